@@ -1,0 +1,123 @@
+//! The processor's state, the hidden parts included.
+
+/// Every register and flip-flop. The default is all zeroes; see [`Cpu::powered_on`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Cpu {
+    pub a: u8,
+    pub f: u8,
+    pub bc: u16,
+    pub de: u16,
+    pub hl: u16,
+    pub ix: u16,
+    pub iy: u16,
+    pub sp: u16,
+    /// While halted, the address after the HALT.
+    pub pc: u16,
+    pub alt_af: u16,
+    pub alt_bc: u16,
+    pub alt_de: u16,
+    pub alt_hl: u16,
+    /// The internal address latch, WZ, which BIT n,(HL) leaks into the flags.
+    pub memptr: u16,
+    pub i: u8,
+    /// Bits 0-6 of R. Bit 7 is free to overflow, which keeps counting to one addition.
+    pub refresh_count: u8,
+    /// Bit 7 of R, which only LD R,A changes.
+    pub refresh_top: u8,
+    pub iff1: bool,
+    pub iff2: bool,
+    pub mode: InterruptMode,
+    pub halted: bool,
+    pub previous: Previous,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum InterruptMode {
+    #[default]
+    Im0,
+    Im1,
+    Im2,
+}
+
+impl InterruptMode {
+    pub fn from_number(number: u8) -> Option<Self> {
+        [Self::Im0, Self::Im1, Self::Im2].get(usize::from(number)).copied()
+    }
+}
+
+/// What the last instruction did, as far as it changes what happens next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Previous {
+    #[default]
+    Plain,
+    /// It enabled interrupts, which are accepted only after one more instruction.
+    EnabledInterrupts,
+    /// It was a DD or FD that the next opcode ignores. Nothing can interrupt between the two.
+    Prefix,
+    /// The same, after an instruction that set the flags: a prefix leaves Q alone.
+    PrefixAfterFlags,
+    /// It computed flags, so the internal Q register equals F; otherwise Q is 0.
+    SetFlags,
+    /// It was LD A,I or LD A,R, whose P/V an interrupt now would clear. It too set the flags.
+    CopiedIff2,
+}
+
+impl Previous {
+    #[inline(always)]
+    pub fn set_flags(self) -> bool {
+        matches!(self, Self::PrefixAfterFlags | Self::SetFlags | Self::CopiedIff2)
+    }
+
+    pub fn is_prefix(self) -> bool {
+        matches!(self, Self::Prefix | Self::PrefixAfterFlags)
+    }
+
+    pub fn delays_interrupt(self) -> bool {
+        self == Self::EnabledInterrupts || self.is_prefix()
+    }
+}
+
+impl Cpu {
+    pub fn powered_on() -> Self {
+        Self { a: 0xFF, f: 0xFF, alt_af: 0xFFFF, sp: 0xFFFF, ..Self::default() }
+    }
+
+    #[inline(always)]
+    pub fn af(&self) -> u16 {
+        u16::from_be_bytes([self.a, self.f])
+    }
+
+    #[inline(always)]
+    pub fn set_af(&mut self, value: u16) {
+        [self.a, self.f] = value.to_be_bytes();
+    }
+
+    #[inline(always)]
+    pub fn r(&self) -> u8 {
+        self.refresh_top | self.refresh_count & 0x7F
+    }
+
+    #[inline(always)]
+    pub fn set_r(&mut self, value: u8) {
+        self.refresh_count = value;
+        self.refresh_top = value & 0x80;
+    }
+
+    /// Advances R as `fetches` opcode fetches do.
+    #[inline(always)]
+    pub fn refresh(&mut self, fetches: u32) {
+        self.refresh_count = self.refresh_count.wrapping_add(fetches as u8);
+    }
+
+    /// The refresh address, which stays on the bus after an opcode fetch.
+    #[inline(always)]
+    pub fn ir(&self) -> u16 {
+        u16::from(self.i) << 8
+            | u16::from(self.refresh_top)
+            | u16::from(self.refresh_count.wrapping_sub(1) & 0x7F)
+    }
+
+    pub fn accepts_interrupt(&self) -> bool {
+        self.iff1 && !self.previous.delays_interrupt()
+    }
+}

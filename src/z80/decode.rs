@@ -1,0 +1,184 @@
+//! From opcodes to instructions.
+
+use std::mem;
+
+use super::blocks::Block;
+use super::executor::{Operand, Pair};
+use super::{Bus, Executor, InterruptMode, Previous};
+
+/// `match $opcode { 0 => $this.$method::<0>(..), 1 => ... }`, for all 256 values.
+macro_rules! with_constant {
+    ($opcode:expr, $this:ident.$method:ident $arguments:tt) => {
+        with_constant!(@arms $opcode, $this.$method $arguments,
+            0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31
+            32 33 34 35 36 37 38 39 40 41 42 43 44 45 46 47 48 49 50 51 52 53 54 55 56 57 58 59 60
+            61 62 63 64 65 66 67 68 69 70 71 72 73 74 75 76 77 78 79 80 81 82 83 84 85 86 87 88 89
+            90 91 92 93 94 95 96 97 98 99 100 101 102 103 104 105 106 107 108 109 110 111 112 113
+            114 115 116 117 118 119 120 121 122 123 124 125 126 127 128 129 130 131 132 133 134 135
+            136 137 138 139 140 141 142 143 144 145 146 147 148 149 150 151 152 153 154 155 156 157
+            158 159 160 161 162 163 164 165 166 167 168 169 170 171 172 173 174 175 176 177 178 179
+            180 181 182 183 184 185 186 187 188 189 190 191 192 193 194 195 196 197 198 199 200 201
+            202 203 204 205 206 207 208 209 210 211 212 213 214 215 216 217 218 219 220 221 222 223
+            224 225 226 227 228 229 230 231 232 233 234 235 236 237 238 239 240 241 242 243 244 245
+            246 247 248 249 250 251 252 253 254 255)
+    };
+    (@arms $opcode:expr, $this:ident.$method:ident $arguments:tt, $($value:literal)*) => {
+        match $opcode {
+            $($value => $this.$method::<$value> $arguments,)*
+        }
+    };
+}
+
+impl<B: Bus> Executor<'_, B> {
+    /// Runs the instruction at PC. The processor must not be halted.
+    #[inline(always)]
+    pub fn step(&mut self) {
+        with_constant!(self.fetch_opcode(), self.first_byte());
+    }
+
+    /// Runs the instruction whose first byte, `OPCODE`, has just been fetched.
+    #[inline(always)]
+    pub fn first_byte<const OPCODE: u8>(&mut self) {
+        match OPCODE {
+            0xCB => with_constant!(self.fetch_opcode(), self.after_cb()),
+            0xED => with_constant!(self.fetch_opcode(), self.after_ed()),
+            0xDD => with_constant!(self.bus.peek(self.cpu.pc), self.after_index(Pair::Ix)),
+            0xFD => with_constant!(self.bus.peek(self.cpu.pc), self.after_index(Pair::Iy)),
+            _ => self.unprefixed::<OPCODE>(Pair::Hl),
+        }
+    }
+
+    /// `OPCODE` follows a DD or FD, and is not yet fetched. A prefix that changes nothing is a step
+    /// of its own, so that even a memory full of prefixes cannot make one step endless.
+    #[inline(always)]
+    pub fn after_index<const OPCODE: u8>(&mut self, index: Pair) {
+        if OPCODE == 0xCB {
+            self.fetch_opcode();
+            self.cpu.previous = Previous::Plain;
+            self.indexed_bit_instruction(index);
+        } else if const { uses_hl(OPCODE) } {
+            self.fetch_opcode();
+            self.unprefixed::<OPCODE>(index);
+        } else if self.cpu.previous.set_flags() {
+            self.cpu.previous = Previous::PrefixAfterFlags;
+        } else {
+            self.cpu.previous = Previous::Prefix;
+        }
+    }
+
+    #[inline(always)]
+    pub fn after_cb<const OPCODE: u8>(&mut self) {
+        self.cpu.previous = Previous::Plain;
+        self.bit_instruction(OPCODE);
+    }
+
+    #[inline(always)]
+    fn unprefixed<const OPCODE: u8>(&mut self, hl: Pair) {
+        let previous = mem::replace(&mut self.cpu.previous, Previous::Plain);
+        let target = Operand::named(OPCODE >> 3, hl);
+        let source = Operand::named(OPCODE, hl);
+        let pair = Pair::named(OPCODE, hl, Pair::Sp);
+        let stacked = Pair::named(OPCODE, hl, Pair::Af);
+        match OPCODE {
+            0x00 => {}
+            0x01 | 0x11 | 0x21 | 0x31 => self.load_pair_immediate(pair),
+            0x02 | 0x12 => self.store_a(self.pair(pair)),
+            0x03 | 0x13 | 0x23 | 0x33 => self.step_pair(pair, 1),
+            0x04 | 0x0C | 0x14 | 0x1C | 0x24 | 0x2C | 0x34 | 0x3C => self.step_operand(target, 1),
+            0x05 | 0x0D | 0x15 | 0x1D | 0x25 | 0x2D | 0x35 | 0x3D => self.step_operand(target, -1),
+            0x06 | 0x0E | 0x16 | 0x1E | 0x26 | 0x2E | 0x36 | 0x3E => self.load_immediate(target),
+            0x07 | 0x0F | 0x17 | 0x1F => self.rotate_a(OPCODE >> 3),
+            0x08 => self.exchange_af(),
+            0x09 | 0x19 | 0x29 | 0x39 => self.add_pair(hl, pair),
+            0x0A | 0x1A => self.load_a(self.pair(pair)),
+            0x0B | 0x1B | 0x2B | 0x3B => self.step_pair(pair, -1),
+            0x10 => self.djnz(),
+            0x18 => self.jump_relative(true),
+            0x20 | 0x28 | 0x30 | 0x38 => self.jump_relative(self.holds(OPCODE >> 3 & 3)),
+            0x22 => self.store_pair(hl),
+            0x27 => self.daa(),
+            0x2A => self.load_pair(hl),
+            0x2F => self.cpl(),
+            0x32 => self.store_a_absolute(),
+            0x37 => self.scf(previous),
+            0x3A => self.load_a_absolute(),
+            0x3F => self.ccf(previous),
+            0x76 => self.halt(),
+            0x40..=0x7F => self.load(OPCODE, hl),
+            0x80..=0xBF => self.accumulate(OPCODE >> 3, source),
+            0xC0 | 0xC8 | 0xD0 | 0xD8 | 0xE0 | 0xE8 | 0xF0 | 0xF8 => self.return_if(OPCODE >> 3),
+            0xC1 | 0xD1 | 0xE1 | 0xF1 => self.pop_pair(stacked),
+            0xC2 | 0xCA | 0xD2 | 0xDA | 0xE2 | 0xEA | 0xF2 | 0xFA => {
+                self.jump(self.holds(OPCODE >> 3));
+            }
+            0xC3 => self.jump(true),
+            0xC4 | 0xCC | 0xD4 | 0xDC | 0xE4 | 0xEC | 0xF4 | 0xFC => {
+                self.call(self.holds(OPCODE >> 3));
+            }
+            0xC5 | 0xD5 | 0xE5 | 0xF5 => self.push_pair(stacked),
+            0xC6 | 0xCE | 0xD6 | 0xDE | 0xE6 | 0xEE | 0xF6 | 0xFE => {
+                self.accumulate(OPCODE >> 3, Operand::Immediate);
+            }
+            0xC7 | 0xCF | 0xD7 | 0xDF | 0xE7 | 0xEF | 0xF7 | 0xFF => self.restart(OPCODE & 0x38),
+            0xC9 => self.ret(),
+            0xCD => self.call(true),
+            0xD3 => self.output_a(),
+            0xD9 => self.exx(),
+            0xDB => self.input_a(),
+            0xE3 => self.exchange_with_stack(hl),
+            0xE9 => self.cpu.pc = self.pair(hl),
+            0xEB => mem::swap(&mut self.cpu.de, &mut self.cpu.hl),
+            0xF3 => self.disable_interrupts(),
+            0xF9 => self.load_sp(hl),
+            0xFB => self.enable_interrupts(),
+            0xCB | 0xDD | 0xED | 0xFD => unreachable!("prefixes are decoded first"),
+        }
+    }
+
+    #[inline(always)]
+    pub fn after_ed<const OPCODE: u8>(&mut self) {
+        self.cpu.previous = Previous::Plain;
+        let register = Operand::named(OPCODE >> 3, Pair::Hl);
+        let pair = Pair::named(OPCODE, Pair::Hl, Pair::Sp);
+        match OPCODE {
+            0x40 | 0x48 | 0x50 | 0x58 | 0x60 | 0x68 | 0x78 => self.input_from_c(Some(register)),
+            0x70 => self.input_from_c(None),
+            0x41 | 0x49 | 0x51 | 0x59 | 0x61 | 0x69 | 0x79 => self.output_to_c(Some(register)),
+            0x71 => self.output_to_c(None),
+            0x42 | 0x52 | 0x62 | 0x72 => self.subtract_pair_with_carry(pair),
+            0x4A | 0x5A | 0x6A | 0x7A => self.add_pair_with_carry(pair),
+            0x43 | 0x53 | 0x63 | 0x73 => self.store_pair(pair),
+            0x4B | 0x5B | 0x6B | 0x7B => self.load_pair(pair),
+            0x44 | 0x4C | 0x54 | 0x5C | 0x64 | 0x6C | 0x74 | 0x7C => self.neg(),
+            0x45 | 0x4D | 0x55 | 0x5D | 0x65 | 0x6D | 0x75 | 0x7D => self.return_from_interrupt(),
+            0x46 | 0x4E | 0x66 | 0x6E => self.cpu.mode = InterruptMode::Im0,
+            0x56 | 0x76 => self.cpu.mode = InterruptMode::Im1,
+            0x5E | 0x7E => self.cpu.mode = InterruptMode::Im2,
+            0x47 => self.load_i(),
+            0x4F => self.load_r(),
+            0x57 => self.load_a_special(self.cpu.i),
+            0x5F => self.load_a_special(self.cpu.r()),
+            0x67 => self.rrd(),
+            0x6F => self.rld(),
+            0xA0 | 0xA8 | 0xB0 | 0xB8 => self.block_load(Block::named(OPCODE)),
+            0xA1 | 0xA9 | 0xB1 | 0xB9 => self.block_compare(Block::named(OPCODE)),
+            0xA2 | 0xAA | 0xB2 | 0xBA => self.block_input(Block::named(OPCODE)),
+            0xA3 | 0xAB | 0xB3 | 0xBB => self.block_output(Block::named(OPCODE)),
+            _ => {}
+        }
+    }
+}
+
+/// Whether DD and FD change the meaning of `opcode`.
+const fn uses_hl(opcode: u8) -> bool {
+    let in_target = matches!(opcode >> 3 & 7, 4..=6);
+    let in_source = matches!(opcode & 7, 4..=6);
+    match opcode {
+        0x09 | 0x19 | 0x21..=0x26 | 0x29..=0x2E | 0x34..=0x36 | 0x39 => true,
+        0x76 => false,
+        0x40..=0x7F => in_target || in_source,
+        0x80..=0xBF => in_source,
+        0xE1 | 0xE3 | 0xE5 | 0xE9 | 0xF9 => true,
+        _ => false,
+    }
+}

@@ -1,0 +1,210 @@
+//! The processor and its bus together, and the operands that all instructions share.
+
+use super::{Bus, Cpu, Previous};
+
+/// Runs instructions. It lives only as long as a stretch of running does.
+pub struct Executor<'a, B> {
+    pub cpu: &'a mut Cpu,
+    pub bus: &'a mut B,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pair {
+    Bc,
+    De,
+    Hl,
+    Ix,
+    Iy,
+    Sp,
+    Af,
+}
+
+/// An 8-bit operand.
+#[derive(Clone, Copy)]
+pub enum Operand {
+    A,
+    High(Pair),
+    Low(Pair),
+    /// (HL), (IX+d) or (IY+d).
+    Memory(Pair),
+    Immediate,
+}
+
+impl Operand {
+    /// The operand that the low three `bits` name. `hl` is HL, or what a prefix puts in its place.
+    #[inline(always)]
+    pub const fn named(bits: u8, hl: Pair) -> Self {
+        match bits & 7 {
+            0 => Self::High(Pair::Bc),
+            1 => Self::Low(Pair::Bc),
+            2 => Self::High(Pair::De),
+            3 => Self::Low(Pair::De),
+            4 => Self::High(hl),
+            5 => Self::Low(hl),
+            6 => Self::Memory(hl),
+            _ => Self::A,
+        }
+    }
+}
+
+impl Pair {
+    /// The pair that bits 4 and 5 of `opcode` name. `last` is SP or AF.
+    #[inline(always)]
+    pub const fn named(opcode: u8, hl: Self, last: Self) -> Self {
+        match opcode >> 4 & 3 {
+            0 => Self::Bc,
+            1 => Self::De,
+            2 => hl,
+            _ => last,
+        }
+    }
+}
+
+impl<B: Bus> Executor<'_, B> {
+    #[inline(always)]
+    pub(super) fn advance(&mut self) -> u16 {
+        let address = self.cpu.pc;
+        self.cpu.pc = address.wrapping_add(1);
+        address
+    }
+
+    /// An M1 cycle.
+    #[inline(always)]
+    pub fn fetch_opcode(&mut self) -> u8 {
+        let address = self.advance();
+        self.cpu.refresh(1);
+        self.bus.fetch(address)
+    }
+
+    #[inline(always)]
+    pub(super) fn next_byte(&mut self) -> u8 {
+        let address = self.advance();
+        self.bus.operand(address)
+    }
+
+    #[inline(always)]
+    pub(super) fn next_word(&mut self) -> u16 {
+        u16::from_le_bytes([self.next_byte(), self.next_byte()])
+    }
+
+    /// Internal T-states straight after an opcode fetch.
+    #[inline(always)]
+    pub(super) fn idle_on_ir(&mut self, t_states: u32) {
+        self.bus.idle(self.cpu.ir(), t_states);
+    }
+
+    /// Internal T-states straight after reading one of the instruction's bytes.
+    #[inline(always)]
+    pub(super) fn idle_on_operand(&mut self, t_states: u32) {
+        self.bus.idle(self.cpu.pc.wrapping_sub(1), t_states);
+    }
+
+    #[inline(always)]
+    pub(super) fn set_flags(&mut self, flags: u8) {
+        self.cpu.f = flags;
+        self.cpu.previous = Previous::SetFlags;
+    }
+
+    #[inline(always)]
+    pub(super) fn pair(&self, pair: Pair) -> u16 {
+        match pair {
+            Pair::Bc => self.cpu.bc,
+            Pair::De => self.cpu.de,
+            Pair::Hl => self.cpu.hl,
+            Pair::Ix => self.cpu.ix,
+            Pair::Iy => self.cpu.iy,
+            Pair::Sp => self.cpu.sp,
+            Pair::Af => self.cpu.af(),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn set_pair(&mut self, pair: Pair, value: u16) {
+        match pair {
+            Pair::Bc => self.cpu.bc = value,
+            Pair::De => self.cpu.de = value,
+            Pair::Hl => self.cpu.hl = value,
+            Pair::Ix => self.cpu.ix = value,
+            Pair::Iy => self.cpu.iy = value,
+            Pair::Sp => self.cpu.sp = value,
+            Pair::Af => self.cpu.set_af(value),
+        }
+    }
+
+    /// Reads a displacement, and adds it to IX or IY.
+    #[inline(always)]
+    pub(super) fn displaced(&mut self, index: Pair) -> u16 {
+        let displacement = self.next_byte() as i8;
+        self.cpu.memptr = self.pair(index).wrapping_add_signed(displacement.into());
+        self.cpu.memptr
+    }
+
+    /// The address of (HL), or of (IX+d), which takes 3 + 5 T.
+    #[inline(always)]
+    pub(super) fn address_in(&mut self, pair: Pair) -> u16 {
+        if matches!(pair, Pair::Hl) {
+            return self.cpu.hl;
+        }
+        let address = self.displaced(pair);
+        self.idle_on_operand(5);
+        address
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&mut self, operand: Operand) -> u8 {
+        match operand {
+            Operand::A => self.cpu.a,
+            Operand::High(pair) => (self.pair(pair) >> 8) as u8,
+            Operand::Low(pair) => self.pair(pair) as u8,
+            Operand::Memory(pair) => {
+                let address = self.address_in(pair);
+                self.bus.read(address)
+            }
+            Operand::Immediate => self.next_byte(),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, operand: Operand, value: u8) {
+        match operand {
+            Operand::A => self.cpu.a = value,
+            Operand::High(pair) => {
+                self.set_pair(pair, self.pair(pair) & 0x00FF | u16::from(value) << 8);
+            }
+            Operand::Low(pair) => self.set_pair(pair, self.pair(pair) & 0xFF00 | u16::from(value)),
+            Operand::Memory(pair) => {
+                let address = self.address_in(pair);
+                self.bus.write(address, value);
+            }
+            Operand::Immediate => unreachable!("no opcode writes to its own operand"),
+        }
+    }
+
+    /// A read of 3 + 1 T. The address stays on the bus, so the extra T-state can be stalled too.
+    #[inline(always)]
+    pub(super) fn read_slowly(&mut self, address: u16) -> u8 {
+        let value = self.bus.read(address);
+        self.bus.idle(address, 1);
+        value
+    }
+
+    #[inline(always)]
+    pub(super) fn read_word(&mut self, address: u16) -> u16 {
+        u16::from_le_bytes([self.bus.read(address), self.bus.read(address.wrapping_add(1))])
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, value: u16) {
+        let [low, high] = value.to_le_bytes();
+        self.bus.write(self.cpu.sp.wrapping_sub(1), high);
+        self.cpu.sp = self.cpu.sp.wrapping_sub(2);
+        self.bus.write(self.cpu.sp, low);
+    }
+
+    #[inline(always)]
+    pub(super) fn pop(&mut self) -> u16 {
+        let value = self.read_word(self.cpu.sp);
+        self.cpu.sp = self.cpu.sp.wrapping_add(2);
+        value
+    }
+}

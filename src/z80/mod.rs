@@ -1,0 +1,26 @@
+//! An NMOS Z80. It knows only its [`Bus`], and time passes only because the bus is used.
+//!
+//! Instructions are grouped into files as in Zilog's manual. Every one is inlined into the caller's
+//! loop with its opcode as a constant, so no operand is decoded at run time.
+
+mod arithmetic;
+mod bits;
+mod blocks;
+mod bus;
+mod control;
+mod cpu;
+mod cross_check;
+mod decode;
+mod executor;
+mod flags;
+mod io;
+mod jumps;
+mod loads;
+#[cfg(test)]
+mod tests;
+
+pub use bus::{Access, Bus, Reader, Spy};
+pub use cpu::{Cpu, InterruptMode, Previous};
+pub use cross_check::{CrossCheck, Instruction};
+pub use executor::Executor;
+pub use flags::{CARRY, ZERO};
