@@ -3,3 +3,4 @@
 #[cfg(test)]
 mod test_support;
 mod z80;
+mod machine;

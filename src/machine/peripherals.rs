@@ -1,0 +1,72 @@
+//! Joysticks and the mouse. They answer only when attached, because their ports otherwise float.
+
+use super::keyboard::{Key, Keys};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Joystick {
+    Kempston,
+    /// Interface 2's first socket, which presses keys 6 to 0.
+    Sinclair,
+    /// Its second socket, which presses keys 1 to 5.
+    Sinclair2,
+}
+
+/// How the joystick is being held.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stick {
+    pub left: bool,
+    pub right: bool,
+    pub down: bool,
+    pub up: bool,
+    pub fire: bool,
+}
+
+impl Stick {
+    pub(super) fn kempston_bits(self) -> u8 {
+        let switches = [self.fire, self.up, self.down, self.left, self.right];
+        switches.into_iter().fold(0, |bits, closed| bits << 1 | u8::from(closed))
+    }
+}
+
+impl Joystick {
+    pub fn named(name: &str) -> Result<Self, String> {
+        match name {
+            "kempston" => Ok(Self::Kempston),
+            "sinclair" | "sinclair1" => Ok(Self::Sinclair),
+            "sinclair2" => Ok(Self::Sinclair2),
+            _ => Err("the joysticks are kempston, sinclair and sinclair2".into()),
+        }
+    }
+
+    pub(super) fn keys(self, stick: Stick) -> Keys {
+        let digits = match self {
+            Self::Kempston => return Keys::NONE,
+            Self::Sinclair => *b"67890",
+            Self::Sinclair2 => *b"12345",
+        };
+        let switches = [stick.left, stick.right, stick.down, stick.up, stick.fire];
+        let closed = digits.into_iter().zip(switches).filter(|&(_, closed)| closed);
+        closed.filter_map(|(digit, _)| Key::typing(digit)).collect()
+    }
+}
+
+/// A Kempston mouse whose counters are the pointer's place on the paper, with Y upward.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Mouse {
+    pub x: u8,
+    pub y: u8,
+    pub left: bool,
+    pub right: bool,
+}
+
+impl Mouse {
+    /// Buttons at FADF, X at FBDF and Y at FFDF.
+    pub(super) fn read(self, port: u16) -> Option<u8> {
+        match port & 0x05FF {
+            0x00DF | 0x04DF => Some(!(u8::from(self.left) << 1 | u8::from(self.right))),
+            0x01DF => Some(self.x),
+            0x05DF => Some(self.y),
+            _ => None,
+        }
+    }
+}

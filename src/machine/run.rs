@@ -1,0 +1,161 @@
+//! Running a frame: interrupts, HALT, hooks, and the stretches of plain instructions between them.
+
+use super::bus::{AddressMap, Flat, Paged, SystemBus};
+use super::hooks::{Hook, Hooks};
+use super::{Machine, Model};
+use crate::z80::{Executor, Instruction, Spy};
+
+/// Why [`Machine::run`] returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    /// The frame is complete. Its picture and sound can be had until the machine runs again.
+    FrameEnd,
+    /// The instruction at PC has this hook, and has not run yet.
+    Hook(Hook),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Phase {
+    Running,
+    AtHook,
+    FrameEnded,
+}
+
+impl Machine {
+    /// Runs to the end of the frame, or to one of `hooks`.
+    pub fn run(&mut self, hooks: Hooks) -> Stop {
+        self.run_by(hooks, |machine, deadline, hooks| match machine.model() {
+            Model::Spectrum48 => machine.run_flat(deadline, hooks),
+            Model::Spectrum128 => machine.run_paged(deadline, hooks),
+        })
+    }
+
+    /// As [`Self::run`], but plainly, one step at a time, showing each to `observe`.
+    pub fn run_observed(&mut self, hooks: Hooks, observe: &mut dyn FnMut(&Instruction)) -> Stop {
+        let mut accesses = Vec::new();
+        self.run_by(hooks, |machine, _, _| {
+            let before = machine.cpu;
+            let mut cpu = before;
+            let mut bus = machine.bus();
+            accesses.clear();
+            let spy = &mut Spy { bus: &mut bus, accesses: &mut accesses };
+            let mut executor = Executor { cpu: &mut cpu, bus: spy };
+            if before.halted {
+                executor.stay_halted()
+            } else {
+                executor.step()
+            }
+            (machine.clock, machine.cpu) = (bus.clock, cpu);
+            observe(&Instruction { before: &before, after: &cpu, accesses: &accesses });
+        })
+    }
+
+    /// Pulls the NMI line, as a button on the edge connector does.
+    pub fn non_maskable_interrupt(&mut self) {
+        self.with_executor(|executor| executor.non_maskable_interrupt());
+    }
+
+    /// `execute` runs at least one step, and goes no further than a deadline or a hook.
+    #[inline(always)]
+    fn run_by(&mut self, hooks: Hooks, mut execute: impl FnMut(&mut Self, u32, Hooks)) -> Stop {
+        let timing = self.model().timing();
+        let hooks = if self.memory.rom_is_recognised() {
+            (hooks | Hook::Save).with(Hook::Load, self.devices.deck.fast_load)
+        } else {
+            Hooks::NONE
+        };
+        if self.phase == Phase::FrameEnded {
+            self.devices.log.clear();
+        }
+        let mut resuming = std::mem::replace(&mut self.phase, Phase::Running) == Phase::AtHook;
+
+        while self.clock < timing.frame {
+            let interrupting = self.clock < timing.interrupt;
+            if interrupting && self.cpu.accepts_interrupt() {
+                self.with_executor(|executor| executor.interrupt());
+                continue;
+            }
+            if !std::mem::take(&mut resuming) && !self.cpu.halted {
+                match hooks.at(self.cpu.pc, self.memory.paging.hook_map()) {
+                    None => {}
+                    Some(Hook::Load) => self.load_block_at_once(),
+                    Some(Hook::Save) => self.save_block(),
+                    Some(hook) => {
+                        self.phase = Phase::AtHook;
+                        return Stop::Hook(hook);
+                    }
+                }
+            }
+            // The interrupt line is a level, so while it is low every instruction may be the last.
+            execute(self, if interrupting { self.clock + 1 } else { timing.frame }, hooks);
+        }
+
+        self.clock -= timing.frame;
+        self.devices.end_frame();
+        self.phase = Phase::FrameEnded;
+        Stop::FrameEnd
+    }
+
+    #[inline(never)]
+    fn run_flat(&mut self, deadline: u32, hooks: Hooks) {
+        let bytes = self.memory.bytes.first_chunk_mut().expect("every model has 64K");
+        let delays = Model::Spectrum48.delays();
+        let (map, devices, clock) = (Flat(bytes), &mut self.devices, self.clock);
+        let mut bus = SystemBus { map, devices, delays, clock, deadline };
+        let mut cpu = self.cpu;
+        run_stretch(&mut Executor { cpu: &mut cpu, bus: &mut bus }, hooks);
+        (self.clock, self.cpu) = (bus.clock, cpu);
+    }
+
+    #[inline(never)]
+    fn run_paged(&mut self, deadline: u32, hooks: Hooks) {
+        self.with_executor(|executor| {
+            executor.bus.deadline = deadline;
+            run_stretch(executor, hooks);
+        });
+    }
+
+    #[inline(always)]
+    fn with_executor(&mut self, act: impl FnOnce(&mut Executor<SystemBus<Paged>>)) {
+        let mut cpu = self.cpu;
+        let mut bus = self.bus();
+        act(&mut Executor { cpu: &mut cpu, bus: &mut bus });
+        (self.clock, self.cpu) = (bus.clock, cpu);
+    }
+
+    /// A bus that serves either model. Its clock must be copied back.
+    #[inline(always)]
+    pub(super) fn bus(&mut self) -> SystemBus<'_, Paged<'_>> {
+        let (delays, clock) = (self.model().delays(), self.clock);
+        let (map, devices) = (Paged::new(&mut self.memory), &mut self.devices);
+        SystemBus { map, devices, delays, clock, deadline: clock }
+    }
+}
+
+#[inline(always)]
+fn run_stretch(executor: &mut Executor<SystemBus<impl AddressMap>>, hooks: Hooks) {
+    if executor.cpu.halted {
+        return stay_halted(executor);
+    }
+    loop {
+        executor.step();
+        let bus = &executor.bus;
+        if bus.clock >= bus.deadline || hooks.at(executor.cpu.pc, bus.hook_map()).is_some() {
+            break;
+        }
+    }
+}
+
+/// Outside contended memory every pass takes 4 T, so they can all be had by division.
+#[inline(always)]
+fn stay_halted(executor: &mut Executor<SystemBus<impl AddressMap>>) {
+    if executor.bus.map.is_contended(executor.cpu.pc) {
+        while executor.bus.clock < executor.bus.deadline {
+            executor.stay_halted();
+        }
+    } else {
+        let passes = (executor.bus.deadline - executor.bus.clock).div_ceil(4);
+        executor.cpu.refresh(passes);
+        executor.bus.clock += 4 * passes;
+    }
+}

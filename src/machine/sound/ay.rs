@@ -1,0 +1,82 @@
+//! The 128K's AY-3-8912: its registers, which are part of the machine, and its sound, which is not.
+
+use aym::{AY_REGISTER_COUNT, AyMode, AymBackend, AymPrecise, SoundChip};
+
+use crate::machine::SoundChange;
+
+const HERTZ: usize = 1_773_450;
+const MIXER: usize = 7;
+const ENVELOPE_SHAPE: usize = 13;
+const PORT_A: usize = 14;
+/// The bits that each register has.
+const MASKS: [u8; 16] = [255, 15, 255, 15, 255, 15, 31, 255, 31, 31, 31, 255, 255, 15, 255, 255];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Ay {
+    pub selected: u8,
+    pub registers: [u8; 16],
+}
+
+impl Ay {
+    pub(in crate::machine) fn read(&self) -> u8 {
+        // The serial port's DTR is low, so the ROM finds a printer ready and does not wait for ever.
+        const PORT_A_PINS: u8 = 0xBF;
+        match usize::from(self.selected & 15) {
+            PORT_A if self.registers[MIXER] & 0x40 == 0 => PORT_A_PINS,
+            PORT_A => PORT_A_PINS & self.registers[PORT_A],
+            register => self.registers[register] & MASKS[register],
+        }
+    }
+
+    /// Writes the selected register, and says so if that can be heard.
+    pub(in crate::machine) fn write(&mut self, value: u8) -> Option<SoundChange> {
+        let register = usize::from(self.selected & 15);
+        let value = value & MASKS[register];
+        let changed = std::mem::replace(&mut self.registers[register], value) != value;
+        let audible = register < AY_REGISTER_COUNT && (changed || register == ENVELOPE_SHAPE);
+        audible.then_some(SoundChange::Ay { register: register as u8, value })
+    }
+}
+
+pub struct AySynth {
+    chip: AymPrecise,
+    /// What `chip` was last told.
+    registers: [Option<u8>; AY_REGISTER_COUNT],
+}
+
+impl AySynth {
+    pub fn new(rate: usize) -> Self {
+        let chip = AymPrecise::new(SoundChip::AY, AyMode::Mono, HERTZ, rate);
+        Self { chip, registers: [None; AY_REGISTER_COUNT] }
+    }
+
+    /// Adds a frame's sound to `samples`. Each of `writes` is a sample's index, a register and a
+    /// value; `ay` is the chip at the frame's end.
+    pub fn add_frame(
+        &mut self,
+        writes: impl Iterator<Item = (usize, u8, u8)>,
+        ay: &Ay,
+        volume: f32,
+        samples: &mut [f32],
+    ) {
+        let mut writes = writes.peekable();
+        for (index, sample) in samples.iter_mut().enumerate() {
+            while let Some((_, register, value)) = writes.next_if(|write| write.0 <= index) {
+                self.write(register, value);
+            }
+            *sample += self.chip.next_sample().left as f32 * volume;
+        }
+        writes.for_each(|(_, register, value)| self.write(register, value));
+        // A loaded state has registers that were never written.
+        for (register, &value) in ay.registers[..AY_REGISTER_COUNT].iter().enumerate() {
+            if self.registers[register] != Some(value) {
+                self.write(register as u8, value);
+            }
+        }
+    }
+
+    fn write(&mut self, register: u8, value: u8) {
+        self.registers[usize::from(register)] = Some(value);
+        self.chip.write_register(register, value & MASKS[usize::from(register)]);
+    }
+}
