@@ -1,0 +1,258 @@
+//! The likely cause of a refusal. Where a mend can be tried, the ROM confirms it.
+
+use std::ops::Range;
+
+use crate::basic::judge::{Judge, Reason, Refusal};
+use crate::basic::keyword::{self, DIM, FOR, GO_TO, IF, LET, NEXT, REM, THEN};
+use crate::basic::listing::SourceLine;
+use crate::basic::tokenizer::nearest_keyword;
+use crate::basic::{Diagnostic, Source};
+use crate::machine::Model;
+
+/// `typed` has no hidden numbers.
+pub fn explain_refusal(
+    typed: &SourceLine,
+    refusal: Refusal,
+    source: &Source,
+    judge: &mut Judge,
+) -> Diagnostic {
+    let at = typed.origins[refusal.at.min(typed.text.len())];
+    let error = Diagnostic::error("syntax", format!("the ROM refuses line {} here", typed.number));
+    let help = match refusal.reason {
+        Reason::NoRoom => "the line is too long, or too deeply nested, to fit in memory".into(),
+        Reason::NumberTooBig => {
+            "the number is too big: the largest is about 1.7E38, or 16 digits after BIN".into()
+        }
+        Reason::Nonsense => Suspect::new(&typed.text, refusal.at, judge).cause(),
+    };
+    error
+        .at(at..source.text.ceil_char_boundary(at + usize::from(refusal.at < typed.text.len())))
+        .help(help)
+}
+
+struct Suspect<'a> {
+    line: &'a [u8],
+    /// The line with the insides of its strings, and its remark, blanked.
+    code: Vec<u8>,
+    at: usize,
+    /// The statement that the ROM stopped in.
+    statement: Range<usize>,
+    judge: &'a mut Judge,
+}
+
+impl<'a> Suspect<'a> {
+    fn new(line: &'a [u8], at: usize, judge: &'a mut Judge) -> Self {
+        let (mut in_string, mut in_remark) = (false, false);
+        let blanked = line.iter().map(|&byte| {
+            in_string ^= byte == b'"' && !in_remark;
+            let hidden = in_remark || in_string && byte != b'"';
+            in_remark |= byte == REM && !in_string;
+            if hidden { b'_' } else { byte }
+        });
+        let code: Vec<u8> = blanked.collect();
+        let at = at.min(code.len());
+        let ends = |byte: &u8| matches!(*byte, b':' | THEN);
+        let start = code[..at].iter().rposition(ends).map_or(0, |before| before + 1);
+        let end = code[at..].iter().position(ends).map_or(code.len(), |after| at + after);
+        let start = end - code[start..end].trim_ascii_start().len();
+        Self { line, code, at, statement: start..end, judge }
+    }
+
+    fn cause(&mut self) -> String {
+        let causes = [
+            Self::unclosed_string,
+            Self::missing_command,
+            Self::misread_digit,
+            Self::misspelt_keyword,
+            Self::known_rule,
+            Self::missing_symbol,
+        ];
+        causes.iter().find_map(|cause| cause(self)).unwrap_or_else(|| self.general_cause())
+    }
+
+    /// Whether the ROM gets past this statement once `span` is replaced.
+    fn is_mended_by(&mut self, span: Range<usize>, replacement: &[u8]) -> bool {
+        let mended = [
+            &self.line[self.statement.start.min(span.start)..span.start],
+            replacement,
+            &self.line[span.end..],
+        ]
+        .concat();
+        let end = (mended.len() + self.statement.end.max(span.end)).saturating_sub(self.line.len());
+        self.judge.check(&mended).err().is_none_or(|refusal| refusal.at > end)
+    }
+
+    fn text(&self, span: Range<usize>) -> String {
+        String::from_utf8_lossy(&self.line[span]).into_owned()
+    }
+
+    /// The runs of letters and digits up to where the ROM stopped, nearest first.
+    fn words(&self) -> Vec<Range<usize>> {
+        let is_part = |at: usize| {
+            self.code.get(at).is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'$')
+        };
+        let starts =
+            self.statement.clone().filter(|&at| is_part(at) && (at == 0 || !is_part(at - 1)));
+        let words = starts
+            .filter(|&start| start <= self.at)
+            .map(|start| start..(start..).find(|&end| !is_part(end)).unwrap_or(start));
+        words.rev().take(8).collect()
+    }
+
+    fn unclosed_string(&mut self) -> Option<String> {
+        let quotes = self.code.iter().filter(|&&byte| byte == b'"').count();
+        (quotes % 2 == 1).then(|| "a string is not closed: a `\"` is missing".into())
+    }
+
+    fn missing_command(&mut self) -> Option<String> {
+        let start = self.statement.start;
+        let first = *self.code.get(start).filter(|&&first| !keyword::is_command(first))?;
+        let word = self.words().pop().unwrap_or(start..start);
+        let name = self.text(word.clone()).to_ascii_uppercase();
+        let is_assignment =
+            self.code[word.end..self.statement.end].trim_ascii_start().starts_with(b"=");
+        Some(if first.is_ascii_digit() && start > 0 && self.is_mended_by(start..start, &[GO_TO]) {
+            "a line number needs GO TO before it".into()
+        } else if ["PLAY", "SPECTRUM"].contains(&&name[..])
+            && !is_assignment
+            && self.judge.model() == Model::Spectrum48
+        {
+            format!("{name} is the 128K's: use --machine 128, or a `# machine: 128` line")
+        } else if is_assignment
+            || first >= keyword::RND && self.code.get(start + 1) == Some(&b'=')
+            || self.is_mended_by(start..start, &[LET])
+        {
+            "an assignment needs LET before it".into()
+        } else if name == "END" {
+            "Sinclair BASIC has STOP for END".into()
+        } else if first == b'?' {
+            "Sinclair BASIC has PRINT for `?`".into()
+        } else {
+            let slips = if name.len() > 4 { 2 } else { 1 };
+            let nearest =
+                nearest_keyword(name.as_bytes(), self.judge.model(), keyword::is_command, slips)
+                    .filter(|_| name.len() > 1);
+            match nearest {
+                Some(spelling) => {
+                    format!("`{}` is not a keyword: did you mean {spelling}?", self.text(word))
+                }
+                None => self
+                    .misspelt_keyword()
+                    .unwrap_or("a statement begins with a keyword, such as PRINT or LET".into()),
+            }
+        })
+    }
+
+    fn misread_digit(&mut self) -> Option<String> {
+        self.words().into_iter().find_map(|word| {
+            let written = self.text(word.clone());
+            let digits = written.replace(['O', 'o'], "0").replace(['l', 'I'], "1");
+            let letters = written.replace('0', "O").replace('1', "l");
+            if digits != written
+                && digits.bytes().all(|it| it.is_ascii_digit())
+                && self.is_mended_by(word.clone(), digits.as_bytes())
+            {
+                let (letter, digit) = written.chars().zip(digits.chars()).find(|(a, b)| a != b)?;
+                return Some(format!(
+                    "the letter {letter} stands for the digit {digit}: did you mean {digits}?"
+                ));
+            }
+            let is_string_name = written.len() == 2 && written.ends_with('$') && letters != written;
+            (is_string_name && self.is_mended_by(word, letters.as_bytes()))
+                .then(|| format!("a digit stands for a letter: did you mean {letters}?"))
+        })
+    }
+
+    fn misspelt_keyword(&mut self) -> Option<String> {
+        let model = self.judge.model();
+        self.words().into_iter().filter(|word| word.len() > 1).find_map(|word| {
+            let written = self.text(word.clone());
+            let upper = written.to_ascii_uppercase();
+            let slips = if upper.len() > 4 { 2 } else { 1 };
+            let mut near: Vec<_> = keyword::all(model)
+                .map(|(token, spelling)| {
+                    (strsim::damerau_levenshtein(&upper, spelling), token, spelling)
+                })
+                .filter(|it| it.0 <= slips)
+                .collect();
+            near.sort_unstable();
+            let (.., spelling) = near
+                .into_iter()
+                .find(|&(_, token, _)| self.is_mended_by(word.clone(), &[token]))?;
+            Some(format!("`{written}` is not a keyword: did you mean {spelling}?"))
+        })
+    }
+
+    fn known_rule(&mut self) -> Option<String> {
+        let code = &self.code[self.statement.clone()];
+        let count = |wanted: u8| code.iter().filter(|&&byte| byte == wanted).count();
+        let long_names =
+            self.words().into_iter().filter(|word| self.code[word.start].is_ascii_alphabetic());
+        let is_misnamed = |word: &Range<usize>| match self.code[word.end - 1] {
+            b'$' => word.len() > 2,
+            _ => {
+                word.len() > 1
+                    && (self.code.get(word.end) == Some(&b'(')
+                        || word.start == self.statement.start + 1
+                            && matches!(code[0], FOR | NEXT | DIM))
+            }
+        };
+        Some(if let Some(word) = long_names.into_iter().find(is_misnamed) {
+            format!(
+                "`{}` is not a keyword, and strings, arrays and loops have one-letter names",
+                self.text(word)
+            )
+        } else if count(b'(') > count(b')') {
+            "a `)` is missing".into()
+        } else if count(b'(') < count(b')') {
+            "a `(` is missing".into()
+        } else if self.code.get(self.at) == Some(&b'@') {
+            "there is no such label".into()
+        } else if code
+            .windows(2)
+            .any(|pair| pair == b"=<" || pair == b"=>" || pair == b"!=" || pair == b"==")
+        {
+            "the comparisons are =, <>, <, >, <= and >=".into()
+        } else if code.first() == Some(&IF) && self.code.get(self.statement.end) != Some(&THEN) {
+            "IF needs THEN".into()
+        } else {
+            return None;
+        })
+    }
+
+    fn missing_symbol(&mut self) -> Option<String> {
+        let at = self.at;
+        if self.code.get(at).is_some_and(|&token| keyword::is_command(token))
+            && self.is_mended_by(at..at, b":")
+        {
+            return Some("statements need a `:` between them".into());
+        }
+        let is_separator = matches!(self.code.get(at), Some(b';' | b',' | b'.'));
+        let span = at..at + usize::from(is_separator);
+        let symbol = [';', ',', '=']
+            .into_iter()
+            .find(|&symbol| self.is_mended_by(span.clone(), &[symbol as u8]))?;
+        Some(format!("a `{symbol}` would do here"))
+    }
+
+    fn general_cause(&self) -> String {
+        let before = self.code[self.statement.start.min(self.at)..self.at].trim_ascii_end();
+        let after_value = before
+            .last()
+            .is_some_and(|&last| last.is_ascii_alphanumeric() || b"\")$".contains(&last));
+        let at_boundary = self.at == self.statement.end || b";,)=<>+".contains(&self.code[self.at]);
+        match (after_value, at_boundary) {
+            (true, true)
+                if self.code[self.statement.clone()].iter().any(|byte| b"\"$".contains(byte)) =>
+            {
+                "a string and a number may be mixed up, or an argument missing"
+            }
+            (true, true) => {
+                "an argument is missing, one too many, or a number where a string is wanted"
+            }
+            (true, false) => "an operator or a separator is missing before this",
+            (false, _) => "a value is missing here",
+        }
+        .into()
+    }
+}

@@ -1,0 +1,72 @@
+//! Working the ROM from outside: booting it, and putting a program or a line where it expects one.
+
+use std::sync::OnceLock;
+
+use super::charset::ENTER;
+use super::{Program, sysvar};
+use crate::machine::{Hook, Hooks, Machine, Model, Stop};
+
+/// The most bytes of program and variables that leave the ROM room to run: from PROG to RAMTOP,
+/// less its stack, the edit line and the 80 bytes that it always keeps spare.
+pub const ROOM: usize = 41_472;
+
+/// A machine with Sinclair's ROM, at the 48K's prompt or the 128K's menu. It boots only once.
+pub fn booted(model: Model) -> &'static Machine {
+    static MACHINES: [OnceLock<Machine>; 2] = [const { OnceLock::new() }; 2];
+    MACHINES[model as usize].get_or_init(|| {
+        let mut machine = Machine::new(model);
+        wait_for_editor(&mut machine);
+        machine
+    })
+}
+
+/// Runs until the ROM wants a key. One that is not recognised is simply given long enough.
+pub fn wait_for_editor(machine: &mut Machine) {
+    const LONGEST_BOOT: usize = 250;
+    let mut frames = 0;
+    while frames < LONGEST_BOOT {
+        match machine.run(Hooks::NONE | Hook::KeyWait) {
+            Stop::FrameEnd => frames += 1,
+            Stop::Hook(_) if has_unread_key(machine) => {}
+            Stop::Hook(_) => break,
+        }
+    }
+}
+
+pub fn has_unread_key(machine: &Machine) -> bool {
+    machine.peek(sysvar::FLAGS) & sysvar::NEW_KEY != 0
+}
+
+/// Hands the ROM a character, as its keyboard scan would.
+pub fn offer_key(machine: &mut Machine, code: u8) {
+    machine.poke(sysvar::LAST_K, code);
+    machine.poke(sysvar::FLAGS, machine.peek(sysvar::FLAGS) | sysvar::NEW_KEY);
+}
+
+/// Replaces the program and variables of a machine that waits in the editor.
+pub fn install(machine: &mut Machine, program: &Program) {
+    const END_OF_VARIABLES: u8 = 0x80;
+    let start = machine.peek_word(sysvar::PROG);
+    machine
+        .poke_bytes(start, &[&program.bytes[..], &program.variables, &[END_OF_VARIABLES]].concat());
+    machine.poke_word(sysvar::VARS, start.wrapping_add(program.bytes.len() as u16));
+    machine.poke_word(sysvar::E_LINE, start.wrapping_add(program.size() as u16).wrapping_add(1));
+    set_edit_line(machine, &[]);
+}
+
+/// The line being edited, without its ENTER.
+pub fn edit_line(machine: &Machine) -> Vec<u8> {
+    let end = machine.peek_word(sysvar::WORKSP).saturating_sub(2);
+    machine.peek_between(machine.peek_word(sysvar::E_LINE), end)
+}
+
+pub fn set_edit_line(machine: &mut Machine, text: &[u8]) {
+    let start = machine.peek_word(sysvar::E_LINE);
+    let cursor = start.wrapping_add(text.len() as u16);
+    machine.poke_bytes(start, text);
+    machine.poke_bytes(cursor, &[ENTER, 0x80]);
+    machine.poke_word(sysvar::K_CUR, cursor);
+    for pointer in [sysvar::WORKSP, sysvar::STKBOT, sysvar::STKEND] {
+        machine.poke_word(pointer, cursor.wrapping_add(2));
+    }
+}

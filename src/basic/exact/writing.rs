@@ -1,0 +1,162 @@
+//! Writing our own dialect. Each line is read back, and written more rawly until it comes back the same.
+
+use std::fmt::Write;
+
+use super::{RAW, keyword_at, reading};
+use crate::basic::charset::{self, ENTER};
+use crate::basic::judge::Judge;
+use crate::basic::keyword::{self, REM};
+use crate::basic::number::Packed;
+use crate::basic::program::{Line, statements, without_hidden_numbers};
+use crate::basic::{Directives, Place, Program, Source};
+use crate::machine::Model;
+
+/// `directives` are those to carry over from the listing that it came from, if any.
+pub fn write_listing(program: &Program, directives: &Directives) -> String {
+    let model = if program.model() == Model::Spectrum128 {
+        Model::Spectrum128
+    } else {
+        directives.model.unwrap_or_default()
+    };
+    let mut lines = vec!["# dialect: typein".to_owned()];
+    if let Some(name) = &program.name {
+        let mut writer =
+            Writer { text: "# name: ".into(), model, in_string: true, ..Writer::default() };
+        let end = name.iter().rposition(|&byte| byte != b' ').map_or(0, |last| last + 1);
+        let is_edge = |at: usize| at == 0 && matches!(name[at], b' ' | 128);
+        (0..end).for_each(|at| {
+            if is_edge(at) { writer.escape(name[at]) } else { writer.character(name[at]) }
+        });
+        lines.push(writer.text.trim_end().into());
+    }
+    lines.extend(program.autostart.map(|line| format!("# autostart: {line}")));
+    lines.extend(Directives { model: Some(model), ..directives.clone() }.lines());
+
+    let (mut judge, mut written) = (Judge::new(model), 0);
+    for line in program.lines() {
+        let stored = &program.bytes[written..written + 4 + line.body.len()];
+        match exact_line(line, &mut judge) {
+            Some(text) => lines.push(text),
+            None => lines.extend(hex_lines("bytes", stored)),
+        }
+        written += stored.len();
+    }
+    lines.extend(hex_lines("bytes", &program.bytes[written..]));
+    lines.extend(hex_lines("variables", &program.variables));
+    lines.join("\n") + "\n"
+}
+
+/// The statement at `place`, as LIST would show it.
+pub fn write_statement(line: &[u8], place: Place, model: Model) -> String {
+    let statement =
+        statements(line).into_iter().nth(usize::from(place.statement).saturating_sub(1));
+    let span = statement.and_then(|it| it.span()).unwrap_or_default();
+    write(&without_hidden_numbers(&line[span]).0, &[], model)
+}
+
+fn exact_line(line: Line, judge: &mut Judge) -> Option<String> {
+    let text = line.body.strip_suffix(&[ENTER])?;
+    let (typed, hidden) = without_hidden_numbers(text);
+    let usual = judge
+        .check(&typed)
+        .map(|stored| without_hidden_numbers(&stored.bytes).1)
+        .unwrap_or_default();
+    let odd: Vec<_> =
+        hidden.iter().copied().filter(|number| usual.binary_search(number).is_err()).collect();
+    [("", odd), (RAW, hidden)].into_iter().find_map(|(marker, numbers)| {
+        let written =
+            format!("{:4} {marker}{}", line.number, write(&typed, &numbers, judge.model()));
+        let source = Source::new("", written.trim_end().into());
+        let read_back = reading::line(&source, 0..source.text.len(), judge).ok()?;
+        (read_back.text == text).then_some(source.text)
+    })
+}
+
+fn hex_lines<'a>(key: &'a str, bytes: &'a [u8]) -> impl Iterator<Item = String> + 'a {
+    bytes.chunks(24).map(move |chunk| format!("# {key}: {}", hex(chunk)))
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02X}")).collect::<Vec<_>>().join(" ")
+}
+
+/// `numbers` are the hidden numbers to show, each after so many bytes of `typed`.
+fn write(typed: &[u8], mut numbers: &[(usize, Packed)], model: Model) -> String {
+    let mut writer = Writer { model, ..Writer::default() };
+    for at in 0..=typed.len() {
+        while let Some((_, value)) = numbers.first().filter(|number| number.0 == at) {
+            let shown = match *value {
+                [0, 0, low, high, 0] => u16::from_le_bytes([low, high]).to_string(),
+                _ => hex(value),
+            };
+            let _ = write!(writer.text, "\\{{={shown}}}");
+            numbers = &numbers[1..];
+        }
+        if at < typed.len() {
+            writer.byte(&typed[at..]);
+        }
+    }
+    writer.text
+}
+
+#[derive(Default)]
+struct Writer {
+    text: String,
+    model: Model,
+    in_string: bool,
+    in_remark: bool,
+    /// Bytes still to come that belong to a control code.
+    operands: usize,
+    /// The text ends with a keyword's own space.
+    after_keyword: bool,
+}
+
+impl Writer {
+    /// Writes the first byte of `rest`.
+    fn byte(&mut self, rest: &[u8]) {
+        let (code, is_code) = (rest[0], !self.in_string && !self.in_remark);
+        let after_keyword = std::mem::take(&mut self.after_keyword);
+        let after_word = self.text.ends_with(|last: char| last.is_ascii_alphanumeric());
+        if self.operands > 0 && code != b'"' {
+            self.operands -= 1;
+            self.escape(code);
+        } else if is_code && code >= keyword::first_token(self.model) {
+            self.keyword(code, rest.get(1).copied(), after_keyword);
+        } else if rest == b" " || is_code && keyword_at(rest, after_word, self.model).is_some() {
+            self.escape(code);
+        } else {
+            self.operands = charset::operand_count(code);
+            self.in_string ^= code == b'"';
+            self.character(code);
+        }
+    }
+
+    fn keyword(&mut self, token: u8, next: Option<u8>, after_keyword: bool) {
+        let is_word = !keyword::is_comparison(token);
+        let wants_space = |last: char| last.is_ascii_alphanumeric() || " \")$:}".contains(last);
+        if is_word && !after_keyword && self.text.ends_with(wants_space) {
+            self.text.push(' ');
+        }
+        self.text += keyword::spelling(token).unwrap_or_default();
+        let is_open = !keyword::is_value(token)
+            && !self.text.ends_with('#')
+            && (next != Some(b':') || token == REM);
+        self.after_keyword = is_word
+            && next.is_some_and(|next| is_open || next == b' ' || next.is_ascii_alphanumeric());
+        self.text.extend(self.after_keyword.then_some(' '));
+        self.in_remark = token == REM;
+    }
+
+    fn character(&mut self, code: u8) {
+        match code {
+            b'\\' => self.text += "\\\\",
+            // The empty block would read back as a space.
+            charset::FIRST_BLOCK => self.escape(code),
+            _ => self.text += &charset::display(&[code]),
+        }
+    }
+
+    fn escape(&mut self, code: u8) {
+        let _ = write!(self.text, "\\{{{code}}}");
+    }
+}

@@ -1,0 +1,154 @@
+//! The ROM's own line checker, as a function.
+
+use super::charset::NUMBER;
+use super::{console, keyword, sysvar};
+use crate::machine::{Hooks, Machine, Model, address};
+
+/// `DI: HALT`, among the UDGs, for the checker to return to whichever ROM it ends in.
+const LANDING: u16 = 0xFFF0;
+/// Enough for the longest line that fits, whose every number moves the rest of it along.
+const MOST_FRAMES: usize = 20_000;
+/// Far more than all the lines of the largest program need, even when each is faulty.
+const MOST_FRAMES_IN_ALL: usize = 100_000;
+
+/// A line as the ROM would store it.
+pub struct Accepted {
+    pub bytes: Vec<u8>,
+    /// For each byte, its offset in the typed line. A hidden number's have that of the byte before.
+    pub typed_at: Vec<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Refusal {
+    /// Where in the typed line the ROM puts its question mark.
+    pub at: usize,
+    pub reason: Reason,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reason {
+    Nonsense,
+    NumberTooBig,
+    NoRoom,
+}
+
+pub struct Judge {
+    ready: Machine,
+    frames_spent: usize,
+}
+
+impl Judge {
+    pub fn new(model: Model) -> Self {
+        let mut ready = console::booted(model).clone();
+        let stack = ready.peek_word(sysvar::RAMTOP) - 3;
+        if model == Model::Spectrum128 {
+            ready.memory.set_paging(0);
+            ready.poke(sysvar::BANK_M, 0);
+        }
+        ready.poke_bytes(LANDING, &[0xF3, 0x76]);
+        // Success returns through the stack and an error through ERR_SP: the same word.
+        ready.poke_word(stack, LANDING);
+        ready.poke_word(sysvar::ERR_SP, stack);
+        (ready.cpu.sp, ready.cpu.iff1, ready.cpu.iff2, ready.clock) = (stack, false, false, 0);
+        ready.cpu.pc = match model {
+            Model::Spectrum48 => address::LINE_SCAN,
+            Model::Spectrum128 => address::EDITOR_LINE_SCAN,
+        };
+        Self { ready, frames_spent: 0 }
+    }
+
+    pub fn model(&self) -> Model {
+        self.ready.model()
+    }
+
+    /// Whether it has worked so long that the file should be given up on.
+    pub fn is_exhausted(&self) -> bool {
+        self.frames_spent > MOST_FRAMES_IN_ALL
+    }
+
+    /// Checks the tokenized statements that follow a line's number.
+    pub fn check(&mut self, typed: &[u8]) -> Result<Accepted, Refusal> {
+        let refusal = |at, reason| Err(Refusal { at, reason });
+        if typed.len() > console::ROOM || self.is_exhausted() {
+            return refusal(0, Reason::NoRoom);
+        }
+        // The ROM would take these for more of the line's number.
+        if typed.trim_ascii_start().first().is_some_and(u8::is_ascii_digit) {
+            return refusal(0, Reason::Nonsense);
+        }
+        let mut machine = self.ready.clone();
+        console::set_edit_line(&mut machine, typed);
+        let landed = (0..MOST_FRAMES).any(|_| {
+            self.frames_spent += 1;
+            machine.run(Hooks::NONE);
+            machine.cpu.halted
+        });
+        if !landed || machine.cpu.pc != LANDING + 2 {
+            return refusal(0, Reason::NoRoom);
+        }
+
+        let bytes = console::edit_line(&machine);
+        let typed_at = align(&bytes, typed);
+        let reason = match machine.peek(sysvar::ERR_NR).wrapping_add(1) {
+            0 => return Ok(Accepted { bytes, typed_at }),
+            4 => Reason::NoRoom,
+            6 => Reason::NumberTooBig,
+            _ => Reason::Nonsense,
+        };
+        let marked =
+            machine.peek_word(sysvar::X_PTR).saturating_sub(machine.peek_word(sysvar::E_LINE));
+        refusal(typed_at.get(usize::from(marked)).map_or(typed.len(), |&at| at), reason)
+    }
+
+    /// A refused line as near as can be to how it would be stored: each number still gets the
+    /// ROM's hidden value, so that the statements that are sound can run.
+    pub fn force(&mut self, typed: &[u8]) -> Accepted {
+        let (mut bytes, mut at) = (Vec::new(), 0);
+        while at < typed.len() {
+            let (length, is_number) = typed_item(&typed[at..]);
+            let item = &typed[at..at + length];
+            let stored = is_number.then(|| self.check(&[&[keyword::PRINT], item].concat()).ok());
+            bytes.extend(stored.flatten().as_ref().map_or(item, |stored| &stored.bytes[1..]));
+            at += length;
+        }
+        Accepted { typed_at: align(&bytes, typed), bytes }
+    }
+}
+
+/// The length of the number, name, string or remark that `typed` begins with, or else 1, and
+/// whether it is a number.
+fn typed_item(typed: &[u8]) -> (usize, bool) {
+    let run = |is_part: &dyn Fn(u8, u8) -> bool| {
+        1 + typed.windows(2).take_while(|pair| is_part(pair[0], pair[1])).count()
+    };
+    match typed[0] {
+        keyword::REM => (typed.len(), false),
+        b'"' => (typed.len().min(run(&|_, next| next != b'"') + 1), false),
+        b'0'..=b'9' | b'.' | keyword::BIN => {
+            let is_part = |last: u8, next: u8| {
+                b"0123456789.eE".contains(&next) || b"eE".contains(&last) && b"+-".contains(&next)
+            };
+            (run(&is_part), true)
+        }
+        letter if letter.is_ascii_alphabetic() => {
+            (run(&|_, next| next.is_ascii_alphanumeric()), false)
+        }
+        _ => (1, false),
+    }
+}
+
+/// The checker only ever inserts hidden numbers, so the two lines can be walked side by side.
+fn align(stored: &[u8], typed: &[u8]) -> Vec<usize> {
+    let mut typed_at = Vec::with_capacity(stored.len());
+    let mut next: usize = 0;
+    while let Some(byte) = stored.get(typed_at.len()) {
+        if *byte == NUMBER && typed.get(next) != Some(byte) {
+            typed_at.extend([next.saturating_sub(1); 6]);
+        } else {
+            typed_at.push(next);
+            next += 1;
+        }
+    }
+    typed_at.truncate(stored.len());
+    typed_at
+}

@@ -1,0 +1,133 @@
+//! One line of text at a time, through the tokenizer and the ROM.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::SourceLine;
+use crate::basic::check::explain_refusal;
+use crate::basic::judge::{Accepted, Judge, Refusal};
+use crate::basic::text::{Cell, CellKind, Draft, Labels, Verdicts, cells};
+use crate::basic::tokenizer::{Opening, Reading, Vocabulary, tokenize};
+use crate::basic::{Diagnostic, Dialect, Source};
+use crate::machine::Model;
+
+struct Compiled {
+    cells: Vec<Cell>,
+    reading: Reading,
+    verdict: Result<Accepted, Refusal>,
+}
+
+pub struct Compiler<'a> {
+    source: &'a Source,
+    dialect: Dialect,
+    pub vocabulary: Vocabulary,
+    pub labels: Labels,
+    judge: Judge,
+    /// Layout asks about a line before it is wanted.
+    known: HashMap<Draft, Rc<Compiled>>,
+}
+
+impl<'a> Compiler<'a> {
+    pub fn new(source: &'a Source, dialect: Dialect, model: Model) -> Self {
+        let mut vocabulary = Vocabulary::new(model);
+        vocabulary.has_basin_numbers = dialect == Dialect::Basin;
+        Self {
+            source,
+            dialect,
+            vocabulary,
+            labels: Labels::new(),
+            judge: Judge::new(model),
+            known: HashMap::new(),
+        }
+    }
+
+    pub fn is_exhausted(&self) -> bool {
+        self.judge.is_exhausted()
+    }
+
+    fn cells(&self, draft: &Draft) -> Vec<Cell> {
+        let (characters, places) = draft.characters(self.source);
+        cells(&characters, &places, self.dialect, &self.labels)
+    }
+
+    pub fn learn(&mut self, draft: &Draft) {
+        let cells = self.cells(draft);
+        self.vocabulary.learn(&cells);
+    }
+
+    fn compiled(&mut self, draft: &Draft) -> Rc<Compiled> {
+        if let Some(known) = self.known.get(draft) {
+            return known.clone();
+        }
+        let cells = self.cells(draft);
+        let (reading, verdict) = tokenize(&cells, &self.vocabulary, &mut self.judge);
+        let compiled = Rc::new(Compiled { cells, reading, verdict });
+        self.known.insert(draft.clone(), compiled.clone());
+        compiled
+    }
+
+    /// The line as it would be stored, faults or none. A refused one is stored as well as can be.
+    pub fn line(
+        &mut self,
+        number: u16,
+        start: usize,
+        draft: &Draft,
+    ) -> (SourceLine, Vec<Diagnostic>) {
+        let compiled = self.compiled(draft);
+        let Compiled { cells, reading, verdict } = &*compiled;
+        let end = draft.span().start + self.source.text[draft.span()].trim_end().len();
+        let origin =
+            |typed: usize| cells.get(reading.cell_of(typed)).map_or(end, |cell| cell.at.min(end));
+        let typed_origins: Vec<usize> = (0..=reading.bytes.len()).map(origin).collect();
+
+        let mut faults: Vec<_> = lacking_characters(cells, reading.remark).into_iter().collect();
+        let forced;
+        let stored = match verdict {
+            Ok(accepted) => accepted,
+            Err(refusal) => {
+                if !faults.iter().any(Diagnostic::is_error) {
+                    let typed = SourceLine {
+                        number,
+                        start,
+                        text: reading.bytes.clone(),
+                        origins: typed_origins.clone(),
+                    };
+                    faults.push(explain_refusal(&typed, *refusal, self.source, &mut self.judge));
+                }
+                forced = self.judge.force(&reading.bytes);
+                &forced
+            }
+        };
+        let origins = stored
+            .typed_at
+            .iter()
+            .map(|&typed| typed_origins[typed.min(reading.bytes.len())])
+            .chain([end])
+            .collect();
+        (SourceLine { number, start, text: stored.bytes.clone(), origins }, faults)
+    }
+}
+
+impl Verdicts for Compiler<'_> {
+    fn is_valid(&mut self, draft: &Draft) -> bool {
+        !self.is_exhausted() && self.compiled(draft).verdict.is_ok()
+    }
+
+    fn opening(&self, text: &str) -> Opening {
+        self.vocabulary.opening(text)
+    }
+}
+
+/// In a remark such a character does no harm.
+fn lacking_characters(cells: &[Cell], remark: Option<usize>) -> Option<Diagnostic> {
+    cells.iter().enumerate().find_map(|(index, cell)| {
+        let CellKind::Lacking(character) = cell.kind else { return None };
+        let message = format!("the Spectrum has no `{character}` (U+{:04X})", u32::from(character));
+        let diagnostic = if remark.is_some_and(|start| index >= start) {
+            Diagnostic::warning("character", message).help("it is stored as `?`")
+        } else {
+            Diagnostic::error("character", message).help("use a plain letter, or draw it as a UDG")
+        };
+        Some(diagnostic.at(cell.at..cell.at + character.len_utf8()))
+    })
+}

@@ -1,0 +1,29 @@
+//! Sinclair BASIC: text to a tokenized program and back, and what the ROM keeps in memory.
+
+pub mod charset;
+mod check;
+pub mod console;
+mod diagnostic;
+mod exact;
+mod judge;
+pub mod keyword;
+mod listing;
+mod number;
+mod program;
+mod report;
+pub mod sysvar;
+#[cfg(test)]
+mod tests;
+mod text;
+mod tokenizer;
+mod variables;
+
+pub use check::{SCREEN_BUG, explain_report};
+pub use diagnostic::{Diagnostic, Severity, Source};
+pub use exact::{write_listing, write_statement};
+pub use listing::{Listing, ReadOptions};
+pub use program::Program;
+pub use report::{Place, Report};
+pub use text::{Dialect, Directives, decode, foreign_binary};
+pub use tokenizer::respell_edit_line;
+pub use variables::{Value, Variables, fingerprint};

@@ -1,0 +1,36 @@
+//! Lets keywords be typed letter by letter at the 48K's prompt.
+
+use super::{Vocabulary, tokenize};
+use crate::basic::judge::Judge;
+use crate::basic::program::without_hidden_numbers;
+use crate::basic::text::{Cell, CellKind};
+use crate::basic::{Program, Variables, console};
+use crate::machine::{Machine, Model};
+
+/// Tokenizes the line that ENTER has just ended, and says whether the ROM will accept it.
+pub fn respell_edit_line(machine: &mut Machine) -> bool {
+    let line = console::edit_line(machine);
+    let number_length =
+        line.iter().take_while(|byte| byte.is_ascii_digit() || **byte == b' ').count();
+    let (number, typed) = line.split_at(number_length);
+
+    let mut vocabulary = Vocabulary::new(Model::Spectrum48);
+    for name in Variables::in_memory(machine).names() {
+        vocabulary.learn_name(name.trim_end_matches(['$', '(']).as_bytes());
+    }
+    for line in Program::in_memory(machine).unwrap_or_default().lines() {
+        vocabulary.learn(&cells(&without_hidden_numbers(line.text()).0));
+    }
+    vocabulary.learn(&cells(typed));
+
+    let (reading, verdict) =
+        tokenize(&cells(typed), &vocabulary, &mut Judge::new(Model::Spectrum48));
+    console::set_edit_line(machine, &[number.trim_ascii(), &reading.bytes].concat());
+    verdict.is_ok()
+}
+
+fn cells(bytes: &[u8]) -> Vec<Cell> {
+    let kind =
+        |code| if (b' '..0x80).contains(&code) { CellKind::Typed } else { CellKind::Escaped };
+    bytes.iter().enumerate().map(|(at, &code)| Cell { code, kind: kind(code), at }).collect()
+}

@@ -1,0 +1,136 @@
+//! What a whole listing tells about any one line of it: its variables, and its habits.
+
+use std::collections::HashMap;
+
+use super::Reading;
+use super::words::{keywords_at, looks_like_assignment, word_length};
+use crate::basic::keyword::{self, REM};
+use crate::basic::text::Cell;
+use crate::machine::Model;
+
+pub struct Vocabulary {
+    pub model: Model,
+    /// `$FF` and `%101` are numbers.
+    pub has_basin_numbers: bool,
+    /// The names that are assigned to, in lower case and without spaces, each as it was written.
+    names: HashMap<Vec<u8>, Vec<u8>>,
+    /// Commands in capitals, less those that are not.
+    capitals: isize,
+    /// Some command runs straight on into a letter.
+    pub(super) omits_spaces: bool,
+}
+
+/// What a row of text begins like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Opening {
+    Command,
+    Remark,
+    /// A misspelt command, or an assignment without LET.
+    NearMiss,
+    /// Could be the middle of a statement.
+    Fragment,
+    Prose,
+}
+
+impl Vocabulary {
+    pub fn new(model: Model) -> Self {
+        Self {
+            model,
+            has_basin_numbers: false,
+            names: HashMap::new(),
+            capitals: 0,
+            omits_spaces: false,
+        }
+    }
+
+    pub fn learn(&mut self, cells: &[Cell]) {
+        let reading = Reading::of(cells, self, &[]);
+        self.capitals += reading.capitals;
+        self.omits_spaces |= reading.omits_spaces;
+        reading.assigned.iter().for_each(|name| self.learn_name(name));
+    }
+
+    pub fn learn_name(&mut self, written: &[u8]) {
+        self.names.entry(normalized(written)).or_insert_with(|| written.to_vec());
+    }
+
+    /// How a known name was first written.
+    pub(super) fn name(&self, written: &[u8]) -> Option<&[u8]> {
+        self.names.get(&normalized(written)).map(Vec::as_slice)
+    }
+
+    pub(super) fn writes_capitals(&self) -> bool {
+        self.capitals > 0
+    }
+
+    pub fn opening(&self, text: &str) -> Opening {
+        let text = text.trim_start_matches([':', ' ']).as_bytes();
+        let word = &text[..word_length(text)];
+        if !word.first().is_some_and(u8::is_ascii_alphabetic) {
+            return Opening::Fragment;
+        }
+        let in_capitals = !word.iter().any(u8::is_ascii_lowercase);
+        let is_capitalised = !in_capitals && word[0].is_ascii_uppercase();
+        let has_code = text.iter().any(|byte| b"=;$\"<>*+".contains(byte));
+        let word_count = text
+            .split(|&byte| byte == b' ')
+            .filter(|word| word.first().is_some_and(u8::is_ascii_alphabetic))
+            .count();
+        let is_sentence = word_count >= 3
+            && !has_code
+            && !in_capitals
+            && (is_capitalised || self.writes_capitals());
+
+        let keywords = keywords_at(text, self.model);
+        let is_whole = |length: usize| !text.get(length).is_some_and(u8::is_ascii_alphabetic);
+        let command = keywords.iter().find(|&&(token, length)| {
+            keyword::is_command(token)
+                && (is_whole(length)
+                    || has_code
+                    || self.omits_spaces
+                    || word.len() <= length + 1
+                    || text[length].is_ascii_lowercase() != text[length - 1].is_ascii_lowercase())
+        });
+        let is_code_like =
+            in_capitals || has_code || !is_capitalised && !self.writes_capitals() && word_count < 3;
+        let is_misspelt = || {
+            word.len() > 2
+                && nearest_keyword(word, Model::Spectrum128, keyword::is_command, 1).is_some()
+        };
+        match command {
+            Some((REM, _)) => Opening::Remark,
+            _ if is_sentence => Opening::Prose,
+            Some(_) => Opening::Command,
+            None if looks_like_assignment(text) || is_code_like && is_misspelt() => {
+                Opening::NearMiss
+            }
+            None if !is_capitalised && keywords.iter().any(|&(_, length)| is_whole(length)) => {
+                Opening::Fragment
+            }
+            None if has_code || self.name(word).is_some() || word_count == 1 && !is_capitalised => {
+                Opening::Fragment
+            }
+            None => Opening::Prose,
+        }
+    }
+}
+
+fn normalized(name: &[u8]) -> Vec<u8> {
+    name.iter().filter(|&&byte| byte != b' ').map(u8::to_ascii_lowercase).collect()
+}
+
+/// The keyword that `word` is most likely a slip for, at most `slips` away.
+pub fn nearest_keyword(
+    word: &[u8],
+    model: Model,
+    is_wanted: fn(u8) -> bool,
+    slips: usize,
+) -> Option<&'static str> {
+    let word = String::from_utf8_lossy(word.get(..word.len().min(12))?).to_ascii_uppercase();
+    let candidates = keyword::all(model).filter(|&(token, _)| is_wanted(token));
+    let distances = candidates.map(|(_, spelling)| {
+        let distance = strsim::damerau_levenshtein(&word, &spelling.replace([' ', '#'], ""));
+        (distance, !spelling.starts_with(word.get(..1).unwrap_or_default()), spelling)
+    });
+    distances.filter(|&(distance, ..)| distance <= slips).min().map(|(.., spelling)| spelling)
+}
