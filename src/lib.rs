@@ -5,3 +5,6 @@ mod machine;
 #[cfg(test)]
 mod test_support;
 mod z80;
+mod error;
+mod files;
+mod formats;

@@ -29,6 +29,13 @@ pub struct Line<'a> {
 }
 
 impl Program {
+    /// From a saved file's data and the two numbers in its header.
+    pub fn from_saved(data: &[u8], program_length: u16, autostart: u16) -> Self {
+        let (bytes, variables) = data.split_at(data.len().min(program_length.into()));
+        let autostart = Some(autostart).filter(|&line| line < 0x8000);
+        Self { bytes: bytes.into(), variables: variables.into(), autostart, name: None }
+    }
+
     /// The program in a machine's memory; none if the system variables make no sense.
     pub fn in_memory(machine: &Machine) -> Option<Self> {
         let [start, variables, edit_line] =

@@ -11,6 +11,7 @@ pub const PPC: u16 = 23621;
 pub const SUBPPC: u16 = 23623;
 pub const VARS: u16 = 23627;
 pub const PROG: u16 = 23635;
+pub const NXTLIN: u16 = 23637;
 pub const E_LINE: u16 = 23641;
 pub const K_CUR: u16 = 23643;
 pub const CH_ADD: u16 = 23645;

@@ -26,7 +26,13 @@ struct KnownFault {
     port: bool,
 }
 
-const KNOWN_FAULTS: [KnownFault; 5] = [
+const KNOWN_FAULTS: [KnownFault; 6] = [
+    KnownFault {
+        name: "IN r,(C) leaves flags 3 and 5 alone",
+        applies: |code, _| matches!(code, [0xED, opcode @ 0x40..0x80, ..] if opcode & 7 == 0),
+        flags: XY,
+        port: false,
+    },
     KnownFault {
         name: "LD A,I and LD A,R leave flags 3 and 5 alone",
         applies: |code, _| matches!(code, [0xED, 0x57 | 0x5F, ..]),

@@ -8,7 +8,7 @@ use crate::basic::judge::Judge;
 use crate::basic::keyword::{self, REM};
 use crate::basic::number::Packed;
 use crate::basic::program::{Line, statements, without_hidden_numbers};
-use crate::basic::{Directives, Place, Program, Source};
+use crate::basic::{Directives, Program, Source};
 use crate::machine::Model;
 
 /// `directives` are those to carry over from the listing that it came from, if any.
@@ -46,12 +46,10 @@ pub fn write_listing(program: &Program, directives: &Directives) -> String {
     lines.join("\n") + "\n"
 }
 
-/// The statement at `place`, as LIST would show it.
-pub fn write_statement(line: &[u8], place: Place, model: Model) -> String {
-    let statement =
-        statements(line).into_iter().nth(usize::from(place.statement).saturating_sub(1));
-    let span = statement.and_then(|it| it.span()).unwrap_or_default();
-    write(&without_hidden_numbers(&line[span]).0, &[], model)
+/// The statement that `bytes` begin with, as LIST would show it.
+pub fn write_statement(bytes: &[u8], model: Model) -> String {
+    let span = statements(bytes).first().and_then(|it| it.span()).unwrap_or_default();
+    write(&without_hidden_numbers(&bytes[span]).0, &[], model)
 }
 
 fn exact_line(line: Line, judge: &mut Judge) -> Option<String> {

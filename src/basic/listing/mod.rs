@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::check::lint;
 use super::program::statements;
 use super::text::{directive, foreign_basic};
-use super::{Diagnostic, Dialect, Directives, Place, Program, Source, console, exact};
+use super::{Diagnostic, Dialect, Directives, Place, Program, Source, console, exact, keyword};
 use crate::machine::{Model, RomFix};
 
 /// What the user has said, which overrules what the listing says or suggests.
@@ -32,6 +32,12 @@ pub struct SourceLine {
 }
 
 impl SourceLine {
+    /// Whether running it does anything. REM, DATA and DEF FN are passed over.
+    pub fn is_executable(&self) -> bool {
+        let mut commands = statements(&self.text).into_iter().filter_map(|it| it.command());
+        commands.any(|command| !matches!(command, keyword::REM | keyword::DATA | keyword::DEF_FN))
+    }
+
     /// The source of some of its bytes.
     pub fn span(&self, bytes: Range<usize>, source: &Source) -> Range<usize> {
         let (start, end) = (self.origins[bytes.start], self.origins[bytes.end]);

@@ -1,0 +1,22 @@
+//! Files: opening by content, size limits, and writing that never leaves half a file.
+
+mod archive;
+mod open;
+mod write;
+
+pub use open::{Content, Opened, read, text};
+pub use write::{Spool, check_writable, finish_writing_and_exit, write, write_new};
+
+use std::io;
+use std::path::Path;
+
+/// In lower case; empty if there is none.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+/// The system's reason, without its number or the name of a temporary file.
+pub fn reason(error: &io::Error) -> String {
+    let text = error.to_string();
+    text.split(" (os error").next().unwrap_or(&text).into()
+}

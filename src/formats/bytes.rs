@@ -1,0 +1,86 @@
+//! Reading little-endian fields from bytes that may be cut short.
+
+use std::io::Read;
+
+use flate2::read::ZlibDecoder;
+
+pub type Result<T> = std::result::Result<T, String>;
+
+pub struct Bytes<'a> {
+    rest: &'a [u8],
+    /// In the whole file.
+    pub offset: usize,
+}
+
+impl<'a> Bytes<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self { rest: bytes, offset: 0 }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rest.is_empty()
+    }
+
+    pub fn take(&mut self, count: usize) -> Result<&'a [u8]> {
+        let (left, offset) = (self.rest.len(), self.offset);
+        let taken = self.rest.split_off(..count).ok_or_else(|| {
+            format!("it is cut short: {count} bytes are needed at offset {offset}, and {left} are there")
+        })?;
+        self.offset += count;
+        Ok(taken)
+    }
+
+    /// The next `count` bytes, to be read by themselves.
+    pub fn section(&mut self, count: usize) -> Result<Self> {
+        let offset = self.offset;
+        Ok(Self { rest: self.take(count)?, offset })
+    }
+
+    pub fn rest(&mut self) -> &'a [u8] {
+        self.offset += self.rest.len();
+        std::mem::take(&mut self.rest)
+    }
+
+    pub fn array<const N: usize>(&mut self) -> Result<[u8; N]> {
+        let taken = self.take(N)?;
+        Ok(std::array::from_fn(|index| taken[index]))
+    }
+
+    pub fn u8(&mut self) -> Result<u8> {
+        Ok(self.take(1)?[0])
+    }
+
+    pub fn u16(&mut self) -> Result<u16> {
+        self.array().map(u16::from_le_bytes)
+    }
+
+    pub fn u32(&mut self) -> Result<u32> {
+        self.array().map(u32::from_le_bytes)
+    }
+
+    pub fn words<const N: usize>(&mut self) -> Result<[u16; N]> {
+        let taken = self.take(2 * N)?.as_chunks().0;
+        Ok(std::array::from_fn(|index| u16::from_le_bytes(taken[index])))
+    }
+
+    /// A length of `width` bytes, and then a section of that length.
+    pub fn counted(&mut self, width: usize) -> Result<Self> {
+        let length = self.take(width)?.iter().rev().fold(0, |length, &byte| length << 8 | usize::from(byte));
+        self.section(length)
+    }
+}
+
+pub fn words(values: &[u16]) -> Vec<u8> {
+    values.iter().flat_map(|value| value.to_le_bytes()).collect()
+}
+
+/// Unpacks zlib data that should come to no more than `most` bytes.
+pub fn inflate(packed: &[u8], most: usize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = ZlibDecoder::new(packed).take(most as u64 + 1).read_to_end(&mut bytes);
+    match read {
+        Ok(length) if length > most => Err(format!("it unpacks to more than the limit of {most} bytes")),
+        Ok(_) => Ok(bytes),
+        Err(error) => Err(format!("its compressed data is damaged: {error}")),
+    }
+}

@@ -1,0 +1,46 @@
+//! Pictures as PNG.
+
+use std::io::Cursor;
+
+use png::{BitDepth, ColorType, Decoder, Encoder, Transformations};
+
+use crate::machine::{PALETTE, Picture};
+
+pub fn write(picture: &Picture) -> Vec<u8> {
+    write_rgb(&picture.rgb())
+}
+
+/// A picture of the usual size, from three bytes a pixel.
+pub fn write_rgb(rgb: &[u8]) -> Vec<u8> {
+    let mut file = Vec::new();
+    let mut encoder = Encoder::new(&mut file, Picture::WIDTH as u32, Picture::HEIGHT as u32);
+    encoder.set_color(ColorType::Rgb);
+    encoder.set_depth(BitDepth::Eight);
+    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(rgb));
+    written.expect("a whole picture can be written to memory");
+    file
+}
+
+/// Any PNG of the right size, each pixel as the nearest of the Spectrum's colours, so that it does not
+/// matter which program's palette drew it.
+pub fn read(file: &[u8]) -> Result<Picture, String> {
+    let not_png = |error| format!("it is not a PNG that can be read: {error}");
+    let mut decoder = Decoder::new(Cursor::new(file));
+    decoder.set_transformations(Transformations::normalize_to_color8());
+    let mut reader = decoder.read_info().map_err(not_png)?;
+    let (width, height) = reader.info().size();
+    if (width as usize, height as usize) != (Picture::WIDTH, Picture::HEIGHT) {
+        return Err(format!("it is {width}x{height}, and a screen with its border is 320x240"));
+    }
+    let mut samples = vec![0; Picture::WIDTH * Picture::HEIGHT * 4];
+    let channels = reader.next_frame(&mut samples).map_err(not_png)?.color_type.samples();
+    let mut picture = Picture::blank();
+    for (pixel, sample) in picture.pixels.iter_mut().zip(samples.chunks(channels)) {
+        let rgb = if channels < 3 { [sample[0]; 3] } else { [sample[0], sample[1], sample[2]] };
+        let distance = |colour: &u8| -> u32 {
+            PALETTE[usize::from(*colour)].iter().zip(rgb).map(|(a, b)| u32::from(a.abs_diff(b))).sum()
+        };
+        *pixel = (0..16).min_by_key(distance).unwrap_or(0);
+    }
+    Ok(picture)
+}

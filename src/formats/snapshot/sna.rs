@@ -1,0 +1,78 @@
+//! SNA: 27 bytes of registers, and the RAM. On the 48K, PC is on the stack.
+
+use super::{fill_bank, interrupt_mode};
+use crate::formats::bytes::{Bytes, Result, words};
+use crate::machine::{Machine, Model, PAGE_SIZE};
+
+/// A 48K; a 128K; and a 128K with bank 2 or 5 on top, which is then stored twice.
+pub const SIZES: [usize; 3] = [49_179, 131_103, 147_487];
+
+pub fn read(file: &[u8]) -> Result<Machine> {
+    if !SIZES.contains(&file.len()) {
+        return Err(format!("it is {} bytes long, and an SNA is 49179, 131103 or 147487", file.len()));
+    }
+    let mut machine = Machine::new(if file.len() == SIZES[0] { Model::Spectrum48 } else { Model::Spectrum128 });
+    let (mut bytes, cpu) = (Bytes::new(file), &mut machine.cpu);
+    cpu.i = bytes.u8()?;
+    [cpu.alt_hl, cpu.alt_de, cpu.alt_bc, cpu.alt_af, cpu.hl, cpu.de, cpu.bc, cpu.iy, cpu.ix] = bytes.words()?;
+    let [interrupts, r, f, a] = bytes.array()?;
+    (cpu.iff1, cpu.iff2, cpu.f, cpu.a) = (interrupts & 4 != 0, interrupts & 4 != 0, f, a);
+    cpu.set_r(r);
+    cpu.sp = bytes.u16()?;
+    cpu.mode = interrupt_mode(bytes.u8()?).map_err(|cause| format!("at offset 25: {cause}"))?;
+    machine.devices.ula = bytes.u8()? & 7;
+    // The format has no time. Just past the interrupt, a program gets a frame to find its feet.
+    machine.clock = machine.model().timing().interrupt;
+
+    let mapped = bytes.take(3 * PAGE_SIZE)?;
+    if machine.model() == Model::Spectrum128 {
+        machine.cpu.pc = bytes.u16()?;
+        let [paging, _trdos] = bytes.array()?;
+        machine.memory.set_paging(paging);
+        for bank in unmapped_banks(&machine) {
+            fill_bank(&mut machine, bank, bytes.take(PAGE_SIZE)?)?;
+        }
+    }
+    for (bank, page) in mapped_banks(&machine).into_iter().zip(mapped.chunks(PAGE_SIZE)) {
+        fill_bank(&mut machine, bank, page)?;
+    }
+    if machine.model() == Model::Spectrum48 {
+        machine.cpu.pc = machine.peek_word(machine.cpu.sp);
+        machine.cpu.sp = machine.cpu.sp.wrapping_add(2);
+    }
+    Ok(machine)
+}
+
+pub fn write(machine: &Machine) -> Result<Vec<u8>> {
+    let mut machine = machine.clone();
+    // Nor has it a halted state, so the HALT is run again.
+    let pc = machine.cpu.pc.wrapping_sub(machine.cpu.halted.into());
+    if machine.model() == Model::Spectrum48 {
+        machine.cpu.sp = machine.cpu.sp.wrapping_sub(2);
+        if !(0x4000..0xFFFF).contains(&machine.cpu.sp) {
+            return Err("an SNA keeps PC on the stack, which is in ROM just now; use .szx".into());
+        }
+        machine.poke_word(machine.cpu.sp, pc);
+    }
+    let cpu = &machine.cpu;
+    let mut file = vec![cpu.i];
+    file.extend(words(&[cpu.alt_hl, cpu.alt_de, cpu.alt_bc, cpu.alt_af, cpu.hl, cpu.de, cpu.bc, cpu.iy, cpu.ix]));
+    file.extend([u8::from(cpu.iff2) << 2, cpu.r(), cpu.f, cpu.a]);
+    file.extend(words(&[cpu.sp]));
+    file.extend([cpu.mode as u8, machine.devices.border()]);
+    file.extend(mapped_banks(&machine).into_iter().flat_map(|bank| machine.memory.bank(bank)));
+    if machine.model() == Model::Spectrum128 {
+        file.extend(words(&[pc, machine.memory.paging().into()]));
+        file.extend(unmapped_banks(&machine).flat_map(|bank| machine.memory.bank(bank)));
+    }
+    Ok(file)
+}
+
+fn mapped_banks(machine: &Machine) -> [u8; 3] {
+    [5, 2, machine.memory.top_bank()]
+}
+
+fn unmapped_banks(machine: &Machine) -> impl Iterator<Item = u8> + use<> {
+    let mapped = mapped_banks(machine);
+    (0..8).filter(move |bank| !mapped.contains(bank))
+}

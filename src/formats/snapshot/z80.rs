@@ -1,0 +1,182 @@
+//! Z80: versions 1 to 3 are read, and version 3 is written.
+
+use super::{fill_bank, interrupt_mode, lacking, require_banks};
+use crate::formats::bytes::{Bytes, Result, words};
+use crate::machine::{Machine, Model, PAGE_SIZE};
+
+const MARK: u8 = 0xED;
+const ISSUE_2: u8 = 0x04;
+const COMPRESSED: u8 = 0x20;
+/// A page of this length is not compressed.
+const PLAIN_PAGE: u16 = 0xFFFF;
+
+pub fn has_extended_header(file: &[u8]) -> bool {
+    file.get(6..8) == Some(&[0, 0]) && matches!(file.get(30..32), Some([23 | 54 | 55, 0]))
+}
+
+pub fn read(file: &[u8]) -> Result<Machine> {
+    let mut bytes = Bytes::new(file);
+    let mut header = bytes.section(30)?;
+    let mut cpu = crate::z80::Cpu::default();
+    [cpu.a, cpu.f] = header.array()?;
+    [cpu.bc, cpu.hl, cpu.pc, cpu.sp] = header.words()?;
+    let [i, r, flags] = header.array()?;
+    let flags = if flags == 0xFF { 1 } else { flags };
+    cpu.i = i;
+    cpu.set_r(r & 0x7F | flags << 7);
+    [cpu.de, cpu.alt_bc, cpu.alt_de, cpu.alt_hl] = header.words()?;
+    cpu.alt_af = header.u16()?.swap_bytes();
+    [cpu.iy, cpu.ix] = header.words()?;
+    let [iff1, iff2, settings] = header.array()?;
+    (cpu.iff1, cpu.iff2) = (iff1 != 0, iff2 != 0);
+    cpu.mode = interrupt_mode(settings & 3).map_err(|cause| format!("at offset 29: {cause}"))?;
+
+    let mut machine = if cpu.pc == 0 {
+        let machine = read_paged(&mut bytes)?;
+        cpu.pc = machine.cpu.pc;
+        machine
+    } else {
+        read_version_1(bytes.rest(), flags & COMPRESSED != 0)?
+    };
+    machine.cpu = cpu;
+    machine.devices.ula = flags >> 1 & 7;
+    machine.devices.issue2 = settings & ISSUE_2 != 0;
+    Ok(machine)
+}
+
+fn read_version_1(stored: &[u8], is_compressed: bool) -> Result<Machine> {
+    const RAM: usize = 3 * PAGE_SIZE;
+    let packed = stored.strip_suffix(&[0, MARK, MARK, 0]).unwrap_or(stored);
+    let ram = if is_compressed { decompress(packed, RAM) } else { stored.to_vec() };
+    if ram.len() != RAM {
+        return Err(format!("at offset 30: the RAM comes to {} bytes, not {RAM}", ram.len()));
+    }
+    let mut machine = Machine::new(Model::Spectrum48);
+    for (bank, page) in [5, 2, 0].into_iter().zip(ram.chunks(PAGE_SIZE)) {
+        fill_bank(&mut machine, bank, page)?;
+    }
+    machine.clock = machine.model().timing().interrupt;
+    Ok(machine)
+}
+
+fn read_paged(bytes: &mut Bytes) -> Result<Machine> {
+    let mut header = bytes.counted(2)?;
+    let (pc, [hardware, paging, _, flags, ay_selected], ay_registers) = (header.u16()?, header.array()?, header.array()?);
+    let model = model(hardware, header.is_empty())?;
+    let mut machine = Machine::new(model);
+    machine.cpu.pc = pc;
+    machine.memory.set_paging(paging);
+    (machine.devices.ay.selected, machine.devices.ay.registers) = (ay_selected, ay_registers);
+    machine.clock = model.timing().interrupt;
+    if let (Ok(low), Ok(high)) = (header.u16(), header.u8()) {
+        // A count down through each quarter of the frame, and a count of quarters that starts at 3.
+        let quarter = model.timing().frame / 4;
+        machine.clock = (((u32::from(high) + 1) % 4 + 1) * quarter).saturating_sub(u32::from(low) + 1);
+    }
+
+    let mut filled = Vec::new();
+    while !bytes.is_empty() {
+        let offset = bytes.offset;
+        let bank = read_page(bytes, &mut machine).map_err(|cause| format!("the page at offset {offset}: {cause}"))?;
+        filled.extend(bank.filter(|bank| !filled.contains(bank)));
+    }
+    require_banks(&mut machine, &filled, flags & 0x80 != 0 && model == Model::Spectrum48)?;
+    Ok(machine)
+}
+
+/// The +2 differs from the 128K only in its ROM's wording.
+fn model(hardware: u8, is_version_2: bool) -> Result<Model> {
+    Err(lacking(match hardware {
+        3 if is_version_2 => return Ok(Model::Spectrum128),
+        0 | 1 | 3 => return Ok(Model::Spectrum48),
+        4..=6 | 12 => return Ok(Model::Spectrum128),
+        2 => "a 48K with SamRam",
+        7 | 8 => "the Spectrum +3",
+        9 => "the Pentagon",
+        10 => "the Scorpion",
+        11 => "the Didaktik",
+        13 => "the Spectrum +2A",
+        14 => "the Timex TC2048",
+        15 => "the Timex TC2068",
+        128 => "the Timex TS2068",
+        _ => return Err(format!("at offset 34: hardware {hardware} is unknown")),
+    }))
+}
+
+fn page_number(model: Model, bank: u8) -> u8 {
+    match (model, bank) {
+        (Model::Spectrum48, 2) => 4,
+        (Model::Spectrum48, 0) => 5,
+        _ => bank + 3,
+    }
+}
+
+/// Returns the bank, or none for a page of some interface's ROM.
+fn read_page(bytes: &mut Bytes, machine: &mut Machine) -> Result<Option<u8>> {
+    let (length, number, model) = (bytes.u16()?, bytes.u8()?, machine.model());
+    let stored = bytes.take(if length == PLAIN_PAGE { PAGE_SIZE } else { length.into() })?;
+    let bank = model.banks().iter().copied().find(|&bank| page_number(model, bank) == number);
+    if let Some(bank) = bank {
+        fill_bank(machine, bank, &if length == PLAIN_PAGE { stored.to_vec() } else { decompress(stored, PAGE_SIZE) })?;
+    }
+    Ok(bank)
+}
+
+/// `ED ED count byte` is a run. It stops once past `wanted` bytes.
+fn decompress(mut packed: &[u8], wanted: usize) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(wanted);
+    while bytes.len() <= wanted {
+        let (count, byte, rest) = match packed {
+            [MARK, MARK, count, byte, rest @ ..] => (*count, *byte, rest),
+            [byte, rest @ ..] => (1, *byte, rest),
+            [] => break,
+        };
+        bytes.extend(std::iter::repeat_n(byte, count.into()));
+        packed = rest;
+    }
+    bytes
+}
+
+fn compress(mut bytes: &[u8]) -> Vec<u8> {
+    let mut packed = Vec::new();
+    while let Some(&byte) = bytes.first() {
+        let mut count = bytes.iter().take(255).take_while(|&&next| next == byte).count();
+        if count >= 5 || count >= 2 && byte == MARK {
+            packed.extend([MARK, MARK, count as u8, byte]);
+        } else {
+            // The byte after a lone ED is never part of a run, or the two marks would be misread.
+            count = if byte == MARK { bytes.len().min(2) } else { 1 };
+            packed.extend(&bytes[..count]);
+        }
+        bytes = &bytes[count..];
+    }
+    packed
+}
+
+pub fn write(machine: &Machine) -> Vec<u8> {
+    let (cpu, devices, model) = (&machine.cpu, &machine.devices, machine.model());
+    // There is no halted state, so the HALT is run again, unless an interrupt is about to end it.
+    let is_waking = cpu.iff1 && machine.clock < model.timing().interrupt;
+    let pc = cpu.pc.wrapping_sub((cpu.halted && !is_waking).into());
+    let quarter = model.timing().frame / 4;
+
+    let mut file = vec![cpu.a, cpu.f];
+    file.extend(words(&[cpu.bc, cpu.hl, 0, cpu.sp]));
+    file.extend([cpu.i, cpu.r() & 0x7F, cpu.r() >> 7 | devices.border() << 1]);
+    file.extend(words(&[cpu.de, cpu.alt_bc, cpu.alt_de, cpu.alt_hl, cpu.alt_af.swap_bytes(), cpu.iy, cpu.ix]));
+    file.extend([cpu.iff1.into(), cpu.iff2.into(), cpu.mode as u8 | (u8::from(devices.issue2) * ISSUE_2)]);
+    file.extend(words(&[54, pc]));
+    file.extend(if model == Model::Spectrum48 { [0, 0] } else { [4, machine.memory.paging()] });
+    file.extend([0, 0, devices.ay.selected].into_iter().chain(devices.ay.registers));
+    file.extend(words(&[(quarter - machine.clock % quarter - 1) as u16]));
+    // The two FFs say that the bottom 16K is ROM.
+    file.extend([((machine.clock / quarter + 3) % 4) as u8, 0, 0, 0, 0xFF, 0xFF]);
+    file.resize(32 + 54, 0);
+    for &bank in model.banks() {
+        let (plain, packed) = (machine.memory.bank(bank), compress(machine.memory.bank(bank)));
+        let (length, stored) = if packed.len() < PAGE_SIZE { (packed.len() as u16, &packed[..]) } else { (PLAIN_PAGE, plain) };
+        file.extend(words(&[length]).into_iter().chain([page_number(model, bank)]));
+        file.extend(stored);
+    }
+    file
+}

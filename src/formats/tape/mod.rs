@@ -1,0 +1,107 @@
+//! Tape files.
+
+mod flow;
+mod header;
+mod pzx;
+pub mod tap;
+#[cfg(test)]
+mod tests;
+pub mod tzx;
+mod tzx_signals;
+
+pub use header::{Header, HeaderKind, first_header, program_blocks, programs};
+
+use super::bytes::{Bytes, Result};
+use crate::machine::tape::{Block, Tape, parity};
+
+const MOST_BLOCKS: usize = 65_535;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TapeFormat {
+    Tap,
+    Tzx,
+    Pzx,
+}
+
+/// A tape, as much of it as is whole.
+pub struct TapeFile {
+    pub format: TapeFormat,
+    pub tape: Tape,
+    /// Where each block is in the file.
+    pub offsets: Vec<usize>,
+    /// Why the tape ends before the file does.
+    pub damage: Option<String>,
+    /// Faults that do not end it.
+    pub warnings: Vec<String>,
+}
+
+impl TapeFormat {
+    /// TAP has no signature, so it is known by a header, or by blocks that end where the file does.
+    pub fn of(file: &[u8]) -> Option<Self> {
+        if file.starts_with(tzx::MAGIC) {
+            Some(Self::Tzx)
+        } else if file.starts_with(pzx::MAGIC) {
+            Some(Self::Pzx)
+        } else {
+            tap::is_likely(file).then_some(Self::Tap)
+        }
+    }
+}
+
+impl TapeFile {
+    /// It is an error only if the damage leaves nothing to load.
+    pub fn read(file: &[u8], format: TapeFormat) -> Result<Self> {
+        let tape = Tape { file: file.into(), ..Tape::default() };
+        let mut this = Self { format, tape, offsets: Vec::new(), damage: None, warnings: Vec::new() };
+        let mut bytes = Bytes::new(file);
+        match format {
+            TapeFormat::Tap => this.read_blocks(&mut bytes, |bytes, _| tap::block(bytes)),
+            TapeFormat::Tzx => tzx::read(&mut this, &mut bytes)?,
+            TapeFormat::Pzx => pzx::read(&mut this, &mut bytes)?,
+        }
+        this.check_sums();
+        let is_content = |block: &Block| !block.signal.is_empty() && block.bytes.as_deref().and_then(Header::of).is_none();
+        match &this.damage {
+            Some(damage) if !this.tape.blocks.iter().any(is_content) => Err(damage.clone()),
+            _ if this.tape.blocks.is_empty() => Err("the tape has no blocks".into()),
+            _ => Ok(this),
+        }
+    }
+
+    /// Reads to the end, or to the first block that cannot be read.
+    fn read_blocks(&mut self, bytes: &mut Bytes, mut read: impl FnMut(&mut Bytes, &mut Self) -> Result<Block>) {
+        while !bytes.is_empty() {
+            let (index, offset) = (self.offsets.len(), bytes.offset);
+            let block = if index < MOST_BLOCKS { read(bytes, self) } else { Err(format!("a tape may have {MOST_BLOCKS} blocks")) };
+            match block {
+                Ok(block) => self.tape.push(block),
+                Err(cause) => return self.damage = Some(fault(index, offset, &cause)),
+            }
+            self.offsets.push(offset);
+        }
+    }
+
+    /// Custom loaders have checksums of their own, so only headers and their data are checked.
+    fn check_sums(&mut self) {
+        let mut follows_header = false;
+        for (index, block) in self.tape.blocks.iter().enumerate() {
+            let Some(bytes) = block.bytes.as_deref().filter(|_| block.is_standard) else { continue };
+            let is_header = Header::of(bytes).is_some();
+            if (is_header || follows_header) && parity(bytes) != 0 && self.warnings.len() < 8 {
+                self.warnings.push(fault(index, self.offsets[index], "its checksum is wrong"));
+            }
+            follows_header = is_header;
+        }
+    }
+}
+
+/// Blocks are numbered from 1.
+fn fault(index: usize, offset: usize, cause: &str) -> String {
+    format!("block {}, at offset {offset}: {cause}", index + 1)
+}
+
+/// Text from a tape, on one line and with nothing that a terminal would obey.
+fn label(bytes: &[u8]) -> String {
+    let text = encoding_rs::WINDOWS_1252.decode_without_bom_handling(&bytes[..bytes.len().min(200)]).0;
+    text.replace(char::is_control, " ").trim().into()
+}

@@ -1,0 +1,137 @@
+//! TZX 1.20: which block is which, and those that hold no signal.
+
+use super::flow::{Flow, unroll};
+use super::{TapeFile, fault, label, tap, tzx_signals};
+use crate::formats::MOST_BYTES;
+use crate::formats::bytes::{Bytes, Result};
+use crate::machine::Model;
+use crate::machine::tape::{Block, Pulse, Segment};
+
+pub const MAGIC: &[u8] = b"ZXTape!\x1A";
+
+pub(super) fn read(file: &mut TapeFile, bytes: &mut Bytes) -> Result<()> {
+    let [.., major, minor] = bytes.array::<10>()?;
+    if major > 1 {
+        return Err(format!("it is TZX {major}.{minor:02}, and typein reads version 1"));
+    }
+    let (mut flows, mut inflation_left) = (Vec::new(), MOST_BYTES);
+    file.read_blocks(bytes, |bytes, file| {
+        let (id, offset) = (bytes.u8()?, bytes.offset - 1);
+        let (block, flow) = match id {
+            0x10..=0x15 | 0x18 | 0x19 => (tzx_signals::block(id, bytes, &mut inflation_left)?, Flow::Next),
+            0x23..=0x27 => flow_block(id, bytes)?,
+            _ => (other_block(id, offset, bytes, file)?, Flow::Next),
+        };
+        flows.push(flow);
+        Ok(block)
+    });
+    let (order, failure) = unroll(&flows);
+    file.tape.order = order;
+    if let Some((index, cause)) = failure.filter(|_| file.damage.is_none()) {
+        file.damage = Some(fault(index, file.offsets[index], &cause));
+    }
+    Ok(())
+}
+
+fn flow_block(id: u8, bytes: &mut Bytes) -> Result<(Block, Flow)> {
+    let flow = match id {
+        0x23 => Flow::Jump(bytes.u16()? as i16),
+        0x24 => Flow::LoopStart(bytes.u16()?),
+        0x25 => Flow::LoopEnd,
+        0x26 => Flow::Call((0..bytes.u16()?).map(|_| Ok(bytes.u16()? as i16)).collect::<Result<_>>()?),
+        _ => Flow::Return,
+    };
+    Ok((Block::new(flow.to_string(), Vec::new()), flow))
+}
+
+fn other_block(id: u8, offset: usize, bytes: &mut Bytes, file: &mut TapeFile) -> Result<Block> {
+    let mut signal = Vec::new();
+    let description = match id {
+        0x20 => {
+            let milliseconds = bytes.u16()?;
+            signal.push(Segment::pause(milliseconds).unwrap_or(Segment::Stop { only_48k: false }));
+            if milliseconds == 0 { "stop the tape".into() } else { format!("pause, {milliseconds} ms") }
+        }
+        0x21 => format!("group: {}", label(bytes.counted(1)?.rest())),
+        0x22 => "end of group".into(),
+        0x28 => bytes.counted(2).map(|_| "a choice of parts, of which the next is taken".into())?,
+        0x2A => {
+            bytes.counted(4)?;
+            signal.push(Segment::Stop { only_48k: true });
+            "stop the tape on a 48K".into()
+        }
+        0x2B => {
+            signal.push(Segment::Pulses(vec![Pulse::leading_to(bytes.counted(4)?.u8()? != 0)]));
+            "signal level".into()
+        }
+        0x30 => format!("text: {}", label(bytes.counted(1)?.rest())),
+        0x31 => format!("message: {}", label(bytes.take(1).and_then(|_| bytes.counted(1))?.rest())),
+        0x32 => archive_info(bytes.counted(2)?)?,
+        0x33 => {
+            let count = usize::from(bytes.u8()?);
+            hardware(bytes.take(3 * count)?.as_chunks().0, file)
+        }
+        0x34 => bytes.take(8).map(|_| "emulation info".into())?,
+        0x35 => {
+            let name = label(bytes.take(16)?);
+            bytes.counted(4).map(|_| format!("custom info: {name}"))?
+        }
+        0x5A => bytes.take(9).map(|_| "the start of another tape".into())?,
+        _ => {
+            let name = match id {
+                0x16 | 0x17 => "a Commodore 64 block".into(),
+                0x40 => "a snapshot block".into(),
+                0x4B => "a Kansas City block".into(),
+                _ => "an unknown kind of block".to_owned(),
+            };
+            // Every later kind of block begins with its length.
+            let skipped = if id == 0x40 { bytes.take(1).and_then(|_| bytes.counted(3)) } else { bytes.counted(4) };
+            skipped.map_err(|cause| format!("{name} (ID {id:02X}), and {cause}"))?;
+            if file.warnings.len() < 8 {
+                let cause = format!("skipped {name} (ID {id:02X}), which typein cannot play");
+                file.warnings.push(fault(file.offsets.len(), offset, &cause));
+            }
+            name
+        }
+    };
+    Ok(Block::new(description, signal))
+}
+
+fn archive_info(mut bytes: Bytes) -> Result<String> {
+    const FIELDS: [&str; 9] = ["title", "publisher", "author", "year", "language", "type", "price", "loader", "origin"];
+    let count = bytes.u8()?;
+    let field = |_| {
+        let name = FIELDS.get(usize::from(bytes.u8()?)).unwrap_or(&"comment");
+        Ok(format!("{name}: {}", label(bytes.counted(1)?.rest())))
+    };
+    Ok((0..count).map(field).collect::<Result<Vec<_>>>()?.join("; "))
+}
+
+/// Each entry is a kind of hardware (0 for a computer), which one, and how the tape does on it.
+fn hardware(entries: &[[u8; 3]], file: &mut TapeFile) -> String {
+    const USES: u8 = 1;
+    const FAILS: u8 = 3;
+    const COMPUTERS: [&str; 15] = [
+        "16K", "48K", "48K issue 1", "128K", "+2", "+2A or +3", "Timex TC2048", "Timex TS2068", "Pentagon",
+        "SAM Coupé", "Didaktik M", "Didaktik Gama", "ZX80", "ZX81", "Spanish 128K",
+    ];
+    let working: Vec<_> = entries.iter().filter(|entry| entry[0] == 0 && entry[2] != FAILS).collect();
+    let runs_on_48 = working.iter().any(|entry| entry[1] <= 2);
+    let wants_128 = working.iter().any(|entry| matches!(entry[1], 3..=5 | 14) && (entry[2] == USES || !runs_on_48))
+        || entries.contains(&[0, 1, FAILS]);
+    let names: Vec<_> = working.iter().map(|entry| *COMPUTERS.get(usize::from(entry[1])).unwrap_or(&"other")).collect();
+    let names = names.join(", ");
+    if wants_128 {
+        file.tape.model = Some(Model::Spectrum128);
+    }
+    if !working.is_empty() && !working.iter().any(|entry| matches!(entry[1], 0..=4 | 14)) && file.warnings.len() < 8 {
+        file.warnings.push(format!("the tape is for a machine that typein lacks: {names}"));
+    }
+    format!("hardware: {names}")
+}
+
+/// Standard blocks, each with the usual second of silence.
+pub fn write<'a>(blocks: impl IntoIterator<Item = &'a [u8]>) -> Vec<u8> {
+    let standard = |block| [&[0x10], &1000_u16.to_le_bytes()[..], &tap::write([block])].concat();
+    [MAGIC, &[1, 20]].concat().into_iter().chain(blocks.into_iter().flat_map(standard)).collect()
+}
