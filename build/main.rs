@@ -1,6 +1,8 @@
-//! Puts the Spectrum's ROMs, which are not in the repository, where the crate can embed them.
+//! Puts the Spectrum's ROMs, which are not in the repository, where the crate can embed them, and
+//! lists the paths through the 48K's that are worth compiling.
 
 mod roms;
+mod traces;
 
 use std::path::PathBuf;
 use std::{env, fs, io};
@@ -8,6 +10,8 @@ use std::{env, fs, io};
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    fs::write(out.join("48.rom"), roms::spectrum_48())?;
+    let basic = roms::spectrum_48();
+    fs::write(out.join("traces.rs"), traces::generate(&basic))?;
+    fs::write(out.join("48.rom"), basic)?;
     fs::write(out.join("128.rom"), roms::spectrum_128())
 }

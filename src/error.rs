@@ -22,6 +22,7 @@ pub enum ErrorKind {
     Timeout,
 }
 
+/// What the library's fallible methods return.
 pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
@@ -35,6 +36,12 @@ impl Error {
 
     pub(crate) fn in_file(name: impl fmt::Display, cause: impl fmt::Display) -> Self {
         Self::input(format!("{name}: {cause}"))
+    }
+
+    /// As a terminal shows it. A rendered diagnostic has its own heading.
+    pub(crate) fn with_severity(&self) -> String {
+        let heading = if self.message.starts_with("error: ") { "" } else { "error: " };
+        format!("{heading}{}", self.message)
     }
 
     /// What kind of thing went wrong.

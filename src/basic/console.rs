@@ -6,9 +6,10 @@ use super::charset::ENTER;
 use super::{Program, sysvar};
 use crate::machine::{Hook, Hooks, Machine, Model, Stop};
 
-/// The most bytes of program and variables that leave the ROM room to run: from PROG to RAMTOP,
-/// less its stack, the edit line and the 80 bytes that it always keeps spare.
-pub const ROOM: usize = 41_472;
+/// The ROM's stack, the edit line, and the 80 bytes that it always leaves free.
+const KEPT_SPARE: usize = 140;
+/// The most bytes of program and variables that leave the ROM room to run, from PROG to RAMTOP.
+pub const ROOM: usize = 65_367 - 23_755 - KEPT_SPARE;
 
 /// A machine with Sinclair's ROM, at the 48K's prompt or the 128K's menu. It boots only once.
 pub fn booted(model: Model) -> &'static Machine {
@@ -41,6 +42,17 @@ pub fn has_unread_key(machine: &Machine) -> bool {
 pub fn offer_key(machine: &mut Machine, code: u8) {
     machine.poke(sysvar::LAST_K, code);
     machine.poke(sysvar::FLAGS, machine.peek(sysvar::FLAGS) | sysvar::NEW_KEY);
+}
+
+/// As [`ROOM`], but for a machine whose RAMTOP may have been moved.
+pub fn check_room(machine: &Machine, program: &Program) -> Result<(), String> {
+    let [start, top] = [sysvar::PROG, sysvar::RAMTOP].map(|at| usize::from(machine.peek_word(at)));
+    let (size, room) = (program.size(), top.saturating_sub(start + KEPT_SPARE));
+    if size > room {
+        Err(format!("the program takes {size} bytes, and there is room for {room}"))
+    } else {
+        Ok(())
+    }
 }
 
 /// Replaces the program and variables of a machine that waits in the editor.

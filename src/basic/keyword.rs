@@ -12,7 +12,6 @@ pub const PI: u8 = 0xA7;
 pub const FN: u8 = 0xA8;
 pub const SCREEN: u8 = 0xAA;
 pub const AT: u8 = 0xAC;
-pub const TAB: u8 = 0xAD;
 pub const VAL_STRING: u8 = 0xAE;
 pub const CODE: u8 = 0xAF;
 pub const VAL: u8 = 0xB0;

@@ -25,5 +25,5 @@ pub use listing::{Listing, ReadOptions};
 pub use program::Program;
 pub use report::{Place, Report};
 pub use text::{Dialect, Directives, decode, foreign_binary};
-pub use tokenizer::respell_edit_line;
+pub use tokenizer::{respell_edit_line, tokenize_command};
 pub use variables::{Value, Variables, fingerprint};

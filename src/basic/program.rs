@@ -38,6 +38,12 @@ impl Program {
 
     /// The program in a machine's memory; none if the system variables make no sense.
     pub fn in_memory(machine: &Machine) -> Option<Self> {
+        // The 128K's editor keeps its own bank on top, where a long program's end is.
+        if machine.memory.top_bank() == 7 {
+            let mut paged = machine.clone();
+            paged.memory.set_paging(0);
+            return Self::in_memory(&paged);
+        }
         let [start, variables, edit_line] =
             [sysvar::PROG, sysvar::VARS, sysvar::E_LINE].map(|at| machine.peek_word(at));
         (start > sysvar::RAMTOP && start <= variables && variables < edit_line).then(|| Self {

@@ -56,6 +56,12 @@ impl Report {
         !matches!(self.number, 0 | 9)
     }
 
+    /// Whether the player asked for it.
+    #[cfg(feature = "window")]
+    pub(crate) fn is_break(&self) -> bool {
+        matches!(self.code(), 'D' | 'L')
+    }
+
     /// The digit or letter that it begins with.
     pub fn code(&self) -> char {
         match self.number {

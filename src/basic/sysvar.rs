@@ -41,5 +41,7 @@ pub const RUNNING: u8 = 0x80;
 pub const CAPS_LOCK: u8 = 0x08;
 /// In FLAGX: the editor is working for INPUT.
 pub const IN_INPUT: u8 = 0x20;
+/// In TV_FLAG: the edit line has changed.
+pub const REPRINT_LINE: u8 = 0x08;
 /// In TV_FLAG: output goes to the lower screen.
 pub const LOWER_SCREEN: u8 = 0x01;

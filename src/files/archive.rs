@@ -38,7 +38,12 @@ fn zip_member(bytes: &[u8]) -> Result<(String, Vec<u8>), String> {
         let mut start = Vec::new();
         member.by_ref().take(32).read_to_end(&mut start).map_err(|error| damaged(error.into()))?;
         let by_name = WANTED.iter().position(|&wanted| wanted == extension(Path::new(&name)));
-        members.push((TapeFormat::of(&start).is_none(), by_name.unwrap_or(WANTED.len()), name, index));
+        members.push((
+            TapeFormat::of(&start).is_none(),
+            by_name.unwrap_or(WANTED.len()),
+            name,
+            index,
+        ));
     }
     let (.., name, index) = members.into_iter().min().ok_or("the archive is empty")?;
     Ok((name, within_limit(archive.by_index(index).map_err(damaged)?)?))
@@ -49,6 +54,8 @@ fn within_limit(unpacker: impl Read) -> Result<Vec<u8>, String> {
     match unpacker.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes) {
         Ok(..=MOST_BYTES) => Ok(bytes),
         Ok(_) => Err(format!("it unpacks to more than the limit of {} MiB", MOST_BYTES >> 20)),
-        Err(error) => Err(format!("the archive is damaged after {} unpacked bytes: {error}", bytes.len())),
+        Err(error) => {
+            Err(format!("the archive is damaged after {} unpacked bytes: {error}", bytes.len()))
+        }
     }
 }

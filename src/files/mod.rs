@@ -5,7 +5,9 @@ mod open;
 mod write;
 
 pub use open::{Content, Opened, read, text};
-pub use write::{Spool, check_writable, finish_writing_and_exit, write, write_new};
+pub use write::{
+    Spool, check_writable, finish_writing_and_exit, write, write_new, write_with_folders,
+};
 
 use std::io;
 use std::path::Path;

@@ -31,8 +31,12 @@ pub struct Opened {
 
 /// A whole file, within the size limit. `-` is standard input.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    let too_big = || Error::in_file(path.display(), format!("it is over the limit of {} MiB", MOST_BYTES >> 20));
-    let failed = |error: io::Error| Error::in_file(path.display(), format!("cannot be read: {}", reason(&error)));
+    let too_big = || {
+        Error::in_file(path.display(), format!("it is over the limit of {} MiB", MOST_BYTES >> 20))
+    };
+    let failed = |error: io::Error| {
+        Error::in_file(path.display(), format!("cannot be read: {}", reason(&error)))
+    };
     let input: Box<dyn Read> = if path == Path::new("-") {
         Box::new(io::stdin())
     } else {
@@ -51,7 +55,10 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 /// A listing or a script, in whatever encoding.
 pub fn text(name: &str, bytes: &[u8]) -> Result<Source> {
     if bytes.len() > MOST_TEXT {
-        return Err(Error::in_file(name, format!("it is over the limit of {} MiB for a text", MOST_TEXT >> 20)));
+        return Err(Error::in_file(
+            name,
+            format!("it is over the limit of {} MiB for a text", MOST_TEXT >> 20),
+        ));
     }
     let text = basic::decode(bytes).ok_or_else(|| Error::in_file(name, "it is not text"))?;
     Ok(Source::new(name, text))
@@ -71,7 +78,9 @@ impl Opened {
 
 fn content(name: &str, bytes: &[u8]) -> Result<Content> {
     let tape = |format| TapeFile::read(bytes, format).map(Content::Tape);
-    let snapshot = |format: SnapshotFormat| format.read(bytes).map(|machine| Content::Snapshot(format, machine.into()));
+    let snapshot = |format: SnapshotFormat| {
+        format.read(bytes).map(|machine| Content::Snapshot(format, machine.into()))
+    };
     let claimed = extension(Path::new(name.trim_end_matches(".gz")));
     let found = if bytes.starts_with(plus3dos::MAGIC) {
         plus3dos::read(bytes).and_then(sinclair_basic)
@@ -79,18 +88,24 @@ fn content(name: &str, bytes: &[u8]) -> Result<Content> {
         tape(format)
     } else if looks_like_text(bytes) {
         return text(name, bytes).map(Content::Text);
-    } else if let Some(format) = SnapshotFormat::of(bytes).filter(|format| bytes.len() != SCREEN_SIZE || format.read(bytes).is_ok()) {
+    } else if let Some(format) = SnapshotFormat::of(bytes)
+        .filter(|format| bytes.len() != SCREEN_SIZE || format.read(bytes).is_ok())
+    {
         snapshot(format)
     } else if bytes.len() == SCREEN_SIZE && claimed != "tap" {
         Ok(Content::Screen(bytes.into()))
     } else if claimed == "tap" || bytes.starts_with(&[19, 0, 0]) {
         tape(TapeFormat::Tap)
-    } else if let Some(format) = SnapshotFormat::named(&claimed).filter(|&format| format != SnapshotFormat::Szx) {
+    } else if let Some(format) =
+        SnapshotFormat::named(&claimed).filter(|&format| format != SnapshotFormat::Szx)
+    {
         snapshot(format)
     } else {
         Err(match &claimed[..] {
             _ if bytes.is_empty() => "the file is empty".into(),
-            "tzx" | "pzx" | "szx" => format!("at offset 0: the signature of a .{claimed} file is not there"),
+            "tzx" | "pzx" | "szx" => {
+                format!("at offset 0: the signature of a .{claimed} file is not there")
+            }
             "scr" => format!("it is {} bytes long, and a screen is {SCREEN_SIZE}", bytes.len()),
             _ => "it is not a listing, tape, snapshot or screen that typein knows".into(),
         })
@@ -111,6 +126,10 @@ fn looks_like_text(bytes: &[u8]) -> bool {
     basic::decode(&bytes[..bytes.len().min(0x10000)]).is_some_and(|text| {
         let plain = text.chars().filter(|it| it.is_ascii_graphic() || it.is_whitespace()).count();
         let is_blank = text.trim().is_empty() && !bytes.is_empty() && !bytes.contains(&0);
-        is_blank || text.contains(|it: char| it.is_ascii_alphabetic()) && 3 * plain > text.chars().count()
+        let opens_like_basic =
+            text.trim_start().starts_with(|first: char| first.is_ascii_digit() || first == '#');
+        is_blank
+            || text.contains(|it: char| it.is_ascii_alphabetic())
+                && (opens_like_basic || 3 * plain > text.chars().count())
     })
 }

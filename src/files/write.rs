@@ -21,6 +21,11 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     write_from(path, bytes, true).map_err(|error| failure(path, &error))
 }
 
+pub fn write_with_folders(path: &Path, bytes: &[u8]) -> Result<()> {
+    fs::create_dir_all(folder(path)).map_err(|error| failure(path, &error))?;
+    write(path, bytes)
+}
+
 /// Writes `STEM.EXTENSION` in the current folder, or `STEM-2.EXTENSION` and so on if that is taken.
 pub fn write_new(stem: &str, extension: &str, bytes: &[u8]) -> Result<PathBuf> {
     let numbered = (2..).map(|number| format!("{stem}-{number}.{extension}"));
@@ -75,7 +80,9 @@ impl Spool {
 fn write_from(path: &Path, mut content: impl Read, may_replace: bool) -> io::Result<()> {
     let existing = fs::metadata(path).ok();
     // A pipe or a device such as /dev/stdout must be written to, not replaced.
-    if existing.as_ref().is_some_and(|found| !found.is_file()) || path.starts_with("/dev") && path.is_symlink() {
+    if existing.as_ref().is_some_and(|found| !found.is_file())
+        || path.starts_with("/dev") && path.is_symlink()
+    {
         return io::copy(&mut content, &mut OpenOptions::new().append(true).open(path)?).map(drop);
     }
     if existing.as_ref().is_some_and(|found| found.permissions().readonly()) {
@@ -84,7 +91,9 @@ fn write_from(path: &Path, mut content: impl Read, may_replace: bool) -> io::Res
     // Through a link, to the file itself.
     let path = &fs::canonicalize(path).unwrap_or_else(|_| path.into());
     let _writing = WRITING.read().unwrap_or_else(PoisonError::into_inner);
-    let mut temporary = tempfile::Builder::new().prefix(".typein-").make_in(folder(path), |path| File::create_new(path))?;
+    let mut temporary = tempfile::Builder::new()
+        .prefix(".typein-")
+        .make_in(folder(path), |path| File::create_new(path))?;
     if let Some(existing) = existing {
         temporary.as_file().set_permissions(existing.permissions())?;
     }

@@ -24,7 +24,9 @@ impl<'a> Bytes<'a> {
     pub fn take(&mut self, count: usize) -> Result<&'a [u8]> {
         let (left, offset) = (self.rest.len(), self.offset);
         let taken = self.rest.split_off(..count).ok_or_else(|| {
-            format!("it is cut short: {count} bytes are needed at offset {offset}, and {left} are there")
+            format!(
+                "it is cut short: {count} bytes are needed at offset {offset}, and {left} are there"
+            )
         })?;
         self.offset += count;
         Ok(taken)
@@ -65,7 +67,8 @@ impl<'a> Bytes<'a> {
 
     /// A length of `width` bytes, and then a section of that length.
     pub fn counted(&mut self, width: usize) -> Result<Self> {
-        let length = self.take(width)?.iter().rev().fold(0, |length, &byte| length << 8 | usize::from(byte));
+        let length =
+            self.take(width)?.iter().rev().fold(0, |length, &byte| length << 8 | usize::from(byte));
         self.section(length)
     }
 }
@@ -79,7 +82,9 @@ pub fn inflate(packed: &[u8], most: usize) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let read = ZlibDecoder::new(packed).take(most as u64 + 1).read_to_end(&mut bytes);
     match read {
-        Ok(length) if length > most => Err(format!("it unpacks to more than the limit of {most} bytes")),
+        Ok(length) if length > most => {
+            Err(format!("it unpacks to more than the limit of {most} bytes"))
+        }
         Ok(_) => Ok(bytes),
         Err(error) => Err(format!("its compressed data is damaged: {error}")),
     }

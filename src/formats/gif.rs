@@ -24,7 +24,8 @@ pub struct GifRecorder<W: Write> {
 impl<W: Write> GifRecorder<W> {
     pub fn new(output: W) -> io::Result<Self> {
         let (width, height) = (Picture::WIDTH as u16, Picture::HEIGHT as u16);
-        let mut encoder = Encoder::new(output, width, height, PALETTE.as_flattened()).map_err(io::Error::other)?;
+        let mut encoder = Encoder::new(output, width, height, PALETTE.as_flattened())
+            .map_err(io::Error::other)?;
         encoder.set_repeat(Repeat::Infinite).map_err(io::Error::other)?;
         Ok(Self { encoder, written: None, pending: None, seconds: 0.0, hundredths_written: 0 })
     }
@@ -54,15 +55,18 @@ impl<W: Write> GifRecorder<W> {
         let Some(picture) = self.pending.take() else { return Ok(()) };
         let index_at = |x: usize, y: usize| {
             let at = y * Picture::WIDTH + x;
-            let is_same = self.written.as_ref().is_some_and(|old| old.pixels[at] == picture.pixels[at]);
+            let is_same =
+                self.written.as_ref().is_some_and(|old| old.pixels[at] == picture.pixels[at]);
             if is_same { UNCHANGED } else { picture.pixels[at] }
         };
         let extent = |length: usize, has_change: &dyn Fn(usize) -> bool| {
             let first = (0..length).find(|&at| has_change(at)).unwrap_or(0);
             first..(first..length).rfind(|&at| has_change(at)).unwrap_or(first) + 1
         };
-        let rows = extent(Picture::HEIGHT, &|y| (0..Picture::WIDTH).any(|x| index_at(x, y) != UNCHANGED));
-        let columns = extent(Picture::WIDTH, &|x| rows.clone().any(|y| index_at(x, y) != UNCHANGED));
+        let rows =
+            extent(Picture::HEIGHT, &|y| (0..Picture::WIDTH).any(|x| index_at(x, y) != UNCHANGED));
+        let columns =
+            extent(Picture::WIDTH, &|x| rows.clone().any(|y| index_at(x, y) != UNCHANGED));
         let delay = self.delay().max(SHORTEST_DELAY);
         let frame = Frame {
             delay: delay as u16,
@@ -72,7 +76,10 @@ impl<W: Write> GifRecorder<W> {
             top: rows.start as u16,
             width: columns.len() as u16,
             height: rows.len() as u16,
-            buffer: rows.flat_map(|y| columns.clone().map(move |x| (x, y))).map(|(x, y)| index_at(x, y)).collect(),
+            buffer: rows
+                .flat_map(|y| columns.clone().map(move |x| (x, y)))
+                .map(|(x, y)| index_at(x, y))
+                .collect(),
             ..Frame::default()
         };
         self.hundredths_written += delay;

@@ -38,7 +38,11 @@ pub fn read(file: &[u8]) -> Result<Picture, String> {
     for (pixel, sample) in picture.pixels.iter_mut().zip(samples.chunks(channels)) {
         let rgb = if channels < 3 { [sample[0]; 3] } else { [sample[0], sample[1], sample[2]] };
         let distance = |colour: &u8| -> u32 {
-            PALETTE[usize::from(*colour)].iter().zip(rgb).map(|(a, b)| u32::from(a.abs_diff(b))).sum()
+            PALETTE[usize::from(*colour)]
+                .iter()
+                .zip(rgb)
+                .map(|(a, b)| u32::from(a.abs_diff(b)))
+                .sum()
         };
         *pixel = (0..16).min_by_key(distance).unwrap_or(0);
     }

@@ -12,7 +12,12 @@ pub struct WavRecorder<W: Write + Seek>(WavWriter<W>);
 
 impl<W: Write + Seek> WavRecorder<W> {
     pub fn new(output: W) -> io::Result<Self> {
-        let spec = WavSpec { channels: 1, sample_rate: RATE, bits_per_sample: 16, sample_format: SampleFormat::Int };
+        let spec = WavSpec {
+            channels: 1,
+            sample_rate: RATE,
+            bits_per_sample: 16,
+            sample_format: SampleFormat::Int,
+        };
         WavWriter::new(output, spec).map(Self).map_err(io::Error::other)
     }
 
@@ -21,7 +26,9 @@ impl<W: Write + Seek> WavRecorder<W> {
             return Err(io::Error::other("a WAV file holds no more than 4 GiB"));
         }
         let mut writer = self.0.get_i16_writer(samples.len() as u32);
-        samples.iter().for_each(|sample| writer.write_sample((sample * f32::from(i16::MAX)).round() as i16));
+        samples
+            .iter()
+            .for_each(|sample| writer.write_sample((sample * f32::from(i16::MAX)).round() as i16));
         writer.flush().map_err(io::Error::other)
     }
 

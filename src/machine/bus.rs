@@ -103,7 +103,7 @@ impl AddressMap for Paged<'_> {
     }
 }
 
-/// Built afresh for each stretch of running, so that the compiler can keep it in registers.
+/// Built afresh for each stretch of running. Its clock is copied back afterwards.
 pub struct SystemBus<'a, Map> {
     pub map: Map,
     pub devices: &'a mut Devices,
@@ -111,6 +111,15 @@ pub struct SystemBus<'a, Map> {
     pub clock: u32,
     /// The stretch ends with the first instruction that reaches this T-state.
     pub deadline: u32,
+}
+
+impl<'a> SystemBus<'a, Paged<'a>> {
+    /// A bus that serves either model.
+    #[inline(always)]
+    pub fn paged(memory: &'a mut Memory, devices: &'a mut Devices, clock: u32) -> Self {
+        let delays = devices.model.delays();
+        Self { map: Paged::new(memory), devices, delays, clock, deadline: clock }
+    }
 }
 
 impl<Map: AddressMap> SystemBus<'_, Map> {
@@ -180,6 +189,12 @@ impl<Map: AddressMap> SystemBus<'_, Map> {
     }
 }
 
+#[inline(never)]
+fn after_contended_idle(delays: &Delays, clock: u32, t_states: u32) -> u32 {
+    (0..t_states)
+        .fold(clock, |clock, _| clock + u32::from(delays[clock as usize % delays.len()]) + 1)
+}
+
 impl<Map: AddressMap> Bus for SystemBus<'_, Map> {
     #[inline(always)]
     fn fetch(&mut self, address: u16) -> u8 {
@@ -205,10 +220,7 @@ impl<Map: AddressMap> Bus for SystemBus<'_, Map> {
     #[inline(always)]
     fn idle(&mut self, address: u16, t_states: u32) {
         if self.map.is_contended(address) {
-            for _ in 0..t_states {
-                self.wait_for_ula();
-                self.clock += 1;
-            }
+            self.clock = after_contended_idle(self.delays, self.clock, t_states);
         } else {
             self.clock += t_states;
         }

@@ -105,6 +105,19 @@ impl Hooks {
         if wanted { self | hook } else { self }
     }
 
+    /// The hook at an address of the BASIC ROM, as a set.
+    pub(super) const fn of_address(pc: u16) -> Self {
+        match BASIC_MAP[pc as usize] {
+            Some(hook) => Self(hook as u8),
+            None => Self::NONE,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
     /// The hook at `pc`, if it is in this set.
     #[inline(always)]
     pub(super) fn at(self, pc: u16, map: &HookMap) -> Option<Hook> {

@@ -140,6 +140,11 @@ impl Memory {
         }
     }
 
+    #[cfg(all(test, feature = "window"))]
+    pub fn size(&self) -> usize {
+        self.bytes.capacity()
+    }
+
     /// The bank at C000.
     pub fn top_bank(&self) -> u8 {
         self.paging.top_bank()

@@ -17,6 +17,7 @@ mod sound;
 pub mod tape;
 #[cfg(test)]
 mod tests;
+mod translated;
 mod video;
 
 pub use devices::Devices;
@@ -80,7 +81,7 @@ impl Machine {
 
     /// Writes as the processor would, but in no time. ROM is left alone.
     pub fn poke(&mut self, address: u16, value: u8) {
-        self.bus().store(address, value);
+        self.poke_bytes(address, &[value]);
     }
 
     pub fn poke_word(&mut self, address: u16, value: u16) {
@@ -88,7 +89,7 @@ impl Machine {
     }
 
     pub fn poke_bytes(&mut self, start: u16, bytes: &[u8]) {
-        let mut bus = self.bus();
+        let mut bus = bus::SystemBus::paged(&mut self.memory, &mut self.devices, self.clock);
         for (offset, &byte) in bytes.iter().enumerate() {
             bus.store(start.wrapping_add(offset as u16), byte);
         }

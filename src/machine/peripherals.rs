@@ -2,7 +2,7 @@
 
 use super::keyboard::{Key, Keys};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Joystick {
     Kempston,
     /// Interface 2's first socket, which presses keys 6 to 0.

@@ -2,7 +2,8 @@
 
 use super::bus::{AddressMap, Flat, Paged, SystemBus};
 use super::hooks::{Hook, Hooks};
-use super::{Machine, Model};
+use super::rom::RomKind;
+use super::{Machine, Model, translated};
 use crate::z80::{Executor, Instruction, Spy};
 
 /// Why [`Machine::run`] returned.
@@ -35,18 +36,18 @@ impl Machine {
         let mut accesses = Vec::new();
         self.run_by(hooks, |machine, _, _| {
             let before = machine.cpu;
-            let mut cpu = before;
-            let mut bus = machine.bus();
+            let mut bus =
+                SystemBus::paged(&mut machine.memory, &mut machine.devices, machine.clock);
             accesses.clear();
             let spy = &mut Spy { bus: &mut bus, accesses: &mut accesses };
-            let mut executor = Executor { cpu: &mut cpu, bus: spy };
+            let mut executor = Executor { cpu: &mut machine.cpu, bus: spy };
             if before.halted {
                 executor.stay_halted()
             } else {
                 executor.step()
             }
-            (machine.clock, machine.cpu) = (bus.clock, cpu);
-            observe(&Instruction { before: &before, after: &cpu, accesses: &accesses });
+            machine.clock = bus.clock;
+            observe(&Instruction { before: &before, after: &machine.cpu, accesses: &accesses });
         })
     }
 
@@ -102,43 +103,42 @@ impl Machine {
         let delays = Model::Spectrum48.delays();
         let (map, devices, clock) = (Flat(bytes), &mut self.devices, self.clock);
         let mut bus = SystemBus { map, devices, delays, clock, deadline };
-        let mut cpu = self.cpu;
-        run_stretch(&mut Executor { cpu: &mut cpu, bus: &mut bus }, hooks);
-        (self.clock, self.cpu) = (bus.clock, cpu);
+        let executor = &mut Executor { cpu: &mut self.cpu, bus: &mut bus };
+        if self.memory.rom_kind == RomKind::Stock {
+            run_stretch(executor, hooks, |executor| translated::step(executor, hooks));
+        } else {
+            run_stretch(executor, hooks, |executor| executor.step());
+        }
+        self.clock = bus.clock;
     }
 
     #[inline(never)]
     fn run_paged(&mut self, deadline: u32, hooks: Hooks) {
         self.with_executor(|executor| {
             executor.bus.deadline = deadline;
-            run_stretch(executor, hooks);
+            run_stretch(executor, hooks, |executor| executor.step());
         });
     }
 
     #[inline(always)]
     fn with_executor(&mut self, act: impl FnOnce(&mut Executor<SystemBus<Paged>>)) {
-        let mut cpu = self.cpu;
-        let mut bus = self.bus();
-        act(&mut Executor { cpu: &mut cpu, bus: &mut bus });
-        (self.clock, self.cpu) = (bus.clock, cpu);
-    }
-
-    /// A bus that serves either model. Its clock must be copied back.
-    #[inline(always)]
-    pub(super) fn bus(&mut self) -> SystemBus<'_, Paged<'_>> {
-        let (delays, clock) = (self.model().delays(), self.clock);
-        let (map, devices) = (Paged::new(&mut self.memory), &mut self.devices);
-        SystemBus { map, devices, delays, clock, deadline: clock }
+        let mut bus = SystemBus::paged(&mut self.memory, &mut self.devices, self.clock);
+        act(&mut Executor { cpu: &mut self.cpu, bus: &mut bus });
+        self.clock = bus.clock;
     }
 }
 
 #[inline(always)]
-fn run_stretch(executor: &mut Executor<SystemBus<impl AddressMap>>, hooks: Hooks) {
+fn run_stretch<Map: AddressMap>(
+    executor: &mut Executor<SystemBus<Map>>,
+    hooks: Hooks,
+    step: impl Fn(&mut Executor<SystemBus<Map>>),
+) {
     if executor.cpu.halted {
         return stay_halted(executor);
     }
     loop {
-        executor.step();
+        step(executor);
         let bus = &executor.bus;
         if bus.clock >= bus.deadline || hooks.at(executor.cpu.pc, bus.hook_map()).is_some() {
             break;

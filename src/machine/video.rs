@@ -195,7 +195,8 @@ fn paint(bits: u8, attribute: u8) -> [u8; 8] {
     const EVERY_BYTE: u64 = 0x0101_0101_0101_0101;
     let bright = attribute >> 3 & 8;
     // Bright black is black, and is numbered so, so that equal pictures have equal pixels.
-    let [ink, paper] = [attribute & 7, attribute >> 3 & 7].map(|it| if it == 0 { 0 } else { it | bright });
+    let [ink, paper] =
+        [attribute & 7, attribute >> 3 & 7].map(|it| if it == 0 { 0 } else { it | bright });
     // The multiplication copies each bit to the top of a byte of its own, leftmost first.
     let inked = u64::from(bits).wrapping_mul(0x8040_2010_0804_0201) >> 7 & EVERY_BYTE;
     ((u64::from(paper) * EVERY_BYTE) ^ (inked * u64::from(ink ^ paper))).to_le_bytes()

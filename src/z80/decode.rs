@@ -4,54 +4,77 @@ use std::mem;
 
 use super::blocks::Block;
 use super::executor::{Operand, Pair};
-use super::{Bus, Executor, InterruptMode, Previous};
+use super::{Bus, Cpu, Executor, InterruptMode, Previous};
 
-/// `match $opcode { 0 => $this.$method::<0>(..), 1 => ... }`, for all 256 values.
-macro_rules! with_constant {
-    ($opcode:expr, $this:ident.$method:ident $arguments:tt) => {
-        with_constant!(@arms $opcode, $this.$method $arguments,
-            0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31
-            32 33 34 35 36 37 38 39 40 41 42 43 44 45 46 47 48 49 50 51 52 53 54 55 56 57 58 59 60
-            61 62 63 64 65 66 67 68 69 70 71 72 73 74 75 76 77 78 79 80 81 82 83 84 85 86 87 88 89
-            90 91 92 93 94 95 96 97 98 99 100 101 102 103 104 105 106 107 108 109 110 111 112 113
-            114 115 116 117 118 119 120 121 122 123 124 125 126 127 128 129 130 131 132 133 134 135
-            136 137 138 139 140 141 142 143 144 145 146 147 148 149 150 151 152 153 154 155 156 157
-            158 159 160 161 162 163 164 165 166 167 168 169 170 171 172 173 174 175 176 177 178 179
-            180 181 182 183 184 185 186 187 188 189 190 191 192 193 194 195 196 197 198 199 200 201
-            202 203 204 205 206 207 208 209 210 211 212 213 214 215 216 217 218 219 220 221 222 223
-            224 225 226 227 228 229 230 231 232 233 234 235 236 237 238 239 240 241 242 243 244 245
-            246 247 248 249 250 251 252 253 254 255)
+type Handler<B> = fn(&mut Cpu, &mut B);
+
+/// A handler for each of the 256 opcodes, compiled with that opcode as a constant.
+macro_rules! handlers {
+    ($method:ident $arguments:tt) => {
+        handlers!(@rows $method $arguments 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
     };
-    (@arms $opcode:expr, $this:ident.$method:ident $arguments:tt, $($value:literal)*) => {
-        match $opcode {
-            $($value => $this.$method::<$value> $arguments,)*
-        }
+    (@rows $method:ident $arguments:tt $($row:literal)*) => {
+        [$(handlers!(@row $method $arguments $row 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)),*]
+    };
+    (@row $method:ident $arguments:tt $row:literal $($column:literal)*) => {
+        [$(|cpu, bus| Executor { cpu, bus }.$method::<{ $row * 16 + $column }> $arguments),*]
     };
 }
 
 impl<B: Bus> Executor<'_, B> {
+    const FIRST_BYTE: [[Handler<B>; 16]; 16] = handlers!(first_byte());
+    const AFTER_CB: [[Handler<B>; 16]; 16] = handlers!(after_cb());
+    const AFTER_ED: [[Handler<B>; 16]; 16] = handlers!(after_ed());
+    const AFTER_DD: [[Handler<B>; 16]; 16] = handlers!(after_index(Pair::Ix));
+    const AFTER_FD: [[Handler<B>; 16]; 16] = handlers!(after_index(Pair::Iy));
+
     /// Runs the instruction at PC. The processor must not be halted.
     #[inline(always)]
     pub fn step(&mut self) {
-        with_constant!(self.fetch_opcode(), self.first_byte());
+        let opcode = self.fetch_opcode();
+        self.dispatch(&Self::FIRST_BYTE, opcode);
     }
 
-    /// Runs the instruction whose first byte, `OPCODE`, has just been fetched.
+    /// The same, when the instruction is known to be `OPCODE` after `PREFIX`, which is 0 for none.
     #[inline(always)]
-    pub fn first_byte<const OPCODE: u8>(&mut self) {
-        match OPCODE {
-            0xCB => with_constant!(self.fetch_opcode(), self.after_cb()),
-            0xED => with_constant!(self.fetch_opcode(), self.after_ed()),
-            0xDD => with_constant!(self.bus.peek(self.cpu.pc), self.after_index(Pair::Ix)),
-            0xFD => with_constant!(self.bus.peek(self.cpu.pc), self.after_index(Pair::Iy)),
+    pub fn step_known<const PREFIX: u8, const OPCODE: u8>(&mut self) {
+        self.fetch_opcode();
+        match PREFIX {
+            0xCB => {
+                self.fetch_opcode();
+                self.after_cb::<OPCODE>();
+            }
+            0xED => {
+                self.fetch_opcode();
+                self.after_ed::<OPCODE>();
+            }
+            0xDD => self.after_index::<OPCODE>(Pair::Ix),
+            0xFD => self.after_index::<OPCODE>(Pair::Iy),
             _ => self.unprefixed::<OPCODE>(Pair::Hl),
         }
+    }
+
+    #[inline(always)]
+    fn dispatch(&mut self, handlers: &[[Handler<B>; 16]; 16], opcode: u8) {
+        handlers.as_flattened()[usize::from(opcode)](self.cpu, self.bus);
+    }
+
+    #[inline(always)]
+    fn first_byte<const OPCODE: u8>(&mut self) {
+        let (handlers, opcode) = match OPCODE {
+            0xCB => (&Self::AFTER_CB, self.fetch_opcode()),
+            0xED => (&Self::AFTER_ED, self.fetch_opcode()),
+            0xDD => (&Self::AFTER_DD, self.bus.peek(self.cpu.pc)),
+            0xFD => (&Self::AFTER_FD, self.bus.peek(self.cpu.pc)),
+            _ => return self.unprefixed::<OPCODE>(Pair::Hl),
+        };
+        self.dispatch(handlers, opcode);
     }
 
     /// `OPCODE` follows a DD or FD, and is not yet fetched. A prefix that changes nothing is a step
     /// of its own, so that even a memory full of prefixes cannot make one step endless.
     #[inline(always)]
-    pub fn after_index<const OPCODE: u8>(&mut self, index: Pair) {
+    fn after_index<const OPCODE: u8>(&mut self, index: Pair) {
         if OPCODE == 0xCB {
             self.fetch_opcode();
             self.cpu.previous = Previous::Plain;
@@ -67,7 +90,7 @@ impl<B: Bus> Executor<'_, B> {
     }
 
     #[inline(always)]
-    pub fn after_cb<const OPCODE: u8>(&mut self) {
+    fn after_cb<const OPCODE: u8>(&mut self) {
         self.cpu.previous = Previous::Plain;
         self.bit_instruction(OPCODE);
     }
@@ -136,7 +159,7 @@ impl<B: Bus> Executor<'_, B> {
     }
 
     #[inline(always)]
-    pub fn after_ed<const OPCODE: u8>(&mut self) {
+    fn after_ed<const OPCODE: u8>(&mut self) {
         self.cpu.previous = Previous::Plain;
         let register = Operand::named(OPCODE >> 3, Pair::Hl);
         let pair = Pair::named(OPCODE, Pair::Hl, Pair::Sp);

@@ -70,7 +70,7 @@ impl<B: Bus> Executor<'_, B> {
 
     /// An M1 cycle.
     #[inline(always)]
-    pub fn fetch_opcode(&mut self) -> u8 {
+    pub(super) fn fetch_opcode(&mut self) -> u8 {
         let address = self.advance();
         self.cpu.refresh(1);
         self.bus.fetch(address)

@@ -1,7 +1,7 @@
 //! An NMOS Z80. It knows only its [`Bus`], and time passes only because the bus is used.
 //!
-//! Instructions are grouped into files as in Zilog's manual. Every one is inlined into the caller's
-//! loop with its opcode as a constant, so no operand is decoded at run time.
+//! Instructions are grouped into files as in Zilog's manual. Each opcode's handler is compiled
+//! with the opcode as a constant, so no operand is decoded at run time.
 
 mod arithmetic;
 mod bits;

@@ -6,7 +6,7 @@ mod reader;
 use std::ops::Range;
 
 use super::check::lint;
-use super::program::statements;
+use super::program::{statements, without_hidden_numbers};
 use super::text::{directive, foreign_basic};
 use super::{Diagnostic, Dialect, Directives, Place, Program, Source, console, exact, keyword};
 use crate::machine::{Model, RomFix};
@@ -110,6 +110,16 @@ impl Listing {
     /// Its errors, rendered.
     pub fn errors(&self) -> String {
         Diagnostic::render_all(self.diagnostics.iter().filter(|it| it.is_error()), &self.source)
+    }
+
+    /// Whether the line at `place` in a running program is still this listing's, and not one that
+    /// has been typed or loaded since. Running changes only the hidden values in DEF FN.
+    pub fn still_has(&self, running: &Program, place: Place) -> bool {
+        let typed = |program: &Program| {
+            let line = program.lines().find(|line| Some(line.number) == place.line)?;
+            Some(without_hidden_numbers(line.text()).0)
+        };
+        typed(running) == typed(&self.program)
     }
 
     /// The line and the source of the statement at `place`.

@@ -1,7 +1,6 @@
 //! Reading a listing in any dialect but our own: as if each line were typed in turn.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use super::compiler::Compiler;
 use super::{Listing, SourceLine, too_big};
@@ -148,7 +147,14 @@ impl Editor<'_> {
         force: bool,
     ) {
         let head = entry.number.clone().unwrap_or_else(|| entry.draft.span());
-        let Some(number) = self.line_number(entry, counted, &head) else { return };
+        let number = match self.line_number(entry, counted) {
+            Ok(number) => number,
+            Err(error) if force => {
+                let warning = Diagnostic { severity: Severity::Warning, ..error };
+                return self.diagnostics.push(warning.at(head).help("it is left out"));
+            }
+            Err(error) => return self.diagnostics.push(error.at(head)),
+        };
         let key = (number, if number == 0 { head.start } else { 0 });
         let (line, mut faults) = compiler.line(number, head.start, &entry.draft);
         if force && line.text.len() <= console::ROOM {
@@ -177,26 +183,19 @@ impl Editor<'_> {
         self.diagnostics.push(warning.at(head));
     }
 
-    fn line_number(
-        &mut self,
-        entry: &Entry,
-        counted: Option<usize>,
-        head: &Range<usize>,
-    ) -> Option<u16> {
+    fn line_number(&self, entry: &Entry, counted: Option<usize>) -> Result<u16, Diagnostic> {
         let written = entry
             .number
             .clone()
             .map(|digits| self.source.text[digits].parse().unwrap_or(usize::MAX));
-        let error = match written.or(counted) {
-            Some(number) if number <= LAST_LINE.into() => return Some(number as u16),
+        Err(match written.or(counted) {
+            Some(number) if number <= LAST_LINE.into() => return Ok(number as u16),
             Some(_) => {
                 Diagnostic::error("line-number", format!("line numbers go up to {LAST_LINE}"))
             }
             None => Diagnostic::error("line-number", "this line has no number")
                 .help("it does not continue the line before; a comment begins with `#`"),
-        };
-        self.diagnostics.push(error.at(head.clone()));
-        None
+        })
     }
 }
 

@@ -7,7 +7,7 @@ mod vocabulary;
 mod words;
 
 pub use lexer::Reading;
-pub use prompt::respell_edit_line;
+pub use prompt::{respell_edit_line, tokenize_command};
 pub use vocabulary::{Opening, Vocabulary, nearest_keyword};
 
 use super::judge::{Accepted, Judge, Refusal};

@@ -1,6 +1,6 @@
 //! Lets keywords be typed letter by letter at the 48K's prompt.
 
-use super::{Vocabulary, tokenize};
+use super::{Reading, Vocabulary, tokenize};
 use crate::basic::judge::Judge;
 use crate::basic::program::without_hidden_numbers;
 use crate::basic::text::{Cell, CellKind};
@@ -27,6 +27,11 @@ pub fn respell_edit_line(machine: &mut Machine) -> bool {
         tokenize(&cells(typed), &vocabulary, &mut Judge::new(Model::Spectrum48));
     console::set_edit_line(machine, &[number.trim_ascii(), &reading.bytes].concat());
     verdict.is_ok()
+}
+
+/// A command of our own, which needs no second opinion.
+pub fn tokenize_command(command: &str) -> Vec<u8> {
+    Reading::of(&cells(command.as_bytes()), &Vocabulary::new(Model::Spectrum48), &[]).bytes
 }
 
 fn cells(bytes: &[u8]) -> Vec<Cell> {

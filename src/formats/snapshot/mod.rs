@@ -23,7 +23,9 @@ impl SnapshotFormat {
     pub fn of(file: &[u8]) -> Option<Self> {
         if file.starts_with(szx::MAGIC) {
             Some(Self::Szx)
-        } else if z80::has_extended_header(file) && (!sna::SIZES.contains(&file.len()) || z80::read(file).is_ok()) {
+        } else if z80::has_extended_header(file)
+            && (!sna::SIZES.contains(&file.len()) || z80::read(file).is_ok())
+        {
             Some(Self::Z80)
         } else if sna::SIZES.contains(&file.len()) {
             Some(Self::Sna)
@@ -33,7 +35,10 @@ impl SnapshotFormat {
     }
 
     pub fn named(extension: &str) -> Option<Self> {
-        [("z80", Self::Z80), ("sna", Self::Sna), ("szx", Self::Szx)].into_iter().find(|it| it.0 == extension).map(|it| it.1)
+        [("z80", Self::Z80), ("sna", Self::Sna), ("szx", Self::Szx)]
+            .into_iter()
+            .find(|it| it.0 == extension)
+            .map(|it| it.1)
     }
 
     pub fn read(self, file: &[u8]) -> Result<Machine> {

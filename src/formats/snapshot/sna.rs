@@ -9,12 +9,17 @@ pub const SIZES: [usize; 3] = [49_179, 131_103, 147_487];
 
 pub fn read(file: &[u8]) -> Result<Machine> {
     if !SIZES.contains(&file.len()) {
-        return Err(format!("it is {} bytes long, and an SNA is 49179, 131103 or 147487", file.len()));
+        return Err(format!(
+            "it is {} bytes long, and an SNA is 49179, 131103 or 147487",
+            file.len()
+        ));
     }
-    let mut machine = Machine::new(if file.len() == SIZES[0] { Model::Spectrum48 } else { Model::Spectrum128 });
+    let mut machine =
+        Machine::new(if file.len() == SIZES[0] { Model::Spectrum48 } else { Model::Spectrum128 });
     let (mut bytes, cpu) = (Bytes::new(file), &mut machine.cpu);
     cpu.i = bytes.u8()?;
-    [cpu.alt_hl, cpu.alt_de, cpu.alt_bc, cpu.alt_af, cpu.hl, cpu.de, cpu.bc, cpu.iy, cpu.ix] = bytes.words()?;
+    [cpu.alt_hl, cpu.alt_de, cpu.alt_bc, cpu.alt_af, cpu.hl, cpu.de, cpu.bc, cpu.iy, cpu.ix] =
+        bytes.words()?;
     let [interrupts, r, f, a] = bytes.array()?;
     (cpu.iff1, cpu.iff2, cpu.f, cpu.a) = (interrupts & 4 != 0, interrupts & 4 != 0, f, a);
     cpu.set_r(r);
@@ -56,7 +61,9 @@ pub fn write(machine: &Machine) -> Result<Vec<u8>> {
     }
     let cpu = &machine.cpu;
     let mut file = vec![cpu.i];
-    file.extend(words(&[cpu.alt_hl, cpu.alt_de, cpu.alt_bc, cpu.alt_af, cpu.hl, cpu.de, cpu.bc, cpu.iy, cpu.ix]));
+    file.extend(words(&[
+        cpu.alt_hl, cpu.alt_de, cpu.alt_bc, cpu.alt_af, cpu.hl, cpu.de, cpu.bc, cpu.iy, cpu.ix,
+    ]));
     file.extend([u8::from(cpu.iff2) << 2, cpu.r(), cpu.f, cpu.a]);
     file.extend(words(&[cpu.sp]));
     file.extend([cpu.mode as u8, machine.devices.border()]);

@@ -15,11 +15,26 @@ use crate::z80::Previous;
 pub const MAGIC: &[u8] = b"ZXST";
 
 const MACHINES: [&str; 17] = [
-    "16K", "48K", "128K", "+2", "the Spectrum +2A", "the Spectrum +3", "the Spectrum +3e", "the Pentagon",
-    "the Timex TC2048", "the Timex TC2068", "the Scorpion", "the Spectrum SE", "the Timex TS2068",
-    "the Pentagon 512", "the Pentagon 1024", "the NTSC 48K", "the Spectrum 128Ke",
+    "16K",
+    "48K",
+    "128K",
+    "+2",
+    "the Spectrum +2A",
+    "the Spectrum +3",
+    "the Spectrum +3e",
+    "the Pentagon",
+    "the Timex TC2048",
+    "the Timex TC2068",
+    "the Scorpion",
+    "the Spectrum SE",
+    "the Timex TS2068",
+    "the Pentagon 512",
+    "the Pentagon 1024",
+    "the NTSC 48K",
+    "the Spectrum 128Ke",
 ];
-const JOYSTICKS: [(u8, Joystick); 3] = [(0, Joystick::Kempston), (3, Joystick::Sinclair), (4, Joystick::Sinclair2)];
+const JOYSTICKS: [(u8, Joystick); 3] =
+    [(0, Joystick::Kempston), (3, Joystick::Sinclair), (4, Joystick::Sinclair2)];
 const NO_JOYSTICK: u8 = 8;
 const KEMPSTON_MOUSE: u8 = 2;
 const AFTER_EI: u8 = 1;
@@ -33,17 +48,25 @@ pub fn read(file: &[u8]) -> Result<Machine> {
     let mut bytes = Bytes::new(file);
     let [.., major, minor, id, _] = bytes.array::<8>()?;
     let mut machine = Machine::new(match id {
-        _ if major > 1 => return Err(format!("it is SZX {major}.{minor}, and typein reads version 1")),
+        _ if major > 1 => {
+            return Err(format!("it is SZX {major}.{minor}, and typein reads version 1"));
+        }
         0 | 1 => Model::Spectrum48,
         2 | 3 => Model::Spectrum128,
-        _ => return Err(lacking(MACHINES.get(usize::from(id)).unwrap_or(&"one that it does not know"))),
+        _ => {
+            return Err(lacking(
+                MACHINES.get(usize::from(id)).unwrap_or(&"one that it does not know"),
+            ));
+        }
     });
     let (mut filled, mut tags, mut creator) = (Vec::new(), Vec::new(), &[][..]);
     while !bytes.is_empty() {
         let offset = bytes.offset;
         let tag: [u8; 4] = bytes.array()?;
         let outcome = bytes.counted(4).and_then(|mut block| match &tag {
-            _ if tags.len() == MOST_BLOCKS => Err(format!("a snapshot may have {MOST_BLOCKS} blocks")),
+            _ if tags.len() == MOST_BLOCKS => {
+                Err(format!("a snapshot may have {MOST_BLOCKS} blocks"))
+            }
             b"RAMP" => read_page(&mut block, &mut machine).map(|bank| filled.push(bank)),
             b"CRTR" => {
                 creator = block.rest();
@@ -52,7 +75,9 @@ pub fn read(file: &[u8]) -> Result<Machine> {
             _ if tags.contains(&tag) => Ok(()),
             _ => read_block(&tag, &mut block, &mut machine),
         });
-        outcome.map_err(|cause| format!("block {}, at offset {offset}: {cause}", tag.escape_ascii()))?;
+        outcome.map_err(|cause| {
+            format!("block {}, at offset {offset}: {cause}", tag.escape_ascii())
+        })?;
         tags.push(tag);
     }
     if !tags.contains(b"Z80R") {
@@ -76,7 +101,9 @@ fn read_block(tag: &[u8; 4], block: &mut Bytes, machine: &mut Machine) -> Result
             devices.ula = ula & !7 | border & 7;
             machine.memory.set_paging(paging);
         }
-        b"AY\0\0" => (devices.ay.selected, devices.ay.registers) = (block.array::<2>()?[1], block.array()?),
+        b"AY\0\0" => {
+            (devices.ay.selected, devices.ay.registers) = (block.array::<2>()?[1], block.array()?)
+        }
         b"KEYB" => devices.issue2 = block.u32()? & 1 != 0,
         b"JOY\0" => {
             let [.., first, _] = block.array::<6>()?;
@@ -92,7 +119,8 @@ fn read_block(tag: &[u8; 4], block: &mut Bytes, machine: &mut Machine) -> Result
             // Without bit 0 it is only the name of a file on someone else's disk.
             if flags & 1 != 0 {
                 let file = unpacked(block.rest(), flags & 2 != 0, MOST_BYTES)?;
-                let tape = TapeFile::read(&file, TapeFormat::of(&file).unwrap_or(TapeFormat::Tap))?.tape;
+                let tape =
+                    TapeFile::read(&file, TapeFormat::of(&file).unwrap_or(TapeFormat::Tap))?.tape;
                 devices.deck.insert(tape.into());
                 devices.deck.position.step = step.into();
             }
@@ -105,8 +133,12 @@ fn read_block(tag: &[u8; 4], block: &mut Bytes, machine: &mut Machine) -> Result
 fn read_registers(block: &mut Bytes, machine: &mut Machine) -> Result<()> {
     let cpu = &mut machine.cpu;
     cpu.set_af(block.u16()?);
-    [cpu.bc, cpu.de, cpu.hl, cpu.alt_af, cpu.alt_bc, cpu.alt_de, cpu.alt_hl, cpu.ix, cpu.iy, cpu.sp, cpu.pc] = block.words()?;
-    let ([i, r, iff1, iff2, mode], clock, [_, flags]) = (block.array()?, block.u32()?, block.array()?);
+    [
+        cpu.bc, cpu.de, cpu.hl, cpu.alt_af, cpu.alt_bc, cpu.alt_de, cpu.alt_hl, cpu.ix, cpu.iy,
+        cpu.sp, cpu.pc,
+    ] = block.words()?;
+    let ([i, r, iff1, iff2, mode], clock, [_, flags]) =
+        (block.array()?, block.u32()?, block.array()?);
     (cpu.i, cpu.iff1, cpu.iff2, cpu.mode) = (i, iff1 != 0, iff2 != 0, interrupt_mode(mode)?);
     cpu.set_r(r);
     (cpu.halted, cpu.memptr) = (flags & HALTED != 0, block.u16()?);
@@ -147,7 +179,13 @@ pub fn write(machine: &Machine) -> Vec<u8> {
     };
     add(b"CRTR", &[&szx_extras::write(machine)]);
     add(b"Z80R", &[&registers(machine)]);
-    add(b"SPCR", &[&[devices.border(), if is_128 { machine.memory.paging() } else { 0 }, 0, devices.ula], &[0; 4]]);
+    add(
+        b"SPCR",
+        &[
+            &[devices.border(), if is_128 { machine.memory.paging() } else { 0 }, 0, devices.ula],
+            &[0; 4],
+        ],
+    );
     add(b"KEYB", &[&[devices.issue2.into(), 0, 0, 0, NO_JOYSTICK]]);
     if let Some((code, _)) = JOYSTICKS.into_iter().find(|it| Some(it.1) == devices.joystick) {
         add(b"JOY\0", &[&[0, 0, 0, 0, code, NO_JOYSTICK]]);
@@ -163,9 +201,16 @@ pub fn write(machine: &Machine) -> Vec<u8> {
     }
     let tape = &devices.deck.tape().file;
     if !devices.deck.is_at_end() && !tape.is_empty() {
-        let (packed, step) = (deflate(tape), u16::try_from(devices.deck.position.step).unwrap_or(0));
-        let extension = format!("{:\0<16}", format!("{:?}", TapeFormat::of(tape).unwrap_or(TapeFormat::Tap)).to_lowercase());
-        add(b"TAPE", &[&words(&[step, 3]), &size(tape), &size(&packed), extension.as_bytes(), &packed]);
+        let (packed, step) =
+            (deflate(tape), u16::try_from(devices.deck.position.step).unwrap_or(0));
+        let extension = format!(
+            "{:\0<16}",
+            format!("{:?}", TapeFormat::of(tape).unwrap_or(TapeFormat::Tap)).to_lowercase()
+        );
+        add(
+            b"TAPE",
+            &[&words(&[step, 3]), &size(tape), &size(&packed), extension.as_bytes(), &packed],
+        );
     }
     // RAM comes last, so that a file cut between two blocks is seen to be cut.
     for &bank in model.banks() {
@@ -177,8 +222,25 @@ pub fn write(machine: &Machine) -> Vec<u8> {
 fn registers(machine: &Machine) -> Vec<u8> {
     let cpu = &machine.cpu;
     let pc = cpu.pc.wrapping_sub(cpu.halted.into());
-    let states = [(cpu.previous.delays_interrupt(), AFTER_EI), (cpu.halted, HALTED), (cpu.previous.set_flags(), FLAGS_SET)];
-    let mut block = words(&[cpu.af(), cpu.bc, cpu.de, cpu.hl, cpu.alt_af, cpu.alt_bc, cpu.alt_de, cpu.alt_hl, cpu.ix, cpu.iy, cpu.sp, pc]);
+    let states = [
+        (cpu.previous.delays_interrupt(), AFTER_EI),
+        (cpu.halted, HALTED),
+        (cpu.previous.set_flags(), FLAGS_SET),
+    ];
+    let mut block = words(&[
+        cpu.af(),
+        cpu.bc,
+        cpu.de,
+        cpu.hl,
+        cpu.alt_af,
+        cpu.alt_bc,
+        cpu.alt_de,
+        cpu.alt_hl,
+        cpu.ix,
+        cpu.iy,
+        cpu.sp,
+        pc,
+    ]);
     block.extend([cpu.i, cpu.r(), cpu.iff1.into(), cpu.iff2.into(), cpu.mode as u8]);
     block.extend(machine.clock.to_le_bytes());
     block.push(machine.model().timing().interrupt.saturating_sub(machine.clock) as u8);

@@ -31,9 +31,18 @@ pub fn write(machine: &Machine) -> Vec<u8> {
     let mut block = CREATOR.to_vec();
     block.resize(HEADER_SIZE - 4, 0);
     block.extend(words(&[VERSION, 0]));
-    block.extend([(machine.memory.rom_fix() == RomFix::Screen).into(), previous as u8, mouse.x, mouse.y]);
+    block.extend([
+        (machine.memory.rom_fix() == RomFix::Screen).into(),
+        previous as u8,
+        mouse.x,
+        mouse.y,
+    ]);
     block.extend(devices.frames.to_le_bytes());
-    block.extend([position.step, position.segment, position.item, until_edge as u32].iter().flat_map(|it| it.to_le_bytes()));
+    block.extend(
+        [position.step, position.segment, position.item, until_edge as u32]
+            .iter()
+            .flat_map(|it| it.to_le_bytes()),
+    );
     block.extend(words(&[position.repeat, position.pulse]));
     block.extend([u8::from(position.high), position.next_edge.is_some().into()]);
     block
@@ -53,11 +62,13 @@ pub fn read(block: &[u8], machine: &mut Machine) -> Result<()> {
     }
     machine.devices.frames = u64::from_le_bytes(bytes.array()?) % MOST_FRAMES;
 
-    let (step, segment, item, until_edge) = (bytes.u32()?, bytes.u32()?, bytes.u32()?, bytes.u32()?);
+    let (step, segment, item, until_edge) =
+        (bytes.u32()?, bytes.u32()?, bytes.u32()?, bytes.u32()?);
     let ([repeat, pulse], [high, is_playing]) = (bytes.words()?, bytes.array()?);
     let next_edge = (is_playing != 0).then(|| machine.now() + u64::from(until_edge));
     if !machine.devices.deck.tape().blocks.is_empty() {
-        machine.devices.deck.position = DeckPosition { step, segment, item, repeat, pulse, high: high != 0, next_edge };
+        machine.devices.deck.position =
+            DeckPosition { step, segment, item, repeat, pulse, high: high != 0, next_edge };
     }
     Ok(())
 }

@@ -61,7 +61,8 @@ fn read_version_1(stored: &[u8], is_compressed: bool) -> Result<Machine> {
 
 fn read_paged(bytes: &mut Bytes) -> Result<Machine> {
     let mut header = bytes.counted(2)?;
-    let (pc, [hardware, paging, _, flags, ay_selected], ay_registers) = (header.u16()?, header.array()?, header.array()?);
+    let (pc, [hardware, paging, _, flags, ay_selected], ay_registers) =
+        (header.u16()?, header.array()?, header.array()?);
     let model = model(hardware, header.is_empty())?;
     let mut machine = Machine::new(model);
     machine.cpu.pc = pc;
@@ -71,13 +72,15 @@ fn read_paged(bytes: &mut Bytes) -> Result<Machine> {
     if let (Ok(low), Ok(high)) = (header.u16(), header.u8()) {
         // A count down through each quarter of the frame, and a count of quarters that starts at 3.
         let quarter = model.timing().frame / 4;
-        machine.clock = (((u32::from(high) + 1) % 4 + 1) * quarter).saturating_sub(u32::from(low) + 1);
+        machine.clock =
+            (((u32::from(high) + 1) % 4 + 1) * quarter).saturating_sub(u32::from(low) + 1);
     }
 
     let mut filled = Vec::new();
     while !bytes.is_empty() {
         let offset = bytes.offset;
-        let bank = read_page(bytes, &mut machine).map_err(|cause| format!("the page at offset {offset}: {cause}"))?;
+        let bank = read_page(bytes, &mut machine)
+            .map_err(|cause| format!("the page at offset {offset}: {cause}"))?;
         filled.extend(bank.filter(|bank| !filled.contains(bank)));
     }
     require_banks(&mut machine, &filled, flags & 0x80 != 0 && model == Model::Spectrum48)?;
@@ -117,7 +120,11 @@ fn read_page(bytes: &mut Bytes, machine: &mut Machine) -> Result<Option<u8>> {
     let stored = bytes.take(if length == PLAIN_PAGE { PAGE_SIZE } else { length.into() })?;
     let bank = model.banks().iter().copied().find(|&bank| page_number(model, bank) == number);
     if let Some(bank) = bank {
-        fill_bank(machine, bank, &if length == PLAIN_PAGE { stored.to_vec() } else { decompress(stored, PAGE_SIZE) })?;
+        fill_bank(
+            machine,
+            bank,
+            &if length == PLAIN_PAGE { stored.to_vec() } else { decompress(stored, PAGE_SIZE) },
+        )?;
     }
     Ok(bank)
 }
@@ -163,8 +170,20 @@ pub fn write(machine: &Machine) -> Vec<u8> {
     let mut file = vec![cpu.a, cpu.f];
     file.extend(words(&[cpu.bc, cpu.hl, 0, cpu.sp]));
     file.extend([cpu.i, cpu.r() & 0x7F, cpu.r() >> 7 | devices.border() << 1]);
-    file.extend(words(&[cpu.de, cpu.alt_bc, cpu.alt_de, cpu.alt_hl, cpu.alt_af.swap_bytes(), cpu.iy, cpu.ix]));
-    file.extend([cpu.iff1.into(), cpu.iff2.into(), cpu.mode as u8 | (u8::from(devices.issue2) * ISSUE_2)]);
+    file.extend(words(&[
+        cpu.de,
+        cpu.alt_bc,
+        cpu.alt_de,
+        cpu.alt_hl,
+        cpu.alt_af.swap_bytes(),
+        cpu.iy,
+        cpu.ix,
+    ]));
+    file.extend([
+        cpu.iff1.into(),
+        cpu.iff2.into(),
+        cpu.mode as u8 | (u8::from(devices.issue2) * ISSUE_2),
+    ]);
     file.extend(words(&[54, pc]));
     file.extend(if model == Model::Spectrum48 { [0, 0] } else { [4, machine.memory.paging()] });
     file.extend([0, 0, devices.ay.selected].into_iter().chain(devices.ay.registers));
@@ -174,7 +193,11 @@ pub fn write(machine: &Machine) -> Vec<u8> {
     file.resize(32 + 54, 0);
     for &bank in model.banks() {
         let (plain, packed) = (machine.memory.bank(bank), compress(machine.memory.bank(bank)));
-        let (length, stored) = if packed.len() < PAGE_SIZE { (packed.len() as u16, &packed[..]) } else { (PLAIN_PAGE, plain) };
+        let (length, stored) = if packed.len() < PAGE_SIZE {
+            (packed.len() as u16, &packed[..])
+        } else {
+            (PLAIN_PAGE, plain)
+        };
         file.extend(words(&[length]).into_iter().chain([page_number(model, bank)]));
         file.extend(stored);
     }

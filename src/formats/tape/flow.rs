@@ -34,11 +34,13 @@ pub fn unroll(flows: &[Flow]) -> (Vec<u32>, Option<(usize, String)>) {
             Flow::Jump(offset) => next = index.checked_add_signed(offset.into()),
             Flow::LoopStart(count) => in_loop = Some((index + 1, count)),
             Flow::LoopEnd => {
-                in_loop = in_loop.filter(|&(_, left)| left > 1).map(|(start, left)| (start, left - 1));
+                in_loop =
+                    in_loop.filter(|&(_, left)| left > 1).map(|(start, left)| (start, left - 1));
                 next = in_loop.map(|(start, _)| start).or(next);
             }
             Flow::Call(_) | Flow::Return => {
-                let (call, made) = in_call.take().filter(|_| matches!(flow, Flow::Return)).unwrap_or((index, 0));
+                let (call, made) =
+                    in_call.take().filter(|_| matches!(flow, Flow::Return)).unwrap_or((index, 0));
                 next = Some(call + 1);
                 if let Flow::Call(offsets) = &flows[call]
                     && let Some(&offset) = offsets.get(made)

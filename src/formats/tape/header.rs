@@ -29,7 +29,9 @@ impl Header {
         let [length, first, second] = [[l0, l1], [a0, a1], [b0, b1]].map(u16::from_le_bytes);
         let kind = match kind {
             0 => HeaderKind::Program { autostart: first, program_length: second },
-            1 | 2 => HeaderKind::Array { letter: char::from(a1 & 0x1F | 0x60), is_string: kind == 2 },
+            1 | 2 => {
+                HeaderKind::Array { letter: char::from(a1 & 0x1F | 0x60), is_string: kind == 2 }
+            }
             3 => HeaderKind::Code { start: first },
             _ => return None,
         };
@@ -45,10 +47,18 @@ impl fmt::Display for Header {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let (name, length) = (charset::display(self.name.trim_ascii_end()), self.length);
         match self.kind {
-            HeaderKind::Program { autostart: NO_AUTOSTART.., .. } => write!(f, "Program \"{name}\", {length} bytes"),
-            HeaderKind::Program { autostart, .. } => write!(f, "Program \"{name}\" LINE {autostart}, {length} bytes"),
+            HeaderKind::Program { autostart: NO_AUTOSTART.., .. } => {
+                write!(f, "Program \"{name}\", {length} bytes")
+            }
+            HeaderKind::Program { autostart, .. } => {
+                write!(f, "Program \"{name}\" LINE {autostart}, {length} bytes")
+            }
             HeaderKind::Array { letter, is_string } => {
-                write!(f, "Array \"{name}\" DATA {letter}{}(), {length} bytes", if is_string { "$" } else { "" })
+                write!(
+                    f,
+                    "Array \"{name}\" DATA {letter}{}(), {length} bytes",
+                    if is_string { "$" } else { "" }
+                )
             }
             HeaderKind::Code { .. } if self.is_screen() => write!(f, "Bytes \"{name}\" SCREEN$"),
             HeaderKind::Code { start } => write!(f, "Bytes \"{name}\" CODE {start},{length}"),
@@ -59,7 +69,9 @@ impl fmt::Display for Header {
 /// What to load first: a program if there is one, since LOAD "" passes over the rest.
 pub fn first_header(tape: &Tape) -> Option<Header> {
     let headers = || tape.data().filter_map(Header::of);
-    headers().find(|header| matches!(header.kind, HeaderKind::Program { .. })).or_else(|| headers().next())
+    headers()
+        .find(|header| matches!(header.kind, HeaderKind::Program { .. }))
+        .or_else(|| headers().next())
 }
 
 /// The tape's BASIC programs, in order.
@@ -68,7 +80,10 @@ pub fn programs(tape: &Tape) -> impl Iterator<Item = Program> {
         let (header, [0xFF, data @ .., _]) = (Header::of(header)?, data) else { return None };
         let HeaderKind::Program { autostart, program_length } = header.kind else { return None };
         let data = &data[..data.len().min(header.length.into())];
-        Some(Program { name: Some(header.name.into()), ..Program::from_saved(data, program_length, autostart) })
+        Some(Program {
+            name: Some(header.name.into()),
+            ..Program::from_saved(data, program_length, autostart)
+        })
     })
 }
 
@@ -76,6 +91,13 @@ pub fn programs(tape: &Tape) -> impl Iterator<Item = Program> {
 pub fn program_blocks(program: &Program) -> [Vec<u8>; 2] {
     let mut name = program.name.clone().unwrap_or_default();
     name.resize(10, b' ');
-    let sizes = words(&[program.size() as u16, program.autostart.unwrap_or(NO_AUTOSTART), program.bytes.len() as u16]);
-    [framed(0x00, &[&[0], &name[..], &sizes].concat()), framed(0xFF, &[&program.bytes[..], &program.variables].concat())]
+    let sizes = words(&[
+        program.size() as u16,
+        program.autostart.unwrap_or(NO_AUTOSTART),
+        program.bytes.len() as u16,
+    ]);
+    [
+        framed(0x00, &[&[0], &name[..], &sizes].concat()),
+        framed(0xFF, &[&program.bytes[..], &program.variables].concat()),
+    ]
 }

@@ -52,7 +52,8 @@ impl TapeFile {
     /// It is an error only if the damage leaves nothing to load.
     pub fn read(file: &[u8], format: TapeFormat) -> Result<Self> {
         let tape = Tape { file: file.into(), ..Tape::default() };
-        let mut this = Self { format, tape, offsets: Vec::new(), damage: None, warnings: Vec::new() };
+        let mut this =
+            Self { format, tape, offsets: Vec::new(), damage: None, warnings: Vec::new() };
         let mut bytes = Bytes::new(file);
         match format {
             TapeFormat::Tap => this.read_blocks(&mut bytes, |bytes, _| tap::block(bytes)),
@@ -60,7 +61,9 @@ impl TapeFile {
             TapeFormat::Pzx => pzx::read(&mut this, &mut bytes)?,
         }
         this.check_sums();
-        let is_content = |block: &Block| !block.signal.is_empty() && block.bytes.as_deref().and_then(Header::of).is_none();
+        let is_content = |block: &Block| {
+            !block.signal.is_empty() && block.bytes.as_deref().and_then(Header::of).is_none()
+        };
         match &this.damage {
             Some(damage) if !this.tape.blocks.iter().any(is_content) => Err(damage.clone()),
             _ if this.tape.blocks.is_empty() => Err("the tape has no blocks".into()),
@@ -69,10 +72,18 @@ impl TapeFile {
     }
 
     /// Reads to the end, or to the first block that cannot be read.
-    fn read_blocks(&mut self, bytes: &mut Bytes, mut read: impl FnMut(&mut Bytes, &mut Self) -> Result<Block>) {
+    fn read_blocks(
+        &mut self,
+        bytes: &mut Bytes,
+        mut read: impl FnMut(&mut Bytes, &mut Self) -> Result<Block>,
+    ) {
         while !bytes.is_empty() {
             let (index, offset) = (self.offsets.len(), bytes.offset);
-            let block = if index < MOST_BLOCKS { read(bytes, self) } else { Err(format!("a tape may have {MOST_BLOCKS} blocks")) };
+            let block = if index < MOST_BLOCKS {
+                read(bytes, self)
+            } else {
+                Err(format!("a tape may have {MOST_BLOCKS} blocks"))
+            };
             match block {
                 Ok(block) => self.tape.push(block),
                 Err(cause) => return self.damage = Some(fault(index, offset, &cause)),
@@ -85,7 +96,9 @@ impl TapeFile {
     fn check_sums(&mut self) {
         let mut follows_header = false;
         for (index, block) in self.tape.blocks.iter().enumerate() {
-            let Some(bytes) = block.bytes.as_deref().filter(|_| block.is_standard) else { continue };
+            let Some(bytes) = block.bytes.as_deref().filter(|_| block.is_standard) else {
+                continue;
+            };
             let is_header = Header::of(bytes).is_some();
             if (is_header || follows_header) && parity(bytes) != 0 && self.warnings.len() < 8 {
                 self.warnings.push(fault(index, self.offsets[index], "its checksum is wrong"));
@@ -102,6 +115,7 @@ fn fault(index: usize, offset: usize, cause: &str) -> String {
 
 /// Text from a tape, on one line and with nothing that a terminal would obey.
 fn label(bytes: &[u8]) -> String {
-    let text = encoding_rs::WINDOWS_1252.decode_without_bom_handling(&bytes[..bytes.len().min(200)]).0;
+    let text =
+        encoding_rs::WINDOWS_1252.decode_without_bom_handling(&bytes[..bytes.len().min(200)]).0;
     text.replace(char::is_control, " ").trim().into()
 }

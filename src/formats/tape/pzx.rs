@@ -29,14 +29,22 @@ fn block(tag: [u8; 4], mut bytes: Bytes) -> Result<Block> {
     Ok(match &tag {
         b"PZXT" => match bytes.array()? {
             [..=1, _] => Block::new(format!("header: {}", label(bytes.rest())), Vec::new()),
-            [major, minor] => return Err(format!("it is PZX {major}.{minor}, and typein reads version 1")),
+            [major, minor] => {
+                return Err(format!("it is PZX {major}.{minor}, and typein reads version 1"));
+            }
         },
         b"PULS" => Block::new("pulses", vec![Segment::Pulses(pulses(bytes)?)]),
         b"DATA" => data(bytes)?,
         b"PAUS" => {
             let length = bytes.u32()?;
-            let pulse = Pulse::once(if length & LEVEL == 0 { Edge::Low } else { Edge::High }, length & !LEVEL);
-            Block::new(format!("pause, {} ms", pulse.length / 3500), vec![Segment::Pause(vec![pulse])])
+            let pulse = Pulse::once(
+                if length & LEVEL == 0 { Edge::Low } else { Edge::High },
+                length & !LEVEL,
+            );
+            Block::new(
+                format!("pause, {} ms", pulse.length / 3500),
+                vec![Segment::Pause(vec![pulse])],
+            )
         }
         b"STOP" => Block::new("stop the tape", vec![Segment::Stop { only_48k: bytes.u16()? == 1 }]),
         b"BRWS" => Block::new(format!("text: {}", label(bytes.rest())), Vec::new()),
@@ -49,8 +57,13 @@ fn pulses(mut bytes: Bytes) -> Result<Vec<Pulse>> {
     let mut pulses = vec![Pulse::leading_to(false)];
     while !bytes.is_empty() {
         let first = bytes.u16()?;
-        let (count, word) = if first > 0x8000 { (first & 0x7FFF, bytes.u16()?) } else { (1, first) };
-        let length = if word >= 0x8000 { u32::from(word & 0x7FFF) << 16 | u32::from(bytes.u16()?) } else { word.into() };
+        let (count, word) =
+            if first > 0x8000 { (first & 0x7FFF, bytes.u16()?) } else { (1, first) };
+        let length = if word >= 0x8000 {
+            u32::from(word & 0x7FFF) << 16 | u32::from(bytes.u16()?)
+        } else {
+            word.into()
+        };
         // Of empty pulses, only whether they are odd or even matters.
         pulses.push(Pulse::flips(length, if length == 0 { count & 1 } else { count }));
     }
@@ -67,18 +80,39 @@ fn data(mut bytes: Bytes) -> Result<Block> {
     let data = Arc::<[u8]>::from(bytes.take(count.div_ceil(8) as usize)?);
     let signal = vec![
         Segment::Pulses(vec![Pulse::leading_to(high)]),
-        Segment::Coded { alphabet, symbols: Symbols::Packed { bytes: data.clone(), width: 1, count } },
+        Segment::Coded {
+            alphabet,
+            symbols: Symbols::Packed { bytes: data.clone(), width: 1, count },
+        },
         Segment::Pulses(vec![Pulse::flips(tail, 1)]),
     ];
     Ok(Block { bytes: Some(data), ..Block::new("data", signal) })
 }
 
 fn is_standard(pilot: &[Segment], data: &[Segment]) -> bool {
-    let ([Segment::Pulses(pulses)], [_, Segment::Coded { alphabet, symbols }, _]) = (pilot, data) else { return false };
-    let ([.., tone, first, second], [zero, one]) = (&pulses[..], &alphabet[..]) else { return false };
+    let ([Segment::Pulses(pulses)], [_, Segment::Coded { alphabet, symbols }, _]) = (pilot, data)
+    else {
+        return false;
+    };
+    let ([.., tone, first, second], [zero, one]) = (&pulses[..], &alphabet[..]) else {
+        return false;
+    };
     let length = |pulse: &Pulse| u16::try_from(pulse.length).unwrap_or(0);
-    let bit = |pulses: &[Pulse]| if let [first, second] = pulses && first == second { length(first) } else { 0 };
+    let bit = |pulses: &[Pulse]| {
+        if let [first, second] = pulses
+            && first == second
+        {
+            length(first)
+        } else {
+            0
+        }
+    };
     let sync = Some([length(first), length(second)]);
-    let timing = PulseTiming { pilot: length(tone), pilot_count: tone.count, sync, bits: [bit(zero), bit(one)] };
+    let timing = PulseTiming {
+        pilot: length(tone),
+        pilot_count: tone.count,
+        sync,
+        bits: [bit(zero), bit(one)],
+    };
     timing.suits_rom() && matches!(symbols, Symbols::Packed { count, .. } if count % 8 == 0)
 }

@@ -4,20 +4,25 @@ use crate::formats::bytes::{Bytes, Result};
 use crate::machine::tape::{Block, parity};
 
 pub fn is_likely(file: &[u8]) -> bool {
-    let mut bytes = Bytes::new(file);
-    let first_is_sound = bytes.counted(2).is_ok_and(|mut first| {
+    let first_is_sound = Bytes::new(file).counted(2).is_ok_and(|mut first| {
         let first = first.rest();
         first.len() > 2 && parity(first) == 0 && first.iter().any(|&byte| byte != 0)
     });
     if matches!(file, [19, 0, 0, 0..=3, ..]) && (first_is_sound || file.len() < 21) {
         return true;
     }
-    while first_is_sound && !bytes.is_empty() {
+    first_is_sound && is_whole(file)
+}
+
+/// Whether its last block ends where the file does.
+pub fn is_whole(file: &[u8]) -> bool {
+    let mut bytes = Bytes::new(file);
+    while !bytes.is_empty() {
         if bytes.counted(2).is_err() {
             return false;
         }
     }
-    first_is_sound
+    true
 }
 
 pub(super) fn block(bytes: &mut Bytes) -> Result<Block> {

@@ -18,7 +18,9 @@ pub(super) fn read(file: &mut TapeFile, bytes: &mut Bytes) -> Result<()> {
     file.read_blocks(bytes, |bytes, file| {
         let (id, offset) = (bytes.u8()?, bytes.offset - 1);
         let (block, flow) = match id {
-            0x10..=0x15 | 0x18 | 0x19 => (tzx_signals::block(id, bytes, &mut inflation_left)?, Flow::Next),
+            0x10..=0x15 | 0x18 | 0x19 => {
+                (tzx_signals::block(id, bytes, &mut inflation_left)?, Flow::Next)
+            }
             0x23..=0x27 => flow_block(id, bytes)?,
             _ => (other_block(id, offset, bytes, file)?, Flow::Next),
         };
@@ -38,7 +40,9 @@ fn flow_block(id: u8, bytes: &mut Bytes) -> Result<(Block, Flow)> {
         0x23 => Flow::Jump(bytes.u16()? as i16),
         0x24 => Flow::LoopStart(bytes.u16()?),
         0x25 => Flow::LoopEnd,
-        0x26 => Flow::Call((0..bytes.u16()?).map(|_| Ok(bytes.u16()? as i16)).collect::<Result<_>>()?),
+        0x26 => {
+            Flow::Call((0..bytes.u16()?).map(|_| Ok(bytes.u16()? as i16)).collect::<Result<_>>()?)
+        }
         _ => Flow::Return,
     };
     Ok((Block::new(flow.to_string(), Vec::new()), flow))
@@ -50,7 +54,11 @@ fn other_block(id: u8, offset: usize, bytes: &mut Bytes, file: &mut TapeFile) ->
         0x20 => {
             let milliseconds = bytes.u16()?;
             signal.push(Segment::pause(milliseconds).unwrap_or(Segment::Stop { only_48k: false }));
-            if milliseconds == 0 { "stop the tape".into() } else { format!("pause, {milliseconds} ms") }
+            if milliseconds == 0 {
+                "stop the tape".into()
+            } else {
+                format!("pause, {milliseconds} ms")
+            }
         }
         0x21 => format!("group: {}", label(bytes.counted(1)?.rest())),
         0x22 => "end of group".into(),
@@ -85,7 +93,11 @@ fn other_block(id: u8, offset: usize, bytes: &mut Bytes, file: &mut TapeFile) ->
                 _ => "an unknown kind of block".to_owned(),
             };
             // Every later kind of block begins with its length.
-            let skipped = if id == 0x40 { bytes.take(1).and_then(|_| bytes.counted(3)) } else { bytes.counted(4) };
+            let skipped = if id == 0x40 {
+                bytes.take(1).and_then(|_| bytes.counted(3))
+            } else {
+                bytes.counted(4)
+            };
             skipped.map_err(|cause| format!("{name} (ID {id:02X}), and {cause}"))?;
             if file.warnings.len() < 8 {
                 let cause = format!("skipped {name} (ID {id:02X}), which typein cannot play");
@@ -98,7 +110,8 @@ fn other_block(id: u8, offset: usize, bytes: &mut Bytes, file: &mut TapeFile) ->
 }
 
 fn archive_info(mut bytes: Bytes) -> Result<String> {
-    const FIELDS: [&str; 9] = ["title", "publisher", "author", "year", "language", "type", "price", "loader", "origin"];
+    const FIELDS: [&str; 9] =
+        ["title", "publisher", "author", "year", "language", "type", "price", "loader", "origin"];
     let count = bytes.u8()?;
     let field = |_| {
         let name = FIELDS.get(usize::from(bytes.u8()?)).unwrap_or(&"comment");
@@ -112,19 +125,41 @@ fn hardware(entries: &[[u8; 3]], file: &mut TapeFile) -> String {
     const USES: u8 = 1;
     const FAILS: u8 = 3;
     const COMPUTERS: [&str; 15] = [
-        "16K", "48K", "48K issue 1", "128K", "+2", "+2A or +3", "Timex TC2048", "Timex TS2068", "Pentagon",
-        "SAM Coupé", "Didaktik M", "Didaktik Gama", "ZX80", "ZX81", "Spanish 128K",
+        "16K",
+        "48K",
+        "48K issue 1",
+        "128K",
+        "+2",
+        "+2A or +3",
+        "Timex TC2048",
+        "Timex TS2068",
+        "Pentagon",
+        "SAM Coupé",
+        "Didaktik M",
+        "Didaktik Gama",
+        "ZX80",
+        "ZX81",
+        "Spanish 128K",
     ];
-    let working: Vec<_> = entries.iter().filter(|entry| entry[0] == 0 && entry[2] != FAILS).collect();
+    let working: Vec<_> =
+        entries.iter().filter(|entry| entry[0] == 0 && entry[2] != FAILS).collect();
     let runs_on_48 = working.iter().any(|entry| entry[1] <= 2);
-    let wants_128 = working.iter().any(|entry| matches!(entry[1], 3..=5 | 14) && (entry[2] == USES || !runs_on_48))
+    let wants_128 = working
+        .iter()
+        .any(|entry| matches!(entry[1], 3..=5 | 14) && (entry[2] == USES || !runs_on_48))
         || entries.contains(&[0, 1, FAILS]);
-    let names: Vec<_> = working.iter().map(|entry| *COMPUTERS.get(usize::from(entry[1])).unwrap_or(&"other")).collect();
+    let names: Vec<_> = working
+        .iter()
+        .map(|entry| *COMPUTERS.get(usize::from(entry[1])).unwrap_or(&"other"))
+        .collect();
     let names = names.join(", ");
     if wants_128 {
         file.tape.model = Some(Model::Spectrum128);
     }
-    if !working.is_empty() && !working.iter().any(|entry| matches!(entry[1], 0..=4 | 14)) && file.warnings.len() < 8 {
+    if !working.is_empty()
+        && !working.iter().any(|entry| matches!(entry[1], 0..=4 | 14))
+        && file.warnings.len() < 8
+    {
         file.warnings.push(format!("the tape is for a machine that typein lacks: {names}"));
     }
     format!("hardware: {names}")

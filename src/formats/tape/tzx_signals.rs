@@ -11,18 +11,30 @@ pub fn block(id: u8, bytes: &mut Bytes, inflation_left: &mut usize) -> Result<Bl
         }
         0x11 => {
             let [pilot, first, second, zero, one, pilot_count] = bytes.words()?;
-            data("turbo", PulseTiming { pilot, pilot_count, sync: Some([first, second]), bits: [zero, one] }, bytes)
+            data(
+                "turbo",
+                PulseTiming { pilot, pilot_count, sync: Some([first, second]), bits: [zero, one] },
+                bytes,
+            )
         }
         0x12 => {
             let [length, count] = bytes.words()?;
-            Ok(Block::new(format!("tone, {count} pulses"), vec![Segment::Pulses(vec![Pulse::flips(length, count)])]))
+            Ok(Block::new(
+                format!("tone, {count} pulses"),
+                vec![Segment::Pulses(vec![Pulse::flips(length, count)])],
+            ))
         }
         0x13 => {
             let count = bytes.u8()?;
-            let pulses = (0..count).map(|_| Ok(Pulse::flips(bytes.u16()?, 1))).collect::<Result<_>>()?;
+            let pulses =
+                (0..count).map(|_| Ok(Pulse::flips(bytes.u16()?, 1))).collect::<Result<_>>()?;
             Ok(Block::new(format!("{count} pulses"), vec![Segment::Pulses(pulses)]))
         }
-        0x14 => data("pure data", PulseTiming { pilot: 0, pilot_count: 0, sync: None, bits: bytes.words()? }, bytes),
+        0x14 => data(
+            "pure data",
+            PulseTiming { pilot: 0, pilot_count: 0, sync: None, bits: bytes.words()? },
+            bytes,
+        ),
         0x15 => direct_recording(bytes),
         0x18 => csw(bytes.counted(4)?, inflation_left),
         _ => generalized(bytes.counted(4)?),
@@ -36,13 +48,15 @@ fn data(description: &str, timing: PulseTiming, bytes: &mut Bytes) -> Result<Blo
 
 /// After a recording, the next pulse goes on at its last level, unless a pause comes first.
 fn recording(description: &str, samples: Segment, pause: u16) -> Block {
-    let after = Segment::pause(pause).unwrap_or_else(|| Segment::Pulses(vec![Pulse::once(Edge::Flip, 0)]));
+    let after =
+        Segment::pause(pause).unwrap_or_else(|| Segment::Pulses(vec![Pulse::once(Edge::Flip, 0)]));
     Block::new(description, vec![samples, after])
 }
 
 fn direct_recording(bytes: &mut Bytes) -> Result<Block> {
     let ([length, pause], last_bits) = (bytes.words()?, bytes.u8()?);
-    let alphabet = [Edge::Low, Edge::High].map(|level| vec![Pulse::once(level, length.into())]).into();
+    let alphabet =
+        [Edge::Low, Edge::High].map(|level| vec![Pulse::once(level, length.into())]).into();
     let symbols = Symbols::bits(bytes.counted(3)?.rest().into(), last_bits);
     Ok(recording("direct recording", Segment::Coded { alphabet, symbols }, pause))
 }
@@ -68,7 +82,8 @@ fn generalized(mut bytes: Bytes) -> Result<Block> {
     if pilot_count > 0 {
         let alphabet = alphabet(&mut bytes, pilot_shape)?;
         let runs = bytes.take((pilot_count as usize).saturating_mul(3))?.as_chunks().0;
-        let runs = runs.iter().map(|&[symbol, low, high]| (symbol, u16::from_le_bytes([low, high])));
+        let runs =
+            runs.iter().map(|&[symbol, low, high]| (symbol, u16::from_le_bytes([low, high])));
         block.signal.push(Segment::Coded { alphabet, symbols: Symbols::Runs(runs.collect()) });
     }
     if count > 0 {
@@ -76,7 +91,10 @@ fn generalized(mut bytes: Bytes) -> Result<Block> {
         let width = alphabet.len().next_power_of_two().ilog2() as u8;
         let data = bytes.take((u64::from(count) * u64::from(width)).div_ceil(8) as usize)?;
         block.bytes = (width == 1).then(|| data.into());
-        block.signal.push(Segment::Coded { alphabet, symbols: Symbols::Packed { bytes: data.into(), width, count } });
+        block.signal.push(Segment::Coded {
+            alphabet,
+            symbols: Symbols::Packed { bytes: data.into(), width, count },
+        });
     }
     block.signal.extend(Segment::pause(pause));
     Ok(block)
@@ -85,10 +103,20 @@ fn generalized(mut bytes: Bytes) -> Result<Block> {
 /// The shape is the most pulses in a symbol, and the number of symbols, 0 meaning 256.
 fn alphabet(bytes: &mut Bytes, [most_pulses, size]: [u8; 2]) -> Result<Vec<Vec<Pulse>>> {
     let symbol = |_| {
-        let first_edge = [Edge::Flip, Edge::Keep, Edge::Low, Edge::High][usize::from(bytes.u8()? & 3)];
-        let lengths = bytes.take(2 * usize::from(most_pulses))?.as_chunks().0.iter().map(|&it| u16::from_le_bytes(it));
+        let first_edge =
+            [Edge::Flip, Edge::Keep, Edge::Low, Edge::High][usize::from(bytes.u8()? & 3)];
+        let lengths = bytes
+            .take(2 * usize::from(most_pulses))?
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&it| u16::from_le_bytes(it));
         let edges = [first_edge].into_iter().chain(std::iter::repeat(Edge::Flip));
-        Ok(lengths.take_while(|&length| length > 0).zip(edges).map(|(length, edge)| Pulse::once(edge, length.into())).collect())
+        Ok(lengths
+            .take_while(|&length| length > 0)
+            .zip(edges)
+            .map(|(length, edge)| Pulse::once(edge, length.into()))
+            .collect())
     };
     (0..=size.wrapping_sub(1)).map(symbol).collect()
 }

@@ -18,6 +18,20 @@ pub struct Ay {
 }
 
 impl Ay {
+    /// The pitch, in hertz, of each channel that is sounding a tone.
+    pub fn pitches(&self) -> impl Iterator<Item = f64> {
+        let is_sounding = |channel: &usize| {
+            self.registers[MIXER] >> channel & 1 == 0 && self.registers[8 + channel] != 0
+        };
+        (0..3).filter(is_sounding).map(|channel| {
+            let period = u16::from_le_bytes([
+                self.registers[2 * channel],
+                self.registers[2 * channel + 1] & 15,
+            ]);
+            HERTZ as f64 / 16.0 / f64::from(period.max(1))
+        })
+    }
+
     pub(in crate::machine) fn read(&self) -> u8 {
         // The serial port's DTR is low, so the ROM finds a printer ready and does not wait for ever.
         const PORT_A_PINS: u8 = 0xBF;

@@ -203,18 +203,13 @@ impl Deck {
 
     /// The block that a loader would hear next, if it is standard and its data has not begun.
     pub(super) fn next_standard_block(&self) -> Option<(u32, Arc<[u8]>)> {
-        let is_silent = |segment: &Segment| match segment {
-            Segment::Pause(_) | Segment::Stop { .. } => true,
-            Segment::Pulses(pulses) => pulses.iter().all(|pulse| pulse.length == 0),
-            _ => false,
-        };
         let (mut step, mut segment) = (self.position.step, self.position.segment as usize);
         loop {
             let block = self.block_at(step)?;
             if block.is_standard && segment == 0 {
                 return Some((step, block.bytes.clone()?));
             }
-            if !block.signal.iter().skip(segment).all(is_silent) {
+            if !block.signal.iter().skip(segment).all(Segment::is_silent) {
                 return None;
             }
             (step, segment) = (step + 1, 0);

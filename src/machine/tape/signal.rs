@@ -103,6 +103,14 @@ impl Segment {
         Some(Self::Pause(vec![finish, Pulse::once(Edge::Low, rest), Pulse::leading_to(false)]))
     }
 
+    pub fn is_silent(&self) -> bool {
+        match self {
+            Self::Pause(_) | Self::Stop { .. } => true,
+            Self::Pulses(pulses) => pulses.iter().all(|pulse| pulse.length == 0),
+            Self::Coded { .. } | Self::Csw { .. } => false,
+        }
+    }
+
     /// The pulse at `cursor`, which moves on. Anything empty gives a pulse of no length and no edge,
     /// so that each call does little work whatever a file holds.
     pub(super) fn next(&self, cursor: &mut Cursor) -> Option<Pulse> {

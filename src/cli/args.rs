@@ -1,0 +1,302 @@
+//! The arguments. They are a contract: what is here keeps working in every later release.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::basic::Dialect;
+use crate::driver::{GAMES, Game, ScreenFormat, Stroke, parse_keys, snapshot_format};
+use crate::machine::{Joystick, Model, RomFix};
+
+const STATUSES: &str = "Exit status: 0 done; 1 an error report or a failed test; 2 wrong usage or a file \
+that cannot be used; 3 the timeout ran out or --until was never met.";
+
+/// A ZX Spectrum that runs BASIC listings straight from text. With no FILE, it plays Warren Fricke's
+/// 3-D Tic-Tac-Toe.
+#[derive(Parser)]
+#[command(name = "typein", version, args_conflicts_with_subcommands = true, after_help = STATUSES, max_term_width = 100)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub run: RunArgs,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run a listing, tape, snapshot or screen (the default)
+    Run(Box<RunArgs>),
+    /// Find errors and likely mistakes in listings, without running them
+    Check(CheckArgs),
+    /// Turn a listing into a tape, a tape or snapshot into a listing, and more
+    Convert(ConvertArgs),
+    /// Show a tape's blocks, a snapshot's registers, or a listing's dialect and size
+    Info(InfoArgs),
+    /// Run .zxt test scripts
+    Test(TestArgs),
+    /// Print a shell's completion script
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    Man,
+}
+
+#[derive(Args)]
+pub struct RunArgs {
+    /// A listing, tape, snapshot or screen; its content decides, not its name
+    pub file: Option<PathBuf>,
+    /// Play a built-in game
+    #[arg(long, value_name = "NAME", conflicts_with = "file", value_parser = one_of(GAMES.each_ref().map(|game| game.name), Game::named))]
+    pub game: Option<&'static Game>,
+    /// No window or sound device, full speed; print the last screen as text
+    #[arg(long)]
+    pub headless: bool,
+    /// Keys to press when the program wants them: 1q2s, 42{ENTER}, {CAPS+5}
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = key_string)]
+    pub keys: Option<KeyString>,
+    /// Stop exactly N frames after the program starts
+    #[arg(long, value_name = "N")]
+    pub frames: Option<u64>,
+    /// Stop when the screen shows TEXT
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    pub until: Option<String>,
+    /// Emulated seconds before a headless run gives up [default: 600]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub timeout: Option<f64>,
+    /// SEED and FRAMES at the program's start [default: 0 headless, random in a window]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u32>,
+    #[command(flatten)]
+    pub outputs: OutputArgs,
+    #[command(flatten)]
+    pub hardware: HardwareArgs,
+    #[command(flatten)]
+    pub window: WindowArgs,
+    #[command(flatten)]
+    pub reading: ReadingArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct OutputArgs {
+    /// Write the last screen: .png (320x240, with border), .scr or .txt; repeatable
+    #[arg(long, value_name = "FILE", value_parser = screen_path)]
+    pub screenshot: Vec<(PathBuf, ScreenFormat)>,
+    /// Write everything that the program printed, scrolled-off lines included
+    #[arg(long, value_name = "FILE")]
+    pub transcript: Option<PathBuf>,
+    /// Write the text of LPRINT and LLIST
+    #[arg(long, value_name = "FILE")]
+    pub printer: Option<PathBuf>,
+    /// Record the sound
+    #[arg(long, value_name = "FILE")]
+    pub wav: Option<PathBuf>,
+    /// Record the picture
+    #[arg(long, value_name = "FILE")]
+    pub gif: Option<PathBuf>,
+    /// Write a snapshot at the end: .szx, .z80 or .sna
+    #[arg(long, value_name = "FILE", value_parser = snapshot_path)]
+    pub save: Option<PathBuf>,
+    /// The .tap that SAVE appends to [default: a new one in the current folder]
+    #[arg(long, value_name = "FILE")]
+    pub tape_out: Option<PathBuf>,
+    /// Log each BASIC statement as it runs
+    #[arg(long)]
+    pub trace: bool,
+    /// Print each BASIC line's emulated time and count, dearest first
+    #[arg(long)]
+    pub profile: bool,
+    /// Run the `z80` crate in lockstep, and stop at the first unexplained difference
+    #[arg(long)]
+    pub cross_check: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Hardware")]
+pub struct HardwareArgs {
+    /// Run another ROM: 16K, or 32K for the 128K
+    #[arg(long, value_name = "FILE")]
+    pub rom: Option<PathBuf>,
+    /// Put a tape in the deck, for the program to LOAD, MERGE or VERIFY from
+    #[arg(long, value_name = "FILE")]
+    pub tape: Option<PathBuf>,
+    /// Play every pulse of the tape, at its true speed
+    #[arg(long)]
+    pub no_fast_load: bool,
+    /// Give the early keyboard that some programs need
+    #[arg(long)]
+    pub issue2: bool,
+    /// Attach a joystick, driven by the arrows and Tab
+    #[arg(long, value_name = "KIND", num_args = 0..=1, default_missing_value = "kempston", value_parser = one_of(["kempston", "sinclair", "sinclair1", "sinclair2"], Joystick::named))]
+    pub joystick: Option<Joystick>,
+    /// Attach a Kempston mouse
+    #[arg(long)]
+    pub mouse: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Window")]
+pub struct WindowArgs {
+    /// The size of a pixel
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..=12))]
+    pub scale: u8,
+    /// How fast to run, as a multiple of a real Spectrum: 0.1 to 100
+    #[arg(long, value_name = "TIMES", default_value_t = 1.0, value_parser = speed)]
+    pub speed: f64,
+    /// Type as on a PC, or a keyword to a key as on the Spectrum
+    #[arg(long, value_name = "MODE", default_value = "pc")]
+    pub keyboard: KeyboardArg,
+    /// Run FILE again whenever it is saved
+    #[arg(long, requires = "file", conflicts_with = "headless")]
+    pub watch: bool,
+    /// Turn the game into a .zxt script that passes when replayed
+    #[arg(long, value_name = "FILE", conflicts_with = "headless")]
+    pub record: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum KeyboardArg {
+    Pc,
+    Spectrum,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Reading")]
+pub struct ReadingArgs {
+    /// Which Spectrum [default: 48, unless the file says otherwise]
+    #[arg(long, value_name = "MODEL", value_parser = one_of(["48", "128"], Model::named))]
+    pub machine: Option<Model>,
+    /// Correct the ROM's SCREEN$ bug, or overrule a listing that asks for that
+    #[arg(long, value_name = "FIX", value_parser = one_of(["screen", "none"], RomFix::named))]
+    pub rom_fix: Option<RomFix>,
+    /// The listing's dialect [default: by its content]
+    #[arg(long, value_name = "NAME", value_parser = one_of(Dialect::NAMES.map(|it| it.0), Dialect::named))]
+    pub dialect: Option<Dialect>,
+    /// Keep lines that the ROM refuses
+    #[arg(long)]
+    pub force: bool,
+}
+
+#[derive(Args)]
+pub struct CheckArgs {
+    /// The listings
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Fail on warnings too
+    #[arg(long)]
+    pub strict: bool,
+    /// With json, one array on standard output, for editors
+    #[arg(long, default_value = "text")]
+    pub format: CheckFormat,
+    #[command(flatten)]
+    pub reading: ReadingArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum CheckFormat {
+    Text,
+    Json,
+}
+
+#[derive(Args)]
+pub struct ConvertArgs {
+    /// A listing, tape, snapshot or screen
+    #[arg(value_name = "IN")]
+    pub input: PathBuf,
+    /// .tap, .tzx, .bas, .txt, .szx, .z80, .sna, .png or .scr; `-` is the listing on standard output
+    #[arg(value_name = "OUT")]
+    pub output: PathBuf,
+    /// Make the program start by itself, at LINE or at its first line
+    #[arg(long, value_name = "LINE", num_args = 0..=1, value_parser = clap::value_parser!(u16).range(..=9999))]
+    pub autostart: Option<Option<u16>>,
+    /// The program's name on the tape, of up to 10 characters [default: IN's]
+    #[arg(long)]
+    pub name: Option<String>,
+    /// Which of a tape's programs to take [default: the first]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    pub program: Option<u16>,
+    #[command(flatten)]
+    pub reading: ReadingArgs,
+}
+
+#[derive(Args)]
+pub struct InfoArgs {
+    /// A listing, tape, snapshot or screen
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub reading: ReadingArgs,
+}
+
+#[derive(Args)]
+pub struct TestArgs {
+    /// Scripts, or folders to search for them
+    #[arg(value_name = "PATH", default_value = ".")]
+    pub paths: Vec<PathBuf>,
+    /// Run only the tests whose names contain TEXT
+    #[arg(long, value_name = "TEXT")]
+    pub filter: Option<String>,
+    /// Accept new and changed screens
+    #[arg(long)]
+    pub update: bool,
+    /// Write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+    /// Write lcov for the listings, and print the lines that never ran
+    #[arg(long, value_name = "FILE")]
+    pub coverage: Option<PathBuf>,
+}
+
+#[derive(Clone)]
+pub struct KeyString(pub Vec<Stroke>);
+
+fn one_of<T: Clone + Send + Sync + 'static, const N: usize>(
+    names: [&'static str; N],
+    named: fn(&str) -> Result<T, String>,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(names).try_map(move |name| named(&name))
+}
+
+fn key_string(text: &str) -> Result<KeyString, String> {
+    let place = |offset: usize| text[..offset].chars().count() + 1;
+    parse_keys(text)
+        .map(KeyString)
+        .map_err(|(offset, cause)| format!("at character {}: {cause}", place(offset)))
+}
+
+fn seconds(text: &str) -> Result<f64, String> {
+    let value = text
+        .trim_end_matches('s')
+        .parse()
+        .ok()
+        .filter(|value: &f64| value.is_finite() && *value >= 0.0);
+    value.ok_or("it is a number of seconds".into())
+}
+
+fn speed(text: &str) -> Result<f64, String> {
+    let value = match text.strip_suffix('%') {
+        Some(percent) => percent.parse().map(|percent: f64| percent / 100.0),
+        None => text.trim_end_matches('x').parse(),
+    };
+    value
+        .ok()
+        .filter(|value| (0.1..=100.0).contains(value))
+        .ok_or("it is a multiple from 0.1 to 100, or a percentage such as 200%".into())
+}
+
+fn screen_path(text: &str) -> Result<(PathBuf, ScreenFormat), String> {
+    Ok((text.into(), ScreenFormat::of(text.as_ref())?))
+}
+
+fn snapshot_path(text: &str) -> Result<PathBuf, String> {
+    snapshot_format(text.as_ref()).map(|_| text.into())
+}
+
+impl ReadingArgs {
+    pub fn setup(&self) -> crate::driver::Setup {
+        let Self { machine: model, rom_fix, dialect, force } = *self;
+        crate::driver::Setup { model, rom_fix, dialect, force, ..Default::default() }
+    }
+}

@@ -1,0 +1,196 @@
+//! `typein convert`.
+
+use std::path::Path;
+
+use super::args::ConvertArgs;
+use super::{Status, terminal};
+use crate::basic::{self, Directives, Listing, Program, charset};
+use crate::driver::{ScreenFormat, Target, snapshot_format};
+use crate::error::{Error, Result};
+use crate::files::{self, Content, Opened};
+use crate::formats::png;
+use crate::formats::tape::{self, Header, TapeFile, tap, tzx};
+use crate::machine::{Picture, RomFix, SCREEN_SIZE};
+
+pub fn convert(args: &ConvertArgs) -> Result<Status> {
+    let (output, extension) = (&args.output, files::extension(&args.output));
+    if output
+        .canonicalize()
+        .is_ok_and(|output| args.input.canonicalize().is_ok_and(|input| input == output))
+    {
+        return Err(Error::in_file(
+            output.display(),
+            "converting a file onto itself would lose the original",
+        ));
+    }
+    let opened = Opened::open(&args.input)?;
+    if let Content::Tape(file) = &opened.content {
+        file.damage
+            .iter()
+            .chain(&file.warnings)
+            .for_each(|it| _ = terminal::notice(&format!("warning: {}: {it}", opened.name)));
+    }
+    match &extension[..] {
+        _ if output == Path::new("-") => terminal::result(&listing_text(opened, args)?)?,
+        "bas" | "txt" => files::write(output, listing_text(opened, args)?.as_bytes())?,
+        "tap" => {
+            files::write(output, &tap::write(tape_blocks(opened, args)?.iter().map(Vec::as_slice)))?
+        }
+        "tzx" => {
+            files::write(output, &tzx::write(tape_blocks(opened, args)?.iter().map(Vec::as_slice)))?
+        }
+        "png" | "scr" => {
+            let (screen, border) = screen(opened)?;
+            let is_png = ScreenFormat::of(output) == Ok(ScreenFormat::Png);
+            files::write(
+                output,
+                &if is_png { png::write(&Picture::of_screen(&screen, border)) } else { screen },
+            )?;
+        }
+        _ if snapshot_format(output).is_ok() => snapshot(opened, args)?,
+        _ => {
+            return Err(Error::in_file(
+                output.display(),
+                "its name must end in .tap, .tzx, .bas, .txt, .szx, .z80, .sna, .png or .scr",
+            ));
+        }
+    }
+    Ok(Status::Done)
+}
+
+fn listing_text(opened: Opened, args: &ConvertArgs) -> Result<String> {
+    let (program, directives) = program(opened, args)?;
+    Ok(basic::write_listing(&program, &directives))
+}
+
+fn tape_blocks(opened: Opened, args: &ConvertArgs) -> Result<Vec<Vec<u8>>> {
+    let takes_one_program =
+        args.program.is_some() || args.autostart.is_some() || args.name.is_some();
+    if let (Content::Tape(file), false) = (&opened.content, takes_one_program) {
+        return standard_blocks(file).map_err(|cause| Error::in_file(&opened.name, cause));
+    }
+    let (mut program, directives) = program(opened, args)?;
+    if directives.rom_fix == Some(RomFix::Screen) {
+        terminal::notice(
+            "note: a tape cannot ask for the SCREEN$ correction; run it with `--rom-fix screen`",
+        );
+    }
+    let stem = Target::File(args.input.clone()).stem();
+    program
+        .name
+        .get_or_insert_with(|| stem.chars().filter_map(charset::from_unicode).take(10).collect());
+    Ok(tape::program_blocks(&program).into())
+}
+
+fn standard_blocks(file: &TapeFile) -> std::result::Result<Vec<Vec<u8>>, String> {
+    let played = file.tape.order.iter().map(|&index| (index, &file.tape.blocks[index as usize]));
+    let mut size = 0;
+    let blocks = played.filter(|(_, block)| !block.signal.iter().all(|it| it.is_silent())).map(
+        |(index, block)| {
+            let bytes =
+                block.bytes.as_deref().filter(|bytes| block.is_standard && bytes.len() <= 0xFFFF);
+            size += bytes.map_or(0, <[u8]>::len);
+            let bytes = bytes.ok_or_else(|| {
+                format!(
+                    "block {} ({}) is not a standard block, and would be lost",
+                    index + 1,
+                    block.description
+                )
+            })?;
+            if size > crate::formats::MOST_BYTES {
+                Err("with its loops unrolled it is over the size limit".into())
+            } else {
+                Ok(bytes.into())
+            }
+        },
+    );
+    blocks.collect()
+}
+
+fn program(Opened { name, content }: Opened, args: &ConvertArgs) -> Result<(Program, Directives)> {
+    let mut directives = Directives::default();
+    let found = match content {
+        Content::Text(source) => {
+            let listing = Listing::read(source, args.reading.setup().read_options());
+            if listing.has_errors() {
+                return Err(Error::input(listing.errors()));
+            }
+            listing
+                .notice
+                .iter()
+                .for_each(|notice| _ = terminal::notice(&format!("note: {name}: {notice}")));
+            directives = listing.directives;
+            Some(listing.program)
+        }
+        Content::Program(program) => Some(program),
+        Content::Tape(file) => {
+            let count = tape::programs(&file.tape).count();
+            if count > 1 && args.program.is_none() {
+                terminal::notice(&format!(
+                    "note: {name}: this is the first of {count} programs; `--program 2` takes the next"
+                ));
+            }
+            tape::programs(&file.tape).nth(usize::from(args.program.unwrap_or(1)) - 1)
+        }
+        Content::Snapshot(_, machine) => {
+            directives.rom_fix = Some(machine.memory.rom_fix());
+            Program::in_memory(&machine).filter(|program| !program.bytes.is_empty())
+        }
+        Content::Screen(_) => None,
+    };
+    let which = args.program.map(|number| format!(" number {number}")).unwrap_or_default();
+    let mut program = found
+        .ok_or_else(|| Error::in_file(&name, format!("there is no BASIC program{which} in it")))?;
+    if let Some(line) = args.autostart {
+        let first = program.lines().next().map_or(0, |first| first.number);
+        program.autostart = Some(line.unwrap_or(first));
+    }
+    if let Some(wanted) = &args.name {
+        let codes = wanted
+            .chars()
+            .map(charset::from_unicode)
+            .collect::<Option<Vec<_>>>()
+            .filter(|codes| codes.len() <= 10);
+        program.name = Some(codes.ok_or_else(|| {
+            Error::input(format!(
+                "--name {wanted:?}: a name is up to 10 of the Spectrum's characters"
+            ))
+        })?);
+    }
+    Ok((program, directives))
+}
+
+/// A screen's bytes, and the border.
+fn screen(Opened { name, content }: Opened) -> Result<(Vec<u8>, u8)> {
+    const WHITE: u8 = 7;
+    let found = match content {
+        Content::Screen(screen) => Some((screen, WHITE)),
+        Content::Snapshot(_, machine) => Some((machine.screen().into(), machine.devices.border())),
+        Content::Tape(file) => {
+            let mut pairs = file.tape.data().zip(file.tape.data().skip(1));
+            let data = pairs
+                .find(|(header, _)| Header::of(header).is_some_and(|header| header.is_screen()));
+            data.and_then(|(_, data)| Some((data.get(1..=SCREEN_SIZE)?.into(), WHITE)))
+        }
+        Content::Text(_) | Content::Program(_) => None,
+    };
+    found.ok_or_else(|| {
+        Error::in_file(
+            name,
+            "there is no screen in it; `typein run --headless --screenshot` takes one from a run",
+        )
+    })
+}
+
+/// The machine at frame 0, so that the program starts when the snapshot is opened.
+fn snapshot(opened: Opened, args: &ConvertArgs) -> Result<()> {
+    if let Content::Tape(_) = opened.content {
+        return Err(Error::in_file(
+            opened.name,
+            "a tape must be loaded first: use `typein run --headless --save`",
+        ));
+    }
+    let notices = args.reading.setup().load(opened)?.driver.save_snapshot(&args.output)?;
+    notices.iter().for_each(|notice| _ = terminal::notice(notice));
+    Ok(())
+}

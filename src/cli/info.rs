@@ -1,0 +1,116 @@
+//! `typein info`.
+
+use super::args::InfoArgs;
+use super::{Status, terminal};
+use crate::basic::{Listing, Program, console};
+use crate::error::{Error, Result};
+use crate::files::{Content, Opened};
+use crate::formats::tape::{Header, TapeFile};
+use crate::machine::tape::{Block, parity};
+use crate::machine::{Machine, Model, RomFix};
+
+pub fn info(args: &InfoArgs) -> Result<Status> {
+    let Opened { name, content } = Opened::open(&args.file)?;
+    let (mut faults, mut errors) = (Vec::new(), None);
+    let lines = match content {
+        Content::Text(source) => {
+            let listing = Listing::read(source, args.reading.setup().read_options());
+            errors = listing.has_errors().then(|| listing.errors());
+            let heading = ["BASIC listing".into(), format!("dialect: {}", listing.dialect)];
+            heading.into_iter().chain(program(&listing.program)).chain(listing.notice).collect()
+        }
+        Content::Program(found) => {
+            ["+3DOS BASIC program".into()].into_iter().chain(program(&found)).collect()
+        }
+        Content::Tape(file) => {
+            faults.extend(file.damage.iter().chain(&file.warnings).cloned());
+            tape(&file)
+        }
+        Content::Snapshot(format, machine) => {
+            snapshot(&format!("{format:?}").to_uppercase(), &machine)
+        }
+        Content::Screen(screen) => vec![format!("screen, {} bytes", screen.len())],
+    };
+    terminal::result(&format!("{name}: {}\n", lines.join("\n")))?;
+    faults.iter().for_each(|fault| _ = terminal::notice(&format!("warning: {name}: {fault}")));
+    errors.map_or(Ok(Status::Done), |errors| Err(Error::input(errors)))
+}
+
+fn program(program: &Program) -> Vec<String> {
+    let numbers: Vec<u16> = program.lines().map(|line| line.number).collect();
+    let range = numbers
+        .first()
+        .zip(numbers.last())
+        .map(|(first, last)| format!(", from {first} to {last}"));
+    let mut lines = vec![
+        format!("lines: {}{}", numbers.len(), range.unwrap_or_default()),
+        format!(
+            "size: {} bytes, of the {} that there is room for",
+            program.bytes.len(),
+            console::ROOM
+        ),
+    ];
+    lines.extend(
+        (!program.variables.is_empty())
+            .then(|| format!("variables: {} bytes", program.variables.len())),
+    );
+    lines.extend(program.autostart.map(|line| format!("autostart: {line}")));
+    lines
+}
+
+fn tape(file: &TapeFile) -> Vec<String> {
+    let model = file.tape.model.map(|model| format!(", for the {model}")).unwrap_or_default();
+    let heading = format!(
+        "{} tape, {} blocks{model}",
+        format!("{:?}", file.format).to_uppercase(),
+        file.offsets.len()
+    );
+    let blocks = (1..).zip(&file.offsets).zip(&file.tape.blocks);
+    let rows = blocks.map(|((number, offset), it): ((u32, _), _)| {
+        format!("{number:5} {offset:8}  {}", block(it))
+    });
+    [heading, "block   offset  content".into()].into_iter().chain(rows).collect()
+}
+
+fn block(block: &Block) -> String {
+    let Some(bytes) = block.bytes.as_deref() else { return block.description.clone() };
+    let content = match (Header::of(bytes), bytes) {
+        (Some(header), _) => format!("header: {header}"),
+        (None, [flag, data @ .., _]) => format!("flag {flag}, {} bytes of data", data.len()),
+        (None, _) => format!("{} bytes", bytes.len()),
+    };
+    let checksum = if block.is_standard && parity(bytes) != 0 { ", checksum wrong" } else { "" };
+    format!("{}, {content}{checksum}", block.description)
+}
+
+fn snapshot(format: &str, machine: &Machine) -> Vec<String> {
+    let cpu = &machine.cpu;
+    let mut lines = vec![
+        format!("{format} snapshot of a {}", machine.model()),
+        format!("PC  {:04X}  SP  {:04X}  IX  {:04X}  IY  {:04X}", cpu.pc, cpu.sp, cpu.ix, cpu.iy),
+        format!("AF  {:04X}  BC  {:04X}  DE  {:04X}  HL  {:04X}", cpu.af(), cpu.bc, cpu.de, cpu.hl),
+        format!(
+            "AF' {:04X}  BC' {:04X}  DE' {:04X}  HL' {:04X}",
+            cpu.alt_af, cpu.alt_bc, cpu.alt_de, cpu.alt_hl
+        ),
+        format!(
+            "I {:02X}  R {:02X}  IM {}  IFF1 {}  IFF2 {}",
+            cpu.i,
+            cpu.r(),
+            cpu.mode as u8,
+            u8::from(cpu.iff1),
+            u8::from(cpu.iff2)
+        ),
+        format!("T-state: {}{}", machine.clock, if cpu.halted { ", halted" } else { "" }),
+        format!("border: {}", machine.devices.border()),
+    ];
+    lines.extend(
+        (machine.model() == Model::Spectrum128)
+            .then(|| format!("paging: {:02X}", machine.memory.paging())),
+    );
+    lines.extend((machine.memory.rom_fix() == RomFix::Screen).then(|| "rom-fix: screen".into()));
+    lines.extend(
+        Program::in_memory(machine).filter(|it| !it.bytes.is_empty()).iter().flat_map(program),
+    );
+    lines
+}

@@ -1,0 +1,79 @@
+//! The command line: arguments, messages and exit statuses.
+
+mod args;
+mod check;
+mod convert;
+mod info;
+mod interrupt;
+mod outputs;
+mod run;
+mod tape_out;
+mod terminal;
+mod test;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use crate::error::{Error, ErrorKind, Result};
+use args::{Cli, Command};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Done = 0,
+    /// An error report, or a failed test.
+    Failed = 1,
+    /// Wrong usage, or a file that cannot be used.
+    Unusable = 2,
+    TimedOut = 3,
+    Interrupted = 130,
+}
+
+/// The whole of the `typein` command. It is not part of the library's API.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    interrupt::install();
+    let outcome = match cli.command.unwrap_or(Command::Run(cli.run.into())) {
+        Command::Run(args) => run::run(&args),
+        Command::Check(args) => check::check(&args),
+        Command::Convert(args) => convert::convert(&args),
+        Command::Info(args) => info::info(&args),
+        Command::Test(args) => test::test(&args),
+        Command::Completions { shell } => completions(shell),
+        Command::Man => man_page(),
+    };
+    ExitCode::from(outcome.unwrap_or_else(|error| fail(&error)) as u8)
+}
+
+fn fail(error: &Error) -> Status {
+    terminal::error(error);
+    match error.kind() {
+        ErrorKind::Input => Status::Unusable,
+        ErrorKind::Program => Status::Failed,
+        ErrorKind::Timeout => Status::TimedOut,
+    }
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<Status> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "typein", &mut script);
+    terminal::result(&String::from_utf8_lossy(&script)).map(|()| Status::Done)
+}
+
+/// One page, with the options of each subcommand after those of the command itself.
+fn man_page() -> Result<Status> {
+    let (command, mut page) = (Cli::command(), Vec::new());
+    let mut rendered = clap_mangen::Man::new(command.clone()).render(&mut page);
+    for subcommand in command
+        .get_subcommands()
+        .filter(|it| it.get_name() != "run" && it.get_arguments().next().is_some())
+    {
+        let mut section = Vec::new();
+        rendered = rendered
+            .and(clap_mangen::Man::new(subcommand.clone()).render_options_section(&mut section));
+        let heading = format!(".SH \"TYPEIN {}\"", subcommand.get_name().to_uppercase());
+        page.extend(String::from_utf8_lossy(&section).replace(".SH OPTIONS", &heading).bytes());
+    }
+    rendered.expect("a page can be written to memory");
+    terminal::result(&String::from_utf8_lossy(&page)).map(|()| Status::Done)
+}

@@ -1,0 +1,172 @@
+//! The files and reports that a run makes as it goes.
+
+use std::fmt::Write as _;
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::PathBuf;
+
+use super::args::OutputArgs;
+use super::tape_out::TapeOut;
+use super::terminal;
+use crate::driver::{Driver, Printout, Probes, Profile, Target};
+use crate::error::{Error, ErrorKind, Result};
+use crate::files::{self, Spool};
+use crate::formats::gif::GifRecorder;
+use crate::formats::wav::{self, WavRecorder};
+use crate::machine::{Exposure, Mixer, Picture};
+use crate::z80::CrossCheck;
+
+type Writer = BufWriter<File>;
+
+pub struct Outputs<'a> {
+    args: &'a OutputArgs,
+    probes: Probes,
+    transcript: Option<(Spool, Writer)>,
+    printer: Option<(Spool, Writer)>,
+    wav: Option<(Spool, (WavRecorder<Writer>, Mixer))>,
+    gif: Option<(Spool, (GifRecorder<Writer>, Picture))>,
+    tape_out: TapeOut,
+}
+
+fn spooled<T>(
+    path: &Option<PathBuf>,
+    make: fn(Writer) -> std::io::Result<T>,
+) -> Result<Option<(Spool, T)>> {
+    let Some(spool) = path.as_deref().map(Spool::new).transpose()? else { return Ok(None) };
+    let made = spool.check(make(spool.writer()?))?;
+    Ok(Some((spool, made)))
+}
+
+impl<'a> Outputs<'a> {
+    /// Fails now for a file that could not be written later.
+    pub fn open(args: &'a OutputArgs, target: &Target) -> Result<Self> {
+        args.screenshot
+            .iter()
+            .map(|(path, _)| path)
+            .chain(&args.save)
+            .try_for_each(|path| files::check_writable(path))?;
+        let probes = Probes {
+            printout: (args.transcript.is_some() || args.printer.is_some()).then(Printout::default),
+            profile: args.profile.then(Profile::default),
+            trace: args.trace.then(String::new),
+            cross_check: args.cross_check.then(|| CrossCheck::new().into()),
+            ..Probes::default()
+        };
+        Ok(Self {
+            args,
+            probes,
+            transcript: spooled(&args.transcript, Ok)?,
+            printer: spooled(&args.printer, Ok)?,
+            wav: spooled(&args.wav, |writer| {
+                Ok((WavRecorder::new(writer)?, Mixer::new(wav::RATE)))
+            })?,
+            gif: spooled(&args.gif, |writer| Ok((GifRecorder::new(writer)?, Picture::blank())))?,
+            tape_out: TapeOut::open(args.tape_out.as_deref(), target.stem())?,
+        })
+    }
+
+    /// Runs a frame, and records it. Returns notices.
+    pub fn frame(&mut self, driver: &mut Driver) -> Result<Vec<String>> {
+        driver.frame(&mut self.probes);
+        if let Some(trace) = self.probes.trace.as_mut().filter(|trace| !trace.is_empty())
+            && !terminal::notice(&std::mem::take(trace))
+        {
+            self.probes.trace = None;
+        }
+        self.drain_printout()?;
+        let machine = &driver.machine;
+        if let Some((spool, (recorder, mixer))) = &mut self.wav {
+            spool.check(recorder.add(mixer.mix(machine, 1.0))).inspect_err(|_| self.wav = None)?;
+        }
+        if let Some((spool, (recorder, picture))) = &mut self.gif {
+            picture.draw(machine, Exposure::Beam, machine.flash_is_swapped());
+            spool
+                .check(recorder.add(picture, 1.0 / machine.model().frames_per_second()))
+                .inspect_err(|_| self.gif = None)?;
+        }
+        if let Some(difference) = self.probes.difference.take() {
+            return Err(Error::new(
+                ErrorKind::Program,
+                format!("cross-check, in frame {}: {difference}", driver.frames),
+            ));
+        }
+        self.tape_out.collect(&mut driver.machine.devices.deck.saved)
+    }
+
+    fn drain_printout(&mut self) -> Result<()> {
+        let Some(Printout { screen, printer, .. }) = &mut self.probes.printout else {
+            return Ok(());
+        };
+        for (sheet, output) in [(screen, &mut self.transcript), (printer, &mut self.printer)] {
+            let text = std::mem::take(&mut sheet.text);
+            if let Some((spool, writer)) = output {
+                spool.check(writer.write_all(text.as_bytes())).inspect_err(|_| *output = None)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes all that can be written, and then fails with all that could not.
+    pub fn finish(mut self, driver: &Driver, exposure: Exposure) -> Result<()> {
+        let say =
+            |notices: Vec<String>| notices.iter().for_each(|notice| _ = terminal::notice(notice));
+        self.probes.printout.iter_mut().for_each(Printout::finish);
+        let mut outcomes = vec![self.tape_out.flush().map(say), self.drain_printout()];
+        let close = |spool: Spool, flushed| spool.check(flushed).and_then(|()| spool.finish());
+        outcomes.extend(
+            [self.transcript, self.printer]
+                .into_iter()
+                .flatten()
+                .map(|(spool, mut it)| close(spool, it.flush())),
+        );
+        outcomes.extend(self.wav.map(|(spool, (recorder, _))| close(spool, recorder.finish())));
+        outcomes.extend(self.gif.map(|(spool, (mut recorder, _))| {
+            // The last picture is the one that people look at, so it must be whole.
+            let last = recorder.add(&Picture::of(&driver.machine, exposure), 0.0);
+            close(spool, last.and_then(|()| recorder.finish()))
+        }));
+        outcomes.extend(
+            self.args
+                .screenshot
+                .iter()
+                .map(|(path, format)| files::write(path, &format.capture(driver, exposure))),
+        );
+        outcomes.extend(self.args.save.iter().map(|path| driver.save_snapshot(path).map(say)));
+        say(self.probes.profile.iter().map(|profile| profile_table(profile, driver)).collect());
+        say(self.probes.cross_check.iter().map(|check| check.summary()).collect());
+
+        let failures: Vec<_> =
+            outcomes.into_iter().filter_map(Result::err).map(|error| error.to_string()).collect();
+        if failures.is_empty() { Ok(()) } else { Err(Error::input(failures.join("\nerror: "))) }
+    }
+}
+
+fn profile_table(profile: &Profile, driver: &Driver) -> String {
+    let mut lines: Vec<_> = profile.lines.iter().collect();
+    lines.sort_by_key(|(_, cost)| std::cmp::Reverse(cost.t_states));
+    let total = lines.iter().map(|(_, cost)| cost.t_states).sum::<u64>().max(1) as f64;
+    let mut table = String::from(" line   seconds  share     count\n");
+    for (number, cost) in lines {
+        let source = driver.origin.listing.as_ref().and_then(|listing| {
+            let line = listing.lines.iter().find(|line| line.number == *number)?;
+            Some(
+                listing.source.text[line.span(0..line.text.len(), &listing.source)]
+                    .chars()
+                    .take_while(|&it| it != '\n')
+                    .take(46)
+                    .collect::<String>(),
+            )
+        });
+        let (seconds, share) = (
+            cost.t_states as f64 / f64::from(driver.model().timing().hertz),
+            100.0 * cost.t_states as f64 / total,
+        );
+        let _ = writeln!(
+            table,
+            "{number:5} {seconds:9.3} {share:5.1}% {:9}  {}",
+            cost.count,
+            source.unwrap_or_default()
+        );
+    }
+    table
+}

@@ -1,0 +1,62 @@
+//! What the window has to say.
+
+/// In frames.
+const SHORTEST_STAY: usize = 100;
+const MOST_LINES: usize = 3;
+pub const COLUMNS: usize = 76;
+
+#[derive(Default)]
+pub struct Messages {
+    /// Lines, each with the frames that it has left.
+    passing: Vec<(String, usize)>,
+    /// Stays until what it is about is mended.
+    pub fault: Option<String>,
+}
+
+impl Messages {
+    /// Of a diagnostic, which the terminal has whole, only the first line and the help are shown.
+    pub fn show(&mut self, text: &str) {
+        let mut lines = text.lines();
+        let gist = lines
+            .next()
+            .into_iter()
+            .chain(lines.filter_map(|line| line.trim().strip_prefix("= help: ")));
+        let gist = gist.collect::<Vec<_>>().join(": ");
+        let stay = SHORTEST_STAY + 2 * gist.len();
+        self.passing.extend(
+            wrapped(gist.trim_start_matches("note: "))
+                .into_iter()
+                .take(MOST_LINES)
+                .map(|line| (line, stay)),
+        );
+        self.passing.drain(..self.passing.len().saturating_sub(MOST_LINES));
+    }
+
+    /// Confirms an action, in place of whatever was there.
+    pub fn confirm(&mut self, text: &str) {
+        self.passing.clear();
+        self.show(text);
+    }
+
+    pub fn grow_older(&mut self) {
+        self.passing.retain_mut(|(_, frames)| {
+            *frames -= 1;
+            *frames > 0
+        });
+    }
+
+    pub fn lines(&self) -> Vec<String> {
+        self.passing.iter().map(|(line, _)| line.clone()).collect()
+    }
+}
+
+pub fn wrapped(text: &str) -> Vec<String> {
+    let (mut lines, mut rest) = (Vec::new(), text.trim_end());
+    while let Some((limit, _)) = rest.char_indices().nth(COLUMNS) {
+        let end = rest[..limit].rfind(' ').filter(|&space| space > COLUMNS / 2).unwrap_or(limit);
+        lines.push(rest[..end].into());
+        rest = rest[end..].trim_start();
+    }
+    lines.push(rest.into());
+    lines
+}

@@ -1,0 +1,63 @@
+//! Keeping the screen, or the whole machine, in a file.
+
+use std::path::Path;
+
+use super::Driver;
+use crate::error::{Error, Result};
+use crate::files;
+use crate::formats::png;
+use crate::formats::snapshot::SnapshotFormat;
+use crate::machine::{Exposure, Picture, RomFix};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ScreenFormat {
+    Png,
+    Scr,
+    Txt,
+}
+
+impl ScreenFormat {
+    pub fn of(path: &Path) -> std::result::Result<Self, String> {
+        match &files::extension(path)[..] {
+            "png" => Ok(Self::Png),
+            "scr" => Ok(Self::Scr),
+            "txt" => Ok(Self::Txt),
+            _ => Err("a screen's name ends in .png, .scr or .txt".into()),
+        }
+    }
+
+    pub fn capture(self, driver: &Driver, exposure: Exposure) -> Vec<u8> {
+        match self {
+            Self::Png => png::write(&Picture::of(&driver.machine, exposure)),
+            Self::Scr => driver.machine.screen().into(),
+            Self::Txt => driver.screen_text().to_string().into(),
+        }
+    }
+}
+
+pub fn snapshot_format(path: &Path) -> std::result::Result<SnapshotFormat, String> {
+    SnapshotFormat::named(&files::extension(path))
+        .ok_or("a snapshot's name ends in .szx, .z80 or .sna".into())
+}
+
+impl Driver {
+    /// Returns notices of what the format cannot hold.
+    pub fn save_snapshot(&self, path: &Path) -> Result<Vec<String>> {
+        let in_file = |cause| Error::in_file(path.display(), cause);
+        let format = snapshot_format(path).map_err(in_file)?;
+        files::write(path, &format.write(&self.machine).map_err(in_file)?)?;
+        let memory = &self.machine.memory;
+        let losses = [
+            (memory.rom_fix() == RomFix::Screen, "the SCREEN$ correction", "--rom-fix screen"),
+            (memory.custom_rom().is_some(), "the ROM", "--rom"),
+        ];
+        let lost = losses.into_iter().filter(|loss| loss.0 && format != SnapshotFormat::Szx);
+        let notice = |(_, what, option)| {
+            format!(
+                "note: {} cannot hold {what}: open it with `{option}`, or save as .szx",
+                path.display()
+            )
+        };
+        Ok(lost.map(notice).collect())
+    }
+}

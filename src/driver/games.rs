@@ -1,0 +1,62 @@
+//! The programs that are built into the binary, and how a program is named.
+
+use std::path::PathBuf;
+
+use crate::error::Result;
+use crate::files::Opened;
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Game {
+    pub name: &'static str,
+    file: &'static str,
+    text: &'static str,
+}
+
+macro_rules! game {
+    ($name:literal, $file:literal) => {
+        Game { name: $name, file: $file, text: include_str!(concat!("../../programs/", $file)) }
+    };
+}
+
+/// The first is the one that plain `typein` plays.
+pub static GAMES: [Game; 3] = [
+    game!("3d", "3d-tic-tac-toe.bas"),
+    game!("tic-tac-toe", "tic-tac-toe.bas"),
+    game!("3d-plus", "3d-tic-tac-toe-plus.bas"),
+];
+
+impl Game {
+    pub fn named(name: &str) -> std::result::Result<&'static Self, String> {
+        let names = || GAMES.iter().map(|game| game.name).collect::<Vec<_>>().join(", ");
+        GAMES
+            .iter()
+            .find(|game| game.name == name)
+            .ok_or_else(|| format!("the games are {}", names()))
+    }
+}
+
+/// Something to run.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Target {
+    File(PathBuf),
+    Game(&'static Game),
+}
+
+impl Target {
+    pub fn open(&self) -> Result<Opened> {
+        match self {
+            Self::File(path) => Opened::open(path),
+            Self::Game(game) => Opened::of_bytes(game.file, game.text.as_bytes()),
+        }
+    }
+
+    /// What to call files that come of it.
+    pub fn stem(&self) -> String {
+        let path = match self {
+            Self::File(path) => path.as_path(),
+            Self::Game(game) => game.file.as_ref(),
+        };
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        if stem.is_empty() || stem == "-" { "typein".into() } else { stem.into() }
+    }
+}

@@ -1,0 +1,100 @@
+//! Reading the screen's cells as characters.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::sync::LazyLock;
+
+use crate::basic::charset::{self, FIRST_BLOCK, FIRST_UDG, UDG_COUNT};
+use crate::basic::sysvar;
+use crate::machine::{BASIC_ROM, Machine, bitmap_offset};
+
+const UNKNOWN: char = '▒';
+const ROM_FONT: usize = 0x3D00;
+
+/// A cell's eight bytes.
+type Glyph = u64;
+
+static FIXED_GLYPHS: LazyLock<HashMap<Glyph, u8>> = LazyLock::new(|| {
+    let blocks = (0..16).map(|bits: u8| {
+        let half = |bits: u8| [0x00, 0x0F, 0xF0, 0xFF][usize::from(bits & 3)];
+        (
+            Glyph::from_le_bytes(std::array::from_fn(|y| half(bits >> (y / 4 * 2)))),
+            FIRST_BLOCK + bits,
+        )
+    });
+    let font = BASIC_ROM[ROM_FONT..].as_chunks().0.iter().map(|&rows| Glyph::from_le_bytes(rows));
+    blocks.chain(font.zip(b' '..)).collect()
+});
+
+/// 24 rows of 32 characters. It displays as 24 lines, with trailing spaces trimmed.
+#[derive(Clone, PartialEq, Eq)]
+pub struct ScreenText([[char; 32]; 24]);
+
+impl ScreenText {
+    pub fn of(machine: &Machine) -> Self {
+        let screen = machine.screen();
+        let mut own = None;
+        let mut code_of = |glyph: Glyph| {
+            FIXED_GLYPHS.get(&glyph).copied().or_else(|| {
+                let own: &Vec<_> = own.get_or_insert_with(|| own_glyphs(machine));
+                let find =
+                    |wanted| own.iter().find(|(glyph, _)| *glyph == wanted).map(|&(_, code)| code);
+                find(glyph).or_else(|| FIXED_GLYPHS.get(&!glyph).copied()).or_else(|| find(!glyph))
+            })
+        };
+        Self(std::array::from_fn(|row| {
+            std::array::from_fn(|column| {
+                match Glyph::from_le_bytes(std::array::from_fn(|y| {
+                    screen[bitmap_offset(8 * row + y, column)]
+                })) {
+                    0 => ' ',
+                    glyph => code_of(glyph).and_then(charset::to_unicode).unwrap_or(UNKNOWN),
+                }
+            })
+        }))
+    }
+
+    /// Text may run on from one row to the next, as PRINT does.
+    pub fn contains(&self, text: &str) -> bool {
+        let wanted = as_shown(text);
+        String::from_iter(self.0.as_flattened()).contains(&wanted)
+            || self.to_string().contains(&wanted)
+    }
+
+    /// The `length` characters from a row and a column.
+    pub fn at(&self, (row, column): (u8, u8), length: usize) -> String {
+        self.0
+            .as_flattened()
+            .iter()
+            .skip(32 * usize::from(row) + usize::from(column))
+            .take(length)
+            .collect()
+    }
+
+    pub fn has_at(&self, text: &str, place: (u8, u8)) -> bool {
+        self.at(place, text.chars().count()) == as_shown(text)
+    }
+}
+
+/// `^` and `↑` are one character to the Spectrum.
+fn as_shown(text: &str) -> String {
+    text.chars()
+        .map(|it| charset::from_unicode(it).and_then(charset::to_unicode).unwrap_or(it))
+        .collect()
+}
+
+/// The font that CHARS points to, and the UDGs.
+fn own_glyphs(machine: &Machine) -> Vec<(Glyph, u8)> {
+    let glyph = |table: u16, index: u8| {
+        let start = machine.peek_word(table).wrapping_add(8 * u16::from(index));
+        Glyph::from_le_bytes(std::array::from_fn(|y| machine.peek(start.wrapping_add(y as u16))))
+    };
+    let font = (b' '..FIRST_BLOCK).map(|code| (glyph(sysvar::CHARS, code), code));
+    font.chain((0..UDG_COUNT).map(|index| (glyph(sysvar::UDG, index), FIRST_UDG + index))).collect()
+}
+
+impl fmt::Display for ScreenText {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.iter().try_for_each(|row| writeln!(f, "{}", String::from_iter(row).trim_end()))
+    }
+}

@@ -1,0 +1,133 @@
+//! Starting a program as a person would, with a command, and stopping at its first statement.
+
+use crate::basic::charset::ENTER;
+use crate::basic::{self, Place, Program, console, sysvar};
+use crate::formats::tape::{Header, HeaderKind, first_header, programs};
+use crate::machine::tape::Tape;
+use crate::machine::{Hook, Hooks, Machine, Model, Stop};
+
+/// A machine at frame 0, and the hook that it stands at.
+pub type Started = (Machine, Option<Hook>);
+
+/// RUN would clear the variables that were saved with a program.
+pub fn program(mut machine: Machine, program: &Program) -> Started {
+    open_editor(&mut machine);
+    console::install(&mut machine, program);
+    let verb = if program.variables.is_empty() { "RUN" } else { "GO TO" };
+    enter(&mut machine, &format!("{verb} {}", program.autostart.unwrap_or(0)));
+    run_to_start(machine, |place| place.line.is_some())
+}
+
+pub fn tape(mut machine: Machine, tape: Tape) -> Started {
+    let command = load_command(&tape);
+    let starts_itself = command == "LOAD \"\"" && command_after_loading(&tape).is_none();
+    machine.devices.deck.insert(tape.into());
+    if machine.model() == Model::Spectrum128 && starts_itself {
+        // The menu's first choice is the Tape Loader.
+        console::offer_key(&mut machine, ENTER);
+    } else {
+        open_editor(&mut machine);
+        enter(&mut machine, &command);
+    }
+    run_to_start(machine, |_| true)
+}
+
+pub fn screen(mut machine: Machine, screen: &[u8]) -> Started {
+    open_editor(&mut machine);
+    enter(&mut machine, "PAUSE 0");
+    let (mut machine, hook) = run_to_start(machine, |_| true);
+    machine.poke_bytes(0x4000, screen);
+    machine.devices.log = Default::default();
+    (machine, hook)
+}
+
+pub fn command_after_loading(tape: &Tape) -> Option<&'static str> {
+    let program = programs(tape)
+        .next()
+        .filter(|program| program.autostart.is_none() && !program.bytes.is_empty())?;
+    Some(if program.variables.is_empty() { "RUN" } else { "CLS: GO TO 0" })
+}
+
+/// With no program on the tape, each of its files is loaded in turn.
+fn load_command(tape: &Tape) -> String {
+    const MOST_FILES: usize = 16;
+    /// The stack is just below this, unless CLEAR moves it.
+    const RAMTOP: u32 = 65_367;
+    if first_header(tape).is_none_or(|header| matches!(header.kind, HeaderKind::Program { .. })) {
+        return "LOAD \"\"".into();
+    }
+    let headers: Vec<_> = tape.data().filter_map(Header::of).take(MOST_FILES).collect();
+    let mut statements = Vec::new();
+    let code = headers.iter().filter_map(|header| match header.kind {
+        HeaderKind::Code { start: start @ 24_100.. } => {
+            Some((u32::from(start), u32::from(start) + u32::from(header.length)))
+        }
+        _ => None,
+    });
+    if code.clone().any(|(start, end)| start <= RAMTOP && end > RAMTOP - 100) {
+        statements.extend(code.map(|(start, _)| start - 1).min().map(|top| format!("CLEAR {top}")));
+    }
+    statements.extend(headers.iter().map(|header| match header.kind {
+        HeaderKind::Array { letter, is_string } => {
+            format!("LOAD \"\" DATA {letter}{}()", if is_string { "$" } else { "" })
+        }
+        _ if header.is_screen() => "LOAD \"\" SCREEN$".into(),
+        _ => "LOAD \"\" CODE".into(),
+    }));
+    // A report would wipe the bottom of the picture.
+    if headers.last().is_some_and(Header::is_screen) {
+        statements.push("PAUSE 0".into());
+    }
+    statements.join(": ")
+}
+
+/// Chooses 128 BASIC from the menu. A 48K is in its editor already.
+fn open_editor(machine: &mut Machine) {
+    const CURSOR_DOWN: u8 = 0x0A;
+    if machine.model() == Model::Spectrum128 {
+        type_codes(machine, &[CURSOR_DOWN, ENTER]);
+    }
+}
+
+fn type_codes(machine: &mut Machine, codes: &[u8]) {
+    for &code in codes {
+        console::offer_key(machine, code);
+        console::wait_for_editor(machine);
+    }
+}
+
+fn enter(machine: &mut Machine, command: &str) {
+    if machine.model() == Model::Spectrum128 {
+        type_codes(machine, command.as_bytes());
+    } else {
+        console::set_edit_line(machine, &basic::tokenize_command(command));
+        // Printing the line takes the keyboard out of K mode, which programs that read it rely on.
+        machine.poke(sysvar::TV_FLAG, machine.peek(sysvar::TV_FLAG) | sysvar::REPRINT_LINE);
+    }
+    console::offer_key(machine, ENTER);
+}
+
+/// Time starts again from there, just past an interrupt, so that a frame is a whole frame.
+fn run_to_start(mut machine: Machine, is_first: impl Fn(Place) -> bool) -> Started {
+    const MOST_FRAMES: usize = 250;
+    let mut frames = 0;
+    let hook = loop {
+        if frames == MOST_FRAMES || !machine.memory.rom_is_recognised() {
+            break None;
+        }
+        match machine.run(Hooks::NONE | Hook::Statement | Hook::Report) {
+            Stop::FrameEnd => frames += 1,
+            Stop::Hook(Hook::Statement) => {
+                if machine.peek(sysvar::FLAGS) & sysvar::RUNNING != 0
+                    && is_first(Place::current(&machine))
+                {
+                    break Some(Hook::Statement);
+                }
+            }
+            Stop::Hook(hook) => break Some(hook),
+        }
+    };
+    machine.clock = machine.model().timing().interrupt;
+    (machine.devices.frames, machine.devices.log) = (0, Default::default());
+    (machine, hook)
+}

@@ -1,0 +1,5 @@
+//! The `typein` command.
+
+fn main() -> std::process::ExitCode {
+    typein::command_line()
+}

@@ -1,0 +1,21 @@
+//! The `.zxt` script language and its runner.
+
+mod coverage;
+mod junit;
+mod parser;
+#[cfg(feature = "window")]
+mod recorder;
+mod runner;
+mod screens;
+mod script;
+mod suite;
+#[cfg(test)]
+mod tests;
+mod words;
+
+pub use junit::junit;
+#[cfg(fuzzing)]
+pub use parser::parse;
+#[cfg(feature = "window")]
+pub use recorder::Recorder;
+pub use suite::{Finished, Suite};

@@ -1,0 +1,247 @@
+//! From a script's text to its tests. Every mistake is found before anything runs.
+
+use std::collections::HashSet;
+use std::ops::Range;
+use std::path::{Component, Path, PathBuf};
+
+use super::script::{Act, Cell, Expectation, ScreenFile, Script, Settings, Step, Test, Verb};
+use super::words::{Parsed, Words};
+use crate::basic::{Diagnostic, Source, Value, Variables};
+use crate::driver::{Game, ScreenFormat, Stroke, Target, parse_keys, spelt_out};
+use crate::machine::{Joystick, Keys, Model, Mouse, RomFix, Stick};
+
+const SETTINGS: [&str; 8] =
+    ["load", "game", "seed", "machine", "rom-fix", "timeout", "mouse", "joystick"];
+const STEPS: [&str; 11] = [
+    "keys",
+    "command",
+    "hold",
+    "click",
+    "poke",
+    "type",
+    "pointer",
+    "stick",
+    "wait",
+    "expect",
+    "screenshot",
+];
+const LAST_CELL: Cell = (23, 31);
+
+/// Paths in it are relative to `folder`. The error is all its mistakes, rendered.
+pub fn parse(source: Source, folder: &Path) -> Result<Script, String> {
+    let mut parser = Parser {
+        folder,
+        settings: Settings::default(),
+        shared: Vec::new(),
+        tests: Vec::new(),
+        names: HashSet::new(),
+        loads: Vec::new(),
+    };
+    let mut mistakes: Vec<_> =
+        source.lines().filter_map(|span| parser.line(&source, span).err()).collect();
+    if mistakes.is_empty() {
+        let unloaded = parser.tests.iter().find(|(test, _)| test.settings.target.is_none());
+        mistakes.extend(unloaded.map(|(_, span)| {
+            Diagnostic::error("script", "this test has no program")
+                .at(span.clone())
+                .help("add a line such as `load \"game.bas\"`")
+        }));
+        if parser.tests.is_empty() {
+            mistakes.push(
+                Diagnostic::error("script", "there are no tests in it")
+                    .help("a test begins with `test \"its name\"`"),
+            );
+        }
+    }
+    if !mistakes.is_empty() {
+        return Err(Diagnostic::render_all(&mistakes, &source));
+    }
+    let tests = parser.tests.into_iter().map(|(test, _)| test).collect();
+    Ok(Script { source, shared: parser.shared, tests, loads: parser.loads })
+}
+
+struct Parser<'a> {
+    folder: &'a Path,
+    settings: Settings,
+    shared: Vec<Step>,
+    tests: Vec<(Test, Range<usize>)>,
+    names: HashSet<String>,
+    loads: Vec<(Target, Range<usize>)>,
+}
+
+impl Parser<'_> {
+    fn line(&mut self, source: &Source, span: Range<usize>) -> Parsed<()> {
+        let words = &mut Words::new(&source.text, span);
+        if words.is_at_end() {
+            return Ok(());
+        }
+        let first = words.choice(&[&["test"][..], &SETTINGS, &STEPS].concat())?;
+        let start = words.last.start;
+        if first == "test" {
+            let name = words.string();
+            let test = Test {
+                name: name.clone().unwrap_or_default(),
+                settings: self.settings.clone(),
+                steps: Vec::new(),
+            };
+            self.tests.push((test, words.last.clone()));
+            if !self.names.insert(name?) {
+                return Err(words.error("another test has this name"));
+            }
+        } else if SETTINGS.contains(&first) {
+            if !self.block().1.is_empty() {
+                return Err(
+                    words.error("settings come before the first step, which starts the program")
+                );
+            }
+            self.setting(first, words)?;
+        } else {
+            let verb = self.verb(first, words)?;
+            self.block().1.push(Step { span: start..words.last.end, verb });
+        }
+        words.finish()
+    }
+
+    /// What lines are now being added to: the last test, or what all tests share.
+    fn block(&mut self) -> (&mut Settings, &mut Vec<Step>) {
+        match self.tests.last_mut() {
+            Some((test, _)) => (&mut test.settings, &mut test.steps),
+            None => (&mut self.settings, &mut self.shared),
+        }
+    }
+
+    fn setting(&mut self, name: &str, words: &mut Words) -> Parsed<()> {
+        fn named<T>(words: &mut Words, parse: fn(&str) -> Result<T, String>) -> Parsed<Option<T>> {
+            let word = words.word().to_ascii_lowercase();
+            words.checked(parse(&word)).map(Some)
+        }
+        if name == "load" || name == "game" {
+            let target = match name {
+                "load" => Target::File(self.path(words)?),
+                _ => {
+                    Target::Game(words.string().and_then(|name| words.checked(Game::named(&name)))?)
+                }
+            };
+            self.loads.push((target.clone(), words.last.clone()));
+            self.block().0.target = Some(target);
+            return Ok(());
+        }
+        let settings = self.block().0;
+        match name {
+            "seed" => settings.seed = Some(words.number(0..=u32::MAX)?),
+            "machine" => settings.model = named(words, Model::named)?,
+            "rom-fix" => settings.rom_fix = named(words, RomFix::named)?,
+            "joystick" => settings.joystick = named(words, Joystick::named)?,
+            "mouse" => settings.mouse = words.choice(&["on", "off"])? == "on",
+            _ => {
+                settings.timeout_milliseconds = Some((words.quantity("s")? * 1000.0).ceil() as u64)
+            }
+        }
+        Ok(())
+    }
+
+    fn verb(&self, name: &str, words: &mut Words) -> Parsed<Verb> {
+        Ok(match name {
+            "wait" if words.accept("idle") => Verb::WaitIdle,
+            "wait" if words.accept("text") => Verb::WaitText(wanted_text(words)?),
+            "wait" => Verb::WaitFrames(words.frames().map_err(|error| {
+                error.help("one can `wait idle`, `wait text \"Go\"` or `wait 50 frames`")
+            })?),
+            "expect" => Verb::Expect(self.expectation(words)?),
+            "screenshot" => Verb::Screenshot(self.screen_file(words)?),
+            _ => Verb::Act(act(name, words)?),
+        })
+    }
+
+    fn expectation(&self, words: &mut Words) -> Parsed<Expectation> {
+        let place =
+            |words: &mut Words| words.accept("at").then(|| words.pair(LAST_CELL)).transpose();
+        Ok(match words.choice(&["text", "no", "screen", "var", "peek", "report", "beep"])? {
+            "text" => Expectation::Text { text: wanted_text(words)?, at: place(words)? },
+            "no" => {
+                words.require("text")?;
+                Expectation::NoText { text: wanted_text(words)?, at: place(words)? }
+            }
+            "screen" => Expectation::Screen(self.screen_file(words)?),
+            "var" => variable(words)?,
+            "peek" => {
+                let address = words.number(0..=u16::MAX)?;
+                words.require("=")?;
+                Expectation::Peek(address, words.number(0..=u8::MAX)?)
+            }
+            "report" => Expectation::Report(wanted_text(words)?),
+            _ => Expectation::Beep(words.quantity("hz")?),
+        })
+    }
+
+    /// A script written on Windows runs everywhere.
+    fn path(&self, words: &mut Words) -> Parsed<PathBuf> {
+        let joined = self.folder.join(words.string()?.replace('\\', "/"));
+        Ok(joined.components().filter(|part| *part != Component::CurDir).collect())
+    }
+
+    fn screen_file(&self, words: &mut Words) -> Parsed<ScreenFile> {
+        let path = self.path(words)?;
+        Ok(ScreenFile { format: words.checked(ScreenFormat::of(&path))?, path })
+    }
+}
+
+fn wanted_text(words: &mut Words) -> Parsed<String> {
+    Some(words.string()?)
+        .filter(|text| !text.is_empty())
+        .ok_or_else(|| words.error("empty text would match anything"))
+}
+
+fn variable(words: &mut Words) -> Parsed<Expectation> {
+    let reference = words.until_equals();
+    let (name, _) = words.checked(Variables::parse_reference(reference))?;
+    words.require("=")?;
+    let value = if name.ends_with('$') {
+        Value::Text(words.string()?)
+    } else {
+        let number = words.word().parse().ok().filter(|number: &f64| number.is_finite());
+        Value::Number(number.ok_or_else(|| words.error("expected a number here"))?)
+    };
+    Ok(Expectation::Variable(reference.into(), value))
+}
+
+fn act(name: &str, words: &mut Words) -> Parsed<Act> {
+    Ok(match name {
+        "keys" => Act::Keys(strokes(words, parse_keys)?),
+        "command" => Act::Command(strokes(words, spelt_out)?),
+        "hold" => {
+            let chord = |stroke| if let Stroke::Chord(keys) = stroke { keys } else { Keys::NONE };
+            Act::Hold(strokes(words, parse_keys)?.into_iter().map(chord).collect(), words.frames()?)
+        }
+        "click" => Act::Click(words.pair(LAST_CELL)?),
+        "poke" => {
+            let address = words.number(0x4000..=u16::MAX)?;
+            words.require(",")?;
+            Act::Poke(address, words.number(0..=u8::MAX)?)
+        }
+        "type" => Act::Type(words.number(0..=u8::MAX)?),
+        "pointer" => {
+            let (x, y) = words.pair((255, 191))?;
+            Act::Pointer(Mouse { x, y, left: words.accept("left"), right: words.accept("right") })
+        }
+        _ => {
+            let mut held = Vec::new();
+            while !words.is_at_end() {
+                held.push(words.choice(&["left", "right", "down", "up", "fire"])?);
+            }
+            let [left, right, down, up, fire] =
+                ["left", "right", "down", "up", "fire"].map(|it| held.contains(&it));
+            Act::Stick(Stick { left, right, down, up, fire })
+        }
+    })
+}
+
+type StrokeParser = fn(&str) -> Result<Vec<Stroke>, (usize, String)>;
+
+fn strokes(words: &mut Words, parse: StrokeParser) -> Parsed<Vec<Stroke>> {
+    let text = words.string()?;
+    parse(&text).map_err(|(offset, cause)| {
+        let at = words.last.start + 1 + offset + text[..offset].matches('"').count();
+        Diagnostic::error("script", cause).at(at..at + 1)
+    })
+}

@@ -1,0 +1,163 @@
+//! Expected screens: comparing with them, and showing how a screen differs.
+
+use std::path::{Path, PathBuf};
+
+use super::script::ScreenFile;
+use crate::driver::{Driver, ScreenFormat};
+use crate::files;
+use crate::formats::png;
+use crate::machine::{Exposure, PALETTE, Picture, SCREEN_SIZE, bitmap_offset};
+
+pub enum Expected {
+    Picture(Picture),
+    Bytes(Vec<u8>),
+    Rows(Vec<Vec<char>>),
+}
+
+impl Expected {
+    /// The error says why there is nothing to compare with.
+    pub fn read(file: &ScreenFile) -> Result<Self, String> {
+        let name = file.path.display().to_string();
+        if !file.path.exists() {
+            return Err(format!("the expected screen {name} is missing"));
+        }
+        let bytes = files::read(&file.path).map_err(|error| error.to_string())?;
+        match file.format {
+            ScreenFormat::Png => {
+                png::read(&bytes).map(Self::Picture).map_err(|cause| format!("{name}: {cause}"))
+            }
+            ScreenFormat::Scr if bytes.len() == SCREEN_SIZE => Ok(Self::Bytes(bytes)),
+            ScreenFormat::Scr => Err(format!(
+                "{name}: it is {} bytes long, and a screen is {SCREEN_SIZE}",
+                bytes.len()
+            )),
+            ScreenFormat::Txt => files::text(&name, &bytes)
+                .map(|it| Self::Rows(rows(&it.text)))
+                .map_err(|error| error.to_string()),
+        }
+    }
+
+    pub fn is_shown_by(&self, driver: &Driver) -> bool {
+        match self {
+            Self::Picture(expected) => {
+                [false, true].into_iter().any(|flash| picture(driver, flash) == *expected)
+            }
+            Self::Bytes(expected) => expected == driver.machine.screen(),
+            Self::Rows(expected) => *expected == rows(&driver.screen_text().to_string()),
+        }
+    }
+
+    /// For each pixel, whether it is wrong. Bytes and text are wrong a cell at a time.
+    fn differences(&self, driver: &Driver) -> Vec<bool> {
+        let (screen, text) = (driver.machine.screen(), rows(&driver.screen_text().to_string()));
+        let phases = [false, true].map(|flash| picture(driver, flash));
+        let character = |rows: &[Vec<char>], y: usize, x: usize| {
+            rows.get(y).and_then(|row| row.get(x)).map_or(' ', |&it| it)
+        };
+        let differs = |at: usize| {
+            let (x, y) = (
+                (at % Picture::WIDTH).wrapping_sub(Picture::LEFT_BORDER),
+                (at / Picture::WIDTH).wrapping_sub(Picture::TOP_BORDER),
+            );
+            match self {
+                Self::Picture(expected) => {
+                    phases.iter().all(|phase| phase.pixels[at] != expected.pixels[at])
+                }
+                _ if x >= 256 || y >= 192 => false,
+                Self::Rows(expected) => {
+                    character(expected, y / 8, x / 8) != character(&text, y / 8, x / 8)
+                }
+                Self::Bytes(expected) => {
+                    let mut offsets = (0..8)
+                        .map(|line| bitmap_offset(y & !7 | line, x / 8))
+                        .chain([6144 + y / 8 * 32 + x / 8]);
+                    offsets.any(|offset| expected[offset] != screen[offset])
+                }
+            }
+        };
+        (0..Picture::WIDTH * Picture::HEIGHT).map(differs).collect()
+    }
+}
+
+/// Without the spaces and blank lines at the ends, which editors trim.
+fn rows(text: &str) -> Vec<Vec<char>> {
+    text.trim_end().lines().map(|line| line.trim_end().chars().collect()).collect()
+}
+
+fn picture(driver: &Driver, flash_swapped: bool) -> Picture {
+    let mut picture = Picture::blank();
+    picture.draw(&driver.machine, Exposure::Settled, flash_swapped);
+    picture
+}
+
+/// FLASH is always in its first phase, so that the file does not depend on the moment.
+pub fn capture(format: ScreenFormat, driver: &Driver) -> Vec<u8> {
+    if format == ScreenFormat::Png {
+        png::write(&picture(driver, false))
+    } else {
+        format.capture(driver, Exposure::Settled)
+    }
+}
+
+/// A screen that was not the expected one.
+#[derive(Clone)]
+pub struct Mismatch {
+    pub path: PathBuf,
+    pub actual: Vec<u8>,
+    /// A PNG of the actual screen, pale, with what differs in red. All of a missing screen differs.
+    pub difference: Vec<u8>,
+    first_difference: Option<usize>,
+}
+
+impl Mismatch {
+    pub fn of(file: &ScreenFile, expected: Option<&Expected>, driver: &Driver) -> Self {
+        let wrong = expected.map(|expected| expected.differences(driver));
+        let actual = picture(driver, false);
+        let rgb = actual.pixels.iter().enumerate().flat_map(|(at, &colour)| {
+            let [red, green, blue] = PALETTE[usize::from(colour)];
+            let light = red / 4 + green / 2 + blue / 8;
+            if wrong.as_ref().is_none_or(|wrong| wrong[at]) {
+                [150 + light / 3, light / 3, light / 3]
+            } else {
+                [170 + light / 3; 3]
+            }
+        });
+        let difference = png::write_rgb(&rgb.collect::<Vec<_>>());
+        let first_difference = wrong.and_then(|wrong| wrong.iter().position(|&it| it));
+        Self {
+            path: file.path.clone(),
+            actual: capture(file.format, driver),
+            difference,
+            first_difference,
+        }
+    }
+
+    pub fn actual_path(&self) -> PathBuf {
+        leftovers(&self.path)[0].clone()
+    }
+
+    pub fn notes(&self) -> Vec<String> {
+        let place = self.first_difference.map(|at| {
+            let (column, row) = (
+                (at % Picture::WIDTH / 8).wrapping_sub(4),
+                (at / Picture::WIDTH / 8).wrapping_sub(3),
+            );
+            if column < 32 && row < 24 {
+                format!("the first difference is at {row},{column}")
+            } else {
+                "the border differs".into()
+            }
+        });
+        let advice = format!(
+            "see {}; `--update` accepts the actual screen",
+            leftovers(&self.path)[1].display()
+        );
+        place.into_iter().chain([advice]).collect()
+    }
+}
+
+/// Where a failure leaves the actual screen, and the picture of the difference.
+pub fn leftovers(expected: &Path) -> [PathBuf; 2] {
+    [format!("actual.{}", files::extension(expected)), "diff.png".into()]
+        .map(|ending| expected.with_extension(ending))
+}

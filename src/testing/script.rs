@@ -1,0 +1,87 @@
+//! A script, parsed.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use crate::basic::{Source, Value};
+use crate::driver::{ScreenFormat, Setup, Stroke, Target};
+use crate::machine::{Joystick, Keys, Model, Mouse, RomFix, Stick};
+
+pub struct Script {
+    pub source: Source,
+    /// The steps before the first test, with which every test begins.
+    pub shared: Vec<Step>,
+    pub tests: Vec<Test>,
+    /// Each program that it names, and where.
+    pub loads: Vec<(Target, Range<usize>)>,
+}
+
+pub struct Test {
+    pub name: String,
+    /// The script's, with the test's own over them.
+    pub settings: Settings,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Settings {
+    /// Always there in a parsed test.
+    pub target: Option<Target>,
+    pub seed: Option<u32>,
+    pub model: Option<Model>,
+    pub rom_fix: Option<RomFix>,
+    pub mouse: bool,
+    pub joystick: Option<Joystick>,
+    pub timeout_milliseconds: Option<u64>,
+}
+
+impl Settings {
+    pub fn setup(&self) -> Setup {
+        let Self { seed, model, rom_fix, mouse, joystick, .. } = *self;
+        Setup { seed, model, rom_fix, mouse, joystick, ..Setup::default() }
+    }
+}
+
+pub struct Step {
+    pub span: Range<usize>,
+    pub verb: Verb,
+}
+
+pub enum Verb {
+    Act(Act),
+    WaitIdle,
+    WaitText(String),
+    WaitFrames(u64),
+    Expect(Expectation),
+    Screenshot(ScreenFile),
+}
+
+pub enum Act {
+    Keys(Vec<Stroke>),
+    Command(Vec<Stroke>),
+    Hold(Keys, u64),
+    Click(Cell),
+    Poke(u16, u8),
+    // These three take no time and wait for nothing. Recordings are made of them.
+    Type(u8),
+    Pointer(Mouse),
+    Stick(Stick),
+}
+
+pub enum Expectation {
+    Text { text: String, at: Option<Cell> },
+    NoText { text: String, at: Option<Cell> },
+    Screen(ScreenFile),
+    Variable(String, Value),
+    Peek(u16, u8),
+    Report(String),
+    Beep(f64),
+}
+
+/// A row and a column.
+pub type Cell = (u8, u8);
+
+pub struct ScreenFile {
+    pub path: PathBuf,
+    pub format: ScreenFormat,
+}
