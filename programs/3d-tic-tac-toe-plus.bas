@@ -1,6 +1,7 @@
 # 3-D Tic-Tac-Toe Plus has the planes, keys and closed centre of Warren Fricke's game. It also
 # finds the lines, keeps the score and can play either side.
 #
+# autostart: 10
 # mouse: on
 # hint: Click a cell, or press a plane (1, 2 or 3), then Q W E / A S D / Z X C
 # hint: ENTER starts a new game; M goes back to the menu

@@ -1,5 +1,6 @@
 # Tic-tac-toe for two players, or for one against a computer that never loses.
 #
+# autostart: 10
 # mouse: on
 # hint: Press a cell's number, or click it. R restarts; M goes back to the menu
 #
@@ -64,9 +65,11 @@
  530 PRINT PAPER 4; INK 0;AT 9,22;u$;AT 10,22;"   Draw   ";AT 11,22;u$
  540 BEEP .2,7: BEEP .3,-5: LET over=1: GO TO 330
 
+# The cross's lower slopes are its upper ones inverted, because a 128K has no graphics past S.
  600 REM Draw the side's mark at y,x
- 610 PRINT AT y,x;p$(side,1);AT y+1,x;p$(side,2);AT y+2,x;p$(side,3);AT y+3,x;p$(side,4)
- 620 PAPER 0: INK 7: RETURN
+ 610 IF side=1 THEN PRINT AT y,x;"ⓆⓇⓆⓇ";AT y+2,x;"Ⓠ██Ⓡ"; INVERSE 1;AT y+1,x;"Ⓡ  Ⓠ";AT y+3,x;"ⓇⓆⓇⓆ"
+ 620 IF side=2 THEN PRINT AT y,x;"ⒶⒷⒸⒹ";AT y+1,x;"ⒺⒻⒼⒽ";AT y+2,x;"ⒾⒿⓀⓁ";AT y+3,x;"ⓂⓃⓄⓅ"
+ 630 PAPER 0: INK 7: RETURN
 
 # Tiles are 7 characters apart, so the gaps lie on multiples of 7.
  700 REM Turn a click into a key
@@ -135,25 +138,18 @@
 
 9000 REM Set up
 9010 DIM b(9): DIM v(9): DIM w(13): BORDER 0: PAPER 0: INK 7: BRIGHT 1: CLS : PRINT AT 11,10;"One moment..."
-9020 RESTORE 9400: FOR i=USR "a" TO USR "t"+7 STEP 4: READ e,f,t,d
+9020 RESTORE 9400: FOR i=USR "a" TO USR "r"+7 STEP 4: READ e,f,t,d
 9030 POKE i,e: POKE i+1,f: POKE i+2,t: POKE i+3,d: NEXT i
 9040 LET u=0: LET c=0: LET key=0: LET held=0
 # With no mouse its ports give whatever byte the display is fetching. Straight after PAUSE 1
 # the display is in the top border and that is always 255, which the mouse's Y is not. The
 # second test rules out a Kempston joystick, which answers on the same ports.
 9050 PAUSE 1: LET mouse=IN 65503<255: IF IN 64223<252 THEN LET mouse=0
-9060 DIM y(9): DIM x(9): DIM k(2): DIM p$(2,4,4): DIM t$(6): DIM u$(10)
+9060 DIM y(9): DIM x(9): DIM k(2): DIM t$(6): DIM u$(10)
 9070 FOR y=1 TO 15 STEP 7: FOR x=1 TO 15 STEP 7: LET c=c+1: LET y(c)=y: LET x(c)=x: NEXT x: NEXT y
-9080 RESTORE 9300: FOR i=1 TO 4: READ p$(1,i),p$(2,i): NEXT i
-9090 LET s$="XO": LET k(1)=6: LET k(2)=5: GO TO 3000
+9080 LET s$="XO": LET k(1)=6: LET k(2)=5: GO TO 3000
 
-9300 REM The marks
-9310 DATA "ⓆⓇⓆⓇ","ⒶⒷⒸⒹ"
-9320 DATA "Ⓢ██Ⓣ","ⒺⒻⒼⒽ"
-9330 DATA "Ⓠ██Ⓡ","ⒾⒿⓀⓁ"
-9340 DATA "ⓈⓉⓈⓉ","ⓂⓃⓄⓅ"
-
-9400 REM Graphics A-P make the ring; Q-T are triangles
+9400 REM Graphics A-P make the ring; Q and R are triangles
 9410 DATA 0,0,1,3,7,15,31,63, 15,127,255,255,255,255,255,255
 9420 DATA 240,254,255,255,255,255,255,255, 0,0,128,192,224,240,248,252
 9430 DATA 63,127,127,127,255,255,255,255, 248,224,192,128,128,0,0,0
@@ -163,4 +159,3 @@
 9470 DATA 63,31,15,7,3,1,0,0, 255,255,255,255,255,255,127,15
 9480 DATA 255,255,255,255,255,255,254,240, 252,248,240,224,192,128,0,0
 9490 DATA 1,3,7,15,31,63,127,255, 128,192,224,240,248,252,254,255
-9500 DATA 255,127,63,31,15,7,3,1, 255,254,252,248,240,224,192,128
