@@ -26,6 +26,8 @@ mod driver;
 mod error;
 mod files;
 mod formats;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod machine;
 mod spectrum;
 #[cfg(test)]

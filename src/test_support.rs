@@ -4,6 +4,10 @@ use std::path::Path;
 
 use proptest::test_runner::{Config, RngSeed};
 
+use crate::basic::{Listing, ReadOptions, Source};
+use crate::driver::{Driver, Outcome, Probes, Setup, parse_keys};
+use crate::files::Opened;
+
 /// A property test that tries the same `cases` on every run.
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1982), failure_persistence: None, ..Config::default() }
@@ -13,4 +17,34 @@ pub fn seeded(cases: u32) -> Config {
 pub fn shared_file(name: &str) -> Vec<u8> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(name);
     std::fs::read(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+}
+
+pub fn listing(text: &str) -> Listing {
+    Listing::read(Source::new("test.bas", text.into()), ReadOptions::default())
+}
+
+pub fn load(setup: &Setup, bytes: &[u8]) -> Driver {
+    setup.load(Opened::of_bytes("test", bytes).unwrap()).unwrap().driver
+}
+
+pub fn start(text: &str) -> Driver {
+    load(&Setup::default(), text.as_bytes())
+}
+
+/// Presses `keys`, runs until idle, and returns the screen's lines that are not blank.
+pub fn finish(driver: &mut Driver, keys: &str) -> Vec<String> {
+    driver.typist.extend(parse_keys(keys).unwrap());
+    let outcome = driver.settle(30_000, &mut Probes::default());
+    assert!(
+        matches!(outcome, Outcome::Met | Outcome::Error(_)),
+        "{outcome:?}\n{}",
+        driver.screen_text()
+    );
+    driver
+        .screen_text()
+        .to_string()
+        .lines()
+        .filter(|line| !line.is_empty())
+        .map(Into::into)
+        .collect()
 }

@@ -108,7 +108,7 @@ fn standard_blocks(file: &TapeFile) -> std::result::Result<Vec<Vec<u8>>, String>
 }
 
 fn program(Opened { name, content }: Opened, args: &ConvertArgs) -> Result<(Program, Directives)> {
-    let mut directives = Directives::default();
+    let (mut directives, wanted) = (Directives::default(), usize::from(args.program.unwrap_or(1)));
     let found = match content {
         Content::Text(source) => {
             let listing = Listing::read(source, args.reading.setup().read_options());
@@ -120,9 +120,9 @@ fn program(Opened { name, content }: Opened, args: &ConvertArgs) -> Result<(Prog
                 .iter()
                 .for_each(|notice| _ = terminal::notice(&format!("note: {name}: {notice}")));
             directives = listing.directives;
-            Some(listing.program)
+            Some(listing.program).filter(|_| wanted == 1)
         }
-        Content::Program(program) => Some(program),
+        Content::Program(program) => Some(program).filter(|_| wanted == 1),
         Content::Tape(file) => {
             let count = tape::programs(&file.tape).count();
             if count > 1 && args.program.is_none() {
@@ -130,11 +130,11 @@ fn program(Opened { name, content }: Opened, args: &ConvertArgs) -> Result<(Prog
                     "note: {name}: this is the first of {count} programs; `--program 2` takes the next"
                 ));
             }
-            tape::programs(&file.tape).nth(usize::from(args.program.unwrap_or(1)) - 1)
+            tape::programs(&file.tape).nth(wanted - 1)
         }
         Content::Snapshot(_, machine) => {
             directives.rom_fix = Some(machine.memory.rom_fix());
-            Program::in_memory(&machine).filter(|program| !program.bytes.is_empty())
+            Program::in_memory(&machine).filter(|program| !program.bytes.is_empty() && wanted == 1)
         }
         Content::Screen(_) => None,
     };

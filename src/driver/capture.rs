@@ -45,7 +45,12 @@ impl Driver {
     pub fn save_snapshot(&self, path: &Path) -> Result<Vec<String>> {
         let in_file = |cause| Error::in_file(path.display(), cause);
         let format = snapshot_format(path).map_err(in_file)?;
-        files::write(path, &format.write(&self.machine).map_err(in_file)?)?;
+        let mut machine = self.machine.clone();
+        // A run stops as an interrupt is due, and Fuse would miss that one on loading.
+        if self.frames > 0 {
+            machine.take_due_interrupt();
+        }
+        files::write(path, &format.write(&machine).map_err(in_file)?)?;
         let memory = &self.machine.memory;
         let losses = [
             (memory.rom_fix() == RomFix::Screen, "the SCREEN$ correction", "--rom-fix screen"),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Driver, start};
-use crate::basic::{Dialect, Directives, Listing, Program, ReadOptions, SCREEN_BUG, console};
+use crate::basic::{Dialect, Directives, Listing, ReadOptions, SCREEN_BUG, console};
 use crate::error::{Error, Result};
 use crate::files::{Content, Opened};
 use crate::machine::tape::Tape;

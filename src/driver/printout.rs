@@ -98,10 +98,12 @@ impl Sheet {
         let Some(character) = charset::to_unicode(code) else { return };
         let (last_row, last_column) = self.next;
         let has_wrapped = last_column == 32 && column % 32 == 0;
+        // A line that begins below the last row is moved up as its first character is printed.
+        let has_scrolled = last_row <= 2 && row == last_row + 1 && column == last_column;
         let goes_on = if has_wrapped {
             !self.is_padding && last_row.wrapping_sub(row) <= 1
         } else {
-            row == last_row && column >= last_column
+            (row == last_row || has_scrolled) && column >= last_column
         };
         if !goes_on || self.line.len() > LONGEST_LINE {
             self.end_open_line();

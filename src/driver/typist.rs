@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use super::activity::{Activity, Site, Source, Wait};
 use super::keys::{Stroke, chord_of};
 use crate::basic::{console, sysvar};
-use crate::machine::{Key, Keys, Machine, Mouse};
+use crate::machine::{Key, Keys, Machine, Mouse, PAGE_SIZE};
 
 /// How long a person's quick press lasts, in frames.
 const TAP: u32 = 5;
@@ -235,7 +235,10 @@ impl Typist {
             }
             // Until it comes round again, the program may only be making sure that no key is down.
             Some((0, _)) => activity.laps >= if activity.code_is_polling { TAP } else { 1 },
-            _ => false,
+            // Machine code may have a way of reading keys that we do not know.
+            _ => {
+                next.is_held && activity.busy >= A_WHILE && usize::from(machine.cpu.pc) >= PAGE_SIZE
+            }
         }
     }
 

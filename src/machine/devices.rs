@@ -88,8 +88,14 @@ impl Devices {
         let asker = if in_key_scan { memory.peek_word(reader.sp) } else { reader.pc };
         let mut tape_high = false;
         if asker != address::KEYBOARD_AFTER_SCAN || self.deck.is_playing() {
-            let is_loader = self.deck.notice_read(self.time_at(clock), reader, memory);
-            self.log.code_read_keys |= usize::from(asker) >= PAGE_SIZE && !is_loader;
+            // INI and its kin move data, and neither poll nor time pulses.
+            if !matches!(
+                memory.peek_word(reader.pc.wrapping_sub(2)).to_le_bytes(),
+                [0xED, 0xA2..=0xBA]
+            ) {
+                let is_loading = self.deck.notice_read(self.time_at(clock), reader, memory);
+                self.log.code_read_keys |= usize::from(asker) >= PAGE_SIZE && !is_loading;
+            }
             self.play_tape_until(clock);
             tape_high = self.deck.is_high();
         }

@@ -33,6 +33,7 @@ pub mod address {
     pub const EDITOR_SERIAL_OUT: u16 = 0x08A3;
     pub const EDITOR_LINE_SCAN: u16 = 0x17AF;
     pub const EDITOR_STATEMENT_FOUND: u16 = 0x17D6;
+    pub const EDITOR_REPORT_KEY_AGAIN: u16 = 0x25E5;
     pub const EDITOR_WAIT_KEY_AGAIN: u16 = 0x3685;
 }
 
@@ -70,10 +71,11 @@ pub const BASIC_HOOKS: [(u16, Hook); 10] = [
     (address::PEEK_FUNCTION, Hook::Poll),
 ];
 
-pub const EDITOR_HOOKS: [(u16, Hook); 4] = [
+pub const EDITOR_HOOKS: [(u16, Hook); 5] = [
     (address::EDITOR_REPORT, Hook::Report),
     (address::EDITOR_SERIAL_OUT, Hook::Print),
     (address::EDITOR_STATEMENT_FOUND, Hook::Statement),
+    (address::EDITOR_REPORT_KEY_AGAIN, Hook::KeyWait),
     (address::EDITOR_WAIT_KEY_AGAIN, Hook::KeyWait),
 ];
 

@@ -51,6 +51,14 @@ impl Machine {
         })
     }
 
+    /// Takes the frame's interrupt, if that is the next thing to happen.
+    #[inline]
+    pub fn take_due_interrupt(&mut self) {
+        if self.clock < self.model().timing().interrupt && self.cpu.accepts_interrupt() {
+            self.with_executor(|executor| executor.interrupt());
+        }
+    }
+
     /// Pulls the NMI line, as a button on the edge connector does.
     pub fn non_maskable_interrupt(&mut self) {
         self.with_executor(|executor| executor.non_maskable_interrupt());
@@ -71,11 +79,8 @@ impl Machine {
         let mut resuming = std::mem::replace(&mut self.phase, Phase::Running) == Phase::AtHook;
 
         while self.clock < timing.frame {
+            self.take_due_interrupt();
             let interrupting = self.clock < timing.interrupt;
-            if interrupting && self.cpu.accepts_interrupt() {
-                self.with_executor(|executor| executor.interrupt());
-                continue;
-            }
             if !std::mem::take(&mut resuming) && !self.cpu.halted {
                 match hooks.at(self.cpu.pc, self.memory.paging.hook_map()) {
                     None => {}

@@ -117,3 +117,42 @@ impl Bus for KnownCode<'_, '_, '_> {
         self.bus.halt();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::machine::tests::scrambled;
+    use crate::machine::{Machine, Model};
+
+    fn with_executor(machine: &mut Machine, act: impl FnOnce(&mut Executor<FlatBus>)) {
+        let map = Flat(machine.memory.bytes.first_chunk_mut().unwrap());
+        let (delays, clock) = (Model::Spectrum48.delays(), machine.clock);
+        let mut bus =
+            SystemBus { map, devices: &mut machine.devices, delays, clock, deadline: u32::MAX };
+        act(&mut Executor { cpu: &mut machine.cpu, bus: &mut bus });
+        machine.clock = bus.clock;
+    }
+
+    #[test]
+    fn every_trace_does_what_its_instructions_do_one_by_one() {
+        let machines: Vec<_> = (0..6).map(|seed| scrambled(Model::Spectrum48, seed)).collect();
+        for start in (0..PAGE_SIZE).filter(|&start| TRACES[start].is_some()) {
+            for machine in &machines {
+                let mut fast = machine.clone();
+                fast.cpu.pc = start as u16;
+                let mut plain = fast.clone();
+                with_executor(&mut fast, |executor| step(executor, Hooks::NONE));
+                assert!(fast.clock - plain.clock <= LONGEST_TRACE * LONGEST_INSTRUCTION);
+                while plain.clock < fast.clock {
+                    with_executor(&mut plain, |executor| executor.step());
+                }
+                assert_eq!(
+                    (fast.cpu, fast.clock),
+                    (plain.cpu, plain.clock),
+                    "trace at {start:04X}"
+                );
+                assert!(fast == plain, "trace at {start:04X}");
+            }
+        }
+    }
+}

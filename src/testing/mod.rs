@@ -9,8 +9,6 @@ mod runner;
 mod screens;
 mod script;
 mod suite;
-#[cfg(test)]
-mod tests;
 mod words;
 
 pub use junit::junit;

@@ -1,5 +1,6 @@
 //! Loads, exchanges and the stack.
 
+use std::hint::black_box;
 use std::mem;
 
 use super::executor::{Operand, Pair};
@@ -12,7 +13,10 @@ impl<B: Bus> Executor<'_, B> {
     pub(super) fn load(&mut self, opcode: u8, hl: Pair) {
         let (target, source) = (opcode >> 3 & 7, opcode & 7);
         let value = self.get(Operand::named(source, if target == 6 { Pair::Hl } else { hl }));
-        self.set(Operand::named(target, if source == 6 { Pair::Hl } else { hl }), value);
+        let target = Operand::named(target, if source == 6 { Pair::Hl } else { hl });
+        // On x86-64, Rust 1.95 (LLVM 22) loses a pair's high byte when it loads the low byte through
+        // that same pair, as in LD L,(HL). Hiding where the byte came from keeps it off that path.
+        self.set(target, if matches!(target, Operand::Low(_)) { black_box(value) } else { value });
     }
 
     /// LD r,n. For (IX+d) the addition overlaps the reading of n, and shows as only 2 T.

@@ -136,11 +136,13 @@ impl Writer {
             self.text.push(' ');
         }
         self.text += keyword::spelling(token).unwrap_or_default();
+        let runs_on =
+            |next: u8| next.is_ascii_alphanumeric() && self.text.ends_with(char::is_alphabetic);
         let is_open = !keyword::is_value(token)
             && !self.text.ends_with('#')
             && (next != Some(b':') || token == REM);
-        self.after_keyword = is_word
-            && next.is_some_and(|next| is_open || next == b' ' || next.is_ascii_alphanumeric());
+        self.after_keyword =
+            is_word && next.is_some_and(|next| is_open || next == b' ' || runs_on(next));
         self.text.extend(self.after_keyword.then_some(' '));
         self.in_remark = token == REM;
     }

@@ -97,12 +97,18 @@ fn begins(code: &str, words: &[&str]) -> bool {
 /// apart from `#` lines and the ZX81's graphics, only those are evidence.
 pub fn foreign_basic(source: &Source, faulty: &[usize]) -> Option<(&'static str, Range<usize>)> {
     let line = |span: &Range<usize>| &source.text[span.clone()];
-    let has_zx81_graphics = |span: &Range<usize>| {
-        !line(span).starts_with('#')
-            && line(span).contains('"')
-            && ["\\!!", "\\##", "\\;;", "\\,,", "\\~~"].iter().any(|it| line(span).contains(it))
+    // Grey blocks. One alone might be a picture that happens to have a backslash in it.
+    let grey_blocks = |span: &Range<usize>| {
+        let strings =
+            line(span).split('"').skip(1).step_by(2).filter(|_| !line(span).starts_with('#'));
+        let escapes = strings.flat_map(|string| string.as_bytes().windows(3));
+        escapes
+            .filter(|it| {
+                matches!(it, [b'\\', b'!' | b'|', b'!' | b':' | b'.' | b'\''] | [b'\\', b'#', b'#'])
+            })
+            .count()
     };
-    if let Some(span) = source.lines().find(has_zx81_graphics) {
+    if let Some(span) = source.lines().find(|span| grey_blocks(span) >= 2) {
         return Some((FOREIGN[2].name, span));
     }
     let is_preprocessor = |text: &str| {

@@ -222,7 +222,7 @@ impl<V: Verdicts> Arranger<'_, V> {
                 after_full || end.ends_with(':') || end.ends_with("THEN") || !complete
             }
             Opening::Prose if is_remark => after_full || next <= last,
-            Opening::Prose => !complete,
+            Opening::Prose => !complete || after_full && (next <= last || next > first + 1),
             Opening::NearMiss | Opening::Fragment => true,
         }
     }

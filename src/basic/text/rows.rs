@@ -115,13 +115,15 @@ impl Rows {
     }
 }
 
-/// A line wrapped at 32 columns can go on with `#0;` or `;a`, which a comment would space out.
+/// A line wrapped at 32 columns can go on with `#0;` or `;a`, which a comment seldom looks like.
 fn is_comment(line: &str, may_be_wrapped: bool) -> bool {
     let Some(rest) = line.strip_prefix(['#', ';']) else { return false };
     let goes_on = if line.starts_with('#') {
         rest.starts_with(|next: char| next.is_ascii_digit()) && rest.contains([';', ','])
     } else {
         !rest.starts_with(' ')
+            || rest.contains([';', '$', '"', '=', '('])
+            || !rest.contains(char::is_lowercase)
     };
     !(may_be_wrapped && goes_on)
 }

@@ -135,7 +135,11 @@ impl Words<'_> {
             .rev()
             .filter(ends_word)
             .filter(|&end| self.text.get(end) != Some(&b'$') || end == 1);
-        ends.into_iter().find_map(|end| Some((end, self.vocabulary.name(&self.text[..end])?)))
+        // To the ROM `cos t` is the variable `cost`, but nobody writes it so.
+        let known = ends.filter_map(|end| Some((end, self.vocabulary.name(&self.text[..end])?)));
+        known
+            .into_iter()
+            .find(|&(end, written)| written.contains(&b' ') || !self.text[..end].contains(&b' '))
     }
 
     fn in_expression(&self, wanted: Wanted) -> Vec<Word> {

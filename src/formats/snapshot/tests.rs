@@ -1,1 +1,118 @@
-//! Tests.
+use proptest::prelude::*;
+
+use super::SnapshotFormat::{self, Sna, Szx, Z80};
+use crate::driver::{Probes, Setup};
+use crate::formats::tape::{program_blocks, tap};
+use crate::machine::{Hooks, Machine, Model};
+use crate::test_support::{listing, load, seeded, start};
+use crate::z80::InterruptMode;
+
+fn reread(format: SnapshotFormat, machine: &Machine) -> Machine {
+    let file = format.write(machine).unwrap();
+    assert_eq!(SnapshotFormat::of(&file), Some(format));
+    format.read(&file).unwrap()
+}
+
+#[test]
+fn resuming_from_szx_is_the_same_as_never_stopping() {
+    let busy = "# rom-fix: screen\n# mouse: on\n10 PRINT FLASH 1;\"a\"+SCREEN$ (0,0);RND;: BEEP .01,9: PAUSE 2: POKE 23692,0: GO TO 10";
+    let tape = tap::write(program_blocks(&listing("10 PRINT 1").program).iter().map(Vec::as_slice));
+    let drivers = [
+        start(busy),
+        start("# machine: 128\n10 PLAY \"T240 1cde\": GO TO 10"),
+        load(&Setup { plays_every_pulse: true, ..Setup::default() }, &tape),
+    ];
+    for mut driver in drivers {
+        for frames in [3, 20, 21, 210] {
+            driver.run_frames(frames, &mut Probes::default());
+            let (mut going, mut resumed) = (driver.machine.clone(), reread(Szx, &driver.machine));
+            resumed.devices.deck.fast_load = going.devices.deck.fast_load;
+            for _ in 0..60 {
+                going.run(Hooks::NONE);
+                resumed.run(Hooks::NONE);
+            }
+            assert_eq!(
+                (going.cpu.pc, going.cpu.af(), going.cpu.r(), going.now()),
+                (resumed.cpu.pc, resumed.cpu.af(), resumed.cpu.r(), resumed.now())
+            );
+            assert!(going.memory == resumed.memory && going.devices.log == resumed.devices.log);
+        }
+    }
+}
+
+#[test]
+fn version_1_of_z80_is_read_compressed_or_not() {
+    let mut header = [0; 30];
+    (header[0], header[7], header[11], header[12], header[29]) = (0x12, 0x80, 0x05, 0x05, 2);
+    let plain = [&header[..], &[0xED], &[7; 0xBFFF]].concat();
+    header[12] |= 0x20;
+    let packed = [
+        &header[..],
+        &[0xED, 7],
+        &[0xED, 0xED, 255, 7].repeat(192),
+        &[0xED, 0xED, 190, 7, 0, 0xED, 0xED, 0],
+    ]
+    .concat();
+    for file in [plain, packed] {
+        let machine = SnapshotFormat::of(&file).unwrap().read(&file).unwrap();
+        assert_eq!(
+            (machine.cpu.a, machine.cpu.pc, machine.cpu.r(), machine.cpu.mode),
+            (0x12, 0x8000, 0x85, InterruptMode::Im2)
+        );
+        assert_eq!(
+            (machine.devices.border(), machine.peek(0x4000), machine.peek(0xFFFF)),
+            (2, 0xED, 7)
+        );
+    }
+}
+
+#[test]
+fn a_machine_that_we_lack_is_named() {
+    for (format, at, value, name) in [(Z80, 34, 9, "Pentagon"), (Szx, 6, 5, "+3")] {
+        let mut file = format.write(&Machine::new(Model::Spectrum48)).unwrap();
+        file[at] = value;
+        assert!(format.read(&file).err().unwrap().contains(name));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn each_format_keeps_registers_and_memory(
+        is_128: bool, paging: u8, [i, r, border]: [u8; 3], words: [u16; 11], clock in 0..69_888_u32,
+        pattern in prop::collection::vec((prop_oneof![Just(0xED), any::<u8>()], 1..9_usize), 1..40),
+    ) {
+        let mut machine = Machine::new(if is_128 { Model::Spectrum128 } else { Model::Spectrum48 });
+        let mut bytes = pattern.iter().flat_map(|&(byte, count)| vec![byte; count]).cycle();
+        for &bank in machine.model().banks() {
+            machine.memory.bank_mut(bank).fill_with(|| bytes.next().unwrap());
+        }
+        machine.memory.set_paging(paging);
+        let (cpu, af) = (&mut machine.cpu, words[0]);
+        [_, cpu.bc, cpu.de, cpu.hl, cpu.ix, cpu.iy, cpu.pc, cpu.alt_af, cpu.alt_bc, cpu.alt_de, cpu.alt_hl] = words;
+        (cpu.sp, cpu.i, cpu.iff1, cpu.iff2, cpu.mode) = (0x9002, i, true, true, InterruptMode::Im1);
+        cpu.set_af(af);
+        cpu.set_r(r);
+        // Where an SNA will put it.
+        machine.poke_word(0x9000, machine.cpu.pc);
+        (machine.devices.ula, machine.clock) = (border & 7, clock);
+        for format in [Z80, Sna, Szx] {
+            let read = reread(format, &machine);
+            prop_assert_eq!((read.cpu, read.devices.ula), (machine.cpu, machine.devices.ula));
+            prop_assert!(read.memory == machine.memory && (read.clock == clock || format == Sna));
+        }
+    }
+
+    #[test]
+    fn a_cut_file_is_refused_and_a_damaged_one_never_panics(share in 0.0..1.0_f64, damage: [(u8, u8); 4]) {
+        for format in [Z80, Sna, Szx] {
+            let mut file = format.write(&start("10 STOP").machine).unwrap();
+            prop_assert!(format.read(&file[..(share * file.len() as f64) as usize]).is_err());
+            damage.iter().for_each(|&(at, value)| file[usize::from(at)] = value);
+            if let Ok(mut machine) = format.read(&file) {
+                machine.run(Hooks::NONE);
+            }
+        }
+    }
+}

@@ -11,6 +11,8 @@ use crate::z80::Reader;
 
 /// A loader that has not read the port for this long has gone.
 const PATIENCE: u64 = 100 * MILLISECOND as u64;
+/// The ROM's loader never goes this long without a read while it finds no signal.
+const BETWEEN_READS: u64 = 600;
 /// Saved blocks are added to the tape, for VERIFY and LOAD to find, until it has this many.
 const MOST_BLOCKS_WITH_SAVED: usize = 256;
 
@@ -71,7 +73,7 @@ impl Deck {
     }
 
     /// Presses PLAY if it is stopped, and STOP if it is playing.
-    #[cfg(any(test, feature = "window"))]
+    #[cfg(feature = "window")]
     pub fn toggle(&mut self, now: u64) {
         self.position.next_edge = (!self.is_playing() && !self.is_at_end()).then_some(now);
         self.by_hand = true;
@@ -90,13 +92,14 @@ impl Deck {
         self.block_at(self.position.step).is_none()
     }
 
-    /// Whether a loader is listening, with nothing left to play to it.
+    /// Whether the ROM's loader is listening, with nothing left to play to it. Other code that looks
+    /// like a loader may have a way out.
     pub fn is_starved(&self, now: u64) -> bool {
-        self.is_at_end() && self.is_heard(now)
+        self.listener.is_in_rom() && self.is_at_end() && self.is_heard(now, BETWEEN_READS)
     }
 
-    fn is_heard(&self, now: u64) -> bool {
-        self.listener.last_heard.is_some_and(|heard| now.saturating_sub(heard) < PATIENCE)
+    fn is_heard(&self, now: u64, within: u64) -> bool {
+        self.listener.last_heard.is_some_and(|heard| now.saturating_sub(heard) < within)
     }
 
     /// The block being played, counted from 1; how many there are; and the percentage of its data.
@@ -120,7 +123,7 @@ impl Deck {
         self.block_at(self.position.step)?.signal.get(self.position.segment as usize)
     }
 
-    /// Takes note of a read of the ULA's port, and says whether it is a loader's.
+    /// Takes note of a read of the ULA's port, and says whether it is loading from the tape.
     pub(in crate::machine) fn notice_read(
         &mut self,
         now: u64,
@@ -131,7 +134,7 @@ impl Deck {
         if is_loader && !self.is_playing() && !self.by_hand && !self.is_at_end() {
             self.position.next_edge = Some(now);
         }
-        is_loader
+        is_loader && self.is_playing()
     }
 
     /// Plays up to `now`, giving `on_pulse` the time and level of each pulse that begins.
@@ -173,7 +176,7 @@ impl Deck {
             }
             Some(&Segment::Stop { only_48k }) => (None, !only_48k || model == Model::Spectrum48),
             Some(segment) => {
-                let unheard = !self.by_hand && !self.is_heard(time);
+                let unheard = !self.by_hand && !self.is_heard(time, PATIENCE);
                 (segment.next(&mut cursor), matches!(segment, Segment::Pause(_)) && unheard)
             }
         };

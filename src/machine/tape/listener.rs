@@ -1,6 +1,6 @@
 //! Tells a tape loader from other code that reads the ULA's port.
 
-use crate::machine::memory::View;
+use crate::machine::memory::{PAGE_SIZE, View};
 use crate::z80::Reader;
 
 /// Reads further apart than this are too slow to time a pulse.
@@ -19,6 +19,10 @@ pub struct Listener {
 }
 
 impl Listener {
+    pub fn is_in_rom(&self) -> bool {
+        self.loader_pc.is_some_and(|pc| usize::from(pc) < PAGE_SIZE)
+    }
+
     /// Whether this read is a loader's. A loader reads again and again from one place, and either
     /// counts in B, as the ROM's does, or goes straight on to test the EAR bit.
     pub fn notice(&mut self, now: u64, reader: Reader, memory: View) -> bool {

@@ -1,0 +1,3 @@
+mod checking;
+mod reading;
+mod round_trip;

@@ -1,0 +1,78 @@
+//! The parsers, for the targets in `fuzz/`. This exists only in a fuzzing build.
+
+use std::path::Path;
+
+use crate::basic::{self, Listing, ReadOptions};
+use crate::driver::{self, Probes, Setup};
+use crate::files::{self, Content, Opened};
+use crate::formats::snapshot::SnapshotFormat;
+use crate::formats::tape::{self, TapeFile, TapeFormat};
+use crate::testing;
+
+/// What is read without an error must also survive our own dialect.
+pub fn listing(bytes: &[u8]) {
+    let Ok(source) = files::text("fuzz", bytes) else { return };
+    let listing = Listing::read(
+        source,
+        ReadOptions { force: bytes.len() % 4 == 0, ..ReadOptions::default() },
+    );
+    for diagnostic in &listing.diagnostics {
+        diagnostic.render(&listing.source);
+        diagnostic.to_json(&listing.source);
+    }
+    if !listing.has_errors() {
+        assert_survives(&listing.program);
+    }
+}
+
+fn assert_survives(program: &basic::Program) {
+    let text = basic::write_listing(program, &Default::default());
+    let read = Listing::read(basic::Source::new("written", text), ReadOptions::default());
+    assert_eq!(
+        (&read.program.bytes, &read.program.variables),
+        (&program.bytes, &program.variables)
+    );
+}
+
+/// Reads it, and plays its first pulses.
+pub fn tape(bytes: &[u8]) {
+    let _ = Opened::of_bytes("fuzz", bytes);
+    let Ok(file) = TapeFile::read(bytes, TapeFormat::of(bytes).unwrap_or(TapeFormat::Tap)) else {
+        return;
+    };
+    tape::programs(&file.tape).take(1).for_each(|program| assert_survives(&program));
+    run(Content::Tape(file), bytes.len() % 2 == 0);
+}
+
+/// Reads it, runs it, and writes it again.
+pub fn snapshot(bytes: &[u8]) {
+    for format in [SnapshotFormat::Z80, SnapshotFormat::Sna, SnapshotFormat::Szx] {
+        if let Ok(machine) = format.read(bytes) {
+            let _ = SnapshotFormat::Z80.write(&machine);
+            run(Content::Snapshot(format, machine.into()), false);
+        }
+    }
+}
+
+fn run(content: Content, plays_every_pulse: bool) {
+    let setup = Setup { plays_every_pulse, ..Setup::default() };
+    if let Ok(mut loaded) = setup.load(Opened { name: "fuzz".into(), content }) {
+        loaded.driver.run_frames(3, &mut Probes::default());
+        loaded.driver.screen_text();
+    }
+}
+
+/// Parses it.
+pub fn script(bytes: &[u8]) {
+    let _ = files::text("fuzz", bytes).map(|source| testing::parse(source, Path::new("")));
+}
+
+/// A fault's offset must be a place in the text.
+pub fn keys(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    for (offset, _) in
+        [driver::parse_keys(&text), driver::spelt_out(&text)].into_iter().filter_map(Result::err)
+    {
+        assert!(text.is_char_boundary(offset));
+    }
+}

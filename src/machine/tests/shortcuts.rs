@@ -1,0 +1,88 @@
+//! Each way of going faster leaves the same state, to the T-state, as plain stepping.
+
+use proptest::prelude::*;
+
+use super::{machine_at, scrambled};
+use crate::machine::{Hook, Hooks, Machine, Model, RomFix, Stop};
+use crate::test_support::{seeded, start};
+use crate::z80::InterruptMode;
+
+fn assert_same_as_stepping(mut fast: Machine, hooks: Hooks, frames: usize) {
+    let (mut plain, mut frames_run) = (fast.clone(), 0);
+    while frames_run < frames {
+        let stop = fast.run(hooks);
+        assert_eq!(stop, plain.run_observed(hooks, &mut |_| {}));
+        assert_eq!((fast.cpu, fast.now()), (plain.cpu, plain.now()));
+        if stop == Stop::FrameEnd {
+            assert!(fast == plain, "memory or devices differ in frame {frames_run}");
+            frames_run += 1;
+        }
+    }
+}
+
+const BUSY: &str = "10 DIM a$(2,9): FOR i=1 TO 99: LET a$(1)=STR$ (SIN i*SQR i+LN i^2)
+20 PRINT AT i/9,0;a$(1);\"x\"+SCREEN$ (0,1): PLOT i,i: DRAW 9,4: BEEP .002,i/3: IF INKEY$=\"\" THEN PAUSE 1
+30 NEXT i";
+
+#[test]
+fn the_compiled_rom_with_hooks_and_without() {
+    let hooks = Hooks::NONE | Hook::Statement | Hook::Print | Hook::Poll | Hook::KeyWait;
+    for (hooks, fix, i) in [
+        (Hooks::NONE, RomFix::None, 0x3F),
+        (hooks, RomFix::Screen, 0x3F),
+        (Hooks::NONE, RomFix::Screen, 0x40),
+    ] {
+        let mut machine = start(BUSY).machine;
+        machine.memory.set_rom_fix(fix);
+        machine.cpu.i = i;
+        assert_same_as_stepping(machine, hooks, 150);
+    }
+}
+
+#[test]
+fn booting_either_model() {
+    for model in [Model::Spectrum48, Model::Spectrum128] {
+        assert_same_as_stepping(Machine::new(model), Hooks::NONE, 100);
+    }
+}
+
+#[test]
+fn halt_in_every_phase_in_plain_and_contended_memory() {
+    for (address, clock) in
+        [0x6000, 0x7FFE, 0x8000].into_iter().flat_map(|it| (40..44).map(move |clock| (it, clock)))
+    {
+        let mut machine = machine_at(Model::Spectrum48, address, clock, &[0xFB, 0x76, 0x18, 0xFC]);
+        (machine.cpu.mode, machine.cpu.iy) = (InterruptMode::Im1, 0x5C3A);
+        assert_same_as_stepping(machine, Hooks::NONE, 3);
+    }
+}
+
+/// The suites run on a bus of their own, and each bus gets its own compiled copy of the processor.
+#[test]
+fn every_opcode_on_each_real_bus() {
+    let prefixes: [&[u8]; 7] =
+        [&[], &[0xCB], &[0xED], &[0xDD], &[0xFD], &[0xDD, 0xCB, 1], &[0xFD, 0xCB, 1]];
+    for (model, seed) in [(Model::Spectrum48, 1), (Model::Spectrum48, 2), (Model::Spectrum128, 3)] {
+        let noise = scrambled(model, seed);
+        for (prefix, opcode) in
+            prefixes.into_iter().flat_map(|it| (0..=255).map(move |opcode| (it, opcode)))
+        {
+            let mut machine = noise.clone();
+            (machine.cpu.pc, machine.clock) = (0x8000, model.timing().frame - 4);
+            machine.poke_bytes(0x8000, &[prefix, &[opcode]].concat());
+            assert_same_as_stepping(machine, Hooks::NONE, 1);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    /// Also shows that random bytes, run as code, never panic.
+    #[test]
+    fn random_code_and_random_jumps_into_the_rom(seed: u64, is_128: bool, in_rom: bool) {
+        let mut machine = scrambled(if is_128 { Model::Spectrum128 } else { Model::Spectrum48 }, seed);
+        machine.cpu.pc %= if in_rom { 0x3800 } else { 0xFFFF };
+        assert_same_as_stepping(machine, Hooks::NONE, 2);
+    }
+}

@@ -1,0 +1,127 @@
+//! Listings as people have them, through `run`, `check`, `convert` and `info`.
+
+mod common;
+
+use std::fs;
+
+use common::{Folder, in_repository};
+
+/// `NAME.out` is the screen that the real ROM gives; `NAME.err` is what the refusal must mention.
+#[test]
+fn each_sample_runs_or_is_refused() {
+    let folder = Folder::with(&[]);
+    let files =
+        fs::read_dir(in_repository("tests/listings")).unwrap().map(|entry| entry.unwrap().path());
+    let samples: Vec<_> = files.filter(|path| path.extension().unwrap() == "bas").collect();
+    assert!(samples.len() >= 39);
+    for sample in samples {
+        let ran = folder.run(&["--headless", sample.to_str().unwrap()]);
+        match fs::read_to_string(sample.with_extension("out")) {
+            Ok(screen) => assert_eq!(
+                ran.lines(),
+                screen.lines().collect::<Vec<_>>(),
+                "{sample:?}: {}",
+                ran.err
+            ),
+            Err(_) => {
+                _ = ran.gives(
+                    2,
+                    &fs::read_to_string(sample.with_extension("err"))
+                        .unwrap()
+                        .lines()
+                        .collect::<Vec<_>>(),
+                )
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_article_runs_as_it_is_and_our_copy_of_its_listing_is_unchanged() {
+    let article = in_repository("../shared/sources/3d-tic-tac-toe-article.txt");
+    Folder::with(&[])
+        .run(&["--headless", article.to_str().unwrap()])
+        .gives(0, &["PLAYER'S TURN", "skipped lines 1-15", "--rom-fix screen"]);
+    let (article, ours) = (
+        fs::read_to_string(article).unwrap(),
+        fs::read_to_string(in_repository("programs/3d-tic-tac-toe.bas")).unwrap(),
+    );
+    let listing = |text: &str| text[text.find("   2 REM").unwrap()..].trim_end().to_owned();
+    assert_eq!(listing(&ours), listing(&article));
+}
+
+#[test]
+fn check_fails_on_errors_and_under_strict_on_warnings() {
+    let folder = Folder::with(&[
+        ("good.bas", "10 STOP"),
+        ("odd.bas", "10 GO TO 5"),
+        ("bad.bas", "10 STOP\n20 PRINT \"£\";;1+"),
+    ]);
+    assert_eq!(folder.typein("check --strict good.bas").gives(0, &[]).err, "");
+    folder.typein("check odd.bas").gives(0, &["odd.bas:1:10", "no line 5"]);
+    folder.typein("check --strict odd.bas").gives(2, &[]);
+    folder
+        .typein("check bad.bas none.bas odd.bas")
+        .gives(2, &["bad.bas:2:17", "none.bas", "odd.bas"]);
+    folder.typein("check --force bad.bas").gives(0, &["warning"]);
+
+    let json: serde_json::Value = serde_json::from_str(
+        &folder.typein("check --format json bad.bas odd.bas").gives(2, &[]).out,
+    )
+    .unwrap();
+    let summary = |it: &serde_json::Value| {
+        format!("{} {} {} {}", it["file"], it["line"], it["column"], it["severity"])
+    };
+    assert_eq!(
+        [summary(&json[0]), summary(&json[1])],
+        [r#""bad.bas" 2 17 "error""#, r#""odd.bas" 1 10 "warning""#]
+    );
+}
+
+#[test]
+fn the_bundled_programs_pass_a_strict_check() {
+    for name in ["3d-tic-tac-toe", "3d-tic-tac-toe-plus", "tic-tac-toe"] {
+        Folder::with(&[])
+            .run(&[
+                "check",
+                "--strict",
+                in_repository(&format!("programs/{name}.bas")).to_str().unwrap(),
+            ])
+            .gives(0, &[]);
+    }
+}
+
+#[test]
+fn a_listing_goes_to_tape_and_back() {
+    let folder = Folder::with(&[("a.bas", "10 print \"no\"\n20 let x=2: print x")]);
+    for tape in ["a.tap", "a.tzx"] {
+        folder.typein(&format!("convert a.bas {tape} --autostart 20 --name demo")).gives(0, &[]);
+        folder.typein(&format!("info {tape}")).gives(0, &["2 blocks", "Program \"demo\" LINE 20"]);
+        assert_eq!(
+            folder.typein(&format!("--headless {tape}")).lines(),
+            ["Program: demo", "2", "0 OK, 20:2"]
+        );
+        folder.typein(&format!("convert {tape} b.bas")).gives(0, &[]);
+        assert_eq!(
+            folder.text("b.bas"),
+            "# dialect: typein\n# name: demo\n# autostart: 20\n  10 PRINT \"no\"\n  20 LET x=2: PRINT x\n"
+        );
+        folder.typein("convert b.bas b.tap").gives(0, &[]);
+        assert_eq!(folder.read("b.tap"), folder.read("a.tap"));
+    }
+    folder.typein("--headless a.tap --save a.z80").gives(0, &[]);
+    folder.typein("convert a.z80 -").gives(0, &["20 LET x=2", "# variables: 78 00 00 02 00 00"]);
+    folder.typein("info a.z80").gives(0, &["48K", "IY  5C3A"]);
+    folder.typein("info a.bas").gives(0, &["dialect: plain", "size: 30 bytes"]);
+    folder.typein("convert a.bas a.bas").gives(2, &["onto itself"]);
+}
+
+#[test]
+fn a_plus3dos_program_runs() {
+    let folder = Folder::with(&[]);
+    let mut file = b"PLUS3DOS\x1A\x01\0\0\0\0\0\0\x09\0\x0A\0\x09\0".to_vec();
+    file.resize(128, 0);
+    folder.write("a.bas", [&file[..], b"\0\x0A\x05\0\xF5\"a\"\r"].concat());
+    assert_eq!(folder.typein("--headless a.bas").lines(), ["a", "0 OK, 10:1"]);
+}

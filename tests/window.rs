@@ -1,0 +1,237 @@
+//! The real window under Xvfb, and the real sound path through an ALSA file device.
+#![cfg(all(feature = "audio", target_os = "linux"))]
+
+mod common;
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Read};
+use std::process::{Child, Command, Stdio};
+use std::thread::{self, sleep};
+use std::time::{Duration, Instant};
+
+use common::{Folder, TYPEIN, in_repository, pitch};
+
+/// Ended when dropped.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+struct Desktop {
+    folder: Folder,
+    display: String,
+    _server: Process,
+}
+
+/// Waits long enough for a loaded machine, and no longer than it must.
+#[track_caller]
+fn eventually(mut holds: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !holds() {
+        assert!(start.elapsed() < Duration::from_secs(60), "it never happened");
+        sleep(Duration::from_millis(50));
+    }
+}
+
+impl Desktop {
+    fn with(files: &[(&str, &str)]) -> Self {
+        let arguments =
+            ["-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "1400x1100x24"];
+        let mut server = Process(
+            Command::new("Xvfb")
+                .args(arguments)
+                .stdout(Stdio::piped())
+                .stderr(Stdio::null())
+                .spawn()
+                .unwrap(),
+        );
+        let number =
+            BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let folder = Folder::with(files);
+        folder.write("alsa.conf", "");
+        Self { folder, display: format!(":{number}"), _server: server }
+    }
+
+    /// `$w` in it is the window.
+    fn shell(&self, script: &str) -> String {
+        self.folder
+            .shell(&format!(
+                "export DISPLAY={}; w=$(cat window 2>/dev/null); {script}",
+                self.display
+            ))
+            .gives(0, &[])
+            .out
+    }
+
+    fn spawn(&self, arguments: &[&str]) -> Process {
+        let mut command = self.folder.command(TYPEIN);
+        command
+            .args(arguments)
+            .env("DISPLAY", &self.display)
+            .env("ALSA_CONFIG_PATH", self.folder.path("alsa.conf"));
+        Process(command.stderr(File::create(self.folder.path("log")).unwrap()).spawn().unwrap())
+    }
+
+    fn open(&self, arguments: &[&str]) -> Process {
+        let process = self.spawn(arguments);
+        self.shell("timeout 60 xdotool search --sync --onlyvisible --name 'typein - ' >window && xdotool windowfocus --sync $(cat window)");
+        process
+    }
+
+    #[track_caller]
+    fn ends(&self, mut process: Process) {
+        eventually(|| process.0.try_wait().unwrap().is_some());
+        assert!(process.0.wait().unwrap().success(), "{}", self.folder.text("log"));
+    }
+
+    /// The colour of one of the window's pixels, as the X server has it.
+    fn pixel(&self, x: usize, y: usize) -> u32 {
+        self.shell("xwd -silent -id $w -out shot.xwd");
+        let dump = self.folder.read("shot.xwd");
+        let field =
+            |index: usize| u32::from_be_bytes(dump[4 * index..][..4].try_into().unwrap()) as usize;
+        let at = field(0) + 12 * field(19) + y * field(12) + x * field(11) / 8;
+        u32::from_le_bytes([dump[at], dump[at + 1], dump[at + 2], 0])
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn fast_typing_plays_the_3d_game_with_no_sound_device() {
+    let desktop = Desktop::with(&[]);
+    let game =
+        desktop.open(&["--frames", "750", "--screenshot", "end.scr", "--record", "game.zxt"]);
+    sleep(Duration::from_secs(1));
+    desktop.shell("xdotool type --delay 15 ' 1q2s3c1q2a'");
+    eventually(|| [desktop.pixel(95, 400), desktop.pixel(96, 400)] == [0x0000D7, 0xD7D700]);
+    desktop.ends(game);
+    let references = ["left", "right"].map(|side| {
+        fs::read(in_repository(&format!("programs/screens/moves.{side}.scr"))).unwrap()
+    });
+    assert!(references.contains(&desktop.folder.read("end.scr")));
+    let log = desktop.folder.text("log");
+    assert!(
+        log.lines().count() == 3
+            && log.matches("no sound").count() == 1
+            && !log.contains("another screen"),
+        "{log}"
+    );
+    desktop.folder.typein("test game.zxt").gives(0, &["1 passed"]);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn symbols_come_out_as_on_the_keycaps_of_four_layouts() {
+    for layout in ["us", "gb", "de", "fr"] {
+        let desktop = Desktop::with(&[("a.bas", "10 REM")]);
+        desktop.shell(&format!("setxkbmap {layout}"));
+        let game = desktop.open(&["a.bas", "--until", "azy#@[2]: 1"]);
+        desktop.shell("xdotool type --delay 40 '20 print \"azy#@[2]: \";int (7/2)<=3x'; xdotool key BackSpace Return r u n Return");
+        desktop.ends(game);
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_quick_click_lands_in_a_resized_window() {
+    let desktop = Desktop::with(&[(
+        "a.bas",
+        "10 IF IN 64223=255 THEN GO TO 10\n20 PRINT IN 64479;\",\";IN 65503",
+    )]);
+    let game = desktop.open(&["a.bas", "--mouse", "--until", "100,180"]);
+    desktop.shell("xdotool windowsize --sync $w 700 600");
+    // The picture is now 2x, at 30,60.
+    eventually(|| [desktop.pixel(29, 300), desktop.pixel(30, 300)] == [0x101010, 0xD7D7D7]);
+    desktop.shell("xdotool mousemove --window $w 294 130 click 1");
+    desktop.ends(game);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn watching_survives_an_error_and_a_save_by_renaming() {
+    let desktop = Desktop::with(&[("a.bas", "10 PRINT \"one\"")]);
+    let game = desktop.open(&["a.bas", "--watch", "--until", "two"]);
+    desktop.folder.write("a.bas", "10 PRNT \"two\"");
+    eventually(|| {
+        desktop.folder.text("log").contains("did you mean PRINT")
+            && desktop.pixel(2, 100) == 0x600808
+    });
+    desktop.shell("echo '10 PRINT \"two\"' >new && mv new a.bas");
+    desktop.ends(game);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_pasted_line_and_a_quick_save_outlast_the_run_and_no_file_is_overwritten() {
+    let desktop = Desktop::with(&[("a.bas", "10 REM")]);
+    let game = desktop.open(&["a.bas"]);
+    desktop.shell("printf '20 border 2\\n30 pause 0: print \"kept\"' | xclip -selection clipboard >/dev/null 2>&1; xdotool key ctrl+v");
+    eventually(|| {
+        desktop.shell("xdotool key r u n Return");
+        sleep(Duration::from_secs(1));
+        desktop.pixel(2, 400) == 0xD70000
+    });
+    desktop.shell("xdotool key F2 F12 shift+F12");
+    eventually(|| desktop.folder.path("a-2.bas").exists());
+    drop(game);
+    assert!(
+        desktop.folder.text("a-2.bas").contains("20 BORDER 2")
+            && desktop.folder.text("a.bas") == "10 REM"
+            && desktop.folder.path("a.png").exists()
+    );
+
+    let game = desktop.open(&["a.bas", "--until", "kept"]);
+    desktop.shell("xdotool key F3 space");
+    desktop.ends(game);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn sound_reaches_the_device_in_tune_and_the_game_outlives_the_device() {
+    const BYTES_PER_SECOND: usize = 48_000 * 2 * 4;
+    let desktop = Desktop::with(&[("a.bas", "10 PAUSE 25: BEEP 2,0: PAUSE 300: PRINT \"done\"")]);
+    desktop.shell("mkfifo card");
+    desktop.folder.write(
+        "alsa.conf",
+        "pcm.!default { type file; slave.pcm { type null }; file \"card\"; format \"raw\" }",
+    );
+    let card = desktop.folder.path("card");
+    // A card takes samples in real time; this one stops after three seconds.
+    let listener = thread::spawn(move || {
+        let mut card = File::options().read(true).write(true).open(card).unwrap();
+        let mut heard = vec![0; 3 * BYTES_PER_SECOND];
+        let mut start = None;
+        for (hundredths, chunk) in (1..).zip(heard.chunks_mut(BYTES_PER_SECOND / 100)) {
+            card.read_exact(chunk).unwrap();
+            sleep(
+                (Duration::from_millis(10) * hundredths)
+                    .saturating_sub(start.get_or_insert_with(Instant::now).elapsed()),
+            );
+        }
+        (heard, card)
+    });
+    desktop.ends(desktop.spawn(&["a.bas", "--until", "done"]));
+    assert_eq!(
+        desktop.folder.text("log"),
+        "note: there is no more sound: the sound device has stopped\n"
+    );
+    let left: Vec<f32> = listener
+        .join()
+        .unwrap()
+        .0
+        .chunks(8)
+        .map(|frame| f32::from_le_bytes(frame[..4].try_into().unwrap()))
+        .collect();
+    // By the commonest period, so that a stall of a loaded machine does not count.
+    let mut pitches: Vec<f64> = left
+        .chunks(4800)
+        .filter(|part| part.iter().filter(|it| it.abs() > 0.03).count() > 4000)
+        .map(|part| pitch(part, 48_000.0))
+        .collect();
+    pitches.sort_by(f64::total_cmp);
+    assert!((pitches[pitches.len() / 2] / 261.6 - 1.0).abs() < 0.005, "{pitches:?}");
+}
