@@ -21,7 +21,8 @@ fn every_screen_of_the_3d_game_is_matched_for_both_starters() {
         .flat_map(|plane| "qweasdzxc".chars().flat_map(move |cell| [plane, cell]))
         .collect();
     for starter in ["left", "right"] {
-        let seed = (0..40)
+        let seed = (0..1000)
+            .step_by(200)
             .find(|seed| screen(format!("--seed {seed}")) == reference(&format!("board.{starter}")))
             .unwrap();
         let games = [

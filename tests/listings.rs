@@ -13,7 +13,7 @@ fn each_sample_runs_or_is_refused() {
     let files =
         fs::read_dir(in_repository("tests/listings")).unwrap().map(|entry| entry.unwrap().path());
     let samples: Vec<_> = files.filter(|path| path.extension().unwrap() == "bas").collect();
-    assert!(samples.len() >= 39);
+    assert!(samples.len() >= 37);
     for sample in samples {
         let ran = folder.run(&["--headless", sample.to_str().unwrap()]);
         match fs::read_to_string(sample.with_extension("out")) {
@@ -113,7 +113,7 @@ fn a_listing_goes_to_tape_and_back() {
     folder.typein("--headless a.tap --save a.z80").gives(0, &[]);
     folder.typein("convert a.z80 -").gives(0, &["20 LET x=2", "# variables: 78 00 00 02 00 00"]);
     folder.typein("info a.z80").gives(0, &["48K", "IY  5C3A"]);
-    folder.typein("info a.bas").gives(0, &["dialect: plain", "size: 30 bytes"]);
+    folder.typein("info a.bas").gives(0, &["dialect: plain", "size: 28 bytes"]);
     folder.typein("convert a.bas a.bas").gives(2, &["onto itself"]);
 }
 

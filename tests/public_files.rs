@@ -92,7 +92,7 @@ fn public_files_that_test_hardware_pass() {
             passes
         );
     }
-    run(&folder, "floatspy.tap", &["--keys", "t", "--until", "Floating bus OK"]).gives(0, &[]);
+    run(&folder, "floatspy.tap", &["--keys", "t", "--until", "OK  for ULA 48K"]).gives(0, &[]);
 
     let blocks = run(&folder, "z80bltst.tap", &["--joystick", "--frames", "2000"]).out;
     let pairs: Vec<_> = blocks.split_whitespace().filter_map(|word| word.split_once('=')).collect();

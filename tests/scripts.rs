@@ -87,7 +87,7 @@ fn screens_are_missing_then_accepted_then_compared() {
 #[test]
 fn an_error_report_fails_the_test_unless_it_is_expected_next() {
     let folder = Folder::with(&[("a.bas", PROGRAM)]);
-    run_steps(&folder, "keys \"!{ENTER}\"\nwait idle\nexpect report \"6 Number\"\ncommand \"print a$\"\nexpect text \"!\" at 0,0", "").gives(0, &[]);
+    run_steps(&folder, "keys \"!{ENTER}\"\nwait idle\nexpect report \"6 Number\"\ncommand \"print a$\"\nexpect text \"!\" at 6,0", "").gives(0, &[]);
     for rest in [
         "wait idle",
         "wait 99 frames\nexpect text \"Go\"",
@@ -139,6 +139,7 @@ fn mistakes_are_all_reported_before_anything_runs() {
     );
     run_steps(&folder, "load \"none.bas\"", "")
         .gives(2, &["a.zxt:3:6", "none.bas: cannot be read"]);
+    run_steps(&folder, "expect no text \"café\"", "").gives(2, &["has no `é`"]);
     run_steps(&folder, "", " --filter other").gives(2, &["no tests"]);
     assert_eq!(folder.names(), ["a.bas", "a.zxt"]);
     Folder::with(&[]).typein("test .").gives(2, &["no tests"]);

@@ -1,5 +1,6 @@
 //! Reading the screen's cells as characters.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::fmt;
 use std::sync::LazyLock;
@@ -32,25 +33,32 @@ pub struct ScreenText([[char; 32]; 24]);
 
 impl ScreenText {
     pub fn of(machine: &Machine) -> Self {
-        let screen = machine.screen();
-        let mut own = None;
-        let mut code_of = |glyph: Glyph| {
-            FIXED_GLYPHS.get(&glyph).copied().or_else(|| {
-                let own: &Vec<_> = own.get_or_insert_with(|| own_glyphs(machine));
-                let find =
-                    |wanted| own.iter().find(|(glyph, _)| *glyph == wanted).map(|&(_, code)| code);
-                find(glyph).or_else(|| FIXED_GLYPHS.get(&!glyph).copied()).or_else(|| find(!glyph))
-            })
+        let (screen, own) = (machine.screen(), OnceCell::new());
+        // The character, and whether it is in inverse.
+        let read = |glyph: Glyph| {
+            let fixed = |wanted| FIXED_GLYPHS.get(&wanted).copied();
+            let own = |wanted| {
+                let mut glyphs = own.get_or_init(|| own_glyphs(machine)).iter();
+                glyphs.find(|(glyph, _)| *glyph == wanted).map(|&(_, code)| code)
+            };
+            let plain = if glyph == 0 { Some(b' ') } else { fixed(glyph).or_else(|| own(glyph)) };
+            let code = plain.or_else(|| fixed(!glyph)).or_else(|| own(!glyph));
+            (code.and_then(charset::to_unicode).unwrap_or(UNKNOWN), code != plain)
         };
         Self(std::array::from_fn(|row| {
-            std::array::from_fn(|column| {
-                match Glyph::from_le_bytes(std::array::from_fn(|y| {
+            let mut cells: [_; 32] = std::array::from_fn(|column| {
+                read(Glyph::from_le_bytes(std::array::from_fn(|y| {
                     screen[bitmap_offset(8 * row + y, column)]
-                })) {
-                    0 => ' ',
-                    glyph => code_of(glyph).and_then(charset::to_unicode).unwrap_or(UNKNOWN),
-                }
-            })
+                })))
+            });
+            // Among inverse letters, a full block is an inverse space.
+            let is_dark = |&(character, is_inverse): &(char, bool)| is_inverse || character == '█';
+            for run in
+                cells.split_mut(|cell| !is_dark(cell)).filter(|run| run.iter().any(|cell| cell.1))
+            {
+                run.iter_mut().filter(|cell| cell.0 == '█').for_each(|cell| cell.0 = ' ');
+            }
+            cells.map(|(character, _)| character)
         }))
     }
 

@@ -5,7 +5,7 @@ use crate::test_support::{finish, load, start};
 /// Each reads four keys into `s$`, as programs commonly do.
 const KEY_READERS: [&str; 7] = [
     "20 PAUSE 0: LET k$=INKEY$",
-    "20 PAUSE 0: LET k$=CHR$ PEEK 23559: BEEP .2,0",
+    "20 PAUSE 0: LET k$=CHR$ PEEK 23559: BEEP 1.5,0",
     "20 LET k$=INKEY$: IF k$=\"\" THEN GO TO 20",
     "20 IF INKEY$<>\"\" THEN GO TO 20\n22 IF INKEY$=\"\" THEN GO TO 22\n24 LET k$=INKEY$",
     "20 FOR d=1 TO 200: NEXT d: LET k$=INKEY$: IF k$=\"\" THEN GO TO 20",
@@ -123,9 +123,10 @@ fn lprint_and_llist_reach_the_printer_on_both_machines() {
 
 #[test]
 fn screen_text_knows_fonts_blocks_udgs_and_inverse() {
-    let program = "10 POKE USR \"b\",255: PRINT \"£©^▚Ⓑ\";INVERSE 1;\"x\": PLOT 50,172: PLOT 52,170
+    let program =
+        "10 POKE USR \"b\",255: PRINT \"£©^▚Ⓑ\";INVERSE 1;\"x y\": PLOT 66,172: PLOT 68,170
 20 FOR i=0 TO 7: POKE 40000+8*65+i,i: NEXT i: POKE 23606,64: POKE 23607,156: PRINT \"A\": PAUSE 0";
-    assert_eq!(finish(&mut start(program), ""), ["£©↑▚Ⓑx▒", "A"]);
+    assert_eq!(finish(&mut start(program), ""), ["£©↑▚Ⓑx y▒", "A"]);
 }
 
 #[test]

@@ -42,6 +42,7 @@ struct Press {
 pub struct Typist {
     queue: VecDeque<Queued>,
     presses: Vec<Press>,
+    /// Frames in which the ROM could scan the keyboard, since a key was let go.
     since_release: u32,
     /// A person is at the keyboard: `scroll?` is theirs to answer, and input changes only between
     /// frames, so that a recording can repeat it.
@@ -110,7 +111,7 @@ impl Typist {
 
     pub(super) fn begin_frame(&mut self, machine: &mut Machine, activity: &mut Activity) {
         self.delivered = None;
-        self.since_release = self.since_release.saturating_add(1);
+        self.since_release = self.since_release.saturating_add(machine.cpu.iff1.into());
         self.presses.iter_mut().for_each(|press| press.grow_older(activity));
         // A held key gives way to the next, except where the program could read both.
         let gives_way = self.has_queue() && !reads_chords(activity);
@@ -231,7 +232,9 @@ impl Typist {
             Some((age, Source::Latch)) => age == 0 && activity.laps > 0 && rom_is_ready,
             // An action game gets a held key as soon as it has seen the last one go.
             Some((..A_WHILE, _)) if next.is_held && !activity.code_is_polling => {
-                activity.sites().next().is_some()
+                let is_click = matches!(next.stroke, Stroke::Click(_));
+                activity.laps > 0
+                    || activity.sites().any(|site| (site.source == Source::Controller) == is_click)
             }
             // Until it comes round again, the program may only be making sure that no key is down.
             Some((0, _)) => activity.laps >= if activity.code_is_polling { TAP } else { 1 },

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use super::script::{Act, Cell, Expectation, ScreenFile, Script, Settings, Step, Test, Verb};
 use super::words::{Parsed, Words};
-use crate::basic::{Diagnostic, Source, Value, Variables};
+use crate::basic::{Diagnostic, Source, Value, Variables, charset};
 use crate::driver::{Game, ScreenFormat, Stroke, Target, parse_keys, spelt_out};
 use crate::machine::{Joystick, Keys, Model, Mouse, RomFix, Stick};
 
@@ -186,10 +186,14 @@ impl Parser<'_> {
     }
 }
 
+/// Text that every screen has, or that none can, would make a check that cannot fail.
 fn wanted_text(words: &mut Words) -> Parsed<String> {
-    Some(words.string()?)
-        .filter(|text| !text.is_empty())
-        .ok_or_else(|| words.error("empty text would match anything"))
+    let text = words.string()?;
+    match text.chars().find(|&it| charset::from_unicode(it).is_none() && it != '▒') {
+        Some(lacking) => Err(words.error(format!("the Spectrum has no `{lacking}`"))),
+        None if text.is_empty() => Err(words.error("empty text would match anything")),
+        None => Ok(text),
+    }
 }
 
 fn variable(words: &mut Words) -> Parsed<Expectation> {

@@ -98,7 +98,7 @@ impl<'a> Words<'a> {
         self.rest.trim_start().starts_with(['"', '“'])
     }
 
-    /// `""` is a quote, as in BASIC. A word processor's curly quotes will do as well.
+    /// `""` is a quote, as in BASIC. A word processor's quotes and spaces will do as well.
     pub fn string(&mut self) -> Parsed<String> {
         if !self.is_at_string() {
             self.word();
@@ -118,7 +118,10 @@ impl<'a> Words<'a> {
         } else {
             quoted.replace(['“', '”'], "\"")
         };
-        Ok(straight[1..straight.len() - 1].replace("\"\"", "\""))
+        Ok(straight[1..straight.len() - 1]
+            .replace("\"\"", "\"")
+            .replace('\u{A0}', " ")
+            .replace('’', "'"))
     }
 
     /// Decimal, or hexadecimal after `0x`.

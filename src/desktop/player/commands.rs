@@ -1,6 +1,6 @@
 //! What the shortcuts do, and what comes of the errands that they start.
 
-use super::{LOUDEST, Player};
+use super::{LOUDEST, PAUSED, Player};
 use crate::basic::{Listing, Source};
 use crate::desktop::errands::Arrival;
 use crate::desktop::input::KeyboardMode;
@@ -41,7 +41,7 @@ impl Player<'_> {
         let deck = &mut self.driver.machine.devices.deck;
         Ok(match shortcut {
             Shortcut::Help => toggle(&mut self.shows_help, "", ""),
-            Shortcut::Pause => toggle(&mut self.is_paused, "", "Running"),
+            Shortcut::Pause => toggle(&mut self.is_paused, PAUSED, "Running"),
             Shortcut::Mute => toggle(&mut self.is_muted, "Sound off", "Sound on"),
             Shortcut::Louder | Shortcut::Softer => {
                 self.volume = self

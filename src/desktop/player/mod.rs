@@ -22,6 +22,7 @@ use crate::testing::Recorder;
 /// Outside these speeds, sound would be only a rumble or a squeak.
 const AUDIBLE_SPEEDS: std::ops::RangeInclusive<f64> = 0.5..=3.0;
 const LOUDEST: u8 = 10;
+const PAUSED: &str = "Paused. F6 goes on";
 
 pub struct Player<'a> {
     pub driver: Driver,
@@ -215,7 +216,9 @@ impl<'a> Player<'a> {
             });
             self.picture_is_stale = true;
         } else if self.is_paused {
-            self.messages.confirm("Paused. F6 goes on");
+            if self.messages.lines().is_empty() {
+                self.messages.show(PAUSED);
+            }
         } else if self.is_hurried() {
             while self.frame(false) && self.is_hurried() && Instant::now() < deadline {}
         } else {
