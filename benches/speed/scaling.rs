@@ -25,7 +25,7 @@ pub fn report() {
     for kilobytes in [4, 40] {
         let line = |n| {
             format!(
-                "{n:4} LET total={n:4}: IF total>9 THEN PRINT AT 1,2;\"a line of text that is here to be checked\";total\n"
+                "{n:4} LET total={n:4}: IF total>9 THEN PRINT TAB total;\"a line of text that is here to be checked\";\n"
             )
         };
         fs::write(

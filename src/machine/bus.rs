@@ -254,6 +254,11 @@ impl<Map: AddressMap> Bus for SystemBus<'_, Map> {
     }
 
     #[inline(always)]
+    fn has_time(&self) -> bool {
+        self.clock < self.deadline
+    }
+
+    #[inline(always)]
     fn halt(&mut self) {
         self.deadline = 0;
     }

@@ -3,8 +3,8 @@
 use super::bus::{AddressMap, Flat, Paged, SystemBus};
 use super::hooks::{Hook, Hooks};
 use super::rom::RomKind;
-use super::{Machine, Model, translated};
-use crate::z80::{Executor, Instruction, Spy};
+use super::{Machine, Model, PAGE_SIZE, translated};
+use crate::z80::{Bus, Executor, Instruction, Spy};
 
 /// Why [`Machine::run`] returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -144,8 +144,12 @@ fn run_stretch<Map: AddressMap>(
     }
     loop {
         step(executor);
+        // Hooks and traces are all in ROM.
+        while usize::from(executor.cpu.pc) >= PAGE_SIZE && executor.bus.has_time() {
+            executor.step();
+        }
         let bus = &executor.bus;
-        if bus.clock >= bus.deadline || hooks.at(executor.cpu.pc, bus.hook_map()).is_some() {
+        if !bus.has_time() || hooks.at(executor.cpu.pc, bus.hook_map()).is_some() {
             break;
         }
     }

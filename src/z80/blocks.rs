@@ -43,6 +43,20 @@ impl<B: Bus> Executor<'_, B> {
         }
     }
 
+    /// LDIR and LDDR go round here for as long as they may, unless they copy over themselves.
+    #[inline(always)]
+    pub(super) fn repeated_block_load(&mut self, opcode: u8) {
+        loop {
+            self.block_load(Block::named(opcode));
+            let code = [0, 1].map(|offset| self.bus.peek(self.cpu.pc.wrapping_add(offset)));
+            if !self.bus.has_time() || self.cpu.bc == 0 || code != [0xED, opcode] {
+                return;
+            }
+            self.fetch_opcode();
+            self.fetch_opcode();
+        }
+    }
+
     #[inline(always)]
     pub(super) fn block_compare(&mut self, block: Block) {
         let source = self.cpu.hl;

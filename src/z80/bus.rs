@@ -29,6 +29,12 @@ pub trait Bus {
     /// An interrupt acknowledge, which reads the interrupting device's byte: 7 T.
     fn acknowledge(&mut self) -> u8;
 
+    /// Whether another instruction would run now, with nothing to be done before it.
+    #[inline(always)]
+    fn has_time(&self) -> bool {
+        false
+    }
+
     /// The HALT pin has gone active.
     fn halt(&mut self) {}
 

@@ -31,8 +31,7 @@ impl<B: Bus> Executor<'_, B> {
     /// Runs the instruction at PC. The processor must not be halted.
     #[inline(always)]
     pub fn step(&mut self) {
-        let opcode = self.fetch_opcode();
-        self.dispatch(&Self::FIRST_BYTE, opcode);
+        self.dispatch(&Self::FIRST_BYTE);
     }
 
     /// The same, when the instruction is known to be `OPCODE` after `PREFIX`, which is 0 for none.
@@ -40,35 +39,30 @@ impl<B: Bus> Executor<'_, B> {
     pub fn step_known<const PREFIX: u8, const OPCODE: u8>(&mut self) {
         self.fetch_opcode();
         match PREFIX {
-            0xCB => {
-                self.fetch_opcode();
-                self.after_cb::<OPCODE>();
-            }
-            0xED => {
-                self.fetch_opcode();
-                self.after_ed::<OPCODE>();
-            }
+            0xCB => self.after_cb::<OPCODE>(),
+            0xED => self.after_ed::<OPCODE>(),
             0xDD => self.after_index::<OPCODE>(Pair::Ix),
             0xFD => self.after_index::<OPCODE>(Pair::Iy),
             _ => self.unprefixed::<OPCODE>(Pair::Hl),
         }
     }
 
+    /// Each handler fetches its own opcode, so that PC and the clock are updated once, not twice.
     #[inline(always)]
-    fn dispatch(&mut self, handlers: &[[Handler<B>; 16]; 16], opcode: u8) {
-        handlers.as_flattened()[usize::from(opcode)](self.cpu, self.bus);
+    fn dispatch(&mut self, handlers: &[[Handler<B>; 16]; 16]) {
+        handlers.as_flattened()[usize::from(self.bus.peek(self.cpu.pc))](self.cpu, self.bus);
     }
 
     #[inline(always)]
     fn first_byte<const OPCODE: u8>(&mut self) {
-        let (handlers, opcode) = match OPCODE {
-            0xCB => (&Self::AFTER_CB, self.fetch_opcode()),
-            0xED => (&Self::AFTER_ED, self.fetch_opcode()),
-            0xDD => (&Self::AFTER_DD, self.bus.peek(self.cpu.pc)),
-            0xFD => (&Self::AFTER_FD, self.bus.peek(self.cpu.pc)),
-            _ => return self.unprefixed::<OPCODE>(Pair::Hl),
-        };
-        self.dispatch(handlers, opcode);
+        self.fetch_opcode();
+        match OPCODE {
+            0xCB => self.dispatch(&Self::AFTER_CB),
+            0xED => self.dispatch(&Self::AFTER_ED),
+            0xDD => self.dispatch(&Self::AFTER_DD),
+            0xFD => self.dispatch(&Self::AFTER_FD),
+            _ => self.unprefixed::<OPCODE>(Pair::Hl),
+        }
     }
 
     /// `OPCODE` follows a DD or FD, and is not yet fetched. A prefix that changes nothing is a step
@@ -91,6 +85,7 @@ impl<B: Bus> Executor<'_, B> {
 
     #[inline(always)]
     fn after_cb<const OPCODE: u8>(&mut self) {
+        self.fetch_opcode();
         self.cpu.previous = Previous::Plain;
         self.bit_instruction(OPCODE);
     }
@@ -160,6 +155,7 @@ impl<B: Bus> Executor<'_, B> {
 
     #[inline(always)]
     fn after_ed<const OPCODE: u8>(&mut self) {
+        self.fetch_opcode();
         self.cpu.previous = Previous::Plain;
         let register = Operand::named(OPCODE >> 3, Pair::Hl);
         let pair = Pair::named(OPCODE, Pair::Hl, Pair::Sp);
@@ -183,7 +179,8 @@ impl<B: Bus> Executor<'_, B> {
             0x5F => self.load_a_special(self.cpu.r()),
             0x67 => self.rrd(),
             0x6F => self.rld(),
-            0xA0 | 0xA8 | 0xB0 | 0xB8 => self.block_load(Block::named(OPCODE)),
+            0xA0 | 0xA8 => self.block_load(Block::named(OPCODE)),
+            0xB0 | 0xB8 => self.repeated_block_load(OPCODE),
             0xA1 | 0xA9 | 0xB1 | 0xB9 => self.block_compare(Block::named(OPCODE)),
             0xA2 | 0xAA | 0xB2 | 0xBA => self.block_input(Block::named(OPCODE)),
             0xA3 | 0xAB | 0xB3 | 0xBB => self.block_output(Block::named(OPCODE)),

@@ -68,12 +68,12 @@ impl<B: Bus> Executor<'_, B> {
         address
     }
 
-    /// An M1 cycle.
+    /// An M1 cycle, for an opcode that is already known from a peek.
     #[inline(always)]
-    pub(super) fn fetch_opcode(&mut self) -> u8 {
+    pub(super) fn fetch_opcode(&mut self) {
         let address = self.advance();
         self.cpu.refresh(1);
-        self.bus.fetch(address)
+        self.bus.fetch(address);
     }
 
     #[inline(always)]

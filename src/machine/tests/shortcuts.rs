@@ -57,6 +57,15 @@ fn halt_in_every_phase_in_plain_and_contended_memory() {
     }
 }
 
+#[test]
+fn ldir_across_a_frames_end_the_screen_and_its_own_bytes() {
+    for (source, target) in [(0x0000, 0x4000), (0x0100, 0x7F00), (0x4000, 0xC000)] {
+        let mut machine = machine_at(Model::Spectrum48, 0x8000, 9_000, &[0xED, 0xB0]);
+        (machine.cpu.hl, machine.cpu.de, machine.cpu.bc) = (source, target, 5000);
+        assert_same_as_stepping(machine, Hooks::NONE, 3);
+    }
+}
+
 /// The suites run on a bus of their own, and each bus gets its own compiled copy of the processor.
 #[test]
 fn every_opcode_on_each_real_bus() {
