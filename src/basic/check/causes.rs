@@ -66,6 +66,7 @@ impl<'a> Suspect<'a> {
             Self::misspelt_keyword,
             Self::known_rule,
             Self::missing_symbol,
+            Self::surplus,
         ];
         causes.iter().find_map(|cause| cause(self)).unwrap_or_else(|| self.general_cause())
     }
@@ -233,6 +234,12 @@ impl<'a> Suspect<'a> {
             .into_iter()
             .find(|&symbol| self.is_mended_by(span.clone(), &[symbol as u8]))?;
         Some(format!("a `{symbol}` would do here"))
+    }
+
+    fn surplus(&mut self) -> Option<String> {
+        let rest = self.at..self.statement.end;
+        (!rest.is_empty() && self.is_mended_by(rest, b""))
+            .then(|| "the statement is complete before this".into())
     }
 
     fn general_cause(&self) -> String {

@@ -184,10 +184,13 @@ impl Editor<'_> {
     }
 
     fn line_number(&self, entry: &Entry, counted: Option<usize>) -> Result<u16, Diagnostic> {
-        let written = entry
-            .number
-            .clone()
-            .map(|digits| self.source.text[digits].parse().unwrap_or(usize::MAX));
+        let written = entry.number.clone().map(|digits| &self.source.text[digits]);
+        if let Some(garbled) = written.filter(|it| it.contains(char::is_alphabetic)) {
+            let digits = garbled.replace(['O', 'o'], "0").replace(['l', 'I'], "1");
+            let error = Diagnostic::error("line-number", "this line number has a letter in it");
+            return Err(error.help(format!("O stands for 0, or l for 1: did you mean {digits}?")));
+        }
+        let written = written.map(|digits| digits.parse().unwrap_or(usize::MAX));
         Err(match written.or(counted) {
             Some(number) if number <= LAST_LINE.into() => return Ok(number as u16),
             Some(_) => {

@@ -24,6 +24,11 @@ fn a_refusal_comes_with_its_likely_cause() {
         ("10 PRINT 1 PRINT 2", "`:`"),
         ("10 PRINT AT 1;2", "`,`"),
         ("10 LET a=LEN b", "where a string is wanted"),
+        ("10 CLS screen", "complete before this"),
+        ("10 STOP\n2O STOP", "did you mean 20"),
+        ("l0 STOP\n20 STOP", "did you mean 10"),
+        ("10 REM a\nl5 LET a=5\n20 STOP", "did you mean 15"),
+        ("10 PRINT \"a\";\n\"b\": PRNT 1", "did you mean PRINT"),
         ("10 PRINT 1e99", "too big"),
         ("10 REM\nPRINT 2\n30 STOP", "no number"),
     ];
@@ -59,6 +64,7 @@ fn other_basics_are_refused_by_name() {
         assert!(listing(text).errors().contains(name), "{text}");
     }
     assert_eq!(codes("10 PRINT 1\n20 END"), ["syntax"]);
+    assert_eq!(codes("10 a=1\n20 IF a THEN 10\n30 BORDER 1"), ["syntax"; 2]);
 }
 
 #[test]

@@ -82,6 +82,10 @@ fn prose_fences_and_retyped_lines() {
             "# Demo\nRun:\n```sh\ntypein x\n```\n```basic\n10 PRINT 1\n```\nGives\n```\n1\n0 OK, 10:1\n```",
             "10 PRINT 1",
         ),
+        (
+            "10>PRINT 1\n20 CLS\n\nNotes:\n\n10 prints a number\n20 clears screen",
+            "10 PRINT 1\n20 CLS",
+        ),
         ("20 STOP\n10 CLS\n30 NEW\n30", "10 CLS\n20 STOP"),
         ("0 REM a\n0 REM b\n5 CLS", "0 REM a\n0 REM b\n5 CLS"),
     ]);
@@ -108,6 +112,9 @@ fn continued_lines() {
             "10 PRINT \"wrapped by a mail program\": GO TO 100\n100 STOP",
         ),
         ("10 PRINT\n   AT 1,1;\"a\":\n   CLS\n20 STOP", "10 PRINT AT 1,1;\"a\": CLS\n20 STOP"),
+        ("  10 LET a=1: LET b=2: LET cc=10\n0: CLS", "10 LET a=1: LET b=2: LET cc=100: CLS"),
+        ("  10 LET a=1: LET bb=22: PRINT \n#0;a", "10 LET a=1: LET bb=22: PRINT #0;a"),
+        ("  10 PRINT \"aaaaaaaaaaaaaaaaaaaa\n#1 b\"", "10 PRINT \"aaaaaaaaaaaaaaaaaaaa#1 b\""),
         ("10 PRINT \"a\\\nb\"", "10 PRINT \"ab\""),
         ("10 REM a slope /\\\n20 STOP", "10 REM a slope /\\\\\n20 STOP"),
     ]);
@@ -123,6 +130,7 @@ fn dialects_are_told_by_their_content() {
         ("10 PRINT \"{UDG-C}{0x1002}\"", Dialect::Bas2tap, "Ⓒ\\{16}\\{2}"),
         ("10 PRINT \"▚\\a\"", Dialect::Unicode, "▚\\\\a"),
         ("10 PRINT \"A\\OS {CNSR} /\\\"", Dialect::Plain, "A\\\\OS {CNSR} /\\\\"),
+        ("10 PRINT \"{A} or {10}\"", Dialect::Plain, "{A} or {10}"),
         ("#autoline 10,10\nPRINT \"a\"", Dialect::Txt2bas, "a"),
     ];
     for (text, dialect, string) in cases {

@@ -63,7 +63,9 @@ impl Dialect {
             Self::Basin
         } else if any_line(|line| label_of(line).is_some()) || evidence.zmakebas {
             Self::Zmakebas
-        } else if evidence.bas2tap || evidence.braced_letters && defines_udgs {
+        } else if evidence.bas2tap
+            || evidence.braced_letters && (defines_udgs || !evidence.braces_in_text)
+        {
             Self::Bas2tap
         } else if evidence.unicode {
             Self::Unicode
@@ -100,6 +102,8 @@ struct Evidence {
     unicode: bool,
     /// `{A}` or `{7F}`, which might be just that.
     braced_letters: bool,
+    /// Some of those are among other words.
+    braces_in_text: bool,
     /// `\O`, which the tools do not write, and which is more often a backslash.
     upper_escapes: bool,
     lower_escapes: usize,
@@ -146,7 +150,8 @@ impl Evidence {
                         (Some('"' | '}'), Some('"' | '{'))
                     );
                 self.braced_letters |= is_weak;
-                self.bas2tap |= !is_weak || stands_out;
+                self.braces_in_text |= is_weak && !stands_out;
+                self.bas2tap |= !is_weak;
                 return length;
             }
             (['Ⓐ'..='Ⓤ' | '▀'..='▟', ..], ..) => self.unicode = true,

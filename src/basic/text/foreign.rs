@@ -123,7 +123,11 @@ pub fn foreign_basic(source: &Source, faulty: &[usize]) -> Option<(&'static str,
         })
         .map(|(_, span)| (code_of(line(&span)), span))
         .collect();
-    FOREIGN.iter().find_map(|foreign| {
+    let capitals = source.text.to_ascii_uppercase();
+    let is_sinclairs =
+        ["BORDER ", "PAPER ", " INK ", "PRINT AT "].iter().any(|it| capitals.contains(it));
+    // Where the signs are only habits, any of the Spectrum's own statements outweighs them.
+    FOREIGN.iter().filter(|foreign| foreign.enough == 1 || !is_sinclairs).find_map(|foreign| {
         let signs: Vec<_> = suspects
             .iter()
             .filter(|(code, _)| code.iter().any(|it| (foreign.is_sign)(it)))

@@ -171,7 +171,10 @@ impl<V: Verdicts> Arranger<'_, V> {
                 }
             }
         }
-        if complete && !(self.wrap.is_some() && self.is_full(first)) {
+        let is_cut = self.wrap.is_some() && self.is_full(first)
+            || self.text(first).trim_end().ends_with([';', ',', ':'])
+                && so_far[self.text(first).len()..].contains('"');
+        if complete && !is_cut {
             return (alone, 1);
         }
         let count = (1..count).find(|&next| self.has_line_number(first + next)).unwrap_or(count);
@@ -202,7 +205,12 @@ impl<V: Verdicts> Arranger<'_, V> {
                     .take(8)
                     .find(|&it| self.is_basic(it))
                     .is_none_or(|it| self.number(it) > self.number(next));
-            return if self.is_basic(next) {
+            // The digits of `0: PRINT` end a number on the row before.
+            let is_set_apart = !self
+                .text(next)
+                .trim_start_matches(|it: char| it.is_ascii_digit())
+                .starts_with(':');
+            return if self.is_basic(next) && is_set_apart {
                 let alone = entry(self.source, &self.rows[next]).draft;
                 after_full
                     && (in_string || !ascends && is_remark)

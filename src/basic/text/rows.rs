@@ -32,12 +32,21 @@ pub struct Rows {
     pub last_labels: Vec<String>,
 }
 
-/// Where a line's number is, and where the text after it begins.
+/// Where a line's number is, and where the text after it begins. A number that has an O or an l in
+/// it is still one, so that its line is an error and not prose.
 pub fn split_number(line: &str) -> Option<(Range<usize>, usize)> {
-    let skip = |text: &'_ str| text.len() - text.trim_start_matches(is_blank).len();
-    let start = skip(line);
-    let end = line.len() - line[start..].trim_start_matches(|it: char| it.is_ascii_digit()).len();
-    (end > start).then(|| (start..end, end + skip(&line[end..])))
+    let past = |from: usize, is_part: fn(char) -> bool| {
+        line.len() - line[from..].trim_start_matches(is_part).len()
+    };
+    let start = past(0, is_blank);
+    let garbled = past(start, |it| it.is_ascii_digit() || "OolI".contains(it));
+    let is_garbled = line[start..garbled].contains(|it: char| it.is_ascii_digit())
+        && matches!(line.as_bytes()[garbled..], [b' ', next, ..] if next.is_ascii_alphabetic());
+    let end = if is_garbled { garbled } else { past(start, |it| it.is_ascii_digit()) };
+    // LIST marks the current line so.
+    let has_cursor =
+        matches!(line.as_bytes()[end..], [b'>', next, ..] if next.is_ascii_uppercase());
+    (end > start).then(|| (start..end, past(end + usize::from(has_cursor), is_blank)))
 }
 
 pub fn is_blank(character: char) -> bool {
@@ -56,11 +65,10 @@ impl Rows {
     pub fn read(source: &Source, dialect: Dialect) -> Self {
         let inside = fenced_lines(source);
         let mut found = Self::default();
-        let (mut starts_paragraph, mut continued, mut previous_width) = (true, false, 0);
+        let (mut starts_paragraph, mut continued, mut last_line) = (true, false, None);
         for (index, mut span) in source.lines().enumerate() {
             let line = &source.text[span.clone()];
-            let (trimmed, follows_full_row) = (line.trim_matches(is_blank), previous_width == 32);
-            previous_width = line.chars().count();
+            let (trimmed, above) = (line.trim_matches(is_blank), last_line.take());
             if trimmed.is_empty() || !inside[index] {
                 found
                     .unfenced
@@ -71,13 +79,7 @@ impl Rows {
             let numbered = split_number(line)
                 .is_some_and(|(_, body)| line[body..].starts_with(char::is_alphabetic));
             continued &= !(numbered && dialect == Dialect::Basin);
-            if !continued
-                && is_comment(
-                    trimmed,
-                    follows_full_row && !starts_paragraph && !found.rows.is_empty(),
-                )
-            {
-                previous_width = 0;
+            if !continued && is_comment(trimmed, above) {
                 continue;
             }
             if dialect == Dialect::Basin && found.rows.is_empty() && basin::is_header(trimmed) {
@@ -109,15 +111,19 @@ impl Rows {
                     found.rows.push(Row { pieces: vec![span], starts_paragraph, labels });
                 }
             }
-            (starts_paragraph, continued) = (false, continues);
+            (starts_paragraph, continued, last_line) = (false, continues, Some(line));
         }
         found
     }
 }
 
-/// A line wrapped at 32 columns can go on with `#0;` or `;a`, which a comment seldom looks like.
-fn is_comment(line: &str, may_be_wrapped: bool) -> bool {
+/// A line wrapped at 32 columns can go on with `#0;` or `;a`, which a comment seldom looks like,
+/// and in a string with anything. `above` is the line before, if that is part of the program.
+fn is_comment(line: &str, above: Option<&str>) -> bool {
     let Some(rest) = line.strip_prefix(['#', ';']) else { return false };
+    let Some(above) = above.filter(|above| (31..=32).contains(&above.chars().count())) else {
+        return true;
+    };
     let goes_on = if line.starts_with('#') {
         rest.starts_with(|next: char| next.is_ascii_digit()) && rest.contains([';', ','])
     } else {
@@ -125,7 +131,7 @@ fn is_comment(line: &str, may_be_wrapped: bool) -> bool {
             || rest.contains([';', '$', '"', '=', '('])
             || !rest.contains(char::is_lowercase)
     };
-    !(may_be_wrapped && goes_on)
+    !goes_on && !(above.matches('"').count() % 2 == 1 && rest.contains('"'))
 }
 
 fn is_fence(line: &str) -> bool {

@@ -88,7 +88,7 @@ impl Vocabulary {
                 && (is_whole(length)
                     || has_code
                     || self.omits_spaces
-                    || word.len() <= length + 1
+                    || word.len() <= length + 1 && (in_capitals || !self.writes_capitals())
                     || text[length].is_ascii_lowercase() != text[length - 1].is_ascii_lowercase())
         });
         let is_code_like =
