@@ -1,6 +1,7 @@
 //! The `.zxt` script language and its runner.
 
 mod coverage;
+mod failure;
 mod junit;
 mod parser;
 #[cfg(feature = "window")]

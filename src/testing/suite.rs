@@ -8,8 +8,9 @@ use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use super::coverage::Coverage;
+use super::failure::Failure;
 use super::parser::parse;
-use super::runner::{Failure, Run};
+use super::runner::Run;
 use super::screens::{Mismatch, leftovers};
 use super::script::{Expectation, Script, Settings, Step, Test, Verb};
 use crate::basic::Diagnostic;
@@ -201,7 +202,7 @@ fn run_test<'a>(
         run.end().err().map(|failure| (test.steps.last().or(script.shared.last()), failure))
     });
     let account = failure.as_ref().map(|(step, failure)| {
-        (failure.message.clone(), run.explain(failure, *step, &script.source))
+        (failure.message.clone(), failure.explain(&run.driver, *step, &script.source))
     });
     let finished = Finished {
         script: script.source.name.clone(),
