@@ -124,11 +124,11 @@ mod tests {
     use crate::machine::tests::scrambled;
     use crate::machine::{Machine, Model};
 
-    fn with_executor(machine: &mut Machine, act: impl FnOnce(&mut Executor<FlatBus>)) {
+    /// A deadline of 0 leaves no time for any shortcut.
+    fn run_until(deadline: u32, machine: &mut Machine, act: impl FnOnce(&mut Executor<FlatBus>)) {
         let map = Flat(machine.memory.bytes.first_chunk_mut().unwrap());
         let (delays, clock) = (Model::Spectrum48.delays(), machine.clock);
-        let mut bus =
-            SystemBus { map, devices: &mut machine.devices, delays, clock, deadline: u32::MAX };
+        let mut bus = SystemBus { map, devices: &mut machine.devices, delays, clock, deadline };
         act(&mut Executor { cpu: &mut machine.cpu, bus: &mut bus });
         machine.clock = bus.clock;
     }
@@ -141,10 +141,10 @@ mod tests {
                 let mut fast = machine.clone();
                 fast.cpu.pc = start as u16;
                 let mut plain = fast.clone();
-                with_executor(&mut fast, |executor| step(executor, Hooks::NONE));
+                run_until(u32::MAX, &mut fast, |executor| step(executor, Hooks::NONE));
                 assert!(fast.clock - plain.clock <= LONGEST_TRACE * LONGEST_INSTRUCTION);
                 while plain.clock < fast.clock {
-                    with_executor(&mut plain, |executor| executor.step());
+                    run_until(0, &mut plain, |executor| executor.step());
                 }
                 assert_eq!(
                     (fast.cpu, fast.clock),
