@@ -74,7 +74,7 @@ mod device {
             });
             let rate = opened
                 .recv_timeout(Duration::from_secs(3))
-                .map_err(|_| "no sound device can be opened")?;
+                .map_err(|_| "the default device cannot be opened")?;
             Ok(Self {
                 queue,
                 mixer: Mixer::new(rate),
