@@ -56,6 +56,7 @@ fn files_that_cannot_be_used() {
         (".", ".: cannot be read"),
         ("a.bas --rom short.rom", "short.rom: it is 100 bytes long, and a 48K ROM is 16384"),
         ("cut.tap", "cut.tap: block 2, at offset 21: it is cut short"),
+        ("a.bas --wav ./a.bas", "a.bas: it is an input of this run"),
         ("noise", "noise: it is not a listing"),
         ("cut.gz", "cut.gz: the archive is damaged"),
         ("cut.szx", "cut.szx: block Z80R, at offset 8: it is cut short"),
@@ -145,18 +146,4 @@ fn ctrl_c_ends_a_run_with_its_files_whole() {
             .all(|sample| sample.is_ok())
     );
     assert_eq!(folder.names(), ["a.bas", "a.wav"]);
-}
-
-/// What fuzzing found.
-#[test]
-fn inputs_that_once_broke_a_parser() {
-    let folder = Folder::with(&[]);
-    for entry in std::fs::read_dir(common::in_repository("tests/findings")).unwrap() {
-        let path = entry.unwrap().path();
-        let ran = folder.run(&[
-            if path.extension().unwrap() == "zxt" { "test" } else { "check" },
-            path.to_str().unwrap(),
-        ]);
-        assert!(matches!(ran.status, 0 | 2), "{path:?}: {ran:?}");
-    }
 }

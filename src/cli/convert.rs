@@ -14,10 +14,7 @@ use crate::machine::{Picture, RomFix, SCREEN_SIZE};
 
 pub fn convert(args: &ConvertArgs) -> Result<Status> {
     let (output, extension) = (&args.output, files::extension(&args.output));
-    if output
-        .canonicalize()
-        .is_ok_and(|output| args.input.canonicalize().is_ok_and(|input| input == output))
-    {
+    if files::is_same(&args.input, output) {
         return Err(Error::in_file(
             output.display(),
             "converting a file onto itself would lose the original",

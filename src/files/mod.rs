@@ -17,6 +17,11 @@ pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 
+/// Whether two paths lead to one existing file.
+pub fn is_same(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| a.is_file() && b.canonicalize().is_ok_and(|b| a == b))
+}
+
 /// The system's reason, without its number or the name of a temporary file.
 pub fn reason(error: &io::Error) -> String {
     let text = error.to_string();

@@ -1,6 +1,8 @@
 //! `typein run`: setting the machine up, and the rules for stopping.
 
-use super::args::RunArgs;
+use std::path::PathBuf;
+
+use super::args::{OutputArgs, RunArgs};
 use super::outputs::Outputs;
 use super::{Status, interrupt, terminal};
 use crate::driver::{DEFAULT_TIMEOUT, Driver, GAMES, Loaded, Outcome, Patience, Setup, Target};
@@ -11,6 +13,7 @@ use crate::machine::Exposure;
 pub fn run(args: &RunArgs) -> Result<Status> {
     let target =
         args.file.clone().map_or(Target::Game(args.game.unwrap_or(&GAMES[0])), Target::File);
+    protect_inputs(args)?;
     let (setup, opened) = (setup(args)?, target.open()?);
     let mut session = Session {
         args,
@@ -23,6 +26,21 @@ pub fn run(args: &RunArgs) -> Result<Status> {
         headless(session.begin(setup.load(opened)?), session)
     } else {
         window::play(target, opened, setup, session)
+    }
+}
+
+/// Only `--save` and `--tape-out` have any business writing to a file that the run reads.
+fn protect_inputs(args: &RunArgs) -> Result<()> {
+    let OutputArgs { screenshot, transcript, printer, wav, gif, .. } = &args.outputs;
+    let inputs = [&args.file, &args.hardware.rom, &args.hardware.tape];
+    let outputs = [transcript, printer, wav, gif, &args.window.record].into_iter().flatten();
+    let is_input =
+        |output: &&PathBuf| inputs.into_iter().flatten().any(|input| files::is_same(input, output));
+    match outputs.chain(screenshot.iter().map(|(path, _)| path)).find(is_input) {
+        Some(path) => {
+            Err(Error::in_file(path.display(), "it is an input of this run, and would be lost"))
+        }
+        None => Ok(()),
     }
 }
 
