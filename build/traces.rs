@@ -15,7 +15,7 @@ const BUSY: [Range<usize>; 14] = [
     0x09F4..0x0A11,
     0x0AD9..0x0C86,
     0x0D4D..0x0EAC,
-    0x15D4..0x16D4,
+    0x15D4..0x16E5,
     0x196E..0x19FB,
     0x1B28..0x1C01,
     0x1C0D..0x1F60,
@@ -52,7 +52,7 @@ pub fn generate(rom: &[u8]) -> String {
     let mut code = format!("const LONGEST_TRACE: u32 = {LONGEST};\n\ntraces! {{\n");
     for &start in &starts {
         let _ = write!(code, "    trace_{start:04x} {start:#06x}:");
-        for address in path(rom, start, &starts) {
+        for address in path(rom, start, &starts).0 {
             let Instruction { prefix, opcode, .. } = decode(rom, address);
             let bytes = u32::from_le_bytes(rom[address..][..4].try_into().expect("four bytes"));
             let _ = write!(code, " ({address:#06x} {prefix:#04x} {opcode:#04x} {bytes:#010x})");
@@ -76,6 +76,7 @@ fn starts(rom: &[u8]) -> BTreeSet<usize> {
         starts.insert(address);
         while address < range.end {
             let Instruction { length, flow, .. } = decode(rom, address);
+            starts.extend(pushed_constant(rom, address));
             address += length;
             match flow {
                 Flow::Next => {}
@@ -90,11 +91,24 @@ fn starts(rom: &[u8]) -> BTreeSet<usize> {
         }
     }
     starts.retain(is_busy);
+    // A path that is cut short for its length goes on in another.
+    let mut unvisited: Vec<usize> = starts.iter().copied().collect();
+    while let Some(start) = unvisited.pop() {
+        let (_, next) = path(rom, start, &starts);
+        unvisited.extend(next.filter(|next| is_busy(next) && starts.insert(*next)));
+    }
     starts
 }
 
-/// Goes into calls and back out of them, and past conditional jumps.
-fn path(rom: &[u8], start: usize, starts: &BTreeSet<usize>) -> Vec<usize> {
+/// LD rr,nn and PUSH rr, which is how the calculator sets where its routines return.
+fn pushed_constant(rom: &[u8], at: usize) -> Option<usize> {
+    let is_pushed = matches!(rom[at], 0x01 | 0x11 | 0x21) && rom[at + 3] == rom[at] | 0xC4;
+    is_pushed.then(|| word(rom, at + 1))
+}
+
+/// Goes into calls and back out of them, and past conditional jumps. Also gives the address that
+/// follows the path, if that is known.
+fn path(rom: &[u8], start: usize, starts: &BTreeSet<usize>) -> (Vec<usize>, Option<usize>) {
     let (mut path, mut returns, mut address) = (Vec::new(), Vec::new(), start);
     loop {
         path.push(address);
@@ -107,11 +121,11 @@ fn path(rom: &[u8], start: usize, starts: &BTreeSet<usize>) -> Vec<usize> {
                 target
             }
             Flow::Return if !returns.is_empty() => returns.pop().unwrap_or_default(),
-            Flow::Return | Flow::End(_) => return path,
+            Flow::Return | Flow::End(_) => return (path, None),
         };
         let can_hand_over = path.len() >= LONG_ENOUGH && starts.contains(&address);
         if can_hand_over || path.len() == LONGEST || !is_busy(&address) {
-            return path;
+            return (path, Some(address));
         }
     }
 }

@@ -4,7 +4,7 @@ use super::devices::Devices;
 use super::frame_log::{SECOND_SCREEN, SHOWN_SCREEN};
 use super::hooks::HookMap;
 use super::memory::{Memory, PAGE_SIZE, Paging, View, bank_origin};
-use super::model::Delays;
+use super::model::{Delays, Model};
 use super::video::SCREEN_SIZE;
 use crate::z80::{Bus, Reader};
 
@@ -19,12 +19,13 @@ pub trait AddressMap {
     fn set_paging(&mut self, paging: Paging);
 }
 
-pub struct Flat<'a>(pub &'a mut [u8; 0x10000]);
+pub struct Flat<'a>(&'a mut [u8; 0x10000]);
 
 impl AddressMap for Flat<'_> {
     #[inline(always)]
     fn is_contended(&self, address: u16) -> bool {
-        address >> 14 == 1
+        // 0x4000 to 0x7FFF, in one comparison.
+        address.cast_signed() >= 0x4000
     }
 
     #[inline(always)]
@@ -113,6 +114,20 @@ pub struct SystemBus<'a, Map> {
     pub deadline: u32,
 }
 
+impl<'a> SystemBus<'a, Flat<'a>> {
+    /// A bus for the 48K.
+    #[inline(always)]
+    pub fn flat(
+        memory: &'a mut Memory,
+        devices: &'a mut Devices,
+        clock: u32,
+        deadline: u32,
+    ) -> Self {
+        let map = Flat(memory.bytes.first_chunk_mut().expect("every model has 64K"));
+        Self { map, devices, delays: Model::Spectrum48.delays(), clock, deadline }
+    }
+}
+
 impl<'a> SystemBus<'a, Paged<'a>> {
     /// A bus that serves either model.
     #[inline(always)]
@@ -189,6 +204,7 @@ impl<Map: AddressMap> SystemBus<'_, Map> {
     }
 }
 
+#[cold]
 #[inline(never)]
 fn after_contended_idle(delays: &Delays, clock: u32, t_states: u32) -> u32 {
     (0..t_states)

@@ -14,6 +14,7 @@ mod peripherals;
 mod rom;
 mod run;
 mod sound;
+mod stretch;
 pub mod tape;
 #[cfg(test)]
 mod tests;

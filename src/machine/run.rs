@@ -1,10 +1,9 @@
-//! Running a frame: interrupts, HALT, hooks, and the stretches of plain instructions between them.
+//! Running a frame: its interrupt, and the hooks between its stretches of plain instructions.
 
-use super::bus::{AddressMap, Flat, Paged, SystemBus};
+use super::Machine;
+use super::bus::{Paged, SystemBus};
 use super::hooks::{Hook, Hooks};
-use super::rom::RomKind;
-use super::{Machine, Model, PAGE_SIZE, translated};
-use crate::z80::{Bus, Executor, Instruction, Spy};
+use crate::z80::{Executor, Instruction, Spy};
 
 /// Why [`Machine::run`] returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,10 +24,7 @@ pub enum Phase {
 impl Machine {
     /// Runs to the end of the frame, or to one of `hooks`.
     pub fn run(&mut self, hooks: Hooks) -> Stop {
-        self.run_by(hooks, |machine, deadline, hooks| match machine.model() {
-            Model::Spectrum48 => machine.run_flat(deadline, hooks),
-            Model::Spectrum128 => machine.run_paged(deadline, hooks),
-        })
+        self.run_by(hooks, Self::run_stretch)
     }
 
     /// As [`Self::run`], but plainly, one step at a time, showing each to `observe`.
@@ -102,69 +98,10 @@ impl Machine {
         Stop::FrameEnd
     }
 
-    #[inline(never)]
-    fn run_flat(&mut self, deadline: u32, hooks: Hooks) {
-        let bytes = self.memory.bytes.first_chunk_mut().expect("every model has 64K");
-        let delays = Model::Spectrum48.delays();
-        let (map, devices, clock) = (Flat(bytes), &mut self.devices, self.clock);
-        let mut bus = SystemBus { map, devices, delays, clock, deadline };
-        let executor = &mut Executor { cpu: &mut self.cpu, bus: &mut bus };
-        if self.memory.rom_kind == RomKind::Stock {
-            run_stretch(executor, hooks, |executor| translated::step(executor, hooks));
-        } else {
-            run_stretch(executor, hooks, |executor| executor.step());
-        }
-        self.clock = bus.clock;
-    }
-
-    #[inline(never)]
-    fn run_paged(&mut self, deadline: u32, hooks: Hooks) {
-        self.with_executor(|executor| {
-            executor.bus.deadline = deadline;
-            run_stretch(executor, hooks, |executor| executor.step());
-        });
-    }
-
     #[inline(always)]
-    fn with_executor(&mut self, act: impl FnOnce(&mut Executor<SystemBus<Paged>>)) {
+    pub(super) fn with_executor(&mut self, act: impl FnOnce(&mut Executor<SystemBus<Paged>>)) {
         let mut bus = SystemBus::paged(&mut self.memory, &mut self.devices, self.clock);
         act(&mut Executor { cpu: &mut self.cpu, bus: &mut bus });
         self.clock = bus.clock;
-    }
-}
-
-#[inline(always)]
-fn run_stretch<Map: AddressMap>(
-    executor: &mut Executor<SystemBus<Map>>,
-    hooks: Hooks,
-    step: impl Fn(&mut Executor<SystemBus<Map>>),
-) {
-    if executor.cpu.halted {
-        return stay_halted(executor);
-    }
-    loop {
-        step(executor);
-        // Hooks and traces are all in ROM.
-        while usize::from(executor.cpu.pc) >= PAGE_SIZE && executor.bus.has_time() {
-            executor.step();
-        }
-        let bus = &executor.bus;
-        if !bus.has_time() || hooks.at(executor.cpu.pc, bus.hook_map()).is_some() {
-            break;
-        }
-    }
-}
-
-/// Outside contended memory every pass takes 4 T, so they can all be had by division.
-#[inline(always)]
-fn stay_halted(executor: &mut Executor<SystemBus<impl AddressMap>>) {
-    if executor.bus.map.is_contended(executor.cpu.pc) {
-        while executor.bus.clock < executor.bus.deadline {
-            executor.stay_halted();
-        }
-    } else {
-        let passes = (executor.bus.deadline - executor.bus.clock).div_ceil(4);
-        executor.cpu.refresh(passes);
-        executor.bus.clock += 4 * passes;
     }
 }

@@ -126,9 +126,8 @@ mod tests {
 
     /// A deadline of 0 leaves no time for any shortcut.
     fn run_until(deadline: u32, machine: &mut Machine, act: impl FnOnce(&mut Executor<FlatBus>)) {
-        let map = Flat(machine.memory.bytes.first_chunk_mut().unwrap());
-        let (delays, clock) = (Model::Spectrum48.delays(), machine.clock);
-        let mut bus = SystemBus { map, devices: &mut machine.devices, delays, clock, deadline };
+        let mut bus =
+            SystemBus::flat(&mut machine.memory, &mut machine.devices, machine.clock, deadline);
         act(&mut Executor { cpu: &mut machine.cpu, bus: &mut bus });
         machine.clock = bus.clock;
     }

@@ -4,71 +4,13 @@ use std::mem;
 
 use super::blocks::Block;
 use super::executor::{Operand, Pair};
-use super::{Bus, Cpu, Executor, InterruptMode, Previous};
-
-type Handler<B> = fn(&mut Cpu, &mut B);
-
-/// A handler for each of the 256 opcodes, compiled with that opcode as a constant.
-macro_rules! handlers {
-    ($method:ident $arguments:tt) => {
-        handlers!(@rows $method $arguments 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
-    };
-    (@rows $method:ident $arguments:tt $($row:literal)*) => {
-        [$(handlers!(@row $method $arguments $row 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)),*]
-    };
-    (@row $method:ident $arguments:tt $row:literal $($column:literal)*) => {
-        [$(|cpu, bus| Executor { cpu, bus }.$method::<{ $row * 16 + $column }> $arguments),*]
-    };
-}
+use super::{Bus, Executor, InterruptMode, Previous};
 
 impl<B: Bus> Executor<'_, B> {
-    const FIRST_BYTE: [[Handler<B>; 16]; 16] = handlers!(first_byte());
-    const AFTER_CB: [[Handler<B>; 16]; 16] = handlers!(after_cb());
-    const AFTER_ED: [[Handler<B>; 16]; 16] = handlers!(after_ed());
-    const AFTER_DD: [[Handler<B>; 16]; 16] = handlers!(after_index(Pair::Ix));
-    const AFTER_FD: [[Handler<B>; 16]; 16] = handlers!(after_index(Pair::Iy));
-
-    /// Runs the instruction at PC. The processor must not be halted.
-    #[inline(always)]
-    pub fn step(&mut self) {
-        self.dispatch(&Self::FIRST_BYTE);
-    }
-
-    /// The same, when the instruction is known to be `OPCODE` after `PREFIX`, which is 0 for none.
-    #[inline(always)]
-    pub fn step_known<const PREFIX: u8, const OPCODE: u8>(&mut self) {
-        self.fetch_opcode();
-        match PREFIX {
-            0xCB => self.after_cb::<OPCODE>(),
-            0xED => self.after_ed::<OPCODE>(),
-            0xDD => self.after_index::<OPCODE>(Pair::Ix),
-            0xFD => self.after_index::<OPCODE>(Pair::Iy),
-            _ => self.unprefixed::<OPCODE>(Pair::Hl),
-        }
-    }
-
-    /// Each handler fetches its own opcode, so that PC and the clock are updated once, not twice.
-    #[inline(always)]
-    fn dispatch(&mut self, handlers: &[[Handler<B>; 16]; 16]) {
-        handlers.as_flattened()[usize::from(self.bus.peek(self.cpu.pc))](self.cpu, self.bus);
-    }
-
-    #[inline(always)]
-    fn first_byte<const OPCODE: u8>(&mut self) {
-        self.fetch_opcode();
-        match OPCODE {
-            0xCB => self.dispatch(&Self::AFTER_CB),
-            0xED => self.dispatch(&Self::AFTER_ED),
-            0xDD => self.dispatch(&Self::AFTER_DD),
-            0xFD => self.dispatch(&Self::AFTER_FD),
-            _ => self.unprefixed::<OPCODE>(Pair::Hl),
-        }
-    }
-
     /// `OPCODE` follows a DD or FD, and is not yet fetched. A prefix that changes nothing is a step
     /// of its own, so that even a memory full of prefixes cannot make one step endless.
     #[inline(always)]
-    fn after_index<const OPCODE: u8>(&mut self, index: Pair) {
+    pub(super) fn after_index<const OPCODE: u8>(&mut self, index: Pair) {
         if OPCODE == 0xCB {
             self.fetch_opcode();
             self.cpu.previous = Previous::Plain;
@@ -84,14 +26,14 @@ impl<B: Bus> Executor<'_, B> {
     }
 
     #[inline(always)]
-    fn after_cb<const OPCODE: u8>(&mut self) {
+    pub(super) fn after_cb<const OPCODE: u8>(&mut self) {
         self.fetch_opcode();
         self.cpu.previous = Previous::Plain;
         self.bit_instruction(OPCODE);
     }
 
     #[inline(always)]
-    fn unprefixed<const OPCODE: u8>(&mut self, hl: Pair) {
+    pub(super) fn unprefixed<const OPCODE: u8>(&mut self, hl: Pair) {
         let previous = mem::replace(&mut self.cpu.previous, Previous::Plain);
         let target = Operand::named(OPCODE >> 3, hl);
         let source = Operand::named(OPCODE, hl);
@@ -154,7 +96,7 @@ impl<B: Bus> Executor<'_, B> {
     }
 
     #[inline(always)]
-    fn after_ed<const OPCODE: u8>(&mut self) {
+    pub(super) fn after_ed<const OPCODE: u8>(&mut self) {
         self.fetch_opcode();
         self.cpu.previous = Previous::Plain;
         let register = Operand::named(OPCODE >> 3, Pair::Hl);

@@ -11,6 +11,7 @@ mod control;
 mod cpu;
 mod cross_check;
 mod decode;
+mod dispatch;
 mod executor;
 mod flags;
 mod io;
