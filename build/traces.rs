@@ -6,12 +6,13 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::ops::Range;
 
-/// Where BASIC spends its time: restarts and the keyboard, printing, memory management, the
-/// statement loop, graphics, expressions, and the calculator.
-const BUSY: [Range<usize>; 14] = [
+/// Where BASIC spends its time: restarts and the keyboard, BEEP, printing, memory management,
+/// the statement loop, graphics, expressions, and the calculator.
+const BUSY: [Range<usize>; 15] = [
     0x0010..0x0053,
     0x0074..0x0095,
     0x028E..0x0333,
+    0x03B5..0x03F8,
     0x09F4..0x0A11,
     0x0AD9..0x0C86,
     0x0D4D..0x0EAC,

@@ -275,6 +275,12 @@ impl<Map: AddressMap> Bus for SystemBus<'_, Map> {
     }
 
     #[inline(always)]
+    fn unhindered_time(&self, addresses: [u16; 3]) -> u32 {
+        let is_hindered = addresses.into_iter().any(|address| self.map.is_contended(address));
+        if is_hindered { 0 } else { self.deadline.saturating_sub(self.clock) }
+    }
+
+    #[inline(always)]
     fn halt(&mut self) {
         self.deadline = 0;
     }

@@ -35,6 +35,12 @@ pub trait Bus {
         false
     }
 
+    /// How long that goes on being so, if no cycle on these addresses can be held up; or else 0.
+    #[inline(always)]
+    fn unhindered_time(&self, _addresses: [u16; 3]) -> u32 {
+        0
+    }
+
     /// The HALT pin has gone active.
     fn halt(&mut self) {}
 

@@ -66,19 +66,34 @@ fn ldir_across_a_frames_end_the_screen_and_its_own_bytes() {
     }
 }
 
-/// The suites run on a bus of their own, and each bus gets its own compiled copy of the processor.
 #[test]
-fn every_opcode_on_each_real_bus() {
+fn djnz_delays_in_plain_and_contended_memory_and_across_a_frames_end() {
+    // LD B,C; DJNZ to itself; DEC C; and round again.
+    let code = [0x41, 0x10, 0xFE, 0x0D, 0x18, 0xFA];
+    for model in [Model::Spectrum48, Model::Spectrum128] {
+        for (address, i) in [(0x8000, 0x3F), (0x8000, 0x40), (0x6000, 0x3F), (0x7FFE, 0x3F)] {
+            let mut machine = machine_at(model, address, 9_000, &code);
+            machine.cpu.i = i;
+            assert_same_as_stepping(machine, Hooks::NONE, 8);
+        }
+    }
+}
+
+/// The suites run on a bus of their own, and each loop has its own compiled copy of the processor.
+#[test]
+fn every_opcode_in_each_real_loop() {
     let prefixes: [&[u8]; 7] =
         [&[], &[0xCB], &[0xED], &[0xDD], &[0xFD], &[0xDD, 0xCB, 1], &[0xFD, 0xCB, 1]];
-    for (model, seed) in [(Model::Spectrum48, 1), (Model::Spectrum48, 2), (Model::Spectrum128, 3)] {
+    let places =
+        [(Model::Spectrum48, 0x6000), (Model::Spectrum48, 0x8000), (Model::Spectrum128, 0x8000)];
+    for (seed, (model, address)) in (1..).zip(places.repeat(2)) {
         let noise = scrambled(model, seed);
         for (prefix, opcode) in
             prefixes.into_iter().flat_map(|it| (0..=255).map(move |opcode| (it, opcode)))
         {
             let mut machine = noise.clone();
-            (machine.cpu.pc, machine.clock) = (0x8000, model.timing().frame - 4);
-            machine.poke_bytes(0x8000, &[prefix, &[opcode]].concat());
+            (machine.cpu.pc, machine.clock) = (address, model.timing().frame - 4);
+            machine.poke_bytes(address, &[prefix, &[opcode]].concat());
             assert_same_as_stepping(machine, Hooks::NONE, 1);
         }
     }
