@@ -1,5 +1,5 @@
 //! The bundled games' computers, played in the emulator under a referee that sees only the screen
-//! and works out the lines for itself. `-- --nocapture` prints the figures in `docs/games.md`.
+//! and works out the lines for itself. `-- --nocapture` prints the figures in `docs/figures.md`.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
