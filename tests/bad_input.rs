@@ -134,6 +134,16 @@ fn a_full_disk_or_a_closed_pipe_ends_cleanly_and_spoils_nothing() {
 
 #[test]
 #[cfg(unix)]
+fn a_save_that_cannot_be_written_is_reported_once() {
+    let folder = Folder::with(&[("a.bas", "10 SAVE \"all\" CODE 0,30000")]);
+    let ran = folder
+        .shell("trap '' XFSZ; ulimit -f 8; typein --headless a.bas --keys x --tape-out a.tap")
+        .gives(2, &["a.tap"]);
+    assert_eq!(ran.err.matches("cannot be written").count(), 1, "{}", ran.err);
+}
+
+#[test]
+#[cfg(unix)]
 fn ctrl_c_ends_a_run_with_its_files_whole() {
     let folder = Folder::with(&[("a.bas", "10 BEEP .1,0: GO TO 10")]);
     let script = "mkfifo log; typein --headless a.bas --frames 9999999 --trace --wav a.wav 2>log & \

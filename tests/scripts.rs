@@ -85,6 +85,14 @@ fn screens_are_missing_then_accepted_then_compared() {
 }
 
 #[test]
+fn a_failed_screen_is_reported_even_if_its_picture_cannot_be_written() {
+    let folder = Folder::with(&[("a.bas", PROGRAM)]);
+    fs::create_dir(folder.path("s.actual.png")).unwrap();
+    run_steps(&folder, "expect screen \"s.png\"", "")
+        .gives(1, &["is missing", "s.actual.png", "cannot be written", "1 failed"]);
+}
+
+#[test]
 fn an_error_report_fails_the_test_unless_it_is_expected_next() {
     let folder = Folder::with(&[("a.bas", PROGRAM)]);
     run_steps(&folder, "keys \"!{ENTER}\"\nwait idle\nexpect report \"6 Number\"\ncommand \"print a$\"\nexpect text \"!\" at 6,0", "").gives(0, &[]);

@@ -164,7 +164,7 @@ impl Suite {
                 {
                     coverage.add_run(target, profile);
                 }
-                keeper.take(&mut done)?;
+                keeper.take(&mut done);
                 report(done.finished);
             }
             Ok(())
@@ -226,12 +226,15 @@ struct ScreenKeeper {
 }
 
 impl ScreenKeeper {
-    fn take(&mut self, done: &mut Done) -> Result<()> {
-        if let Some(mismatch) = &done.rejected {
+    fn take(&mut self, done: &mut Done) {
+        if let (Some(mismatch), Some((_, account))) = (&done.rejected, &mut done.finished.failure) {
             for (path, bytes) in
                 leftovers(&mismatch.path).into_iter().zip([&mismatch.actual, &mismatch.difference])
             {
-                files::write_with_folders(&path, bytes)?;
+                // The failed test matters more than its evidence, so the run goes on.
+                if let Err(error) = files::write_with_folders(&path, bytes) {
+                    account.push_str(&format!("warning: {error}\n"));
+                }
                 self.left_behind.insert(path);
             }
         }
@@ -244,7 +247,6 @@ impl ScreenKeeper {
                     .get_or_insert((message.clone(), format!("error: {message}\n")));
             }
         }
-        Ok(())
     }
 
     /// Also clears away what earlier failures left beside screens that are now right.

@@ -119,7 +119,10 @@ impl Session<'_> {
         if self.args.headless {
             written = written.and(terminal::result(&driver.screen_text().to_string()));
         }
-        if let (Err(error), Err(_)) = (&outcome, &written) {
+        // A write that ended the run is tried again above, and may fail in the same words.
+        if let (Err(error), Err(unwritten)) = (&outcome, &written)
+            && !unwritten.to_string().contains(&error.to_string())
+        {
             terminal::error(error);
         }
         written.and(outcome)?;
