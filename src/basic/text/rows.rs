@@ -131,7 +131,8 @@ fn is_comment(line: &str, above: Option<&str>) -> bool {
             || rest.contains([';', '$', '"', '=', '('])
             || !rest.contains(char::is_lowercase)
     };
-    !goes_on && !(above.matches('"').count() % 2 == 1 && rest.contains('"'))
+    let closes_a_string = above.matches('"').count() % 2 == 1 && rest.contains('"');
+    !goes_on && !closes_a_string
 }
 
 fn is_fence(line: &str) -> bool {
