@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::basic::judge::{Judge, Reason, Refusal};
 use crate::basic::keyword::{self, DIM, FOR, GO_TO, IF, LET, NEXT, REM, THEN};
 use crate::basic::listing::SourceLine;
+use crate::basic::text::intended_digit;
 use crate::basic::tokenizer::nearest_keyword;
 use crate::basic::{Diagnostic, Source};
 use crate::machine::Model;
@@ -147,7 +148,7 @@ impl<'a> Suspect<'a> {
     fn misread_digit(&mut self) -> Option<String> {
         self.words().into_iter().find_map(|word| {
             let written = self.text(word.clone());
-            let digits = written.replace(['O', 'o'], "0").replace(['l', 'I'], "1");
+            let digits: String = written.chars().map(intended_digit).collect();
             let letters = written.replace('0', "O").replace('1', "l");
             if digits != written
                 && digits.bytes().all(|it| it.is_ascii_digit())

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::compiler::Compiler;
 use super::{Listing, SourceLine, too_big};
 use crate::basic::program::LAST_LINE;
-use crate::basic::text::{Entry, Layout, Rows, saved_variable};
+use crate::basic::text::{Entry, Layout, Rows, intended_digit, saved_variable};
 use crate::basic::tokenizer::Opening;
 use crate::basic::{Diagnostic, Dialect, Severity, Source, Variables, console};
 use crate::machine::Model;
@@ -186,7 +186,7 @@ impl Editor<'_> {
     fn line_number(&self, entry: &Entry, counted: Option<usize>) -> Result<u16, Diagnostic> {
         let written = entry.number.clone().map(|digits| &self.source.text[digits]);
         if let Some(garbled) = written.filter(|it| it.contains(char::is_alphabetic)) {
-            let digits = garbled.replace(['O', 'o'], "0").replace(['l', 'I'], "1");
+            let digits: String = garbled.chars().map(intended_digit).collect();
             let error = Diagnostic::error("line-number", "this line number has a letter in it");
             return Err(error.help(format!("O stands for 0, or l for 1: did you mean {digits}?")));
         }

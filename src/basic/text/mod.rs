@@ -16,4 +16,4 @@ pub use encoding::decode;
 pub use escapes::{Cell, CellKind, Labels, cells};
 pub use foreign::{foreign_basic, foreign_binary};
 pub use layout::{Draft, Entry, Layout, Verdicts};
-pub use rows::{Rows, split_number};
+pub use rows::{Rows, intended_digit, split_number};

@@ -39,7 +39,7 @@ pub fn split_number(line: &str) -> Option<(Range<usize>, usize)> {
         line.len() - line[from..].trim_start_matches(is_part).len()
     };
     let start = past(0, is_blank);
-    let garbled = past(start, |it| it.is_ascii_digit() || "OolI".contains(it));
+    let garbled = past(start, |it| intended_digit(it).is_ascii_digit());
     let is_garbled = line[start..garbled].contains(|it: char| it.is_ascii_digit())
         && matches!(line.as_bytes()[garbled..], [b' ', next, ..] if next.is_ascii_alphabetic());
     let end = if is_garbled { garbled } else { past(start, |it| it.is_ascii_digit()) };
@@ -47,6 +47,15 @@ pub fn split_number(line: &str) -> Option<(Range<usize>, usize)> {
     let has_cursor =
         matches!(line.as_bytes()[end..], [b'>', next, ..] if next.is_ascii_uppercase());
     (end > start).then(|| (start..end, past(end + usize::from(has_cursor), is_blank)))
+}
+
+/// The digit that a letter is easily misread for. Any other character stays as it is.
+pub fn intended_digit(character: char) -> char {
+    match character {
+        'O' | 'o' => '0',
+        'l' | 'I' => '1',
+        other => other,
+    }
 }
 
 pub fn is_blank(character: char) -> bool {
