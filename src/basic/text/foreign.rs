@@ -123,6 +123,9 @@ pub fn foreign_basic(source: &Source, faulty: &[usize]) -> Option<(&'static str,
         })
         .map(|(_, span)| (code_of(line(&span)), span))
         .collect();
+    if suspects.is_empty() {
+        return None;
+    }
     let capitals = source.text.to_ascii_uppercase();
     let is_sinclairs =
         ["BORDER ", "PAPER ", " INK ", "PRINT AT "].iter().any(|it| capitals.contains(it));
