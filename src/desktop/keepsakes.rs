@@ -19,9 +19,7 @@ fn quick_save_path(target: &Target) -> Result<PathBuf> {
         Target::Game(game) => format!("game-{}.szx", game.name),
         Target::File(path) => {
             let mut checksum = flate2::Crc::new();
-            checksum.update(
-                path.canonicalize().as_ref().unwrap_or(path).as_os_str().as_encoded_bytes(),
-            );
+            checksum.update(files::resolved(path).as_os_str().as_encoded_bytes());
             format!("{}-{:08x}.szx", target.stem(), checksum.sum())
         }
     };

@@ -10,11 +10,16 @@ pub use write::{
 };
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// In lower case; empty if there is none.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+/// The whole path with its links followed, or the path as given if it leads nowhere.
+pub fn resolved(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.into())
 }
 
 /// Whether two paths lead to one existing file.

@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::{PoisonError, RwLock};
 
-use super::reason;
+use super::{reason, resolved};
 use crate::error::{Error, Result};
 
 /// Shared for as long as a temporary file has a name.
@@ -89,7 +89,7 @@ fn write_from(path: &Path, mut content: impl Read, may_replace: bool) -> io::Res
         return Err(io::ErrorKind::PermissionDenied.into());
     }
     // Through a link, to the file itself.
-    let path = &fs::canonicalize(path).unwrap_or_else(|_| path.into());
+    let path = &resolved(path);
     let _writing = WRITING.read().unwrap_or_else(PoisonError::into_inner);
     let mut temporary = tempfile::Builder::new()
         .prefix(".typein-")

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
-use std::path::PathBuf;
 
 use crate::basic::Listing;
 use crate::driver::{Profile, Target};
+use crate::files;
 
 #[derive(Default)]
 pub struct Coverage {
@@ -25,9 +25,7 @@ struct Line {
 
 fn identity(target: &Target) -> Target {
     match target {
-        Target::File(path) => {
-            Target::File(path.canonicalize().unwrap_or_else(|_| PathBuf::from(path)))
-        }
+        Target::File(path) => Target::File(files::resolved(path)),
         game => game.clone(),
     }
 }

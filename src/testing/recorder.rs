@@ -245,9 +245,8 @@ fn quoted(text: &str) -> String {
 
 /// `file` as seen from the folder of `script`.
 fn relative(file: &Path, script: &Path) -> PathBuf {
-    let whole = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
-    let (file, folder) =
-        (whole(file), whole(&Path::new(".").join(script.parent().unwrap_or(Path::new("")))));
+    let file = files::resolved(file);
+    let folder = files::resolved(&Path::new(".").join(script.parent().unwrap_or(Path::new(""))));
     let shared = file.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
     let up = folder.components().skip(shared).map(|_| Path::new(".."));
     up.collect::<PathBuf>().join(file.components().skip(shared).collect::<PathBuf>())

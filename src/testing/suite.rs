@@ -55,7 +55,7 @@ impl Suite {
         let mut found = Vec::new();
         paths.iter().try_for_each(|path| find_scripts(path, &mut found))?;
         let mut seen = HashSet::new();
-        found.retain(|path| seen.insert(fs::canonicalize(path).unwrap_or_else(|_| path.clone())));
+        found.retain(|path| seen.insert(files::resolved(path)));
 
         let mut suite = Self {
             scripts: Vec::new(),
