@@ -165,7 +165,9 @@ fn only_szx_holds_the_correction_and_the_others_say_so() {
 fn libspectrum_reads_what_we_write_and_we_read_its_copy() {
     let folder = Folder::with(&[("a.bas", "10 LET a=42: PAUSE 0: PRINT a;INKEY$")]);
     for machine in ["48", "128"] {
-        for (ours, theirs) in [("szx", "z80"), ("z80", "sna"), ("z80", "szx"), ("sna", "sna")] {
+        let pairs = [("szx", "z80"), ("z80", "sna"), ("z80", "szx"), ("sna", "sna")];
+        // libspectrum takes a 128K SNA for a Pentagon's, and says so in any other format.
+        for (ours, theirs) in pairs.into_iter().chain((machine == "48").then_some(("sna", "szx"))) {
             let script = format!(
                 "typein --headless a.bas --machine {machine} --save a.{ours} && snapconv a.{ours} b.{theirs} && typein --headless b.{theirs} --keys k"
             );
