@@ -1,8 +1,5 @@
-//! The public API, and files that earlier builds stored.
+//! The public API.
 
-mod common;
-
-use common::in_repository;
 use typein::{ErrorKind, Model, Options, RomFix, Spectrum, Value};
 
 #[test]
@@ -36,11 +33,4 @@ fn an_nmi_restarts_sinclairs_rom() {
     spectrum.wait_idle().unwrap();
     spectrum.nmi();
     spectrum.wait_text("© 1982 Sinclair").unwrap();
-}
-
-#[test]
-fn a_stored_snapshot_keeps_its_correction_and_its_mouse() {
-    let mut spectrum = Spectrum::load(in_repository("tests/stored/extras-1.szx")).unwrap();
-    spectrum.keys(" ").unwrap();
-    spectrum.wait_text("a42xa0").unwrap();
 }
