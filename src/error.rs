@@ -2,12 +2,14 @@
 
 use std::fmt;
 
+use crate::diagnostic::Diagnostic;
+
 /// Something that could not be done. It displays as a whole message, which names the file and the
 /// place where there is one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,
-    message: String,
+    diagnostics: Vec<Diagnostic>,
 }
 
 /// What kind of thing went wrong.
@@ -26,33 +28,54 @@ pub enum ErrorKind {
 pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
-    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into() }
+    pub(crate) fn new(kind: ErrorKind, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Self {
+        Self { kind, diagnostics: diagnostics.into_iter().collect() }
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {
-        Self::new(ErrorKind::Input, message)
+        Diagnostic::error("usage", message).into()
     }
 
     pub(crate) fn in_file(name: impl fmt::Display, cause: impl fmt::Display) -> Self {
-        Self::input(format!("{name}: {cause}"))
+        Diagnostic::error("file", cause.to_string()).in_file(name).into()
     }
 
-    /// As a terminal shows it. A rendered diagnostic has its own heading.
-    pub(crate) fn with_severity(&self) -> String {
-        let heading = if self.message.starts_with("error: ") { "" } else { "error: " };
-        format!("{heading}{}", self.message)
+    /// One error for all that failed, of the first one's kind. A cause that comes again is left out.
+    pub(crate) fn gather(outcomes: impl IntoIterator<Item = Result<()>>) -> Result<()> {
+        let all = outcomes.into_iter().filter_map(Result::err).reduce(|mut all, next| {
+            if all != next {
+                all.diagnostics.extend(next.diagnostics);
+            }
+            all
+        });
+        all.map_or(Ok(()), Err)
     }
 
     /// What kind of thing went wrong.
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }
+
+    /// Each thing that is wrong, such as every bad line of a listing. There is at least one.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::new(ErrorKind::Input, [diagnostic])
+    }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.message)
+        match &self.diagnostics[..] {
+            [only] if only.span.is_none() && only.notes.is_empty() => f.write_str(&only.summary()),
+            all => {
+                f.write_str(&all.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n\n"))
+            }
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::basic::{self, Listing, ReadOptions};
+use crate::diagnostic::Source;
 use crate::driver::{self, Probes, Setup};
 use crate::files::{self, Content, Opened};
 use crate::formats::snapshot::SnapshotFormat;
@@ -17,8 +18,7 @@ pub fn listing(bytes: &[u8]) {
         ReadOptions { force: bytes.len() % 4 == 0, ..ReadOptions::default() },
     );
     for diagnostic in &listing.diagnostics {
-        diagnostic.render(&listing.source);
-        diagnostic.to_json(&listing.source);
+        let _ = (diagnostic.to_string(), diagnostic.position());
     }
     if !listing.has_errors() {
         assert_survives(&listing.program);
@@ -27,7 +27,7 @@ pub fn listing(bytes: &[u8]) {
 
 fn assert_survives(program: &basic::Program) {
     let text = basic::write_listing(program, &Default::default());
-    let read = Listing::read(basic::Source::new("written", text), ReadOptions::default());
+    let read = Listing::read(Source::new("written", text), ReadOptions::default());
     assert_eq!(
         (&read.program.bytes, &read.program.variables),
         (&program.bytes, &program.variables)

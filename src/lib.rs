@@ -22,6 +22,7 @@ mod basic;
 mod cli;
 #[cfg(feature = "window")]
 mod desktop;
+mod diagnostic;
 mod driver;
 mod error;
 mod files;
@@ -38,6 +39,7 @@ mod z80;
 pub use basic::{Report, Value};
 #[doc(hidden)]
 pub use cli::main as command_line;
+pub use diagnostic::{Diagnostic, Severity};
 pub use error::{Error, ErrorKind, Result};
 pub use machine::{Model, RomFix};
 pub use spectrum::{Options, Spectrum};

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::basic::{Report, Value};
+use crate::diagnostic::Diagnostic;
 use crate::driver::{self, Driver, Outcome, Patience, Probes, Setup};
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::{self, Content, Opened};
@@ -212,11 +213,12 @@ impl Spectrum {
         let kind = match outcome {
             Outcome::Met => return Ok(()),
             Outcome::Error(report) => {
-                return Err(Error::new(ErrorKind::Program, self.driver.explain(&report)));
+                return Err(Error::new(ErrorKind::Program, [self.driver.explain(&report)]));
             }
             Outcome::Refused(_) => ErrorKind::Program,
             _ => ErrorKind::Timeout,
         };
-        Err(Error::new(kind, format!("waiting for {awaited}: {}", self.driver.describe(&outcome))))
+        let message = format!("waiting for {awaited}: {}", self.driver.describe(&outcome));
+        Err(Error::new(kind, [Diagnostic::error("wait", message)]))
     }
 }

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::basic::{Listing, ReadOptions, Source};
+use crate::basic::{Listing, ReadOptions};
+use crate::diagnostic::Source;
 use crate::driver::{Driver, Outcome, Probes, Setup, parse_keys};
 use crate::files::Opened;
 

@@ -3,7 +3,6 @@
 pub mod charset;
 mod check;
 pub mod console;
-mod diagnostic;
 mod exact;
 mod judge;
 pub mod keyword;
@@ -19,7 +18,6 @@ mod tokenizer;
 mod variables;
 
 pub use check::{SCREEN_BUG, explain_report};
-pub use diagnostic::{Diagnostic, Severity, Source};
 pub use exact::{write_listing, write_statement};
 pub use listing::{Listing, ReadOptions};
 pub use program::Program;
@@ -27,3 +25,5 @@ pub use report::{Place, Report};
 pub use text::{Dialect, Directives, decode, foreign_binary};
 pub use tokenizer::{respell_edit_line, tokenize_command};
 pub use variables::{Value, Variables, fingerprint};
+
+use crate::diagnostic::{Diagnostic, Severity, Source};

@@ -4,22 +4,21 @@ use std::path::Path;
 
 use super::args::{CheckArgs, CheckFormat};
 use super::{Status, terminal};
-use crate::basic::{Diagnostic, Listing, Source};
+use crate::basic::Listing;
+use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::files::{Content, Opened};
 
 pub fn check(args: &CheckArgs) -> Result<Status> {
     let (mut status, mut json) = (Status::Done, Vec::new());
     for path in &args.files {
-        let (source, diagnostics) = examine(path, args);
+        let diagnostics = examine(path, args);
         if diagnostics.iter().any(|it| it.is_error() || args.strict) {
             status = Status::Unusable;
         }
-        for diagnostic in &diagnostics {
-            match args.format {
-                CheckFormat::Text => _ = terminal::notice(&diagnostic.render(&source)),
-                CheckFormat::Json => json.push(diagnostic.to_json(&source)),
-            }
+        match args.format {
+            CheckFormat::Text => terminal::report(&diagnostics),
+            CheckFormat::Json => json.extend(diagnostics.iter().map(to_json)),
         }
     }
     if args.format == CheckFormat::Json {
@@ -42,31 +41,35 @@ pub fn check(args: &CheckArgs) -> Result<Status> {
 }
 
 /// Of anything but a listing, all that can be said is whether it is whole.
-fn examine(path: &Path, args: &CheckArgs) -> (Source, Vec<Diagnostic>) {
-    let name = path.display().to_string();
-    let diagnostics = match Opened::open(path).map(|opened| opened.content) {
+fn examine(path: &Path, args: &CheckArgs) -> Vec<Diagnostic> {
+    let name = path.display();
+    match Opened::open(path).map(|opened| opened.content) {
         Ok(Content::Text(source)) => {
             let listing = Listing::read(source, args.reading.setup().read_options());
-            if let Some(notice) = &listing.notice {
-                terminal::notice(&format!("note: {name}: {notice}"));
-            }
-            return (listing.source, listing.diagnostics);
+            terminal::report(&listing.layout_note());
+            listing.diagnostics
         }
         Ok(Content::Tape(file)) => {
             let damage = file.damage.map(|it| Diagnostic::error("file", it));
-            damage
-                .into_iter()
-                .chain(file.warnings.into_iter().map(|it| Diagnostic::warning("file", it)))
-                .collect()
+            let warnings = file.warnings.into_iter().map(|it| Diagnostic::warning("file", it));
+            damage.into_iter().chain(warnings).map(|it| it.in_file(&name)).collect()
         }
         Ok(_) => Vec::new(),
-        Err(error) => {
-            let message = error.to_string();
-            vec![Diagnostic::error(
-                "file",
-                message.strip_prefix(&format!("{name}: ")).unwrap_or(&message),
-            )]
-        }
-    };
-    (Source::new(name, String::new()), diagnostics)
+        Err(error) => error.diagnostics().into(),
+    }
+}
+
+fn to_json(diagnostic: &Diagnostic) -> serde_json::Value {
+    let position = diagnostic.position().unwrap_or((1, 1)..(1, 1));
+    serde_json::json!({
+        "file": diagnostic.file(),
+        "line": position.start.0,
+        "column": position.start.1,
+        "end_line": position.end.0,
+        "end_column": position.end.1,
+        "severity": diagnostic.severity.to_string(),
+        "code": diagnostic.code,
+        "message": diagnostic.message,
+        "help": terminal::with_option(diagnostic).help,
+    })
 }

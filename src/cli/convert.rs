@@ -5,6 +5,7 @@ use std::path::Path;
 use super::args::ConvertArgs;
 use super::{Status, terminal};
 use crate::basic::{self, Directives, Listing, Program, charset};
+use crate::diagnostic::Diagnostic;
 use crate::driver::{ScreenFormat, Target, snapshot_format};
 use crate::error::{Error, Result};
 use crate::files::{self, Content, Opened};
@@ -22,10 +23,7 @@ pub fn convert(args: &ConvertArgs) -> Result<Status> {
     }
     let opened = Opened::open(&args.input)?;
     if let Content::Tape(file) = &opened.content {
-        file.damage
-            .iter()
-            .chain(&file.warnings)
-            .for_each(|it| _ = terminal::notice(&format!("warning: {}: {it}", opened.name)));
+        terminal::report(&file.faults(&opened.name));
     }
     match &extension[..] {
         _ if output == Path::new("-") => terminal::result(&listing_text(opened, args)?)?,
@@ -68,9 +66,8 @@ fn tape_blocks(opened: Opened, args: &ConvertArgs) -> Result<Vec<Vec<u8>>> {
     }
     let (mut program, directives) = program(opened, args)?;
     if directives.rom_fix == Some(RomFix::Screen) {
-        terminal::notice(
-            "note: a tape cannot ask for the SCREEN$ correction; run it with `--rom-fix screen`",
-        );
+        let lost = Diagnostic::note("lost", "a tape cannot ask for the SCREEN$ correction");
+        terminal::report([&lost.help("run it with `--rom-fix screen`")]);
     }
     let stem = Target::File(args.input.clone()).stem();
     program
@@ -109,13 +106,8 @@ fn program(Opened { name, content }: Opened, args: &ConvertArgs) -> Result<(Prog
     let found = match content {
         Content::Text(source) => {
             let listing = Listing::read(source, args.reading.setup().read_options());
-            if listing.has_errors() {
-                return Err(Error::input(listing.errors()));
-            }
-            listing
-                .notice
-                .iter()
-                .for_each(|notice| _ = terminal::notice(&format!("note: {name}: {notice}")));
+            listing.require_no_errors()?;
+            terminal::report(&listing.layout_note());
             directives = listing.directives;
             Some(listing.program).filter(|_| wanted == 1)
         }
@@ -123,9 +115,9 @@ fn program(Opened { name, content }: Opened, args: &ConvertArgs) -> Result<(Prog
         Content::Tape(file) => {
             let count = tape::programs(&file.tape).count();
             if count > 1 && args.program.is_none() {
-                terminal::notice(&format!(
-                    "note: {name}: this is the first of {count} programs; `--program 2` takes the next"
-                ));
+                let choice = format!("this is the first of {count} programs");
+                let choice = Diagnostic::note("choice", choice).in_file(&name);
+                terminal::report([&choice.help("`--program 2` takes the next")]);
             }
             tape::programs(&file.tape).nth(wanted - 1)
         }
@@ -188,6 +180,6 @@ fn snapshot(opened: Opened, args: &ConvertArgs) -> Result<()> {
         ));
     }
     let notices = args.reading.setup().load(opened)?.driver.save_snapshot(&args.output)?;
-    notices.iter().for_each(|notice| _ = terminal::notice(notice));
+    terminal::report(&notices);
     Ok(())
 }

@@ -3,7 +3,7 @@
 use super::args::InfoArgs;
 use super::{Status, terminal};
 use crate::basic::{Listing, Program, console};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::files::{Content, Opened};
 use crate::formats::tape::{Header, TapeFile};
 use crate::machine::tape::{Block, parity};
@@ -11,11 +11,11 @@ use crate::machine::{Machine, Model, RomFix};
 
 pub fn info(args: &InfoArgs) -> Result<Status> {
     let Opened { name, content } = Opened::open(&args.file)?;
-    let (mut faults, mut errors) = (Vec::new(), None);
+    let (mut faults, mut errors) = (Vec::new(), Ok(()));
     let lines = match content {
         Content::Text(source) => {
             let listing = Listing::read(source, args.reading.setup().read_options());
-            errors = listing.has_errors().then(|| listing.errors());
+            errors = listing.require_no_errors();
             let heading = ["BASIC listing".into(), format!("dialect: {}", listing.dialect)];
             heading.into_iter().chain(program(&listing.program)).chain(listing.notice).collect()
         }
@@ -23,7 +23,7 @@ pub fn info(args: &InfoArgs) -> Result<Status> {
             ["+3DOS BASIC program".into()].into_iter().chain(program(&found)).collect()
         }
         Content::Tape(file) => {
-            faults.extend(file.damage.iter().chain(&file.warnings).cloned());
+            faults = file.faults(&name);
             tape(&file)
         }
         Content::Snapshot(format, machine) => {
@@ -32,8 +32,8 @@ pub fn info(args: &InfoArgs) -> Result<Status> {
         Content::Screen(screen) => vec![format!("screen, {} bytes", screen.len())],
     };
     terminal::result(&format!("{name}: {}\n", lines.join("\n")))?;
-    faults.iter().for_each(|fault| _ = terminal::notice(&format!("warning: {name}: {fault}")));
-    errors.map_or(Ok(Status::Done), |errors| Err(Error::input(errors)))
+    terminal::report(&faults);
+    errors.map(|()| Status::Done)
 }
 
 fn program(program: &Program) -> Vec<String> {

@@ -46,7 +46,7 @@ pub fn main() -> ExitCode {
 }
 
 fn fail(error: &Error) -> Status {
-    terminal::error(error);
+    terminal::report(error.diagnostics());
     match error.kind() {
         ErrorKind::Input => Status::Unusable,
         ErrorKind::Program => Status::Failed,

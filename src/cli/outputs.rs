@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use super::args::OutputArgs;
 use super::tape_out::TapeOut;
 use super::terminal;
+use crate::diagnostic::Diagnostic;
 use crate::driver::{Driver, Printout, Probes, Profile, Target};
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::{self, Spool};
@@ -66,10 +67,10 @@ impl<'a> Outputs<'a> {
     }
 
     /// Runs a frame, and records it. Returns notices.
-    pub fn frame(&mut self, driver: &mut Driver) -> Result<Vec<String>> {
+    pub fn frame(&mut self, driver: &mut Driver) -> Result<Vec<Diagnostic>> {
         driver.frame(&mut self.probes);
         if let Some(trace) = self.probes.trace.as_mut().filter(|trace| !trace.is_empty())
-            && !terminal::notice(&std::mem::take(trace))
+            && !terminal::log(&std::mem::take(trace))
         {
             self.probes.trace = None;
         }
@@ -85,9 +86,10 @@ impl<'a> Outputs<'a> {
                 .inspect_err(|_| self.gif = None)?;
         }
         if let Some(difference) = self.probes.difference.take() {
+            let message = format!("cross-check, in frame {}: {difference}", driver.frames);
             return Err(Error::new(
                 ErrorKind::Program,
-                format!("cross-check, in frame {}: {difference}", driver.frames),
+                [Diagnostic::error("cross-check", message)],
             ));
         }
         self.tape_out.collect(&mut driver.machine.devices.deck.saved)
@@ -108,8 +110,7 @@ impl<'a> Outputs<'a> {
 
     /// Writes all that can be written, and then fails with all that could not.
     pub fn finish(mut self, driver: &Driver, exposure: Exposure) -> Result<()> {
-        let say =
-            |notices: Vec<String>| notices.iter().for_each(|notice| _ = terminal::notice(notice));
+        let say = |notices: Vec<Diagnostic>| terminal::report(&notices);
         self.probes.printout.iter_mut().for_each(Printout::finish);
         let mut outcomes = vec![self.tape_out.flush().map(say), self.drain_printout()];
         let close = |spool: Spool, flushed| spool.check(flushed).and_then(|()| spool.finish());
@@ -132,12 +133,11 @@ impl<'a> Outputs<'a> {
                 .map(|(path, format)| files::write(path, &format.capture(driver, exposure))),
         );
         outcomes.extend(self.args.save.iter().map(|path| driver.save_snapshot(path).map(say)));
-        say(self.probes.profile.iter().map(|profile| profile_table(profile, driver)).collect());
-        say(self.probes.cross_check.iter().map(|check| check.summary()).collect());
-
-        let failures: Vec<_> =
-            outcomes.into_iter().filter_map(Result::err).map(|error| error.to_string()).collect();
-        if failures.is_empty() { Ok(()) } else { Err(Error::input(failures.join("\nerror: "))) }
+        let profile = self.probes.profile.iter().map(|profile| profile_table(profile, driver));
+        for text in profile.chain(self.probes.cross_check.iter().map(|check| check.summary())) {
+            terminal::log(&text);
+        }
+        Error::gather(outcomes)
     }
 }
 

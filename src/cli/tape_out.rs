@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::formats::MOST_BYTES;
@@ -29,7 +30,7 @@ impl TapeOut {
     }
 
     /// Takes the blocks that have been saved. Returns notices.
-    pub fn collect(&mut self, saved: &mut Vec<Vec<u8>>) -> Result<Vec<String>> {
+    pub fn collect(&mut self, saved: &mut Vec<Vec<u8>>) -> Result<Vec<Diagnostic>> {
         if saved.is_empty() && self.unwritten.is_empty() {
             return Ok(Vec::new());
         }
@@ -41,7 +42,7 @@ impl TapeOut {
         }
     }
 
-    pub fn flush(&mut self) -> Result<Vec<String>> {
+    pub fn flush(&mut self) -> Result<Vec<Diagnostic>> {
         let mut notices = Vec::new();
         if self.unwritten.is_empty() {
             return Ok(notices);
@@ -62,7 +63,7 @@ impl TapeOut {
             None => {
                 let path =
                     files::write_new(&format!("{}-saved", self.stem), "tap", &self.unwritten)?;
-                notices.push(format!("note: SAVE goes to {}", path.display()));
+                notices.push(Diagnostic::note("save", format!("SAVE goes to {}", path.display())));
                 self.path = Some(path);
             }
         }

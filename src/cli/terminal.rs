@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use crate::diagnostic::{Diagnostic, Remedy, Setting};
 use crate::error::{Error, Result};
 use crate::files;
 
@@ -18,12 +19,29 @@ pub fn result(text: &str) -> Result<()> {
 }
 
 /// To standard error, with a line end. Says whether anyone is still reading.
-pub fn notice(text: &str) -> bool {
+pub fn log(text: &str) -> bool {
     io::stderr().write_all((harmless(text.trim_end()) + "\n").as_bytes()).is_ok()
 }
 
-pub fn error(error: &Error) {
-    notice(&error.with_severity());
+/// To standard error, with a blank line after each that takes several.
+pub fn report<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
+    let mut gap = "";
+    for diagnostic in diagnostics {
+        log(&format!("{gap}{}", with_option(diagnostic)));
+        gap = if diagnostic.span.is_some() { "\n" } else { "" };
+    }
+}
+
+/// On the command line, a remedy is an option.
+pub fn with_option(diagnostic: &Diagnostic) -> Diagnostic {
+    let Some(Remedy { setting, effect }) = diagnostic.remedy else { return diagnostic.clone() };
+    let option = match setting {
+        Setting::Machine(model) => format!("--machine {}", model.option_name()),
+        Setting::RomFix(fix) => format!("--rom-fix {}", fix.name()),
+        Setting::Rom => "--rom".into(),
+    };
+    let other_help = diagnostic.help.iter().map(|help| format!("; {help}")).collect::<String>();
+    diagnostic.clone().help(format!("`{option}` {effect}{other_help}"))
 }
 
 fn harmless(text: &str) -> String {

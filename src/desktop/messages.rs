@@ -1,5 +1,7 @@
 //! What the window has to say.
 
+use crate::diagnostic::Diagnostic;
+
 /// In frames.
 const SHORTEST_STAY: usize = 100;
 const MOST_LINES: usize = 3;
@@ -14,21 +16,14 @@ pub struct Messages {
 }
 
 impl Messages {
-    /// Of a diagnostic, which the terminal has whole, only the first line and the help are shown.
+    /// The terminal has the whole diagnostic, so one line of it is enough here.
+    pub fn report(&mut self, diagnostic: &Diagnostic) {
+        self.show(&diagnostic.summary());
+    }
+
     pub fn show(&mut self, text: &str) {
-        let mut lines = text.lines();
-        let gist = lines
-            .next()
-            .into_iter()
-            .chain(lines.filter_map(|line| line.trim().strip_prefix("= help: ")));
-        let gist = gist.collect::<Vec<_>>().join(": ");
-        let stay = SHORTEST_STAY + 2 * gist.len();
-        self.passing.extend(
-            wrapped(gist.trim_start_matches("note: "))
-                .into_iter()
-                .take(MOST_LINES)
-                .map(|line| (line, stay)),
-        );
+        let stay = SHORTEST_STAY + 2 * text.len();
+        self.passing.extend(wrapped(text).into_iter().take(MOST_LINES).map(|line| (line, stay)));
         self.passing.drain(..self.passing.len().saturating_sub(MOST_LINES));
     }
 

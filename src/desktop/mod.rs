@@ -22,6 +22,7 @@ use std::time::{Duration, Instant};
 
 pub use input::KeyboardMode;
 
+use crate::diagnostic::Diagnostic;
 use crate::driver::{Driver, Setup, Target};
 use crate::error::Result;
 use audio::Audio;
@@ -44,17 +45,17 @@ pub struct Options {
 /// Whoever opened the window.
 pub trait Host {
     /// Runs one frame. Returns notices.
-    fn frame(&mut self, driver: &mut Driver) -> Result<Vec<String>>;
+    fn frame(&mut self, driver: &mut Driver) -> Result<Vec<Diagnostic>>;
     fn has_ended(&mut self, driver: &Driver) -> bool;
     /// For the terminal.
-    fn notice(&mut self, text: &str);
+    fn notice(&mut self, diagnostic: &Diagnostic);
 }
 
 /// Plays until the window is closed or `host` has had enough. Fails if there can be no window, and
 /// otherwise returns the machine, with the first thing that went wrong on the way.
 pub fn play(
     driver: Driver,
-    notices: &[String],
+    notices: &[Diagnostic],
     options: Options,
     host: &mut dyn Host,
 ) -> Result<(Driver, Result<()>)> {
@@ -64,9 +65,11 @@ pub fn play(
     let mut view = View::new(&driver.origin.directives().hints);
     let mut window = Window::open(&driver.origin.name, view.natural_size(options.scale))?;
     let mut player = Player::new(driver, options, host)?;
-    notices.iter().for_each(|notice| player.messages.show(notice));
+    notices.iter().for_each(|notice| player.messages.report(notice));
     player.audio = Audio::open()
-        .inspect_err(|why| player.tell(&format!("note: there is no sound: {why}")))
+        .inspect_err(|why| {
+            player.tell(&Diagnostic::note("sound", format!("there is no sound: {why}")))
+        })
         .ok();
 
     let mut deadline = Instant::now();

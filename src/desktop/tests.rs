@@ -10,6 +10,7 @@ use super::player::Player;
 use super::rewind::Rewind;
 use super::view::View;
 use super::{Host, KeyboardMode, Options};
+use crate::diagnostic::Diagnostic;
 use crate::driver::{Driver, GAMES, Probes, Setup, Stroke, Target};
 use crate::error::Result;
 use crate::machine::Model;
@@ -19,7 +20,7 @@ use crate::testing::Suite;
 struct Quiet;
 
 impl Host for Quiet {
-    fn frame(&mut self, driver: &mut Driver) -> Result<Vec<String>> {
+    fn frame(&mut self, driver: &mut Driver) -> Result<Vec<Diagnostic>> {
         driver.frame(&mut Probes::default());
         Ok(Vec::new())
     }
@@ -28,7 +29,7 @@ impl Host for Quiet {
         false
     }
 
-    fn notice(&mut self, _: &str) {}
+    fn notice(&mut self, _: &Diagnostic) {}
 }
 
 fn options(keyboard: KeyboardMode) -> Options {

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::Driver;
+use crate::diagnostic::{Diagnostic, Remedy, Setting};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::formats::png;
@@ -40,9 +41,13 @@ pub fn snapshot_format(path: &Path) -> std::result::Result<SnapshotFormat, Strin
         .ok_or("a snapshot's name ends in .szx, .z80 or .sna".into())
 }
 
+const CORRECT_AGAIN: Remedy =
+    Remedy { setting: Setting::RomFix(RomFix::Screen), effect: "brings it back when it is opened" };
+const FIT_ROM_AGAIN: Remedy = Remedy { setting: Setting::Rom, ..CORRECT_AGAIN };
+
 impl Driver {
     /// Returns notices of what the format cannot hold.
-    pub fn save_snapshot(&self, path: &Path) -> Result<Vec<String>> {
+    pub fn save_snapshot(&self, path: &Path) -> Result<Vec<Diagnostic>> {
         let in_file = |cause| Error::in_file(path.display(), cause);
         let format = snapshot_format(path).map_err(in_file)?;
         let mut machine = self.machine.clone();
@@ -53,15 +58,13 @@ impl Driver {
         files::write(path, &format.write(&machine).map_err(in_file)?)?;
         let memory = &self.machine.memory;
         let losses = [
-            (memory.rom_fix() == RomFix::Screen, "the SCREEN$ correction", "--rom-fix screen"),
-            (memory.custom_rom().is_some(), "the ROM", "--rom"),
+            (memory.rom_fix() == RomFix::Screen, "the SCREEN$ correction", &CORRECT_AGAIN),
+            (memory.custom_rom().is_some(), "the ROM", &FIT_ROM_AGAIN),
         ];
         let lost = losses.into_iter().filter(|loss| loss.0 && format != SnapshotFormat::Szx);
-        let notice = |(_, what, option)| {
-            format!(
-                "note: {} cannot hold {what}: open it with `{option}`, or save as .szx",
-                path.display()
-            )
+        let notice = |(_, what, remedy)| {
+            let notice = Diagnostic::note("lost", format!("it cannot hold {what}"));
+            notice.in_file(path.display()).with_remedy(remedy).help("a .szx holds it")
         };
         Ok(lost.map(notice).collect())
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Driver, start};
 use crate::basic::{Dialect, Directives, Listing, ReadOptions, SCREEN_BUG, console};
+use crate::diagnostic::{Diagnostic, Remedy, Setting};
 use crate::error::{Error, Result};
 use crate::files::{Content, Opened};
 use crate::machine::tape::Tape;
@@ -43,16 +44,16 @@ impl Origin {
     }
 
     /// Why a loader found no more tape.
-    pub fn starvation(&self) -> String {
+    pub fn starvation(&self) -> Diagnostic {
         let cause = self.damage.as_ref().map_or("it has ended, or there is none", |damage| damage);
-        format!("{}: the program is waiting for more tape: {cause}", self.name)
+        Diagnostic::error("tape", format!("the program is waiting for more tape: {cause}"))
+            .in_file(&self.name)
     }
 }
 
 pub struct Loaded {
     pub driver: Driver,
-    /// Whole messages, for standard error.
-    pub notices: Vec<String>,
+    pub notices: Vec<Diagnostic>,
 }
 
 impl Setup {
@@ -85,9 +86,7 @@ impl Setup {
                 start::program(machine, &program)
             }
             Content::Tape(file) => {
-                let warnings = file.damage.iter().chain(&file.warnings);
-                notices
-                    .extend(warnings.map(|warning| format!("warning: {}: {warning}", origin.name)));
+                notices.extend(file.faults(&origin.name));
                 origin.damage = file.damage;
                 after_loading = start::command_after_loading(&file.tape);
                 start::tape(self.booted(file.tape.model)?, file.tape)
@@ -106,19 +105,15 @@ impl Setup {
     }
 
     /// A run shows the warnings that bear on what is about to happen; `check` shows them all.
-    fn read_listing(&self, listing: Listing, notices: &mut Vec<String>) -> Result<Listing> {
-        if listing.has_errors() {
-            return Err(Error::input(listing.errors()));
-        }
-        notices.extend(
-            listing.notice.iter().map(|notice| format!("note: {}: {notice}", listing.source.name)),
-        );
+    fn read_listing(&self, listing: Listing, notices: &mut Vec<Diagnostic>) -> Result<Listing> {
+        listing.require_no_errors()?;
+        notices.extend(listing.layout_note());
         let having = |codes: &'static [&str]| {
             listing.diagnostics.iter().filter(|it| codes.contains(&it.code))
         };
         let shown =
             having(&["syntax", "line-number", "directive"]).chain(having(&[SCREEN_BUG]).take(1));
-        notices.extend(shown.map(|warning| warning.render(&listing.source)));
+        notices.extend(shown.cloned());
         Ok(listing)
     }
 
@@ -147,10 +142,13 @@ impl Setup {
         let mut machine = match (machine.model(), self.model) {
             (Model::Spectrum48, Some(Model::Spectrum128)) => machine.moved_to_128(),
             (Model::Spectrum128, Some(Model::Spectrum48)) => {
-                return Err(Error::in_file(
-                    name,
+                const OWN_MACHINE: Remedy =
+                    Remedy { setting: Setting::Machine(Model::Spectrum128), effect: "runs it" };
+                let error = Diagnostic::error(
+                    "file",
                     "it is a snapshot of a 128K, which a 48K cannot hold",
-                ));
+                );
+                return Err(error.in_file(name).with_remedy(&OWN_MACHINE).into());
             }
             _ => machine,
         };
@@ -158,7 +156,12 @@ impl Setup {
         Ok(machine)
     }
 
-    fn attach(&self, machine: &mut Machine, directives: &Directives, notices: &mut Vec<String>) {
+    fn attach(
+        &self,
+        machine: &mut Machine,
+        directives: &Directives,
+        notices: &mut Vec<Diagnostic>,
+    ) {
         let devices = &mut machine.devices;
         devices.issue2 |= self.issue2;
         devices.joystick = self.joystick.or(directives.joystick).or(devices.joystick);
@@ -173,10 +176,17 @@ impl Setup {
             machine.memory.set_rom_fix(fix);
         }
         if machine.memory.rom_fix() == RomFix::Screen {
-            notices.push("note: the ROM's SCREEN$ bug is corrected; `--rom-fix none` runs it as Sinclair made it".into());
+            const UNCORRECT: Remedy = Remedy {
+                setting: Setting::RomFix(RomFix::None),
+                effect: "runs it as Sinclair made it",
+            };
+            let notice = Diagnostic::note("rom-fix", "the ROM's SCREEN$ bug is corrected");
+            notices.push(notice.with_remedy(&UNCORRECT));
         }
         if !machine.memory.rom_is_recognised() {
-            notices.push("note: this ROM is not recognised, so it is not corrected, tapes play in full, and only --frames, --until or the timeout ends a headless run".into());
+            let message = "this ROM is not recognised, so it is not corrected, tapes play in full, \
+                and typein cannot tell when the program is idle or has ended";
+            notices.push(Diagnostic::note("unknown-rom", message));
         }
     }
 }

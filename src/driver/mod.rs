@@ -34,6 +34,7 @@ pub use tones::Tones;
 pub use waiting::{DEFAULT_TIMEOUT, Outcome, Patience, when_screen_changes};
 
 use crate::basic::{self, Report, Variables, console, sysvar};
+use crate::diagnostic::Diagnostic;
 use crate::machine::{Hook, Hooks, Machine, Model, Stop};
 use activity::Activity;
 use typist::Typist;
@@ -160,14 +161,15 @@ impl Driver {
     }
 
     /// A report, and for a listing the statement that caused it with the values of its variables.
-    pub fn explain(&self, report: &Report) -> String {
+    pub fn explain(&self, report: &Report) -> Diagnostic {
         let listing = self.origin.listing.as_ref().filter(|listing| {
             basic::Program::in_memory(&self.machine)
                 .is_some_and(|it| listing.still_has(&it, report.place))
         });
         let explained = listing.and_then(|it| basic::explain_report(it, report, &self.variables()));
         explained.unwrap_or_else(|| {
-            format!("error: {}: the program stopped with {report}", self.origin.name)
+            Diagnostic::error("report", format!("the program stopped with {report}"))
+                .in_file(&self.origin.name)
         })
     }
 

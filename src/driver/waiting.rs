@@ -187,7 +187,7 @@ impl Driver {
                 format!("the program stopped with {report}")
             }
             (Outcome::Idle, None) => "the program is idle".into(),
-            (Outcome::Starved, _) => self.origin.starvation(),
+            (Outcome::Starved, _) => self.origin.starvation().summary(),
             (Outcome::Timeout, _) => "the timeout ran out".into(),
             (Outcome::Refused(reason), _) => (*reason).into(),
         }

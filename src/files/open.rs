@@ -5,7 +5,8 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::{archive, extension, reason};
-use crate::basic::{self, Program, Source};
+use crate::basic::{self, Program};
+use crate::diagnostic::Source;
 use crate::error::{Error, Result};
 use crate::formats::snapshot::SnapshotFormat;
 use crate::formats::tape::{TapeFile, TapeFormat};

@@ -78,6 +78,13 @@ impl Model {
         f64::from(self.timing().hertz) / f64::from(self.timing().frame)
     }
 
+    pub(crate) fn option_name(self) -> &'static str {
+        match self {
+            Self::Spectrum48 => "48",
+            Self::Spectrum128 => "128",
+        }
+    }
+
     /// `48` or `128`, as options, scripts and listings name it.
     pub(crate) fn named(name: &str) -> Result<Self, String> {
         match name.trim_end_matches(['k', 'K']) {

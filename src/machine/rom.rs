@@ -32,6 +32,13 @@ pub const SCREEN_FAULT: usize = 0x257D;
 pub const RET: u8 = 0xC9;
 
 impl RomFix {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::None => "none",
+            Self::Screen => "screen",
+        }
+    }
+
     pub(crate) fn named(name: &str) -> Result<Self, String> {
         match name {
             "none" => Ok(Self::None),

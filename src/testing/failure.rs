@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use super::screens::Mismatch;
 use super::script::Step;
-use crate::basic::{Diagnostic, Place, Source};
+use crate::basic::Place;
+use crate::diagnostic::{Diagnostic, Source};
 use crate::driver::Driver;
 
 pub type Passed = Result<(), Failure>;
@@ -37,9 +38,10 @@ impl Failure {
         notes.extend(error.is_none().then(|| running_line(driver)));
         let span = step.map(|step| step.span.clone());
         let mut text = Diagnostic { span, notes, ..Diagnostic::error("test", &self.message) }
-            .render(script)
+            .in_source(script)
+            .to_string()
             + "\n";
-        text.extend(error.map(|report| driver.explain(report) + "\n"));
+        text.extend(error.map(|report| format!("{}\n", driver.explain(report))));
 
         let edge = format!("   +{}+\n", "-".repeat(32));
         text += &edge;

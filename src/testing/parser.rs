@@ -6,8 +6,10 @@ use std::path::{Component, Path, PathBuf};
 
 use super::script::{Act, Cell, Expectation, ScreenFile, Script, Settings, Step, Test, Verb};
 use super::words::{Parsed, Words};
-use crate::basic::{Diagnostic, Source, Value, Variables, charset};
+use crate::basic::{Value, Variables, charset};
+use crate::diagnostic::{Diagnostic, Source};
 use crate::driver::{Game, ScreenFormat, Stroke, Target, parse_keys, spelt_out};
+use crate::error::{Error, ErrorKind};
 use crate::machine::{Joystick, Keys, Model, Mouse, RomFix, Stick};
 
 const SETTINGS: [&str; 8] =
@@ -27,8 +29,8 @@ const STEPS: [&str; 11] = [
 ];
 const LAST_CELL: Cell = (23, 31);
 
-/// Paths in it are relative to `folder`. The error is all its mistakes, rendered.
-pub fn parse(source: Source, folder: &Path) -> Result<Script, String> {
+/// Paths in it are relative to `folder`. The error is all its mistakes.
+pub fn parse(source: Source, folder: &Path) -> Result<Script, Error> {
     let mut parser = Parser {
         folder,
         settings: Settings::default(),
@@ -54,7 +56,10 @@ pub fn parse(source: Source, folder: &Path) -> Result<Script, String> {
         }
     }
     if !mistakes.is_empty() {
-        return Err(Diagnostic::render_all(&mistakes, &source));
+        return Err(Error::new(
+            ErrorKind::Input,
+            mistakes.into_iter().map(|it| it.in_source(&source)),
+        ));
     }
     let tests = parser.tests.into_iter().map(|(test, _)| test).collect();
     Ok(Script { source, shared: parser.shared, tests, loads: parser.loads })

@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use crate::basic::{Source, Value};
+use crate::basic::Value;
+use crate::diagnostic::Source;
 use crate::driver::{ScreenFormat, Setup, Stroke, Target};
 use crate::machine::{Joystick, Keys, Model, Mouse, RomFix, Stick};
 

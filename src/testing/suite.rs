@@ -13,7 +13,7 @@ use super::parser::parse;
 use super::runner::Run;
 use super::screens::{Mismatch, leftovers};
 use super::script::{Expectation, Script, Settings, Step, Test, Verb};
-use crate::basic::Diagnostic;
+use crate::diagnostic::Diagnostic;
 use crate::driver::Profile;
 use crate::error::{Error, Result};
 use crate::files;
@@ -62,14 +62,7 @@ impl Suite {
             updates: false,
             coverage: measures_coverage.then(Coverage::default),
         };
-        let mistakes: Vec<_> = found
-            .iter()
-            .filter_map(|path| suite.add(path, filter).err())
-            .map(|it| it.to_string())
-            .collect();
-        if !mistakes.is_empty() {
-            return Err(Error::input(mistakes.join("\n\n")));
-        }
+        Error::gather(found.iter().map(|path| suite.add(path, filter)))?;
         if suite.scripts.iter().all(|script| script.tests.is_empty()) {
             let places =
                 paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ");
@@ -84,8 +77,7 @@ impl Suite {
 
     fn add(&mut self, path: &Path, filter: Option<&str>) -> Result<()> {
         let source = files::text(&path.display().to_string(), &files::read(path)?)?;
-        let mut script =
-            parse(source, path.parent().unwrap_or(Path::new(""))).map_err(Error::input)?;
+        let mut script = parse(source, path.parent().unwrap_or(Path::new("")))?;
         script
             .tests
             .retain(|test| test.name.to_lowercase().contains(&filter.unwrap_or("").to_lowercase()));
@@ -103,7 +95,10 @@ impl Suite {
                     .map(|load| load.1.clone());
                 let pointer =
                     Diagnostic { span, ..Diagnostic::error("script", "this cannot be loaded") };
-                Error::input(format!("{}\n{error}", pointer.render(&script.source)))
+                Error::new(
+                    error.kind(),
+                    [&[pointer.in_source(&script.source)], error.diagnostics()].concat(),
+                )
             })?;
             if let (Some(coverage), Some(target), Some(listing)) =
                 (&mut self.coverage, &test.settings.target, &run.driver.origin.listing)

@@ -3,7 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::script::Cell;
-use crate::basic::Diagnostic;
+use crate::diagnostic::Diagnostic;
 
 pub type Parsed<T> = Result<T, Diagnostic>;
 

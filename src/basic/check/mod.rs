@@ -12,7 +12,11 @@ use super::program::statements;
 use super::{Diagnostic, Listing, Report, Variables};
 
 /// The statement at which a run stopped, with the values of its variables.
-pub fn explain_report(listing: &Listing, report: &Report, variables: &Variables) -> Option<String> {
+pub fn explain_report(
+    listing: &Listing,
+    report: &Report,
+    variables: &Variables,
+) -> Option<Diagnostic> {
     let (line, span) = listing.statement(report.place)?;
     let mut names: Vec<String> = Vec::new();
     let statement =
@@ -25,6 +29,6 @@ pub fn explain_report(listing: &Listing, report: &Report, variables: &Variables)
     let notes = names.iter().map(|name| variables.describe(name)).collect();
     Some(
         Diagnostic { notes, ..Diagnostic::error("report", report.to_string()).at(span) }
-            .render(&listing.source),
+            .in_source(&listing.source),
     )
 }

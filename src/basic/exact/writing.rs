@@ -66,7 +66,7 @@ fn exact_line(line: Line, judge: &mut Judge) -> Option<String> {
             format!("{:4} {marker}{}", line.number, write(&typed, &numbers, judge.model()));
         let source = Source::new("", written.trim_end().into());
         let read_back = reading::line(&source, 0..source.text.len(), judge).ok()?;
-        (read_back.text == text).then_some(source.text)
+        (read_back.text == text).then(|| source.text.to_string())
     })
 }
 

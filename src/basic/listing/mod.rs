@@ -9,6 +9,7 @@ use super::check::lint;
 use super::program::{statements, without_hidden_numbers};
 use super::text::{directive, foreign_basic};
 use super::{Diagnostic, Dialect, Directives, Place, Program, Source, console, exact, keyword};
+use crate::error::{Error, ErrorKind, Result};
 use crate::machine::{Model, RomFix};
 
 /// What the user has said, which overrules what the listing says or suggests.
@@ -60,6 +61,13 @@ pub struct Listing {
 
 impl Listing {
     pub fn read(source: Source, options: ReadOptions) -> Self {
+        let mut listing = Self::read_lines(source, options);
+        let diagnostics = listing.diagnostics.drain(..).map(|it| it.in_source(&listing.source));
+        listing.diagnostics = diagnostics.collect();
+        listing
+    }
+
+    fn read_lines(source: Source, options: ReadOptions) -> Self {
         let mut diagnostics = Vec::new();
         let directives = Directives::read(&source, &mut diagnostics);
         let dialect =
@@ -107,9 +115,21 @@ impl Listing {
         self.diagnostics.iter().any(Diagnostic::is_error)
     }
 
-    /// Its errors, rendered.
+    /// Fails with all its errors.
+    pub fn require_no_errors(&self) -> Result<()> {
+        let errors = self.diagnostics.iter().filter(|it| it.is_error()).cloned();
+        if self.has_errors() { Err(Error::new(ErrorKind::Input, errors)) } else { Ok(()) }
+    }
+
+    /// Its errors, as a terminal shows them.
+    #[cfg(test)]
     pub fn errors(&self) -> String {
-        Diagnostic::render_all(self.diagnostics.iter().filter(|it| it.is_error()), &self.source)
+        self.require_no_errors().err().map(|error| error.to_string()).unwrap_or_default()
+    }
+
+    /// What was skipped or joined.
+    pub fn layout_note(&self) -> Option<Diagnostic> {
+        Some(Diagnostic::note("layout", self.notice.as_ref()?).in_source(&self.source))
     }
 
     /// Whether the line at `place` in a running program is still this listing's, and not one that

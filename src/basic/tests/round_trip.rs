@@ -56,7 +56,7 @@ proptest! {
     #[test]
     fn any_text_is_read_without_a_panic(text in r#"([0-9]{1,3} ?|PRINT|LET |to|REM|[a-c]|[ "$(),:;=@\\{}#\n]|é|“|Ⓐ|```|Var a: Num = ){0,40}"#) {
         let read = listing(&text);
-        prop_assert!(read.diagnostics.iter().all(|it| !it.render(&read.source).is_empty()));
+        prop_assert!(read.diagnostics.iter().all(|it| !it.to_string().is_empty()));
         prop_assert!(read.has_errors() || !read.program.bytes.is_empty());
     }
 }

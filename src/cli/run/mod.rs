@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::args::{OutputArgs, RunArgs};
 use super::outputs::Outputs;
 use super::{Status, interrupt, terminal};
+use crate::diagnostic::Diagnostic;
 use crate::driver::{DEFAULT_TIMEOUT, Driver, GAMES, Loaded, Outcome, Patience, Setup, Target};
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::{self, Content, Opened};
@@ -49,17 +50,14 @@ fn setup(args: &RunArgs) -> Result<Setup> {
     let rom = hardware
         .rom
         .as_ref()
-        .map(|path| Ok((path.display().to_string(), files::read(path)?)))
+        .map(|path| files::read(path).map(|image| (path.display().to_string(), image)))
         .transpose()?;
     let tape =
         hardware.tape.as_deref().map(Opened::open).transpose()?.map(|Opened { name, content }| {
             let Content::Tape(file) = content else {
                 return Err(Error::in_file(name, "it is not a tape"));
             };
-            file.damage
-                .iter()
-                .chain(&file.warnings)
-                .for_each(|it| _ = terminal::notice(&format!("warning: {name}: {it}")));
+            terminal::report(&file.faults(&name));
             Ok(file.tape.into())
         });
     Ok(Setup {
@@ -92,7 +90,7 @@ struct Session<'a> {
 
 impl Session<'_> {
     fn begin(&mut self, Loaded { mut driver, notices }: Loaded) -> Driver {
-        notices.iter().for_each(|notice| _ = terminal::notice(notice));
+        terminal::report(&notices);
         driver.typist.extend(self.args.keys.iter().flat_map(|keys| keys.0.clone()));
         driver
     }
@@ -120,10 +118,9 @@ impl Session<'_> {
             written = written.and(terminal::result(&driver.screen_text().to_string()));
         }
         // A write that ended the run is tried again above, and may fail in the same words.
-        if let (Err(error), Err(unwritten)) = (&outcome, &written)
-            && !unwritten.to_string().contains(&error.to_string())
-        {
-            terminal::error(error);
+        if let (Err(error), Err(unwritten)) = (&outcome, &written) {
+            let unwritten = unwritten.diagnostics();
+            terminal::report(error.diagnostics().iter().filter(|it| !unwritten.contains(it)));
         }
         written.and(outcome)?;
         match (self.end, &self.args.until) {
@@ -131,7 +128,8 @@ impl Session<'_> {
             (Some(End::UntilMet), _) | (_, None) => Ok(Status::Done),
             (_, Some(text)) => Err(Error::new(
                 ErrorKind::Timeout,
-                format!("{}: the screen never showed {text:?}", driver.origin.name),
+                [Diagnostic::error("until", format!("the screen never showed {text:?}"))
+                    .in_file(&driver.origin.name)],
             )),
         }
     }
@@ -164,22 +162,19 @@ fn run_headless(driver: &mut Driver, session: &mut Session) -> Result<()> {
                     if driver.typist.has_queue() { ", with keys still to press" } else { "" };
                 (
                     ErrorKind::Timeout,
-                    format!(
-                        "{}: the timeout of {seconds} emulated seconds ran out{keys}",
-                        driver.origin.name
-                    ),
+                    Diagnostic::error(
+                        "timeout",
+                        format!("the timeout of {seconds} emulated seconds ran out{keys}"),
+                    )
+                    .in_file(&driver.origin.name),
                 )
             }
             None => {
-                session
-                    .outputs
-                    .frame(driver)?
-                    .iter()
-                    .for_each(|notice| _ = terminal::notice(notice));
+                terminal::report(&session.outputs.frame(driver)?);
                 continue;
             }
         };
-        return Err(Error::new(kind, message));
+        return Err(Error::new(kind, [message]));
     }
     Ok(())
 }

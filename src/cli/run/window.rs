@@ -4,6 +4,7 @@ use super::Session;
 use crate::cli::args::KeyboardArg;
 use crate::cli::{Status, terminal};
 use crate::desktop::{self, Host, KeyboardMode, Options};
+use crate::diagnostic::Diagnostic;
 use crate::driver::{Driver, Setup, Target};
 use crate::error::Result;
 use crate::files::{Content, Opened};
@@ -33,7 +34,7 @@ pub fn play(target: Target, opened: Opened, setup: Setup, mut session: Session) 
 }
 
 impl Host for Session<'_> {
-    fn frame(&mut self, driver: &mut Driver) -> Result<Vec<String>> {
+    fn frame(&mut self, driver: &mut Driver) -> Result<Vec<Diagnostic>> {
         self.outputs.frame(driver)
     }
 
@@ -41,7 +42,7 @@ impl Host for Session<'_> {
         Session::has_ended(self, driver)
     }
 
-    fn notice(&mut self, text: &str) {
-        terminal::notice(text);
+    fn notice(&mut self, diagnostic: &Diagnostic) {
+        terminal::report([diagnostic]);
     }
 }

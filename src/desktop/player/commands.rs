@@ -1,11 +1,12 @@
 //! What the shortcuts do, and what comes of the errands that they start.
 
 use super::{LOUDEST, PAUSED, Player};
-use crate::basic::{Listing, Source};
+use crate::basic::Listing;
 use crate::desktop::errands::Arrival;
 use crate::desktop::input::KeyboardMode;
 use crate::desktop::keepsakes;
 use crate::desktop::shortcuts::Shortcut;
+use crate::diagnostic::Source;
 use crate::driver::{Target, spelt_out};
 use crate::error::{Error, Result};
 use crate::files::{self, Content, Opened};
@@ -26,8 +27,8 @@ impl Player<'_> {
             Ok(message) if message.is_empty() => {}
             Ok(message) => self.messages.confirm(&message),
             Err(error) => {
-                self.host.notice(&error.with_severity());
-                self.messages.fault = Some(error.with_severity() + "\n\nEsc closes this.");
+                error.diagnostics().iter().for_each(|it| self.host.notice(it));
+                self.messages.fault = Some(format!("{error}\n\nEsc closes this."));
             }
         }
     }
@@ -155,9 +156,7 @@ impl Player<'_> {
             return self.run(Opened { name: NAME.into(), content: Content::Text(source) });
         }
         let listing = Listing::read(source, self.options.setup.read_options());
-        if listing.has_errors() {
-            return Err(Error::input(listing.errors()));
-        }
+        listing.require_no_errors()?;
         self.driver.take_lines(&listing).map_err(|cause| Error::in_file(NAME, cause))?;
         Ok(format!("Entered {} lines. RUN starts them", listing.lines.len()))
     }

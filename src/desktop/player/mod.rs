@@ -13,6 +13,7 @@ use super::rewind::Rewind;
 use super::shortcuts::Shortcut;
 use super::view::Layout;
 use super::{Host, Options};
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::driver::{Driver, Stroke, Target, Wait};
 use crate::error::{Error, ErrorKind, Result};
 use crate::files;
@@ -108,9 +109,9 @@ impl<'a> Player<'a> {
     }
 
     /// On the screen and in the terminal.
-    pub fn tell(&mut self, notice: &str) {
+    pub fn tell(&mut self, notice: &Diagnostic) {
         self.host.notice(notice);
-        self.messages.show(notice);
+        self.messages.report(notice);
     }
 
     pub fn has_ended(&mut self) -> bool {
@@ -126,7 +127,7 @@ impl<'a> Player<'a> {
     fn end_recording(&mut self) {
         self.options.record = None;
         match self.recorder.take().map(|recorder| recorder.finish(&self.driver)) {
-            Some(Ok(notice)) => self.tell(&format!("note: {notice}")),
+            Some(Ok(notice)) => self.tell(&Diagnostic::note("recording", notice)),
             Some(Err(error)) => self.fail(error),
             None => {}
         }
@@ -256,7 +257,7 @@ impl<'a> Player<'a> {
         }
         let is_starved = self.driver.is_starved();
         if is_starved && !self.was_starved {
-            self.tell(&format!("note: {}", self.driver.origin.starvation()));
+            self.tell(&Diagnostic { severity: Severity::Note, ..self.driver.origin.starvation() });
         }
         self.was_starved = is_starved || self.was_starved && self.driver.waiting().is_none();
         self.picture_is_stale |= self.driver.screen_changed();
@@ -267,7 +268,7 @@ impl<'a> Player<'a> {
             && let Err(why) = audio.play(&self.driver.machine, self.options.speed, level)
         {
             self.audio = None;
-            self.tell(&format!("note: there is no more sound: {why}"));
+            self.tell(&Diagnostic::note("sound", format!("there is no more sound: {why}")));
         }
         !self.has_ended()
     }

@@ -12,6 +12,7 @@ mod tzx_signals;
 pub use header::{Header, HeaderKind, first_header, program_blocks, programs};
 
 use super::bytes::{Bytes, Result};
+use crate::diagnostic::Diagnostic;
 use crate::machine::tape::{Block, Tape, parity};
 
 const MOST_BLOCKS: usize = 65_535;
@@ -69,6 +70,12 @@ impl TapeFile {
             _ if this.tape.blocks.is_empty() => Err("the tape has no blocks".into()),
             _ => Ok(this),
         }
+    }
+
+    /// The damage and the warnings, for a file called `name`.
+    pub fn faults(&self, name: &str) -> Vec<Diagnostic> {
+        let faults = self.damage.iter().chain(&self.warnings);
+        faults.map(|fault| Diagnostic::warning("file", fault).in_file(name)).collect()
     }
 
     /// Reads to the end, or to the first block that cannot be read.

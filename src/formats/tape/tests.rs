@@ -242,6 +242,7 @@ fn whole_blocks_before_the_damage_still_load() {
         driver
             .origin
             .starvation()
+            .message
             .contains(&format!("block 4, at offset {last_block}: it is cut short")),
         "{}",
         driver.origin.starvation()

@@ -1,0 +1,123 @@
+//! Errors, warnings and notices, as values. Only a front end turns them into text.
+
+mod render;
+mod source;
+
+use std::fmt;
+use std::ops::Range;
+
+pub use source::Source;
+
+use crate::machine::{Model, RomFix};
+
+/// How much a [`Diagnostic`] matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Severity {
+    /// What was asked for cannot be done.
+    Error,
+    /// It can be done, but the result may not be the one intended.
+    Warning,
+    /// Nothing is wrong, but typein has made a choice that the user should know of.
+    Note,
+}
+
+/// Something that typein has to say about a file or a run. It displays as a compiler's messages do.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub(crate) severity: Severity,
+    pub(crate) code: &'static str,
+    pub(crate) message: String,
+    /// The file that it is about. One that is not text has only a name.
+    pub(crate) source: Option<Box<Source>>,
+    /// None when it is about the whole file.
+    pub(crate) span: Option<Range<usize>>,
+    pub(crate) help: Option<String>,
+    pub(crate) remedy: Option<&'static Remedy>,
+    pub(crate) notes: Vec<String>,
+}
+
+/// A setting that would help. Each front end has its own way to name one, such as an option.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Remedy {
+    pub setting: Setting,
+    /// What it does, as the rest of a sentence: "runs it as Sinclair made it".
+    pub effect: &'static str,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Setting {
+    Machine(Model),
+    RomFix(RomFix),
+    Rom,
+}
+
+impl Diagnostic {
+    fn new(severity: Severity, code: &'static str, message: String) -> Self {
+        let (source, span, help, remedy) = (None, None, None, None);
+        Self { severity, code, message, source, span, help, remedy, notes: Vec::new() }
+    }
+
+    pub(crate) fn error(code: &'static str, message: impl Into<String>) -> Self {
+        Self::new(Severity::Error, code, message.into())
+    }
+
+    pub(crate) fn warning(code: &'static str, message: impl Into<String>) -> Self {
+        Self::new(Severity::Warning, code, message.into())
+    }
+
+    pub(crate) fn note(code: &'static str, message: impl Into<String>) -> Self {
+        Self::new(Severity::Note, code, message.into())
+    }
+
+    pub(crate) fn at(self, span: Range<usize>) -> Self {
+        Self { span: Some(span), ..self }
+    }
+
+    /// Gives it the text that its span is in.
+    pub(crate) fn in_source(self, source: &Source) -> Self {
+        Self { source: Some(source.clone().into()), ..self }
+    }
+
+    pub(crate) fn in_file(self, name: impl fmt::Display) -> Self {
+        self.in_source(&Source::new(name.to_string(), String::new()))
+    }
+
+    pub(crate) fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    pub(crate) fn with_remedy(self, remedy: &'static Remedy) -> Self {
+        Self { remedy: Some(remedy), ..self }
+    }
+
+    pub(crate) fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    /// How much it matters.
+    pub fn severity(&self) -> Severity {
+        self.severity
+    }
+
+    /// A lasting name for its kind, such as `syntax` or `missing-line`.
+    pub fn code(&self) -> &'static str {
+        self.code
+    }
+
+    /// What it says, without the place.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The name of the file that it is about.
+    pub fn file(&self) -> Option<&str> {
+        self.source.as_ref().map(|source| &source.name[..])
+    }
+
+    /// Where in a text it begins and ends, each as a line and a column in characters from 1.
+    pub fn position(&self) -> Option<Range<(usize, usize)>> {
+        let (source, span) = self.source.as_ref().zip(self.span.as_ref())?;
+        Some(source.position(span.start)..source.position(span.end))
+    }
+}
