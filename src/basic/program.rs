@@ -32,7 +32,8 @@ impl Program {
     /// From a saved file's data and the two numbers in its header.
     pub fn from_saved(data: &[u8], program_length: u16, autostart: u16) -> Self {
         let (bytes, variables) = data.split_at(data.len().min(program_length.into()));
-        let autostart = Some(autostart).filter(|&line| line < 0x8000);
+        // The ROM starts a program only if the top two bits of its LINE are clear.
+        let autostart = Some(autostart).filter(|&line| line < 0x4000);
         Self { bytes: bytes.into(), variables: variables.into(), autostart, name: None }
     }
 

@@ -92,7 +92,7 @@ impl<'a> Outputs<'a> {
                 [Diagnostic::error("cross-check", message)],
             ));
         }
-        self.tape_out.collect(&mut driver.machine.devices.deck.saved)
+        self.tape_out.collect(&mut driver.machine.devices.deck.take_saved())
     }
 
     fn drain_printout(&mut self) -> Result<()> {

@@ -87,6 +87,8 @@ impl Setup {
             }
             Content::Tape(file) => {
                 notices.extend(file.faults(&origin.name));
+                notices
+                    .extend(start::autostart_notice(&file.tape).map(|it| it.in_file(&origin.name)));
                 origin.damage = file.damage;
                 after_loading = start::command_after_loading(&file.tape);
                 start::tape(self.booted(file.tape.model)?, file.tape)

@@ -2,6 +2,7 @@
 
 use crate::basic::charset::ENTER;
 use crate::basic::{self, Place, Program, console, sysvar};
+use crate::diagnostic::Diagnostic;
 use crate::formats::tape::{Header, HeaderKind, first_header, programs};
 use crate::machine::tape::Tape;
 use crate::machine::{Hook, Hooks, Machine, Model, Stop};
@@ -41,11 +42,29 @@ pub fn screen(mut machine: Machine, screen: &[u8]) -> Started {
     (machine, hook)
 }
 
+/// What to type to start a program that the ROM will only load.
 pub fn command_after_loading(tape: &Tape) -> Option<&'static str> {
-    let program = programs(tape)
-        .next()
-        .filter(|program| program.autostart.is_none() && !program.bytes.is_empty())?;
+    let program = programs(tape).next().filter(|program| {
+        !program.bytes.is_empty() && (program.autostart.is_none() || starts_past_its_end(program))
+    })?;
     Some(if program.variables.is_empty() { "RUN" } else { "CLS: GO TO 0" })
+}
+
+/// Why a tape's program is not started where its header says.
+pub fn autostart_notice(tape: &Tape) -> Option<Diagnostic> {
+    let line = programs(tape).next().filter(starts_past_its_end)?.autostart?;
+    let message =
+        format!("its program starts at LINE {line}, after its last, so it is run from the top");
+    Some(Diagnostic::note("autostart", message))
+}
+
+/// The ROM then reports 0 OK, having run nothing. Of a program whose lines have been tampered
+/// with, nothing can be said.
+fn starts_past_its_end(program: &Program) -> bool {
+    let size: usize = program.lines().map(|line| 4 + line.body.len()).sum();
+    size > 0
+        && size == program.bytes.len()
+        && program.autostart.is_some_and(|start| program.lines().all(|line| line.number < start))
 }
 
 /// With no program on the tape, each of its files is loaded in turn.

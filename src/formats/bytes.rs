@@ -65,6 +65,10 @@ impl<'a> Bytes<'a> {
         Ok(std::array::from_fn(|index| u16::from_le_bytes(taken[index])))
     }
 
+    pub fn word_list(&mut self, count: usize) -> Result<Box<[u16]>> {
+        Ok(self.take(2 * count)?.as_chunks().0.iter().copied().map(u16::from_le_bytes).collect())
+    }
+
     /// A length of `width` bytes, and then a section of that length.
     pub fn counted(&mut self, width: usize) -> Result<Self> {
         let length =
@@ -85,7 +89,7 @@ pub fn inflate(packed: &[u8], most: usize) -> Result<Vec<u8>> {
         Ok(length) if length > most => {
             Err(format!("it unpacks to more than the limit of {most} bytes"))
         }
-        Ok(_) => Ok(bytes),
+        Ok(_) => Ok(bytes.into_boxed_slice().into()),
         Err(error) => Err(format!("its compressed data is damaged: {error}")),
     }
 }

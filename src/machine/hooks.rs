@@ -13,7 +13,6 @@ pub mod address {
     pub const SA_BYTES_RET: u16 = 0x053E;
     pub const LD_START: u16 = 0x056C;
     pub const LD_CHECK_PARITY: u16 = 0x05DF;
-    pub const LD_BYTES_RET: u16 = 0x05E2;
     pub const SA_CONTRL_AFTER_KEY: u16 = 0x0984;
     pub const PRINT_OUT: u16 = 0x09F4;
     pub const PO_SCR_AFTER_KEY: u16 = 0x0CB6;

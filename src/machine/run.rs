@@ -65,7 +65,7 @@ impl Machine {
     fn run_by(&mut self, hooks: Hooks, mut execute: impl FnMut(&mut Self, u32, Hooks)) -> Stop {
         let timing = self.model().timing();
         let hooks = if self.memory.rom_is_recognised() {
-            (hooks | Hook::Save).with(Hook::Load, self.devices.deck.fast_load)
+            hooks | Hook::Save | Hook::Load
         } else {
             Hooks::NONE
         };
@@ -80,7 +80,7 @@ impl Machine {
             if !std::mem::take(&mut resuming) && !self.cpu.halted {
                 match hooks.at(self.cpu.pc, self.memory.paging.hook_map()) {
                     None => {}
-                    Some(Hook::Load) => self.load_block_at_once(),
+                    Some(Hook::Load) => self.listen_for_block(),
                     Some(Hook::Save) => self.save_block(),
                     Some(hook) => {
                         self.phase = Phase::AtHook;

@@ -59,7 +59,7 @@ impl Player<'_> {
             }
             Shortcut::Rewind => String::new(),
             Shortcut::FullSpeed => "Full speed, while F8 is held".into(),
-            Shortcut::PlayTape | Shortcut::RewindTape if deck.tape().blocks.is_empty() => {
+            Shortcut::PlayTape | Shortcut::RewindTape if deck.is_empty() => {
                 "There is no tape. F10 opens one".into()
             }
             Shortcut::PlayTape if deck.is_at_end() => {

@@ -237,7 +237,8 @@ impl<'a> Player<'a> {
 
     fn is_hurried(&self) -> bool {
         let deck = &self.driver.machine.devices.deck;
-        self.keyboard.is_holding(Shortcut::FullSpeed) || deck.is_playing() && deck.fast_load
+        self.keyboard.is_holding(Shortcut::FullSpeed)
+            || deck.fast_load && deck.is_loading(self.driver.machine.now())
     }
 
     /// Says whether the run goes on.

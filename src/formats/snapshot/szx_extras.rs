@@ -67,8 +67,16 @@ pub fn read(block: &[u8], machine: &mut Machine) -> Result<()> {
     let ([repeat, pulse], [high, is_playing]) = (bytes.words()?, bytes.array()?);
     let next_edge = (is_playing != 0).then(|| machine.now() + u64::from(until_edge));
     if !machine.devices.deck.tape().blocks.is_empty() {
-        machine.devices.deck.position =
-            DeckPosition { step, segment, item, repeat, pulse, high: high != 0, next_edge };
+        machine.devices.deck.position = DeckPosition {
+            step,
+            segment,
+            item,
+            repeat,
+            pulse,
+            high: high != 0,
+            level_is_set: false,
+            next_edge,
+        };
     }
     Ok(())
 }

@@ -26,9 +26,13 @@ pub fn unroll(flows: &[Flow]) -> (Vec<u32>, Option<(usize, String)>) {
     for _ in 0..MOST_STEPS {
         let Some(flow) = flows.get(index) else { return (order, None) };
         let mut next = Some(index + 1);
+        // A block's number fits in a word, and a million of these may be kept.
+        let short = |(block, count): (usize, usize)| (block as u16, count as u16);
+        let state =
+            (index as u16, in_loop.map(|(start, left)| (start as u16, left)), in_call.map(short));
         match *flow {
             Flow::Next => order.push(index as u32),
-            Flow::Jump(_) if !jumps_made.insert((index, in_loop, in_call)) => {
+            Flow::Jump(_) if !jumps_made.insert(state) => {
                 return (order, Some((index, "this jump makes an endless loop".into())));
             }
             Flow::Jump(offset) => next = index.checked_add_signed(offset.into()),

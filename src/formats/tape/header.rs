@@ -47,7 +47,7 @@ impl fmt::Display for Header {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let (name, length) = (charset::display(self.name.trim_ascii_end()), self.length);
         match self.kind {
-            HeaderKind::Program { autostart: NO_AUTOSTART.., .. } => {
+            HeaderKind::Program { autostart: 0x4000.., .. } => {
                 write!(f, "Program \"{name}\", {length} bytes")
             }
             HeaderKind::Program { autostart, .. } => {

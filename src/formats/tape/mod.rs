@@ -16,6 +16,8 @@ use crate::diagnostic::Diagnostic;
 use crate::machine::tape::{Block, Tape, parity};
 
 const MOST_BLOCKS: usize = 65_535;
+/// Once the descriptions of its blocks come to this many bytes, the rest are cut short.
+const MOST_TEXT: usize = 1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TapeFormat {
@@ -84,6 +86,7 @@ impl TapeFile {
         bytes: &mut Bytes,
         mut read: impl FnMut(&mut Bytes, &mut Self) -> Result<Block>,
     ) {
+        let mut text_left = MOST_TEXT;
         while !bytes.is_empty() {
             let (index, offset) = (self.offsets.len(), bytes.offset);
             let block = if index < MOST_BLOCKS {
@@ -92,7 +95,14 @@ impl TapeFile {
                 Err(format!("a tape may have {MOST_BLOCKS} blocks"))
             };
             match block {
-                Ok(block) => self.tape.push(block),
+                Ok(mut block) => {
+                    text_left = text_left.saturating_sub(block.description.len());
+                    if text_left == 0 {
+                        block.description = block.description.chars().take(32).collect();
+                    }
+                    block.signal.shrink_to_fit();
+                    self.tape.push(block);
+                }
                 Err(cause) => return self.damage = Some(fault(index, offset, &cause)),
             }
             self.offsets.push(offset);

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::{TapeFile, label};
 use crate::formats::bytes::{Bytes, Result};
-use crate::machine::tape::{Block, Edge, Pulse, PulseTiming, Segment, Symbols};
+use crate::machine::tape::{
+    Alphabet, Block, Edge, PackedPulses, Pulse, PulseTiming, Segment, Symbols,
+};
 
 pub const MAGIC: &[u8] = b"PZXT";
 /// The top bit of a length or a count is a level.
@@ -33,7 +35,7 @@ fn block(tag: [u8; 4], mut bytes: Bytes) -> Result<Block> {
                 return Err(format!("it is PZX {major}.{minor}, and typein reads version 1"));
             }
         },
-        b"PULS" => Block::new("pulses", vec![Segment::Pulses(pulses(bytes)?)]),
+        b"PULS" => Block::new("pulses", vec![pulses(bytes.rest())?]),
         b"DATA" => data(bytes)?,
         b"PAUS" => {
             let length = bytes.u32()?;
@@ -52,30 +54,20 @@ fn block(tag: [u8; 4], mut bytes: Bytes) -> Result<Block> {
     })
 }
 
-/// A word above 8000 is a count for the pulse after it; then, one from 8000 begins a long length.
-fn pulses(mut bytes: Bytes) -> Result<Vec<Pulse>> {
-    let mut pulses = vec![Pulse::leading_to(false)];
-    while !bytes.is_empty() {
-        let first = bytes.u16()?;
-        let (count, word) =
-            if first > 0x8000 { (first & 0x7FFF, bytes.u16()?) } else { (1, first) };
-        let length = if word >= 0x8000 {
-            u32::from(word & 0x7FFF) << 16 | u32::from(bytes.u16()?)
-        } else {
-            word.into()
-        };
-        // Of empty pulses, only whether they are odd or even matters.
-        pulses.push(Pulse::flips(length, if length == 0 { count & 1 } else { count }));
-    }
-    Ok(pulses)
+fn pulses(packed: &[u8]) -> Result<Segment> {
+    /// A list this short is unpacked, since it may be a standard block's pilot and sync.
+    const MOST_UNPACKED: usize = 128;
+    let pulses = PackedPulses::new(packed).ok_or("its last pulse is cut short")?;
+    Ok(if packed.len() <= MOST_UNPACKED {
+        Segment::Pulses((0..).map_while(|index| pulses.get(index)).collect())
+    } else {
+        Segment::Packed(pulses)
+    })
 }
 
 fn data(mut bytes: Bytes) -> Result<Block> {
-    let (count, tail, sizes) = (bytes.u32()?, bytes.u16()?, bytes.array::<2>()?);
-    let mut alphabet = Vec::new();
-    for size in sizes {
-        alphabet.push((0..size).map(|_| Ok(Pulse::flips(bytes.u16()?, 1))).collect::<Result<_>>()?);
-    }
+    let (count, tail, [zero, one]) = (bytes.u32()?, bytes.u16()?, bytes.array()?);
+    let alphabet = Alphabet::Bits([bytes.word_list(zero.into())?, bytes.word_list(one.into())?]);
     let (high, count) = (count & LEVEL != 0, count & !LEVEL);
     let data = Arc::<[u8]>::from(bytes.take(count.div_ceil(8) as usize)?);
     let signal = vec![
@@ -94,18 +86,13 @@ fn is_standard(pilot: &[Segment], data: &[Segment]) -> bool {
     else {
         return false;
     };
-    let ([.., tone, first, second], [zero, one]) = (&pulses[..], &alphabet[..]) else {
+    let ([.., tone, first, second], Alphabet::Bits([zero, one])) = (&pulses[..], alphabet) else {
         return false;
     };
     let length = |pulse: &Pulse| u16::try_from(pulse.length).unwrap_or(0);
-    let bit = |pulses: &[Pulse]| {
-        if let [first, second] = pulses
-            && first == second
-        {
-            length(first)
-        } else {
-            0
-        }
+    let bit = |lengths: &[u16]| match *lengths {
+        [first, second] if first == second => first,
+        _ => 0,
     };
     let sync = Some([length(first), length(second)]);
     let timing = PulseTiming {

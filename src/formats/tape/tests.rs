@@ -198,6 +198,48 @@ fn a_tape_starts_by_itself_whatever_it_holds() {
     }
 }
 
+/// How a tape's run ends and what it shows, which must not depend on the model or the speed.
+fn ending(blocks: &[Vec<u8>]) -> (Outcome, String) {
+    let setups =
+        [(Model::Spectrum48, false), (Model::Spectrum48, true), (Model::Spectrum128, false)];
+    let [first, rest @ ..] = setups.map(|(model, plays_every_pulse)| {
+        let setup = Setup { model: Some(model), plays_every_pulse, ..Setup::default() };
+        let mut driver = load(&setup, &as_tap(blocks));
+        let outcome = driver.settle(5000, &mut Probes::default());
+        (outcome, driver.screen_text().to_string().matches(['@', '%']).collect::<String>())
+    });
+    assert!(rest.iter().all(|other| *other == first), "{first:?} {rest:?}");
+    first
+}
+
+#[test]
+fn the_tape_is_rewound_once_for_a_block_that_it_has_passed() {
+    let code = code_blocks(40_000, b"@");
+    let after_code = |text| ending(&[code.clone(), blocks_of(text)].concat());
+    assert_eq!(after_code("10 LOAD \"\" CODE: PRINT CHR$ PEEK 4e4"), (Outcome::Met, "@".into()));
+    assert_eq!(
+        after_code("10 LOAD \"code\" CODE: PRINT CHR$ PEEK 4e4: GO TO 10"),
+        (Outcome::Starved, "@".into())
+    );
+    assert_eq!(after_code("10 LOAD \"other\" CODE").0, Outcome::Starved);
+    // It wants the next tape, and does not get itself again.
+    assert_eq!(after_code("10 PRINT \"%\": LOAD \"\""), (Outcome::Starved, "%".into()));
+    // LD IX,40000; LD DE,1; LD A,255; SCF; JP LD-BYTES.
+    let headerless =
+        "10 FOR a=5e4 TO 50012: READ b: POKE a,b: NEXT a: LET a=USR 5e4: PRINT CHR$ PEEK 4e4
+        20 DATA 221,33,64,156,17,1,0,62,255,55,195,86,5";
+    assert_eq!(after_code(headerless), (Outcome::Met, "@".into()));
+}
+
+#[test]
+fn a_program_runs_whatever_its_header_gives_as_line() {
+    let program = listing("10 PRINT \"@\"\n20 PRINT \"%\"").program;
+    for (line, shown) in [(15, "%"), (21, "@%"), (16_383, "@%"), (16_384, "@%"), (32_767, "@%")] {
+        let blocks = program_blocks(&Program { autostart: Some(line), ..program.clone() });
+        assert_eq!(ending(&blocks), (Outcome::Met, shown.into()), "LINE {line}");
+    }
+}
+
 #[test]
 fn jumps_loops_and_calls_decide_the_order() {
     let read = |blocks: &[&[u8]]| TapeFile::read(&as_tzx(blocks), TapeFormat::Tzx).unwrap();

@@ -1,7 +1,9 @@
 //! The TZX blocks that hold a signal.
 
+use std::sync::Arc;
+
 use crate::formats::bytes::{Bytes, Result, inflate};
-use crate::machine::tape::{Block, Edge, Pulse, PulseTiming, Segment, Symbols};
+use crate::machine::tape::{Alphabet, Block, Edge, Pulse, PulseTiming, Segment, Symbols};
 
 pub fn block(id: u8, bytes: &mut Bytes, inflation_left: &mut usize) -> Result<Block> {
     match id {
@@ -26,9 +28,13 @@ pub fn block(id: u8, bytes: &mut Bytes, inflation_left: &mut usize) -> Result<Bl
         }
         0x13 => {
             let count = bytes.u8()?;
-            let pulses =
-                (0..count).map(|_| Ok(Pulse::flips(bytes.u16()?, 1))).collect::<Result<_>>()?;
-            Ok(Block::new(format!("{count} pulses"), vec![Segment::Pulses(pulses)]))
+            let lengths = bytes.word_list(count.into())?;
+            let pulses = if lengths.iter().all(|&length| length == 0) {
+                Segment::Pulses(vec![Pulse::flips(0_u16, count.into())])
+            } else {
+                Segment::Lengths(lengths)
+            };
+            Ok(Block::new(format!("{count} pulses"), vec![pulses]))
         }
         0x14 => data(
             "pure data",
@@ -48,15 +54,15 @@ fn data(description: &str, timing: PulseTiming, bytes: &mut Bytes) -> Result<Blo
 
 /// After a recording, the next pulse goes on at its last level, unless a pause comes first.
 fn recording(description: &str, samples: Segment, pause: u16) -> Block {
-    let after =
-        Segment::pause(pause).unwrap_or_else(|| Segment::Pulses(vec![Pulse::once(Edge::Flip, 0)]));
+    let after = Segment::pause(pause)
+        .unwrap_or_else(|| Segment::Pulses(vec![Pulse::once(Edge::NextSame, 0)]));
     Block::new(description, vec![samples, after])
 }
 
 fn direct_recording(bytes: &mut Bytes) -> Result<Block> {
-    let ([length, pause], last_bits) = (bytes.words()?, bytes.u8()?);
-    let alphabet =
-        [Edge::Low, Edge::High].map(|level| vec![Pulse::once(level, length.into())]).into();
+    let ([low, high], pause, last_bits) = (bytes.array()?, bytes.u16()?, bytes.u8()?);
+    // A sample is a symbol that forces the level low, or high.
+    let alphabet = Alphabet::Table { rows: [2, low, high, 3, low, high].into(), most_pulses: 1 };
     let symbols = Symbols::bits(bytes.counted(3)?.rest().into(), last_bits);
     Ok(recording("direct recording", Segment::Coded { alphabet, symbols }, pause))
 }
@@ -82,41 +88,29 @@ fn generalized(mut bytes: Bytes) -> Result<Block> {
     if pilot_count > 0 {
         let alphabet = alphabet(&mut bytes, pilot_shape)?;
         let runs = bytes.take((pilot_count as usize).saturating_mul(3))?.as_chunks().0;
-        let runs =
-            runs.iter().map(|&[symbol, low, high]| (symbol, u16::from_le_bytes([low, high])));
-        block.signal.push(Segment::Coded { alphabet, symbols: Symbols::Runs(runs.collect()) });
+        block.signal.push(Segment::Coded { alphabet, symbols: Symbols::Runs(runs.into()) });
     }
     if count > 0 {
         let alphabet = alphabet(&mut bytes, data_shape)?;
-        let width = alphabet.len().next_power_of_two().ilog2() as u8;
+        let width = symbol_count(data_shape).next_power_of_two().ilog2() as u8;
         let data = bytes.take((u64::from(count) * u64::from(width)).div_ceil(8) as usize)?;
-        block.bytes = (width == 1).then(|| data.into());
+        let data = Arc::<[u8]>::from(data);
+        block.bytes = (width == 1).then(|| data.clone());
         block.signal.push(Segment::Coded {
             alphabet,
-            symbols: Symbols::Packed { bytes: data.into(), width, count },
+            symbols: Symbols::Packed { bytes: data, width, count },
         });
     }
     block.signal.extend(Segment::pause(pause));
     Ok(block)
 }
 
-/// The shape is the most pulses in a symbol, and the number of symbols, 0 meaning 256.
-fn alphabet(bytes: &mut Bytes, [most_pulses, size]: [u8; 2]) -> Result<Vec<Vec<Pulse>>> {
-    let symbol = |_| {
-        let first_edge =
-            [Edge::Flip, Edge::Keep, Edge::Low, Edge::High][usize::from(bytes.u8()? & 3)];
-        let lengths = bytes
-            .take(2 * usize::from(most_pulses))?
-            .as_chunks()
-            .0
-            .iter()
-            .map(|&it| u16::from_le_bytes(it));
-        let edges = [first_edge].into_iter().chain(std::iter::repeat(Edge::Flip));
-        Ok(lengths
-            .take_while(|&length| length > 0)
-            .zip(edges)
-            .map(|(length, edge)| Pulse::once(edge, length.into()))
-            .collect())
-    };
-    (0..=size.wrapping_sub(1)).map(symbol).collect()
+/// The shape is the most pulses in a symbol, and the number of symbols.
+fn alphabet(bytes: &mut Bytes, shape @ [most_pulses, _]: [u8; 2]) -> Result<Alphabet> {
+    let rows = bytes.take(symbol_count(shape) * (1 + 2 * usize::from(most_pulses)))?;
+    Ok(Alphabet::Table { rows: rows.into(), most_pulses })
+}
+
+fn symbol_count([_, count]: [u8; 2]) -> usize {
+    if count == 0 { 256 } else { count.into() }
 }

@@ -48,7 +48,7 @@ impl Mixer {
         self.carried = end.fract();
 
         // A loaded state can differ from the last frame with no change logged, so end as it ends.
-        let tape = SoundChange::Tape { high: machine.devices.deck.is_high() };
+        let tape = SoundChange::Tape { high: machine.devices.deck.sounds_high() };
         let closing = [machine.devices.speaker(), tape].map(|change| (timing.frame, change));
         let levels = self.levels.get_or_insert_with(|| opening_levels(machine));
         for &(at, change) in changes.iter().chain(&closing) {

@@ -2,13 +2,21 @@
 
 mod deck;
 mod listener;
+mod packed_pulses;
+mod recording;
+mod rewinder;
 mod signal;
+mod symbols;
+#[cfg(test)]
+mod tests;
 mod traps;
 
 use std::sync::Arc;
 
 pub use deck::{Deck, DeckPosition};
-pub use signal::{Edge, Pulse, PulseTiming, Segment, Symbols};
+pub use packed_pulses::PackedPulses;
+pub use signal::{Edge, Pulse, PulseTiming, Segment};
+pub use symbols::{Alphabet, Symbols};
 
 use super::Model;
 

@@ -2,7 +2,12 @@
 
 use std::sync::Arc;
 
+use super::{Alphabet, PackedPulses, Symbols};
+use crate::machine::Model;
+
 pub const MILLISECOND: u32 = 3500;
+/// The ROM lets a second of pilot tone go by, and then counts 512 pulses.
+pub const LEAST_PILOT: u16 = 2400;
 
 /// What the level does as a pulse begins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,9 +16,14 @@ pub enum Edge {
     Keep,
     Low,
     High,
+    /// The next pulse will be low, unless it forces a level of its own.
+    NextLow,
+    NextHigh,
+    /// The next pulse will go on at the level of the last.
+    NextSame,
 }
 
-/// `count` pulses alike. One of no length sets the level that the next one flips.
+/// `count` pulses alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pulse {
     pub length: u32,
@@ -32,18 +42,21 @@ impl Pulse {
 
     /// Makes the next ordinary pulse high, or low.
     pub fn leading_to(high: bool) -> Self {
-        Self::once(if high { Edge::Low } else { Edge::High }, 0)
+        Self::once(if high { Edge::NextHigh } else { Edge::NextLow }, 0)
     }
 }
 
 #[derive(Clone, PartialEq)]
 pub enum Segment {
     Pulses(Vec<Pulse>),
+    /// The lengths of ordinary pulses.
+    Lengths(Box<[u16]>),
+    Packed(PackedPulses),
     /// Silence, after which the deck stops unless something is listening.
     Pause(Vec<Pulse>),
     /// A sequence of symbols, each standing for some single pulses.
     Coded {
-        alphabet: Vec<Vec<Pulse>>,
+        alphabet: Alphabet,
         symbols: Symbols,
     },
     /// Pulse lengths in samples: a byte each, or a zero and four bytes.
@@ -54,37 +67,6 @@ pub enum Segment {
     Stop {
         only_48k: bool,
     },
-}
-
-#[derive(Clone, PartialEq)]
-pub enum Symbols {
-    /// `count` symbols of `width` bits, top bit first.
-    Packed { bytes: Arc<[u8]>, width: u8, count: u32 },
-    /// Symbols, each with how often it repeats.
-    Runs(Vec<(u8, u16)>),
-}
-
-impl Symbols {
-    /// A symbol a bit. Of the last byte, the top `last_bits` count.
-    pub fn bits(bytes: Arc<[u8]>, last_bits: u8) -> Self {
-        let count = (bytes.len() as u32 * 8).saturating_sub(8 - u32::from(last_bits.min(8)));
-        Self::Packed { bytes, width: 1, count }
-    }
-
-    fn get(&self, index: u32) -> Option<(u8, u16)> {
-        match self {
-            Self::Runs(runs) => runs.get(index as usize).copied(),
-            Self::Packed { count, .. } if index >= *count => None,
-            Self::Packed { bytes, width, .. } => {
-                let first = index as usize * usize::from(*width);
-                let mut bits = first..first + usize::from(*width);
-                let symbol = bits.try_fold(0, |symbol, bit| {
-                    Some(symbol << 1 | bytes.get(bit / 8)? >> (7 - bit % 8) & 1)
-                })?;
-                Some((symbol, 1))
-            }
-        }
-    }
 }
 
 /// A place within a segment.
@@ -107,27 +89,32 @@ impl Segment {
         match self {
             Self::Pause(_) | Self::Stop { .. } => true,
             Self::Pulses(pulses) => pulses.iter().all(|pulse| pulse.length == 0),
-            Self::Coded { .. } | Self::Csw { .. } => false,
+            Self::Lengths(_) | Self::Packed(_) | Self::Coded { .. } | Self::Csw { .. } => false,
         }
+    }
+
+    pub(super) fn stops(&self, model: Model) -> bool {
+        matches!(*self, Self::Stop { only_48k } if !only_48k || model == Model::Spectrum48)
     }
 
     /// The pulse at `cursor`, which moves on. Anything empty gives a pulse of no length and no edge,
     /// so that each call does little work whatever a file holds.
     pub(super) fn next(&self, cursor: &mut Cursor) -> Option<Pulse> {
         const NOTHING: Pulse = Pulse { length: 0, count: 1, edge: Edge::Keep };
-        let (pulse, width, repeats) = match self {
+        let item = cursor.item as usize;
+        let whole_item = |pulse: Pulse| (Some(pulse), true, pulse.count);
+        let (pulse, is_last, repeats) = match self {
             Self::Stop { .. } => return None,
-            Self::Pulses(pulses) | Self::Pause(pulses) => {
-                let pulse = *pulses.get(cursor.item as usize)?;
-                (Some(pulse), 1, pulse.count)
-            }
+            Self::Pulses(pulses) | Self::Pause(pulses) => whole_item(*pulses.get(item)?),
+            Self::Lengths(lengths) => whole_item(Pulse::flips(*lengths.get(item)?, 1)),
+            Self::Packed(pulses) => whole_item(pulses.get(item)?),
             Self::Coded { alphabet, symbols } => {
-                let (symbol, repeats) = symbols.get(cursor.item)?;
-                let pulses = alphabet.get(usize::from(symbol)).map_or(&[][..], Vec::as_slice);
-                (pulses.get(usize::from(cursor.pulse)).copied(), pulses.len(), repeats)
+                let ((symbol, repeats), index) = (symbols.get(cursor.item)?, cursor.pulse.into());
+                let pulse = alphabet.pulse(symbol, index);
+                (pulse, pulse.and(alphabet.pulse(symbol, index + 1)).is_none(), repeats)
             }
             Self::Csw { lengths, rate } => {
-                let (samples, size) = match *lengths.get(cursor.item as usize..)? {
+                let (samples, size) = match *lengths.get(item..)? {
                     [0, a, b, c, d, ..] => (u32::from_le_bytes([a, b, c, d]), 5),
                     [samples, ..] => (samples.into(), 1),
                     [] => return None,
@@ -138,7 +125,7 @@ impl Segment {
             }
         };
         cursor.pulse = cursor.pulse.saturating_add(1);
-        if usize::from(cursor.pulse) >= width {
+        if is_last {
             (cursor.pulse, cursor.repeat) = (0, cursor.repeat.saturating_add(1));
             if cursor.repeat >= repeats {
                 (cursor.repeat, cursor.item) = (0, cursor.item + 1);
@@ -168,8 +155,8 @@ impl PulseTiming {
     pub fn suits_rom(&self) -> bool {
         let rom = Self::of_rom(0);
         let near = |length: u16, wanted: u16| length.abs_diff(wanted) <= wanted / 12;
-        self.sync.is_some()
-            && self.pilot_count >= 2400
+        matches!(self.sync, Some([300..=1000, 300..=2000]))
+            && self.pilot_count >= LEAST_PILOT
             && near(self.pilot, rom.pilot)
             && near(self.bits[0], rom.bits[0])
             && near(self.bits[1], rom.bits[1])
@@ -180,7 +167,7 @@ impl PulseTiming {
             let pilot = Pulse::flips(self.pilot, self.pilot_count);
             Segment::Pulses(vec![pilot, Pulse::flips(first, 1), Pulse::flips(second, 1)])
         });
-        let alphabet = self.bits.map(|length| vec![Pulse::flips(length, 1); 2]).into();
+        let alphabet = Alphabet::Bits(self.bits.map(|length| [length; 2].into()));
         let data = Segment::Coded { alphabet, symbols: Symbols::bits(bytes, last_bits) };
         lead_in.into_iter().chain([data]).collect()
     }

@@ -1,58 +1,112 @@
-//! LD-BYTES and SA-BYTES in no time, leaving the registers as the ROM's own routines do.
+//! LD-BYTES and SA-BYTES in no time, leaving all else as the ROM's own routines do.
 
-use super::{framed, parity};
+use super::framed;
+use super::rewinder::Request;
 use crate::machine::{Machine, address};
-use crate::z80::{CARRY, ZERO};
+
+/// Places in LD-BYTES: where it begins to listen for a byte, and where it has one in L.
+const LD_MARKER: u16 = 0x05C8;
+const LD_BYTE_HEARD: u16 = 0x05D8;
+/// The return addresses that timing an edge leaves under the stack.
+const LD_EDGE_RETURNS: [u8; 4] = [0xE6, 0x05, 0xCD, 0x05];
+/// Where LD-BYTES returns to when BASIC has asked it for a header, and for a file's data.
+const AFTER_HEADER: u16 = 0x0771;
+const AFTER_DATA: u16 = 0x0805;
+/// T-states from a byte's last edge until the ROM is ready for the next.
+const BYTE_LATENCY: u64 = 260;
+const ULA_PORT: u16 = 0xFE;
 
 impl Machine {
-    /// At LD-START: IX is the address, DE the length, A' the flag wanted, and carry' is set for
-    /// LOAD and clear for VERIFY. Anything unusual is left to real pulses.
-    pub(in crate::machine) fn load_block_at_once(&mut self) {
-        let [wanted_flag, mode] = self.cpu.alt_af.to_be_bytes();
-        let Some((step, bytes)) = self.devices.deck.next_standard_block() else { return };
-        let Some((&flag, rest)) = bytes.split_first() else {
-            return self.devices.deck.skip_past(step);
-        };
-        let length = usize::from(self.cpu.de);
-        // With D = FF the ROM takes the flag for data, and a loader may want a long block's tail.
-        if mode & ZERO != 0 || length == 0 || flag == wanted_flag && rest.len() > length + 1 {
-            return;
+    /// At LD-START, to which the ROM comes back for as long as it finds no pilot tone. IX is the
+    /// address, DE the length, and A' the flag wanted.
+    pub(in crate::machine) fn listen_for_block(&mut self) {
+        let (now, model, request) = (self.now(), self.model(), self.tape_request());
+        let deck = &mut self.devices.deck;
+        if deck.fast_load {
+            deck.wind_to_signal(now, model);
         }
-        self.devices.deck.skip_past(step);
-        if flag != wanted_flag {
-            return self.fail_load(flag ^ wanted_flag);
+        // The routine's opening ends with a comparison, and a wait in vain with an addition.
+        deck.answer(request, self.cpu.f & crate::z80::SUBTRACT != 0);
+        if deck.fast_load
+            && let Some(bytes) = deck.wind_to_data(model)
+        {
+            let count = self.load_at_once(&bytes);
+            self.devices.deck.play_on_after(count, now.saturating_sub(BYTE_LATENCY));
         }
-        for &byte in rest.iter().take(length) {
-            if mode & CARRY != 0 {
-                self.poke(self.cpu.ix, byte);
-            } else if self.peek(self.cpu.ix) != byte {
-                return self.fail_load(self.peek(self.cpu.ix) ^ byte);
-            }
-            self.cpu.ix = self.cpu.ix.wrapping_add(1);
-            self.cpu.de -= 1;
-        }
-        let Some(&checksum) = rest.get(length) else { return self.fail_load(0) };
-        self.cpu.hl = u16::from_be_bytes([parity(&bytes), checksum]);
-        self.cpu.bc = 0xB001;
-        self.cpu.pc = address::LD_CHECK_PARITY;
     }
 
-    fn fail_load(&mut self, difference: u8) {
-        self.cpu.a = difference;
-        self.cpu.f = if difference == 0 { ZERO } else { 0 };
-        self.cpu.pc = address::LD_BYTES_RET;
+    fn tape_request(&self) -> Request {
+        match self.peek_word(self.cpu.sp.wrapping_add(2)) {
+            AFTER_HEADER => {
+                // BASIC keeps the header that it wants just before the one that it loads.
+                let wanted = self.cpu.ix.wrapping_sub(17);
+                let [kind, name @ ..]: [u8; 11] =
+                    std::array::from_fn(|at| self.peek(wanted.wrapping_add(at as u16)));
+                Request::Header { kind, name: Some(name).filter(|name| name[0] != 0xFF) }
+            }
+            AFTER_DATA => Request::Data,
+            _ => Request::Block { flag: self.cpu.alt_af.to_be_bytes()[0], length: self.cpu.de },
+        }
+    }
+
+    /// Hands bytes to the ROM as if it had heard them, and returns how many it took. Its own code
+    /// checks the flag, stores or verifies, so no register can differ. If it wants more bytes than
+    /// there are, it is left listening for the next.
+    fn load_at_once(&mut self, bytes: &[u8]) -> usize {
+        // The ROM inverts C at each edge, so that bit 5 follows the signal; the low bits are the
+        // border's stripes, which change colour after the sync pulses.
+        let [_, c] = self.cpu.bc.to_be_bytes();
+        let hears_high = self.devices.deck.next_pulse_is_high() != self.devices.issue2;
+        let c = if (c & 0x20 != 0) == hears_high { c } else { !c } ^ 3;
+        self.devices.write(ULA_PORT, c & 7 | 8, self.clock);
+        (self.cpu.bc, self.cpu.hl) = (u16::from_be_bytes([0xB0, c]), self.cpu.hl & 0xFF);
+        self.cpu.pc = LD_MARKER;
+        for (index, &byte) in bytes.iter().enumerate() {
+            self.poke_bytes(self.cpu.sp.wrapping_sub(4), &LD_EDGE_RETURNS);
+            self.cpu.bc = 0xB000 | self.cpu.bc & 0xFF;
+            (self.cpu.hl, self.cpu.pc) = (self.cpu.hl & 0xFF00 | u16::from(byte), LD_BYTE_HEARD);
+            if !self.take_byte() {
+                return index + 1;
+            }
+        }
+        bytes.len()
+    }
+
+    /// Runs the ROM, with the clock stopped, until it has dealt with the byte in L. Returns
+    /// whether it wants another.
+    fn take_byte(&mut self) -> bool {
+        /// Far more than the ROM needs, in case it has been patched.
+        const MOST_INSTRUCTIONS: usize = 64;
+        let (clock, refresh_count, sp) = (self.clock, self.cpu.refresh_count, self.cpu.sp);
+        for _ in 0..MOST_INSTRUCTIONS {
+            self.with_executor(|executor| executor.step());
+            (self.clock, self.cpu.refresh_count) = (clock, refresh_count);
+            if self.cpu.sp != sp || matches!(self.cpu.pc, LD_MARKER | address::LD_CHECK_PARITY) {
+                break;
+            }
+        }
+        self.cpu.pc == LD_MARKER
     }
 
     /// At SA-FLAG: IX is the address, DE the length, and A the flag.
     pub(in crate::machine) fn save_block(&mut self) {
-        let (start, length) = (self.cpu.ix, self.cpu.de);
+        let (start, length, flag) = (self.cpu.ix, self.cpu.de, self.cpu.a);
         let data: Vec<u8> =
             (0..length).map(|offset| self.peek(start.wrapping_add(offset))).collect();
-        self.devices.deck.record(framed(self.cpu.a, &data));
-        if self.devices.deck.fast_load {
-            (self.cpu.ix, self.cpu.de) = (start.wrapping_add(length).wrapping_add(1), 0xFFFF);
-            (self.cpu.bc, self.cpu.hl, self.cpu.f) = (0x000E, 0, ZERO | CARRY);
-            self.cpu.pc = address::SA_BYTES_RET;
+        self.devices.deck.record(&framed(flag, &data));
+        if !self.devices.deck.fast_load {
+            return;
         }
+        let cpu = &mut self.cpu;
+        // The ROM stops when D is FF, which for the longest blocks is straight after the flag.
+        if length < 0xFF00 {
+            (cpu.ix, cpu.de, cpu.hl) = (start.wrapping_add(length + 1), 0xFFFF, 0);
+        } else {
+            cpu.hl = u16::from_be_bytes([flag, 0]);
+        }
+        // AF is from the test of D, and AF' from the end of the pilot tone.
+        cpu.set_af(0x0051);
+        (cpu.alt_af, cpu.bc, cpu.iff1, cpu.iff2) = (0x0DBA, 0x000E, false, false);
+        cpu.pc = address::SA_BYTES_RET;
     }
 }

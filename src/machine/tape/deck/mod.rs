@@ -1,10 +1,14 @@
 //! The tape deck. It starts when a loader listens, and stops after a pause if none does.
 
+mod winding;
+
 use std::sync::Arc;
 
 use super::listener::Listener;
-use super::signal::{Cursor, MILLISECOND, Symbols};
-use super::{Block, Edge, Pulse, Segment, Tape};
+use super::recording::Recording;
+use super::rewinder::Rewinder;
+use super::signal::{Cursor, MILLISECOND};
+use super::{Block, Edge, Pulse, Segment, Symbols, Tape};
 use crate::machine::Model;
 use crate::machine::memory::View;
 use crate::z80::Reader;
@@ -13,52 +17,94 @@ use crate::z80::Reader;
 const PATIENCE: u64 = 100 * MILLISECOND as u64;
 /// The ROM's loader never goes this long without a read while it finds no signal.
 const BETWEEN_READS: u64 = 600;
-/// Saved blocks are added to the tape, for VERIFY and LOAD to find, until it has this many.
-const MOST_BLOCKS_WITH_SAVED: usize = 256;
 
-/// All that a snapshot needs to put the deck back as it was.
+/// A place on the tape, and the signal there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct DeckPosition {
-    /// An index into [`Tape::order`].
+    /// An index into [`Tape::order`], and past its end into the blocks that SAVE has added.
     pub step: u32,
     pub segment: u32,
     pub item: u32,
     pub repeat: u16,
     pub pulse: u16,
+    /// The opposite of what the next ordinary pulse will be.
     pub high: bool,
+    /// The tape has given the next pulse's level, so the signal is there already and that pulse
+    /// makes no edge. Otherwise the signal is at `high`.
+    pub level_is_set: bool,
     /// While playing, when the current pulse ends.
     pub next_edge: Option<u64>,
+}
+
+impl DeckPosition {
+    /// A tape begins low.
+    const START: Self = Self {
+        step: 0,
+        segment: 0,
+        item: 0,
+        repeat: 0,
+        pulse: 0,
+        high: true,
+        level_is_set: true,
+        next_edge: None,
+    };
+
+    fn signal_is_high(&self) -> bool {
+        self.high != self.level_is_set
+    }
+
+    fn begin_pulse(&mut self, edge: Edge) {
+        (self.high, self.level_is_set) = match edge {
+            Edge::Flip => (!self.high, false),
+            Edge::Keep => (self.signal_is_high(), false),
+            Edge::Low => (false, false),
+            Edge::High => (true, false),
+            Edge::NextLow => (true, true),
+            Edge::NextHigh => (false, true),
+            Edge::NextSame => (!self.signal_is_high(), true),
+        };
+    }
+
+    /// Before the deck stops, one more edge must end the last pulse. Item 1 means that it has.
+    fn owes_an_edge(&self) -> bool {
+        self.item == 0 && !self.level_is_set
+    }
 }
 
 #[derive(Clone, PartialEq)]
 pub struct Deck {
     tape: Arc<Tape>,
+    /// What SAVE has added to the tape, for VERIFY and LOAD to find.
+    recording: Recording,
     pub position: DeckPosition,
+    pub rewinder: Rewinder,
     /// Whether standard blocks are loaded and saved at once.
     pub fast_load: bool,
     /// Someone pressed PLAY or STOP, so the deck does not second-guess them.
     by_hand: bool,
     listener: Listener,
     /// Blocks that have been saved and not yet collected.
-    pub saved: Vec<Vec<u8>>,
+    uncollected: Recording,
 }
 
 impl Default for Deck {
     fn default() -> Self {
         Self {
             tape: Arc::default(),
-            position: DeckPosition::default(),
+            recording: Recording::default(),
+            position: DeckPosition::START,
+            rewinder: Rewinder::default(),
             fast_load: true,
             by_hand: false,
             listener: Listener::default(),
-            saved: Vec::new(),
+            uncollected: Recording::default(),
         }
     }
 }
 
 impl Deck {
     pub fn insert(&mut self, tape: Arc<Tape>) {
-        self.tape = tape;
+        (self.tape, self.recording) = (tape, Recording::default());
         self.rewind();
     }
 
@@ -67,9 +113,18 @@ impl Deck {
     }
 
     pub fn rewind(&mut self) {
-        // The first pulse flips this to low.
-        self.position = DeckPosition { high: true, ..DeckPosition::default() };
+        (self.position, self.rewinder) = (DeckPosition::START, Rewinder::default());
         self.by_hand = false;
+    }
+
+    /// Whether there is no tape, and nothing has been saved.
+    #[cfg(feature = "window")]
+    pub fn is_empty(&self) -> bool {
+        self.block_count() == 0
+    }
+
+    fn block_count(&self) -> usize {
+        self.tape.order.len() + self.recording.len()
     }
 
     /// Presses PLAY if it is stopped, and STOP if it is playing.
@@ -85,7 +140,25 @@ impl Deck {
     }
 
     pub fn is_high(&self) -> bool {
-        self.is_playing() && self.position.high
+        self.is_playing() && self.position.signal_is_high()
+    }
+
+    /// The level that the loudspeaker gets. A block that loads at once makes no click as it ends.
+    pub fn sounds_high(&self) -> bool {
+        self.is_high() && !(self.fast_load && self.is_between_blocks())
+    }
+
+    /// Whether it is playing anything but a gap that no loader is waiting through.
+    #[cfg(feature = "window")]
+    pub fn is_loading(&self, now: u64) -> bool {
+        self.is_playing() && (!self.is_between_blocks() || self.is_heard(now, BETWEEN_READS))
+    }
+
+    fn is_between_blocks(&self) -> bool {
+        let Some(block) = self.block_at(self.position.step) else { return true };
+        let rest = block.signal.get(self.position.segment as usize..).unwrap_or_default();
+        matches!(rest, [Segment::Pause(_)])
+            || block.is_standard && matches!(rest, [Segment::Pulses(_)])
     }
 
     pub fn is_at_end(&self) -> bool {
@@ -95,7 +168,10 @@ impl Deck {
     /// Whether the ROM's loader is listening, with nothing left to play to it. Other code that looks
     /// like a loader may have a way out.
     pub fn is_starved(&self, now: u64) -> bool {
-        self.listener.is_in_rom() && self.is_at_end() && self.is_heard(now, BETWEEN_READS)
+        self.listener.is_in_rom()
+            && self.is_at_end()
+            && !self.rewinder.may_rewind
+            && self.is_heard(now, BETWEEN_READS)
     }
 
     fn is_heard(&self, now: u64, within: u64) -> bool {
@@ -112,11 +188,14 @@ impl Deck {
             Some(Segment::Pause(_)) => 100,
             _ => 0,
         };
-        (self.position.step + 1, self.tape.order.len(), percent)
+        (self.position.step + 1, self.block_count(), percent)
     }
 
     fn block_at(&self, step: u32) -> Option<&Block> {
-        self.tape.blocks.get(*self.tape.order.get(step as usize)? as usize)
+        match self.tape.order.get(step as usize) {
+            Some(&index) => self.tape.blocks.get(index as usize),
+            None => self.recording.get(step as usize - self.tape.order.len()),
+        }
     }
 
     fn segment(&self) -> Option<&Segment> {
@@ -148,18 +227,16 @@ impl Deck {
         while let Some(time) = self.position.next_edge.filter(|&time| time <= now) {
             let pulse = self.next_pulse(time, model);
             let position = &mut self.position;
-            position.high = match pulse.edge {
-                Edge::Flip => !position.high,
-                Edge::Keep => position.high,
-                Edge::Low => false,
-                Edge::High => true,
-            };
+            // An empty pulse that makes no edge is only a step along the tape.
+            if (pulse.edge, pulse.length) != (Edge::Keep, 0) {
+                position.begin_pulse(pulse.edge);
+            }
             // Time must pass even on a tape of nothing but empty pulses.
             timeless = if pulse.length == 0 { timeless + 1 } else { 0 };
             let length = if timeless > 64 { MILLISECOND } else { pulse.length };
             position.next_edge = position.next_edge.map(|_| time + u64::from(length));
             if length > 0 {
-                on_pulse(time, position.high);
+                on_pulse(time, self.sounds_high());
             }
         }
     }
@@ -174,7 +251,7 @@ impl Deck {
                 self.move_to(step + 1, 0);
                 return Pulse::once(Edge::Keep, 0);
             }
-            Some(&Segment::Stop { only_48k }) => (None, !only_48k || model == Model::Spectrum48),
+            Some(stop @ Segment::Stop { .. }) => (None, stop.stops(model)),
             Some(segment) => {
                 let unheard = !self.by_hand && !self.is_heard(time, PATIENCE);
                 (segment.next(&mut cursor), matches!(segment, Segment::Pause(_)) && unheard)
@@ -187,8 +264,7 @@ impl Deck {
             return found;
         }
         let after_silence = matches!(self.segment(), Some(Segment::Pause(_)));
-        if stops && !after_silence && item == 0 {
-            // One more edge ends the last pulse.
+        if stops && !after_silence && self.position.owes_an_edge() {
             self.position.item = 1;
             return Pulse::once(Edge::Flip, MILLISECOND);
         }
@@ -204,34 +280,33 @@ impl Deck {
             DeckPosition { step, segment, item: 0, repeat: 0, pulse: 0, ..self.position };
     }
 
-    /// The block that a loader would hear next, if it is standard and its data has not begun.
-    pub(super) fn next_standard_block(&self) -> Option<(u32, Arc<[u8]>)> {
-        let (mut step, mut segment) = (self.position.step, self.position.segment as usize);
-        loop {
-            let block = self.block_at(step)?;
-            if block.is_standard && segment == 0 {
-                return Some((step, block.bytes.clone()?));
-            }
-            if !block.signal.iter().skip(segment).all(Segment::is_silent) {
-                return None;
-            }
-            (step, segment) = (step + 1, 0);
+    /// Adds a block to the end of the tape, as SAVE does.
+    pub fn record(&mut self, bytes: &[u8]) {
+        let (first, block) = (self.tape.order.len() as u32, Arc::new(Block::standard(bytes, 1000)));
+        if self.is_at_end() {
+            let step = self.block_count() as u32;
+            self.position = DeckPosition { step, ..DeckPosition::START };
+        }
+        self.uncollected.push(block.clone());
+        let forgotten = self.recording.push(block) as u32;
+        match self.position.step.checked_sub(first) {
+            Some(index) if index >= forgotten => self.position.step -= forgotten,
+            Some(_) => self.position = DeckPosition { step: first, ..DeckPosition::START },
+            None => {}
         }
     }
 
-    /// Winds on past a block that has been loaded at once, and stops.
-    pub(super) fn skip_past(&mut self, step: u32) {
-        self.move_to(step + 1, 0);
-        (self.position.next_edge, self.by_hand) = (None, false);
+    /// The blocks that SAVE has added to the tape, in order.
+    #[cfg_attr(not(test), allow(dead_code))]
+    pub fn recorded(&self) -> impl Iterator<Item = &[u8]> {
+        self.recording.data()
     }
 
-    pub(super) fn record(&mut self, bytes: Vec<u8>) {
-        if self.tape.blocks.len() < MOST_BLOCKS_WITH_SAVED {
-            if self.is_at_end() {
-                self.move_to(self.tape.order.len() as u32, 0);
-            }
-            Arc::make_mut(&mut self.tape).push(Block::standard(&bytes, 1000));
+    /// The blocks saved since this was last called.
+    pub fn take_saved(&mut self) -> Vec<Vec<u8>> {
+        if self.uncollected.len() == 0 {
+            return Vec::new();
         }
-        self.saved.push(bytes);
+        std::mem::take(&mut self.uncollected).data().map(Into::into).collect()
     }
 }
