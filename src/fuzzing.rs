@@ -56,7 +56,7 @@ pub fn snapshot(bytes: &[u8]) {
 
 fn run(content: Content, plays_every_pulse: bool) {
     let setup = Setup { plays_every_pulse, ..Setup::default() };
-    if let Ok(mut loaded) = setup.load(Opened { name: "fuzz".into(), content }) {
+    if let Ok(mut loaded) = setup.load(Opened::new("fuzz", content)) {
         loaded.driver.run_frames(3, &mut Probes::default());
         loaded.driver.screen_text();
     }

@@ -56,10 +56,7 @@ impl Options {
     /// The same for a listing that is not in a file.
     pub fn load_listing(&self, text: &str) -> Result<Spectrum> {
         const NAME: &str = "listing";
-        self.start(Opened {
-            name: NAME.into(),
-            content: Content::Text(files::text(NAME, text.as_bytes())?),
-        })
+        self.start(Opened::new(NAME, Content::Text(files::text(NAME, text.as_bytes())?)))
     }
 
     fn start(&self, opened: Opened) -> Result<Spectrum> {

@@ -43,7 +43,8 @@ pub fn check(args: &CheckArgs) -> Result<Status> {
 /// Of anything but a listing, all that can be said is whether it is whole.
 fn examine(path: &Path, args: &CheckArgs) -> Vec<Diagnostic> {
     let name = path.display();
-    match Opened::open(path).map(|opened| opened.content) {
+    let opened = Opened::open(path).inspect(|opened| terminal::report(&opened.notices));
+    match opened.map(|opened| opened.content) {
         Ok(Content::Text(source)) => {
             let listing = Listing::read(source, args.reading.setup().read_options());
             terminal::report(&listing.layout_note());

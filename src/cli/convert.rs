@@ -22,6 +22,7 @@ pub fn convert(args: &ConvertArgs) -> Result<Status> {
         ));
     }
     let opened = Opened::open(&args.input)?;
+    terminal::report(&opened.notices);
     if let Content::Tape(file) = &opened.content {
         terminal::report(&file.faults(&opened.name));
     }
@@ -101,7 +102,10 @@ fn standard_blocks(file: &TapeFile) -> std::result::Result<Vec<Vec<u8>>, String>
     blocks.collect()
 }
 
-fn program(Opened { name, content }: Opened, args: &ConvertArgs) -> Result<(Program, Directives)> {
+fn program(
+    Opened { name, content, .. }: Opened,
+    args: &ConvertArgs,
+) -> Result<(Program, Directives)> {
     let (mut directives, wanted) = (Directives::default(), usize::from(args.program.unwrap_or(1)));
     let found = match content {
         Content::Text(source) => {
@@ -150,7 +154,7 @@ fn program(Opened { name, content }: Opened, args: &ConvertArgs) -> Result<(Prog
 }
 
 /// A screen's bytes, and the border.
-fn screen(Opened { name, content }: Opened) -> Result<(Vec<u8>, u8)> {
+fn screen(Opened { name, content, .. }: Opened) -> Result<(Vec<u8>, u8)> {
     const WHITE: u8 = 7;
     let found = match content {
         Content::Screen(screen) => Some((screen, WHITE)),

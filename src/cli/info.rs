@@ -10,7 +10,8 @@ use crate::machine::tape::{Block, parity};
 use crate::machine::{Machine, Model, RomFix};
 
 pub fn info(args: &InfoArgs) -> Result<Status> {
-    let Opened { name, content } = Opened::open(&args.file)?;
+    let Opened { name, content, notices } = Opened::open(&args.file)?;
+    terminal::report(&notices);
     let (mut faults, mut errors) = (Vec::new(), Ok(()));
     let lines = match content {
         Content::Text(source) => {
@@ -20,7 +21,7 @@ pub fn info(args: &InfoArgs) -> Result<Status> {
             heading.into_iter().chain(program(&listing.program)).chain(listing.notice).collect()
         }
         Content::Program(found) => {
-            ["+3DOS BASIC program".into()].into_iter().chain(program(&found)).collect()
+            ["tokenized BASIC program".into()].into_iter().chain(program(&found)).collect()
         }
         Content::Tape(file) => {
             faults = file.faults(&name);

@@ -66,8 +66,8 @@ impl Setup {
         }
     }
 
-    pub fn load(&self, Opened { name, content }: Opened) -> Result<Loaded> {
-        let (mut origin, mut notices) = (Origin { name, ..Origin::default() }, Vec::new());
+    pub fn load(&self, Opened { name, content, mut notices }: Opened) -> Result<Loaded> {
+        let mut origin = Origin { name, ..Origin::default() };
         let is_snapshot = matches!(content, Content::Snapshot(..));
         let mut after_loading = None;
         let (machine, first_hook) = match content {

@@ -1,6 +1,7 @@
 //! Files: opening by content, size limits, and writing that never leaves half a file.
 
 mod archive;
+mod format;
 mod open;
 mod write;
 

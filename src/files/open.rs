@@ -1,16 +1,18 @@
-//! Telling what a file is by its content. Its name only chooses which complaint to make.
+//! Opening a file as what its content says it is. Its name only chooses which complaint to make.
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use super::format::Format;
 use super::{archive, extension, reason};
 use crate::basic::{self, Program};
-use crate::diagnostic::Source;
+use crate::diagnostic::{Diagnostic, Source};
 use crate::error::{Error, Result};
+use crate::formats::plus3dos::{self, DiskFile};
 use crate::formats::snapshot::SnapshotFormat;
 use crate::formats::tape::{TapeFile, TapeFormat};
-use crate::formats::{MOST_BYTES, plus3dos};
+use crate::formats::{MOST_BYTES, tokenized};
 use crate::machine::{Machine, SCREEN_SIZE};
 
 const MOST_TEXT: usize = 1 << 20;
@@ -28,6 +30,8 @@ pub struct Opened {
     /// For messages: the path, and the member's name if it came from an archive.
     pub name: String,
     pub content: Content,
+    /// What was chosen, or left out, in opening it.
+    pub notices: Vec<Diagnostic>,
 }
 
 /// A whole file, within the size limit. `-` is standard input.
@@ -50,6 +54,7 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     // A pipe or a device has no length to go by.
     let mut bytes = Vec::new();
     input.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
+    bytes.shrink_to_fit();
     if bytes.len() > MOST_BYTES { Err(too_big()) } else { Ok(bytes) }
 }
 
@@ -66,52 +71,56 @@ pub fn text(name: &str, bytes: &[u8]) -> Result<Source> {
 }
 
 impl Opened {
+    pub fn new(name: &str, content: Content) -> Self {
+        Self { name: name.into(), content, notices: Vec::new() }
+    }
+
     pub fn open(path: &Path) -> Result<Self> {
         Self::of_bytes(&path.display().to_string(), &read(path)?)
     }
 
     pub fn of_bytes(name: &str, bytes: &[u8]) -> Result<Self> {
-        let member = archive::unpack(name, bytes).map_err(|cause| Error::in_file(name, cause))?;
-        let (name, bytes) = member.as_ref().map_or((name, bytes), |(name, bytes)| (name, bytes));
-        Ok(Self { content: content(name, bytes)?, name: name.into() })
+        archive::open(name, bytes).unwrap_or_else(|| Self::unpacked(name, bytes))
+    }
+
+    /// Bytes that are not an archive.
+    pub(super) fn unpacked(name: &str, bytes: &[u8]) -> Result<Self> {
+        let mut notice = None;
+        let found = match Format::of(bytes) {
+            Some(Format::Listing | Format::Text) => Ok(Content::Text(text(name, bytes)?)),
+            Some(Format::Tape(format)) => TapeFile::read(bytes, format).map(Content::Tape),
+            Some(Format::Snapshot(format)) => {
+                notice = format.what_is_left_out(bytes);
+                format.read(bytes).map(|machine| Content::Snapshot(format, machine.into()))
+            }
+            Some(Format::Plus3Dos) => plus3dos::read(bytes).and_then(|file| match file {
+                DiskFile::Program(program) => sinclair_basic(program),
+                DiskFile::Screen(screen) => Ok(Content::Screen(screen.into())),
+            }),
+            Some(Format::Tokenized) => sinclair_basic(tokenized::read(bytes).unwrap_or_default()),
+            Some(Format::Screen) => Ok(Content::Screen(bytes.into())),
+            None => Err(complaint(name, bytes)),
+        };
+        let mut opened = Self::new(name, found.map_err(|cause| Error::in_file(name, cause))?);
+        opened.notices.extend(notice.map(|it| Diagnostic::note("file", it).in_file(name)));
+        Ok(opened)
     }
 }
 
-fn content(name: &str, bytes: &[u8]) -> Result<Content> {
-    let tape = |format| TapeFile::read(bytes, format).map(Content::Tape);
-    let snapshot = |format: SnapshotFormat| {
-        format.read(bytes).map(|machine| Content::Snapshot(format, machine.into()))
-    };
+/// Why a file of no known format is not what its name says.
+fn complaint(name: &str, bytes: &[u8]) -> String {
     let claimed = extension(Path::new(name.trim_end_matches(".gz")));
-    let found = if bytes.starts_with(plus3dos::MAGIC) {
-        plus3dos::read(bytes).and_then(sinclair_basic)
-    } else if let Some(format) = TapeFormat::of(bytes) {
-        tape(format)
-    } else if looks_like_text(bytes) {
-        return text(name, bytes).map(Content::Text);
-    } else if let Some(format) = SnapshotFormat::of(bytes)
-        .filter(|format| bytes.len() != SCREEN_SIZE || format.read(bytes).is_ok())
-    {
-        snapshot(format)
-    } else if bytes.len() == SCREEN_SIZE && claimed != "tap" {
-        Ok(Content::Screen(bytes.into()))
-    } else if claimed == "tap" || bytes.starts_with(&[19, 0, 0]) {
-        tape(TapeFormat::Tap)
-    } else if let Some(format) =
-        SnapshotFormat::named(&claimed).filter(|&format| format != SnapshotFormat::Szx)
-    {
-        snapshot(format)
-    } else {
-        Err(match &claimed[..] {
-            _ if bytes.is_empty() => "the file is empty".into(),
-            "tzx" | "pzx" | "szx" => {
-                format!("at offset 0: the signature of a .{claimed} file is not there")
-            }
-            "scr" => format!("it is {} bytes long, and a screen is {SCREEN_SIZE}", bytes.len()),
-            _ => "it is not a listing, tape, snapshot or screen that typein knows".into(),
-        })
+    let fault = match &claimed[..] {
+        _ if bytes.is_empty() => Some("the file is empty".into()),
+        "tap" => TapeFile::read(bytes, TapeFormat::Tap).map_or_else(Some, |file| file.damage),
+        "tzx" | "pzx" | "szx" => {
+            Some(format!("at offset 0: the signature of a .{claimed} file is not there"))
+        }
+        "scr" => Some(format!("it is {} bytes long, and a screen is {SCREEN_SIZE}", bytes.len())),
+        other => SnapshotFormat::named(other).and_then(|format| format.read(bytes).err()),
     };
-    found.map_err(|cause| Error::in_file(name, cause))
+    fault
+        .unwrap_or_else(|| "it is not a listing, tape, snapshot or screen that typein knows".into())
 }
 
 fn sinclair_basic(program: Program) -> std::result::Result<Content, String> {
@@ -119,18 +128,4 @@ fn sinclair_basic(program: Program) -> std::result::Result<Content, String> {
         Some((name, line)) => Err(format!("line {line} looks like {name}")),
         None => Ok(Content::Program(program)),
     }
-}
-
-/// Any bytes decode as something, so a text must also have letters or be blank, and not be mostly
-/// accents.
-fn looks_like_text(bytes: &[u8]) -> bool {
-    basic::decode(&bytes[..bytes.len().min(0x10000)]).is_some_and(|text| {
-        let plain = text.chars().filter(|it| it.is_ascii_graphic() || it.is_whitespace()).count();
-        let is_blank = text.trim().is_empty() && !bytes.is_empty() && !bytes.contains(&0);
-        let opens_like_basic =
-            text.trim_start().starts_with(|first: char| first.is_ascii_digit() || first == '#');
-        is_blank
-            || text.contains(|it: char| it.is_ascii_alphabetic())
-                && (opens_like_basic || 3 * plain > text.chars().count())
-    })
 }

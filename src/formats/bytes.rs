@@ -21,6 +21,10 @@ impl<'a> Bytes<'a> {
         self.rest.is_empty()
     }
 
+    pub fn starts_with(&self, prefix: &[u8]) -> bool {
+        self.rest.starts_with(prefix)
+    }
+
     pub fn take(&mut self, count: usize) -> Result<&'a [u8]> {
         let (left, offset) = (self.rest.len(), self.offset);
         let taken = self.rest.split_off(..count).ok_or_else(|| {

@@ -11,6 +11,8 @@ const UNCHANGED: u8 = 8;
 /// In hundredths of a second. Viewers slow anything shorter right down.
 const SHORTEST_DELAY: u64 = 2;
 const LONGEST_DELAY: u64 = 60_000;
+/// The last picture stays long enough to be read before the animation starts again.
+const SHORTEST_LAST_DELAY: u64 = 200;
 
 pub struct GifRecorder<W: Write> {
     encoder: Encoder<W>,
@@ -33,7 +35,7 @@ impl<W: Write> GifRecorder<W> {
     pub fn add(&mut self, picture: &Picture, seconds: f64) -> io::Result<()> {
         if self.pending.as_ref() != Some(picture) || self.delay() >= LONGEST_DELAY {
             if self.delay() >= SHORTEST_DELAY {
-                self.write_pending()?;
+                self.write_pending(SHORTEST_DELAY)?;
             }
             self.pending = Some(picture.clone());
         }
@@ -42,7 +44,7 @@ impl<W: Write> GifRecorder<W> {
     }
 
     pub fn finish(mut self) -> io::Result<()> {
-        self.write_pending()?;
+        self.write_pending(SHORTEST_LAST_DELAY)?;
         self.encoder.into_inner().map_err(io::Error::other)?.flush()
     }
 
@@ -51,7 +53,7 @@ impl<W: Write> GifRecorder<W> {
         ((self.seconds * 100.0).round() as u64).saturating_sub(self.hundredths_written)
     }
 
-    fn write_pending(&mut self) -> io::Result<()> {
+    fn write_pending(&mut self, least_delay: u64) -> io::Result<()> {
         let Some(picture) = self.pending.take() else { return Ok(()) };
         let index_at = |x: usize, y: usize| {
             let at = y * Picture::WIDTH + x;
@@ -67,7 +69,7 @@ impl<W: Write> GifRecorder<W> {
             extent(Picture::HEIGHT, &|y| (0..Picture::WIDTH).any(|x| index_at(x, y) != UNCHANGED));
         let columns =
             extent(Picture::WIDTH, &|x| rows.clone().any(|y| index_at(x, y) != UNCHANGED));
-        let delay = self.delay().max(SHORTEST_DELAY);
+        let delay = self.delay().max(least_delay);
         let frame = Frame {
             delay: delay as u16,
             dispose: DisposalMethod::Keep,

@@ -7,6 +7,7 @@ pub mod plus3dos;
 pub mod png;
 pub mod snapshot;
 pub mod tape;
+pub mod tokenized;
 pub mod wav;
 
 /// The most that a tape, a snapshot or an unpacked archive may be.

@@ -52,14 +52,15 @@ fn setup(args: &RunArgs) -> Result<Setup> {
         .as_ref()
         .map(|path| files::read(path).map(|image| (path.display().to_string(), image)))
         .transpose()?;
-    let tape =
-        hardware.tape.as_deref().map(Opened::open).transpose()?.map(|Opened { name, content }| {
-            let Content::Tape(file) = content else {
-                return Err(Error::in_file(name, "it is not a tape"));
-            };
-            terminal::report(&file.faults(&name));
-            Ok(file.tape.into())
-        });
+    let tape = hardware.tape.as_deref().map(Opened::open).transpose()?.map(|opened| {
+        let Opened { name, content, notices } = opened;
+        terminal::report(&notices);
+        let Content::Tape(file) = content else {
+            return Err(Error::in_file(name, "it is not a tape"));
+        };
+        terminal::report(&file.faults(&name));
+        Ok(file.tape.into())
+    });
     Ok(Setup {
         rom,
         tape: tape.transpose()?,

@@ -153,7 +153,7 @@ impl Player<'_> {
         }
         self.end_recording();
         if !self.driver.can_take_lines() {
-            return self.run(Opened { name: NAME.into(), content: Content::Text(source) });
+            return self.run(Opened::new(NAME, Content::Text(source)));
         }
         let listing = Listing::read(source, self.options.setup.read_options());
         listing.require_no_errors()?;

@@ -1,5 +1,6 @@
 //! Snapshots.
 
+mod joystick;
 mod sna;
 mod szx;
 mod szx_extras;
@@ -23,15 +24,22 @@ impl SnapshotFormat {
     pub fn of(file: &[u8]) -> Option<Self> {
         if file.starts_with(szx::MAGIC) {
             Some(Self::Szx)
-        } else if z80::has_extended_header(file)
-            && (!sna::SIZES.contains(&file.len()) || z80::read(file).is_ok())
-        {
-            Some(Self::Z80)
-        } else if sna::SIZES.contains(&file.len()) {
-            Some(Self::Sna)
+        } else if Self::is_sna_size(file.len()) {
+            let is_marked = z80::has_extended_header(file) || file.ends_with(z80::END_MARK);
+            Some(if is_marked && z80::read(file).is_ok() { Self::Z80 } else { Self::Sna })
         } else {
-            z80::read(file).is_ok().then_some(Self::Z80)
+            (z80::has_extended_header(file) || z80::read(file).is_ok()).then_some(Self::Z80)
         }
+    }
+
+    pub fn is_sna_size(size: usize) -> bool {
+        sna::SIZES.contains(&size)
+    }
+
+    /// What the file holds that [`Self::read`] makes no use of, if the program may miss it.
+    pub fn what_is_left_out(self, file: &[u8]) -> Option<&'static str> {
+        (self == Self::Z80 && z80::has_level_data(file))
+            .then_some("its level data (SLT) is ignored, so the game cannot load further levels")
     }
 
     pub fn named(extension: &str) -> Option<Self> {

@@ -5,7 +5,7 @@ use std::io::Write;
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
 
-use super::{fill_bank, interrupt_mode, lacking, require_banks, szx_extras};
+use super::{fill_bank, interrupt_mode, joystick, lacking, require_banks, szx_extras};
 use crate::formats::MOST_BYTES;
 use crate::formats::bytes::{Bytes, Result, inflate, words};
 use crate::formats::tape::{TapeFile, TapeFormat};
@@ -33,9 +33,8 @@ const MACHINES: [&str; 17] = [
     "the NTSC 48K",
     "the Spectrum 128Ke",
 ];
-const JOYSTICKS: [(u8, Joystick); 3] =
-    [(0, Joystick::Kempston), (3, Joystick::Sinclair), (4, Joystick::Sinclair2)];
-const NO_JOYSTICK: u8 = 8;
+/// In the JOY block: the Kempston's port answers, whichever joysticks the players have.
+const KEMPSTON_PORT: u8 = 1;
 const KEMPSTON_MOUSE: u8 = 2;
 const AFTER_EI: u8 = 1;
 const HALTED: u8 = 2;
@@ -104,10 +103,16 @@ fn read_block(tag: &[u8; 4], block: &mut Bytes, machine: &mut Machine) -> Result
         b"AY\0\0" => {
             (devices.ay.selected, devices.ay.registers) = (block.array::<2>()?[1], block.array()?)
         }
-        b"KEYB" => devices.issue2 = block.u32()? & 1 != 0,
+        b"KEYB" => {
+            devices.issue2 = block.u32()? & 1 != 0;
+            // The joystick that the keyboard stands in for is not in version 1.0.
+            devices.joystick =
+                joystick::of_szx(devices.joystick, block.take(1).unwrap_or_default());
+        }
         b"JOY\0" => {
-            let [.., first, _] = block.array::<6>()?;
-            devices.joystick = JOYSTICKS.iter().find(|it| it.0 == first).map(|it| it.1);
+            let [flags, .., first, second] = block.array::<6>()?;
+            let attached = (flags & KEMPSTON_PORT != 0).then_some(Joystick::Kempston);
+            devices.joystick = joystick::of_szx(attached.or(devices.joystick), &[first, second]);
         }
         b"AMXM" => devices.mouse = (block.u8()? == KEMPSTON_MOUSE).then(Mouse::default),
         b"ROM\0" => {
@@ -186,9 +191,10 @@ pub fn write(machine: &Machine) -> Vec<u8> {
             &[0; 4],
         ],
     );
-    add(b"KEYB", &[&[devices.issue2.into(), 0, 0, 0, NO_JOYSTICK]]);
-    if let Some((code, _)) = JOYSTICKS.into_iter().find(|it| Some(it.1) == devices.joystick) {
-        add(b"JOY\0", &[&[0, 0, 0, 0, code, NO_JOYSTICK]]);
+    add(b"KEYB", &[&[devices.issue2.into(), 0, 0, 0, joystick::SZX_NONE]]);
+    if let Some(kind) = devices.joystick {
+        let flags = if kind == Joystick::Kempston { KEMPSTON_PORT } else { 0 };
+        add(b"JOY\0", &[&[flags, 0, 0, 0, joystick::to_szx(kind), joystick::SZX_NONE]]);
     }
     if devices.mouse.is_some() {
         add(b"AMXM", &[&[KEMPSTON_MOUSE], &[0; 6]]);

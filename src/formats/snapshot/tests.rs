@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::SnapshotFormat::{self, Sna, Szx, Z80};
 use crate::driver::{Probes, Setup};
 use crate::formats::tape::{program_blocks, tap};
-use crate::machine::{Hooks, Machine, Model};
+use crate::machine::{Hooks, Joystick, Machine, Model};
 use crate::test_support::{listing, load, seeded, start};
 use crate::z80::InterruptMode;
 
@@ -64,6 +64,42 @@ fn version_1_of_z80_is_read_compressed_or_not() {
             (2, 0xED, 7)
         );
     }
+}
+
+#[test]
+fn the_joystick_is_kept() {
+    let mut machine = Machine::new(Model::Spectrum48);
+    // With Z80's code for each.
+    for (joystick, code) in [
+        (None, 0),
+        (Some(Joystick::Kempston), 1),
+        (Some(Joystick::Sinclair2), 2),
+        (Some(Joystick::Sinclair), 3),
+    ] {
+        machine.devices.joystick = joystick;
+        assert_eq!(Z80.write(&machine).unwrap()[29] >> 6, code);
+        for format in [Z80, Szx] {
+            assert_eq!(reread(format, &machine).devices.joystick, joystick);
+        }
+    }
+}
+
+#[test]
+fn szx_may_name_a_kempston_for_the_keyboard_or_either_player() {
+    let plain = Szx.write(&Machine::new(Model::Spectrum48)).unwrap();
+    for block in [&b"KEYB\x05\0\0\0\0\0\0\0\0"[..], b"JOY\0\x06\0\0\0\0\0\0\0\x03\0"] {
+        let machine = Szx.read(&[&plain[..8], block, &plain[8..]].concat()).unwrap();
+        assert_eq!(machine.devices.joystick, Some(Joystick::Kempston));
+    }
+}
+
+#[test]
+fn a_z80_opens_without_its_level_data_and_says_so() {
+    let machine = start("10 STOP").machine;
+    let plain = Z80.write(&machine).unwrap();
+    let file = [&plain[..], b"\0\0\0SLT\x01\0\x01\0\x01\0\0\0", &[0; 8], b"x"].concat();
+    assert!(Z80.read(&file).unwrap().memory == machine.memory);
+    assert!(Z80.what_is_left_out(&file).is_some() && Z80.what_is_left_out(&plain).is_none());
 }
 
 #[test]

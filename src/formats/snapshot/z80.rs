@@ -1,17 +1,33 @@
 //! Z80: versions 1 to 3 are read, and version 3 is written.
 
-use super::{fill_bank, interrupt_mode, lacking, require_banks};
+use super::{fill_bank, interrupt_mode, joystick, lacking, require_banks};
 use crate::formats::bytes::{Bytes, Result, words};
-use crate::machine::{Machine, Model, PAGE_SIZE};
+use crate::machine::{Joystick, Machine, Model, PAGE_SIZE};
 
 const MARK: u8 = 0xED;
 const ISSUE_2: u8 = 0x04;
 const COMPRESSED: u8 = 0x20;
 /// A page of this length is not compressed.
 const PLAIN_PAGE: u16 = 0xFFFF;
+/// The end of a compressed file of version 1.
+pub const END_MARK: &[u8] = &[0, MARK, MARK, 0];
+/// After the last page, this begins the levels of a game that loads in parts.
+const LEVEL_DATA: &[u8] = b"\0\0\0SLT";
+/// Where version 3 has the keys of a user-defined joystick.
+const JOYSTICK_KEYS: usize = 63;
 
 pub fn has_extended_header(file: &[u8]) -> bool {
     file.get(6..8) == Some(&[0, 0]) && matches!(file.get(30..32), Some([23 | 54 | 55, 0]))
+}
+
+pub fn has_level_data(file: &[u8]) -> bool {
+    let mut bytes = Bytes::new(file);
+    let headers = bytes.take(30).and_then(|_| bytes.counted(2));
+    if has_extended_header(file) && headers.is_ok() {
+        while !bytes.starts_with(LEVEL_DATA) && stored_page(&mut bytes).is_ok() {}
+        return bytes.starts_with(LEVEL_DATA);
+    }
+    false
 }
 
 pub fn read(file: &[u8]) -> Result<Machine> {
@@ -41,12 +57,15 @@ pub fn read(file: &[u8]) -> Result<Machine> {
     machine.cpu = cpu;
     machine.devices.ula = flags >> 1 & 7;
     machine.devices.issue2 = settings & ISSUE_2 != 0;
+    let is_version_3 = has_extended_header(file) && file[30] > 23;
+    let keys = file.get(JOYSTICK_KEYS..JOYSTICK_KEYS + 10).filter(|_| is_version_3);
+    machine.devices.joystick = joystick::of_z80(settings, keys);
     Ok(machine)
 }
 
 fn read_version_1(stored: &[u8], is_compressed: bool) -> Result<Machine> {
     const RAM: usize = 3 * PAGE_SIZE;
-    let packed = stored.strip_suffix(&[0, MARK, MARK, 0]).unwrap_or(stored);
+    let packed = stored.strip_suffix(END_MARK).unwrap_or(stored);
     let ram = if is_compressed { decompress(packed, RAM) } else { stored.to_vec() };
     if ram.len() != RAM {
         return Err(format!("at offset 30: the RAM comes to {} bytes, not {RAM}", ram.len()));
@@ -77,7 +96,7 @@ fn read_paged(bytes: &mut Bytes) -> Result<Machine> {
     }
 
     let mut filled = Vec::new();
-    while !bytes.is_empty() {
+    while !bytes.is_empty() && !bytes.starts_with(LEVEL_DATA) {
         let offset = bytes.offset;
         let bank = read_page(bytes, &mut machine)
             .map_err(|cause| format!("the page at offset {offset}: {cause}"))?;
@@ -114,10 +133,15 @@ fn page_number(model: Model, bank: u8) -> u8 {
     }
 }
 
+/// A page's length as the file gives it, its number, and its bytes.
+fn stored_page<'a>(bytes: &mut Bytes<'a>) -> Result<(u16, u8, &'a [u8])> {
+    let (length, number) = (bytes.u16()?, bytes.u8()?);
+    Ok((length, number, bytes.take(if length == PLAIN_PAGE { PAGE_SIZE } else { length.into() })?))
+}
+
 /// Returns the bank, or none for a page of some interface's ROM.
 fn read_page(bytes: &mut Bytes, machine: &mut Machine) -> Result<Option<u8>> {
-    let (length, number, model) = (bytes.u16()?, bytes.u8()?, machine.model());
-    let stored = bytes.take(if length == PLAIN_PAGE { PAGE_SIZE } else { length.into() })?;
+    let ((length, number, stored), model) = (stored_page(bytes)?, machine.model());
     let bank = model.banks().iter().copied().find(|&bank| page_number(model, bank) == number);
     if let Some(bank) = bank {
         fill_bank(
@@ -182,7 +206,7 @@ pub fn write(machine: &Machine) -> Vec<u8> {
     file.extend([
         cpu.iff1.into(),
         cpu.iff2.into(),
-        cpu.mode as u8 | (u8::from(devices.issue2) * ISSUE_2),
+        cpu.mode as u8 | (u8::from(devices.issue2) * ISSUE_2) | joystick::to_z80(devices.joystick),
     ]);
     file.extend(words(&[54, pc]));
     file.extend(if model == Model::Spectrum48 { [0, 0] } else { [4, machine.memory.paging()] });
@@ -190,6 +214,9 @@ pub fn write(machine: &Machine) -> Vec<u8> {
     file.extend(words(&[(quarter - machine.clock % quarter - 1) as u16]));
     // The two FFs say that the bottom 16K is ROM.
     file.extend([((machine.clock / quarter + 3) % 4) as u8, 0, 0, 0, 0xFF, 0xFF]);
+    if devices.joystick == Some(Joystick::Sinclair2) {
+        file.extend(joystick::Z80_SINCLAIR_2_KEYS);
+    }
     file.resize(32 + 54, 0);
     for &bank in model.banks() {
         let (plain, packed) = (machine.memory.bank(bank), compress(machine.memory.bank(bank)));

@@ -130,9 +130,13 @@ fn fault(index: usize, offset: usize, cause: &str) -> String {
     format!("block {}, at offset {offset}: {cause}", index + 1)
 }
 
-/// Text from a tape, on one line and with nothing that a terminal would obey.
+/// A TZX's text, which is in an 8-bit encoding.
 fn label(bytes: &[u8]) -> String {
-    let text =
-        encoding_rs::WINDOWS_1252.decode_without_bom_handling(&bytes[..bytes.len().min(200)]).0;
-    text.replace(char::is_control, " ").trim().into()
+    one_line(&encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0)
+}
+
+/// Text from a tape, on one line and with nothing that a terminal would obey.
+fn one_line(text: &str) -> String {
+    let start: String = text.chars().take(200).collect();
+    start.replace(char::is_control, " ").trim().into()
 }

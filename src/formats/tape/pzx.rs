@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{TapeFile, label};
+use super::{TapeFile, one_line};
 use crate::formats::bytes::{Bytes, Result};
 use crate::machine::tape::{
     Alphabet, Block, Edge, PackedPulses, Pulse, PulseTiming, Segment, Symbols,
@@ -52,6 +52,12 @@ fn block(tag: [u8; 4], mut bytes: Bytes) -> Result<Block> {
         b"BRWS" => Block::new(format!("text: {}", label(bytes.rest())), Vec::new()),
         _ => Block::new(format!("unknown block {}, skipped", label(&tag)), Vec::new()),
     })
+}
+
+/// PZX's text is UTF-8.
+fn label(bytes: &[u8]) -> String {
+    const MOST_SHOWN: usize = 1000;
+    one_line(&String::from_utf8_lossy(&bytes[..bytes.len().min(MOST_SHOWN)]))
 }
 
 fn pulses(packed: &[u8]) -> Result<Segment> {

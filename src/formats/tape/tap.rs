@@ -3,26 +3,41 @@
 use crate::formats::bytes::{Bytes, Result};
 use crate::machine::tape::{Block, parity};
 
+/// Whether it begins with a sound header, or with a sound block and is whole.
 pub fn is_likely(file: &[u8]) -> bool {
-    let first_is_sound = Bytes::new(file).counted(2).is_ok_and(|mut first| {
-        let first = first.rest();
-        first.len() > 2 && parity(first) == 0 && first.iter().any(|&byte| byte != 0)
-    });
+    let first_is_sound = blocks(file).next().is_some_and(is_sound);
     if matches!(file, [19, 0, 0, 0..=3, ..]) && (first_is_sound || file.len() < 21) {
         return true;
     }
     first_is_sound && is_whole(file)
 }
 
+/// Whether a file that is nothing else may be a tape, though a damaged or an odd one.
+pub fn is_possible(file: &[u8]) -> bool {
+    let Some(first) = blocks(file).find(|block| !block.is_empty()) else { return false };
+    let has_usual_flag = matches!(first[0], 0x00 | 0xFF);
+    file.starts_with(&[19, 0, 0])
+        || has_usual_flag && is_sound(first)
+        || is_whole(file) && (has_usual_flag || is_sound(first) || !ends_with_empty_block(file))
+}
+
 /// Whether its last block ends where the file does.
 pub fn is_whole(file: &[u8]) -> bool {
+    blocks(file).map(|block| 2 + block.len()).sum::<usize>() == file.len()
+}
+
+/// Any file that ends in zeros does, if it is read as a tape.
+pub fn ends_with_empty_block(file: &[u8]) -> bool {
+    blocks(file).last().is_some_and(<[u8]>::is_empty)
+}
+
+fn blocks(file: &[u8]) -> impl Iterator<Item = &[u8]> {
     let mut bytes = Bytes::new(file);
-    while !bytes.is_empty() {
-        if bytes.counted(2).is_err() {
-            return false;
-        }
-    }
-    true
+    std::iter::from_fn(move || Some(bytes.counted(2).ok()?.rest()))
+}
+
+fn is_sound(block: &[u8]) -> bool {
+    block.len() > 2 && parity(block) == 0 && block.iter().any(|&byte| byte != 0)
 }
 
 pub(super) fn block(bytes: &mut Bytes) -> Result<Block> {

@@ -2,12 +2,18 @@
 
 use aym::{AY_REGISTER_COUNT, AyMode, AymBackend, AymPrecise, SoundChip};
 
+use super::steps::StepSynth;
 use crate::machine::SoundChange;
 
 const HERTZ: usize = 1_773_450;
 const MIXER: usize = 7;
 const ENVELOPE_SHAPE: usize = 13;
 const PORT_A: usize = 14;
+/// The 8912 has no pins for this one, so as an input it reads high.
+const PORT_B: usize = 15;
+/// The synthesizer cannot keep up with the chip's clock below about 28 kHz. For a slower device
+/// it runs at a multiple of the rate, at least this, and its sound is filtered down.
+const LEAST_RATE: usize = 44_100;
 /// The bits that each register has.
 const MASKS: [u8; 16] = [255, 15, 255, 15, 255, 15, 31, 255, 31, 31, 31, 255, 255, 15, 255, 255];
 
@@ -38,6 +44,7 @@ impl Ay {
         match usize::from(self.selected & 15) {
             PORT_A if self.registers[MIXER] & 0x40 == 0 => PORT_A_PINS,
             PORT_A => PORT_A_PINS & self.registers[PORT_A],
+            PORT_B if self.registers[MIXER] & 0x80 == 0 => 0xFF,
             register => self.registers[register] & MASKS[register],
         }
     }
@@ -56,12 +63,24 @@ pub struct AySynth {
     chip: AymPrecise,
     /// What `chip` was last told.
     registers: [Option<u8>; AY_REGISTER_COUNT],
+    /// How many of the chip's samples make one of the device's.
+    oversampling: usize,
+    filter: StepSynth,
+    level: f32,
+    filtered: Vec<f32>,
 }
 
 impl AySynth {
     pub fn new(rate: usize) -> Self {
-        let chip = AymPrecise::new(SoundChip::AY, AyMode::Mono, HERTZ, rate);
-        Self { chip, registers: [None; AY_REGISTER_COUNT] }
+        let oversampling = LEAST_RATE.div_ceil(rate.max(1));
+        Self {
+            chip: AymPrecise::new(SoundChip::AY, AyMode::Mono, HERTZ, rate * oversampling),
+            registers: [None; AY_REGISTER_COUNT],
+            oversampling,
+            filter: StepSynth::default(),
+            level: 0.0,
+            filtered: Vec::new(),
+        }
     }
 
     /// Adds a frame's sound to `samples`. Each of `writes` is a sample's index, a register and a
@@ -78,8 +97,18 @@ impl AySynth {
             while let Some((_, register, value)) = writes.next_if(|write| write.0 <= index) {
                 self.write(register, value);
             }
-            *sample += self.chip.next_sample().left as f32 * volume;
+            for part in 0..self.oversampling {
+                let level = self.chip.next_sample().left as f32 * volume;
+                if self.oversampling == 1 {
+                    *sample += level;
+                } else if level != self.level {
+                    let place = index as f64 + part as f64 / self.oversampling as f64;
+                    self.filter.add(place, level - std::mem::replace(&mut self.level, level));
+                }
+            }
         }
+        self.filter.take(samples.len(), &mut self.filtered);
+        samples.iter_mut().zip(&self.filtered).for_each(|(sample, level)| *sample += level);
         writes.for_each(|(_, register, value)| self.write(register, value));
         // A loaded state has registers that were never written.
         for (register, &value) in ay.registers[..AY_REGISTER_COUNT].iter().enumerate() {

@@ -2,12 +2,16 @@ use std::f64::consts::TAU;
 
 use crate::driver::Probes;
 use crate::machine::Mixer;
-use crate::test_support::start;
+use crate::test_support::{finish, start};
 
 const RATE: f64 = 44_100.0;
 
 fn recording(program: &str, frames: usize) -> Vec<f32> {
-    let (mut driver, mut mixer) = (start(program), Mixer::new(RATE as u32));
+    recording_at(RATE as u32, program, frames)
+}
+
+fn recording_at(rate: u32, program: &str, frames: usize) -> Vec<f32> {
+    let (mut driver, mut mixer) = (start(program), Mixer::new(rate));
     let frame = |_| {
         driver.frame(&mut Probes::default());
         mixer.mix(&driver.machine, 1.0).to_vec()
@@ -63,4 +67,26 @@ fn play_sounds_the_ay_at_concert_pitch() {
         (pitch(tone, 440.0) / 440.0 - 1.0).abs() < 0.015
             && strength(tone, pitch(tone, 440.0)) > 0.05
     );
+}
+
+#[test]
+fn the_ay_has_the_same_pitch_and_level_on_any_device() {
+    // Channel A alone, at full volume, with a period of 252: 1,773,450 / 16 / 252 hertz.
+    let program = "# machine: 128
+        10 FOR i=1 TO 3: READ r,v: OUT 65533,r: OUT 49149,v: NEXT i: PAUSE 0: DATA 0,252,7,62,8,15";
+    let strengths = [44_100, 8000, 11_025, 16_000, 22_050, 32_000, 96_000, 192_000].map(|rate| {
+        let samples = recording_at(rate, program, 25);
+        // Heard at the usual rate, it would have this pitch.
+        strength(&samples[samples.len() / 2..], 439.84 * RATE / f64::from(rate))
+    });
+    assert!(strengths[0] > 0.1, "{strengths:?}");
+    assert!(strengths.iter().all(|it| (it / strengths[0] - 1.0).abs() < 0.02), "{strengths:?}");
+}
+
+#[test]
+fn the_ays_second_port_reads_high_as_an_input() {
+    let program = "# machine: 128
+        10 FOR m=63 TO 191 STEP 128: OUT 65533,7: OUT 49149,m
+        20 OUT 65533,15: OUT 49149,42: PRINT IN 65533: NEXT m: PAUSE 0";
+    assert_eq!(finish(&mut start(program), ""), ["255", "42"]);
 }
