@@ -179,8 +179,9 @@ pub fn write(machine: &Machine) -> Vec<u8> {
     let mut file = [MAGIC, &[1, 5, 1 + u8::from(is_128), 0]].concat();
     let size = |bytes: &[u8]| (bytes.len() as u32).to_le_bytes();
     let mut add = |tag: &[u8; 4], parts: &[&[u8]]| {
-        let block = parts.concat();
-        file.extend([&tag[..], &size(&block), &block].concat());
+        let length: usize = parts.iter().map(|part| part.len()).sum();
+        file.extend(tag.iter().chain(&(length as u32).to_le_bytes()));
+        parts.iter().for_each(|part| file.extend_from_slice(part));
     };
     add(b"CRTR", &[&szx_extras::write(machine)]);
     add(b"Z80R", &[&registers(machine)]);

@@ -77,6 +77,8 @@ fn flags() -> impl Strategy<Value = u8> {
     prop_oneof![4 => Just(255), 1 => Just(128)]
 }
 
+/// A call that begins during a pilot tone keeps in C the level at that instant, so a call within
+/// a few T-states of an edge can go either way, on real pulses too.
 fn calls() -> impl Strategy<Value = Vec<Call>> {
     let length = prop_oneof![6 => Just(2), 4 => 0..5_u16, 1 => Just(0xFF02)];
     let wait = prop_oneof![4 => Just(0), 1 => Just(2), 1 => Just(50)];
