@@ -12,8 +12,8 @@ const LD_EDGE_RETURNS: [u8; 4] = [0xE6, 0x05, 0xCD, 0x05];
 /// Where LD-BYTES returns to when BASIC has asked it for a header, and for a file's data.
 const AFTER_HEADER: u16 = 0x0771;
 const AFTER_DATA: u16 = 0x0805;
-/// T-states from a byte's last edge until the ROM is ready for the next.
-const BYTE_LATENCY: u64 = 260;
+/// T-states, on average, from a byte's last edge until the ROM has it in L.
+const BYTE_LATENCY: u32 = 150;
 const ULA_PORT: u16 = 0xFE;
 
 impl Machine {
@@ -30,8 +30,8 @@ impl Machine {
         if deck.fast_load
             && let Some(bytes) = deck.wind_to_data(model)
         {
-            let count = self.load_at_once(&bytes);
-            self.devices.deck.play_on_after(count, now.saturating_sub(BYTE_LATENCY));
+            let (count, since_edge) = self.load_at_once(&bytes);
+            self.devices.deck.play_on_after(count, now.saturating_sub(since_edge.into()));
         }
     }
 
@@ -49,10 +49,10 @@ impl Machine {
         }
     }
 
-    /// Hands bytes to the ROM as if it had heard them, and returns how many it took. Its own code
-    /// checks the flag, stores or verifies, so no register can differ. If it wants more bytes than
-    /// there are, it is left listening for the next.
-    fn load_at_once(&mut self, bytes: &[u8]) -> usize {
+    /// Hands bytes to the ROM as if it had heard them. Its own code checks the flag, stores or
+    /// verifies, so no register can differ. If it wants more bytes than there are, it is left
+    /// listening for the next. Returns how many it took, and how long ago the last would have ended.
+    fn load_at_once(&mut self, bytes: &[u8]) -> (usize, u32) {
         // The ROM inverts C at each edge, so that bit 5 follows the signal; the low bits are the
         // border's stripes, which change colour after the sync pulses.
         let [_, c] = self.cpu.bc.to_be_bytes();
@@ -61,31 +61,32 @@ impl Machine {
         self.devices.write(ULA_PORT, c & 7 | 8, self.clock);
         (self.cpu.bc, self.cpu.hl) = (u16::from_be_bytes([0xB0, c]), self.cpu.hl & 0xFF);
         self.cpu.pc = LD_MARKER;
-        for (index, &byte) in bytes.iter().enumerate() {
+        let (mut count, mut since_edge) = (0, BYTE_LATENCY);
+        while let (Some(&byte), LD_MARKER) = (bytes.get(count), self.cpu.pc) {
             self.poke_bytes(self.cpu.sp.wrapping_sub(4), &LD_EDGE_RETURNS);
             self.cpu.bc = 0xB000 | self.cpu.bc & 0xFF;
             (self.cpu.hl, self.cpu.pc) = (self.cpu.hl & 0xFF00 | u16::from(byte), LD_BYTE_HEARD);
-            if !self.take_byte() {
-                return index + 1;
-            }
+            (count, since_edge) = (count + 1, BYTE_LATENCY + self.take_byte());
         }
-        bytes.len()
+        (count, since_edge)
     }
 
     /// Runs the ROM, with the clock stopped, until it has dealt with the byte in L. Returns
-    /// whether it wants another.
-    fn take_byte(&mut self) -> bool {
+    /// the T-states that this would have taken.
+    fn take_byte(&mut self) -> u32 {
         /// Far more than the ROM needs, in case it has been patched.
         const MOST_INSTRUCTIONS: usize = 64;
         let (clock, refresh_count, sp) = (self.clock, self.cpu.refresh_count, self.cpu.sp);
+        let mut elapsed = 0;
         for _ in 0..MOST_INSTRUCTIONS {
             self.with_executor(|executor| executor.step());
+            elapsed += self.clock - clock;
             (self.clock, self.cpu.refresh_count) = (clock, refresh_count);
             if self.cpu.sp != sp || matches!(self.cpu.pc, LD_MARKER | address::LD_CHECK_PARITY) {
                 break;
             }
         }
-        self.cpu.pc == LD_MARKER
+        elapsed
     }
 
     /// At SA-FLAG: IX is the address, DE the length, and A the flag.
