@@ -14,24 +14,15 @@ fn each_sample_runs_or_is_refused() {
         fs::read_dir(in_repository("tests/listings")).unwrap().map(|entry| entry.unwrap().path());
     let samples: Vec<_> = files.filter(|path| path.extension().unwrap() == "bas").collect();
     assert!(samples.len() >= 37);
-    for sample in samples {
-        let ran = folder.run(&["--headless", sample.to_str().unwrap()]);
-        match fs::read_to_string(sample.with_extension("out")) {
-            Ok(screen) => assert_eq!(
-                ran.lines(),
-                screen.lines().collect::<Vec<_>>(),
-                "{sample:?}: {}",
-                ran.err
-            ),
-            Err(_) => {
-                _ = ran.gives(
-                    2,
-                    &fs::read_to_string(sample.with_extension("err"))
-                        .unwrap()
-                        .lines()
-                        .collect::<Vec<_>>(),
-                )
+    for (sample, machine) in samples.iter().flat_map(|it| [(it, "48"), (it, "128")]) {
+        let ran = folder.run(&["--headless", "--machine", machine, sample.to_str().unwrap()]);
+        let expected = |extension: &str| fs::read_to_string(sample.with_extension(extension));
+        match expected("out") {
+            Ok(screen) => {
+                let screen: Vec<_> = screen.lines().collect();
+                assert_eq!(ran.lines(), screen, "{sample:?} on the {machine}K: {}", ran.err);
             }
+            Err(_) => _ = ran.gives(2, &expected("err").unwrap().lines().collect::<Vec<_>>()),
         }
     }
 }
@@ -77,6 +68,44 @@ fn check_fails_on_errors_and_under_strict_on_warnings() {
         [summary(&json[0]), summary(&json[1])],
         [r#""bad.bas" 2 17 "error""#, r#""odd.bas" 1 10 "warning""#]
     );
+}
+
+#[test]
+fn a_run_and_a_conversion_show_the_warnings_about_what_was_read() {
+    let text = "# machin: 128\n10 LET s=7: PRINT \"Ⓣ\"\n;s\n20 GO TO 99";
+    let folder = Folder::with(&[("a.bas", text)]);
+    for command in ["--headless a.bas", "convert a.bas a.tap", "convert a.bas a.z80"] {
+        let ran = folder.typein(&format!("{command} --machine 128"));
+        let ran = ran.gives(0, &["`# machine: 128`", "taken for a comment", "prints as SPECTRUM"]);
+        assert!(!ran.err.contains("past the last line"));
+    }
+}
+
+#[test]
+fn the_programs_in_tapes_and_snapshots_are_checked() {
+    let spoilt = "10 PRINT \"a\"+SCREEN$ (0,0)";
+    let folder = Folder::with(&[
+        ("good.bas", "Var v: Num = 1\n10 PRINT v"),
+        ("odd.bas", "10 CLS\n20 GO TO 55"),
+        ("merges.bas", "10 MERGE \"\""),
+        ("spoilt.bas", spoilt),
+        ("fixed.bas", &format!("# rom-fix: screen\n{spoilt}")),
+    ]);
+    for name in ["good", "odd", "merges", "spoilt", "fixed"] {
+        for format in ["tap", "szx"] {
+            folder.typein(&format!("convert {name}.bas {name}.{format}")).gives(0, &[]);
+        }
+    }
+    folder.write("two.tap", [folder.read("good.tap"), folder.read("odd.tap")].concat());
+    folder.write("parts.tap", [folder.read("merges.tap"), folder.read("odd.tap")].concat());
+    folder.typein("check --strict good.tap good.szx fixed.szx parts.tap").gives(0, &[]);
+    folder.typein("check --strict odd.szx").gives(2, &["in line 20, line 55", "20 GO TO 55"]);
+    folder.typein("check --strict two.tap").gives(2, &["two.tap, program 2:2:10"]);
+    for name in ["spoilt.tap", "spoilt.szx"] {
+        folder.typein(&format!("--headless {name}")).gives(0, &["in line 10, the ROM's bug"]);
+        let corrected = folder.typein(&format!("--headless {name} --rom-fix screen"));
+        assert!(!corrected.err.contains("will spoil"));
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The ROM's own line checker, as a function.
 
 use super::charset::NUMBER;
+use super::scanner::{HIDDEN_LENGTH, Item, items};
 use super::{console, keyword, sysvar};
 use crate::machine::{Hooks, Machine, Model, address};
 
@@ -10,6 +11,8 @@ const LANDING: u16 = 0xFFF0;
 const MOST_FRAMES: usize = 20_000;
 /// Far more than all the lines of the largest program need, even when each is faulty.
 const MOST_FRAMES_IN_ALL: usize = 100_000;
+/// Preparing a line takes time too, even if the ROM refuses its first byte.
+const BYTES_WORTH_A_FRAME: usize = 32;
 
 /// A line as the ROM would store it.
 pub struct Accepted {
@@ -69,6 +72,7 @@ impl Judge {
     /// Checks the tokenized statements that follow a line's number.
     pub fn check(&mut self, typed: &[u8]) -> Result<Accepted, Refusal> {
         let refusal = |at, reason| Err(Refusal { at, reason });
+        self.frames_spent += typed.len() / BYTES_WORTH_A_FRAME;
         if typed.len() > console::ROOM || self.is_exhausted() {
             return refusal(0, Reason::NoRoom);
         }
@@ -103,37 +107,15 @@ impl Judge {
     /// A refused line as near as can be to how it would be stored: each number still gets the
     /// ROM's hidden value, so that the statements that are sound can run.
     pub fn force(&mut self, typed: &[u8]) -> Accepted {
-        let (mut bytes, mut at) = (Vec::new(), 0);
-        while at < typed.len() {
-            let (length, is_number) = typed_item(&typed[at..]);
-            let item = &typed[at..at + length];
-            let stored = is_number.then(|| self.check(&[&[keyword::PRINT], item].concat()).ok());
-            bytes.extend(stored.flatten().as_ref().map_or(item, |stored| &stored.bytes[1..]));
-            at += length;
+        let (mut bytes, mut copied) = (Vec::new(), 0);
+        for (_, span) in items(typed).filter(|(item, _)| *item == Item::Number(None)) {
+            if let Ok(stored) = self.check(&[&[keyword::PRINT], &typed[span.clone()]].concat()) {
+                bytes.extend([&typed[copied..span.start], &stored.bytes[1..]].concat());
+                copied = span.end;
+            }
         }
+        bytes.extend(&typed[copied..]);
         Accepted { typed_at: align(&bytes, typed), bytes }
-    }
-}
-
-/// The length of the number, name, string or remark that `typed` begins with, or else 1, and
-/// whether it is a number.
-fn typed_item(typed: &[u8]) -> (usize, bool) {
-    let run = |is_part: &dyn Fn(u8, u8) -> bool| {
-        1 + typed.windows(2).take_while(|pair| is_part(pair[0], pair[1])).count()
-    };
-    match typed[0] {
-        keyword::REM => (typed.len(), false),
-        b'"' => (typed.len().min(run(&|_, next| next != b'"') + 1), false),
-        b'0'..=b'9' | b'.' | keyword::BIN => {
-            let is_part = |last: u8, next: u8| {
-                b"0123456789.eE".contains(&next) || b"eE".contains(&last) && b"+-".contains(&next)
-            };
-            (run(&is_part), true)
-        }
-        letter if letter.is_ascii_alphabetic() => {
-            (run(&|_, next| next.is_ascii_alphanumeric()), false)
-        }
-        _ => (1, false),
     }
 }
 
@@ -143,7 +125,7 @@ fn align(stored: &[u8], typed: &[u8]) -> Vec<usize> {
     let mut next: usize = 0;
     while let Some(byte) = stored.get(typed_at.len()) {
         if *byte == NUMBER && typed.get(next) != Some(byte) {
-            typed_at.extend([next.saturating_sub(1); 6]);
+            typed_at.extend([next.saturating_sub(1); HIDDEN_LENGTH]);
         } else {
             typed_at.push(next);
             next += 1;

@@ -12,9 +12,12 @@ pub const PI: u8 = 0xA7;
 pub const FN: u8 = 0xA8;
 pub const SCREEN: u8 = 0xAA;
 pub const AT: u8 = 0xAC;
+pub const TAB: u8 = 0xAD;
 pub const VAL_STRING: u8 = 0xAE;
 pub const CODE: u8 = 0xAF;
 pub const VAL: u8 = 0xB0;
+pub const USR: u8 = 0xC0;
+pub const CHR: u8 = 0xC2;
 pub const NOT: u8 = 0xC3;
 pub const BIN: u8 = 0xC4;
 pub const OR: u8 = 0xC5;
@@ -28,10 +31,14 @@ pub const STEP: u8 = 0xCD;
 pub const DEF_FN: u8 = 0xCE;
 pub const MERGE: u8 = 0xD5;
 pub const INK: u8 = 0xD9;
+pub const INVERSE: u8 = 0xDD;
 pub const OVER: u8 = 0xDE;
 pub const LPRINT: u8 = 0xE0;
+pub const LLIST: u8 = 0xE1;
 pub const READ: u8 = 0xE3;
 pub const DATA: u8 = 0xE4;
+pub const RESTORE: u8 = 0xE5;
+pub const CONTINUE: u8 = 0xE8;
 pub const DIM: u8 = 0xE9;
 pub const REM: u8 = 0xEA;
 pub const FOR: u8 = 0xEB;
@@ -39,10 +46,12 @@ pub const GO_TO: u8 = 0xEC;
 pub const GO_SUB: u8 = 0xED;
 pub const INPUT: u8 = 0xEE;
 pub const LOAD: u8 = 0xEF;
+pub const LIST: u8 = 0xF0;
 pub const LET: u8 = 0xF1;
 pub const NEXT: u8 = 0xF3;
 pub const PRINT: u8 = 0xF5;
 pub const RUN: u8 = 0xF7;
+pub const SAVE: u8 = 0xF8;
 pub const RANDOMIZE: u8 = 0xF9;
 pub const IF: u8 = 0xFA;
 
@@ -61,8 +70,13 @@ pub fn spelling(token: u8) -> Option<&'static str> {
     Some(&SPELLINGS[usize::from(token.checked_sub(SPECTRUM)?)])
 }
 
-pub fn first_token(model: Model) -> u8 {
+fn first_token(model: Model) -> u8 {
     if model == Model::Spectrum48 { RND } else { SPECTRUM }
+}
+
+/// Whether `code` is one of the model's keywords, and so is not a character there.
+pub fn is_keyword(code: u8, model: Model) -> bool {
+    code >= first_token(model)
 }
 
 /// Each of a model's keywords, with its spelling.

@@ -4,12 +4,15 @@ pub mod charset;
 mod check;
 pub mod console;
 mod exact;
+mod index;
 mod judge;
 pub mod keyword;
 mod listing;
 mod number;
 mod program;
 mod report;
+mod scanner;
+mod source_map;
 pub mod sysvar;
 #[cfg(test)]
 mod tests;
@@ -17,9 +20,8 @@ mod text;
 mod tokenizer;
 mod variables;
 
-pub use check::{SCREEN_BUG, explain_report};
 pub use exact::{write_listing, write_statement};
-pub use listing::{Listing, ReadOptions};
+pub use listing::{Listing, ReadOptions, explain_report};
 pub use program::Program;
 pub use report::{Place, Report};
 pub use text::{Dialect, Directives, decode, foreign_binary};

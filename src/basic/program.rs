@@ -1,9 +1,7 @@
-//! A tokenized program, and how to walk its lines, statements and items.
+//! A tokenized program, and its lines.
 
-use std::ops::Range;
-
-use super::charset::{ENTER, NUMBER, operand_count};
-use super::number::Packed;
+use super::charset::ENTER;
+use super::scanner::statements;
 use super::{keyword, sysvar};
 use crate::machine::{Machine, Model};
 
@@ -79,12 +77,19 @@ impl Program {
         })
     }
 
+    fn commands(&self) -> impl Iterator<Item = u8> {
+        self.lines().flat_map(|line| statements(line.text())).filter_map(|it| it.command())
+    }
+
+    /// Whether it takes in more lines from a tape as it runs.
+    pub fn merges(&self) -> bool {
+        self.commands().any(|command| command == keyword::MERGE)
+    }
+
     /// The 128K, if a statement is PLAY or SPECTRUM.
     pub fn model(&self) -> Model {
-        let mut commands = self.lines().flat_map(|line| {
-            statements(line.text()).into_iter().filter_map(|statement| statement.command())
-        });
-        let needs_128 = commands.any(|command| command < keyword::RND);
+        let needs_128 =
+            self.commands().any(|command| !keyword::is_keyword(command, Model::default()));
         if needs_128 { Model::Spectrum128 } else { Model::Spectrum48 }
     }
 }
@@ -93,104 +98,4 @@ impl<'a> Line<'a> {
     pub fn text(&self) -> &'a [u8] {
         self.body.strip_suffix(&[ENTER]).unwrap_or(self.body)
     }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Item {
-    Keyword(u8),
-    /// In lower case and without spaces, as the ROM compares names. A string's ends in `$`.
-    Name(String),
-    /// The hidden value, which is the one that counts.
-    Number(Packed),
-    Text,
-    Symbol(u8),
-}
-
-/// The items of one statement, each with its bytes in the line.
-pub struct Statement {
-    pub items: Vec<(Item, Range<usize>)>,
-}
-
-impl Statement {
-    pub fn command(&self) -> Option<u8> {
-        match self.items.first()? {
-            &(Item::Keyword(token), _) => Some(token),
-            _ => None,
-        }
-    }
-
-    pub fn item(&self, index: usize) -> Option<&Item> {
-        self.items.get(index).map(|(item, _)| item)
-    }
-
-    pub fn span(&self) -> Option<Range<usize>> {
-        Some(self.items.first()?.1.start..self.items.last()?.1.end)
-    }
-}
-
-/// A line's statements as the ROM counts them: THEN ends one, as a colon does.
-pub fn statements(text: &[u8]) -> Vec<Statement> {
-    let mut statements = Vec::new();
-    let (mut items, mut at) = (Vec::new(), 0);
-    while let Some(&byte) = text.get(at) {
-        let (item, length) = item_at(&text[at..]);
-        let end = text.len().min(at + length);
-        if byte != b':' {
-            items.extend(item.map(|item| (item, at..end)));
-        }
-        if byte == b':' || byte == keyword::THEN {
-            statements.push(Statement { items: std::mem::take(&mut items) });
-        }
-        at = end;
-    }
-    statements.push(Statement { items });
-    statements
-}
-
-/// The item that `text` begins with, none for what the ROM skips, and its length.
-fn item_at(text: &[u8]) -> (Option<Item>, usize) {
-    let run = |is_part: fn(&u8) -> bool| text.iter().take_while(|byte| is_part(byte)).count();
-    match text[0] {
-        keyword::REM => (Some(Item::Keyword(keyword::REM)), text.len()),
-        b'"' => {
-            let closing = text[1..].iter().position(|&byte| byte == b'"');
-            (Some(Item::Text), closing.map_or(text.len(), |at| at + 2))
-        }
-        b'0'..=b'9' | b'.' | NUMBER | keyword::BIN => {
-            let digits = run(|&byte| b"0123456789.eE+- ".contains(&byte) || byte == keyword::BIN);
-            match text[digits..] {
-                [NUMBER, a, b, c, d, e, ..] => (Some(Item::Number([a, b, c, d, e])), digits + 6),
-                _ => (Some(Item::Symbol(text[0])), 1),
-            }
-        }
-        letter if letter.is_ascii_alphabetic() => {
-            let spaced = run(|&byte| byte.is_ascii_alphanumeric() || byte == b' ');
-            let name =
-                text[..spaced + usize::from(text.get(spaced) == Some(&b'$'))].trim_ascii_end();
-            let letters = name.iter().filter(|&&byte| byte != b' ');
-            (
-                Some(Item::Name(
-                    letters.map(|&byte| char::from(byte.to_ascii_lowercase())).collect(),
-                )),
-                name.len(),
-            )
-        }
-        token @ keyword::SPECTRUM.. => (Some(Item::Keyword(token)), 1),
-        skipped @ ..=b' ' => (None, 1 + operand_count(skipped)),
-        symbol => (Some(Item::Symbol(symbol)), 1),
-    }
-}
-
-/// A line as it was typed, and each hidden number with the offset in that at which it belongs.
-pub fn without_hidden_numbers(text: &[u8]) -> (Vec<u8>, Vec<(usize, Packed)>) {
-    let (mut typed, mut hidden, mut copied) = (Vec::new(), Vec::new(), 0);
-    for (item, span) in statements(text).into_iter().flat_map(|statement| statement.items) {
-        if let Item::Number(value) = item {
-            typed.extend(&text[copied..span.end - 6]);
-            hidden.push((typed.len(), value));
-            copied = span.end;
-        }
-    }
-    typed.extend(&text[copied..]);
-    (typed, hidden)
 }

@@ -33,6 +33,8 @@ pub const BANK_M: u16 = 23388;
 
 /// In FLAGS: output goes to the printer.
 pub const PRINTER_IN_USE: u8 = 0x02;
+/// In FLAGS: a 128K is in its own BASIC, and not in 48 BASIC.
+pub const IN_128_BASIC: u8 = 0x10;
 /// In FLAGS: LAST_K holds a key that nothing has taken yet.
 pub const NEW_KEY: u8 = 0x20;
 /// In FLAGS: statements are being run, not checked.

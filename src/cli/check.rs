@@ -9,6 +9,9 @@ use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::files::{Content, Opened};
 
+/// A tape can hold a million programs, and each warning keeps the text of its own.
+const MOST_WARNINGS: usize = 1000;
+
 pub fn check(args: &CheckArgs) -> Result<Status> {
     let (mut status, mut json) = (Status::Done, Vec::new());
     for path in &args.files {
@@ -40,24 +43,32 @@ pub fn check(args: &CheckArgs) -> Result<Status> {
     Ok(status)
 }
 
-/// Of anything but a listing, all that can be said is whether it is whole.
 fn examine(path: &Path, args: &CheckArgs) -> Vec<Diagnostic> {
-    let name = path.display();
-    let opened = Opened::open(path).inspect(|opened| terminal::report(&opened.notices));
-    match opened.map(|opened| opened.content) {
-        Ok(Content::Text(source)) => {
-            let listing = Listing::read(source, args.reading.setup().read_options());
+    let options = args.reading.setup().read_options();
+    let opened = match Opened::open(path).inspect(|opened| terminal::report(&opened.notices)) {
+        Ok(Opened { content: Content::Text(source), .. }) => {
+            let listing = Listing::read(source, options);
             terminal::report(&listing.layout_note());
-            listing.diagnostics
+            return listing.diagnostics;
         }
-        Ok(Content::Tape(file)) => {
-            let damage = file.damage.map(|it| Diagnostic::error("file", it));
-            let warnings = file.warnings.into_iter().map(|it| Diagnostic::warning("file", it));
-            damage.into_iter().chain(warnings).map(|it| it.in_file(&name)).collect()
-        }
-        Ok(_) => Vec::new(),
-        Err(error) => error.diagnostics().into(),
+        Ok(opened) => opened,
+        Err(error) => return error.diagnostics().into(),
+    };
+    let mut diagnostics = Vec::new();
+    if let Content::Tape(file) = &opened.content {
+        let damage = file.damage.iter().map(|it| Diagnostic::error("file", it));
+        let warnings = file.warnings.iter().map(|it| Diagnostic::warning("file", it));
+        diagnostics.extend(damage.chain(warnings).map(|it| it.in_file(path.display())));
     }
+    for listing in opened.stored_listings(options, usize::MAX) {
+        if diagnostics.len() > MOST_WARNINGS {
+            let message = "there are too many warnings; this program and the rest are not checked";
+            diagnostics.push(Diagnostic::warning("too-big", message).in_source(&listing.source));
+            break;
+        }
+        diagnostics.extend(listing.diagnostics);
+    }
+    diagnostics
 }
 
 fn to_json(diagnostic: &Diagnostic) -> serde_json::Value {

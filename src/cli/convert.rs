@@ -111,7 +111,7 @@ fn program(
         Content::Text(source) => {
             let listing = Listing::read(source, args.reading.setup().read_options());
             listing.require_no_errors()?;
-            terminal::report(&listing.layout_note());
+            terminal::report(&listing.notices());
             directives = listing.directives;
             Some(listing.program).filter(|_| wanted == 1)
         }
@@ -183,7 +183,8 @@ fn snapshot(opened: Opened, args: &ConvertArgs) -> Result<()> {
             "a tape must be loaded first: use `typein run --headless --save`",
         ));
     }
-    let notices = args.reading.setup().load(opened)?.driver.save_snapshot(&args.output)?;
-    terminal::report(&notices);
+    let loaded = args.reading.setup().load(opened)?;
+    terminal::report(&loaded.notices);
+    terminal::report(&loaded.driver.save_snapshot(&args.output)?);
     Ok(())
 }

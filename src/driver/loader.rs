@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Driver, start};
-use crate::basic::{Dialect, Directives, Listing, ReadOptions, SCREEN_BUG, console};
+use crate::basic::{Dialect, Directives, Listing, ReadOptions, console};
 use crate::diagnostic::{Diagnostic, Remedy, Setting};
 use crate::error::{Error, Result};
 use crate::files::{Content, Opened};
@@ -66,14 +66,21 @@ impl Setup {
         }
     }
 
-    pub fn load(&self, Opened { name, content, mut notices }: Opened) -> Result<Loaded> {
+    pub fn load(&self, opened: Opened) -> Result<Loaded> {
+        /// A tape's loader is soon followed by its main program. Looking further would delay the start.
+        const PROGRAMS_CHECKED: usize = 4;
+        let stored = opened.stored_listings(self.read_options(), PROGRAMS_CHECKED);
+        let warnings: Vec<_> = stored.flat_map(|listing| listing.notices()).collect();
+        let Opened { name, content, mut notices } = opened;
+        notices.extend(warnings);
         let mut origin = Origin { name, ..Origin::default() };
         let is_snapshot = matches!(content, Content::Snapshot(..));
         let mut after_loading = None;
         let (machine, first_hook) = match content {
             Content::Text(source) => {
-                let listing =
-                    self.read_listing(Listing::read(source, self.read_options()), &mut notices)?;
+                let listing = Listing::read(source, self.read_options());
+                listing.require_no_errors()?;
+                notices.extend(listing.notices());
                 let started =
                     start::program(self.booted(listing.directives.model)?, &listing.program);
                 origin.listing = Some(listing);
@@ -104,19 +111,6 @@ impl Setup {
         }
         self.attach(&mut driver.machine, &driver.origin.directives(), &mut notices);
         Ok(Loaded { driver, notices })
-    }
-
-    /// A run shows the warnings that bear on what is about to happen; `check` shows them all.
-    fn read_listing(&self, listing: Listing, notices: &mut Vec<Diagnostic>) -> Result<Listing> {
-        listing.require_no_errors()?;
-        notices.extend(listing.layout_note());
-        let having = |codes: &'static [&str]| {
-            listing.diagnostics.iter().filter(|it| codes.contains(&it.code))
-        };
-        let shown =
-            having(&["syntax", "line-number", "directive"]).chain(having(&[SCREEN_BUG]).take(1));
-        notices.extend(shown.cloned());
-        Ok(listing)
     }
 
     fn booted(&self, wanted: Option<Model>) -> Result<Machine> {

@@ -10,11 +10,12 @@ use crate::machine::{Hook, Hooks, Machine, Model, Stop};
 /// A machine at frame 0, and the hook that it stands at.
 pub type Started = (Machine, Option<Hook>);
 
-/// RUN would clear the variables that were saved with a program.
+/// RUN would clear the variables that were saved with a program. Unlike RUN, GO TO would leave
+/// itself on the 128K's screen.
 pub fn program(mut machine: Machine, program: &Program) -> Started {
     open_editor(&mut machine);
     console::install(&mut machine, program);
-    let verb = if program.variables.is_empty() { "RUN" } else { "GO TO" };
+    let verb = if program.variables.is_empty() { "RUN" } else { "CLS: GO TO" };
     enter(&mut machine, &format!("{verb} {}", program.autostart.unwrap_or(0)));
     run_to_start(machine, |place| place.line.is_some())
 }

@@ -3,6 +3,7 @@
 mod archive;
 mod format;
 mod open;
+mod programs;
 mod write;
 
 pub use open::{Content, Opened, read, text};

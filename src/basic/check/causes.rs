@@ -4,11 +4,15 @@ use std::ops::Range;
 
 use crate::basic::judge::{Judge, Reason, Refusal};
 use crate::basic::keyword::{self, DIM, FOR, GO_TO, IF, LET, NEXT, REM, THEN};
-use crate::basic::listing::SourceLine;
+use crate::basic::scanner::{Item, items, statements};
+use crate::basic::source_map::SourceLine;
 use crate::basic::text::intended_digit;
 use crate::basic::tokenizer::nearest_keyword;
 use crate::basic::{Diagnostic, Source};
 use crate::machine::Model;
+
+/// No longer word is a misspelt keyword.
+const LONGEST_SLIP: usize = 12;
 
 /// `typed` has no hidden numbers.
 pub fn explain_refusal(
@@ -43,18 +47,18 @@ struct Suspect<'a> {
 
 impl<'a> Suspect<'a> {
     fn new(line: &'a [u8], at: usize, judge: &'a mut Judge) -> Self {
-        let (mut in_string, mut in_remark) = (false, false);
-        let blanked = line.iter().map(|&byte| {
-            in_string ^= byte == b'"' && !in_remark;
-            let hidden = in_remark || in_string && byte != b'"';
-            in_remark |= byte == REM && !in_string;
-            if hidden { b'_' } else { byte }
-        });
-        let code: Vec<u8> = blanked.collect();
+        let mut code = line.to_vec();
+        for (item, span) in items(line) {
+            let inside = code[span.start + 1..span.end].iter_mut();
+            match item {
+                Item::String => inside.filter(|byte| **byte != b'"').for_each(|byte| *byte = b'_'),
+                Item::Keyword(REM) => inside.for_each(|byte| *byte = b'_'),
+                _ => {}
+            }
+        }
         let at = at.min(code.len());
-        let ends = |byte: &u8| matches!(*byte, b':' | THEN);
-        let start = code[..at].iter().rposition(ends).map_or(0, |before| before + 1);
-        let end = code[at..].iter().position(ends).map_or(code.len(), |after| at + after);
+        let mut extents = statements(line).into_iter().map(|statement| statement.extent);
+        let Range { start, end } = extents.find(|extent| at <= extent.end).unwrap_or(at..at);
         let start = end - code[start..end].trim_ascii_start().len();
         Self { line, code, at, statement: start..end, judge }
     }
@@ -121,7 +125,8 @@ impl<'a> Suspect<'a> {
         {
             format!("{name} is the 128K's: use --machine 128, or a `# machine: 128` line")
         } else if is_assignment
-            || first >= keyword::RND && self.code.get(start + 1) == Some(&b'=')
+            || keyword::is_keyword(first, Model::default())
+                && self.code.get(start + 1) == Some(&b'=')
             || self.is_mended_by(start..start, &[LET])
         {
             "an assignment needs LET before it".into()
@@ -167,22 +172,24 @@ impl<'a> Suspect<'a> {
 
     fn misspelt_keyword(&mut self) -> Option<String> {
         let model = self.judge.model();
-        self.words().into_iter().filter(|word| word.len() > 1).find_map(|word| {
-            let written = self.text(word.clone());
-            let upper = written.to_ascii_uppercase();
-            let slips = if upper.len() > 4 { 2 } else { 1 };
-            let mut near: Vec<_> = keyword::all(model)
-                .map(|(token, spelling)| {
-                    (strsim::damerau_levenshtein(&upper, spelling), token, spelling)
-                })
-                .filter(|it| it.0 <= slips)
-                .collect();
-            near.sort_unstable();
-            let (.., spelling) = near
-                .into_iter()
-                .find(|&(_, token, _)| self.is_mended_by(word.clone(), &[token]))?;
-            Some(format!("`{written}` is not a keyword: did you mean {spelling}?"))
-        })
+        self.words().into_iter().filter(|word| (2..=LONGEST_SLIP).contains(&word.len())).find_map(
+            |word| {
+                let written = self.text(word.clone());
+                let upper = written.to_ascii_uppercase();
+                let slips = if upper.len() > 4 { 2 } else { 1 };
+                let mut near: Vec<_> = keyword::all(model)
+                    .map(|(token, spelling)| {
+                        (strsim::damerau_levenshtein(&upper, spelling), token, spelling)
+                    })
+                    .filter(|it| it.0 <= slips)
+                    .collect();
+                near.sort_unstable();
+                let (.., spelling) = near
+                    .into_iter()
+                    .find(|&(_, token, _)| self.is_mended_by(word.clone(), &[token]))?;
+                Some(format!("`{written}` is not a keyword: did you mean {spelling}?"))
+            },
+        )
     }
 
     fn known_rule(&mut self) -> Option<String> {

@@ -5,7 +5,7 @@ mod reading;
 mod writing;
 
 pub use reading::read;
-pub use writing::{write_listing, write_statement};
+pub use writing::{list, write_listing, write_statement};
 
 use super::keyword;
 use crate::machine::Model;
@@ -15,11 +15,14 @@ const RAW: &str = "\\{raw}";
 
 /// The keyword that `text` begins with: in capitals and, if it is a word, a whole one.
 fn keyword_at(text: &[u8], after_word: bool, model: Model) -> Option<(u8, usize)> {
+    text.first().filter(|first| matches!(first, b'A'..=b'Z' | b'<' | b'>'))?;
     let is_spelt = |&(token, spelling): &(u8, &str)| {
-        let runs_on = spelling.ends_with(char::is_alphabetic)
-            && text.get(spelling.len()).is_some_and(u8::is_ascii_alphanumeric);
+        let runs_on = || {
+            spelling.ends_with(char::is_alphabetic)
+                && text.get(spelling.len()).is_some_and(u8::is_ascii_alphanumeric)
+        };
         text.starts_with(spelling.as_bytes())
-            && (keyword::is_comparison(token) || !after_word && !runs_on)
+            && (keyword::is_comparison(token) || !after_word && !runs_on())
     };
     let found = keyword::all(model).filter(is_spelt).max_by_key(|(_, spelling)| spelling.len());
     found.map(|(token, spelling)| (token, spelling.len()))

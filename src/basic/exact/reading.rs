@@ -7,18 +7,19 @@ use crate::basic::charset::{self, NUMBER};
 use crate::basic::check::explain_refusal;
 use crate::basic::judge::Judge;
 use crate::basic::keyword::{self, REM};
-use crate::basic::listing::{SourceLine, too_big};
 use crate::basic::number::{self, Packed};
+use crate::basic::source_map::{FaultyText, HOPELESS_SIZE, MappedProgram, SourceLine, too_big};
 use crate::basic::text::{directive, split_number};
-use crate::basic::{Diagnostic, Listing, Program, Source, console};
+use crate::basic::{Diagnostic, Program, Source, console};
 use crate::machine::Model;
 
-pub fn read(listing: &mut Listing, model: Model) {
-    let Listing { source, program, lines, diagnostics, .. } = listing;
+pub fn read(source: &Source, model: Model, mapped: &mut MappedProgram) {
+    let MappedProgram { program, lines, faulty, is_cut_short, diagnostics, .. } = mapped;
     let mut judge = Judge::new(model);
     for span in source.lines() {
         let text = &source.text[span.clone()];
-        if program.size() > 4 * console::ROOM || judge.is_exhausted() {
+        if program.size() > HOPELESS_SIZE || judge.is_exhausted() {
+            *is_cut_short = true;
             return diagnostics.push(too_big(&format!("more than {}", program.size())));
         }
         let outcome = match directive(text) {
@@ -37,14 +38,19 @@ pub fn read(listing: &mut Listing, model: Model) {
                         format!("line {} comes after line {}", line.number, last.number),
                     );
                     diagnostics.push(
-                        warning.at(span).help("this dialect keeps every line, in the order given"),
+                        warning
+                            .at(span.clone())
+                            .help("this dialect keeps every line, in the order given"),
                     );
                 }
                 program.push_line(line.number, &line.text);
                 lines.push(line);
             }),
         };
-        diagnostics.extend(outcome.err());
+        if let Err(error) = outcome {
+            faulty.push(FaultyText { span, has_number: error.code != "line-number" });
+            diagnostics.push(error);
+        }
     }
 }
 

@@ -7,7 +7,9 @@ use crate::basic::charset::{self, ENTER};
 use crate::basic::judge::Judge;
 use crate::basic::keyword::{self, REM};
 use crate::basic::number::Packed;
-use crate::basic::program::{Line, statements, without_hidden_numbers};
+use crate::basic::program::Line;
+use crate::basic::scanner::{HIDDEN_LENGTH, Item, statements, without_hidden_numbers};
+use crate::basic::source_map::{MappedProgram, SourceLine};
 use crate::basic::{Directives, Program, Source};
 use crate::machine::Model;
 
@@ -52,6 +54,45 @@ pub fn write_statement(bytes: &[u8], model: Model) -> String {
     write(&without_hidden_numbers(&bytes[span]).0, &[], model)
 }
 
+/// A program's well-formed lines as LIST would show them, one to a row, and where each byte is in that.
+pub fn list(name: &str, program: Program, model: Model) -> (Source, MappedProgram) {
+    let (mut text, mut lines) = (String::new(), Vec::new());
+    for line in program.lines().filter(|line| line.body.ends_with(&[ENTER])) {
+        let (start, (typed, hidden)) = (text.len(), without_hidden_numbers(line.text()));
+        let _ = write!(text, "{} ", line.number);
+        let (mut writer, mut hidden) = (Writer { model, ..Writer::default() }, &hidden[..]);
+        let mut origins = Vec::new();
+        for at in 0..=typed.len() {
+            while let Some((_, rest)) = hidden.split_first().filter(|(number, _)| number.0 == at) {
+                origins.extend([origins.last().copied().unwrap_or(text.len()); HIDDEN_LENGTH]);
+                hidden = rest;
+            }
+            let before = writer.text.len();
+            if at < typed.len() {
+                writer.byte(&typed[at..]);
+            }
+            let is_spaced_keyword = writer.text[before..].starts_with(' ') && typed[at] != b' ';
+            origins.push(text.len() + before + usize::from(is_spaced_keyword));
+        }
+        text += &(writer.text + "\n");
+        lines.push(SourceLine { number: line.number, start, text: line.text().into(), origins });
+    }
+    (Source::new(name, text), MappedProgram { program, lines, ..MappedProgram::default() })
+}
+
+/// For each hidden number of a line, whether it is the slot after a parameter of DEF FN. A slot
+/// holds whatever the last call left in it, which is no part of the program.
+fn parameter_slots(line: &[u8]) -> Vec<bool> {
+    let mut slots = Vec::new();
+    for statement in statements(line) {
+        let parameters = 2..2 + statement.parameters().len();
+        let items = statement.items.iter().enumerate();
+        let numbers = items.filter(|(_, (item, _))| matches!(item, Item::Number(Some(_))));
+        slots.extend(numbers.map(|(index, _)| parameters.contains(&index)));
+    }
+    slots
+}
+
 fn exact_line(line: Line, judge: &mut Judge) -> Option<String> {
     let text = line.body.strip_suffix(&[ENTER])?;
     let (typed, hidden) = without_hidden_numbers(text);
@@ -59,14 +100,25 @@ fn exact_line(line: Line, judge: &mut Judge) -> Option<String> {
         .check(&typed)
         .map(|stored| without_hidden_numbers(&stored.bytes).1)
         .unwrap_or_default();
-    let odd: Vec<_> =
-        hidden.iter().copied().filter(|number| usual.binary_search(number).is_err()).collect();
-    [("", odd), (RAW, hidden)].into_iter().find_map(|(marker, numbers)| {
+    let slots = parameter_slots(text);
+    let odd = hidden
+        .iter()
+        .zip(&slots)
+        .filter(|&(number, is_slot)| !is_slot && usual.binary_search(number).is_err());
+    let odd: Vec<_> = odd.map(|(&number, _)| number).collect();
+    let is_same = |read_back: &[u8]| {
+        let (other_typed, other_hidden) = without_hidden_numbers(read_back);
+        let mut pairs = hidden.iter().zip(&other_hidden).zip(&slots);
+        other_typed == typed
+            && other_hidden.len() == hidden.len()
+            && pairs.all(|((ours, other), &is_slot)| ours == other || is_slot && ours.0 == other.0)
+    };
+    [("", odd), (RAW, hidden.clone())].into_iter().find_map(|(marker, numbers)| {
         let written =
             format!("{:4} {marker}{}", line.number, write(&typed, &numbers, judge.model()));
         let source = Source::new("", written.trim_end().into());
         let read_back = reading::line(&source, 0..source.text.len(), judge).ok()?;
-        (read_back.text == text).then(|| source.text.to_string())
+        is_same(&read_back.text).then(|| source.text.to_string())
     })
 }
 
@@ -118,7 +170,7 @@ impl Writer {
         if self.operands > 0 && code != b'"' {
             self.operands -= 1;
             self.escape(code);
-        } else if is_code && code >= keyword::first_token(self.model) {
+        } else if is_code && keyword::is_keyword(code, self.model) {
             self.keyword(code, rest.get(1).copied(), after_keyword);
         } else if rest == b" " || is_code && keyword_at(rest, after_word, self.model).is_some() {
             self.escape(code);

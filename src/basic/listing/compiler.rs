@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::SourceLine;
 use crate::basic::check::explain_refusal;
 use crate::basic::judge::{Accepted, Judge, Refusal};
-use crate::basic::text::{Cell, CellKind, Draft, Labels, Verdicts, cells};
-use crate::basic::tokenizer::{Opening, Reading, Vocabulary, tokenize};
-use crate::basic::{Diagnostic, Dialect, Source};
+use crate::basic::source_map::SourceLine;
+use crate::basic::text::{Cell, CellKind, Draft, Entry, Grammar, Labels, Opening, cells};
+use crate::basic::tokenizer::{Reading, Vocabulary, tokenize};
+use crate::basic::{Diagnostic, Dialect, Source, Variables};
 use crate::machine::Model;
 
 struct Compiled {
@@ -20,7 +20,7 @@ struct Compiled {
 pub struct Compiler<'a> {
     source: &'a Source,
     dialect: Dialect,
-    pub vocabulary: Vocabulary,
+    vocabulary: Vocabulary,
     pub labels: Labels,
     judge: Judge,
     /// Layout asks about a line before it is wanted.
@@ -29,20 +29,14 @@ pub struct Compiler<'a> {
 
 impl<'a> Compiler<'a> {
     pub fn new(source: &'a Source, dialect: Dialect, model: Model) -> Self {
-        let mut vocabulary = Vocabulary::new(model);
-        vocabulary.has_basin_numbers = dialect == Dialect::Basin;
         Self {
             source,
             dialect,
-            vocabulary,
+            vocabulary: Vocabulary::new(model),
             labels: Labels::new(),
             judge: Judge::new(model),
             known: HashMap::new(),
         }
-    }
-
-    pub fn is_exhausted(&self) -> bool {
-        self.judge.is_exhausted()
     }
 
     fn cells(&self, draft: &Draft) -> Vec<Cell> {
@@ -50,9 +44,18 @@ impl<'a> Compiler<'a> {
         cells(&characters, &places, self.dialect, &self.labels)
     }
 
-    pub fn learn(&mut self, draft: &Draft) {
-        let cells = self.cells(draft);
-        self.vocabulary.learn(&cells);
+    /// Learns the listing's names and habits, in place of any that were learnt before.
+    pub fn learn(&mut self, saved: &Variables, entries: &[Entry]) {
+        self.known.clear();
+        self.vocabulary = Vocabulary::new(self.judge.model());
+        self.vocabulary.has_basin_numbers = self.dialect == Dialect::Basin;
+        for name in saved.names() {
+            self.vocabulary.learn_name(name.trim_end_matches(['$', '(']).as_bytes());
+        }
+        for entry in entries {
+            let cells = self.cells(&entry.draft);
+            self.vocabulary.learn(&cells);
+        }
     }
 
     fn compiled(&mut self, draft: &Draft) -> Rc<Compiled> {
@@ -108,9 +111,21 @@ impl<'a> Compiler<'a> {
     }
 }
 
-impl Verdicts for Compiler<'_> {
+impl Grammar for Compiler<'_> {
     fn is_valid(&mut self, draft: &Draft) -> bool {
         !self.is_exhausted() && self.compiled(draft).verdict.is_ok()
+    }
+
+    fn is_exhausted(&self) -> bool {
+        self.judge.is_exhausted()
+    }
+
+    fn knows(&self, word: &str) -> bool {
+        self.vocabulary.knows(word)
+    }
+
+    fn writes_capitals(&self) -> bool {
+        self.vocabulary.writes_capitals()
     }
 
     fn opening(&self, text: &str) -> Opening {

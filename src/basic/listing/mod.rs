@@ -1,14 +1,20 @@
 //! A text listing, read: the program, where each part of it came from, and what is wrong with it.
 
 mod compiler;
+mod editor;
+mod notes;
 mod reader;
+mod running;
+
+pub use running::explain_report;
 
 use std::ops::Range;
 
-use super::check::lint;
-use super::program::{statements, without_hidden_numbers};
+use super::check::{SCREEN_BUG, SPELT_KEYWORD, Surroundings, UDG_IS_KEYWORD, lint};
+use super::index::Index;
+use super::source_map::{MappedProgram, SourceLine, too_big};
 use super::text::{directive, foreign_basic};
-use super::{Diagnostic, Dialect, Directives, Place, Program, Source, console, exact, keyword};
+use super::{Diagnostic, Dialect, Directives, Program, Source, console, exact};
 use crate::error::{Error, ErrorKind, Result};
 use crate::machine::{Model, RomFix};
 
@@ -22,30 +28,6 @@ pub struct ReadOptions {
     pub force: bool,
 }
 
-/// A line of the program as it is stored, without its ENTER.
-pub struct SourceLine {
-    pub number: u16,
-    /// Where it begins in the source.
-    pub start: usize,
-    pub text: Vec<u8>,
-    /// The source offset of each byte of `text`, and then that of the line's end.
-    pub origins: Vec<usize>,
-}
-
-impl SourceLine {
-    /// Whether running it does anything. REM, DATA and DEF FN are passed over.
-    pub fn is_executable(&self) -> bool {
-        let mut commands = statements(&self.text).into_iter().filter_map(|it| it.command());
-        commands.any(|command| !matches!(command, keyword::REM | keyword::DATA | keyword::DEF_FN))
-    }
-
-    /// The source of some of its bytes.
-    pub fn span(&self, bytes: Range<usize>, source: &Source) -> Range<usize> {
-        let (start, end) = (self.origins[bytes.start], self.origins[bytes.end]);
-        start..start + source.text[start..end.max(start)].trim_end().len()
-    }
-}
-
 pub struct Listing {
     pub source: Source,
     pub dialect: Dialect,
@@ -53,6 +35,7 @@ pub struct Listing {
     pub program: Program,
     /// In the program's order.
     pub lines: Vec<SourceLine>,
+    labels: Vec<Range<usize>>,
     /// In the source's order. The program is of no use if any is an error.
     pub diagnostics: Vec<Diagnostic>,
     /// What was skipped or joined.
@@ -61,54 +44,78 @@ pub struct Listing {
 
 impl Listing {
     pub fn read(source: Source, options: ReadOptions) -> Self {
-        let mut listing = Self::read_lines(source, options);
-        let diagnostics = listing.diagnostics.drain(..).map(|it| it.in_source(&listing.source));
-        listing.diagnostics = diagnostics.collect();
-        listing
-    }
-
-    fn read_lines(source: Source, options: ReadOptions) -> Self {
-        let mut diagnostics = Vec::new();
-        let directives = Directives::read(&source, &mut diagnostics);
+        let mut mapped = MappedProgram::default();
+        let mut directives = Directives::read(&source, &mut mapped.diagnostics);
         let dialect =
             options.dialect.or(directives.dialect).unwrap_or_else(|| Dialect::of(&source.text));
         let model = options.model.or(directives.model).unwrap_or_default();
-        let program = Program {
-            autostart: directives.autostart,
-            name: directives.name.clone(),
-            ..Program::default()
-        };
-        let mut listing = Self {
-            source,
-            dialect,
-            directives,
-            program,
-            lines: Vec::new(),
-            diagnostics,
-            notice: None,
-        };
+        (mapped.program.autostart, mapped.program.name) =
+            (directives.autostart, directives.name.clone());
 
-        if let Some(span) = listing.later_dialect() {
-            let error =
-                Diagnostic::error("directive", "this listing was written by a later typein");
-            listing.diagnostics = vec![error.at(span).help("upgrade typein to read it")];
-            return listing;
+        let mut notice = None;
+        if let Some(error) = later_dialect(&source) {
+            mapped = refused(error);
+        } else if dialect == Dialect::Typein {
+            exact::read(&source, model, &mut mapped);
+        } else {
+            notice =
+                reader::read(&source, dialect, model, options.force, &mut directives, &mut mapped);
+            if !options.force
+                && let Some(error) = Self::other_basic(&mapped, &source)
+            {
+                (mapped, notice) =
+                    (MappedProgram { program: mapped.program, ..refused(error) }, None);
+            }
         }
-        match dialect {
-            Dialect::Typein => exact::read(&mut listing, model),
-            _ => reader::read(&mut listing, model, options.force),
+
+        let size = mapped.program.size();
+        if size > console::ROOM && !mapped.diagnostics.iter().any(Diagnostic::is_error) {
+            mapped.diagnostics.push(too_big(&size.to_string()));
         }
-        if dialect != Dialect::Typein && !options.force {
-            listing.refuse_other_basics();
+        let rom_fix = options.rom_fix.or(directives.rom_fix);
+        let surroundings = Surroundings { model, rom_fix, may_be_merged: false };
+        Self { dialect, directives, notice, ..Self::linted(source, mapped, surroundings) }
+    }
+
+    /// A program that is already tokenized, as LIST would show it. The ROM is not asked about it.
+    pub fn of_program(
+        name: &str,
+        program: Program,
+        options: ReadOptions,
+        may_be_merged: bool,
+    ) -> Self {
+        let model = options.model.unwrap_or_default();
+        let (source, mapped) = exact::list(name, program, model);
+        let surroundings = Surroundings { model, rom_fix: options.rom_fix, may_be_merged };
+        let mut listing = Self::linted(source, mapped, surroundings);
+        // The user has no such text to look in, so each message names its line.
+        for warning in &mut listing.diagnostics {
+            let row = listing.source.line_of(warning.span.as_ref().map_or(0, |span| span.start));
+            warning.message =
+                format!("in line {}, {}", listing.lines[row - 1].number, warning.message);
         }
-        if !listing.has_errors() {
-            listing.check_size();
-            let corrected = options.rom_fix.or(listing.directives.rom_fix) == Some(RomFix::Screen);
-            let warnings = lint(&listing, corrected);
+        listing
+    }
+
+    fn linted(source: Source, mapped: MappedProgram, surroundings: Surroundings) -> Self {
+        let MappedProgram { program, lines, labels, faulty, is_cut_short, diagnostics } = mapped;
+        let (dialect, directives) = (Dialect::Typein, Directives::default());
+        let mut listing =
+            Self { source, dialect, directives, program, lines, labels, diagnostics, notice: None };
+        let Self { source, program, lines, .. } = &listing;
+        if !is_cut_short {
+            let warnings = lint(source, program, lines, &listing.index(), &faulty, surroundings);
             listing.diagnostics.extend(warnings);
         }
+        listing.diagnostics =
+            listing.diagnostics.into_iter().map(|it| it.in_source(&listing.source)).collect();
         listing.diagnostics.sort_by_key(|it| it.span.as_ref().map(|span| span.start));
         listing
+    }
+
+    /// Where each line, label, variable and function is defined and used.
+    pub(super) fn index(&self) -> Index {
+        Index::of(&self.lines, &self.labels, &self.source)
     }
 
     pub fn has_errors(&self) -> bool {
@@ -127,62 +134,49 @@ impl Listing {
         self.require_no_errors().err().map(|error| error.to_string()).unwrap_or_default()
     }
 
+    /// What to show before a run or a conversion: the [`Self::layout_note`], and the warnings that
+    /// the program may not be, or may not do, what its text says. `check` shows the others too.
+    pub fn notices(&self) -> Vec<Diagnostic> {
+        const EACH_ONE: [&str; 5] =
+            ["syntax", "line-number", "directive", notes::WRAPPING, UDG_IS_KEYWORD];
+        const FIRST_ONLY: [&str; 2] = [SCREEN_BUG, SPELT_KEYWORD];
+        let each = self.diagnostics.iter().filter(|it| EACH_ONE.contains(&it.code));
+        let first = FIRST_ONLY
+            .iter()
+            .filter_map(|&code| self.diagnostics.iter().find(|it| it.code == code));
+        self.layout_note().into_iter().chain(each.chain(first).cloned()).collect()
+    }
+
     /// What was skipped or joined.
     pub fn layout_note(&self) -> Option<Diagnostic> {
         Some(Diagnostic::note("layout", self.notice.as_ref()?).in_source(&self.source))
     }
 
-    /// Whether the line at `place` in a running program is still this listing's, and not one that
-    /// has been typed or loaded since. Running changes only the hidden values in DEF FN.
-    pub fn still_has(&self, running: &Program, place: Place) -> bool {
-        let typed = |program: &Program| {
-            let line = program.lines().find(|line| Some(line.number) == place.line)?;
-            Some(without_hidden_numbers(line.text()).0)
-        };
-        typed(running) == typed(&self.program)
-    }
-
-    /// The line and the source of the statement at `place`.
-    pub fn statement(&self, place: Place) -> Option<(&SourceLine, Range<usize>)> {
-        let line = self.lines.iter().find(|line| Some(line.number) == place.line)?;
-        let statement =
-            statements(&line.text).into_iter().nth(usize::from(place.statement).checked_sub(1)?);
-        let bytes = statement.and_then(|it| it.span()).unwrap_or(0..line.text.len());
-        Some((line, line.span(bytes, &self.source)))
-    }
-
-    /// A `# dialect: typein 2` line: such a text must not be guessed at.
-    fn later_dialect(&self) -> Option<Range<usize>> {
-        self.source.lines().find(|span| {
-            matches!(directive(&self.source.text[span.clone()]), Some(("dialect", name)) if name.starts_with("typein") && name != "typein")
-        })
-    }
-
-    fn refuse_other_basics(&mut self) {
-        let errors = self.diagnostics.iter().filter(|it| it.is_error());
+    /// Names a listing in another BASIC, in place of an error for each of its lines.
+    fn other_basic(mapped: &MappedProgram, source: &Source) -> Option<Diagnostic> {
+        let errors = mapped.diagnostics.iter().filter(|it| it.is_error());
         let mut faulty: Vec<_> =
-            errors.filter_map(|it| Some(self.source.line_of(it.span.as_ref()?.start))).collect();
-        if self.lines.is_empty() {
-            faulty = (1..=self.source.lines().count()).collect();
+            errors.filter_map(|it| Some(source.line_of(it.span.as_ref()?.start))).collect();
+        if mapped.lines.is_empty() {
+            faulty = (1..=source.lines().count()).collect();
         }
         faulty.sort_unstable();
-        if let Some((name, span)) = foreign_basic(&self.source, &faulty) {
-            let error = Diagnostic::error("other-basic", format!("this looks like {name}"));
-            self.diagnostics =
-                vec![error.at(span).help("typein runs the BASIC of the 48K and 128K ZX Spectrum")];
-            self.notice = None;
-        }
-    }
-
-    fn check_size(&mut self) {
-        if self.program.size() > console::ROOM {
-            self.diagnostics.push(too_big(&self.program.size().to_string()));
-        }
+        let (name, span) = foreign_basic(source, &faulty)?;
+        let error = Diagnostic::error("other-basic", format!("this looks like {name}"));
+        Some(error.at(span).help("typein runs the BASIC of the 48K and 128K ZX Spectrum"))
     }
 }
 
-pub fn too_big(size: &str) -> Diagnostic {
-    let message =
-        format!("the program takes {size} bytes, and there is room for {}", console::ROOM);
-    Diagnostic::error("too-big", message)
+/// Refuses a text with a line such as `# dialect: typein 2`, which must not be guessed at.
+fn later_dialect(source: &Source) -> Option<Diagnostic> {
+    let span = source.lines().find(|span| {
+        matches!(directive(&source.text[span.clone()]), Some(("dialect", name)) if name.starts_with("typein") && name != "typein")
+    })?;
+    let error = Diagnostic::error("directive", "this listing was written by a later typein");
+    Some(error.at(span).help("upgrade typein to read it"))
+}
+
+/// A text that is refused as a whole, for one reason.
+fn refused(error: Diagnostic) -> MappedProgram {
+    MappedProgram { diagnostics: vec![error], is_cut_short: true, ..MappedProgram::default() }
 }

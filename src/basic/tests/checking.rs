@@ -1,4 +1,4 @@
-use crate::basic::SCREEN_BUG;
+use crate::basic::check::SCREEN_BUG;
 use crate::test_support::{finish, listing, start};
 
 fn codes(text: &str) -> Vec<&'static str> {
@@ -74,6 +74,84 @@ fn warnings() {
     assert_eq!(codes("10 LET i=1: NEXT i"), ["next-without-for"]);
     assert_eq!(codes("10 STOP\n10 CLS"), ["retyped"]);
     assert_eq!(codes("10 REM café"), ["character"]);
+}
+
+#[test]
+fn an_include_line_alone_is_not_another_basic() {
+    assert_eq!(codes("#include \"a.bas\"\n10 CLS"), ["directive"]);
+    assert_eq!(codes("#include <a.bas>\n10 CLS\n20 PRNT 1"), ["directive", "syntax"]);
+}
+
+#[test]
+fn a_faulty_line_hides_no_warning_and_causes_none() {
+    assert_eq!(codes("10 PRNT 1\n20 GO TO 15: PRINT z"), ["syntax", "missing-line", "never-set"]);
+    for faulty in [
+        "20 LETT a=1: FRO i=1 TO 2: DIMM b(3): IMPUT c$",
+        "20 PRINT \"x: LET a=1: FOR i=1 TO 2: DIM b(3): INPUT c$: GO TO 7",
+        "2O LET a=1: FOR i=1 TO 2: DIM b(3): INPUT c$",
+        "LET a=1: FOR i=1 TO 2: DIM b(3): INPUT c$",
+        "15 LET a=1: FOR i=1 TO 2 20 DIM b(3): INPUT c$",
+    ] {
+        for header in ["", "# dialect: typein\n"] {
+            let read =
+                listing(&format!("{header}10 GO TO 20\n{faulty}\n30 PRINT a;b(1);c$: NEXT i"));
+            assert_eq!(
+                read.diagnostics.iter().map(|it| it.is_error()).collect::<Vec<_>>(),
+                [true],
+                "{faulty}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_misspelt_directive_is_told_from_a_comment_by_its_value() {
+    for line in ["# machin: 128", "# machine 128", "# romfix: screen", "#Joystik = kempston"] {
+        assert_eq!(codes(&format!("{line}\n10 CLS")), ["directive"], "{line}");
+    }
+    for line in [
+        "# house: a big one",
+        "# machine code",
+        "# hints: none",
+        "# screen: a.scr",
+        "# code: a.bin 30000",
+    ] {
+        assert_eq!(codes(&format!("{line}\n10 CLS")), [""; 0], "{line}");
+    }
+}
+
+/// The ROM itself says which need the warning: those that it stops in.
+#[test]
+fn a_keyword_in_letters_is_followed_to_val() {
+    for program in [
+        "10 LET f$=\"SQR 16\": PRINT VAL f$",
+        "10 LET f$=\"1<=2\": LET g$=f$: PRINT VAL (\"1+\"+g$)",
+        "10 LET x=1: READ f$: PRINT VAL f$: DATA \"2*sin x\"",
+        "10 LET f$=\"CHR$ 65\": PRINT VAL$ f$",
+        "10 LET f$=\"\"+CHR$ 187+\" 16\": PRINT VAL f$",
+        "10 LET f$=\"SQR 16\": LET g$=\"4\": PRINT VAL g$;f$",
+        "10 LET pi=3: LET f$=\"pi*2\": PRINT VAL f$",
+        "10 READ f$,f$,f$: PRINT VAL f$: DATA \"CAT AND MOUSE\",\"IN\",\"1e3\"",
+    ] {
+        let fails = !finish(&mut start(program), "").last().unwrap().starts_with("0 OK");
+        assert_eq!(codes(program), Vec::from_iter(fails.then_some("spelt-keyword")), "{program}");
+    }
+}
+
+#[test]
+fn udgs_t_and_u_get_a_warning_only_on_the_128k() {
+    let program = "10 POKE USR \"Ⓤ\",0: PRINT \"ⓈⓉⓉ\": REM Ⓤ\n20 PRINT CHR$ 164";
+    assert_eq!(codes(program), [""; 0]);
+    let read = listing(&format!("# machine: 128\n{program}"));
+    let found: Vec<_> =
+        read.notices().into_iter().map(|it| (it.position().unwrap().start, it.message)).collect();
+    assert_eq!(
+        found,
+        [
+            ((2, 28), "on the 128K, UDG T prints as SPECTRUM".into()),
+            ((3, 15), "on the 128K, UDG U prints as PLAY".into())
+        ]
+    );
 }
 
 #[test]

@@ -1,3 +1,5 @@
 mod checking;
+mod index;
 mod reading;
 mod round_trip;
+mod wrapping;

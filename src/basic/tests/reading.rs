@@ -73,6 +73,41 @@ fn names_that_are_or_contain_keywords() {
 }
 
 #[test]
+fn keywords_as_the_keys_spell_them() {
+    assert_read_as(&[
+        (
+            "10 RAND: rand 1: RANDUSR 0: IF 1 THEN CONT",
+            "10 RANDOMIZE: RANDOMIZE 1: RANDOMIZE USR 0: IF 1 THEN CONTINUE",
+        ),
+        ("10 PRINT INV. 1;2", "10 PRINT INVERSE 1;2"),
+        ("10 LET rand=1: PRINT rand;CONT", "10 LET rand=1: PRINT rand;CONT"),
+    ]);
+    assert!(listing("10 rand(1)=5").has_errors());
+}
+
+#[test]
+fn zmakebas_numbers_lines_from_a_number_and_a_step() {
+    assert_read_as(&[
+        (
+            "CLS\n9000+5 DATA 1\nDATA 2\n9100 DATA 3\nDATA 4",
+            "10 CLS\n9000 DATA 1\n9005 DATA 2\n9100 DATA 3\n9105 DATA 4",
+        ),
+        ("GO SUB @a\n500+10 @a: CLS\nRETURN", "10 GO SUB 500\n500 CLS\n510 RETURN"),
+    ]);
+}
+
+#[test]
+fn basins_auto_line_is_read_in_any_case_and_anywhere() {
+    for text in
+        ["Auto @go\nCLS\n@go:\nSTOP", "10 CLS\nAuto 20\n20 STOP", "AUTO  20\n10 CLS\n20 STOP"]
+    {
+        let read = listing(text);
+        assert_eq!((read.program.autostart, &listed(&read)[..]), (Some(20), "10 CLS\n20 STOP"));
+    }
+    assert!(listing("Auto @none\nCLS").errors().contains("no label @none"));
+}
+
+#[test]
 fn prose_fences_and_retyped_lines() {
     assert_read_as(&[
         ("2 PLAYER GAME\n\n10 PRINT 1\n\n3 lives are given to you", "10 PRINT 1"),
@@ -115,6 +150,8 @@ fn continued_lines() {
         ("  10 LET a=1: LET b=2: LET cc=10\n0: CLS", "10 LET a=1: LET b=2: LET cc=100: CLS"),
         ("  10 LET a=1: LET bb=22: PRINT \n#0;a", "10 LET a=1: LET bb=22: PRINT #0;a"),
         ("  10 PRINT \"aaaaaaaaaaaaaaaaaaaa\n#1 b\"", "10 PRINT \"aaaaaaaaaaaaaaaaaaaa#1 b\""),
+        ("  10 LET a=1: LET bbb=222: PAPER\n 1: CLS", "10 LET a=1: LET bbb=222: PAPER 1: CLS"),
+        ("10 OPEN\n#4,\"s\"", "10 OPEN #4,\"s\""),
         ("10 PRINT \"a\\\nb\"", "10 PRINT \"ab\""),
         ("10 REM a slope /\\\n20 STOP", "10 REM a slope /\\\\\n20 STOP"),
     ]);

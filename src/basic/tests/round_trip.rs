@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use crate::basic::{Directives, Program, write_listing};
+use crate::basic::{Directives, Listing, Program, write_listing};
 use crate::test_support::{listing, seeded};
 
 fn assert_survives(program: &Program) {
@@ -18,6 +18,16 @@ fn only_what_is_odd_is_escaped() {
     let read = listing(text);
     assert_eq!(read.program.bytes[..13], [0, 10, 30, 0, 0xF5, b'1', 0x0E, 0, 0, 7, 0, 0, b';']);
     assert_eq!(write_listing(&read.program, &Directives::default()), text);
+}
+
+#[test]
+fn what_a_call_left_in_a_def_fn_is_not_written() {
+    let read = listing("# dialect: typein\n10 DEF FN f(x\\{=2},s$\\{=29 0C 5D 03 00})=x+1\\{=7}");
+    assert_eq!(read.program.bytes[8..14], [0x0E, 0, 0, 2, 0, 0]);
+    assert_eq!(
+        write_listing(&read.program, &Directives::default()),
+        "# dialect: typein\n  10 DEF FN f(x,s$)=x+1\\{=7}\n"
+    );
 }
 
 /// Pieces that make lines which are nearly BASIC, where a writer is likeliest to slip.
@@ -51,6 +61,8 @@ proptest! {
         }
         program.bytes.extend(tail);
         assert_survives(&program);
+        let listed = Listing::of_program("", program, Default::default(), false);
+        prop_assert!(listed.lines.iter().all(|line| line.origins.len() == line.text.len() + 1));
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! The header that BASin puts above a listing.
 
+use super::rows::label_at;
 use super::{Dialect, Labels, cells};
 use crate::basic::number;
 use crate::basic::variables::{LONG_NAME, LOOP, NUMBER, NUMBER_ARRAY, STRING, STRING_ARRAY};
@@ -8,10 +9,18 @@ pub fn is_header(line: &str) -> bool {
     let Some((word, rest)) = line.split_once(' ') else { return false };
     match word {
         "Check" => rest.len() == 8 && rest.bytes().all(|digit| digit.is_ascii_hexdigit()),
-        "Auto" => rest.trim().parse::<u16>().is_ok(),
         "Var" => rest.contains(": Num") || rest.contains(": Str"),
-        _ => false,
+        _ => auto_start(line).is_some(),
     }
+}
+
+/// The number or the `@label` in an `Auto` line, which BASin reads in any case and anywhere.
+pub fn auto_start(line: &str) -> Option<&str> {
+    let (word, value) = line.split_once(char::is_whitespace)?;
+    let value = value.trim();
+    let is_label = label_at(value).is_some_and(|name| 1 + name.len() == value.len());
+    (word.eq_ignore_ascii_case("auto") && (is_label || value.parse::<u16>().is_ok()))
+        .then_some(value)
 }
 
 /// The bytes of a line such as `Var b: NumArray(2, 2) = 1, 2, 3, 4`.

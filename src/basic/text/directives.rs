@@ -1,6 +1,8 @@
 //! Comment lines that ask for something, such as `# rom-fix: screen`.
 
-use super::Dialect;
+use std::ops::Range;
+
+use super::{Dialect, basin};
 use crate::basic::program::LAST_LINE;
 use crate::basic::{Diagnostic, Source, charset};
 use crate::machine::{Joystick, Model, RomFix};
@@ -16,6 +18,8 @@ pub struct Directives {
     pub hints: Vec<String>,
     pub(in crate::basic) name: Option<Vec<u8>>,
     pub(in crate::basic) autostart: Option<u16>,
+    /// A label to start at, and the line of the source that names it.
+    pub(in crate::basic) autostart_label: Option<(String, Range<usize>)>,
     /// The first number and the step, for lines that have no numbers.
     pub(in crate::basic) autoline: Option<(usize, usize)>,
 }
@@ -26,21 +30,67 @@ pub fn directive(line: &str) -> Option<(&str, &str)> {
     Some((key.trim(), value.trim()))
 }
 
+/// The directives that take one of a few values. Only by its value can a misspelt directive be told
+/// from a comment.
+const SETTINGS: [&str; 6] = ["dialect", "machine", "rom-fix", "joystick", "mouse", "autostart"];
+
+pub fn is_directive(line: &str) -> bool {
+    directive(line).is_some_and(|(key, _)| {
+        SETTINGS.iter().chain(&["hint"]).any(|known| known.eq_ignore_ascii_case(key))
+    })
+}
+
+/// The directive that a comment such as `# machin: 128` or `# machine 128` was meant to be.
+fn intended_directive(line: &str) -> Option<String> {
+    const LONGEST: usize = 40;
+    let comment = line.strip_prefix('#').filter(|_| line.len() <= LONGEST)?.to_ascii_lowercase();
+    let (key, value) = comment.rsplit_once([':', '=', ' '])?;
+    let key = key.trim_matches([':', '=', ' ']);
+    let is_near = |known: &&str| strsim::damerau_levenshtein(key, known) <= 1 + known.len() / 7;
+    let known = SETTINGS.into_iter().find(is_near)?;
+    Directives::default().take(known, value).ok().map(|()| format!("# {known}: {value}"))
+}
+
 impl Directives {
     /// A value that makes no sense is only a warning, since the line may be an ordinary comment.
     pub(in crate::basic) fn read(source: &Source, diagnostics: &mut Vec<Diagnostic>) -> Self {
         let mut directives = Self::default();
         for span in source.lines() {
             let line = source.text[span.clone()].trim();
-            directives.take_other_tools(line);
-            if let Some((key, value)) = directive(line)
-                && let Err(help) = directives.take(&key.to_ascii_lowercase(), value)
-            {
-                let message = format!("this `# {key}:` line is ignored");
-                diagnostics.push(Diagnostic::warning("directive", message).at(span).help(help));
-            }
+            let outcome = directives.take_line(line, &span);
+            diagnostics.extend(outcome.err().map(|warning| warning.at(span)));
         }
         directives
+    }
+
+    fn take_line(&mut self, line: &str, span: &Range<usize>) -> Result<(), Diagnostic> {
+        let ignored =
+            |what: &str| Diagnostic::warning("directive", format!("this {what} is ignored"));
+        if self.take_other_tools(line, span) {
+            Ok(())
+        } else if let Some((key, value)) = directive(line).filter(|_| is_directive(line)) {
+            let outcome = self.take(&key.to_ascii_lowercase(), value);
+            outcome.map_err(|help| ignored(&format!("`# {key}:` line")).help(help))
+        } else if let Some(intended) = intended_directive(line) {
+            Err(ignored("comment").help(format!("did you mean `{intended}`?")))
+        } else if line.starts_with("#include <") || line.starts_with("#include \"") {
+            Err(ignored("`#include` line").help("it is a comment, so its file is not read"))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Takes the hints again from whole comments, once wrapped ones have been joined.
+    pub(in crate::basic) fn take_hints(&mut self, comments: &[String]) {
+        let directives = comments.iter().filter_map(|comment| directive(comment));
+        let hints: Vec<String> = directives
+            .filter(|(key, _)| key.eq_ignore_ascii_case("hint"))
+            .map(|(_, value)| value.into())
+            .collect();
+        // A hint outside the fences of a Markdown page is not among the comments.
+        if hints.len() == self.hints.len() {
+            self.hints = hints;
+        }
     }
 
     fn take(&mut self, key: &str, value: &str) -> Result<(), String> {
@@ -62,11 +112,14 @@ impl Directives {
         Ok(())
     }
 
-    /// txt2bas's directives, and BASin's Auto line.
-    fn take_other_tools(&mut self, line: &str) {
+    /// txt2bas's directives, and BASin's Auto line. Returns whether the line is one of them.
+    fn take_other_tools(&mut self, line: &str, span: &Range<usize>) -> bool {
         /// Two spaces, which BASin writes when there is no auto-start line.
         const UNSET: u16 = 0x2020;
-        let (word, value) = line.split_once(' ').unwrap_or((line, ""));
+        let (word, value) = match basin::auto_start(line) {
+            Some(value) => ("Auto", value),
+            None => line.split_once(' ').unwrap_or((line, "")),
+        };
         let number = value.trim().parse::<u16>().ok().filter(|&line| line <= LAST_LINE);
         match word {
             "#program" => {
@@ -74,6 +127,9 @@ impl Directives {
                     Some(value.trim().chars().filter_map(charset::from_unicode).take(10).collect());
             }
             "#autostart" => self.autostart = number.or(Some(0)),
+            "Auto" if value.starts_with('@') && basin::auto_start(line).is_some() => {
+                self.autostart_label = Some((value[1..].into(), span.clone()));
+            }
             "Auto" if number != Some(UNSET) => self.autostart = number.or(self.autostart),
             "#autoline" => {
                 let mut numbers =
@@ -81,8 +137,9 @@ impl Directives {
                 self.autoline =
                     Some((numbers.next().unwrap_or(10), numbers.next().unwrap_or(10).max(1)));
             }
-            _ => {}
+            _ => return false,
         }
+        true
     }
 
     /// The lines that would ask for the same machine and hints again.

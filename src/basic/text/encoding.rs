@@ -15,7 +15,9 @@ pub fn decode(bytes: &[u8]) -> Option<String> {
         Some((encoding, mark)) => {
             encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned()
         }
-        None => String::from_utf8(bytes.to_vec()).unwrap_or_else(|_| decode_8_bit(bytes)),
+        None => {
+            String::from_utf8(with_whole_characters(bytes)).unwrap_or_else(|_| decode_8_bit(bytes))
+        }
     };
     // DOS and CP/M end a file with ^Z, and may pad it after that.
     let text = text.trim_end_matches(['\x1A', '\0', '\r', '\n']);
@@ -25,6 +27,19 @@ pub fn decode(bytes: &[u8]) -> Option<String> {
         text.contains('\0') || text.chars().filter(is_odd).count() > 8 + text.len() / 20;
     let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n");
     (!is_binary).then(|| text.replace(['\r', '\x0C', '\u{85}', '\u{2028}', '\u{2029}'], "\n"))
+}
+
+/// `fold` counts bytes, and so may break a line inside a character of UTF-8. This moves such a
+/// break to before the character.
+fn with_whole_characters(bytes: &[u8]) -> Vec<u8> {
+    let mut bytes = bytes.to_vec();
+    for at in 1..bytes.len().saturating_sub(1) {
+        if bytes[at] == b'\n' && (0x80..0xC0).contains(&bytes[at + 1]) {
+            let first = (at.saturating_sub(3)..at).rfind(|&before| bytes[before] >= 0xC0);
+            bytes[first.unwrap_or(at)..=at].rotate_right(1);
+        }
+    }
+    bytes
 }
 
 /// Without a byte-order mark, UTF-16 shows by every other byte being zero.

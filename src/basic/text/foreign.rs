@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::split_number;
-use crate::basic::program::{Item, statements};
-use crate::basic::{Program, Source, keyword};
+use crate::basic::scanner::{Item, statements};
+use crate::basic::{Program, Source};
 
 const NEXT: &str = "NextBASIC, for the ZX Spectrum Next";
 
@@ -67,7 +67,7 @@ const FOREIGN: [Foreign; 4] = [
         name: "ZX81 BASIC",
         is_sign: |code| {
             ["FAST", "SLOW", "SCROLL"].contains(&code)
-                || begins(code, &["RAND", "UNPLOT"]) && !code.contains('=')
+                || begins(code, &["UNPLOT"]) && !code.contains('=')
         },
         enough: 1,
     },
@@ -111,10 +111,13 @@ pub fn foreign_basic(source: &Source, faulty: &[usize]) -> Option<(&'static str,
     if let Some(span) = source.lines().find(|span| grey_blocks(span) >= 2) {
         return Some((FOREIGN[2].name, span));
     }
+    // Spectrum listings go through preprocessors too, so such a line counts only among many faults.
+    let code_lines = source.text.lines().filter(|it| !it.trim().is_empty() && !it.starts_with('#'));
+    let is_mostly_faulty = faulty.len() >= 2 && 3 * faulty.len() >= code_lines.count();
     let is_preprocessor = |text: &str| {
-        ["#include <", "#include \"", "#pragma ", "#bankfile "]
-            .iter()
-            .any(|it| text.starts_with(it))
+        text.starts_with("#bankfile ")
+            || is_mostly_faulty
+                && ["#include <", "#include \"", "#pragma "].iter().any(|it| text.starts_with(it))
     };
     let suspects: Vec<_> = (1..)
         .zip(source.lines())
@@ -154,8 +157,7 @@ fn code_of(line: &str) -> Vec<String> {
 
 /// The same for a tokenized program, with a line's number: the Next's commands are our graphics.
 pub fn foreign_binary(program: &Program) -> Option<(&'static str, u16)> {
-    let is_next_command =
-        |item: Option<&Item>| matches!(item, Some(Item::Symbol(0x81..keyword::SPECTRUM)));
+    let is_next_command = |item: Option<&Item>| matches!(item, Some(Item::Symbol(0x81..)));
     let mut lines = program.lines();
     let line =
         lines.find(|line| statements(line.text()).iter().any(|it| is_next_command(it.item(0))))?;

@@ -1,4 +1,4 @@
-//! The rows of a text that may be BASIC: not comments, headers, or what lies outside a fence.
+//! The rows of a text that may be BASIC: not headers, or what lies outside a fence.
 
 use std::ops::Range;
 
@@ -11,8 +11,10 @@ pub struct Row {
     pub pieces: Vec<Range<usize>>,
     /// A blank line, or the edge of a fence, comes before it.
     pub starts_paragraph: bool,
-    /// The labels that it defines.
-    pub labels: Vec<String>,
+    /// It begins with `#` or `;`, as a comment does, and as the rest of a wrapped line may.
+    pub looks_like_comment: bool,
+    /// Where each `@label` that it defines is.
+    pub labels: Vec<Range<usize>>,
 }
 
 impl Row {
@@ -29,7 +31,7 @@ pub struct Rows {
     /// The numbers of the lines that fences shut out.
     pub unfenced: Vec<usize>,
     /// Labels after the last row.
-    pub last_labels: Vec<String>,
+    pub last_labels: Vec<Range<usize>>,
 }
 
 /// Where a line's number is, and where the text after it begins. A number that has an O or an l in
@@ -49,6 +51,14 @@ pub fn split_number(line: &str) -> Option<(Range<usize>, usize)> {
     (end > start).then(|| (start..end, past(end + usize::from(has_cursor), is_blank)))
 }
 
+/// The step in zmakebas's `9000+5 DATA 1`, and where the text after it begins.
+pub fn split_step(line: &str) -> Option<(usize, usize)> {
+    let rest = line[split_number(line)?.0.end..].strip_prefix('+')?;
+    let (step, body) = rest.split_once(is_blank).unwrap_or((rest, ""));
+    let step = step.parse::<u16>().ok()?.max(1);
+    Some((step.into(), line.len() - body.trim_start().len()))
+}
+
 /// The digit that a letter is easily misread for. Any other character stays as it is.
 pub fn intended_digit(character: char) -> char {
     match character {
@@ -62,22 +72,34 @@ pub fn is_blank(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\u{200B}' | '\u{FEFF}')
 }
 
-/// The name in an `@name:` at the start of `line`, and the text after it.
+/// The name in an `@name:` at the start of `line` or after its number, and the text after it.
 pub fn label_of(line: &str) -> Option<(&str, &str)> {
-    let (name, rest) = line.trim_start().strip_prefix('@')?.split_once(':')?;
-    let is_name =
-        !name.is_empty() && name.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_');
-    is_name.then_some((name, rest))
+    let text = line[after_number(line)..].trim_start();
+    let name = label_at(text)?;
+    Some((name, text[1 + name.len()..].strip_prefix(':')?))
+}
+
+/// The name of the `@label` that `text` begins with.
+pub fn label_at(text: &str) -> Option<&str> {
+    let rest = text.strip_prefix('@')?;
+    let name = rest.split(|it: char| !it.is_ascii_alphanumeric() && it != '_').next()?;
+    Some(name).filter(|name| !name.is_empty())
+}
+
+fn after_number(line: &str) -> usize {
+    split_step(line).map(|it| it.1).or_else(|| Some(split_number(line)?.1)).unwrap_or(0)
 }
 
 impl Rows {
-    pub fn read(source: &Source, dialect: Dialect) -> Self {
+    /// If the text was wrapped at a `margin`, a backslash there is half of an escape, and does not
+    /// continue its line.
+    pub fn read(source: &Source, dialect: Dialect, margin: Option<usize>) -> Self {
         let inside = fenced_lines(source);
         let mut found = Self::default();
-        let (mut starts_paragraph, mut continued, mut last_line) = (true, false, None);
+        let (mut starts_paragraph, mut continued) = (true, false);
         for (index, mut span) in source.lines().enumerate() {
             let line = &source.text[span.clone()];
-            let (trimmed, above) = (line.trim_matches(is_blank), last_line.take());
+            let trimmed = line.trim_matches(is_blank);
             if trimmed.is_empty() || !inside[index] {
                 found
                     .unfenced
@@ -88,24 +110,40 @@ impl Rows {
             let numbered = split_number(line)
                 .is_some_and(|(_, body)| line[body..].starts_with(char::is_alphabetic));
             continued &= !(numbered && dialect == Dialect::Basin);
-            if !continued && is_comment(trimmed, above) {
+            if !continued && trimmed.starts_with(['#', ';']) {
+                let (pieces, labels) = (vec![span], Vec::new());
+                found.rows.push(Row { pieces, starts_paragraph, looks_like_comment: true, labels });
+                starts_paragraph = false;
                 continue;
             }
-            if dialect == Dialect::Basin && found.rows.is_empty() && basin::is_header(trimmed) {
+            if dialect == Dialect::Basin && !continued && basin::is_header(trimmed) {
                 found.variables.extend(trimmed.starts_with("Var").then_some(span));
                 continue;
             }
+            if let Some(variable) = found.variables.last_mut()
+                && variable.end + 1 == span.start
+                && trimmed.bytes().all(|byte| b"0123456789.,-+eE ".contains(&byte))
+            {
+                // The numbers of an array have been wrapped.
+                variable.end = span.end;
+                continue;
+            }
+            let mut pieces = Vec::new();
             if !continued && let Some((name, rest)) = label_of(line) {
-                found.last_labels.push(name.into());
+                let colon = span.end - rest.len() - 1;
+                found.last_labels.push(colon - name.len() - 1..colon);
+                let number = span.start..span.start + after_number(line);
+                pieces.extend(Some(number).filter(|number| !number.is_empty()));
                 span.start = span.end - rest.len();
-                if rest.trim().is_empty() {
+                if rest.trim().is_empty() && pieces.is_empty() {
                     continue;
                 }
             }
 
             let ending = if dialect == Dialect::Basin { line.trim_end() } else { line };
             let backslashes = ending.len() - ending.trim_end_matches('\\').len();
-            let continues = dialect.has_continuations() && backslashes % 2 == 1;
+            let is_cut = margin.is_some_and(|margin| line.chars().count() + 2 >= margin);
+            let continues = dialect.has_continuations() && backslashes % 2 == 1 && !is_cut;
             if continues {
                 span.end -= line.len() - ending.len() + 1;
             }
@@ -117,31 +155,19 @@ impl Rows {
                 }
                 None => {
                     let labels = std::mem::take(&mut found.last_labels);
-                    found.rows.push(Row { pieces: vec![span], starts_paragraph, labels });
+                    pieces.push(span);
+                    found.rows.push(Row {
+                        pieces,
+                        starts_paragraph,
+                        looks_like_comment: false,
+                        labels,
+                    });
                 }
             }
-            (starts_paragraph, continued, last_line) = (false, continues, Some(line));
+            (starts_paragraph, continued) = (false, continues);
         }
         found
     }
-}
-
-/// A line wrapped at 32 columns can go on with `#0;` or `;a`, which a comment seldom looks like,
-/// and in a string with anything. `above` is the line before, if that is part of the program.
-fn is_comment(line: &str, above: Option<&str>) -> bool {
-    let Some(rest) = line.strip_prefix(['#', ';']) else { return false };
-    let Some(above) = above.filter(|above| (31..=32).contains(&above.chars().count())) else {
-        return true;
-    };
-    let goes_on = if line.starts_with('#') {
-        rest.starts_with(|next: char| next.is_ascii_digit()) && rest.contains([';', ','])
-    } else {
-        !rest.starts_with(' ')
-            || rest.contains([';', '$', '"', '=', '('])
-            || !rest.contains(char::is_lowercase)
-    };
-    let closes_a_string = above.matches('"').count() % 2 == 1 && rest.contains('"');
-    !goes_on && !closes_a_string
 }
 
 fn is_fence(line: &str) -> bool {

@@ -5,6 +5,7 @@ use super::words::{Wanted, Word, Words, looks_like_assignment, word_length};
 use crate::basic::keyword::{
     self, BIN, DEF_FN, DIM, FN, FOR, INPUT, LET, NEXT, READ, REM, THEN, VAL, VAL_STRING,
 };
+use crate::basic::scanner::{number_length, string_length};
 use crate::basic::text::{Cell, CellKind};
 
 /// A place at which there was more than one way to go on.
@@ -115,7 +116,7 @@ impl<'a> Lexer<'a> {
 
     fn escaped(&mut self) {
         match self.cells[self.at].code {
-            token if token >= keyword::first_token(self.vocabulary.model) => self.keyword(token, 1),
+            token if keyword::is_keyword(token, self.vocabulary.model) => self.keyword(token, 1),
             _ => self.copy(1),
         }
     }
@@ -139,21 +140,14 @@ impl<'a> Lexer<'a> {
     }
 
     fn number(&mut self) {
-        let rest = self.rest();
-        let digits = |from: usize| {
-            from + rest[from..].iter().take_while(|it| it.is_ascii_digit() || **it == b'.').count()
-        };
-        let length = match rest[digits(0)..] {
-            [b'x' | b'X', ..] if rest[0] == b'0' && self.reading.bytes.last() == Some(&BIN) => {
-                // zmakebas's `BIN 0x1F`.
-                self.reading.bytes.pop();
-                self.reading.cells.pop();
-                return self.number_in_base(2, 16);
-            }
-            [b'e' | b'E', b'0'..=b'9', ..] => digits(digits(0) + 1),
-            [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] => digits(digits(0) + 2),
-            _ => digits(0),
-        };
+        let length = number_length(self.rest());
+        let is_hex = self.rest()[0] == b'0' && matches!(self.rest().get(length), Some(b'x' | b'X'));
+        if is_hex && self.reading.bytes.last() == Some(&BIN) {
+            // This is zmakebas's `BIN 0x1F`.
+            self.reading.bytes.pop();
+            self.reading.cells.pop();
+            return self.number_in_base(2, 16);
+        }
         self.copy(length);
         self.wanted = Wanted::Operator;
     }
@@ -172,16 +166,10 @@ impl<'a> Lexer<'a> {
     }
 
     fn string(&mut self) {
-        let mut length = 0;
-        while self.rest().get(length) == Some(&b'"') {
-            let inside = self.rest()[length + 1..].iter().position(|&byte| byte == b'"');
-            length = inside.map_or(self.rest().len() + 1, |inside| length + inside + 2);
-        }
         let before = self.reading.bytes.iter().rfind(|&&byte| byte != b'(' && byte != b' ');
-        if length <= self.rest().len() && matches!(before, Some(&VAL | &VAL_STRING)) {
-            self.expression_in_string(length);
-        } else {
-            self.copy(length.min(self.rest().len()));
+        match (string_length(self.rest()), before) {
+            (Some(length), Some(&VAL | &VAL_STRING)) => self.expression_in_string(length),
+            (length, _) => self.copy(length.unwrap_or(self.rest().len())),
         }
         self.wanted = Wanted::Operator;
     }
@@ -199,7 +187,7 @@ impl<'a> Lexer<'a> {
         });
         let inner: Vec<Cell> = single.map(|at| self.cells[at]).collect();
         let expression = Lexer::new(&inner, self.vocabulary, &[], Wanted::Operand).read();
-        if expression.bytes.iter().any(|&byte| byte >= keyword::RND) {
+        if expression.bytes.iter().any(|&byte| keyword::is_keyword(byte, self.vocabulary.model)) {
             for byte in expression.bytes {
                 (0..=u8::from(byte == b'"')).for_each(|_| self.emit(byte));
             }
@@ -249,12 +237,13 @@ impl<'a> Lexer<'a> {
 
     /// In READ and INPUT, a word that is a whole item is a variable, whatever else it spells.
     fn is_input_variable(&self) -> bool {
+        if !matches!(self.command, READ | INPUT) || self.wanted != Wanted::Operand {
+            return false;
+        }
         let word = word_length(self.rest());
         let after = self.rest()[word..].trim_ascii_start().first();
         let before = self.reading.bytes.trim_ascii_end().last();
-        matches!(self.command, READ | INPUT)
-            && self.wanted == Wanted::Operand
-            && matches!(before, Some(&READ | &INPUT | &keyword::LINE | b',' | b';' | b'\''))
+        matches!(before, Some(&READ | &INPUT | &keyword::LINE | b',' | b';' | b'\''))
             && (matches!(after, None | Some(b':' | b',' | b';')) || word == 1)
     }
 

@@ -8,7 +8,8 @@ mod words;
 
 pub use lexer::Reading;
 pub use prompt::{respell_edit_line, tokenize_command};
-pub use vocabulary::{Opening, Vocabulary, nearest_keyword};
+pub use vocabulary::{Vocabulary, nearest_keyword};
+pub use words::{keywords_at, word_length};
 
 use super::judge::{Accepted, Judge, Refusal};
 use super::text::Cell;
@@ -27,7 +28,7 @@ pub fn tokenize(
     let mut choices = Vec::new();
     let mut reading = Reading::of(cells, vocabulary, &choices);
     let mut verdict = judge.check(&reading.bytes);
-    let mut tries_left = EFFORT / cells.len().max(50);
+    let mut tries_left = if judge.is_exhausted() { 0 } else { EFFORT / cells.len().max(50) };
 
     'improving: while let Err(refusal) = verdict {
         let reached = reading.cell_of(refusal.at);

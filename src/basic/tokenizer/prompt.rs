@@ -2,7 +2,7 @@
 
 use super::{Reading, Vocabulary, tokenize};
 use crate::basic::judge::Judge;
-use crate::basic::program::without_hidden_numbers;
+use crate::basic::scanner::without_hidden_numbers;
 use crate::basic::text::{Cell, CellKind};
 use crate::basic::{Program, Variables, console};
 use crate::machine::{Machine, Model};

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::Reading;
-use super::words::{keywords_at, looks_like_assignment, word_length};
+use super::words::{keycap_command, keywords_at, looks_like_assignment, word_length};
 use crate::basic::keyword::{self, REM};
-use crate::basic::text::Cell;
+use crate::basic::text::{Cell, Opening};
 use crate::machine::Model;
 
 pub struct Vocabulary {
@@ -18,18 +18,6 @@ pub struct Vocabulary {
     capitals: isize,
     /// Some command runs straight on into a letter.
     pub(super) omits_spaces: bool,
-}
-
-/// What a row of text begins like.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Opening {
-    Command,
-    Remark,
-    /// A misspelt command, or an assignment without LET.
-    NearMiss,
-    /// Could be the middle of a statement.
-    Fragment,
-    Prose,
 }
 
 impl Vocabulary {
@@ -59,7 +47,17 @@ impl Vocabulary {
         self.names.get(&normalized(written)).map(Vec::as_slice)
     }
 
-    pub(super) fn writes_capitals(&self) -> bool {
+    /// Whether `word` is a known name, a keyword, or a part of one such as the GO of GO TO.
+    pub fn knows(&self, word: &str) -> bool {
+        let mut parts = keyword::all(self.model).flat_map(|(_, it)| it.split([' ', '$']));
+        let may_be_keyword = !self.writes_capitals() || !word.contains(char::is_lowercase);
+        self.name(word.as_bytes()).is_some()
+            || may_be_keyword
+                && (parts.any(|part| part.eq_ignore_ascii_case(word))
+                    || keywords_at(word.as_bytes(), self.model).iter().any(|it| it.1 == word.len()))
+    }
+
+    pub fn writes_capitals(&self) -> bool {
         self.capitals > 0
     }
 
@@ -81,7 +79,8 @@ impl Vocabulary {
             && !in_capitals
             && (is_capitalised || self.writes_capitals());
 
-        let keywords = keywords_at(text, self.model);
+        let mut keywords = keywords_at(text, self.model);
+        keywords.extend(keycap_command(text));
         let is_whole = |length: usize| !text.get(length).is_some_and(u8::is_ascii_alphabetic);
         let command = keywords.iter().find(|&&(token, length)| {
             keyword::is_command(token)

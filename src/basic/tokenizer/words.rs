@@ -1,11 +1,13 @@
 //! The ways in which a run of letters can be read, likeliest first.
 
 use super::Vocabulary;
-use crate::basic::keyword::{self, FOR, IF, LET, RANDOMIZE, REM, THEN};
+use crate::basic::keyword::{self, CONTINUE, FOR, IF, INVERSE, LET, RANDOMIZE, REM, THEN};
 use crate::machine::Model;
 
 /// Names with spaces are looked for up to this length, and words are split up to it.
 const LONGEST: usize = 48;
+/// Looking no further ahead than this keeps the time for a line in proportion to its length.
+const LOOK_AHEAD: usize = 256;
 
 /// What the grammar wants next.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,7 +27,7 @@ pub enum Word {
 }
 
 pub fn word_length(text: &[u8]) -> usize {
-    text.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count()
+    text.iter().take(LOOK_AHEAD).take_while(|byte| byte.is_ascii_alphanumeric()).count()
 }
 
 /// The keywords that `text` begins with, longest first. Case and the space in GO TO do not matter.
@@ -36,18 +38,32 @@ pub fn keywords_at(text: &[u8], model: Model) -> Vec<(u8, usize)> {
             _ => text.get(at)?.eq_ignore_ascii_case(&wanted).then_some(at + 1),
         })
     };
-    let spellings = keyword::all(model).chain([(RANDOMIZE, "RANDOMISE")]);
+    let spellings = keyword::all(model).chain([(RANDOMIZE, "RANDOMISE"), (INVERSE, "INV.")]);
+    let first = text.first().map(u8::to_ascii_uppercase);
+    let spellings = spellings.filter(|(_, spelling)| spelling.bytes().next() == first);
     let mut found: Vec<_> =
         spellings.filter_map(|(token, spelling)| Some((token, spelt(spelling)?))).collect();
     found.sort_by_key(|&(_, length)| std::cmp::Reverse(length));
     found
 }
 
+/// RAND or CONT, as the keys of the 48K shorten them. They count only at the start of a statement,
+/// since `rand` and `cont` are good names too.
+pub fn keycap_command(text: &[u8]) -> Option<(u8, usize)> {
+    let begins =
+        |word: &[u8]| text.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word));
+    let (token, word) =
+        [(RANDOMIZE, b"RAND"), (CONTINUE, b"CONT")].into_iter().find(|it| begins(it.1))?;
+    let is_whole = !text.get(word.len()).is_some_and(u8::is_ascii_alphabetic) || begins(b"RANDUSR");
+    (is_whole && !looks_like_assignment(text)).then_some((token, word.len()))
+}
+
 /// `name=`, `name$=` or `name(...)=`.
 pub fn looks_like_assignment(text: &[u8]) -> bool {
     let rest = &text[word_length(text)..];
     let rest = rest.strip_prefix(b"$").unwrap_or(rest).trim_ascii_start();
-    let rest = match rest.iter().position(|&byte| byte == b')') {
+    let close = rest.iter().take(LOOK_AHEAD).position(|&byte| byte == b')');
+    let rest = match close {
         Some(close) if rest[0] == b'(' => rest[close + 1..].trim_ascii_start(),
         _ => rest,
     };
@@ -93,8 +109,8 @@ impl Words<'_> {
     /// `printer=5` and `remainder=5` lack a LET: they are not PRINT and REM, though the ROM would
     /// take them so.
     fn command(&self) -> Option<Word> {
-        let (token, length) =
-            self.keywords(0).into_iter().find(|&(token, _)| keyword::is_command(token))?;
+        let spelt_out = self.keywords(0).into_iter().find(|&(token, _)| keyword::is_command(token));
+        let (token, length) = spelt_out.or_else(|| keycap_command(self.text))?;
         let lacks_let = looks_like_assignment(self.text)
             && word_length(self.text) >= length
             && match token {
@@ -116,6 +132,7 @@ impl Words<'_> {
         let spaced = self
             .text
             .iter()
+            .take(LOOK_AHEAD)
             .take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b' ')
             .count();
         if self.text.get(spaced) == Some(&b'=') {

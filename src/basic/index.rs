@@ -1,0 +1,189 @@
+//! Where each line, label, variable and function of a program is defined and used.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::keyword::{
+    AT, DATA, DEF_FN, DIM, FN, FOR, GO_SUB, GO_TO, INPUT, LET, LINE, LIST, LLIST, LOAD, READ,
+    RESTORE, RUN, SAVE,
+};
+use super::scanner::{Item, Statement, statements};
+use super::source_map::SourceLine;
+use super::text::{label_at, split_number};
+use super::{Source, number};
+
+/// Something that a program can refer to. Names are in lower case and without spaces.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Symbol {
+    Line(u16),
+    /// As it is written, without the `@`.
+    Label(String),
+    /// `a`, `a$`, or `a(` for an array of numbers. An array of strings shares the name of a string.
+    Variable(String),
+    Function(String),
+    Parameter {
+        function: String,
+        name: String,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// For a variable, any statement that creates it. Setting one element does not.
+    Definition,
+    Reference,
+}
+
+/// One place at which a symbol is written.
+#[derive(Debug)]
+pub struct Occurrence {
+    pub role: Role,
+    /// In the source. It is empty for the definition of a line whose number is not written.
+    pub span: Range<usize>,
+    /// The first keyword of the statement that it is in, if it is in one.
+    pub command: Option<u8>,
+}
+
+/// A jump to a label is a reference both to the label and to its line. A line number that is
+/// computed, as in `GO TO 100+n`, is not a reference.
+#[derive(Default)]
+pub struct Index(BTreeMap<Symbol, Vec<Occurrence>>);
+
+impl Index {
+    /// `labels` says where each `@label` is defined.
+    pub fn of(lines: &[SourceLine], labels: &[Range<usize>], source: &Source) -> Self {
+        let mut index = Self::default();
+        for span in labels {
+            let label = Symbol::Label(source.text[span.start + 1..span.end].into());
+            index.add(label, Role::Definition, span.clone(), None);
+        }
+        lines.iter().for_each(|line| index.add_line(line, source));
+        index
+    }
+
+    fn add(&mut self, symbol: Symbol, role: Role, span: Range<usize>, command: Option<u8>) {
+        self.0.entry(symbol).or_default().push(Occurrence { role, span, command });
+    }
+
+    fn add_line(&mut self, line: &SourceLine, source: &Source) {
+        let head = &source.text[line.start..line.origins[0].max(line.start)];
+        let digits = split_number(head).map_or(0..0, |(digits, _)| digits);
+        let number = line.start + digits.start..line.start + digits.end;
+        self.add(Symbol::Line(line.number), Role::Definition, number, None);
+
+        for statement in statements(&line.text) {
+            for (symbol, role, bytes) in symbols(&statement) {
+                self.add(symbol, role, line.span(bytes, source), statement.command());
+            }
+            // A label has become digits, even in a string, and they all come from its `@`.
+            let digits = statement.extent.clone().filter(|&at| line.text[at].is_ascii_digit());
+            let mut origins: Vec<usize> = digits.map(|at| line.origins[at]).collect();
+            origins.dedup();
+            for at in origins {
+                if let Some(name) = label_at(&source.text[at..]) {
+                    let span = at..at + 1 + name.len();
+                    self.add(
+                        Symbol::Label(name.into()),
+                        Role::Reference,
+                        span,
+                        statement.command(),
+                    );
+                }
+            }
+        }
+    }
+
+    /// Each symbol, with its occurrences in the program's order.
+    pub fn symbols(&self) -> impl Iterator<Item = (&Symbol, &[Occurrence])> {
+        self.0.iter().map(|(symbol, occurrences)| (symbol, &occurrences[..]))
+    }
+}
+
+/// A symbol in a statement, with its bytes in the line.
+pub type Mention = (Symbol, Role, Range<usize>);
+
+/// The symbols of one statement, from left to right, apart from labels.
+pub fn symbols(statement: &Statement) -> Vec<Mention> {
+    let mut found = names(statement);
+    found.extend(line_reference(statement));
+    found
+}
+
+fn line_reference(statement: &Statement) -> Option<Mention> {
+    let ([.., (Item::Keyword(keyword), _), (Item::Number(Some(value)), bytes)], length) =
+        (&statement.items[..], statement.items.len())
+    else {
+        return None;
+    };
+    let takes_line = match *keyword {
+        GO_TO | GO_SUB | RUN | RESTORE | LIST | LLIST => length == 2,
+        LINE => statement.command() == Some(SAVE),
+        _ => false,
+    };
+    let line = Symbol::Line(number::unpack(*value).round() as u16);
+    takes_line.then(|| (line, Role::Reference, bytes.clone()))
+}
+
+fn names(statement: &Statement) -> Vec<Mention> {
+    let mut parameters: Vec<&str> = Vec::new();
+    let first_in_body = 2 + statement.parameters().len();
+    let (mut found, mut depth, mut is_in_at) = (Vec::new(), 0, false);
+    for (index, (item, bytes)) in statement.items.iter().enumerate().skip(1) {
+        match item {
+            Item::Symbol(b'(') => depth += 1,
+            Item::Symbol(b')') => depth -= 1,
+            Item::Symbol(b';' | b'\'') => is_in_at = false,
+            Item::Keyword(AT) => is_in_at = true,
+            _ => {}
+        }
+        let Item::Name(name) = item else { continue };
+        let has_subscript = statement.item(index + 1) == Some(&Item::Symbol(b'('));
+        let is_array = has_subscript && !name.ends_with('$');
+        let parameter = || match statement.item(1) {
+            Some(Item::Name(function)) => {
+                Symbol::Parameter { function: function.clone(), name: name.clone() }
+            }
+            _ => Symbol::Variable(name.clone()),
+        };
+        let (symbol, is_definition) = match statement.items[index - 1].0 {
+            Item::Keyword(DEF_FN) => (Symbol::Function(name.clone()), true),
+            Item::Keyword(FN) => (Symbol::Function(name.clone()), false),
+            _ if (2..first_in_body).contains(&index) => {
+                // The ROM takes only a letter, with or without a `$`.
+                if name.len() <= 2 && !parameters.contains(&&name[..]) {
+                    parameters.push(name);
+                }
+                (parameter(), true)
+            }
+            _ if !is_array && parameters.contains(&&name[..]) => (parameter(), false),
+            _ => {
+                let name = if is_array { format!("{name}(") } else { name.clone() };
+                (Symbol::Variable(name), creates_variable(statement, index, depth, is_in_at))
+            }
+        };
+        let role = if is_definition { Role::Definition } else { Role::Reference };
+        found.push((symbol, role, bytes.clone()));
+    }
+    found
+}
+
+/// Whether the statement creates the variable that is its item `index`, inside `depth` brackets.
+fn creates_variable(statement: &Statement, index: usize, depth: i32, is_in_at: bool) -> bool {
+    let (before, after) = (&statement.items[index - 1].0, statement.item(index + 1));
+    let has_subscript = after == Some(&Item::Symbol(b'('));
+    match statement.command() {
+        Some(DIM) => index == 1,
+        Some(LET | FOR) => index == 1 && !has_subscript,
+        Some(READ | INPUT) => {
+            let begins_item = matches!(
+                before,
+                Item::Symbol(b',' | b';' | b'\'') | Item::Keyword(READ | INPUT | LINE)
+            );
+            // In `INPUT AT y,x;a`, x is read.
+            let is_column = is_in_at && *before == Item::Symbol(b',') && after.is_some();
+            depth == 0 && begins_item && !has_subscript && !is_column
+        }
+        Some(LOAD) => *before == Item::Keyword(DATA),
+        _ => false,
+    }
+}

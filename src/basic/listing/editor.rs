@@ -1,0 +1,118 @@
+//! Entering lines one by one, as the Spectrum's editor would take them.
+
+use std::collections::BTreeMap;
+
+use super::compiler::Compiler;
+use crate::basic::program::LAST_LINE;
+use crate::basic::source_map::{FaultyText, HOPELESS_SIZE, MappedProgram, SourceLine, too_big};
+use crate::basic::text::{Entry, Grammar, intended_digit};
+use crate::basic::{Diagnostic, Severity, Source, console};
+
+pub struct Editor<'a> {
+    source: &'a Source,
+    compiler: Compiler<'a>,
+    /// Keep the lines that the ROM refuses, with a warning.
+    force: bool,
+    mapped: &'a mut MappedProgram,
+    /// By number. Line 0 cannot be typed, and so cannot be replaced: each is kept, by its offset.
+    lines: BTreeMap<(u16, usize), SourceLine>,
+    size: usize,
+}
+
+impl<'a> Editor<'a> {
+    pub fn new(
+        source: &'a Source,
+        compiler: Compiler<'a>,
+        force: bool,
+        mapped: &'a mut MappedProgram,
+    ) -> Self {
+        Self { source, compiler, force, mapped, lines: BTreeMap::new(), size: 0 }
+    }
+
+    /// `numbers` has a number for each entry, if the listing leaves them out.
+    pub fn enter_all(mut self, entries: &[Entry], numbers: &[usize]) {
+        for (index, entry) in entries.iter().enumerate() {
+            if self.size > HOPELESS_SIZE || self.compiler.is_exhausted() {
+                self.mapped.is_cut_short = true;
+                self.mapped.diagnostics.push(if self.size > console::ROOM {
+                    too_big(&format!("more than {}", self.size))
+                } else {
+                    Diagnostic::error(
+                        "too-big",
+                        "there is too much here to check; the rest is left unread",
+                    )
+                });
+                break;
+            }
+            self.enter(entry, numbers.get(index).copied());
+        }
+        self.mapped.faulty.sort_by_key(|faulty| faulty.span.start);
+        for line in self.lines.into_values() {
+            self.mapped.program.push_line(line.number, &line.text);
+            self.mapped.lines.push(line);
+        }
+    }
+
+    fn enter(&mut self, entry: &Entry, counted: Option<usize>) {
+        let head = entry.number.clone().unwrap_or_else(|| entry.draft.span());
+        let span = head.start..entry.draft.span().end;
+        let number = match self.line_number(entry, counted) {
+            Ok(number) => number,
+            Err(mut fault) => {
+                if self.force {
+                    fault =
+                        Diagnostic { severity: Severity::Warning, ..fault }.help("it is left out");
+                }
+                self.mapped.faulty.push(FaultyText { span, has_number: false });
+                return self.mapped.diagnostics.push(fault.at(head));
+            }
+        };
+        let key = (number, if number == 0 { head.start } else { 0 });
+        let (line, mut faults) = self.compiler.line(number, head.start, &entry.draft);
+        if faults.iter().any(Diagnostic::is_error) {
+            self.mapped.faulty.push(FaultyText { span, has_number: true });
+        }
+        if self.force && line.text.len() <= console::ROOM {
+            faults.iter_mut().for_each(|fault| fault.severity = Severity::Warning);
+        }
+        self.mapped.diagnostics.append(&mut faults);
+        self.size += line.text.len() + 5;
+
+        let is_bare = line.text.is_empty();
+        let earlier = if is_bare { self.lines.remove(&key) } else { self.lines.insert(key, line) };
+        self.size -= earlier.as_ref().map_or(0, |line| line.text.len() + 5);
+        let warning = match earlier.map(|line| self.source.line_of(line.start)) {
+            Some(at) if is_bare => {
+                Diagnostic::warning("retyped", format!("line {number} is deleted")).help(format!(
+                    "a number alone deletes its line, which is on line {at} of the file"
+                ))
+            }
+            Some(at) => Diagnostic::warning("retyped", format!("line {number} is retyped"))
+                .help(format!("this replaces the one on line {at} of the file")),
+            None if is_bare => Diagnostic::warning(
+                "empty-line",
+                format!("line {number} is empty, and is not stored"),
+            ),
+            None => return,
+        };
+        self.mapped.diagnostics.push(warning.at(head));
+    }
+
+    fn line_number(&self, entry: &Entry, counted: Option<usize>) -> Result<u16, Diagnostic> {
+        let written = entry.number.clone().map(|digits| &self.source.text[digits]);
+        if let Some(garbled) = written.filter(|it| it.contains(char::is_alphabetic)) {
+            let digits: String = garbled.chars().map(intended_digit).collect();
+            let error = Diagnostic::error("line-number", "this line number has a letter in it");
+            return Err(error.help(format!("O stands for 0, or l for 1: did you mean {digits}?")));
+        }
+        let written = written.map(|digits| digits.parse().unwrap_or(usize::MAX));
+        Err(match written.or(counted) {
+            Some(number) if number <= LAST_LINE.into() => return Ok(number as u16),
+            Some(_) => {
+                Diagnostic::error("line-number", format!("line numbers go up to {LAST_LINE}"))
+            }
+            None => Diagnostic::error("line-number", "this line has no number")
+                .help("it does not continue the line before; a comment begins with `#`"),
+        })
+    }
+}

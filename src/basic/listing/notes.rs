@@ -1,0 +1,76 @@
+//! Telling the user what was skipped or joined, and which of those choices may be wrong.
+
+use crate::basic::text::{Doubt, Layout};
+use crate::basic::{Diagnostic, Source};
+
+/// The code of the warnings about doubts.
+pub const WRAPPING: &str = "wrapping";
+
+/// One warning for each kind of doubt, at the first row that raises it.
+pub fn doubts(layout: &Layout, source: &Source) -> Vec<Diagnostic> {
+    let mut doubts = layout.doubts.clone();
+    doubts.sort_unstable();
+    let warning = |same: &[(Doubt, usize)]| {
+        let (doubt, line) = same[0];
+        let (message, help) = wording(doubt);
+        let others: Vec<usize> = same[1..].iter().map(|&(_, line)| line).collect();
+        let notes = line_list(&others).map(|it| format!("the same goes for {it} of the file"));
+        let warning = Diagnostic::warning(WRAPPING, message).at(source.line(line)).help(help);
+        Diagnostic { notes: notes.into_iter().collect(), ..warning }
+    };
+    doubts.chunk_by(|a, b| a.0 == b.0).map(warning).collect()
+}
+
+fn wording(doubt: Doubt) -> (&'static str, &'static str) {
+    match doubt {
+        Doubt::MayContinue => (
+            "this is taken for a comment, but may be the rest of the line above",
+            "join it to that line, or put a blank line before it if it is a comment",
+        ),
+        Doubt::MayBeComment => (
+            "this is joined to the line before, but may be a comment",
+            "join it to that line, or put a blank line and `#` before it if it is a comment",
+        ),
+        Doubt::MayBeLine => (
+            "this is joined to the REM above, but may be a line of its own",
+            "join it to that line, or put a blank line before it if it is not part of it",
+        ),
+        Doubt::MayBeEscape => (
+            "the backslash above is taken to continue its line, but may begin an escape",
+            "join this to the line above, without the backslash if that is what was meant",
+        ),
+        Doubt::MayBeRemark => (
+            "this is not joined to the REM above, but may be the rest of it",
+            "join it to that line, or put a blank line before it if it is not",
+        ),
+        Doubt::Spacing => (
+            "the number of spaces before this wrapped text is a guess",
+            "join it to the line above, with the spaces that it should have",
+        ),
+    }
+}
+
+pub fn notice(layout: &mut Layout) -> Option<String> {
+    layout.skipped.sort_unstable();
+    layout.joined.sort_unstable();
+    let skipped = line_list(&layout.skipped).map(|lines| format!("skipped {lines} as prose"));
+    let joined =
+        line_list(&layout.joined).map(|lines| format!("joined {lines} to the line before"));
+    let parts: Vec<_> = skipped.into_iter().chain(joined).collect();
+    (!parts.is_empty()).then(|| parts.join("; "))
+}
+
+/// `line 3`, or `lines 1-15, 40`. A blank line does not break a run.
+fn line_list(numbers: &[usize]) -> Option<String> {
+    const MOST_RUNS: usize = 6;
+    let runs = numbers.chunk_by(|a, b| b - a <= 2).map(|run| match run {
+        [first, .., last] if run.len() > 2 || last - first == 1 => format!("{first}-{last}"),
+        _ => run.iter().map(usize::to_string).collect::<Vec<_>>().join(", "),
+    });
+    let mut runs: Vec<_> = runs.collect();
+    if runs.len() > MOST_RUNS {
+        runs.splice(MOST_RUNS.., [format!("... ({} in all)", numbers.len())]);
+    }
+    let noun = if numbers.len() == 1 { "line" } else { "lines" };
+    (!numbers.is_empty()).then(|| format!("{noun} {}", runs.join(", ")))
+}

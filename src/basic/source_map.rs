@@ -1,0 +1,65 @@
+//! A program together with where each part of it is in its text.
+
+use std::ops::Range;
+
+use super::charset::NUMBER;
+use super::scanner::{HIDDEN_LENGTH, statements};
+use super::{Diagnostic, Program, Source, console, keyword};
+
+/// Past this many bytes a program is too big, however many of its lines are retyped later.
+pub const HOPELESS_SIZE: usize = 4 * console::ROOM;
+
+/// A line of the program as it is stored, without its ENTER.
+pub struct SourceLine {
+    pub number: u16,
+    /// Where it begins in the source.
+    pub start: usize,
+    pub text: Vec<u8>,
+    /// The source offset of each byte of `text`, and then that of the line's end.
+    pub origins: Vec<usize>,
+}
+
+impl SourceLine {
+    /// Whether running it does anything. REM, DATA and DEF FN are passed over.
+    pub fn is_executable(&self) -> bool {
+        let mut commands = statements(&self.text).into_iter().filter_map(|it| it.command());
+        commands.any(|command| !matches!(command, keyword::REM | keyword::DATA | keyword::DEF_FN))
+    }
+
+    /// The source of some of its bytes.
+    pub fn span(&self, bytes: Range<usize>, source: &Source) -> Range<usize> {
+        // The slot after a parameter of DEF FN has the origin of the parameter's last character.
+        let slot = if self.text.get(bytes.end) == Some(&NUMBER) { HIDDEN_LENGTH } else { 0 };
+        let (start, end) =
+            (self.origins[bytes.start], self.origins[self.text.len().min(bytes.end + slot)]);
+        start..start + source.text[start..end.max(start)].trim_end().len()
+    }
+}
+
+/// Text that could not be read as BASIC.
+pub struct FaultyText {
+    pub span: Range<usize>,
+    /// Whether it is known which line it is.
+    pub has_number: bool,
+}
+
+/// All that reading a text gives, in any dialect.
+#[derive(Default)]
+pub struct MappedProgram {
+    pub program: Program,
+    /// In the program's order.
+    pub lines: Vec<SourceLine>,
+    /// Where each `@label` is defined.
+    pub labels: Vec<Range<usize>>,
+    /// In the source's order.
+    pub faulty: Vec<FaultyText>,
+    /// Reading gave up before the end of the text.
+    pub is_cut_short: bool,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+pub fn too_big(size: &str) -> Diagnostic {
+    let message =
+        format!("the program takes {size} bytes, and there is room for {}", console::ROOM);
+    Diagnostic::error("too-big", message)
+}

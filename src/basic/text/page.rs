@@ -1,0 +1,260 @@
+//! What each row of a text looks like: a new line, more of a line, or a comment.
+
+use std::ops::RangeInclusive;
+
+use super::directives::is_directive;
+use super::escapes::backslash_escape;
+use super::layout::{Entry, Grammar, Opening};
+use super::rows::{Row, is_report, split_number};
+use super::wrap::{Break, Context, ContextTracker, Gap, SCREEN_WIDTH, Wrap};
+use crate::basic::Source;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// A numbered line of BASIC, or something close to one.
+    Line,
+    /// More of a line, or prose.
+    Other,
+    Comment,
+    /// More of a comment that was wrapped.
+    CommentTail,
+    /// It begins like a comment, but seems to be more of the line above.
+    FalseComment,
+}
+
+pub struct Page<'a> {
+    pub source: &'a Source,
+    pub rows: &'a [Row],
+    pub roles: Vec<Role>,
+    pub wrap: Option<Wrap>,
+    /// Whether any string or remark has a run of spaces in it.
+    pub has_padding: bool,
+}
+
+impl<'a> Page<'a> {
+    /// Goes by how each row begins, and nothing else.
+    pub fn unwrapped(source: &'a Source, rows: &'a [Row], grammar: &impl Grammar) -> Self {
+        let role = |row: &Row| match &source.text[row.span()] {
+            _ if row.looks_like_comment => Role::Comment,
+            text if begins_line(text, grammar) => Role::Line,
+            _ => Role::Other,
+        };
+        Self {
+            source,
+            rows,
+            roles: rows.iter().map(role).collect(),
+            wrap: None,
+            has_padding: false,
+        }
+    }
+
+    /// Also allows for wrapping. None if no row is a [`Role::Line`].
+    pub fn read(source: &'a Source, rows: &'a [Row], grammar: &mut impl Grammar) -> Option<Self> {
+        let mut page = Self::unwrapped(source, rows, grammar);
+        page.find_wrap(page.program_rows()?, grammar);
+        page.review_comments(grammar);
+        Some(page)
+    }
+
+    pub fn text(&self, row: usize) -> &'a str {
+        &self.source.text[self.rows[row].span()]
+    }
+
+    /// The number of the row's first line in the source.
+    pub fn source_line(&self, row: usize) -> usize {
+        self.source.line_of(self.rows[row].span().start)
+    }
+
+    pub fn entry(&self, row: usize) -> Entry {
+        Entry::of(self.source, &self.rows[row])
+    }
+
+    pub fn is_comment(&self, row: usize) -> bool {
+        matches!(self.roles[row], Role::Comment | Role::CommentTail)
+    }
+
+    /// The break between a row and the one before it.
+    pub fn break_before(&self, row: usize, context: Context) -> Break<'a> {
+        let above = self.text(row - 1).rsplit('\n').next().unwrap_or_default();
+        Break { above, below: self.text(row), context }
+    }
+
+    /// Whether the row begins with digits that are a word of their own, unlike `3-D` or `48K`.
+    pub fn has_line_number(&self, row: usize) -> bool {
+        let text = self.text(row);
+        !self.is_comment(row)
+            && !is_report(text)
+            && split_number(text)
+                .is_some_and(|(digits, body)| body > digits.end || body == text.len())
+    }
+
+    /// From the first line's first row to the last line's first row. Numbered rows that no blank
+    /// line sets apart from the program belong to it, however faulty they are.
+    pub fn program_rows(&self) -> Option<RangeInclusive<usize>> {
+        let first = self.roles.iter().position(|&role| role == Role::Line)?;
+        let last = self.roles.iter().rposition(|&role| role == Role::Line)?;
+        let starts_paragraph = |&row: &usize| self.rows[row].starts_paragraph;
+        let start = (0..=first).rfind(starts_paragraph).unwrap_or(0);
+        let end = (last + 1..self.rows.len()).find(starts_paragraph).unwrap_or(self.rows.len());
+        let first = (start..first).find(|&row| self.has_line_number(row)).unwrap_or(first);
+        let last = (last..end).rfind(|&row| self.has_line_number(row)).unwrap_or(last);
+        Some(first..=last)
+    }
+
+    fn find_wrap(&mut self, program: RangeInclusive<usize>, grammar: &impl Grammar) {
+        let (mut rows, mut breaks) = (Vec::new(), Vec::new());
+        let mut line: Option<ContextTracker> = None;
+        for row in *program.start()..self.rows.len() {
+            let (text, is_after_end) = (self.text(row), row > *program.end());
+            let is_continuation = match (self.roles[row], line.as_ref().map(|it| it.context)) {
+                (Role::Line, _) | (_, None) => false,
+                _ if self.rows[row].starts_paragraph => false,
+                (Role::Comment, Some(Context::Code)) => reads_like_code(text, grammar),
+                (Role::Comment, Some(context)) => context == Context::String,
+                (_, Some(Context::Code)) if is_after_end => grammar.opening(text) != Opening::Prose,
+                _ => true,
+            };
+            match &line {
+                Some(line) if is_continuation => breaks.push(self.break_before(row, line.context)),
+                _ if is_after_end => break,
+                _ => line = (self.roles[row] == Role::Line).then(ContextTracker::default),
+            }
+            if let Some(line) = &mut line {
+                line.read(text);
+                self.has_padding |= line.saw_padding;
+                rows.extend(text.split('\n'));
+            }
+        }
+        self.wrap = Wrap::of(&rows, &breaks);
+    }
+
+    /// Finds the rows that only begin like comments, and those that comments were wrapped onto.
+    fn review_comments(&mut self, grammar: &mut impl Grammar) {
+        let mut line = ContextTracker::default();
+        for row in 0..self.rows.len() {
+            if row > 0 && !self.rows[row].starts_paragraph {
+                if self.roles[row] != Role::Comment {
+                    if self.is_comment(row - 1) && self.continues_comment(row, grammar) {
+                        self.roles[row] = Role::CommentTail;
+                    }
+                } else if !self.is_comment(row - 1)
+                    && self.continues_line(&self.break_before(row, line.context), grammar)
+                {
+                    self.roles[row] = Role::FalseComment;
+                }
+            }
+            if self.roles[row] == Role::Line || self.rows[row].starts_paragraph {
+                line = ContextTracker::default();
+            }
+            if !self.is_comment(row) {
+                line.read(self.text(row));
+            }
+        }
+    }
+
+    fn continues_comment(&self, row: usize, grammar: &mut impl Grammar) -> bool {
+        let at = self.break_before(row, Context::Code);
+        let is_after_full = self.wrap.is_some_and(|wrap| {
+            wrap.may_explain(&at) && (wrap.is_certain || is_directive(at.above))
+        });
+        let is_code = at.below.contains(['"', ';', ':']) && has_only_known_words(at.below, grammar);
+        // A sentence can go on with `1 if it`, and a line seldom changes the case of its keywords.
+        let begins_in_lower_case =
+            |text: &str| text.chars().find(|it| it.is_alphabetic()).is_some_and(char::is_lowercase);
+        is_after_full
+            && !is_code
+            && (self.roles[row] != Role::Line
+                || begins_in_lower_case(at.below)
+                    && grammar.writes_capitals()
+                    && !grammar.is_valid(&self.entry(row).draft))
+    }
+
+    fn continues_line(&self, at: &Break, grammar: &impl Grammar) -> bool {
+        let Some(wrap) = self.wrap.filter(|_| !is_directive(at.below)) else { return false };
+        match at.context {
+            Context::String => wrap.may_explain(at),
+            Context::Remark => wrap.explains(at) && !at.below.trim_start().starts_with("# "),
+            Context::Code => {
+                wrap.explains(at)
+                    && (reads_like_code(at.below, grammar) || has_code_marks(at.below))
+            }
+        }
+    }
+
+    pub fn gap(&self, at: &Break) -> Gap {
+        self.wrap.map_or(Gap::Space, |wrap| wrap.gap(at))
+    }
+
+    /// The lines of the source that would complete an escape if the backslash above them, which ends
+    /// a row as wide as any, were not taken to continue its line.
+    pub fn cut_escapes(&self) -> impl Iterator<Item = usize> {
+        let (source, text) = (self.source, &self.source.text);
+        let width = |offset| text[source.line(source.line_of(offset))].chars().count();
+        let pieces =
+            self.rows.iter().filter(|row| !row.looks_like_comment).flat_map(|row| &row.pieces);
+        let widest = pieces.map(|piece| width(piece.start)).max().unwrap_or(0);
+        let pairs = self.rows.iter().flat_map(|row| row.pieces.windows(2));
+        let cut = pairs.filter(move |pair| {
+            let escape: Vec<char> =
+                ['\\'].into_iter().chain(text[pair[1].clone()].chars()).collect();
+            let is_indented = text[pair[1].clone()].starts_with("  ");
+            width(pair[0].start) == widest.max(SCREEN_WIDTH)
+                && !is_indented
+                && backslash_escape(&escape).is_some()
+                && text[pair[0].clone()].matches('"').count() % 2 == 1
+        });
+        cut.map(|pair| source.line_of(pair[1].start))
+    }
+
+    /// The text of each comment, with the rows that it was wrapped onto.
+    pub fn comments(&self) -> Vec<String> {
+        let mut comments: Vec<String> = Vec::new();
+        for (row, role) in self.roles.iter().enumerate() {
+            match (role, comments.last_mut()) {
+                (Role::Comment, _) => comments.push(self.text(row).into()),
+                (Role::CommentTail, Some(comment)) => {
+                    let spaces = self.gap(&self.break_before(row, Context::Remark)).spaces();
+                    *comment += &(" ".repeat(spaces) + self.text(row));
+                }
+                _ => {}
+            }
+        }
+        comments
+    }
+}
+
+fn begins_line(text: &str, grammar: &impl Grammar) -> bool {
+    let Some((_, body)) = split_number(text).filter(|_| !is_report(text)) else { return false };
+    matches!(grammar.opening(&text[body..]), Opening::Command | Opening::Remark | Opening::NearMiss)
+}
+
+/// Whether a row that begins with `;` or `#` goes on as a PRINT might: with keywords, variables,
+/// numbers and strings. The last word of a long row may have been cut short.
+pub fn reads_like_code(row: &str, grammar: &impl Grammar) -> bool {
+    let mut rest = row.trim().get(1..).unwrap_or_default();
+    if row.len() + 1 >= SCREEN_WIDTH {
+        rest = rest.trim_end_matches(char::is_alphabetic);
+    }
+    let is_commented_out = split_number(rest).is_some_and(|_| begins_line(rest, grammar))
+        && !rest.trim_start_matches(|it: char| it.is_ascii_digit()).starts_with(':');
+    rest.contains(|it: char| it.is_alphanumeric() || it == '"')
+        && !is_commented_out
+        && has_only_known_words(rest, grammar)
+}
+
+fn has_only_known_words(text: &str, grammar: &impl Grammar) -> bool {
+    let code = text.split('"').step_by(2);
+    let words = code.flat_map(|code| code.split(|it: char| !it.is_alphanumeric()));
+    words.filter(|word| word.starts_with(char::is_alphabetic)).all(|word| grammar.knows(word))
+}
+
+/// Whether such a row is unlike a comment, even if some of its words are unknown.
+fn has_code_marks(row: &str) -> bool {
+    match row.trim().split_at_checked(1) {
+        Some(("#", rest)) => {
+            rest.starts_with(|next: char| next.is_ascii_digit()) || rest.is_empty()
+        }
+        Some((_, rest)) => !rest.starts_with(' ') || rest.contains([';', '$', '"', '=', '(']),
+        None => false,
+    }
+}
