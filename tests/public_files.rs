@@ -66,10 +66,13 @@ fn public_files_keep_their_programs_through_text() {
             }
             folder.run(&["convert", &path, "a.bas", "--program", &number]).gives(0, &[]);
             folder.typein("convert a.bas through.tap --name x").gives(0, &[]);
-            assert!(
-                folder.read("direct.tap") == folder.read("through.tap"),
-                "{path}, program {number}"
-            );
+            let [direct, through] = ["direct.tap", "through.tap"].map(|tape| folder.read(tape));
+            // What calls left in the parameters of a DEF FN is not written.
+            let listed = |tape: &str| folder.run(&["convert", tape, "-"]).out;
+            let differs_only_there = folder.text("a.bas").contains("DEF FN")
+                && direct.len() == through.len()
+                && listed("direct.tap") == listed("through.tap");
+            assert!(direct == through || differs_only_there, "{path}, program {number}");
             count += 1;
         }
     }

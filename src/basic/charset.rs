@@ -12,7 +12,7 @@ pub const UDG_COUNT: u8 = 21;
 const BLOCKS: [char; 16] =
     [' ', '▝', '▘', '▀', '▗', '▐', '▚', '▜', '▖', '▞', '▌', '▛', '▄', '▟', '▙', '█'];
 
-/// None for control codes and keywords.
+/// Control codes and keywords have no character.
 pub fn to_unicode(code: u8) -> Option<char> {
     match code {
         0x5E => Some('↑'),

@@ -7,9 +7,10 @@ use crate::machine::{Hooks, Machine, Model, address};
 
 /// `DI: HALT`, among the UDGs, for the checker to return to whichever ROM it ends in.
 const LANDING: u16 = 0xFFF0;
-/// Enough for the longest line that fits, whose every number moves the rest of it along.
+/// The longest line that fits can take this long, because the ROM moves the rest of a line along to
+/// make room for each hidden number.
 const MOST_FRAMES: usize = 20_000;
-/// Far more than all the lines of the largest program need, even when each is faulty.
+/// The limit for a whole file. The largest program needs far less, even if every line is faulty.
 const MOST_FRAMES_IN_ALL: usize = 100_000;
 /// Preparing a line takes time too, even if the ROM refuses its first byte.
 const BYTES_WORTH_A_FRAME: usize = 32;
@@ -49,7 +50,7 @@ impl Judge {
             ready.poke(sysvar::BANK_M, 0);
         }
         ready.poke_bytes(LANDING, &[0xF3, 0x76]);
-        // Success returns through the stack and an error through ERR_SP: the same word.
+        // The checker returns through the stack, or after an error through ERR_SP. Both lead here.
         ready.poke_word(stack, LANDING);
         ready.poke_word(sysvar::ERR_SP, stack);
         (ready.cpu.sp, ready.cpu.iff1, ready.cpu.iff2, ready.clock) = (stack, false, false, 0);
@@ -104,8 +105,7 @@ impl Judge {
         refusal(typed_at.get(usize::from(marked)).map_or(typed.len(), |&at| at), reason)
     }
 
-    /// A refused line as near as can be to how it would be stored: each number still gets the
-    /// ROM's hidden value, so that the statements that are sound can run.
+    /// Gives each number of a refused line the ROM's hidden value, so that its sound statements can run.
     pub fn force(&mut self, typed: &[u8]) -> Accepted {
         let (mut bytes, mut copied) = (Vec::new(), 0);
         for (_, span) in items(typed).filter(|(item, _)| *item == Item::Number(None)) {
@@ -119,6 +119,7 @@ impl Judge {
     }
 }
 
+/// The offset in `typed` of each byte of `stored`.
 /// The checker only ever inserts hidden numbers, so the two lines can be walked side by side.
 fn align(stored: &[u8], typed: &[u8]) -> Vec<usize> {
     let mut typed_at = Vec::with_capacity(stored.len());

@@ -1,9 +1,12 @@
 //! Sinclair BASIC: text to a tokenized program and back, and what the ROM keeps in memory.
+//!
+//! `text` finds each line's characters, `tokenizer` turns them into tokens, and `judge` has the ROM
+//! check them. `scanner` reads the result, `index` gathers its symbols, and `check` finds its faults.
+//! `listing` puts these together, and none of them imports it.
 
 pub mod charset;
 mod check;
 pub mod console;
-mod exact;
 mod index;
 mod judge;
 pub mod keyword;
@@ -18,14 +21,15 @@ pub mod sysvar;
 mod tests;
 mod text;
 mod tokenizer;
+mod typein_dialect;
 mod variables;
 
-pub use exact::{write_listing, write_statement};
 pub use listing::{Listing, ReadOptions, explain_report};
 pub use program::Program;
 pub use report::{Place, Report};
 pub use text::{Dialect, Directives, decode, foreign_binary};
 pub use tokenizer::{respell_edit_line, tokenize_command};
+pub use typein_dialect::{write_listing, write_statement};
 pub use variables::{Value, Variables, fingerprint};
 
 use crate::diagnostic::{Diagnostic, Severity, Source};

@@ -29,7 +29,7 @@ pub fn pack(value: f64) -> Option<Packed> {
     Some([u8::try_from(exponent).ok()?, a, b, c, d])
 }
 
-/// With eight significant digits, as PRINT gives.
+/// Writes a number with eight significant digits, as PRINT does.
 pub fn display(value: f64) -> String {
     let rounded: f64 = format!("{value:.7e}").parse().unwrap_or(value);
     if value.fract() == 0.0 && value.abs() < 1e10 {

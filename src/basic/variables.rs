@@ -51,7 +51,7 @@ impl Variables {
         Self(machine.peek_between(start, end))
     }
 
-    /// Stops at the end marker, or at anything that makes no sense.
+    /// Each variable, up to the end marker or to anything that makes no sense.
     fn stored(&self) -> impl Iterator<Item = Stored<'_>> {
         let mut rest = &self.0[..];
         std::iter::from_fn(move || {

@@ -1,4 +1,4 @@
-//! The likely cause of a refusal. Where a mend can be tried, the ROM confirms it.
+//! The likely cause of a refusal. Where a correction can be tried, the ROM confirms it.
 
 use std::ops::Range;
 
@@ -11,10 +11,10 @@ use crate::basic::tokenizer::nearest_keyword;
 use crate::basic::{Diagnostic, Source};
 use crate::machine::Model;
 
-/// No longer word is a misspelt keyword.
+/// A word longer than this is not a misspelt keyword.
 const LONGEST_SLIP: usize = 12;
 
-/// `typed` has no hidden numbers.
+/// The error for a line that the ROM refuses. `typed` is the line with no hidden numbers.
 pub fn explain_refusal(
     typed: &SourceLine,
     refusal: Refusal,
@@ -28,24 +28,25 @@ pub fn explain_refusal(
         Reason::NumberTooBig => {
             "the number is too big: the largest is about 1.7E38, or 16 digits after BIN".into()
         }
-        Reason::Nonsense => Suspect::new(&typed.text, refusal.at, judge).cause(),
+        Reason::Nonsense => RefusedLine::new(&typed.text, refusal.at, judge).cause(),
     };
     error
         .at(at..source.text.ceil_char_boundary(at + usize::from(refusal.at < typed.text.len())))
         .help(help)
 }
 
-struct Suspect<'a> {
+struct RefusedLine<'a> {
     line: &'a [u8],
     /// The line with the insides of its strings, and its remark, blanked.
     code: Vec<u8>,
+    /// Where the ROM stopped.
     at: usize,
     /// The statement that the ROM stopped in.
     statement: Range<usize>,
     judge: &'a mut Judge,
 }
 
-impl<'a> Suspect<'a> {
+impl<'a> RefusedLine<'a> {
     fn new(line: &'a [u8], at: usize, judge: &'a mut Judge) -> Self {
         let mut code = line.to_vec();
         for (item, span) in items(line) {
@@ -64,14 +65,15 @@ impl<'a> Suspect<'a> {
     }
 
     fn cause(&mut self) -> String {
+        // The more specific causes come first.
         let causes = [
             Self::unclosed_string,
             Self::missing_command,
             Self::misread_digit,
             Self::misspelt_keyword,
-            Self::known_rule,
+            Self::broken_rule,
             Self::missing_symbol,
-            Self::surplus,
+            Self::extra_text,
         ];
         causes.iter().find_map(|cause| cause(self)).unwrap_or_else(|| self.general_cause())
     }
@@ -192,7 +194,7 @@ impl<'a> Suspect<'a> {
         )
     }
 
-    fn known_rule(&mut self) -> Option<String> {
+    fn broken_rule(&mut self) -> Option<String> {
         let code = &self.code[self.statement.clone()];
         let count = |wanted: u8| code.iter().filter(|&&byte| byte == wanted).count();
         let long_names =
@@ -244,7 +246,7 @@ impl<'a> Suspect<'a> {
         Some(format!("a `{symbol}` would do here"))
     }
 
-    fn surplus(&mut self) -> Option<String> {
+    fn extra_text(&mut self) -> Option<String> {
         let rest = self.at..self.statement.end;
         (!rest.is_empty() && self.is_mended_by(rest, b""))
             .then(|| "the statement is complete before this".into())

@@ -7,7 +7,7 @@ use crate::basic::check::explain_refusal;
 use crate::basic::judge::{Accepted, Judge, Refusal};
 use crate::basic::source_map::SourceLine;
 use crate::basic::text::{Cell, CellKind, Draft, Entry, Grammar, Labels, Opening, cells};
-use crate::basic::tokenizer::{Reading, Vocabulary, tokenize};
+use crate::basic::tokenizer::{Reading, Vocabulary, learn_from, tokenize};
 use crate::basic::{Diagnostic, Dialect, Source, Variables};
 use crate::machine::Model;
 
@@ -23,8 +23,8 @@ pub struct Compiler<'a> {
     vocabulary: Vocabulary,
     pub labels: Labels,
     judge: Judge,
-    /// Layout asks about a line before it is wanted.
-    known: HashMap<Draft, Rc<Compiled>>,
+    /// Layout has the ROM check many lines before they are entered, so the results are kept.
+    cache: HashMap<Draft, Rc<Compiled>>,
 }
 
 impl<'a> Compiler<'a> {
@@ -35,7 +35,7 @@ impl<'a> Compiler<'a> {
             vocabulary: Vocabulary::new(model),
             labels: Labels::new(),
             judge: Judge::new(model),
-            known: HashMap::new(),
+            cache: HashMap::new(),
         }
     }
 
@@ -46,7 +46,7 @@ impl<'a> Compiler<'a> {
 
     /// Learns the listing's names and habits, in place of any that were learnt before.
     pub fn learn(&mut self, saved: &Variables, entries: &[Entry]) {
-        self.known.clear();
+        self.cache.clear();
         self.vocabulary = Vocabulary::new(self.judge.model());
         self.vocabulary.has_basin_numbers = self.dialect == Dialect::Basin;
         for name in saved.names() {
@@ -54,22 +54,22 @@ impl<'a> Compiler<'a> {
         }
         for entry in entries {
             let cells = self.cells(&entry.draft);
-            self.vocabulary.learn(&cells);
+            learn_from(&cells, &mut self.vocabulary);
         }
     }
 
     fn compiled(&mut self, draft: &Draft) -> Rc<Compiled> {
-        if let Some(known) = self.known.get(draft) {
-            return known.clone();
+        if let Some(compiled) = self.cache.get(draft) {
+            return compiled.clone();
         }
         let cells = self.cells(draft);
         let (reading, verdict) = tokenize(&cells, &self.vocabulary, &mut self.judge);
         let compiled = Rc::new(Compiled { cells, reading, verdict });
-        self.known.insert(draft.clone(), compiled.clone());
+        self.cache.insert(draft.clone(), compiled.clone());
         compiled
     }
 
-    /// The line as it would be stored, faults or none. A refused one is stored as well as can be.
+    /// The line as it would be stored, and its faults. A refused line still gets its hidden numbers.
     pub fn line(
         &mut self,
         number: u16,
@@ -133,7 +133,8 @@ impl Grammar for Compiler<'_> {
     }
 }
 
-/// In a remark such a character does no harm.
+/// Reports the first character that the Spectrum lacks. In a remark it does no harm, so it is only a
+/// warning there.
 fn lacking_characters(cells: &[Cell], remark: Option<usize>) -> Option<Diagnostic> {
     cells.iter().enumerate().find_map(|(index, cell)| {
         let CellKind::Lacking(character) = cell.kind else { return None };

@@ -1,4 +1,5 @@
-//! A text listing, read: the program, where each part of it came from, and what is wrong with it.
+//! A listing that has been read: its program, where each part of that is in the text, and what is
+//! wrong with it.
 
 mod compiler;
 mod editor;
@@ -14,7 +15,7 @@ use super::check::{SCREEN_BUG, SPELT_KEYWORD, Surroundings, UDG_IS_KEYWORD, lint
 use super::index::Index;
 use super::source_map::{MappedProgram, SourceLine, too_big};
 use super::text::{directive, foreign_basic};
-use super::{Diagnostic, Dialect, Directives, Program, Source, console, exact};
+use super::{Diagnostic, Dialect, Directives, Program, Source, console, typein_dialect};
 use crate::error::{Error, ErrorKind, Result};
 use crate::machine::{Model, RomFix};
 
@@ -56,12 +57,12 @@ impl Listing {
         if let Some(error) = later_dialect(&source) {
             mapped = refused(error);
         } else if dialect == Dialect::Typein {
-            exact::read(&source, model, &mut mapped);
+            typein_dialect::read(&source, model, &mut mapped);
         } else {
             notice =
                 reader::read(&source, dialect, model, options.force, &mut directives, &mut mapped);
             if !options.force
-                && let Some(error) = Self::other_basic(&mapped, &source)
+                && let Some(error) = other_basic(&mapped, &source)
             {
                 (mapped, notice) =
                     (MappedProgram { program: mapped.program, ..refused(error) }, None);
@@ -85,7 +86,7 @@ impl Listing {
         may_be_merged: bool,
     ) -> Self {
         let model = options.model.unwrap_or_default();
-        let (source, mapped) = exact::list(name, program, model);
+        let (source, mapped) = typein_dialect::list(name, program, model);
         let surroundings = Surroundings { model, rom_fix: options.rom_fix, may_be_merged };
         let mut listing = Self::linted(source, mapped, surroundings);
         // The user has no such text to look in, so each message names its line.
@@ -151,20 +152,20 @@ impl Listing {
     pub fn layout_note(&self) -> Option<Diagnostic> {
         Some(Diagnostic::note("layout", self.notice.as_ref()?).in_source(&self.source))
     }
+}
 
-    /// Names a listing in another BASIC, in place of an error for each of its lines.
-    fn other_basic(mapped: &MappedProgram, source: &Source) -> Option<Diagnostic> {
-        let errors = mapped.diagnostics.iter().filter(|it| it.is_error());
-        let mut faulty: Vec<_> =
-            errors.filter_map(|it| Some(source.line_of(it.span.as_ref()?.start))).collect();
-        if mapped.lines.is_empty() {
-            faulty = (1..=source.lines().count()).collect();
-        }
-        faulty.sort_unstable();
-        let (name, span) = foreign_basic(source, &faulty)?;
-        let error = Diagnostic::error("other-basic", format!("this looks like {name}"));
-        Some(error.at(span).help("typein runs the BASIC of the 48K and 128K ZX Spectrum"))
+/// Names a listing in another BASIC, in place of an error for each of its lines.
+fn other_basic(mapped: &MappedProgram, source: &Source) -> Option<Diagnostic> {
+    let errors = mapped.diagnostics.iter().filter(|it| it.is_error());
+    let mut faulty: Vec<_> =
+        errors.filter_map(|it| Some(source.line_of(it.span.as_ref()?.start))).collect();
+    if mapped.lines.is_empty() {
+        faulty = (1..=source.lines().count()).collect();
     }
+    faulty.sort_unstable();
+    let (name, span) = foreign_basic(source, &faulty)?;
+    let error = Diagnostic::error("other-basic", format!("this looks like {name}"));
+    Some(error.at(span).help("typein runs the BASIC of the 48K and 128K ZX Spectrum"))
 }
 
 /// Refuses a text with a line such as `# dialect: typein 2`, which must not be guessed at.

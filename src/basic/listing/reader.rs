@@ -1,4 +1,4 @@
-//! Reading a listing in any dialect but our own: as if each line were typed in turn.
+//! Reading a listing in any dialect but `typein`. The result is as if each line were typed in turn.
 
 use std::ops::Range;
 

@@ -83,8 +83,28 @@ fn the_usual_widths_need_no_warning_and_keep_the_hints() {
 }
 
 #[test]
+fn rows_that_mislead_by_chance() {
+    let folded = |program: usize, width, between_words, trimmed| {
+        let folding = Folding { width, between_words, trimmed, by_bytes: true };
+        (listing(&folding.apply(PROGRAMS[program])), listing(PROGRAMS[program]))
+    };
+    // A REM goes on with `8   A version`, one with `2 for b$`, and a PRINT with `INVERSE 1`.
+    for (read, whole) in
+        [folded(0, 41, false, false), folded(1, 36, false, false), folded(2, 73, true, false)]
+    {
+        assert!(
+            read.diagnostics.is_empty() && read.program == whole.program,
+            "{:?}",
+            read.diagnostics
+        );
+    }
+    // Nine lines that are much alike all break at one column, though between words.
+    assert!(is_doubted(&folded(0, 72, true, true).0));
+}
+
+#[test]
 fn escapes_and_saved_variables_may_be_cut_anywhere() {
-    let lines = (1..9).map(|n| format!("{n}0 PRINT {n};\"{}\"\n", "\\a\\b".repeat(20)));
+    let lines = (1..9).map(|n| format!("{n}0 PRINT {n};\"{}\"\n", "\\a\\b".repeat(14 + n)));
     let whole = format!(
         "Var a: NumArray(16) = {}1\n# End\n{}",
         "-12.5, ".repeat(15),

@@ -1,7 +1,8 @@
 //! The header that BASin puts above a listing.
 
-use super::rows::label_at;
-use super::{Dialect, Labels, cells};
+use super::dialect::Dialect;
+use super::escapes::{Labels, cells};
+use super::line_start::label_at;
 use crate::basic::number;
 use crate::basic::variables::{LONG_NAME, LOOP, NUMBER, NUMBER_ARRAY, STRING, STRING_ARRAY};
 

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Dialect, basin};
+use super::basin;
+use super::dialect::Dialect;
 use crate::basic::program::LAST_LINE;
 use crate::basic::{Diagnostic, Source, charset};
 use crate::machine::{Joystick, Model, RomFix};

@@ -2,14 +2,14 @@
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-/// A raw Spectrum byte in an 8-bit file becomes this character plus the byte: private use.
+/// A raw Spectrum byte in an 8-bit file is decoded as this plus the byte, in Unicode's private use area.
 const RAW_BYTES: u32 = 0xE000;
 
 pub fn raw_byte(character: char) -> Option<u8> {
     u8::try_from(u32::from(character).checked_sub(RAW_BYTES)?).ok()
 }
 
-/// Text with LF line ends; none if the bytes are not text.
+/// Decodes a text and gives it LF line ends. None if the bytes are not text.
 pub fn decode(bytes: &[u8]) -> Option<String> {
     let text = match Encoding::for_bom(bytes).or_else(|| bare_utf_16(bytes)) {
         Some((encoding, mark)) => {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::Dialect;
+use super::dialect::Dialect;
 use super::encoding::raw_byte;
 use crate::basic::charset::{self, FIRST_BLOCK};
 use crate::basic::keyword;
@@ -78,6 +78,7 @@ pub fn cells(
     cells
 }
 
+/// The kind of quotation that a place in a line is in.
 #[derive(Clone, Copy, PartialEq)]
 enum Quotes {
     Outside,
@@ -105,7 +106,7 @@ impl Quotes {
     }
 }
 
-/// What a word processor or a web page made of plain characters.
+/// The plain characters that a word processor or a web page has turned into this one.
 fn plain_form(character: char) -> Option<&'static str> {
     Some(match character {
         '‘' | '’' | '‚' | '′' | '´' => "'",
@@ -122,6 +123,7 @@ fn plain_form(character: char) -> Option<&'static str> {
     })
 }
 
+/// The line number for the `@label` that `rest` begins with, and the length of the label.
 fn label_use(rest: &[char], labels: &Labels) -> Option<(usize, usize)> {
     let ['@', after @ ..] = rest else { return None };
     let name: String =
@@ -136,7 +138,7 @@ fn braced(rest: &[char]) -> Option<String> {
     Some(inside[..length].iter().collect::<String>()).filter(|text| text.is_ascii())
 }
 
-/// zmakebas's, BASin's and listbasic's, which do not clash.
+/// The escape that `rest` begins with, in the forms of zmakebas, BASin and listbasic. They do not clash.
 pub fn backslash_escape(rest: &[char]) -> Escape {
     let column = |mark| " '.:".find(mark).map(|halves| [0, 1, 4, 5][halves]);
     let (code, length) = match *rest {
@@ -156,6 +158,7 @@ pub fn backslash_escape(rest: &[char]) -> Escape {
     Some((vec![code], length))
 }
 
+/// A byte written as in C: `16`, `0x10` or `020`.
 fn c_number(text: &str) -> Option<u8> {
     match text.strip_prefix("0x").or(text.strip_prefix("0X")) {
         Some(hex) => u8::from_str_radix(hex, 16).ok(),
@@ -163,7 +166,7 @@ fn c_number(text: &str) -> Option<u8> {
     }
 }
 
-/// `i2`, `p7i2b0`, `vi` or `a3,4`.
+/// The control codes for BASin's `i2`, `p7i2b0`, `vi` or `a3,4`.
 fn basin_controls(text: &str) -> Option<Vec<u8>> {
     let text = text.to_ascii_lowercase().replace("vi", "v1").replace("vn", "v0");
     let (mut codes, mut rest) = (Vec::new(), &text[..]);
@@ -178,7 +181,7 @@ fn basin_controls(text: &str) -> Option<Vec<u8>> {
     Some(codes).filter(|codes| !codes.is_empty())
 }
 
-/// bas2tap's, and those of SkoolKit's `tapinfo.py`.
+/// The escape that `rest` begins with, in the forms of bas2tap and of SkoolKit's `tapinfo.py`.
 pub fn brace_escape(rest: &[char]) -> Escape {
     const CONTROLS: [&str; 8] = ["INK", "PAPER", "FLASH", "BRIGHT", "INVERSE", "OVER", "AT", "TAB"];
     let inside = braced(rest)?.to_ascii_uppercase();

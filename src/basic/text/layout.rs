@@ -34,101 +34,12 @@
 //! SCORE"                   there may have been more.
 //! ```
 
-use std::ops::Range;
-
-use super::joining::Joiner;
-use super::page::Page;
-use super::rows::{Row, split_number, split_step};
+use super::doubts::{self, Doubt};
+use super::draft::{Entry, Grammar};
+use super::joining::{JoinedLine, Joiner};
+use super::page::{Page, Role};
+use super::rows::Row;
 use crate::basic::Source;
-
-/// What laying out a text needs to know about BASIC.
-pub trait Grammar {
-    /// Whether the ROM accepts the line.
-    fn is_valid(&mut self, draft: &Draft) -> bool;
-    /// Whether so much has been checked that the file should be given up on.
-    fn is_exhausted(&self) -> bool;
-    fn opening(&self, text: &str) -> Opening;
-    /// Whether `word` is a keyword, or a variable of this listing.
-    fn knows(&self, word: &str) -> bool;
-    /// Whether this listing has its keywords in capitals.
-    fn writes_capitals(&self) -> bool;
-}
-
-/// What a row of text begins like.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Opening {
-    Command,
-    Remark,
-    /// A misspelt command, or an assignment without LET.
-    NearMiss,
-    /// It could be the middle of a statement.
-    Fragment,
-    Prose,
-}
-
-/// The text of one BASIC line, after its number.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Draft {
-    /// Stretches of the source, each with how many spaces go before it.
-    pub pieces: Vec<(usize, Range<usize>)>,
-}
-
-impl Draft {
-    /// Its characters, and the source offset of each.
-    pub fn characters(&self, source: &Source) -> (Vec<char>, Vec<usize>) {
-        let pieces = self.pieces.iter().flat_map(|(spaces, span)| {
-            let text =
-                source.text[span.clone()].char_indices().map(|(at, it)| (it, span.start + at));
-            std::iter::repeat_n((' ', span.start), *spaces).chain(text)
-        });
-        pieces.unzip()
-    }
-
-    pub fn span(&self) -> Range<usize> {
-        self.pieces[0].1.start..self.pieces[self.pieces.len() - 1].1.end
-    }
-}
-
-/// A line as it would be entered at the prompt.
-pub struct Entry {
-    /// Where its number is, if it has one.
-    pub number: Option<Range<usize>>,
-    /// The 5 of `9000+5`: how far apart the unnumbered lines after it are.
-    pub step: Option<usize>,
-    pub draft: Draft,
-}
-
-impl Entry {
-    pub fn of(source: &Source, row: &Row) -> Self {
-        let mut pieces: Vec<_> = row.pieces.iter().map(|span| (0, span.clone())).collect();
-        let first = &mut pieces[0].1;
-        let (start, text) = (first.start, &source.text[first.clone()]);
-        let (number, step) = (split_number(text), split_step(text));
-        first.start += step.map(|it| it.1).or(number.as_ref().map(|it| it.1)).unwrap_or(0);
-        Self {
-            number: number.map(|(digits, _)| start + digits.start..start + digits.end),
-            step: step.map(|(step, _)| step),
-            draft: Draft { pieces },
-        }
-    }
-}
-
-/// A reading of a row that may be wrong.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Doubt {
-    /// It is taken for a comment, and may be more of the line above.
-    MayContinue,
-    /// It is joined to the line above, and may be a comment or a part of one.
-    MayBeComment,
-    /// It is joined to the REM above, and may be a line of its own.
-    MayBeLine,
-    /// The backslash before it is taken to continue a line, and may be half of an escape.
-    MayBeEscape,
-    /// It is taken for a new line, and may be more of the REM above.
-    MayBeRemark,
-    /// It is joined in a string or a REM, where the number of spaces is not known.
-    Spacing,
-}
 
 #[derive(Default)]
 pub struct Layout {
@@ -146,13 +57,44 @@ pub struct Layout {
 impl Layout {
     /// Each row is a line by itself, as in a listing with labels.
     pub fn of_unnumbered(source: &Source, rows: &[Row], grammar: &mut impl Grammar) -> Self {
-        let page = Page::unwrapped(source, rows, grammar);
-        Joiner::new(&page, grammar).keep_rows_apart()
+        let (page, mut layout) = (Page::unwrapped(source, rows, grammar), Self::default());
+        for row in (0..rows.len()).filter(|&row| !page.is_comment(row)) {
+            layout.add(JoinedLine::of_one_row(&page, row), &page, grammar);
+        }
+        layout
     }
 
     /// None if no row is, or is close to, a numbered line of BASIC.
     pub fn of_numbered(source: &Source, rows: &[Row], grammar: &mut impl Grammar) -> Option<Self> {
         let page = Page::read(source, rows, grammar)?;
-        Some(Joiner::new(&page, grammar).join_rows(page.program_rows()?))
+        let (first, last) = page.program_rows()?.into_inner();
+        let mut layout =
+            Self { comments: page.comments(), margin: page.margin(), ..Self::default() };
+        let mut next = first;
+        while let Some(row) =
+            (next..=last).find(|&it| matches!(page.roles[it], Role::Line | Role::Other))
+        {
+            let line = Joiner { page: &page, grammar, first: row, last_numbered: last }.join();
+            next = line.last_row() + 1;
+            layout.add(line, &page, grammar);
+        }
+        for (row, role) in page.roles.iter().enumerate() {
+            match role {
+                Role::Other if row < first || row >= next => {
+                    layout.skipped.push(page.source_line(row))
+                }
+                Role::CommentTail => layout.joined.push(page.source_line(row)),
+                _ => {}
+            }
+        }
+        layout.doubts.extend(doubts::about_backslashes(&page));
+        Some(layout)
+    }
+
+    fn add(&mut self, line: JoinedLine, page: &Page, grammar: &mut impl Grammar) {
+        self.doubts.extend(doubts::about_joins(&line, page, grammar));
+        self.doubts.extend(doubts::about_end(&line, page, grammar));
+        self.joined.extend(line.rest.iter().map(|it| page.source_line(it.row)));
+        self.entries.push(line.entry);
     }
 }

@@ -1,13 +1,18 @@
 //! From a file's bytes to the Spectrum characters of each BASIC line.
 
 mod basin;
+mod continuation;
+mod detection;
 mod dialect;
 mod directives;
+mod doubts;
+mod draft;
 mod encoding;
 mod escapes;
-mod foreign;
 mod joining;
 mod layout;
+mod line_start;
+mod other_basics;
 mod page;
 mod rows;
 mod wrap;
@@ -15,8 +20,11 @@ mod wrap;
 pub use basin::saved_variable;
 pub use dialect::Dialect;
 pub use directives::{Directives, directive};
+pub use doubts::Doubt;
+pub use draft::{Draft, Entry, Grammar, Opening};
 pub use encoding::decode;
 pub use escapes::{Cell, CellKind, Labels, cells};
-pub use foreign::{foreign_basic, foreign_binary};
-pub use layout::{Doubt, Draft, Entry, Grammar, Layout, Opening};
-pub use rows::{Row, Rows, intended_digit, label_at, split_number};
+pub use layout::Layout;
+pub use line_start::{intended_digit, label_at, split_number};
+pub use other_basics::{foreign_basic, foreign_binary};
+pub use rows::{Row, Rows};

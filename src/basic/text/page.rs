@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 
 use super::directives::is_directive;
-use super::escapes::backslash_escape;
-use super::layout::{Entry, Grammar, Opening};
-use super::rows::{Row, is_report, split_number};
+use super::draft::{Entry, Grammar, Opening};
+use super::line_start::{is_report, split_number};
+use super::rows::Row;
 use super::wrap::{Break, Context, ContextTracker, Gap, SCREEN_WIDTH, Wrap};
 use crate::basic::Source;
 
@@ -29,6 +29,7 @@ pub struct Page<'a> {
     pub wrap: Option<Wrap>,
     /// Whether any string or remark has a run of spaces in it.
     pub has_padding: bool,
+    pub has_comments: bool,
 }
 
 impl<'a> Page<'a> {
@@ -45,6 +46,7 @@ impl<'a> Page<'a> {
             roles: rows.iter().map(role).collect(),
             wrap: None,
             has_padding: false,
+            has_comments: false,
         }
     }
 
@@ -53,11 +55,17 @@ impl<'a> Page<'a> {
         let mut page = Self::unwrapped(source, rows, grammar);
         page.find_wrap(page.program_rows()?, grammar);
         page.review_comments(grammar);
+        page.has_comments = page.roles.contains(&Role::Comment);
         Some(page)
     }
 
     pub fn text(&self, row: usize) -> &'a str {
         &self.source.text[self.rows[row].span()]
+    }
+
+    /// The width at which the text was clearly wrapped.
+    pub fn margin(&self) -> Option<usize> {
+        self.wrap?.certain_width()
     }
 
     /// The number of the row's first line in the source.
@@ -155,18 +163,13 @@ impl<'a> Page<'a> {
     fn continues_comment(&self, row: usize, grammar: &mut impl Grammar) -> bool {
         let at = self.break_before(row, Context::Code);
         let is_after_full = self.wrap.is_some_and(|wrap| {
-            wrap.may_explain(&at) && (wrap.is_certain || is_directive(at.above))
+            wrap.may_explain(&at) && (self.margin().is_some() || is_directive(at.above))
         });
         let is_code = at.below.contains(['"', ';', ':']) && has_only_known_words(at.below, grammar);
-        // A sentence can go on with `1 if it`, and a line seldom changes the case of its keywords.
-        let begins_in_lower_case =
-            |text: &str| text.chars().find(|it| it.is_alphabetic()).is_some_and(char::is_lowercase);
         is_after_full
             && !is_code
             && (self.roles[row] != Role::Line
-                || begins_in_lower_case(at.below)
-                    && grammar.writes_capitals()
-                    && !grammar.is_valid(&self.entry(row).draft))
+                || may_be_sentence(at.below, grammar) && !grammar.is_valid(&self.entry(row).draft))
     }
 
     fn continues_line(&self, at: &Break, grammar: &impl Grammar) -> bool {
@@ -183,27 +186,6 @@ impl<'a> Page<'a> {
 
     pub fn gap(&self, at: &Break) -> Gap {
         self.wrap.map_or(Gap::Space, |wrap| wrap.gap(at))
-    }
-
-    /// The lines of the source that would complete an escape if the backslash above them, which ends
-    /// a row as wide as any, were not taken to continue its line.
-    pub fn cut_escapes(&self) -> impl Iterator<Item = usize> {
-        let (source, text) = (self.source, &self.source.text);
-        let width = |offset| text[source.line(source.line_of(offset))].chars().count();
-        let pieces =
-            self.rows.iter().filter(|row| !row.looks_like_comment).flat_map(|row| &row.pieces);
-        let widest = pieces.map(|piece| width(piece.start)).max().unwrap_or(0);
-        let pairs = self.rows.iter().flat_map(|row| row.pieces.windows(2));
-        let cut = pairs.filter(move |pair| {
-            let escape: Vec<char> =
-                ['\\'].into_iter().chain(text[pair[1].clone()].chars()).collect();
-            let is_indented = text[pair[1].clone()].starts_with("  ");
-            width(pair[0].start) == widest.max(SCREEN_WIDTH)
-                && !is_indented
-                && backslash_escape(&escape).is_some()
-                && text[pair[0].clone()].matches('"').count() % 2 == 1
-        });
-        cut.map(|pair| source.line_of(pair[1].start))
     }
 
     /// The text of each comment, with the rows that it was wrapped onto.
@@ -226,6 +208,12 @@ impl<'a> Page<'a> {
 fn begins_line(text: &str, grammar: &impl Grammar) -> bool {
     let Some((_, body)) = split_number(text).filter(|_| !is_report(text)) else { return false };
     matches!(grammar.opening(&text[body..]), Opening::Command | Opening::Remark | Opening::NearMiss)
+}
+
+/// Prose can go on with `1 if it`, and a listing in capitals seldom has a line in lower case.
+pub fn may_be_sentence(row: &str, grammar: &impl Grammar) -> bool {
+    grammar.writes_capitals()
+        && row.chars().find(|it| it.is_alphabetic()).is_some_and(char::is_lowercase)
 }
 
 /// Whether a row that begins with `;` or `#` goes on as a PRINT might: with keywords, variables,

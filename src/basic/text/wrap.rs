@@ -1,6 +1,6 @@
 //! How a listing was wrapped, worked out from all the places where its lines are broken.
 
-use super::rows::is_blank;
+use super::line_start::is_blank;
 
 pub const SCREEN_WIDTH: usize = 32;
 const USUAL_WIDTHS: [usize; 4] = [SCREEN_WIDTH, 40, 64, 80];
@@ -107,7 +107,7 @@ pub struct Wrap {
     /// The width is in bytes of UTF-8, as `fold` counts it.
     counts_bytes: bool,
     /// Whether there are enough breaks to rule out the other style, and chance.
-    pub is_certain: bool,
+    is_certain: bool,
 }
 
 impl Wrap {
@@ -126,24 +126,22 @@ impl Wrap {
             Self { width, style: Style::AtColumn, is_trimmed, counts_bytes, is_certain: false };
         let between_words = Self { width: widest, style: Style::BetweenWords, ..at_column };
 
-        let count = |test: &dyn Fn(&Break) -> bool| breaks.iter().filter(|it| test(it)).count();
-        let at_margin = count(&|it| at_column.room_left(it) == 0);
-        // In a string or a remark, a short row may have lost many spaces. In code it has not.
-        let in_code = count(&|it| it.context == Context::Code);
-        let short = count(&|it| it.context == Context::Code && at_column.room_left(it) > 1);
+        let tally = Tally::of(breaks, &at_column);
+        // Many lines that are much alike break alike, by chance or not, so they count only once.
+        let mut distinct = breaks.to_vec();
+        distinct.sort_by_key(|it| it.below.trim_start());
+        distinct.dedup_by_key(|it| it.below.trim_start());
         let is_screen = width == SCREEN_WIDTH && widest == width;
-        let is_all_kept =
-            !is_trimmed && at_margin + count(&|it| it.keeps_its_space()) >= breaks.len();
-        let near_margin = count(&|it| at_column.room_left(it) <= 1);
-        let is_clearly_column = 2 * near_margin >= breaks.len()
-            && (at_margin >= ENOUGH_BREAKS && 8 * short <= in_code
-                || near_margin >= 2 * ENOUGH_BREAKS && short == 0);
-        let may_be_column =
-            short == 0 && (USUAL_WIDTHS.contains(&width) || at_margin >= 2 && width == widest);
-        let wrap = if is_clearly_column || may_be_column {
-            Self { is_certain: is_clearly_column || is_screen || is_all_kept, ..at_column }
-        } else if 2 * count(&|it| between_words.explains(it)) > breaks.len() {
-            Self { is_certain: is_all_kept || short >= 2 && 3 * short >= in_code, ..between_words }
+        let is_all_kept = !is_trimmed
+            && breaks.iter().all(|it| it.keeps_its_space() || at_column.room_left(it) == 0);
+
+        let may_be_column = tally.short == 0
+            && (USUAL_WIDTHS.contains(&width) || tally.at_margin >= 2 && width == widest);
+        let wrap = if tally.shows_column() || may_be_column {
+            let is_proven = Tally::of(&distinct, &at_column).shows_column();
+            Self { is_certain: is_proven || is_screen || is_all_kept, ..at_column }
+        } else if 2 * breaks.iter().filter(|it| between_words.explains(it)).count() > breaks.len() {
+            Self { is_certain: tally.shows_words() || is_all_kept, ..between_words }
         } else {
             return None;
         };
@@ -199,12 +197,46 @@ impl Wrap {
             && (self.style == Style::BetweenWords
                 || self.counts_bytes
                     && at.is_beside_wide_character()
-                    && at.above.len() != self.width);
+                    && at.above.len() < self.width);
         if self.is_certain && !may_have_lost_more {
             Gap::Exact(spaces)
         } else {
             Gap::Guessed(spaces)
         }
+    }
+}
+
+/// How near to a margin the rows above some breaks come.
+struct Tally {
+    all: usize,
+    at_margin: usize,
+    /// At the margin, or one trimmed space short of it.
+    near_margin: usize,
+    in_code: usize,
+    /// In code and further from it. In a string or a remark, many spaces may have been trimmed.
+    short: usize,
+}
+
+impl Tally {
+    fn of(breaks: &[Break], wrap: &Wrap) -> Self {
+        let count = |test: &dyn Fn(&Break) -> bool| breaks.iter().filter(|it| test(it)).count();
+        Self {
+            all: breaks.len(),
+            at_margin: count(&|it| wrap.room_left(it) == 0),
+            near_margin: count(&|it| wrap.room_left(it) <= 1),
+            in_code: count(&|it| it.context == Context::Code),
+            short: count(&|it| it.context == Context::Code && wrap.room_left(it) > 1),
+        }
+    }
+
+    fn shows_column(&self) -> bool {
+        2 * self.near_margin >= self.all
+            && (self.at_margin >= ENOUGH_BREAKS && 8 * self.short <= self.in_code
+                || self.near_margin >= 2 * ENOUGH_BREAKS && self.short == 0)
+    }
+
+    fn shows_words(&self) -> bool {
+        self.short >= 2 && 3 * self.short >= self.in_code
     }
 }
 

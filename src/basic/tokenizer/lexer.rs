@@ -1,7 +1,8 @@
 //! One reading of a line, from left to right.
 
-use super::Vocabulary;
-use super::words::{Wanted, Word, Words, looks_like_assignment, word_length};
+use super::spelling::{looks_like_assignment, word_length};
+use super::vocabulary::{Habits, Vocabulary};
+use super::words::{Wanted, Word, Words};
 use crate::basic::keyword::{
     self, BIN, DEF_FN, DIM, FN, FOR, INPUT, LET, NEXT, READ, REM, THEN, VAL, VAL_STRING,
 };
@@ -24,9 +25,7 @@ pub struct Reading {
     /// The cell at which a remark begins.
     pub remark: Option<usize>,
     pub(super) forks: Vec<Fork>,
-    pub(super) assigned: Vec<Vec<u8>>,
-    pub(super) capitals: isize,
-    pub(super) omits_spaces: bool,
+    pub(super) habits: Habits,
 }
 
 impl Reading {
@@ -35,6 +34,7 @@ impl Reading {
         Lexer::new(cells, vocabulary, choices, Wanted::Command).read()
     }
 
+    /// The cell that a byte came from.
     pub fn cell_of(&self, byte: usize) -> usize {
         self.cells[byte.min(self.bytes.len())]
     }
@@ -152,7 +152,7 @@ impl<'a> Lexer<'a> {
         self.wanted = Wanted::Operator;
     }
 
-    /// The ROM has no such numbers, so they are written out in decimal.
+    /// The ROM has no hexadecimal or `%` numbers, so they are written out in decimal.
     fn number_in_base(&mut self, prefix: usize, base: u32) {
         let digits: String = self.rest()[prefix..]
             .iter()
@@ -211,12 +211,12 @@ impl<'a> Lexer<'a> {
         match readings[choice] {
             Word::Keyword(token, length) => {
                 if wanted == Wanted::Command && keyword::is_command(token) {
-                    let is_glued = words.is_glued(length);
+                    let runs_into_letter = words.runs_into_letter(length);
                     let in_capitals = words.text[1].is_ascii_uppercase();
                     // Prose, too, begins with such words as "Read" and "Format".
-                    self.reading.capitals += isize::from(in_capitals)
-                        - isize::from(words.text[0].is_ascii_lowercase() && !is_glued);
-                    self.reading.omits_spaces |= is_glued
+                    self.reading.habits.capitals += isize::from(in_capitals)
+                        - isize::from(words.text[0].is_ascii_lowercase() && !runs_into_letter);
+                    self.reading.habits.omits_spaces |= runs_into_letter
                         && token != REM
                         && (in_capitals
                             || !self.vocabulary.writes_capitals()
@@ -227,7 +227,7 @@ impl<'a> Lexer<'a> {
             }
             Word::Name(length) => {
                 if wanted == Wanted::Variable || self.command == DEF_FN && length == 1 {
-                    self.reading.assigned.push(words.text[..length].to_vec());
+                    self.reading.habits.assigned.push(words.text[..length].to_vec());
                 }
                 self.copy(length);
                 self.wanted = Wanted::Operator;

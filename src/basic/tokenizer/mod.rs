@@ -3,21 +3,29 @@
 
 mod lexer;
 mod prompt;
+mod spelling;
 mod vocabulary;
 mod words;
 
 pub use lexer::Reading;
 pub use prompt::{respell_edit_line, tokenize_command};
-pub use vocabulary::{Vocabulary, nearest_keyword};
-pub use words::{keywords_at, word_length};
+pub use spelling::{keywords_at, nearest_keyword, word_length};
+pub use vocabulary::Vocabulary;
 
 use super::judge::{Accepted, Judge, Refusal};
 use super::text::Cell;
 
 /// Other readings are tried until this many characters have been through the ROM for one line.
-const EFFORT: usize = 16_000;
-/// A wrong guess is seldom far before the place where the ROM stops.
+const MOST_CHARACTERS_RETRIED: usize = 16_000;
+/// Only this many choices before the place where the ROM stops are tried again, since a wrong one is
+/// seldom further back.
 const FORKS_RETRIED: usize = 6;
+
+/// Adds a line's names and habits to the vocabulary.
+pub fn learn_from(cells: &[Cell], vocabulary: &mut Vocabulary) {
+    let reading = Reading::of(cells, vocabulary, &[]);
+    vocabulary.learn(&reading.habits);
+}
 
 /// The reading that the ROM accepts, or else the likeliest of those that get furthest.
 pub fn tokenize(
@@ -28,7 +36,8 @@ pub fn tokenize(
     let mut choices = Vec::new();
     let mut reading = Reading::of(cells, vocabulary, &choices);
     let mut verdict = judge.check(&reading.bytes);
-    let mut tries_left = if judge.is_exhausted() { 0 } else { EFFORT / cells.len().max(50) };
+    let mut tries_left =
+        if judge.is_exhausted() { 0 } else { MOST_CHARACTERS_RETRIED / cells.len().max(50) };
 
     'improving: while let Err(refusal) = verdict {
         let reached = reading.cell_of(refusal.at);

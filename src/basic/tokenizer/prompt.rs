@@ -1,6 +1,6 @@
 //! Lets keywords be typed letter by letter at the 48K's prompt.
 
-use super::{Reading, Vocabulary, tokenize};
+use super::{Reading, Vocabulary, learn_from, tokenize};
 use crate::basic::judge::Judge;
 use crate::basic::scanner::without_hidden_numbers;
 use crate::basic::text::{Cell, CellKind};
@@ -19,9 +19,9 @@ pub fn respell_edit_line(machine: &mut Machine) -> bool {
         vocabulary.learn_name(name.trim_end_matches(['$', '(']).as_bytes());
     }
     for line in Program::in_memory(machine).unwrap_or_default().lines() {
-        vocabulary.learn(&cells(&without_hidden_numbers(line.text()).0));
+        learn_from(&cells(&without_hidden_numbers(line.text()).0), &mut vocabulary);
     }
-    vocabulary.learn(&cells(typed));
+    learn_from(&cells(typed), &mut vocabulary);
 
     let (reading, verdict) =
         tokenize(&cells(typed), &vocabulary, &mut Judge::new(Model::Spectrum48));
@@ -29,7 +29,7 @@ pub fn respell_edit_line(machine: &mut Machine) -> bool {
     verdict.is_ok()
 }
 
-/// A command of our own, which needs no second opinion.
+/// Tokenizes a command that typein itself gives, such as `RUN 10`, without asking the ROM.
 pub fn tokenize_command(command: &str) -> Vec<u8> {
     Reading::of(&cells(command.as_bytes()), &Vocabulary::new(Model::Spectrum48), &[]).bytes
 }

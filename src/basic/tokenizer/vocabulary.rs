@@ -2,11 +2,23 @@
 
 use std::collections::HashMap;
 
-use super::Reading;
-use super::words::{keycap_command, keywords_at, looks_like_assignment, word_length};
+use super::spelling::{
+    keycap_command, keywords_at, looks_like_assignment, nearest_keyword, word_length,
+};
 use crate::basic::keyword::{self, REM};
-use crate::basic::text::{Cell, Opening};
+use crate::basic::text::Opening;
 use crate::machine::Model;
+
+/// What one line shows of how its listing is written.
+#[derive(Default)]
+pub(super) struct Habits {
+    /// The names that it assigns to.
+    pub assigned: Vec<Vec<u8>>,
+    /// Its commands in capitals, less those in lower case.
+    pub capitals: isize,
+    /// One of its commands runs straight on into a letter.
+    pub omits_spaces: bool,
+}
 
 pub struct Vocabulary {
     pub model: Model,
@@ -14,7 +26,7 @@ pub struct Vocabulary {
     pub has_basin_numbers: bool,
     /// The names that are assigned to, in lower case and without spaces, each as it was written.
     names: HashMap<Vec<u8>, Vec<u8>>,
-    /// Commands in capitals, less those that are not.
+    /// How many more of its commands are in capitals than in lower case.
     capitals: isize,
     /// Some command runs straight on into a letter.
     pub(super) omits_spaces: bool,
@@ -31,11 +43,10 @@ impl Vocabulary {
         }
     }
 
-    pub fn learn(&mut self, cells: &[Cell]) {
-        let reading = Reading::of(cells, self, &[]);
-        self.capitals += reading.capitals;
-        self.omits_spaces |= reading.omits_spaces;
-        reading.assigned.iter().for_each(|name| self.learn_name(name));
+    pub(super) fn learn(&mut self, habits: &Habits) {
+        self.capitals += habits.capitals;
+        self.omits_spaces |= habits.omits_spaces;
+        habits.assigned.iter().for_each(|name| self.learn_name(name));
     }
 
     pub fn learn_name(&mut self, written: &[u8]) {
@@ -61,6 +72,7 @@ impl Vocabulary {
         self.capitals > 0
     }
 
+    /// Guesses what a row is from how it begins, without asking the ROM.
     pub fn opening(&self, text: &str) -> Opening {
         let text = text.trim_start_matches([':', ' ']).as_bytes();
         let word = &text[..word_length(text)];
@@ -116,20 +128,4 @@ impl Vocabulary {
 
 fn normalized(name: &[u8]) -> Vec<u8> {
     name.iter().filter(|&&byte| byte != b' ').map(u8::to_ascii_lowercase).collect()
-}
-
-/// The keyword that `word` is most likely a slip for, at most `slips` away.
-pub fn nearest_keyword(
-    word: &[u8],
-    model: Model,
-    is_wanted: fn(u8) -> bool,
-    slips: usize,
-) -> Option<&'static str> {
-    let word = String::from_utf8_lossy(word.get(..word.len().min(12))?).to_ascii_uppercase();
-    let candidates = keyword::all(model).filter(|&(token, _)| is_wanted(token));
-    let distances = candidates.map(|(_, spelling)| {
-        let distance = strsim::damerau_levenshtein(&word, &spelling.replace([' ', '#'], ""));
-        (distance, !spelling.starts_with(word.get(..1).unwrap_or_default()), spelling)
-    });
-    distances.filter(|&(distance, ..)| distance <= slips).min().map(|(.., spelling)| spelling)
 }

@@ -1,13 +1,13 @@
 //! The ways in which a run of letters can be read, likeliest first.
 
-use super::Vocabulary;
-use crate::basic::keyword::{self, CONTINUE, FOR, IF, INVERSE, LET, RANDOMIZE, REM, THEN};
-use crate::machine::Model;
+use super::spelling::{
+    LOOK_AHEAD, keycap_command, keywords_at, looks_like_assignment, word_length,
+};
+use super::vocabulary::Vocabulary;
+use crate::basic::keyword::{self, FOR, IF, LET, REM, THEN};
 
 /// Names with spaces are looked for up to this length, and words are split up to it.
-const LONGEST: usize = 48;
-/// Looking no further ahead than this keeps the time for a line in proportion to its length.
-const LOOK_AHEAD: usize = 256;
+const LONGEST_NAME: usize = 48;
 
 /// What the grammar wants next.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,65 +19,21 @@ pub enum Wanted {
     Operator,
 }
 
-/// Each has its length in characters.
+/// One way to read the start of a run of letters, with how many characters it takes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Word {
     Keyword(u8, usize),
     Name(usize),
 }
 
-pub fn word_length(text: &[u8]) -> usize {
-    text.iter().take(LOOK_AHEAD).take_while(|byte| byte.is_ascii_alphanumeric()).count()
-}
-
-/// The keywords that `text` begins with, longest first. Case and the space in GO TO do not matter.
-pub fn keywords_at(text: &[u8], model: Model) -> Vec<(u8, usize)> {
-    let spelt = |spelling: &str| {
-        spelling.bytes().try_fold(0, |at, wanted| match wanted {
-            b' ' => Some(at + text[at..].iter().take_while(|&&byte| byte == b' ').count()),
-            _ => text.get(at)?.eq_ignore_ascii_case(&wanted).then_some(at + 1),
-        })
-    };
-    let spellings = keyword::all(model).chain([(RANDOMIZE, "RANDOMISE"), (INVERSE, "INV.")]);
-    let first = text.first().map(u8::to_ascii_uppercase);
-    let spellings = spellings.filter(|(_, spelling)| spelling.bytes().next() == first);
-    let mut found: Vec<_> =
-        spellings.filter_map(|(token, spelling)| Some((token, spelt(spelling)?))).collect();
-    found.sort_by_key(|&(_, length)| std::cmp::Reverse(length));
-    found
-}
-
-/// RAND or CONT, as the keys of the 48K shorten them. They count only at the start of a statement,
-/// since `rand` and `cont` are good names too.
-pub fn keycap_command(text: &[u8]) -> Option<(u8, usize)> {
-    let begins =
-        |word: &[u8]| text.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word));
-    let (token, word) =
-        [(RANDOMIZE, b"RAND"), (CONTINUE, b"CONT")].into_iter().find(|it| begins(it.1))?;
-    let is_whole = !text.get(word.len()).is_some_and(u8::is_ascii_alphabetic) || begins(b"RANDUSR");
-    (is_whole && !looks_like_assignment(text)).then_some((token, word.len()))
-}
-
-/// `name=`, `name$=` or `name(...)=`.
-pub fn looks_like_assignment(text: &[u8]) -> bool {
-    let rest = &text[word_length(text)..];
-    let rest = rest.strip_prefix(b"$").unwrap_or(rest).trim_ascii_start();
-    let close = rest.iter().take(LOOK_AHEAD).position(|&byte| byte == b')');
-    let rest = match close {
-        Some(close) if rest[0] == b'(' => rest[close + 1..].trim_ascii_start(),
-        _ => rest,
-    };
-    rest.starts_with(b"=")
-}
-
-/// A line from a letter onward.
+/// The rest of a line, which begins with a letter.
 pub struct Words<'a> {
     pub text: &'a [u8],
     pub vocabulary: &'a Vocabulary,
 }
 
 impl Words<'_> {
-    /// Never empty.
+    /// The ways to read it, likeliest first. There is always at least one.
     pub fn readings(&self, wanted: Wanted) -> Vec<Word> {
         let mut readings = match wanted {
             Wanted::Command => self.command().into_iter().collect(),
@@ -95,14 +51,15 @@ impl Words<'_> {
     }
 
     /// Whether a keyword that ends at `end` runs on into a letter.
-    pub fn is_glued(&self, end: usize) -> bool {
+    pub fn runs_into_letter(&self, end: usize) -> bool {
         self.text[end - 1].is_ascii_alphabetic()
             && self.text.get(end).is_some_and(u8::is_ascii_alphabetic)
     }
 
+    /// The keyword that it begins with, if that does not run on into a letter.
     fn whole_keyword(&self) -> Option<Word> {
         let (token, length) =
-            self.keywords(0).into_iter().find(|&(_, length)| !self.is_glued(length))?;
+            self.keywords(0).into_iter().find(|&(_, length)| !self.runs_into_letter(length))?;
         Some(Word::Keyword(token, length))
     }
 
@@ -114,7 +71,7 @@ impl Words<'_> {
         let lacks_let = looks_like_assignment(self.text)
             && word_length(self.text) >= length
             && match token {
-                _ if !self.is_glued(length) => false,
+                _ if !self.runs_into_letter(length) => false,
                 LET | FOR | IF => {
                     self.text[..=length].iter().all(u8::is_ascii_lowercase)
                         && self.vocabulary.writes_capitals()
@@ -145,7 +102,7 @@ impl Words<'_> {
     /// The longest known name that ends where a word does.
     fn known_name(&self) -> Option<(usize, &[u8])> {
         let is_part = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b' ';
-        let reach = self.text.iter().take(LONGEST).take_while(is_part).count();
+        let reach = self.text.iter().take(LONGEST_NAME).take_while(is_part).count();
         let ends_word =
             |&end: &usize| self.text[end - 1] != b' ' && word_length(&self.text[end..]) == 0;
         let ends = (1..=reach)
@@ -159,9 +116,10 @@ impl Words<'_> {
             .find(|&(end, written)| written.contains(&b' ') || !self.text[..end].contains(&b' '))
     }
 
+    /// In an expression a word may be a keyword, a name, or several of them with no spaces between.
     fn in_expression(&self, wanted: Wanted) -> Vec<Word> {
         let word = word_length(self.text);
-        let is_foreign_case = self.vocabulary.writes_capitals()
+        let is_unlike_keywords = self.vocabulary.writes_capitals()
             && !self.text[..word].iter().any(u8::is_ascii_uppercase);
         let known = self.known_name().filter(|_| wanted == Wanted::Operand);
         match (self.whole_keyword(), known) {
@@ -177,7 +135,7 @@ impl Words<'_> {
             }
             // Reading it as a name must not hide an error: `LEN b` is not the variable `LENb`.
             (Some(keyword @ Word::Keyword(_, length)), None) => {
-                let may_be_name = length < word || is_foreign_case && !self.has_operand_at(word);
+                let may_be_name = length < word || is_unlike_keywords && !self.has_operand_at(word);
                 [keyword]
                     .into_iter()
                     .chain((may_be_name && wanted == Wanted::Operand).then_some(Word::Name(word)))
@@ -187,7 +145,7 @@ impl Words<'_> {
                 let (mut sure, doubtful): (Vec<_>, Vec<_>) =
                     self.splits(0, wanted).into_iter().partition(|&split| {
                         known.is_none()
-                            && !is_foreign_case
+                            && !is_unlike_keywords
                             && self.explains_rest(0, split, &mut 200)
                     });
                 sure.push(Word::Name(known.map_or(word, |(end, _)| end)));
@@ -196,6 +154,7 @@ impl Words<'_> {
         }
     }
 
+    /// Whether a value comes next, after any spaces.
     fn has_operand_at(&self, at: usize) -> bool {
         let rest = self.text[at..].trim_ascii_start();
         let is_operator = |&(token, length): &(u8, usize)| {
@@ -215,7 +174,7 @@ impl Words<'_> {
             keyword::can_follow_operand
         };
         let keywords = self.keywords(at).into_iter().filter(|&(token, _)| fits(token));
-        let inner = 1..word_length(&self.text[at..]).min(LONGEST);
+        let inner = 1..word_length(&self.text[at..]).min(LONGEST_NAME);
         let ends = inner.filter(|end| {
             wanted == Wanted::Operand
                 && self.keywords(at + end).iter().any(|it| keyword::can_follow_operand(it.0))

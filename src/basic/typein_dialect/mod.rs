@@ -1,4 +1,4 @@
-//! Our own dialect, which `convert` writes and which is read back with no guessing. It is a stored
+//! The `typein` dialect, which `convert` writes and which is read back with no guessing. It is a stored
 //! format: `docs/listings.md` defines it, and whatever it has meant it must go on meaning.
 
 mod reading;
@@ -10,10 +10,10 @@ pub use writing::{list, write_listing, write_statement};
 use super::keyword;
 use crate::machine::Model;
 
-/// At the start of a line: store it as it stands, without asking the ROM.
+/// A line that begins with this is stored as it stands, without asking the ROM.
 const RAW: &str = "\\{raw}";
 
-/// The keyword that `text` begins with: in capitals and, if it is a word, a whole one.
+/// The keyword that `text` begins with, and its length. It must be in capitals, and a whole word.
 fn keyword_at(text: &[u8], after_word: bool, model: Model) -> Option<(u8, usize)> {
     text.first().filter(|first| matches!(first, b'A'..=b'Z' | b'<' | b'>'))?;
     let is_spelt = |&(token, spelling): &(u8, &str)| {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::split_number;
+use super::line_start::split_number;
 use crate::basic::scanner::{Item, statements};
 use crate::basic::{Program, Source};
 
@@ -10,7 +10,7 @@ const NEXT: &str = "NextBASIC, for the ZX Spectrum Next";
 
 struct Foreign {
     name: &'static str,
-    /// Given one statement, in upper case and with its strings emptied.
+    /// Whether a statement, in upper case and with its strings emptied, belongs to this BASIC.
     is_sign: fn(&str) -> bool,
     /// How many signs it takes. One slip of habit in a Spectrum listing is only an error.
     enough: usize,
@@ -97,7 +97,7 @@ fn begins(code: &str, words: &[&str]) -> bool {
 /// apart from `#` lines and the ZX81's graphics, only those are evidence.
 pub fn foreign_basic(source: &Source, faulty: &[usize]) -> Option<(&'static str, Range<usize>)> {
     let line = |span: &Range<usize>| &source.text[span.clone()];
-    // Grey blocks. One alone might be a picture that happens to have a backslash in it.
+    // The ZX81 has grey blocks. One alone might be a picture that happens to have a backslash in it.
     let grey_blocks = |span: &Range<usize>| {
         let strings =
             line(span).split('"').skip(1).step_by(2).filter(|_| !line(span).starts_with('#'));
@@ -132,7 +132,8 @@ pub fn foreign_basic(source: &Source, faulty: &[usize]) -> Option<(&'static str,
     let capitals = source.text.to_ascii_uppercase();
     let is_sinclairs =
         ["BORDER ", "PAPER ", " INK ", "PRINT AT "].iter().any(|it| capitals.contains(it));
-    // Where the signs are only habits, any of the Spectrum's own statements outweighs them.
+    // A Spectrum programmer may slip into Microsoft's habits, so a statement that only the Spectrum
+    // has outweighs those.
     FOREIGN.iter().filter(|foreign| foreign.enough == 1 || !is_sinclairs).find_map(|foreign| {
         let signs: Vec<_> = suspects
             .iter()
@@ -148,6 +149,7 @@ pub fn foreign_basic(source: &Source, faulty: &[usize]) -> Option<(&'static str,
     })
 }
 
+/// The statements of a line, in upper case, with their strings emptied and without any remark.
 fn code_of(line: &str) -> Vec<String> {
     let body = &line[split_number(line).map_or(0, |(_, body)| body)..];
     let unquoted = body.split('"').step_by(2).collect::<Vec<_>>().join("\"\"").to_ascii_uppercase();
@@ -155,7 +157,8 @@ fn code_of(line: &str) -> Vec<String> {
     statements.map(String::from).collect()
 }
 
-/// The same for a tokenized program, with a line's number: the Next's commands are our graphics.
+/// Which other BASIC a tokenized program is in, and the line that shows it. The Next's own commands
+/// have the codes of the Spectrum's graphics.
 pub fn foreign_binary(program: &Program) -> Option<(&'static str, u16)> {
     let is_next_command = |item: Option<&Item>| matches!(item, Some(Item::Symbol(0x81..)));
     let mut lines = program.lines();

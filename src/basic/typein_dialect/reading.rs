@@ -1,4 +1,4 @@
-//! Reading our own dialect.
+//! Reading the `typein` dialect.
 
 use std::ops::Range;
 
@@ -72,6 +72,7 @@ fn hex(text: &str) -> Option<Vec<u8>> {
     text.split_whitespace().map(|pair| u8::from_str_radix(pair, 16).ok()).collect()
 }
 
+/// Reads the one numbered line at `span`.
 pub fn line(
     source: &Source,
     span: Range<usize>,
@@ -128,6 +129,7 @@ pub fn line(
     Ok(line)
 }
 
+/// A line as it would be typed, before the ROM has added its hidden numbers.
 #[derive(Default)]
 struct Typed {
     bytes: Vec<u8>,

@@ -1,4 +1,5 @@
-//! Writing our own dialect. Each line is read back, and written more rawly until it comes back the same.
+//! Writing the `typein` dialect. Each line is read back. If it does not come back the same, it is
+//! written as `\{raw}`, and failing that as `# bytes:`.
 
 use std::fmt::Write;
 
@@ -93,6 +94,7 @@ fn parameter_slots(line: &[u8]) -> Vec<bool> {
     slots
 }
 
+/// The plainest text that reads back as `line`, if any does.
 fn exact_line(line: Line, judge: &mut Judge) -> Option<String> {
     let text = line.body.strip_suffix(&[ENTER])?;
     let (typed, hidden) = without_hidden_numbers(text);
@@ -155,7 +157,7 @@ struct Writer {
     model: Model,
     in_string: bool,
     in_remark: bool,
-    /// Bytes still to come that belong to a control code.
+    /// How many of the next bytes belong to a control code.
     operands: usize,
     /// The text ends with a keyword's own space.
     after_keyword: bool,

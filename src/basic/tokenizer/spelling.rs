@@ -1,0 +1,67 @@
+//! Recognising keywords that are spelt out in letters, rightly or nearly so.
+
+use crate::basic::keyword::{self, CONTINUE, INVERSE, RANDOMIZE};
+use crate::machine::Model;
+
+/// Looking no further ahead than this keeps the time for a line in proportion to its length.
+pub const LOOK_AHEAD: usize = 256;
+
+pub fn word_length(text: &[u8]) -> usize {
+    text.iter().take(LOOK_AHEAD).take_while(|byte| byte.is_ascii_alphanumeric()).count()
+}
+
+/// The keywords that `text` begins with, longest first. Case and the space in GO TO do not matter.
+pub fn keywords_at(text: &[u8], model: Model) -> Vec<(u8, usize)> {
+    let spelt = |spelling: &str| {
+        spelling.bytes().try_fold(0, |at, wanted| match wanted {
+            b' ' => Some(at + text[at..].iter().take_while(|&&byte| byte == b' ').count()),
+            _ => text.get(at)?.eq_ignore_ascii_case(&wanted).then_some(at + 1),
+        })
+    };
+    let spellings = keyword::all(model).chain([(RANDOMIZE, "RANDOMISE"), (INVERSE, "INV.")]);
+    let first = text.first().map(u8::to_ascii_uppercase);
+    let spellings = spellings.filter(|(_, spelling)| spelling.bytes().next() == first);
+    let mut found: Vec<_> =
+        spellings.filter_map(|(token, spelling)| Some((token, spelt(spelling)?))).collect();
+    found.sort_by_key(|&(_, length)| std::cmp::Reverse(length));
+    found
+}
+
+/// RAND or CONT, as the keys of the 48K shorten them. They count only at the start of a statement,
+/// since `rand` and `cont` are good names too.
+pub fn keycap_command(text: &[u8]) -> Option<(u8, usize)> {
+    let begins =
+        |word: &[u8]| text.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word));
+    let (token, word) =
+        [(RANDOMIZE, b"RAND"), (CONTINUE, b"CONT")].into_iter().find(|it| begins(it.1))?;
+    let is_whole = !text.get(word.len()).is_some_and(u8::is_ascii_alphabetic) || begins(b"RANDUSR");
+    (is_whole && !looks_like_assignment(text)).then_some((token, word.len()))
+}
+
+/// Whether `text` begins with `name=`, `name$=` or `name(...)=`.
+pub fn looks_like_assignment(text: &[u8]) -> bool {
+    let rest = &text[word_length(text)..];
+    let rest = rest.strip_prefix(b"$").unwrap_or(rest).trim_ascii_start();
+    let close = rest.iter().take(LOOK_AHEAD).position(|&byte| byte == b')');
+    let rest = match close {
+        Some(close) if rest[0] == b'(' => rest[close + 1..].trim_ascii_start(),
+        _ => rest,
+    };
+    rest.starts_with(b"=")
+}
+
+/// The keyword that `word` is most likely a slip for, at most `slips` letters wrong.
+pub fn nearest_keyword(
+    word: &[u8],
+    model: Model,
+    is_wanted: fn(u8) -> bool,
+    slips: usize,
+) -> Option<&'static str> {
+    let word = String::from_utf8_lossy(word.get(..word.len().min(12))?).to_ascii_uppercase();
+    let candidates = keyword::all(model).filter(|&(token, _)| is_wanted(token));
+    let distances = candidates.map(|(_, spelling)| {
+        let distance = strsim::damerau_levenshtein(&word, &spelling.replace([' ', '#'], ""));
+        (distance, !spelling.starts_with(word.get(..1).unwrap_or_default()), spelling)
+    });
+    distances.filter(|&(distance, ..)| distance <= slips).min().map(|(.., spelling)| spelling)
+}
