@@ -28,10 +28,13 @@ pub fn listing(bytes: &[u8]) {
 fn assert_survives(program: &basic::Program) {
     let text = basic::write_listing(program, &Default::default());
     let read = Listing::read(Source::new("written", text), ReadOptions::default());
-    assert_eq!(
-        (&read.program.bytes, &read.program.variables),
-        (&program.bytes, &program.variables)
-    );
+    assert_eq!(read.program.variables, program.variables);
+    if program.bytes.contains(&basic::keyword::DEF_FN) {
+        // What calls left in the parameters of a DEF FN is not written.
+        assert_eq!(read.program.bytes.len(), program.bytes.len());
+    } else {
+        assert_eq!(read.program.bytes, program.bytes);
+    }
 }
 
 /// Reads it, and plays its first pulses.

@@ -83,6 +83,19 @@ fn the_usual_widths_need_no_warning_and_keep_the_hints() {
 }
 
 #[test]
+fn the_example_that_explains_layout() {
+    let rows = [
+        "10 PRINT AT 10,4;\"Your score is\"",
+        ";score: PAUSE 50: IF score>hi TH",
+        "EN LET hi=score: GO SUB 9000+100",
+        "0: CLS",
+    ];
+    let text = |rows: String| format!("MY GAME\n\n{rows}\n; The main loop\n20 GO TO 10");
+    let (read, whole) = (listing(&text(rows.join("\n"))), listing(&text(rows.concat())));
+    assert!(!read.has_errors() && !is_doubted(&read) && read.program == whole.program);
+}
+
+#[test]
 fn rows_that_mislead_by_chance() {
     let folded = |program: usize, width, between_words, trimmed| {
         let folding = Folding { width, between_words, trimmed, by_bytes: true };

@@ -6,7 +6,7 @@ use super::directives::is_directive;
 use super::draft::{Entry, Grammar, Opening};
 use super::line_start::{is_report, split_number};
 use super::rows::Row;
-use super::wrap::{Break, Context, ContextTracker, Gap, SCREEN_WIDTH, Wrap};
+use super::wrap::{Break, Context, ContextTracker, Gap, SCREEN_WIDTH, Wrap, is_usual_width};
 use crate::basic::Source;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -117,7 +117,10 @@ impl<'a> Page<'a> {
             let is_continuation = match (self.roles[row], line.as_ref().map(|it| it.context)) {
                 (Role::Line, _) | (_, None) => false,
                 _ if self.rows[row].starts_paragraph => false,
-                (Role::Comment, Some(Context::Code)) => reads_like_code(text, grammar),
+                (Role::Comment, Some(Context::Code)) => {
+                    let width = self.break_before(row, Context::Code).above.chars().count();
+                    reads_like_code(text, grammar) || has_code_marks(text) && is_usual_width(width)
+                }
                 (Role::Comment, Some(context)) => context == Context::String,
                 (_, Some(Context::Code)) if is_after_end => grammar.opening(text) != Opening::Prose,
                 _ => true,

@@ -7,6 +7,11 @@ const USUAL_WIDTHS: [usize; 4] = [SCREEN_WIDTH, 40, 64, 80];
 /// So many rows do not end at the same column by chance.
 const ENOUGH_BREAKS: usize = 4;
 
+/// Whether a row is as wide as a usual screen, or a trimmed space less.
+pub fn is_usual_width(width: usize) -> bool {
+    USUAL_WIDTHS.iter().any(|&usual| width == usual || width + 1 == usual)
+}
+
 /// What a place in a line is part of. Spaces matter in all but code.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Context {
