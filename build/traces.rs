@@ -1,4 +1,4 @@
-//! Chooses likely paths through the 48K ROM, for `src/machine/translated.rs` to compile.
+//! Chooses likely paths through the 48K ROM, for `src/machine/traces.rs` to compile.
 //!
 //! A wrong guess here costs only speed: each step of a trace first checks that PC has really come to it.
 
@@ -54,9 +54,12 @@ pub fn generate(rom: &[u8]) -> String {
     for &start in &starts {
         let _ = write!(code, "    trace_{start:04x} {start:#06x}:");
         for address in path(rom, start, &starts).0 {
-            let Instruction { prefix, opcode, .. } = decode(rom, address);
+            let Instruction { prefix, opcode, length, .. } = decode(rom, address);
             let bytes = u32::from_le_bytes(rom[address..][..4].try_into().expect("four bytes"));
-            let _ = write!(code, " ({address:#06x} {prefix:#04x} {opcode:#04x} {bytes:#010x})");
+            let _ = write!(
+                code,
+                " ({address:#06x} {length} {prefix:#04x} {opcode:#04x} {bytes:#010x})"
+            );
         }
         code += ";\n";
     }

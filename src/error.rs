@@ -40,15 +40,12 @@ impl Error {
         Diagnostic::error("file", cause.to_string()).in_file(name).into()
     }
 
-    /// One error for all that failed, of the first one's kind. A cause that comes again is left out.
+    /// One error for all that failed, of the first one's kind. One that is repeated counts once.
     pub(crate) fn gather(outcomes: impl IntoIterator<Item = Result<()>>) -> Result<()> {
-        let all = outcomes.into_iter().filter_map(Result::err).reduce(|mut all, next| {
-            if all != next {
-                all.diagnostics.extend(next.diagnostics);
-            }
-            all
-        });
-        all.map_or(Ok(()), Err)
+        let mut errors: Vec<_> = outcomes.into_iter().filter_map(Result::err).collect();
+        errors.dedup();
+        let Some(kind) = errors.first().map(Self::kind) else { return Ok(()) };
+        Err(Self::new(kind, errors.into_iter().flat_map(|error| error.diagnostics)))
     }
 
     /// What kind of thing went wrong.

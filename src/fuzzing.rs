@@ -5,14 +5,15 @@ use std::path::Path;
 use crate::basic::{self, Listing, ReadOptions};
 use crate::diagnostic::Source;
 use crate::driver::{self, Probes, Setup};
-use crate::files::{self, Content, Opened};
+use crate::files;
 use crate::formats::snapshot::SnapshotFormat;
 use crate::formats::tape::{self, TapeFile, TapeFormat};
+use crate::formats::{self, Content, Opened};
 use crate::testing;
 
 /// What is read without an error must also survive our own dialect.
 pub fn listing(bytes: &[u8]) {
-    let Ok(source) = files::text("fuzz", bytes) else { return };
+    let Ok(source) = formats::text("fuzz", bytes) else { return };
     let listing = Listing::read(
         source,
         ReadOptions { force: bytes.len() % 4 == 0, ..ReadOptions::default() },
@@ -67,7 +68,7 @@ fn run(content: Content, plays_every_pulse: bool) {
 
 /// Parses it.
 pub fn script(bytes: &[u8]) {
-    let _ = files::text("fuzz", bytes).map(|source| testing::parse(source, Path::new("")));
+    let _ = formats::text("fuzz", bytes).map(|source| testing::parse(source, Path::new("")));
 }
 
 /// A fault's offset must be a place in the text.

@@ -18,28 +18,40 @@
 //! # Ok::<(), typein::Error>(())
 //! ```
 
+// A build that leaves a front end out has no use for some of the core. The whole build is checked.
+#![cfg_attr(any(target_family = "wasm", not(feature = "window")), allow(dead_code, unused_imports))]
+
+// These touch no file, clock, thread or terminal.
+mod api;
 mod basic;
-mod cli;
-#[cfg(feature = "window")]
-mod desktop;
 mod diagnostic;
 mod driver;
 mod error;
-mod files;
 mod formats;
-#[cfg(fuzzing)]
-pub mod fuzzing;
 mod machine;
-mod spectrum;
-#[cfg(test)]
-mod test_support;
-mod testing;
+mod player;
 mod z80;
 
+#[cfg(not(target_family = "wasm"))]
+mod cli;
+#[cfg(all(feature = "window", not(target_family = "wasm")))]
+mod desktop;
+#[cfg(not(target_family = "wasm"))]
+mod files;
+#[cfg(fuzzing)]
+pub mod fuzzing;
+#[cfg(test)]
+mod test_support;
+#[cfg(not(target_family = "wasm"))]
+mod testing;
+
+pub use api::{Options, Program, Registers, Spectrum};
 pub use basic::{Report, Value};
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub use cli::main as command_line;
 pub use diagnostic::{Diagnostic, Severity};
+pub use driver::ScreenFormat;
 pub use error::{Error, ErrorKind, Result};
-pub use machine::{Model, RomFix};
-pub use spectrum::{Options, Spectrum};
+pub use formats::snapshot::SnapshotFormat;
+pub use machine::{Joystick, Model, Mouse, RomFix, Stick};

@@ -56,7 +56,7 @@ fn files_that_cannot_be_used() {
         (".", ".: cannot be read"),
         ("a.bas --rom short.rom", "short.rom: it is 100 bytes long, and a 48K ROM is 16384"),
         ("cut.tap", "cut.tap: block 2, at offset 21: it is cut short"),
-        ("a.bas --wav ./a.bas", "a.bas: it is an input of this run"),
+        ("a.bas --wav ./a.bas", "a.bas: it is the file to run, and would be lost"),
         ("noise", "noise: it is not a listing"),
         ("cut.gz", "cut.gz: the archive is damaged"),
         ("cut.szx", "cut.szx: block Z80R, at offset 8: it is cut short"),

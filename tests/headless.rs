@@ -138,7 +138,7 @@ fn save_appends_and_without_tape_out_loses_nothing() {
     }
     folder.typein("--headless a.bas --tape-out a-saved.tap --no-fast-load").gives(0, &["9 STOP"]);
     assert_eq!(folder.read("a-saved.tap"), folder.read("a-saved-2.tap").repeat(2));
-    folder.typein("--headless a.bas --tape-out a.bas").gives(2, &["whole .tap"]);
+    folder.typein("--headless a.bas --tape-out a.bas").gives(2, &["it is the file to run"]);
 }
 
 #[test]

@@ -1,6 +1,9 @@
 //! The public API.
 
-use typein::{ErrorKind, Model, Options, RomFix, Spectrum, Value};
+use typein::{
+    ErrorKind, Joystick, Model, Mouse, Options, Program, RomFix, ScreenFormat, Severity,
+    SnapshotFormat, Spectrum, Stick, Value,
+};
 
 #[test]
 fn each_failure_has_its_kind() {
@@ -33,4 +36,82 @@ fn an_nmi_restarts_sinclairs_rom() {
     spectrum.wait_idle().unwrap();
     spectrum.nmi();
     spectrum.wait_text("© 1982 Sinclair").unwrap();
+}
+
+#[test]
+fn bytes_go_in_and_come_out() {
+    let program = Program::from_text("10 save \"x\" code 0,9: let a=5: pause 0: print a").unwrap();
+    assert_eq!(Program::from_bytes(program.bytes()).to_text(), program.to_text());
+    let mut spectrum = Spectrum::load_bytes("a.tap", &program.to_tape()).unwrap();
+    spectrum.wait_idle().unwrap();
+    assert_eq!(spectrum.program().unwrap().bytes(), program.bytes());
+    assert_eq!([(); 2].map(|()| spectrum.take_saved_tape().len()), [21 + 13, 0]);
+    assert_eq!(spectrum.screenshot(ScreenFormat::Scr), spectrum.screen_bytes());
+    for format in [SnapshotFormat::Szx, SnapshotFormat::Z80, SnapshotFormat::Sna] {
+        let mut copy = Spectrum::load_bytes("copy", &spectrum.snapshot(format).unwrap()).unwrap();
+        copy.keys(" ").unwrap();
+        copy.wait_text("5").unwrap();
+    }
+}
+
+#[test]
+fn errors_and_warnings_are_values() {
+    let error = Spectrum::load_listing("10 PRNT 1\n20 STOP\n30 PRINT \"£\";+").unwrap_err();
+    let places = error.diagnostics().iter().map(|it| (it.code(), it.position().unwrap().start));
+    assert_eq!(places.collect::<Vec<_>>(), [("syntax", (1, 5)), ("syntax", (3, 15))]);
+    assert!(error.diagnostics()[0].help().unwrap().contains("PRINT"));
+
+    let spectrum = Spectrum::load_listing("10 PRINT \"a\"+SCREEN$ (0,0)").unwrap();
+    let warning = &spectrum.warnings()[0];
+    assert_eq!((warning.severity(), warning.code()), (Severity::Warning, "screen-bug"));
+    assert!(format!("{spectrum:?}").contains("Spectrum48"));
+}
+
+#[test]
+fn keys_the_joystick_and_the_mouse_can_be_held() {
+    let listing =
+        "10 PRINT AT 0,0;IN 64510;\" \";IN 31;\" \";IN 64479;\" \";IN 64223;\" .\": GO TO 10";
+    let options = Options::default().joystick(Joystick::Kempston).mouse();
+    let mut spectrum = options.load_listing(listing).unwrap();
+    spectrum.hold_keys("qw").unwrap();
+    spectrum.set_stick(Stick { up: true, fire: true, ..Stick::default() }).unwrap();
+    spectrum.set_mouse(Mouse { x: 9, left: true, ..Mouse::default() }).unwrap();
+    spectrum.wait_text("188 24 9 253 .").unwrap();
+    spectrum.hold_keys("").unwrap();
+    spectrum.wait_text("191 24").unwrap();
+    assert!(Spectrum::load_listing(listing).unwrap().set_stick(Stick::default()).is_err());
+}
+
+#[test]
+fn stepping_by_statement_and_by_instruction() {
+    // LD BC,5; RET.
+    let listing = "10 POKE 30000,1: POKE 30001,5: POKE 30003,201\n20 PRINT USR 30000";
+    for model in [Model::Spectrum48, Model::Spectrum128] {
+        let mut spectrum = Options::default().model(model).load_listing(listing).unwrap();
+        spectrum.step_statement().unwrap();
+        assert_eq!((spectrum.statement(), spectrum.peek(30_001)), (Some((10, 2)), 0));
+        spectrum.run_to_line(20).unwrap();
+        spectrum.run_to_address(30_000).unwrap();
+        let before = spectrum.t_states();
+        spectrum.step_instruction().unwrap();
+        let mut registers = spectrum.registers();
+        assert!((registers.pc, registers.bc) == (30_003, 5) && spectrum.t_states() >= before + 10);
+        registers.bc = 77;
+        spectrum.set_registers(registers);
+        spectrum.wait_text("77").unwrap();
+        assert_eq!(spectrum.run_to_line(10).unwrap_err().kind(), ErrorKind::Timeout);
+    }
+}
+
+#[test]
+fn sound_is_the_same_however_many_calls_play_it() {
+    let spectrum = Spectrum::load_listing("# machine: 128\n10 PLAY \"9a\"").unwrap();
+    let [whole, in_parts] = [(1, 50), (50, 1)].map(|(calls, frames)| {
+        let (mut spectrum, mut sound) = (spectrum.clone(), Vec::new());
+        (0..calls).for_each(|_| {
+            spectrum.play(frames, |_, samples| sound.extend(samples.to_vec())).unwrap()
+        });
+        sound
+    });
+    assert!(whole == in_parts && whole.iter().any(|&sample| sample > 0.02));
 }

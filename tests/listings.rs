@@ -143,7 +143,9 @@ fn a_listing_goes_to_tape_and_back() {
     folder.typein("convert a.z80 -").gives(0, &["20 LET x=2", "# variables: 78 00 00 02 00 00"]);
     folder.typein("info a.z80").gives(0, &["48K", "IY  5C3A"]);
     folder.typein("info a.bas").gives(0, &["dialect: plain", "size: 28 bytes"]);
-    folder.typein("convert a.bas a.bas").gives(2, &["onto itself"]);
+    folder
+        .typein("convert a.bas a.bas")
+        .gives(2, &["it is the file to convert, and would be lost"]);
 }
 
 #[test]

@@ -16,9 +16,26 @@ const PROGRAM: &str = "# mouse: on
 60 PRINT IN 64479;\",\";IN 65503
 ";
 
+/// Runs the test on the 48K and then on the 128K, which must agree on the status.
 fn run_steps(folder: &Folder, steps: &str, options: &str) -> Ran {
-    folder.write("a.zxt", format!("load \"a.bas\"\ntest \"it\"\n{steps}\n"));
-    folder.typein(&format!("test a.zxt{options}"))
+    let run = |machine: &str, steps: &str| {
+        folder.write("a.zxt", format!("load \"a.bas\"{machine}test \"it\"\n{steps}\n"));
+        folder.typein(&format!("test a.zxt{options}"))
+    };
+    let on_48k = run("\n", steps);
+    let on_128k = run("\nmachine 128\n", &at_128k_pitch(steps));
+    assert_eq!(on_128k.status, on_48k.status, "on the 128K: {steps}\n{}", on_128k.out);
+    on_48k
+}
+
+/// BEEP counts T-states, so the 128K's faster clock makes every note sharp.
+fn at_128k_pitch(script: &str) -> String {
+    let sharpen = |line: &str| {
+        let (step, pitch) = line.split_once("expect beep ")?;
+        let hertz: f64 = pitch.trim_end_matches(['h', 'H', 'z', ' ']).parse().ok()?;
+        Some(format!("{step}expect beep {:.0}hz\n", hertz * 3_546_900.0 / 3_500_000.0))
+    };
+    script.lines().map(|line| sharpen(line).unwrap_or_else(|| format!("{line}\n"))).collect()
 }
 
 #[test]
@@ -95,7 +112,7 @@ fn a_failed_screen_is_reported_even_if_its_picture_cannot_be_written() {
 #[test]
 fn an_error_report_fails_the_test_unless_it_is_expected_next() {
     let folder = Folder::with(&[("a.bas", PROGRAM)]);
-    run_steps(&folder, "keys \"!{ENTER}\"\nwait idle\nexpect report \"6 Number\"\ncommand \"print a$\"\nexpect text \"!\" at 6,0", "").gives(0, &[]);
+    run_steps(&folder, "keys \"!{ENTER}\"\nwait idle\nexpect report \"6 Number\"\ncommand \"print a$;a$\"\nexpect text \"!!\"", "").gives(0, &[]);
     for rest in [
         "wait idle",
         "wait 99 frames\nexpect text \"Go\"",
@@ -204,4 +221,108 @@ fn the_examples_in_the_testing_guide_work() {
         }
     }
     assert!(commands_run >= 3);
+}
+
+#[test]
+fn a_crash_fails_a_test_whatever_it_expects() {
+    let folder = Folder::with(&[("a.bas", "10 POKE 60000,199\n20 RANDOMIZE USR 60000")]);
+    for steps in [
+        "",
+        "wait idle",
+        "expect no text \"x\"",
+        "wait 300 frames",
+        "wait idle\nexpect report \"0\"",
+    ] {
+        run_steps(&folder, steps, "").gives(1, &["reset the machine", "a.bas:2:4"]);
+    }
+}
+
+#[test]
+fn a_test_with_no_steps_runs_its_program() {
+    let programs = [
+        ("10 PAUSE 200: PRINT 1/0", 1),
+        ("10 LOAD \"\"", 1),
+        ("10 PAUSE 0", 0),
+        ("10 GO TO 10", 0),
+    ];
+    for (program, status) in programs {
+        run_steps(&Folder::with(&[("a.bas", program)]), "timeout 9s", "").gives(status, &[]);
+    }
+}
+
+#[test]
+fn junit_is_always_rewritten_and_well_formed() {
+    let folder = Folder::with(&[("a.bas", "10 PRINT 1")]);
+    let cases = |status, options: &str| {
+        folder.typein(&format!("test --junit r.xml{options}")).gives(status, &[]);
+        let xml = folder.text("r.xml");
+        let document = roxmltree::Document::parse(&xml).unwrap();
+        let cases = document.descendants().filter(|node| node.has_tag_name("testcase"));
+        let describe = |case: roxmltree::Node| {
+            let problem = case.first_element_child();
+            let problem =
+                problem.map(|it| format!("{}: {}", it.tag_name().name(), it.text().unwrap()));
+            format!("{}; {}", case.attribute("name").unwrap(), problem.unwrap_or_default())
+        };
+        cases.map(describe).collect::<Vec<_>>()
+    };
+    folder.write("a\x01&.zxt", "load \"a.bas\"\ntest \"<\x1B\u{FFFF}'&\"\"]]>\"\n");
+    assert_eq!(cases(0, ""), ["<\u{FFFD}\u{FFFD}'&\"]]>; "]);
+    assert!(cases(2, " --filter none")[0].contains("error: no tests"));
+    assert!(cases(2, " --coverage no/where")[0].contains("cannot be written"));
+    folder.write("a.bas", "10 PRNT 1");
+    assert!(cases(2, "")[0].contains("did you mean PRINT"));
+}
+
+#[test]
+fn update_accepts_only_screens_that_the_next_run_passes_with() {
+    let folder = Folder::with(&[("a.bas", "10 PRINT \"A\": PAUSE 0: PRINT \"B\"")]);
+    run_steps(&folder, "expect screen \"s.txt\"", " --update").gives(0, &["updated s.txt"]);
+    let accepted = folder.text("s.txt");
+    let later = "keys \"a\"\nexpect screen \"s.txt\"";
+    let clashes = [
+        (format!("expect screen \"s.txt\"\n{later}"), " --update"),
+        (format!("expect screen \"./s.txt\"\ntest \"other\"\n{later}"), " --update"),
+        (format!("expect screen \"s.txt\"\ntest \"other\"\n{later}"), " --update --filter other"),
+    ];
+    for (steps, options) in clashes {
+        run_steps(&folder, &steps, options).gives(1, &["s.txt: it is not updated"]);
+        assert_eq!(folder.text("s.txt"), accepted);
+    }
+    run_steps(&folder, later, " --update").gives(0, &["updated s.txt"]);
+    run_steps(&folder, later, "").gives(0, &[]);
+}
+
+#[test]
+fn coverage_names_real_files_and_explains_the_rest() {
+    let folder = Folder::with(&[("a.bas", "10 PRINT 1")]);
+    folder.shell("mkdir t; typein convert a.bas a.tap; gzip -k a.bas").gives(0, &[]);
+    let tests = [
+        "load \"../a.bas\"",
+        "load \"../t/../a.bas\"\ncommand \"10 stop\"\nwait idle",
+        "load \"../a.tap\"",
+        "load \"../a.bas.gz\"",
+        "game \"3d\"",
+    ];
+    let tests = (0..).zip(tests).map(|(number, body)| format!("test \"{number}\"\n{body}\n"));
+    folder.write("t/a.zxt", tests.collect::<String>());
+    let gaps = [
+        "a.tap: it has no coverage",
+        "because it is built in",
+        "inside an archive",
+        "typed other lines",
+    ];
+    folder.typein("test t --coverage c").gives(0, &gaps);
+    assert_eq!(folder.text("c"), "TN:\nSF:a.bas\nDA:1,2\nLF:1\nLH:1\nend_of_record\n");
+}
+
+#[test]
+fn the_bundled_scripts_pass_on_the_128k_too() {
+    let folder = Folder::with(&[]);
+    let copy = format!("cp -r '{}'/. .", in_repository("programs").display());
+    folder.shell(&copy).gives(0, &[]);
+    for name in folder.shell("ls *.zxt").out.lines() {
+        folder.write(name, format!("machine 128\n{}", at_128k_pitch(&folder.text(name))));
+    }
+    folder.typein("test").gives(0, &[" 0 failed"]);
 }

@@ -8,12 +8,12 @@ use crate::machine::{Hook, Hooks, Machine, Model, Stop};
 
 /// The ROM's stack, the edit line, and the 80 bytes that it always leaves free.
 const KEPT_SPARE: usize = 140;
-/// The most bytes of program and variables that leave the ROM room to run, from PROG to RAMTOP.
-pub const ROOM: usize = 65_367 - 23_755 - KEPT_SPARE;
+/// The most bytes of program and variables that leave the ROM room to run. No model has more.
+pub const ROOM: usize = Model::Spectrum48.basic_space() - KEPT_SPARE;
 
 /// A machine with Sinclair's ROM, at the 48K's prompt or the 128K's menu. It boots only once.
 pub fn booted(model: Model) -> &'static Machine {
-    static MACHINES: [OnceLock<Machine>; 2] = [const { OnceLock::new() }; 2];
+    static MACHINES: [OnceLock<Machine>; Model::ALL.len()] = [const { OnceLock::new() }; _];
     MACHINES[model as usize].get_or_init(|| {
         let mut machine = Machine::new(model);
         wait_for_editor(&mut machine);
@@ -23,13 +23,12 @@ pub fn booted(model: Model) -> &'static Machine {
 
 /// Runs until the ROM wants a key. One that is not recognised is simply given long enough.
 pub fn wait_for_editor(machine: &mut Machine) {
-    const LONGEST_BOOT: usize = 250;
-    let mut frames = 0;
-    while frames < LONGEST_BOOT {
+    let (longest_boot, mut frames) = (5 * machine.model().second(), 0);
+    while frames < longest_boot {
         match machine.run(Hooks::NONE | Hook::KeyWait) {
             Stop::FrameEnd => frames += 1,
-            Stop::Hook(_) if has_unread_key(machine) => {}
-            Stop::Hook(_) => break,
+            _ if has_unread_key(machine) => {}
+            _ => break,
         }
     }
 }
@@ -60,7 +59,7 @@ pub fn install(machine: &mut Machine, program: &Program) {
     const END_OF_VARIABLES: u8 = 0x80;
     let start = machine.peek_word(sysvar::PROG);
     machine
-        .poke_bytes(start, &[&program.bytes[..], &program.variables, &[END_OF_VARIABLES]].concat());
+        .basic_poke(start, &[&program.bytes[..], &program.variables, &[END_OF_VARIABLES]].concat());
     machine.poke_word(sysvar::VARS, start.wrapping_add(program.bytes.len() as u16));
     machine.poke_word(sysvar::E_LINE, start.wrapping_add(program.size() as u16).wrapping_add(1));
     set_edit_line(machine, &[]);
@@ -69,14 +68,14 @@ pub fn install(machine: &mut Machine, program: &Program) {
 /// The line being edited, without its ENTER.
 pub fn edit_line(machine: &Machine) -> Vec<u8> {
     let end = machine.peek_word(sysvar::WORKSP).saturating_sub(2);
-    machine.peek_between(machine.peek_word(sysvar::E_LINE), end)
+    machine.basic_memory().between(machine.peek_word(sysvar::E_LINE), end)
 }
 
 pub fn set_edit_line(machine: &mut Machine, text: &[u8]) {
     let start = machine.peek_word(sysvar::E_LINE);
     let cursor = start.wrapping_add(text.len() as u16);
-    machine.poke_bytes(start, text);
-    machine.poke_bytes(cursor, &[ENTER, 0x80]);
+    machine.basic_poke(start, text);
+    machine.basic_poke(cursor, &[ENTER, 0x80]);
     machine.poke_word(sysvar::K_CUR, cursor);
     for pointer in [sysvar::WORKSP, sysvar::STKBOT, sysvar::STKEND] {
         machine.poke_word(pointer, cursor.wrapping_add(2));

@@ -3,7 +3,7 @@
 use super::charset::NUMBER;
 use super::scanner::{HIDDEN_LENGTH, Item, items};
 use super::{console, keyword, sysvar};
-use crate::machine::{Hooks, Machine, Model, address};
+use crate::machine::{Hooks, Machine, Model, Stack};
 
 /// `DI: HALT`, among the UDGs, for the checker to return to whichever ROM it ends in.
 const LANDING: u16 = 0xFFF0;
@@ -44,20 +44,20 @@ pub struct Judge {
 impl Judge {
     pub fn new(model: Model) -> Self {
         let mut ready = console::booted(model).clone();
-        let stack = ready.peek_word(sysvar::RAMTOP) - 3;
-        if model == Model::Spectrum128 {
-            ready.memory.set_paging(0);
-            ready.poke(sysvar::BANK_M, 0);
+        let (page, line_scan) = model.rom().line_scan;
+        let stack = match model.rom().stack {
+            Stack::BelowRamtop => model.record().ramtop - 3,
+        };
+        ready.memory.page_in_rom(page);
+        if model.rom().editor.is_some() {
+            ready.poke(sysvar::BANK_M, ready.memory.latches().banks);
         }
         ready.poke_bytes(LANDING, &[0xF3, 0x76]);
         // The checker returns through the stack, or after an error through ERR_SP. Both lead here.
         ready.poke_word(stack, LANDING);
         ready.poke_word(sysvar::ERR_SP, stack);
         (ready.cpu.sp, ready.cpu.iff1, ready.cpu.iff2, ready.clock) = (stack, false, false, 0);
-        ready.cpu.pc = match model {
-            Model::Spectrum48 => address::LINE_SCAN,
-            Model::Spectrum128 => address::EDITOR_LINE_SCAN,
-        };
+        ready.cpu.pc = line_scan;
         Self { ready, frames_spent: 0 }
     }
 

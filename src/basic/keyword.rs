@@ -71,7 +71,7 @@ pub fn spelling(token: u8) -> Option<&'static str> {
 }
 
 fn first_token(model: Model) -> u8 {
-    if model == Model::Spectrum48 { RND } else { SPECTRUM }
+    model.rom().extra_keywords.first().map_or(RND, |&(token, _)| token)
 }
 
 /// Whether `code` is one of the model's keywords, and so is not a character there.

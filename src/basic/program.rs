@@ -37,17 +37,11 @@ impl Program {
 
     /// The program in a machine's memory; none if the system variables make no sense.
     pub fn in_memory(machine: &Machine) -> Option<Self> {
-        // The 128K's editor keeps its own bank on top, where a long program's end is.
-        if machine.memory.top_bank() == 7 {
-            let mut paged = machine.clone();
-            paged.memory.set_paging(0);
-            return Self::in_memory(&paged);
-        }
         let [start, variables, edit_line] =
             [sysvar::PROG, sysvar::VARS, sysvar::E_LINE].map(|at| machine.peek_word(at));
         (start > sysvar::RAMTOP && start <= variables && variables < edit_line).then(|| Self {
-            bytes: machine.peek_between(start, variables),
-            variables: machine.peek_between(variables, edit_line - 1),
+            bytes: machine.basic_memory().between(start, variables),
+            variables: machine.basic_memory().between(variables, edit_line - 1),
             ..Self::default()
         })
     }

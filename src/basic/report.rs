@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{keyword, sysvar};
-use crate::machine::{BASIC_ROM, Machine};
+use crate::machine::Machine;
 
 /// A statement's place in a program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +30,7 @@ impl fmt::Display for Place {
 /// How a run ended. It displays as on the screen: `6 Number too big, 20:2`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Report {
-    number: u8,
+    pub(crate) number: u8,
     message: String,
     pub(crate) place: Place,
 }
@@ -38,17 +38,27 @@ pub struct Report {
 impl Report {
     /// The report that the ROM is about to print.
     pub(crate) fn current(machine: &Machine) -> Self {
-        const FIRST_OF_128K: u8 = 29;
-        const MESSAGES_128K: u16 = 0x046C;
         let number = machine.peek(sysvar::ERR_NR).wrapping_add(1);
-        let message = if number >= FIRST_OF_128K && !machine.memory.basic_rom_is_paged() {
-            let start = machine.peek_word(MESSAGES_128K + 2 * u16::from(number - FIRST_OF_128K));
-            keyword::rom_words(&machine.peek_between(start, start.saturating_add(32))).next()
-        } else {
-            keyword::rom_words(&BASIC_ROM[0x1392..]).take(28).nth(number.into())
+        Self::new(number, Place::current(machine), machine)
+    }
+
+    /// `number` is one more than ERR_NR.
+    pub(crate) fn new(number: u8, place: Place, machine: &Machine) -> Self {
+        const IN_BASIC: usize = 28;
+        let rom = machine.memory.rom();
+        let message = match rom.record.editor.filter(|editor| number >= editor.messages.0) {
+            Some(editor) => {
+                let (page, (first, table)) = (rom.page(editor.page), editor.messages);
+                let entry = usize::from(table) + 2 * usize::from(number - first);
+                let start = u16::from_le_bytes([page[entry], page[entry + 1]]);
+                page.get(start.into()..).and_then(|text| keyword::rom_words(text).next())
+            }
+            None => {
+                let table = &rom.basic_page()[rom.record.basic.messages.into()..];
+                keyword::rom_words(table).take(IN_BASIC).nth(number.into())
+            }
         };
-        let message = message.unwrap_or_else(|| "Unknown report".into());
-        Self { number, message, place: Place::current(machine) }
+        Self { number, message: message.unwrap_or_else(|| "Unknown report".into()), place }
     }
 
     /// Whether it is anything but `0 OK` or `9 STOP statement`.
@@ -57,7 +67,6 @@ impl Report {
     }
 
     /// Whether the player asked for it.
-    #[cfg(feature = "window")]
     pub(crate) fn is_break(&self) -> bool {
         matches!(self.code(), 'D' | 'L')
     }

@@ -48,7 +48,7 @@ pub struct Variables(pub Vec<u8>);
 impl Variables {
     pub fn in_memory(machine: &Machine) -> Self {
         let [start, end] = [sysvar::VARS, sysvar::E_LINE].map(|at| machine.peek_word(at));
-        Self(machine.peek_between(start, end))
+        Self(machine.basic_memory().between(start, end))
     }
 
     /// Each variable, up to the end marker or to anything that makes no sense.

@@ -6,7 +6,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::basic::Dialect;
-use crate::driver::{GAMES, Game, ScreenFormat, Stroke, parse_keys, snapshot_format};
+use crate::driver::{GAMES, Game, ScreenFormat, Stroke, parse_keys};
+use crate::formats::snapshot::SnapshotFormat;
 use crate::machine::{Joystick, Model, RomFix};
 
 const STATUSES: &str = "Exit status: 0 done; 1 an error report or a failed test; 2 wrong usage or a file \
@@ -167,7 +168,7 @@ pub enum KeyboardArg {
 #[command(next_help_heading = "Reading")]
 pub struct ReadingArgs {
     /// Which Spectrum [default: 48, unless the file says otherwise]
-    #[arg(long, value_name = "MODEL", value_parser = one_of(["48", "128"], Model::named))]
+    #[arg(long, value_name = "MODEL", value_parser = one_of(Model::ALL.map(Model::option_name), Model::named))]
     pub machine: Option<Model>,
     /// Correct the ROM's SCREEN$ bug, or overrule a listing that asks for that
     #[arg(long, value_name = "FIX", value_parser = one_of(["screen", "none"], RomFix::named))]
@@ -291,7 +292,7 @@ fn screen_path(text: &str) -> Result<(PathBuf, ScreenFormat), String> {
 }
 
 fn snapshot_path(text: &str) -> Result<PathBuf, String> {
-    snapshot_format(text.as_ref()).map(|_| text.into())
+    SnapshotFormat::of_name(text.as_ref()).map(|_| text.into())
 }
 
 impl ReadingArgs {

@@ -7,7 +7,8 @@ use super::{Status, terminal};
 use crate::basic::Listing;
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
-use crate::files::{Content, Opened};
+use crate::files;
+use crate::formats::{Content, Opened};
 
 /// A tape can hold a million programs, and each warning keeps the text of its own.
 const MOST_WARNINGS: usize = 1000;
@@ -45,7 +46,7 @@ pub fn check(args: &CheckArgs) -> Result<Status> {
 
 fn examine(path: &Path, args: &CheckArgs) -> Vec<Diagnostic> {
     let options = args.reading.setup().read_options();
-    let opened = match Opened::open(path).inspect(|opened| terminal::report(&opened.notices)) {
+    let opened = match files::open(path).inspect(|opened| terminal::report(&opened.notices)) {
         Ok(Opened { content: Content::Text(source), .. }) => {
             let listing = Listing::read(source, options);
             terminal::report(&listing.layout_note());

@@ -6,44 +6,48 @@ use super::args::ConvertArgs;
 use super::{Status, terminal};
 use crate::basic::{self, Directives, Listing, Program, charset};
 use crate::diagnostic::Diagnostic;
-use crate::driver::{ScreenFormat, Target, snapshot_format};
+use crate::driver::{ScreenFormat, Target};
 use crate::error::{Error, Result};
-use crate::files::{self, Content, Opened};
+use crate::files::{self, Plan};
 use crate::formats::png;
+use crate::formats::snapshot::SnapshotFormat;
 use crate::formats::tape::{self, Header, TapeFile, tap, tzx};
+use crate::formats::{self, Content, Opened};
 use crate::machine::{Picture, RomFix, SCREEN_SIZE};
 
 pub fn convert(args: &ConvertArgs) -> Result<Status> {
-    let (output, extension) = (&args.output, files::extension(&args.output));
-    if files::is_same(&args.input, output) {
-        return Err(Error::in_file(
-            output.display(),
-            "converting a file onto itself would lose the original",
-        ));
+    let (output, extension) = (&args.output, formats::extension(&args.output));
+    let mut plan = Plan::new();
+    plan.input(&args.input, "the file to convert");
+    if output != Path::new("-") {
+        plan.output(output, "the result").is_program(true);
     }
-    let opened = Opened::open(&args.input)?;
+    plan.check()?;
+    let opened = files::open(&args.input)?;
     terminal::report(&opened.notices);
     if let Content::Tape(file) = &opened.content {
         terminal::report(&file.faults(&opened.name));
     }
     match &extension[..] {
         _ if output == Path::new("-") => terminal::result(&listing_text(opened, args)?)?,
-        "bas" | "txt" => files::write(output, listing_text(opened, args)?.as_bytes())?,
-        "tap" => {
-            files::write(output, &tap::write(tape_blocks(opened, args)?.iter().map(Vec::as_slice)))?
-        }
-        "tzx" => {
-            files::write(output, &tzx::write(tape_blocks(opened, args)?.iter().map(Vec::as_slice)))?
-        }
+        "bas" | "txt" => files::write_result(output, listing_text(opened, args)?.as_bytes())?,
+        "tap" => files::write_result(
+            output,
+            &tap::write(tape_blocks(opened, args)?.iter().map(Vec::as_slice)),
+        )?,
+        "tzx" => files::write_result(
+            output,
+            &tzx::write(tape_blocks(opened, args)?.iter().map(Vec::as_slice)),
+        )?,
         "png" | "scr" => {
             let (screen, border) = screen(opened)?;
             let is_png = ScreenFormat::of(output) == Ok(ScreenFormat::Png);
-            files::write(
+            files::write_result(
                 output,
                 &if is_png { png::write(&Picture::of_screen(&screen, border)) } else { screen },
             )?;
         }
-        _ if snapshot_format(output).is_ok() => snapshot(opened, args)?,
+        _ if SnapshotFormat::of_name(output).is_ok() => snapshot(opened, args)?,
         _ => {
             return Err(Error::in_file(
                 output.display(),
@@ -68,7 +72,7 @@ fn tape_blocks(opened: Opened, args: &ConvertArgs) -> Result<Vec<Vec<u8>>> {
     let (mut program, directives) = program(opened, args)?;
     if directives.rom_fix == Some(RomFix::Screen) {
         let lost = Diagnostic::note("lost", "a tape cannot ask for the SCREEN$ correction");
-        terminal::report([&lost.help("run it with `--rom-fix screen`")]);
+        terminal::report([&lost.with_help("run it with `--rom-fix screen`")]);
     }
     let stem = Target::File(args.input.clone()).stem();
     program
@@ -121,11 +125,12 @@ fn program(
             if count > 1 && args.program.is_none() {
                 let choice = format!("this is the first of {count} programs");
                 let choice = Diagnostic::note("choice", choice).in_file(&name);
-                terminal::report([&choice.help("`--program 2` takes the next")]);
+                terminal::report([&choice.with_help("`--program 2` takes the next")]);
             }
             tape::programs(&file.tape).nth(wanted - 1)
         }
-        Content::Snapshot(_, machine) => {
+        Content::Snapshot(snapshot) => {
+            let machine = snapshot.machine;
             directives.rom_fix = Some(machine.memory.rom_fix());
             Program::in_memory(&machine).filter(|program| !program.bytes.is_empty() && wanted == 1)
         }
@@ -158,7 +163,7 @@ fn screen(Opened { name, content, .. }: Opened) -> Result<(Vec<u8>, u8)> {
     const WHITE: u8 = 7;
     let found = match content {
         Content::Screen(screen) => Some((screen, WHITE)),
-        Content::Snapshot(_, machine) => Some((machine.screen().into(), machine.devices.border())),
+        Content::Snapshot(it) => Some((it.machine.screen().into(), it.machine.devices.border())),
         Content::Tape(file) => {
             let mut pairs = file.tape.data().zip(file.tape.data().skip(1));
             let data = pairs
@@ -185,6 +190,6 @@ fn snapshot(opened: Opened, args: &ConvertArgs) -> Result<()> {
     }
     let loaded = args.reading.setup().load(opened)?;
     terminal::report(&loaded.notices);
-    terminal::report(&loaded.driver.save_snapshot(&args.output)?);
+    terminal::report(&files::write_snapshot(&args.output, &loaded.driver)?);
     Ok(())
 }

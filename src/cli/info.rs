@@ -4,13 +4,14 @@ use super::args::InfoArgs;
 use super::{Status, terminal};
 use crate::basic::{Listing, Program, console};
 use crate::error::Result;
-use crate::files::{Content, Opened};
+use crate::files;
 use crate::formats::tape::{Header, TapeFile};
+use crate::formats::{Content, Opened};
 use crate::machine::tape::{Block, parity};
-use crate::machine::{Machine, Model, RomFix};
+use crate::machine::{Machine, RomFix};
 
 pub fn info(args: &InfoArgs) -> Result<Status> {
-    let Opened { name, content, notices } = Opened::open(&args.file)?;
+    let Opened { name, content, notices, .. } = files::open(&args.file)?;
     terminal::report(&notices);
     let (mut faults, mut errors) = (Vec::new(), Ok(()));
     let lines = match content {
@@ -27,9 +28,7 @@ pub fn info(args: &InfoArgs) -> Result<Status> {
             faults = file.faults(&name);
             tape(&file)
         }
-        Content::Snapshot(format, machine) => {
-            snapshot(&format!("{format:?}").to_uppercase(), &machine)
-        }
+        Content::Snapshot(it) => snapshot(&format!("{:?}", it.format).to_uppercase(), &it.machine),
         Content::Screen(screen) => vec![format!("screen, {} bytes", screen.len())],
     };
     terminal::result(&format!("{name}: {}\n", lines.join("\n")))?;
@@ -106,8 +105,10 @@ fn snapshot(format: &str, machine: &Machine) -> Vec<String> {
         format!("border: {}", machine.devices.border()),
     ];
     lines.extend(
-        (machine.model() == Model::Spectrum128)
-            .then(|| format!("paging: {:02X}", machine.memory.paging())),
+        machine
+            .model()
+            .has_banks()
+            .then(|| format!("paging: {:02X}", machine.memory.latches().banks)),
     );
     lines.extend((machine.memory.rom_fix() == RomFix::Screen).then(|| "rom-fix: screen".into()));
     lines.extend(

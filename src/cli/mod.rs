@@ -32,6 +32,8 @@ enum Status {
 /// The whole of the `typein` command. It is not part of the library's API.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
+    #[cfg(all(feature = "window", target_os = "linux"))]
+    crate::desktop::use_no_input_method();
     interrupt::install();
     let outcome = match cli.command.unwrap_or(Command::Run(cli.run.into())) {
         Command::Run(args) => run::run(&args),

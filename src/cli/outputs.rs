@@ -21,7 +21,6 @@ type Writer = BufWriter<File>;
 
 pub struct Outputs<'a> {
     args: &'a OutputArgs,
-    probes: Probes,
     transcript: Option<(Spool, Writer)>,
     printer: Option<(Spool, Writer)>,
     wav: Option<(Spool, (WavRecorder<Writer>, Mixer))>,
@@ -39,23 +38,21 @@ fn spooled<T>(
 }
 
 impl<'a> Outputs<'a> {
-    /// Fails now for a file that could not be written later.
-    pub fn open(args: &'a OutputArgs, target: &Target) -> Result<Self> {
-        args.screenshot
-            .iter()
-            .map(|(path, _)| path)
-            .chain(&args.save)
-            .try_for_each(|path| files::check_writable(path))?;
-        let probes = Probes {
+    /// What must be watched to make the outputs that `args` ask for.
+    pub fn probes(args: &OutputArgs) -> Probes {
+        Probes {
+            saved: Some(Vec::new()),
             printout: (args.transcript.is_some() || args.printer.is_some()).then(Printout::default),
             profile: args.profile.then(Profile::default),
             trace: args.trace.then(String::new),
             cross_check: args.cross_check.then(|| CrossCheck::new().into()),
             ..Probes::default()
-        };
+        }
+    }
+
+    pub fn open(args: &'a OutputArgs, target: &Target) -> Result<Self> {
         Ok(Self {
             args,
-            probes,
             transcript: spooled(&args.transcript, Ok)?,
             printer: spooled(&args.printer, Ok)?,
             wav: spooled(&args.wav, |writer| {
@@ -66,37 +63,35 @@ impl<'a> Outputs<'a> {
         })
     }
 
-    /// Runs a frame, and records it. Returns notices.
-    pub fn frame(&mut self, driver: &mut Driver) -> Result<Vec<Diagnostic>> {
-        driver.frame(&mut self.probes);
-        if let Some(trace) = self.probes.trace.as_mut().filter(|trace| !trace.is_empty())
+    /// Records the frame that has just ended. Returns notices.
+    pub fn add_frame(&mut self, driver: &Driver, probes: &mut Probes) -> Result<Vec<Diagnostic>> {
+        if let Some(trace) = probes.trace.as_mut().filter(|trace| !trace.is_empty())
             && !terminal::log(&std::mem::take(trace))
         {
-            self.probes.trace = None;
+            probes.trace = None;
         }
-        self.drain_printout()?;
-        let machine = &driver.machine;
+        self.drain_printout(probes)?;
         if let Some((spool, (recorder, mixer))) = &mut self.wav {
-            spool.check(recorder.add(mixer.mix(machine, 1.0))).inspect_err(|_| self.wav = None)?;
+            spool.check(recorder.add(driver.mix(mixer, 1.0))).inspect_err(|_| self.wav = None)?;
         }
         if let Some((spool, (recorder, picture))) = &mut self.gif {
-            picture.draw(machine, Exposure::Beam, machine.flash_is_swapped());
+            driver.draw(picture, Exposure::Beam, driver.flash_is_swapped());
             spool
-                .check(recorder.add(picture, 1.0 / machine.model().frames_per_second()))
+                .check(recorder.add(picture, 1.0 / driver.model().frames_per_second()))
                 .inspect_err(|_| self.gif = None)?;
         }
-        if let Some(difference) = self.probes.difference.take() {
-            let message = format!("cross-check, in frame {}: {difference}", driver.frames);
+        if let Some(difference) = probes.difference.take() {
+            let message = format!("cross-check, in frame {}: {difference}", driver.frames());
             return Err(Error::new(
                 ErrorKind::Program,
                 [Diagnostic::error("cross-check", message)],
             ));
         }
-        self.tape_out.collect(&mut driver.machine.devices.deck.take_saved())
+        self.tape_out.collect(&probes.saved.as_mut().map(std::mem::take).unwrap_or_default())
     }
 
-    fn drain_printout(&mut self) -> Result<()> {
-        let Some(Printout { screen, printer, .. }) = &mut self.probes.printout else {
+    fn drain_printout(&mut self, probes: &mut Probes) -> Result<()> {
+        let Some(Printout { screen, printer, .. }) = &mut probes.printout else {
             return Ok(());
         };
         for (sheet, output) in [(screen, &mut self.transcript), (printer, &mut self.printer)] {
@@ -109,10 +104,15 @@ impl<'a> Outputs<'a> {
     }
 
     /// Writes all that can be written, and then fails with all that could not.
-    pub fn finish(mut self, driver: &Driver, exposure: Exposure) -> Result<()> {
+    pub fn finish(
+        mut self,
+        driver: &Driver,
+        probes: &mut Probes,
+        exposure: Exposure,
+    ) -> Result<()> {
         let say = |notices: Vec<Diagnostic>| terminal::report(&notices);
-        self.probes.printout.iter_mut().for_each(Printout::finish);
-        let mut outcomes = vec![self.tape_out.flush().map(say), self.drain_printout()];
+        probes.printout.iter_mut().for_each(Printout::finish);
+        let mut outcomes = vec![self.tape_out.flush().map(say), self.drain_printout(probes)];
         let close = |spool: Spool, flushed| spool.check(flushed).and_then(|()| spool.finish());
         outcomes.extend(
             [self.transcript, self.printer]
@@ -123,18 +123,19 @@ impl<'a> Outputs<'a> {
         outcomes.extend(self.wav.map(|(spool, (recorder, _))| close(spool, recorder.finish())));
         outcomes.extend(self.gif.map(|(spool, (mut recorder, _))| {
             // The last picture is the one that people look at, so it must be whole.
-            let last = recorder.add(&Picture::of(&driver.machine, exposure), 0.0);
+            let last = recorder.add(&driver.picture(exposure), 0.0);
             close(spool, last.and_then(|()| recorder.finish()))
         }));
         outcomes.extend(
             self.args
                 .screenshot
                 .iter()
-                .map(|(path, format)| files::write(path, &format.capture(driver, exposure))),
+                .map(|(path, format)| files::write_result(path, &format.capture(driver, exposure))),
         );
-        outcomes.extend(self.args.save.iter().map(|path| driver.save_snapshot(path).map(say)));
-        let profile = self.probes.profile.iter().map(|profile| profile_table(profile, driver));
-        for text in profile.chain(self.probes.cross_check.iter().map(|check| check.summary())) {
+        outcomes
+            .extend(self.args.save.iter().map(|path| files::write_snapshot(path, driver).map(say)));
+        let profile = probes.profile.iter().map(|profile| profile_table(profile, driver));
+        for text in profile.chain(probes.cross_check.iter().map(|check| check.summary())) {
             terminal::log(&text);
         }
         Error::gather(outcomes)
@@ -147,7 +148,7 @@ fn profile_table(profile: &Profile, driver: &Driver) -> String {
     let total = lines.iter().map(|(_, cost)| cost.t_states).sum::<u64>().max(1) as f64;
     let mut table = String::from(" line   seconds  share     count\n");
     for (number, cost) in lines {
-        let source = driver.origin.listing.as_ref().and_then(|listing| {
+        let source = driver.origin().listing.as_ref().and_then(|listing| {
             let line = listing.lines.iter().find(|line| line.number == *number)?;
             Some(
                 listing.source.text[line.span(0..line.text.len(), &listing.source)]

@@ -1,5 +1,6 @@
 //! Where SAVE goes.
 
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -7,74 +8,100 @@ use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::formats::MOST_BYTES;
-use crate::formats::tape::tap;
+use crate::formats::tape::{Header, tap};
 
 /// Each write copies the whole file, so a program that saves in a loop is not written for each time.
 const LEAST_INTERVAL: Duration = Duration::from_millis(500);
+/// A block's length, flag and checksum.
+const FRAMING: usize = 4;
 
 pub struct TapeOut {
     /// None until the first SAVE, unless the user named it.
     path: Option<PathBuf>,
     stem: String,
     unwritten: Vec<u8>,
+    /// The bytes that the tape can still take.
+    room: usize,
     last_written: Option<Instant>,
 }
 
 impl TapeOut {
     pub fn open(path: Option<&Path>, stem: String) -> Result<Self> {
-        if let Some(path) = path {
-            files::check_writable(path)?;
-            existing(path)?;
-        }
-        Ok(Self { path: path.map(Into::into), stem, unwritten: Vec::new(), last_written: None })
+        let room = MOST_BYTES - path.map(existing).transpose()?.map_or(0, |tape| tape.len());
+        Ok(Self {
+            path: path.map(Into::into),
+            stem,
+            unwritten: Vec::new(),
+            room,
+            last_written: None,
+        })
     }
 
     /// Takes the blocks that have been saved. Returns notices.
-    pub fn collect(&mut self, saved: &mut Vec<Vec<u8>>) -> Result<Vec<Diagnostic>> {
-        if saved.is_empty() && self.unwritten.is_empty() {
-            return Ok(Vec::new());
+    pub fn collect(&mut self, saved: &[Vec<u8>]) -> Result<Vec<Diagnostic>> {
+        for block in saved {
+            let stored = tap::write([&block[..]]);
+            // A header is of no use without its data, so it needs room for both.
+            let data = Header::of(block).map_or(0, |header| usize::from(header.length) + FRAMING);
+            if stored.len() + data > self.room {
+                self.room = 0;
+                return Err(self.overflow());
+            }
+            self.room -= stored.len();
+            self.unwritten.extend(stored);
         }
-        self.unwritten.extend(tap::write(std::mem::take(saved).iter().map(Vec::as_slice)));
-        if self.last_written.is_some_and(|time| time.elapsed() < LEAST_INTERVAL) {
-            Ok(Vec::new())
-        } else {
+        let is_due = |written: Instant| written.elapsed() >= LEAST_INTERVAL;
+        if !self.unwritten.is_empty() && self.last_written.is_none_or(is_due) {
             self.flush()
+        } else {
+            Ok(Vec::new())
         }
     }
 
+    fn overflow(&self) -> Error {
+        let message = format!("SAVE would take it over the limit of {} MiB", MOST_BYTES >> 20);
+        let error = Diagnostic::error("file", message).in_file(self.name().display());
+        error.with_help("the saves before this one are kept").into()
+    }
+
+    fn name(&self) -> PathBuf {
+        self.path.clone().unwrap_or_else(|| format!("{}-saved.tap", self.stem).into())
+    }
+
+    /// Saves that cannot be added to the tape begin another, which takes its place.
     pub fn flush(&mut self) -> Result<Vec<Diagnostic>> {
-        let mut notices = Vec::new();
         if self.unwritten.is_empty() {
-            return Ok(notices);
+            return Ok(Vec::new());
         }
         self.last_written = Some(Instant::now());
-        match &self.path {
-            Some(path) => {
-                let tape = [existing(path)?, self.unwritten.clone()].concat();
-                if tape.len() > MOST_BYTES {
-                    self.unwritten.clear();
-                    return Err(Error::in_file(
-                        path.display(),
-                        format!("SAVE would take it over the limit of {} MiB", MOST_BYTES >> 20),
-                    ));
-                }
-                files::write(path, &tape)?;
+        let blocks = std::mem::take(&mut self.unwritten);
+        self.append(&blocks).map_err(|error| {
+            let cause = error.diagnostics()[0].clone();
+            let (error, kept) = files::rescue(&self.name(), Cursor::new(&blocks), cause);
+            match kept {
+                Some(path) => self.path = Some(path),
+                None => self.unwritten = blocks,
             }
-            None => {
-                let path =
-                    files::write_new(&format!("{}-saved", self.stem), "tap", &self.unwritten)?;
-                notices.push(Diagnostic::note("save", format!("SAVE goes to {}", path.display())));
-                self.path = Some(path);
-            }
+            error
+        })
+    }
+
+    fn append(&mut self, blocks: &[u8]) -> Result<Vec<Diagnostic>> {
+        if let Some(path) = &self.path {
+            files::write(path, &[&existing(path)?, blocks].concat())?;
+            return Ok(Vec::new());
         }
-        self.unwritten.clear();
-        Ok(notices)
+        let path = files::write_new(&format!("{}-saved", self.stem), "tap", blocks)?;
+        let notice = Diagnostic::note("save", format!("SAVE goes to {}", path.display()));
+        self.path = Some(path);
+        Ok(vec![notice])
     }
 }
 
 /// Adding to anything but a whole TAP would spoil both it and what is saved.
 fn existing(path: &Path) -> Result<Vec<u8>> {
-    let bytes = if path.is_file() { files::read(path)? } else { Vec::new() };
+    let is_kept = path.is_file() && !files::is_stream(path);
+    let bytes = if is_kept { files::read(path)? } else { Vec::new() };
     if tap::is_whole(&bytes) {
         Ok(bytes)
     } else {

@@ -41,7 +41,7 @@ pub fn with_option(diagnostic: &Diagnostic) -> Diagnostic {
         Setting::Rom => "--rom".into(),
     };
     let other_help = diagnostic.help.iter().map(|help| format!("; {help}")).collect::<String>();
-    diagnostic.clone().help(format!("`{option}` {effect}{other_help}"))
+    diagnostic.clone().with_help(format!("`{option}` {effect}{other_help}"))
 }
 
 fn harmless(text: &str) -> String {

@@ -2,40 +2,56 @@
 
 use super::args::TestArgs;
 use super::{Status, terminal};
-use crate::error::Result;
-use crate::files;
+use crate::error::{Error, Result};
+use crate::files::{self, Plan};
 use crate::testing::{Finished, Suite, junit};
 
 pub fn test(args: &TestArgs) -> Result<Status> {
-    let mut suite = Suite::load(&args.paths, args.filter.as_deref(), args.coverage.is_some())?;
-    args.junit.iter().chain(&args.coverage).try_for_each(|path| files::check_writable(path))?;
-    suite.updates = args.update;
+    let suite = Suite::load(&args.paths, args.filter.as_deref());
+    let mut plan = Plan::new();
+    suite.add_files(&mut plan, args.update);
+    args.junit.iter().for_each(|path| _ = plan.output(path, "the JUnit report"));
+    args.coverage.iter().for_each(|path| _ = plan.output(path, "the coverage report"));
 
-    let (mut results, mut printed) = (Vec::<Finished>::new(), Ok(()));
-    let updated = suite.run(|test| {
+    // An earlier run's report must not outlive this one, however it ends.
+    if let Some(path) = args.junit.as_ref().filter(|path| !files::is_stream(path)) {
+        plan.check_path(path)?;
+        files::write(path, &junit::report(&[], Some(&Error::input("the run did not finish"))))?;
+    }
+    let mut results = Vec::new();
+    let outcome = plan.check().and_then(|()| run(suite, args, &mut results));
+    let report = junit::report(&results, outcome.as_ref().err());
+    let written = args.junit.iter().try_for_each(|path| files::write_result(path, &report));
+    Error::gather([outcome, written])?;
+    Ok(if results.iter().any(|test| test.failure.is_some()) {
+        Status::Failed
+    } else {
+        Status::Done
+    })
+}
+
+fn run(suite: Suite, args: &TestArgs, results: &mut Vec<Finished>) -> Result<()> {
+    terminal::report(suite.notices());
+    let mut printed = Ok(());
+    let summary = suite.run(args.update, args.coverage.is_some(), |test| {
         let is_first = results.last().is_none_or(|last| last.script != test.script);
         let heading = if is_first { format!("{}\n", test.script) } else { String::new() };
         let line = match &test.failure {
             None => format!("  ok    {}\n", test.name),
-            Some((_, account)) => format!("  FAIL  {}\n\n{account}\n", test.name),
+            Some(account) => format!("  FAIL  {}\n\n{account}\n", test.name),
         };
         printed = std::mem::replace(&mut printed, Ok(())).and(terminal::result(&(heading + &line)));
         results.push(test);
     })?;
 
-    let mut summary: String =
-        updated.iter().map(|path| format!("updated {}\n", path.display())).collect();
-    if let Some(path) = &args.junit {
-        files::write(path, &junit(&results))?;
-    }
-    if let Some((path, coverage)) = args.coverage.as_ref().zip(suite.coverage) {
-        files::write(path, coverage.lcov().as_bytes())?;
-        summary += &coverage.summary();
+    let mut text: String =
+        summary.updated.iter().map(|path| format!("updated {}\n", path.display())).collect();
+    if let Some((path, coverage)) = args.coverage.as_ref().zip(summary.coverage) {
+        terminal::report(coverage.gaps());
+        files::write_result(path, coverage.lcov().as_bytes())?;
+        text += &coverage.summary();
     }
     let failed = results.iter().filter(|test| test.failure.is_some()).count();
-    printed.and(terminal::result(&format!(
-        "{summary}\n{} passed, {failed} failed\n",
-        results.len() - failed
-    )))?;
-    Ok(if failed == 0 { Status::Done } else { Status::Failed })
+    let passed = results.len() - failed;
+    printed.and(terminal::result(&format!("{text}\n{passed} passed, {failed} failed\n")))
 }

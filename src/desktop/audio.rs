@@ -13,7 +13,11 @@ impl Audio {
         Err("this typein was built without it".into())
     }
 
-    pub fn play(&mut self, _: &crate::machine::Machine, _: f64, _: f32) -> Result<(), String> {
+    pub fn play(
+        &mut self,
+        _: &crate::driver::Driver,
+        _: crate::player::Sound,
+    ) -> Result<(), String> {
         match *self {}
     }
 }
@@ -29,7 +33,9 @@ mod device {
     use rodio::{ChannelCount, DeviceSinkBuilder, SampleRate, Source};
     use rtrb::{Consumer, Producer, RingBuffer};
 
-    use crate::machine::{Machine, Mixer};
+    use crate::driver::Driver;
+    use crate::machine::Mixer;
+    use crate::player::Sound;
 
     /// Seconds of sound that should still be queued when a frame's is added, and the most allowed.
     const USUAL_QUEUE: f64 = 0.035;
@@ -38,7 +44,7 @@ mod device {
     /// The most that the sound is stretched by, which is a seventeenth of a semitone.
     const MOST_STRETCH: f64 = 0.0035;
     /// Frames in a row for which the device takes nothing, before it is given up.
-    const PATIENCE: u32 = 100;
+    const MOST_REFUSALS: u32 = 100;
 
     pub struct Audio {
         queue: Producer<f32>,
@@ -85,17 +91,17 @@ mod device {
             })
         }
 
-        /// Queues the frame that `machine` has just completed. It fails when the device has died.
-        pub fn play(&mut self, machine: &Machine, speed: f64, volume: f32) -> Result<(), String> {
+        /// Queues the frame that `driver` has just completed. It fails when the device has died.
+        pub fn play(&mut self, driver: &Driver, sound: Sound) -> Result<(), String> {
             let queued = (self.queue.buffer().capacity() - self.queue.slots()) as f64 / self.rate;
             self.level += (queued - self.level) / 25.0;
             let stretch = 1.0
                 + (MOST_STRETCH * 4.0 * (1.0 - self.level / USUAL_QUEUE))
                     .clamp(-MOST_STRETCH, MOST_STRETCH);
-            let samples = self.mixer.mix(machine, stretch / speed);
+            let samples = driver.mix(&mut self.mixer, stretch / sound.speed);
             if queued > LONGEST_QUEUE {
                 self.refusals += 1;
-                return if self.refusals < PATIENCE {
+                return if self.refusals < MOST_REFUSALS {
                     Ok(())
                 } else {
                     Err("the sound device has stopped".into())
@@ -104,8 +110,8 @@ mod device {
             self.refusals = 0;
             // After a pause or a stall, silence gives the queue its margin back.
             let margin = if queued == 0.0 { (USUAL_QUEUE * self.rate) as usize } else { 0 };
-            for sample in
-                std::iter::repeat_n(0.0, margin).chain(samples.iter().map(|sample| sample * volume))
+            for sample in std::iter::repeat_n(0.0, margin)
+                .chain(samples.iter().map(|sample| sample * sound.level))
             {
                 let _ = self.queue.push(sample);
             }

@@ -1,11 +1,10 @@
 //! The help screen: the shortcuts, and the Spectrum's keyboard with the legends that the ROM gives it.
 
 use super::canvas::{Canvas, Colour, Font};
-use super::input::KeyboardMode;
-use super::shortcuts::SHORTCUTS;
-use super::view::{LINE, Layout};
+use super::layout::{LINE, Layout};
 use crate::basic::{charset, keyword};
 use crate::driver::Legends;
+use crate::player::{KeyboardMode, SHORTCUTS};
 
 const WHITE: Colour = 0xF0_F0F0;
 const GREY: Colour = 0xA0_A0A0;
@@ -30,8 +29,10 @@ struct Page<'a> {
 pub fn draw(canvas: &mut Canvas, layout: Layout, mode: KeyboardMode) {
     let mut page = Page { canvas, layout };
     let per_column = SHORTCUTS.len().div_ceil(2);
-    let keys =
-        SHORTCUTS.iter().map(|it| (it.3, it.4)).chain([("Esc", "BREAK, or close this help")]);
+    let keys = SHORTCUTS
+        .iter()
+        .map(|it| (it.name, it.meaning))
+        .chain([("Esc", "BREAK, or close this help")]);
     for (index, (key, meaning)) in keys.enumerate() {
         let (x, y) = (6 + 140 * (index / per_column), 4 + LINE * (index % per_column));
         page.text(x, y, key, YELLOW);

@@ -3,7 +3,8 @@
 
 use minifb::{MouseButton, MouseMode, Window};
 
-use super::input::{Button, Event};
+use super::layout::Layout;
+use crate::player::{Button, Event};
 
 pub struct Buttons {
     #[cfg(target_os = "linux")]
@@ -20,10 +21,10 @@ impl Buttons {
         }
     }
 
-    pub fn events(&mut self, window: &Window) -> Vec<Event> {
+    pub fn events(&mut self, window: &Window, layout: &Layout) -> Vec<Event> {
         #[cfg(target_os = "linux")]
         if let Some(server) = &self.server {
-            return x11::events(server);
+            return x11::events(server, layout);
         }
         let (x, y) = window.get_unscaled_mouse_pos(MouseMode::Pass).unwrap_or_default();
         let buttons = [(MouseButton::Left, Button::Left), (MouseButton::Right, Button::Right)];
@@ -31,7 +32,7 @@ impl Buttons {
             |((polled, button), was_down)| {
                 let is_down = window.get_mouse_down(polled);
                 let event = if is_down {
-                    Event::Press(button, x as i32, y as i32)
+                    Event::Press(button, layout.on_paper(x as i32, y as i32))
                 } else {
                     Event::Release(button)
                 };
@@ -49,7 +50,7 @@ mod x11 {
     use x11rb::protocol::xproto::{ConnectionExt, CreateWindowAux, EventMask, WindowClass};
     use x11rb::rust_connection::RustConnection;
 
-    use super::{Button, Event};
+    use super::{Button, Event, Layout};
 
     /// Only one client may hear a window's buttons, so we lay an invisible window of our own over it.
     pub fn listen(parent: u32) -> Option<RustConnection> {
@@ -79,7 +80,7 @@ mod x11 {
         Some(server)
     }
 
-    pub fn events(server: &RustConnection) -> Vec<Event> {
+    pub fn events(server: &RustConnection, layout: &Layout) -> Vec<Event> {
         let button = |number: u8| {
             [(1, Button::Left), (3, Button::Right)]
                 .into_iter()
@@ -89,9 +90,10 @@ mod x11 {
         let events =
             std::iter::from_fn(|| server.poll_for_event().ok().flatten()).filter_map(|event| {
                 match event {
-                    ServerEvent::ButtonPress(it) => {
-                        Some(Event::Press(button(it.detail)?, it.event_x.into(), it.event_y.into()))
-                    }
+                    ServerEvent::ButtonPress(it) => Some(Event::Press(
+                        button(it.detail)?,
+                        layout.on_paper(it.event_x.into(), it.event_y.into()),
+                    )),
                     ServerEvent::ButtonRelease(it) => Some(Event::Release(button(it.detail)?)),
                     _ => None,
                 }

@@ -1,49 +1,28 @@
-//! What the window shows: the picture in whole pixels, with hints below it and messages over it.
+//! What the window shows: the picture in whole pixels, with hints below it and notices over it.
 
 use super::canvas::{Canvas, Colour, Font};
 use super::help;
-use super::input::KeyboardMode;
-use super::messages::wrapped;
-use super::player::Player;
+use super::layout::{LINE, Layout, panel_height};
 use crate::machine::{PALETTE, Picture};
+use crate::player::{KeyboardMode, Notice, Player};
 
-/// A line of text, in the Spectrum's pixels.
-pub const LINE: usize = 7;
+const COLUMNS: usize = 76;
+const MOST_NOTICE_LINES: usize = 3;
+const MOST_ERROR_LINES: usize = 24;
 const MOST_HINTS: usize = 3;
 /// The window does not say when it has been uncovered, so it is drawn this often regardless.
 const REFRESH_FRAMES: usize = 25;
 const BACKGROUND: Colour = 0x10_1010;
 const TEXT: Colour = 0xF0_F0F0;
-const FAULT: Colour = 0x60_0808;
-
-/// Where the picture is in the window.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Layout {
-    window: (usize, usize),
-    pub scale: usize,
-    pub left: usize,
-    pub top: usize,
-}
-
-impl Layout {
-    /// The nearest place on the paper, with Y upward, as the mouse gives it.
-    pub fn on_paper(&self, x: i32, y: i32) -> (u8, u8) {
-        let along = |at: i32, edge: usize, border: usize| {
-            (at - edge as i32).div_euclid(self.scale as i32) - border as i32
-        };
-        let (x, y) =
-            (along(x, self.left, Picture::LEFT_BORDER), along(y, self.top, Picture::TOP_BORDER));
-        (x.clamp(0, 255) as u8, 191 - y.clamp(0, 191) as u8)
-    }
-}
+const ERROR: Colour = 0x60_0808;
 
 /// All that is drawn besides the picture.
 #[derive(Default, PartialEq)]
 struct Scene {
     layout: Layout,
     hints: Vec<String>,
-    messages: Vec<String>,
-    fault: Option<String>,
+    notices: Vec<String>,
+    error: Vec<String>,
     help: Option<KeyboardMode>,
 }
 
@@ -54,49 +33,55 @@ pub struct View {
     frames_unchanged: usize,
 }
 
-fn hint_lines(hints: &[String]) -> Vec<String> {
-    hints.iter().take(MOST_HINTS).flat_map(|hint| wrapped(hint)).take(MOST_HINTS).collect()
+pub fn hint_lines(player: &Player) -> Vec<String> {
+    let hints = player.hints().iter().take(MOST_HINTS);
+    hints.flat_map(|hint| wrapped(hint)).take(MOST_HINTS).collect()
+}
+
+/// The terminal has each diagnostic whole, so a summary is enough here.
+fn notice_lines(player: &Player) -> Vec<String> {
+    let text = |notice: &Notice| match notice {
+        Notice::Confirmation(text) => text.clone(),
+        Notice::Diagnostic(diagnostic) => diagnostic.summary(),
+    };
+    let lines =
+        player.notices().flat_map(|it| wrapped(&text(it)).into_iter().take(MOST_NOTICE_LINES));
+    let mut lines: Vec<_> = lines.collect();
+    lines.split_off(lines.len().saturating_sub(MOST_NOTICE_LINES))
+}
+
+fn error_lines(player: &Player) -> Vec<String> {
+    let Some(error) = player.error() else { return Vec::new() };
+    let texts = error.diagnostics().iter().map(|diagnostic| format!("{diagnostic}\n\n"));
+    let lines = texts.flat_map(|text| text.lines().flat_map(wrapped).collect::<Vec<_>>());
+    lines.take(MOST_ERROR_LINES - 1).chain(["Esc closes this.".into()]).collect()
+}
+
+fn wrapped(text: &str) -> Vec<String> {
+    let (mut lines, mut rest) = (Vec::new(), text.trim_end());
+    while let Some((limit, _)) = rest.char_indices().nth(COLUMNS) {
+        let end = rest[..limit].rfind(' ').filter(|&space| space > COLUMNS / 2).unwrap_or(limit);
+        lines.push(rest[..end].into());
+        rest = rest[end..].trim_start();
+    }
+    lines.push(rest.into());
+    lines
 }
 
 impl View {
-    pub fn new(hints: &[String]) -> Self {
-        Self { scene: Scene { hints: hint_lines(hints), ..Scene::default() }, ..Self::default() }
-    }
-
-    /// In the Spectrum's pixels.
-    fn strip_height(&self) -> usize {
-        if self.scene.hints.is_empty() { 0 } else { LINE * self.scene.hints.len() + 3 }
-    }
-
-    pub fn natural_size(&self, scale: usize) -> (usize, usize) {
-        (Picture::WIDTH * scale, (Picture::HEIGHT + self.strip_height()) * scale)
-    }
-
-    /// In a window with no room for them below, hints go over the bottom border.
-    pub fn layout(&self, (width, height): (usize, usize)) -> Layout {
-        let scale = (width / Picture::WIDTH).min(height / Picture::HEIGHT).max(1);
-        let (used_width, used_height) = self.natural_size(scale);
-        Layout {
-            window: (width.max(1), height.max(1)),
-            scale,
-            left: width.saturating_sub(used_width) / 2,
-            top: height.saturating_sub(used_height) / 2,
-        }
-    }
-
     /// None if the window already shows it.
     pub fn render(&mut self, player: &mut Player, layout: Layout) -> Option<&Canvas> {
         let scene = Scene {
             layout,
-            hints: hint_lines(&player.hints),
-            messages: player.messages.lines(),
-            fault: player.messages.fault.clone(),
-            help: player.shows_help.then_some(player.keyboard.mode),
+            hints: hint_lines(player),
+            notices: notice_lines(player),
+            error: error_lines(player),
+            help: player.help(),
         };
         self.frames_unchanged += 1;
         if player.update_picture() || scene != self.scene {
             self.scene = scene;
-            self.draw(&player.picture);
+            self.draw(player.picture());
         } else if self.frames_unchanged < REFRESH_FRAMES {
             return None;
         }
@@ -125,19 +110,16 @@ impl View {
             return help::draw(&mut self.canvas, layout, mode);
         }
         let hints_top = (top + Picture::HEIGHT * scale)
-            .min(window.1.saturating_sub(self.strip_height() * scale));
+            .min(window.1.saturating_sub(panel_height(self.scene.hints.len()) * scale));
         panel(&mut self.canvas, layout, hints_top, &self.scene.hints, BACKGROUND);
-        panel(&mut self.canvas, layout, top, &self.scene.messages, BACKGROUND);
-        let fault: Vec<_> = self
-            .scene
-            .fault
-            .iter()
-            .flat_map(|text| text.lines())
-            .take(24)
-            .flat_map(wrapped)
-            .take(24)
-            .collect();
-        panel(&mut self.canvas, layout, top + Picture::TOP_BORDER * scale, &fault, FAULT);
+        panel(&mut self.canvas, layout, top, &self.scene.notices, BACKGROUND);
+        panel(
+            &mut self.canvas,
+            layout,
+            top + Picture::TOP_BORDER * scale,
+            &self.scene.error,
+            ERROR,
+        );
     }
 }
 
@@ -151,7 +133,7 @@ fn panel(
     if !lines.is_empty() {
         canvas.fill(
             (left, top),
-            (Picture::WIDTH * scale, (LINE * lines.len() + 3) * scale),
+            (Picture::WIDTH * scale, panel_height(lines.len()) * scale),
             colour,
         );
     }

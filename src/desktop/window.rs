@@ -6,9 +6,11 @@ use std::rc::Rc;
 use minifb::{InputCallback, Key, MouseMode, ScaleMode, WindowOptions};
 
 use super::canvas::Canvas;
-use super::input::Event;
+use super::keys::host_key;
+use super::layout::Layout;
 use super::pointer::Buttons;
 use crate::error::{Error, Result};
+use crate::player::Event;
 
 pub struct Window {
     window: minifb::Window,
@@ -27,8 +29,18 @@ impl InputCallback for Listener {
     }
 
     fn set_key_state(&mut self, key: Key, is_down: bool) {
+        let key = host_key(key);
         self.0.borrow_mut().push(if is_down { Event::Down(key) } else { Event::Up(key) });
     }
+}
+
+/// minifb crashes if XMODIFIERS names an input method that is not running. Xlib's own handles dead
+/// keys, which is all that the Spectrum's characters need. Call this before any thread is started.
+#[cfg(target_os = "linux")]
+#[expect(unsafe_code)]
+pub fn use_no_input_method() {
+    // SAFETY: there is no other thread yet that could be reading the environment.
+    unsafe { std::env::set_var("XMODIFIERS", "@im=none") };
 }
 
 impl Window {
@@ -66,14 +78,14 @@ impl Window {
     }
 
     /// All that has happened since the last call.
-    pub fn events(&mut self) -> Vec<Event> {
+    pub fn events(&mut self, layout: &Layout) -> Vec<Event> {
         self.window.update();
         let mut events = self.events.take();
-        events.extend(self.buttons.events(&self.window));
+        events.extend(self.buttons.events(&self.window, layout));
         events.extend(
             self.window
                 .get_unscaled_mouse_pos(MouseMode::Discard)
-                .map(|(x, y)| Event::Pointer(x as i32, y as i32)),
+                .map(|(x, y)| Event::Pointer(layout.on_paper(x as i32, y as i32))),
         );
         // No release comes for a key that is down as the focus goes.
         let is_active = self.window.is_active();

@@ -33,12 +33,12 @@ pub struct Diagnostic {
     /// None when it is about the whole file.
     pub(crate) span: Option<Range<usize>>,
     pub(crate) help: Option<String>,
-    pub(crate) remedy: Option<&'static Remedy>,
+    pub(crate) remedy: Option<Remedy>,
     pub(crate) notes: Vec<String>,
 }
 
 /// A setting that would help. Each front end has its own way to name one, such as an option.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Remedy {
     pub setting: Setting,
     /// What it does, as the rest of a sentence: "runs it as Sinclair made it".
@@ -83,11 +83,11 @@ impl Diagnostic {
         self.in_source(&Source::new(name.to_string(), String::new()))
     }
 
-    pub(crate) fn help(self, help: impl Into<String>) -> Self {
+    pub(crate) fn with_help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
     }
 
-    pub(crate) fn with_remedy(self, remedy: &'static Remedy) -> Self {
+    pub(crate) fn with_remedy(self, remedy: Remedy) -> Self {
         Self { remedy: Some(remedy), ..self }
     }
 
@@ -108,6 +108,11 @@ impl Diagnostic {
     /// What it says, without the place.
     pub fn message(&self) -> &str {
         &self.message
+    }
+
+    /// The likely cause, or what to do.
+    pub fn help(&self) -> Option<&str> {
+        self.help.as_deref()
     }
 
     /// The name of the file that it is about.

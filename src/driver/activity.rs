@@ -1,13 +1,34 @@
 //! What the program is doing about input: waiting for it, polling for it, or neither.
+//!
+//! Each frame begins in [`State::Running`], and may end in another state:
+//!
+//! ```text
+//! Running --- the ROM looks for a key and finds none ---> Waiting(Prompt, Input, Scroll or StartTape)
+//! Running --- the frame ends in PAUSE 0 ----------------> Waiting(Pause)
+//! Running --- the frame ends in a timed PAUSE ----------> Pausing
+//! ```
+//!
+//! A poll takes no time, so it is not a state. [`Polls`] is the history of those since the last wait.
 
+use super::polling::{self, Input, Site};
+use super::port_reads::PortReads;
+use super::timings::Timings;
 use crate::basic::{self, console, sysvar};
-use crate::machine::{Hooks, Machine, PAGE_SIZE, Stop, address};
-use crate::z80::Access;
+use crate::machine::{Machine, PAGE_SIZE};
 
-/// A program that polls for this many frames, and changes nothing, is idle.
-const QUIET_FRAMES: u32 = 50;
 /// More places than any input loop reads from.
 const MOST_SITES: usize = 64;
+/// Watching a copy of the machine is slow, so it is done only once in this many frames.
+const WATCH_INTERVAL: u32 = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    Running,
+    /// In a PAUSE that will end by itself.
+    Pausing,
+    /// Nothing will happen until a key is pressed.
+    Waiting(Wait),
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wait {
@@ -22,12 +43,13 @@ pub enum Wait {
 
 impl Wait {
     pub(super) fn at_key_wait(machine: &Machine) -> Self {
-        match machine.peek_word(machine.cpu.sp) {
-            _ if !machine.memory.basic_rom_is_paged() => Self::Prompt,
-            address::PO_SCR_AFTER_KEY => Self::Scroll,
-            address::SA_CONTRL_AFTER_KEY => Self::StartTape,
-            _ if machine.peek(sysvar::FLAGX) & sysvar::IN_INPUT != 0 => Self::Input,
-            _ => Self::Prompt,
+        let (routines, caller) = (machine.model().rom().basic, machine.peek_word(machine.cpu.sp));
+        match () {
+            () if !machine.memory.basic_rom_is_paged() => Self::Prompt,
+            () if caller == routines.after_scroll_key => Self::Scroll,
+            () if caller == routines.after_save_key => Self::StartTape,
+            () if machine.peek(sysvar::FLAGX) & sysvar::IN_INPUT != 0 => Self::Input,
+            () => Self::Prompt,
         }
     }
 
@@ -36,171 +58,166 @@ impl Wait {
     }
 }
 
-/// What a poll looks at.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
-    /// What the ROM's interrupt routine has noted, such as LAST_K.
-    Latch,
-    /// The joystick or the mouse.
-    Controller,
-    /// INKEY$, which sees one key at a time.
-    Inkey,
-    /// The keyboard's ports, on which several keys make a chord.
-    Matrix,
-}
-
-/// One INKEY$, IN or PEEK in a BASIC program, with its port or address.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Site {
-    at: u16,
-    argument: u16,
-    pub source: Source,
-}
-
-impl Site {
-    /// None for an IN or a PEEK that has nothing to do with input.
-    pub fn at_poll(machine: &Machine) -> Option<Self> {
-        let (source, argument) = match (machine.cpu.pc, machine.cpu.bc) {
-            (address::INKEY_SCAN, _) => (Source::Inkey, 0),
-            (address::IN_FUNCTION, port) if port & 1 == 0 => (Source::Matrix, port),
-            (address::IN_FUNCTION, port) if machine.devices.has_controller_at(port) => {
-                (Source::Controller, port)
-            }
-            (address::PEEK_FUNCTION, address) if is_latch(address) => (Source::Latch, address),
-            _ => return None,
-        };
-        Some(Self { at: machine.peek_word(sysvar::CH_ADD), argument, source })
-    }
-}
-
-fn is_latch(address: u16) -> bool {
-    matches!(address, sysvar::KSTATE..=sysvar::LAST_K | sysvar::FLAGS)
-}
-
-#[derive(Clone, Default)]
-pub struct Activity {
-    pub wait: Option<Wait>,
-    /// In a PAUSE that will end by itself.
-    pub is_pausing: bool,
-    /// Frames since the program last polled, and what at: 0 for the frame just ended.
-    pub last_poll: Option<(u32, Source)>,
-    /// Frames since it last read the keyboard's ports.
-    pub since_matrix_read: Option<u32>,
-    /// The places that it has polled from since the input last changed, and its variables then.
+#[derive(Clone)]
+pub struct Polls {
+    /// What the last one looked at.
+    pub input: Input,
+    /// The last one was by machine code, and not by BASIC.
+    pub is_by_code: bool,
+    /// Frames since the last one: 0 for the frame just ended.
+    pub age: u32,
+    /// Frames since the last one that read the keyboard's ports.
+    matrix_age: Option<u32>,
+    /// The places that BASIC has polled from since the input last changed, and its variables then.
     sites: Vec<(Site, u64)>,
     /// How often since then it has come back to one; for machine code, in how many frames it polled.
     pub laps: u32,
     /// Frames since the first poll after the last change of screen, sound, variables or input.
     quiet: Option<u32>,
+}
+
+#[derive(Clone)]
+pub struct Activity {
+    pub state: State,
+    /// None if the program has not polled since it last waited.
+    pub polls: Option<Polls>,
     /// Frames for which it has neither waited nor polled.
-    pub busy: u32,
-    pub code_is_polling: bool,
+    busy: u32,
+    timings: Timings,
 }
 
 impl Activity {
+    pub fn new(timings: Timings) -> Self {
+        Self { state: State::Running, polls: None, busy: 0, timings }
+    }
+
     pub fn begin_frame(&mut self) {
-        self.wait = None;
-        let ages = [
-            self.last_poll.as_mut().map(|poll| &mut poll.0),
-            self.since_matrix_read.as_mut(),
-            self.quiet.as_mut(),
-        ];
-        ages.into_iter().flatten().for_each(|age| *age = age.saturating_add(1));
-    }
-
-    pub fn sites(&self) -> impl Iterator<Item = Site> {
-        self.sites.iter().map(|&(site, _)| site)
-    }
-
-    pub fn note_poll(&mut self, site: Site, machine: &Machine) {
-        let variables = basic::fingerprint(machine);
-        match self.sites.iter_mut().find(|(known, _)| *known == site) {
-            Some((_, before)) => {
-                self.laps = self.laps.saturating_add(1);
-                if std::mem::replace(before, variables) != variables {
-                    self.quiet = None;
-                }
-            }
-            None => {
-                self.sites.drain(..usize::from(self.sites.len() == MOST_SITES));
-                self.sites.push((site, variables));
-            }
+        self.state = State::Running;
+        if let Some(Polls { age, matrix_age, quiet, .. }) = &mut self.polls {
+            let ages = [Some(age), matrix_age.as_mut(), quiet.as_mut()];
+            ages.into_iter().flatten().for_each(|age| *age = age.saturating_add(1));
         }
-        self.code_is_polling = false;
-        self.note_source(site.source);
     }
 
-    fn note_source(&mut self, source: Source) {
-        self.last_poll = Some((0, source));
-        self.quiet.get_or_insert(0);
-        if source == Source::Matrix {
-            self.since_matrix_read = Some(0);
+    pub fn begin_wait(&mut self, wait: Wait) {
+        (self.state, self.polls) = (State::Waiting(wait), None);
+    }
+
+    /// The program may have something to do now, so it must show afresh that it is idle.
+    pub fn wake(&mut self) {
+        if self.wait().is_some() {
+            self.state = State::Running;
         }
+        self.note_input_change();
     }
 
     pub fn note_input_change(&mut self) {
-        self.sites.clear();
-        (self.laps, self.quiet) = (0, None);
+        if let Some(polls) = &mut self.polls {
+            polls.sites.clear();
+            (polls.laps, polls.quiet) = (0, None);
+        }
     }
 
-    pub fn end_frame(&mut self, machine: &Machine, keys_are_queued: bool) {
+    pub fn note_basic_poll(&mut self, site: Site, machine: &Machine) {
+        let variables = basic::fingerprint(machine);
+        let polls = self.note_poll(site.input, false);
+        match polls.sites.iter_mut().find(|(known, _)| *known == site) {
+            Some((_, before)) => {
+                polls.laps = polls.laps.saturating_add(1);
+                if std::mem::replace(before, variables) != variables {
+                    polls.quiet = Some(0);
+                }
+            }
+            None => {
+                polls.sites.drain(..usize::from(polls.sites.len() == MOST_SITES));
+                polls.sites.push((site, variables));
+            }
+        }
+    }
+
+    fn note_poll(&mut self, input: Input, is_by_code: bool) -> &mut Polls {
+        let (sites, age, laps) = (Vec::new(), 0, 0);
+        let first = Polls { input, is_by_code, age, matrix_age: None, sites, laps, quiet: None };
+        let polls = self.polls.get_or_insert(first);
+        (polls.input, polls.is_by_code, polls.age) = (input, is_by_code, 0);
+        polls.quiet.get_or_insert(0);
+        if input == Input::Matrix {
+            polls.matrix_age = Some(0);
+        }
+        polls
+    }
+
+    pub fn end_frame(&mut self, machine: &Machine, reads: &PortReads, keys_are_queued: bool) {
         let (cpu, log) = (&machine.cpu, &machine.devices.log);
-        let in_pause =
-            cpu.halted && cpu.pc == address::PAUSE_AFTER_HALT && machine.memory.rom_is_recognised();
-        self.is_pausing = in_pause && cpu.bc != 0;
-        if in_pause && cpu.bc == 0 && !console::has_unread_key(machine) {
-            self.wait = Some(Wait::Pause);
+        let is_in_pause = cpu.halted
+            && cpu.pc == machine.model().rom().basic.after_pause_halt
+            && machine.memory.is_system_code(cpu.pc);
+        if is_in_pause && cpu.bc != 0 {
+            self.state = State::Pausing;
+        } else if is_in_pause && !console::has_unread_key(machine) {
+            self.state = State::Waiting(Wait::Pause);
         }
-        let by_code = match (log.code_read_keys, log.code_read_controller) {
-            (true, _) => Some(Source::Matrix),
-            (_, true) => Some(Source::Controller),
-            _ => (keys_are_queued && self.wait.is_none() && self.may_watch_latch(machine))
-                .then_some(Source::Latch),
+        if self.wait().is_some() {
+            (self.polls, self.busy) = (None, 0);
+            return;
+        }
+
+        let by_code = match (reads.code_read_keys(machine), reads.code_read_controller()) {
+            (true, _) => Some(Input::Matrix),
+            (_, true) => Some(Input::Controller),
+            _ => {
+                (keys_are_queued && self.code_waits_for_key(machine)).then_some(Input::KeyVariables)
+            }
         };
-        if let Some(source) = by_code {
-            (self.laps, self.code_is_polling) = (self.laps.saturating_add(1), true);
-            self.note_source(source);
+        if let Some(input) = by_code {
+            let polls = self.note_poll(input, true);
+            polls.laps = polls.laps.saturating_add(1);
         }
-        if self.wait.is_some() {
-            self.note_input_change();
-            (self.last_poll, self.since_matrix_read) = (None, None);
+        if let Some(polls) = &mut self.polls
+            && !(log.video.is_empty() && log.sound.is_empty())
+        {
+            polls.quiet = None;
         }
-        if !log.video.is_empty() || !log.sound.is_empty() {
-            self.quiet = None;
-        }
-        self.busy = if self.wait.is_some() || self.has_just_polled() {
-            0
-        } else {
-            self.busy.saturating_add(1)
-        };
+        self.busy = if self.has_just_polled() { 0 } else { self.busy.saturating_add(1) };
     }
 
-    /// Machine code that waits on LAST_K reads no port, so the only way to know is to watch a copy
-    /// of it run. Of a ROM that is not recognised, nothing can be known.
-    fn may_watch_latch(&self, machine: &Machine) -> bool {
-        const BOOT_AND_START: u64 = 25;
-        if !machine.memory.rom_is_recognised() {
-            return machine.devices.frames > BOOT_AND_START;
+    /// Of a ROM that is not recognised nothing can be known, so it is taken always to want keys.
+    fn code_waits_for_key(&self, machine: &Machine) -> bool {
+        if !machine.memory.rom().is_recognised() {
+            return machine.devices.frames > self.timings.unknown_rom_start.into();
         }
-        let is_worth_a_look = self.busy % 8 == 7 || self.last_poll == Some((1, Source::Latch));
-        if usize::from(machine.cpu.pc) < PAGE_SIZE || !machine.cpu.iff1 || !is_worth_a_look {
-            return false;
-        }
-        let (mut copy, mut found) = (machine.clone(), false);
-        let stop = copy.run_observed(Hooks::NONE, &mut |instruction| {
-            let reads_latch =
-                |access: &Access| matches!(*access, Access::Read(address, _) if is_latch(address));
-            found |= usize::from(instruction.before.pc) >= PAGE_SIZE
-                && instruction.accesses.iter().any(reads_latch);
-        });
-        found && stop == Stop::FrameEnd
+        let did_last_frame = |polls: &Polls| (polls.age, polls.input) == (1, Input::KeyVariables);
+        let is_due = self.busy % WATCH_INTERVAL == WATCH_INTERVAL - 1
+            || self.polls.as_ref().is_some_and(did_last_frame);
+        is_due
+            && usize::from(machine.cpu.pc) >= PAGE_SIZE
+            && machine.cpu.iff1
+            && polling::code_reads_key_variables(machine)
+    }
+
+    pub fn wait(&self) -> Option<Wait> {
+        if let State::Waiting(wait) = self.state { Some(wait) } else { None }
+    }
+
+    pub fn sites(&self) -> impl Iterator<Item = Site> {
+        self.polls.iter().flat_map(|polls| &polls.sites).map(|&(site, _)| site)
     }
 
     pub fn has_just_polled(&self) -> bool {
-        matches!(self.last_poll, Some((0, _)))
+        self.polls.as_ref().is_some_and(|polls| polls.age == 0)
     }
 
     pub fn has_polled_quietly(&self) -> bool {
-        self.has_just_polled() && self.quiet >= Some(QUIET_FRAMES)
+        self.polls.as_ref().is_some_and(|it| it.age == 0 && it.quiet >= Some(self.timings.quiet))
+    }
+
+    /// Whether the program could see several keys at once.
+    pub fn reads_chords(&self) -> bool {
+        let age = self.polls.as_ref().and_then(|polls| polls.matrix_age);
+        age.is_some_and(|age| age < self.timings.recent_poll)
+    }
+
+    pub fn is_long_busy(&self) -> bool {
+        self.busy >= self.timings.long_busy
     }
 }

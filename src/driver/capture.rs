@@ -1,25 +1,28 @@
-//! Keeping the screen, or the whole machine, in a file.
+//! The screen, or the whole machine, as the bytes of a file.
 
 use std::path::Path;
 
 use super::Driver;
 use crate::diagnostic::{Diagnostic, Remedy, Setting};
-use crate::error::{Error, Result};
-use crate::files;
-use crate::formats::png;
 use crate::formats::snapshot::SnapshotFormat;
-use crate::machine::{Exposure, Picture, RomFix};
+use crate::formats::{extension, png};
+use crate::machine::{Exposure, RomFix, RomKind};
 
+/// How to keep a screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ScreenFormat {
+    /// A picture with its border.
     Png,
+    /// The bytes of screen memory.
     Scr,
+    /// 24 lines of UTF-8 text.
     Txt,
 }
 
 impl ScreenFormat {
-    pub fn of(path: &Path) -> std::result::Result<Self, String> {
-        match &files::extension(path)[..] {
+    pub(crate) fn of(path: &Path) -> Result<Self, String> {
+        match &extension(path)[..] {
             "png" => Ok(Self::Png),
             "scr" => Ok(Self::Scr),
             "txt" => Ok(Self::Txt),
@@ -27,45 +30,43 @@ impl ScreenFormat {
         }
     }
 
-    pub fn capture(self, driver: &Driver, exposure: Exposure) -> Vec<u8> {
+    pub(crate) fn capture(self, driver: &Driver, exposure: Exposure) -> Vec<u8> {
         match self {
-            Self::Png => png::write(&Picture::of(&driver.machine, exposure)),
-            Self::Scr => driver.machine.screen().into(),
+            Self::Png => png::write(&driver.picture(exposure)),
+            Self::Scr => driver.screen_bytes().into(),
             Self::Txt => driver.screen_text().to_string().into(),
         }
     }
 }
 
-pub fn snapshot_format(path: &Path) -> std::result::Result<SnapshotFormat, String> {
-    SnapshotFormat::named(&files::extension(path))
-        .ok_or("a snapshot's name ends in .szx, .z80 or .sna".into())
-}
-
-const CORRECT_AGAIN: Remedy =
-    Remedy { setting: Setting::RomFix(RomFix::Screen), effect: "brings it back when it is opened" };
-const FIT_ROM_AGAIN: Remedy = Remedy { setting: Setting::Rom, ..CORRECT_AGAIN };
-
 impl Driver {
-    /// Returns notices of what the format cannot hold.
-    pub fn save_snapshot(&self, path: &Path) -> Result<Vec<Diagnostic>> {
-        let in_file = |cause| Error::in_file(path.display(), cause);
-        let format = snapshot_format(path).map_err(in_file)?;
+    /// The error says why the format cannot hold the machine just now.
+    pub fn snapshot(&self, format: SnapshotFormat) -> Result<Vec<u8>, String> {
         let mut machine = self.machine.clone();
         // A run stops as an interrupt is due, and Fuse would miss that one on loading.
         if self.frames > 0 {
             machine.take_due_interrupt();
         }
-        files::write(path, &format.write(&machine).map_err(in_file)?)?;
+        format.write(&machine, &self.write_progress())
+    }
+
+    /// Notices of what a snapshot in this format would leave out.
+    pub fn snapshot_losses(&self, format: SnapshotFormat) -> Vec<Diagnostic> {
         let memory = &self.machine.memory;
         let losses = [
-            (memory.rom_fix() == RomFix::Screen, "the SCREEN$ correction", &CORRECT_AGAIN),
-            (memory.custom_rom().is_some(), "the ROM", &FIT_ROM_AGAIN),
+            (
+                memory.rom_fix() == RomFix::Screen,
+                "the SCREEN$ correction",
+                Setting::RomFix(RomFix::Screen),
+            ),
+            (memory.rom().kind != RomKind::Stock, "the ROM", Setting::Rom),
         ];
-        let lost = losses.into_iter().filter(|loss| loss.0 && format != SnapshotFormat::Szx);
-        let notice = |(_, what, remedy)| {
+        let notice = |(_, what, setting)| {
+            let remedy = Remedy { setting, effect: "brings it back when it is opened" };
             let notice = Diagnostic::note("lost", format!("it cannot hold {what}"));
-            notice.in_file(path.display()).with_remedy(remedy).help("a .szx holds it")
+            notice.with_remedy(remedy).with_help("a .szx holds it")
         };
-        Ok(lost.map(notice).collect())
+        let lost = losses.into_iter().filter(|loss| loss.0 && format != SnapshotFormat::Szx);
+        lost.map(notice).collect()
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::error::Result;
-use crate::files::Opened;
+use crate::formats::Opened;
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Game {
@@ -26,6 +26,10 @@ pub static GAMES: [Game; 3] = [
 ];
 
 impl Game {
+    pub fn open(&self) -> Result<Opened> {
+        Opened::of_bytes(self.file, self.text.as_bytes())
+    }
+
     pub fn named(name: &str) -> std::result::Result<&'static Self, String> {
         let names = || GAMES.iter().map(|game| game.name).collect::<Vec<_>>().join(", ");
         GAMES
@@ -43,13 +47,6 @@ pub enum Target {
 }
 
 impl Target {
-    pub fn open(&self) -> Result<Opened> {
-        match self {
-            Self::File(path) => Opened::open(path),
-            Self::Game(game) => Opened::of_bytes(game.file, game.text.as_bytes()),
-        }
-    }
-
     /// What to call files that come of it.
     pub fn stem(&self) -> String {
         let path = match self {

@@ -28,7 +28,6 @@ const NAMED: [(&str, Key); 4] =
     [("CAPS", Key::CAPS), ("SYMBOL", Key::SYMBOL), ("ENTER", Key::ENTER), ("SPACE", Key::SPACE)];
 
 /// What a letter or digit key types in each mode, from the ROM's tables.
-#[cfg_attr(not(feature = "window"), expect(dead_code))]
 pub struct Legends {
     pub keyword: Option<u8>,
     pub symbol: u8,
@@ -98,6 +97,11 @@ pub fn parse_keys(text: &str) -> Result<Vec<Stroke>, (usize, String)> {
     Ok(chords.into_iter().map(Stroke::Chord).collect())
 }
 
+/// All the keys of a key string, held together.
+pub fn chord(strokes: &[Stroke]) -> Keys {
+    strokes.iter().map(|&it| if let Stroke::Chord(keys) = it { keys } else { Keys::NONE }).collect()
+}
+
 fn named(name: &str) -> Result<Keys, String> {
     let wanted = name.trim().to_ascii_uppercase();
     let shifted = SHIFTED.iter().find(|it| it.0 == wanted).and_then(|it| Key::typing(it.1));
@@ -132,7 +136,6 @@ pub fn spelt_out(line: &str) -> Result<Vec<Stroke>, (usize, String)> {
 }
 
 /// A key string that presses `keys`.
-#[cfg(feature = "window")]
 pub fn write_chord(keys: Keys) -> String {
     let typed = (b' '..0x7F).find(|&code| chord_of(code) == Some((keys, false)));
     if let Some(character) = typed.and_then(charset::to_unicode) {

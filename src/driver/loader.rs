@@ -6,7 +6,8 @@ use super::{Driver, start};
 use crate::basic::{Dialect, Directives, Listing, ReadOptions, console};
 use crate::diagnostic::{Diagnostic, Remedy, Setting};
 use crate::error::{Error, Result};
-use crate::files::{Content, Opened};
+use crate::formats::snapshot::Snapshot;
+use crate::formats::{Content, Opened};
 use crate::machine::tape::Tape;
 use crate::machine::{Joystick, Machine, Model, Mouse, RomFix};
 
@@ -33,6 +34,9 @@ pub struct Setup {
 #[derive(Default)]
 pub struct Origin {
     pub name: String,
+    /// It came out of an archive.
+    pub is_packed: bool,
+    pub is_snapshot: bool,
     pub listing: Option<Listing>,
     /// Why its tape ends early.
     pub damage: Option<String>,
@@ -44,7 +48,7 @@ impl Origin {
     }
 
     /// Why a loader found no more tape.
-    pub fn starvation(&self) -> Diagnostic {
+    pub fn out_of_tape(&self) -> Diagnostic {
         let cause = self.damage.as_ref().map_or("it has ended, or there is none", |damage| damage);
         Diagnostic::error("tape", format!("the program is waiting for more tape: {cause}"))
             .in_file(&self.name)
@@ -54,6 +58,22 @@ impl Origin {
 pub struct Loaded {
     pub driver: Driver,
     pub notices: Vec<Diagnostic>,
+}
+
+impl Driver {
+    /// Goes on from a saved state of the same program.
+    pub fn resume(
+        &mut self,
+        Snapshot { mut machine, progress, .. }: Snapshot,
+    ) -> std::result::Result<(), String> {
+        machine.devices.deck.fast_load = self.machine.devices.deck.fast_load;
+        let (frames, policy) = (self.frames, self.typist.policy);
+        let mut resumed = Self { frames, ..Self::new(machine, self.origin.clone(), None) };
+        resumed.read_progress(&progress)?;
+        resumed.typist.policy = policy;
+        *self = resumed;
+        Ok(())
+    }
 }
 
 impl Setup {
@@ -71,11 +91,11 @@ impl Setup {
         const PROGRAMS_CHECKED: usize = 4;
         let stored = opened.stored_listings(self.read_options(), PROGRAMS_CHECKED);
         let warnings: Vec<_> = stored.flat_map(|listing| listing.notices()).collect();
-        let Opened { name, content, mut notices } = opened;
+        let Opened { name, content, is_packed, mut notices } = opened;
         notices.extend(warnings);
-        let mut origin = Origin { name, ..Origin::default() };
-        let is_snapshot = matches!(content, Content::Snapshot(..));
-        let mut after_loading = None;
+        let is_snapshot = matches!(content, Content::Snapshot(_));
+        let mut origin = Origin { name, is_packed, is_snapshot, ..Origin::default() };
+        let (mut after_loading, mut progress) = (None, Vec::new());
         let (machine, first_hook) = match content {
             Content::Text(source) => {
                 let listing = Listing::read(source, self.read_options());
@@ -97,15 +117,22 @@ impl Setup {
                 notices
                     .extend(start::autostart_notice(&file.tape).map(|it| it.in_file(&origin.name)));
                 origin.damage = file.damage;
-                after_loading = start::command_after_loading(&file.tape);
+                after_loading = start::command_after_loading(&file.tape).map(String::from);
                 start::tape(self.booted(file.tape.model)?, file.tape)
             }
-            Content::Snapshot(_, machine) => (self.resumed(*machine, &origin.name)?, None),
+            Content::Snapshot(snapshot) => {
+                progress = snapshot.progress;
+                (self.resumed(snapshot.machine, &origin.name)?, None)
+            }
             Content::Screen(screen) => start::screen(self.booted(None)?, &screen),
         };
 
         let mut driver =
             Driver { after_loading, ..Driver::new(machine, Arc::new(origin), first_hook) };
+        let damaged = |cause| format!("block CRTR: {cause}");
+        driver
+            .read_progress(&progress)
+            .map_err(|it| Error::in_file(&driver.origin.name, damaged(it)))?;
         if let Some(seed) = self.seed.or((!is_snapshot).then_some(0)) {
             driver.seed(seed);
         }
@@ -114,12 +141,13 @@ impl Setup {
     }
 
     fn booted(&self, wanted: Option<Model>) -> Result<Machine> {
-        let by_rom = self
-            .rom
-            .as_ref()
-            .filter(|(_, image)| image.len() == 0x8000)
-            .map(|_| Model::Spectrum128);
-        let model = self.model.or(by_rom).or(wanted).unwrap_or_default();
+        let wanted = wanted.unwrap_or_default();
+        let fits =
+            |model: &Model| self.rom.as_ref().is_none_or(|it| it.1.len() == model.rom().size());
+        // A ROM that is larger than the model's is for another model.
+        let by_rom = [wanted].into_iter().chain(Model::ALL).find(fits);
+        let by_rom = by_rom.filter(|model| model.rom().size() >= wanted.rom().size());
+        let model = self.model.or(by_rom).unwrap_or(wanted);
         if self.rom.is_none() {
             return Ok(console::booted(model).clone());
         }
@@ -131,22 +159,18 @@ impl Setup {
 
     fn fit_rom(&self, machine: &mut Machine) -> Result<()> {
         let Some((name, image)) = &self.rom else { return Ok(()) };
-        machine.memory.set_rom(image).map_err(|cause| Error::in_file(name, cause))
+        machine.set_rom(image).map_err(|cause| Error::in_file(name, cause))
     }
 
     fn resumed(&self, machine: Machine, name: &str) -> Result<Machine> {
-        let mut machine = match (machine.model(), self.model) {
-            (Model::Spectrum48, Some(Model::Spectrum128)) => machine.moved_to_128(),
-            (Model::Spectrum128, Some(Model::Spectrum48)) => {
-                const OWN_MACHINE: Remedy =
-                    Remedy { setting: Setting::Machine(Model::Spectrum128), effect: "runs it" };
-                let error = Diagnostic::error(
-                    "file",
-                    "it is a snapshot of a 128K, which a 48K cannot hold",
-                );
-                return Err(error.in_file(name).with_remedy(&OWN_MACHINE).into());
-            }
-            _ => machine,
+        let own = machine.model();
+        let mut machine = match self.model.filter(|&wanted| wanted != own) {
+            None => machine,
+            Some(wanted) => machine.moved_to(wanted).ok_or_else(|| {
+                let message = format!("it is a snapshot of a {own}, which a {wanted} cannot hold");
+                let remedy = Remedy { setting: Setting::Machine(own), effect: "runs it" };
+                Diagnostic::error("file", message).in_file(name).with_remedy(remedy)
+            })?,
         };
         self.fit_rom(&mut machine)?;
         Ok(machine)
@@ -177,9 +201,9 @@ impl Setup {
                 effect: "runs it as Sinclair made it",
             };
             let notice = Diagnostic::note("rom-fix", "the ROM's SCREEN$ bug is corrected");
-            notices.push(notice.with_remedy(&UNCORRECT));
+            notices.push(notice.with_remedy(UNCORRECT));
         }
-        if !machine.memory.rom_is_recognised() {
+        if !machine.memory.rom().is_recognised() {
             let message = "this ROM is not recognised, so it is not corrected, tapes play in full, \
                 and typein cannot tell when the program is idle or has ended";
             notices.push(Diagnostic::note("unknown-rom", message));

@@ -3,10 +3,12 @@
 use super::Wait;
 use crate::basic::charset::{self, ENTER};
 use crate::basic::sysvar;
-use crate::machine::{Hook, Machine, address};
+use crate::machine::{Hook, Machine};
 
 const COMMA: u8 = 6;
 const TAB: u8 = 23;
+/// The columns of the screen, and of the ZX Printer.
+const WIDTH: u8 = 32;
 
 /// Finished lines collect in `screen.text` and `printer.text`, to be drained as they grow.
 #[derive(Default)]
@@ -23,6 +25,12 @@ impl Printout {
     pub(super) fn at_hook(&mut self, hook: Hook, machine: &Machine) {
         match hook {
             Hook::Print => self.print(machine.cpu.a, machine),
+            Hook::SerialPrint => {
+                let Some(editor) = machine.model().rom().editor else { return };
+                let [column, width] =
+                    [editor.printer_column, editor.printer_width].map(|at| machine.peek(at));
+                self.printer.print_on_roll(machine.cpu.a, column, width.max(1));
+            }
             Hook::KeyWait
                 if matches!(Wait::at_key_wait(machine), Wait::Scroll | Wait::StartTape) =>
             {
@@ -54,21 +62,15 @@ impl Printout {
     fn print(&mut self, code: u8, machine: &Machine) {
         // The ROM counts columns down from 33, and rows down from 24.
         let position = |at: u16| (machine.peek(at + 1), 33_u8.saturating_sub(machine.peek(at)));
-        let in_editor = matches!(
-            machine.peek_word(machine.peek_word(sysvar::ERR_SP)),
-            address::ED_ERROR | address::ED_FULL
-        );
-        if !machine.memory.basic_rom_is_paged() {
-            // The 128K's serial port, which gets plain text.
-            let column = self.printer.next.1;
-            self.printer.print(code, (0, column % 32));
-        } else if machine.peek(sysvar::FLAGS) & sysvar::PRINTER_IN_USE != 0 {
-            self.printer.print(code, (0, position(sysvar::P_POSN).1));
+        let error_handler = machine.peek_word(machine.peek_word(sysvar::ERR_SP));
+        let in_editor = machine.model().rom().basic.editor_error_handlers.contains(&error_handler);
+        if machine.peek(sysvar::FLAGS) & sysvar::PRINTER_IN_USE != 0 {
+            self.printer.print_on_roll(code, position(sysvar::P_POSN).1, WIDTH);
         } else if self.is_muted || in_editor {
         } else if machine.peek(sysvar::TV_FLAG) & sysvar::LOWER_SCREEN != 0 {
-            self.lower.print(code, position(sysvar::S_POSNL));
+            self.lower.print(code, position(sysvar::S_POSNL), WIDTH);
         } else {
-            self.screen.print(code, position(sysvar::S_POSN));
+            self.screen.print(code, position(sysvar::S_POSN), WIDTH);
         }
     }
 }
@@ -86,7 +88,13 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    fn print(&mut self, code: u8, (row, column): (u8, u8)) {
+    /// A printer has no rows, so each character is on the row of the one before.
+    fn print_on_roll(&mut self, code: u8, column: u8, width: u8) {
+        self.print(code, (self.next.0, column), width);
+    }
+
+    /// The column is `width` when the row is full, and the character will begin the next.
+    fn print(&mut self, code: u8, (row, column): (u8, u8), width: u8) {
         /// Keeps memory flat under a program that never prints a newline.
         const LONGEST_LINE: usize = 0x10000;
         match code {
@@ -97,7 +105,7 @@ impl Sheet {
         // A keyword comes back through here letter by letter.
         let Some(character) = charset::to_unicode(code) else { return };
         let (last_row, last_column) = self.next;
-        let has_wrapped = last_column == 32 && column % 32 == 0;
+        let has_wrapped = last_column == width && column % width == 0;
         // A line that begins below the last row is moved up as its first character is printed.
         let has_scrolled = last_row <= 2 && row == last_row + 1 && column == last_column;
         let goes_on = if has_wrapped {
@@ -109,10 +117,10 @@ impl Sheet {
             self.end_open_line();
         }
         let from = if self.line.is_empty() || has_wrapped { 0 } else { last_column };
-        self.line.extend(std::iter::repeat_n(' ', (column % 32).saturating_sub(from).into()));
+        self.line.extend(std::iter::repeat_n(' ', (column % width).saturating_sub(from).into()));
         self.line.push(character);
         self.is_padding &= character == ' ';
-        self.next = (row.wrapping_sub(u8::from(column == 32)), column % 32 + 1);
+        self.next = (row.wrapping_sub(u8::from(column == width)), column % width + 1);
     }
 
     fn end_line(&mut self) {

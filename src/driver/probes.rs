@@ -1,6 +1,6 @@
 //! Ways of watching a run. One that is not asked for costs nothing.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use super::{Printout, Tones};
@@ -10,6 +10,9 @@ use crate::z80::CrossCheck;
 
 #[derive(Default)]
 pub struct Probes {
+    pub breakpoints: Breakpoints,
+    /// The blocks that SAVE has made, to be drained as they come.
+    pub saved: Option<Vec<Vec<u8>>>,
     pub printout: Option<Printout>,
     pub profile: Option<Profile>,
     /// A line for each statement run, to be drained as it grows.
@@ -20,24 +23,67 @@ pub struct Probes {
     pub difference: Option<String>,
 }
 
+/// Places at which a run stops, even in the middle of a frame.
+#[derive(Clone, Debug, Default)]
+pub enum Breakpoints {
+    #[default]
+    None,
+    EveryStatement,
+    /// Before the first statement of each of these lines.
+    Lines(BTreeSet<u16>),
+    EveryInstruction,
+    Addresses(BTreeSet<u16>),
+}
+
+impl Breakpoints {
+    pub(super) fn stop_statement(&self, machine: &Machine) -> bool {
+        let Place { line, statement } = Place::current(machine);
+        is_running(machine)
+            && match self {
+                Self::EveryStatement => true,
+                Self::Lines(lines) => statement == 1 && line.is_some_and(|it| lines.contains(&it)),
+                _ => false,
+            }
+    }
+
+    fn stop_address(&self, address: u16) -> bool {
+        matches!(self, Self::EveryInstruction)
+            || matches!(self, Self::Addresses(addresses) if addresses.contains(&address))
+    }
+}
+
+/// The ROM goes through the same loop to check a statement as to run it.
+fn is_running(machine: &Machine) -> bool {
+    machine.peek(sysvar::FLAGS) & sysvar::RUNNING != 0
+}
+
 impl Probes {
     pub(super) fn hooks(&self, hooks: Hooks) -> Hooks {
-        let follows_statements =
-            self.profile.is_some() || self.trace.is_some() || self.printout.is_some();
-        hooks.with(Hook::Statement, follows_statements).with(Hook::Print, self.printout.is_some())
+        let prints = self.printout.is_some();
+        let follows_statements = prints
+            || self.profile.is_some()
+            || self.trace.is_some()
+            || matches!(self.breakpoints, Breakpoints::EveryStatement | Breakpoints::Lines(_));
+        let hooks = hooks.with(Hook::Statement, follows_statements);
+        hooks.with(Hook::Print, prints).with(Hook::SerialPrint, prints)
     }
 
     pub(super) fn run(&mut self, machine: &mut Machine, hooks: Hooks) -> Stop {
-        let Some(check) = &mut self.cross_check else { return machine.run(hooks) };
-        machine.run_observed(hooks, &mut |instruction| {
-            if self.difference.is_none() {
-                self.difference = check.compare(instruction).err();
+        let Self { breakpoints, cross_check, difference, .. } = self;
+        let watches_addresses =
+            matches!(breakpoints, Breakpoints::EveryInstruction | Breakpoints::Addresses(_));
+        if cross_check.is_none() && !watches_addresses {
+            return machine.run(hooks);
+        }
+        machine.run_stepwise(hooks, &|address| breakpoints.stop_address(address), &mut |step| {
+            if let Some(check) = cross_check.as_mut().filter(|_| difference.is_none()) {
+                *difference = check.compare(step).err();
             }
         })
     }
 
     pub(super) fn at_hook(&mut self, hook: Hook, machine: &Machine) {
-        if hook == Hook::Statement && machine.peek(sysvar::FLAGS) & sysvar::RUNNING == 0 {
+        if hook == Hook::Statement && !is_running(machine) {
             return;
         }
         if let Some(printout) = &mut self.printout {
@@ -51,14 +97,17 @@ impl Probes {
             let [start, next_line] =
                 [sysvar::CH_ADD, sysvar::NXTLIN].map(|at| machine.peek_word(at));
             let statement = basic::write_statement(
-                &machine.peek_between(start, next_line.saturating_sub(1)),
+                &machine.basic_memory().between(start, next_line.saturating_sub(1)),
                 machine.model(),
             );
             let _ = writeln!(trace, "{} {statement}", Place::current(machine));
         }
     }
 
-    pub(super) fn end_frame(&mut self, machine: &Machine) {
+    pub(super) fn end_frame(&mut self, machine: &mut Machine) {
+        if let Some(saved) = &mut self.saved {
+            saved.extend(machine.devices.deck.take_saved());
+        }
         if let Some(tones) = &mut self.tones {
             tones.listen(machine);
         }

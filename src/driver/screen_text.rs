@@ -93,9 +93,10 @@ fn as_shown(text: &str) -> String {
 
 /// The font that CHARS points to, and the UDGs.
 fn own_glyphs(machine: &Machine) -> Vec<(Glyph, u8)> {
+    let memory = machine.basic_memory();
     let glyph = |table: u16, index: u8| {
-        let start = machine.peek_word(table).wrapping_add(8 * u16::from(index));
-        Glyph::from_le_bytes(std::array::from_fn(|y| machine.peek(start.wrapping_add(y as u16))))
+        let start = memory.peek_word(table).wrapping_add(8 * u16::from(index));
+        Glyph::from_le_bytes(std::array::from_fn(|y| memory.peek(start.wrapping_add(y as u16))))
     };
     let font = (b' '..FIRST_BLOCK).map(|code| (glyph(sysvar::CHARS, code), code));
     font.chain((0..UDG_COUNT).map(|index| (glyph(sysvar::UDG, index), FIRST_UDG + index))).collect()

@@ -5,7 +5,7 @@ use crate::basic::{self, Place, Program, console, sysvar};
 use crate::diagnostic::Diagnostic;
 use crate::formats::tape::{Header, HeaderKind, first_header, programs};
 use crate::machine::tape::Tape;
-use crate::machine::{Hook, Hooks, Machine, Model, Stop};
+use crate::machine::{Hook, Hooks, Machine, Stop};
 
 /// A machine at frame 0, and the hook that it stands at.
 pub type Started = (Machine, Option<Hook>);
@@ -21,10 +21,10 @@ pub fn program(mut machine: Machine, program: &Program) -> Started {
 }
 
 pub fn tape(mut machine: Machine, tape: Tape) -> Started {
-    let command = load_command(&tape);
+    let command = load_command(&tape, machine.model().record().ramtop.into());
     let starts_itself = command == "LOAD \"\"" && command_after_loading(&tape).is_none();
     machine.devices.deck.insert(tape.into());
-    if machine.model() == Model::Spectrum128 && starts_itself {
+    if has_menu(&machine) && starts_itself {
         // The menu's first choice is the Tape Loader.
         console::offer_key(&mut machine, ENTER);
     } else {
@@ -69,10 +69,8 @@ fn starts_past_its_end(program: &Program) -> bool {
 }
 
 /// With no program on the tape, each of its files is loaded in turn.
-fn load_command(tape: &Tape) -> String {
+fn load_command(tape: &Tape, ramtop: u32) -> String {
     const MOST_FILES: usize = 16;
-    /// The stack is just below this, unless CLEAR moves it.
-    const RAMTOP: u32 = 65_367;
     if first_header(tape).is_none_or(|header| matches!(header.kind, HeaderKind::Program { .. })) {
         return "LOAD \"\"".into();
     }
@@ -84,7 +82,8 @@ fn load_command(tape: &Tape) -> String {
         }
         _ => None,
     });
-    if code.clone().any(|(start, end)| start <= RAMTOP && end > RAMTOP - 100) {
+    // The stack is just below RAMTOP, unless CLEAR moves it.
+    if code.clone().any(|(start, end)| start <= ramtop && end > ramtop - 100) {
         statements.extend(code.map(|(start, _)| start - 1).min().map(|top| format!("CLEAR {top}")));
     }
     statements.extend(headers.iter().map(|header| match header.kind {
@@ -101,10 +100,14 @@ fn load_command(tape: &Tape) -> String {
     statements.join(": ")
 }
 
+fn has_menu(machine: &Machine) -> bool {
+    machine.model().rom().editor.is_some()
+}
+
 /// Chooses 128 BASIC from the menu. A 48K is in its editor already.
 fn open_editor(machine: &mut Machine) {
     const CURSOR_DOWN: u8 = 0x0A;
-    if machine.model() == Model::Spectrum128 {
+    if has_menu(machine) {
         type_codes(machine, &[CURSOR_DOWN, ENTER]);
     }
 }
@@ -117,7 +120,7 @@ fn type_codes(machine: &mut Machine, codes: &[u8]) {
 }
 
 fn enter(machine: &mut Machine, command: &str) {
-    if machine.model() == Model::Spectrum128 {
+    if has_menu(machine) {
         type_codes(machine, command.as_bytes());
     } else {
         console::set_edit_line(machine, &basic::tokenize_command(command));
@@ -129,10 +132,9 @@ fn enter(machine: &mut Machine, command: &str) {
 
 /// Time starts again from there, just past an interrupt, so that a frame is a whole frame.
 fn run_to_start(mut machine: Machine, is_first: impl Fn(Place) -> bool) -> Started {
-    const MOST_FRAMES: usize = 250;
-    let mut frames = 0;
+    let (most_frames, mut frames) = (5 * machine.model().second(), 0);
     let hook = loop {
-        if frames == MOST_FRAMES || !machine.memory.rom_is_recognised() {
+        if frames == most_frames || !machine.memory.rom().is_recognised() {
             break None;
         }
         match machine.run(Hooks::NONE | Hook::Statement | Hook::Report) {
@@ -145,6 +147,7 @@ fn run_to_start(mut machine: Machine, is_first: impl Fn(Place) -> bool) -> Start
                 }
             }
             Stop::Hook(hook) => break Some(hook),
+            Stop::Breakpoint => unreachable!("there are no breakpoints"),
         }
     };
     machine.clock = machine.model().timing().interrupt;

@@ -1,6 +1,6 @@
 //! The pitches that a program has played.
 
-use crate::machine::{Machine, Model, SoundChange};
+use crate::machine::{Machine, SoundChange};
 
 /// Fewer cycles than this are a click.
 const SHORTEST_TONE: u32 = 3;
@@ -31,7 +31,7 @@ impl Tones {
                 self.rise(frame_start + u64::from(at), timing.hertz);
             }
         }
-        if machine.model() == Model::Spectrum128 {
+        if machine.devices.has_ay() {
             machine.devices.ay.pitches().for_each(|pitch| self.note(pitch));
         }
     }

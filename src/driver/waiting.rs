@@ -1,29 +1,28 @@
-//! Running until something is so.
+//! Running until something is so. Headless runs, scripts and the library all wait here.
 
-use super::{Driver, Probes, Stroke, Wait};
-use crate::basic::{Report, sysvar};
-use crate::machine::{Model, Mouse};
+use super::{Driver, Fault, Probes, Stopped, Stroke, Wait};
+use crate::basic::sysvar;
 
 /// In emulated seconds.
 pub const DEFAULT_TIMEOUT: f64 = 600.0;
 
 /// What shows that it is no use waiting any longer.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Patience {
+pub enum GiveUp {
     /// The program waits, or polls and changes nothing.
-    UntilIdle,
+    WhenIdle,
     /// It waits. One that polls may yet do something by itself.
-    UntilWaiting,
-    Endless,
+    WhenWaiting,
+    Never,
 }
 
 #[derive(Debug, PartialEq)]
 pub enum Outcome {
     Met,
-    Error(Report),
+    Breakpoint,
+    Fault(Fault),
     Idle,
-    /// It wants more tape than there is.
-    Starved,
+    OutOfTape,
     Timeout,
     /// A command could not be given, for this reason.
     Refused(&'static str),
@@ -32,20 +31,20 @@ pub enum Outcome {
 /// Makes a test of the screen cheap, by repeating it only when the screen has changed.
 pub fn when_screen_changes(
     mut holds: impl FnMut(&Driver) -> bool,
-) -> impl FnMut(&Driver, &Probes) -> bool {
+) -> impl FnMut(&Driver, &mut Probes) -> bool {
     let mut is_first = true;
     move |driver, _| (std::mem::take(&mut is_first) || driver.screen_changed()) && holds(driver)
 }
 
 impl Driver {
     /// Whether nothing more will happen without input.
-    pub fn is_idle(&self, patience: Patience) -> bool {
-        let is_at_rest = match patience {
-            Patience::UntilIdle => self.waiting().is_some() || self.activity.has_polled_quietly(),
-            Patience::UntilWaiting => self.waiting().is_some(),
-            Patience::Endless => false,
+    pub fn is_idle(&self, give_up: GiveUp) -> bool {
+        let is_at_rest = match give_up {
+            GiveUp::WhenIdle => self.waiting().is_some() || self.activity.has_polled_quietly(),
+            GiveUp::WhenWaiting => self.waiting().is_some(),
+            GiveUp::Never => false,
         };
-        is_at_rest && self.typist.is_done() && self.typist.delivered.is_none()
+        is_at_rest && !self.is_mid_frame && self.typist.is_done() && self.typist.delivered.is_none()
     }
 
     /// Whether the program would take a key now.
@@ -53,53 +52,41 @@ impl Driver {
         self.waiting().is_some() || self.activity.has_just_polled()
     }
 
-    /// Why a run should stop after the frame just ended, if it should for any reason but its goal.
-    pub fn obstacle(&mut self, patience: Patience) -> Option<Outcome> {
-        if let Some(report) = self.take_error() {
-            Some(Outcome::Error(report))
-        } else if self.is_idle(patience) {
-            Some(Outcome::Idle)
-        } else {
-            (patience != Patience::Endless && self.is_starved()).then_some(Outcome::Starved)
-        }
-    }
-
-    /// Runs for at most `most_frames`, and not at all if `is_met` already.
+    /// Runs for at most `most_frames`. It asks `is_met` before the first frame, and after each.
     pub fn run_until(
         &mut self,
         most_frames: u64,
-        patience: Patience,
+        give_up: GiveUp,
         probes: &mut Probes,
-        mut is_met: impl FnMut(&Self, &Probes) -> bool,
+        mut is_met: impl FnMut(&Self, &mut Probes) -> bool,
     ) -> Outcome {
         let last = self.frames.saturating_add(most_frames);
         loop {
             if is_met(self, probes) {
                 return Outcome::Met;
-            }
-            if let Some(obstacle) = self.obstacle(patience) {
-                return obstacle;
-            }
-            if self.frames >= last {
+            } else if let Some(fault) = self.take_fault() {
+                return Outcome::Fault(fault);
+            } else if self.is_idle(give_up) {
+                return Outcome::Idle;
+            } else if give_up != GiveUp::Never && self.is_out_of_tape() {
+                return Outcome::OutOfTape;
+            } else if self.frames >= last {
                 return Outcome::Timeout;
+            } else if self.run(probes) == Stopped::Breakpoint {
+                return Outcome::Breakpoint;
             }
-            self.frame(probes);
         }
     }
 
     pub fn run_frames(&mut self, frames: u64, probes: &mut Probes) -> Outcome {
-        for _ in 0..frames {
-            if let Some(report) = self.take_error() {
-                return Outcome::Error(report);
-            }
-            self.frame(probes);
+        match self.run_until(frames, GiveUp::Never, probes, |_, _| false) {
+            Outcome::Timeout => Outcome::Met,
+            other => other,
         }
-        self.take_error().map_or(Outcome::Met, Outcome::Error)
     }
 
-    /// Runs until the program is idle.
-    pub fn settle(&mut self, most_frames: u64, probes: &mut Probes) -> Outcome {
-        match self.run_until(most_frames, Patience::UntilIdle, probes, |_, _| false) {
+    pub fn run_until_idle(&mut self, most_frames: u64, probes: &mut Probes) -> Outcome {
+        match self.run_until(most_frames, GiveUp::WhenIdle, probes, |_, _| false) {
             Outcome::Idle => Outcome::Met,
             other => other,
         }
@@ -112,11 +99,10 @@ impl Driver {
         most_frames: u64,
         probes: &mut Probes,
     ) -> Outcome {
-        self.typist.extend(strokes);
-        match self.run_until(most_frames, Patience::UntilWaiting, probes, |driver, _| {
-            driver.typist.is_done()
-        }) {
-            Outcome::Met => self.take_error().map_or(Outcome::Met, Outcome::Error),
+        self.queue_strokes(strokes);
+        let is_done = |driver: &Self, _: &mut Probes| driver.typist.is_done();
+        match self.run_until(most_frames, GiveUp::WhenWaiting, probes, is_done) {
+            Outcome::Met => self.take_fault().map_or(Outcome::Met, Outcome::Fault),
             other => {
                 self.typist.abandon();
                 other
@@ -131,77 +117,40 @@ impl Driver {
         most_frames: u64,
         probes: &mut Probes,
     ) -> Outcome {
-        match self.settle(most_frames, probes) {
+        match self.run_until_idle(most_frames, probes) {
             Outcome::Met if self.waiting().is_some_and(Wait::is_editor) => {}
             Outcome::Met => {
-                return Outcome::Refused(
-                    "the program wants a key, and is not at the prompt or an INPUT",
-                );
+                let reason = "the program wants a key, and is not at the prompt or an INPUT";
+                return Outcome::Refused(reason);
             }
             other => return other,
         }
         self.line_was_refused = false;
-        match self.press(strokes, most_frames, probes) {
-            // The editor takes its time over ENTER, clicking and redrawing the line.
-            Outcome::Met
-                if self.model() == Model::Spectrum48
-                    && self.machine.peek(sysvar::FLAGX) & sysvar::IN_INPUT == 0 =>
-            {
-                self.run_until(most_frames, Patience::UntilWaiting, probes, |driver, _| {
-                    !driver.typist.has_spelt
-                });
-                if self.line_was_refused {
-                    Outcome::Refused("the ROM refuses the line")
-                } else {
-                    Outcome::Met
-                }
-            }
-            other => other,
+        let outcome = self.press(strokes, most_frames, probes);
+        let is_at_line_editor = self.model().rom().editor.is_none()
+            && self.machine.peek(sysvar::FLAGX) & sysvar::IN_INPUT == 0;
+        if outcome != Outcome::Met || !is_at_line_editor {
+            return outcome;
         }
-    }
-
-    /// A left click in the middle of a character cell.
-    pub fn click_at(&self, (row, column): (u8, u8)) -> Result<Stroke, String> {
-        if self.machine.devices.mouse.is_none() {
-            return Err(
-                "there is no mouse to click; a `# mouse: on` line in the listing attaches one"
-                    .into(),
-            );
+        // The editor takes its time over ENTER, clicking and redrawing the line.
+        let is_entered = |driver: &Self, _: &mut Probes| !driver.typist.has_spelt;
+        match self.run_until(most_frames, GiveUp::WhenWaiting, probes, is_entered) {
+            _ if self.line_was_refused => Outcome::Refused("the ROM refuses the line"),
+            fault @ Outcome::Fault(_) => fault,
+            _ => Outcome::Met,
         }
-        if row > 23 || column > 31 {
-            return Err("rows go from 0 to 23, and columns from 0 to 31".into());
-        }
-        Ok(Stroke::Click(Mouse {
-            x: 8 * column + 4,
-            y: 191 - (8 * row + 4),
-            left: true,
-            right: false,
-        }))
     }
 
     /// Why a wait ended, in words.
     pub fn describe(&self, outcome: &Outcome) -> String {
         match (outcome, self.report()) {
-            (Outcome::Met, _) => "it came".into(),
-            (Outcome::Error(report), _) | (Outcome::Idle, Some(report)) => {
-                format!("the program stopped with {report}")
-            }
+            (Outcome::Met | Outcome::Breakpoint, _) => self.whereabouts(),
+            (Outcome::Fault(fault), _) => fault.to_string(),
+            (Outcome::Idle, Some(report)) => format!("the program stopped with {report}"),
             (Outcome::Idle, None) => "the program is idle".into(),
-            (Outcome::Starved, _) => self.origin.starvation().summary(),
-            (Outcome::Timeout, _) => "the timeout ran out".into(),
+            (Outcome::OutOfTape, _) => self.origin.out_of_tape().summary(),
+            (Outcome::Timeout, _) => format!("the timeout ran out; {}", self.whereabouts()),
             (Outcome::Refused(reason), _) => (*reason).into(),
         }
-    }
-
-    /// Writes to memory, which may give an idle program something to do.
-    pub fn poke(&mut self, address: u16, value: u8) {
-        self.machine.poke(address, value);
-        self.stir();
-    }
-
-    /// Makes the program show afresh that it is idle.
-    pub fn stir(&mut self) {
-        self.activity.wait = None;
-        self.activity.note_input_change();
     }
 }

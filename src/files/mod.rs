@@ -1,32 +1,64 @@
-//! Files: opening by content, size limits, and writing that never leaves half a file.
+//! Files: reading within the size limit, and writing that never leaves half a file.
 
-mod archive;
-mod format;
-mod open;
-mod programs;
+mod plan;
+mod read;
 mod write;
 
-pub use open::{Content, Opened, read, text};
+pub use plan::Plan;
+pub use read::{open, open_target, read};
 pub use write::{
-    Spool, check_writable, finish_writing_and_exit, write, write_new, write_with_folders,
+    Spool, finish_writing_and_exit, is_stream, rescue, write, write_new, write_result,
+    write_with_folders,
 };
 
 use std::io;
 use std::path::{Path, PathBuf};
 
-/// In lower case; empty if there is none.
-pub fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+use crate::diagnostic::Diagnostic;
+use crate::driver::Driver;
+use crate::error::{Error, Result};
+use crate::formats::snapshot::SnapshotFormat;
+
+/// The snapshot that the name asks for, and notices of what its format cannot hold.
+pub fn snapshot_for(path: &Path, driver: &Driver) -> Result<(Vec<u8>, Vec<Diagnostic>)> {
+    let in_file = |cause| Error::in_file(path.display(), cause);
+    let format = SnapshotFormat::of_name(path).map_err(in_file)?;
+    let losses = driver.snapshot_losses(format).into_iter().map(|it| it.in_file(path.display()));
+    Ok((driver.snapshot(format).map_err(in_file)?, losses.collect()))
 }
 
-/// The whole path with its links followed, or the path as given if it leads nowhere.
+/// Writes that as a run's result, and returns the notices.
+pub fn write_snapshot(path: &Path, driver: &Driver) -> Result<Vec<Diagnostic>> {
+    let (bytes, notices) = snapshot_for(path, driver)?;
+    write_result(path, &bytes).map(|()| notices)
+}
+
+/// The whole path with its links followed, as far as they lead. The file need not exist.
 pub fn resolved(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.into())
+    /// A circle of links has no end.
+    const MOST_LINKS: usize = 40;
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        if let Ok(existing) = path.canonicalize() {
+            return existing;
+        }
+        let Ok(target) = path.read_link() else { break };
+        path = folder(&path).join(target);
+    }
+    match path.file_name() {
+        Some(name) if !path.is_symlink() => resolved(folder(&path)).join(name),
+        _ => path,
+    }
 }
 
-/// Whether two paths lead to one existing file.
-pub fn is_same(a: &Path, b: &Path) -> bool {
-    a.canonicalize().is_ok_and(|a| a.is_file() && b.canonicalize().is_ok_and(|b| a == b))
+/// The way from the folder `base` to `path`. The empty path is the current folder.
+pub fn relative(path: &Path, base: &Path) -> PathBuf {
+    let path = resolved(path);
+    pathdiff::diff_paths(&path, resolved(&Path::new(".").join(base))).unwrap_or(path)
+}
+
+fn folder(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// The system's reason, without its number or the name of a temporary file.

@@ -1,11 +1,12 @@
 //! A file is written under a temporary name and renamed, so a failure never damages what was there.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, Read, Seek};
+use std::io::{self, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::{PoisonError, RwLock};
 
-use super::{reason, resolved};
+use super::{folder, reason, resolved};
+use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 
 /// Shared for as long as a temporary file has a name.
@@ -18,31 +19,86 @@ pub fn finish_writing_and_exit(status: u8) -> ! {
 }
 
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    write_from(path, bytes, true).map_err(|error| failure(path, &error))
+    write_from(path, bytes, true).map_err(|error| failure(path, &error).into())
 }
 
 pub fn write_with_folders(path: &Path, bytes: &[u8]) -> Result<()> {
-    fs::create_dir_all(folder(path)).map_err(|error| failure(path, &error))?;
+    fs::create_dir_all(folder(&resolved(path))).map_err(|error| failure(path, &error))?;
     write(path, bytes)
+}
+
+/// For what took a run to make. If it cannot be put at `path`, the error says where it is instead.
+pub fn write_result(path: &Path, bytes: &[u8]) -> Result<()> {
+    write_or_rescue(path, Cursor::new(bytes))
+}
+
+fn write_or_rescue(path: &Path, mut content: impl Read + Seek) -> Result<()> {
+    let written = content.rewind().and_then(|()| write_from(path, &mut content, true));
+    written.map_err(|error| rescue(path, content, failure(path, &error)).0)
+}
+
+/// Keeps what was meant for `path` under another name: beside it, in the current folder, or among
+/// the system's temporary files. Returns `failure`, with that name in it, and the name.
+pub fn rescue(
+    path: &Path,
+    mut content: impl Read + Seek,
+    failure: Diagnostic,
+) -> (Error, Option<PathBuf>) {
+    let mut name = path.file_stem().unwrap_or_default().to_owned();
+    name.push("-kept");
+    let extension = path.extension().unwrap_or_default().to_string_lossy();
+    let folders = [path.parent().unwrap_or(path), Path::new(""), &std::env::temp_dir()];
+    let kept = folders
+        .into_iter()
+        .filter(|_| !is_stream(path))
+        .find_map(|folder| write_numbered(&folder.join(&name), &extension, &mut content).ok());
+    match &kept {
+        Some(other) => {
+            (failure.with_help(format!("it is kept as {}", other.display())).into(), kept)
+        }
+        None => (failure.into(), None),
+    }
 }
 
 /// Writes `STEM.EXTENSION` in the current folder, or `STEM-2.EXTENSION` and so on if that is taken.
 pub fn write_new(stem: &str, extension: &str, bytes: &[u8]) -> Result<PathBuf> {
-    let numbered = (2..).map(|number| format!("{stem}-{number}.{extension}"));
-    let paths = [format!("{stem}.{extension}")].into_iter().chain(numbered).map(PathBuf::from);
+    write_numbered(stem.as_ref(), extension, Cursor::new(bytes))
+}
+
+fn write_numbered(stem: &Path, extension: &str, mut content: impl Read + Seek) -> Result<PathBuf> {
+    let numbers = [String::new()].into_iter().chain((2..).map(|number| format!("-{number}")));
+    let paths = numbers.map(|number| {
+        let mut name = stem.as_os_str().to_owned();
+        name.push(number);
+        PathBuf::from(name).with_added_extension(extension)
+    });
     for path in paths.filter(|path| path.symlink_metadata().is_err()) {
-        match write_from(&path, bytes, false) {
+        match content.rewind().and_then(|()| write_from(&path, &mut content, false)) {
             Ok(()) => return Ok(path),
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-            Err(error) => return Err(failure(&path, &error)),
+            Err(error) => return Err(failure(&path, &error).into()),
         }
     }
     unreachable!("the numbers have no end")
 }
 
 /// Fails now, and not after an hour's run, if `path` could not be written.
-pub fn check_writable(path: &Path) -> Result<()> {
-    Spool::new(path).map(drop)
+pub(super) fn check_writable(path: &Path, makes_folders: bool) -> Result<()> {
+    let target = resolved(path);
+    let mut folders = folder(&target).ancestors().filter(|it| !makes_folders || it.exists());
+    let tried =
+        replaceable(path).and_then(|_| tempfile::tempfile_in(folders.next().unwrap_or(&target)));
+    tried.map(drop).map_err(|error| failure(path, &error).into())
+}
+
+/// A pipe, or a device such as /dev/stdout, is written to and never replaced.
+pub fn is_stream(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|found| {
+        let is_descriptor = (path.starts_with("/dev") || path.starts_with("/proc"))
+            && !path.starts_with("/dev/shm")
+            && path.is_symlink();
+        !found.is_dir() && (!found.is_file() || is_descriptor)
+    })
 }
 
 /// An output that grows during a run. It has no name until it is whole, so that not even a crash
@@ -54,10 +110,10 @@ pub struct Spool {
 
 impl Spool {
     pub fn new(path: &Path) -> Result<Self> {
-        let file = match fs::metadata(path) {
-            Ok(found) if found.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
-            Ok(found) if !found.is_file() => tempfile::tempfile(),
-            _ => tempfile::tempfile_in(folder(path)),
+        let file = if is_stream(path) {
+            tempfile::tempfile()
+        } else {
+            tempfile::tempfile_in(folder(&resolved(path)))
         };
         Ok(Self { path: path.into(), file: file.map_err(|error| failure(path, &error))? })
     }
@@ -68,26 +124,32 @@ impl Spool {
 
     /// Names the file in an error from its writer.
     pub fn check<T>(&self, outcome: io::Result<T>) -> Result<T> {
-        outcome.map_err(|error| failure(&self.path, &error))
+        outcome.map_err(|error| failure(&self.path, &error).into())
     }
 
     /// The writer must have been flushed.
     pub fn finish(self) -> Result<()> {
-        self.check((&self.file).rewind().and_then(|()| write_from(&self.path, &self.file, true)))
+        write_or_rescue(&self.path, self.file)
+    }
+}
+
+/// The file that is at `path` now, if any. It fails if that must not be replaced.
+fn replaceable(path: &Path) -> io::Result<Option<fs::Metadata>> {
+    let names_folder = path.to_string_lossy().ends_with(std::path::is_separator);
+    match fs::metadata(path) {
+        Ok(found) if found.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+        Ok(found) if found.permissions().readonly() => Err(io::ErrorKind::PermissionDenied.into()),
+        Ok(found) => Ok(Some(found)),
+        Err(error) if error.kind() != io::ErrorKind::NotFound || names_folder => Err(error),
+        Err(_) => Ok(None),
     }
 }
 
 fn write_from(path: &Path, mut content: impl Read, may_replace: bool) -> io::Result<()> {
-    let existing = fs::metadata(path).ok();
-    // A pipe or a device such as /dev/stdout must be written to, not replaced.
-    if existing.as_ref().is_some_and(|found| !found.is_file())
-        || path.starts_with("/dev") && path.is_symlink()
-    {
+    if is_stream(path) {
         return io::copy(&mut content, &mut OpenOptions::new().append(true).open(path)?).map(drop);
     }
-    if existing.as_ref().is_some_and(|found| found.permissions().readonly()) {
-        return Err(io::ErrorKind::PermissionDenied.into());
-    }
+    let existing = replaceable(path)?;
     // Through a link, to the file itself.
     let path = &resolved(path);
     let _writing = WRITING.read().unwrap_or_else(PoisonError::into_inner);
@@ -102,10 +164,7 @@ fn write_from(path: &Path, mut content: impl Read, may_replace: bool) -> io::Res
     Ok(())
 }
 
-fn folder(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-fn failure(path: &Path, error: &io::Error) -> Error {
-    Error::in_file(path.display(), format!("cannot be written: {}", reason(error)))
+fn failure(path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::error("file", format!("cannot be written: {}", reason(error)))
+        .in_file(path.display())
 }

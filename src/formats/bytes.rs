@@ -1,8 +1,10 @@
 //! Reading little-endian fields from bytes that may be cut short.
 
-use std::io::Read;
+use std::io::{Read, Write};
 
+use flate2::Compression;
 use flate2::read::ZlibDecoder;
+use flate2::write::ZlibEncoder;
 
 pub type Result<T> = std::result::Result<T, String>;
 
@@ -96,4 +98,9 @@ pub fn inflate(packed: &[u8], most: usize) -> Result<Vec<u8>> {
         Ok(_) => Ok(bytes.into_boxed_slice().into()),
         Err(error) => Err(format!("its compressed data is damaged: {error}")),
     }
+}
+
+pub fn deflate(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(bytes).and_then(|()| encoder.finish()).expect("memory can be written to")
 }

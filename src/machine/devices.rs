@@ -1,18 +1,36 @@
 //! Everything that answers on a port.
+//!
+//! The ULA's port, FE:
+//!
+//! ```text
+//!         7    6    5    4    3    2    1    0
+//! write                  EAR  MIC  +-- border -+
+//! read    1    EAR  1    +-- keys, 0 if down --+
+//! ```
 
-use super::Model;
-use super::frame_log::{BORDER, FrameLog, SoundChange};
-use super::hooks::address;
+use super::contention::Waits;
+use super::frame_log::{BORDER, FrameLog, SHOWN_SCREEN, SoundChange};
+use super::hooks::Hook;
 use super::keyboard::Keys;
-use super::memory::{PAGE_SIZE, View};
+use super::model::Model;
+use super::paging::Latches;
 use super::peripherals::{Joystick, Mouse, Stick};
+use super::screen::floating_bus;
 use super::sound::Ay;
 use super::tape::Deck;
-use super::video::floating_bus;
-use crate::z80::Reader;
 
 const MIC: u8 = 0x08;
 const EAR: u8 = 0x10;
+
+/// The times of one port access.
+#[derive(Clone, Copy)]
+pub struct PortCycle {
+    port: u16,
+    /// A write takes effect after the first T-state.
+    write_at: u32,
+    /// A read is sampled one T-state before this.
+    pub end: u32,
+}
 
 #[derive(Clone, PartialEq)]
 pub struct Devices {
@@ -30,6 +48,8 @@ pub struct Devices {
     pub ay: Ay,
     pub deck: Deck,
     pub log: FrameLog,
+    /// The port read that ended the last batch of instructions.
+    pub(super) hook_met: Option<Hook>,
 }
 
 impl Devices {
@@ -46,6 +66,7 @@ impl Devices {
             ay: Ay::default(),
             deck: Deck::default(),
             log: FrameLog::default(),
+            hook_met: None,
         }
     }
 
@@ -61,44 +82,67 @@ impl Devices {
         SoundChange::Speaker { ear: self.ula & EAR != 0, mic: self.ula & MIC != 0 }
     }
 
-    /// Whether an attached joystick or mouse answers on `port`.
-    pub fn has_controller_at(&self, port: u16) -> bool {
-        port & 1 != 0 && self.read_controller(port).is_some()
+    pub fn has_ay(&self) -> bool {
+        self.model.record().ports.ay.is_some()
     }
 
+    /// Whether the keyboard answers on `port`.
+    pub fn has_keyboard_at(&self, port: u16) -> bool {
+        self.model.record().ports.ula.answers(port)
+    }
+
+    /// Whether an attached joystick or mouse answers on `port`.
+    pub fn has_controller_at(&self, port: u16) -> bool {
+        !self.has_keyboard_at(port) && self.read_controller(port).is_some()
+    }
+
+    /// The ULA holds up an access to its own port, and one whose address looks to it like its RAM.
     #[inline(never)]
-    pub(super) fn read(&mut self, port: u16, clock: u32, reader: Reader, memory: View) -> u8 {
-        if port & 1 == 0 {
-            return self.read_ula(port, clock, reader, memory);
-        }
-        if let Some(value) = self.read_controller(port) {
-            self.log.code_read_controller |= usize::from(reader.pc) >= PAGE_SIZE;
-            value
-        } else if self.model == Model::Spectrum128 && port & 0xC002 == 0xC000 {
-            self.ay.read()
+    pub(super) fn port_cycle(
+        &self,
+        port: u16,
+        is_contended: bool,
+        clock: u32,
+        waits: &Waits,
+    ) -> PortCycle {
+        let write_at = clock + if is_contended { waits.at(clock) } else { 0 } + 1;
+        let end = if self.has_keyboard_at(port) {
+            write_at + waits.at(write_at) + 3
+        } else if is_contended {
+            waits.after_idle(write_at, 3)
         } else {
-            floating_bus(self.model.timing(), clock, memory)
-        }
+            write_at + 3
+        };
+        PortCycle { port, write_at, end }
+    }
+
+    /// The byte, and which kind of input device gave it.
+    #[inline(never)]
+    pub(super) fn read(
+        &mut self,
+        PortCycle { port, end, .. }: PortCycle,
+        latches: &mut Latches,
+        screen: &[u8],
+    ) -> (u8, Option<Hook>) {
+        let (record, clock) = (self.model.record(), end - 1);
+        let answer = if record.ports.ula.answers(port) {
+            (self.read_ula(port, clock), Some(Hook::UlaRead))
+        } else if let Some(value) = self.read_controller(port) {
+            (value, Some(Hook::ControllerRead))
+        } else if record.ports.ay.is_some_and(|ay| ay.read.answers(port)) {
+            (self.ay.read(), None)
+        } else {
+            (floating_bus(&record.timing, clock, screen), None)
+        };
+        // The 128K's latch cannot tell a read from a write, and takes whatever is on the bus.
+        self.write_latches(port, answer.0, clock, latches);
+        answer
     }
 
     #[inline]
-    fn read_ula(&mut self, port: u16, clock: u32, reader: Reader, memory: View) -> u8 {
-        let in_key_scan = reader.pc == address::KEY_SCAN_AFTER_IN;
-        // The ROM's scan is a program's own when the program called it.
-        let asker = if in_key_scan { memory.peek_word(reader.sp) } else { reader.pc };
-        let mut tape_high = false;
-        if asker != address::KEYBOARD_AFTER_SCAN || self.deck.is_playing() {
-            // INI and its kin move data, and neither poll nor time pulses.
-            if !matches!(
-                memory.peek_word(reader.pc.wrapping_sub(2)).to_le_bytes(),
-                [0xED, 0xA2..=0xBA]
-            ) {
-                let is_loading = self.deck.notice_read(self.time_at(clock), reader, memory);
-                self.log.code_read_keys |= usize::from(asker) >= PAGE_SIZE && !is_loading;
-            }
-            self.play_tape_until(clock);
-            tape_high = self.deck.is_high();
-        }
+    fn read_ula(&mut self, port: u16, clock: u32) -> u8 {
+        self.play_tape_until(clock);
+        let tape_high = self.deck.is_high();
         let keys = self.joystick.map_or(Keys::NONE, |joystick| joystick.keys(self.stick));
         let echoed = if self.issue2 { EAR | MIC } else { EAR };
         let ear = (self.ula & echoed != 0) != tape_high;
@@ -112,21 +156,40 @@ impl Devices {
     }
 
     #[inline(never)]
-    pub(super) fn write(&mut self, port: u16, value: u8, clock: u32) {
-        if port & 1 == 0 {
-            let old = std::mem::replace(&mut self.ula, value);
-            if old & 7 != value & 7 {
-                self.log.video_changed(clock, BORDER, old & 7, value & 7);
-            }
-            if (old ^ value) & (EAR | MIC) != 0 {
-                self.log.sound.push((clock, self.speaker()));
+    pub(super) fn write(&mut self, cycle: PortCycle, value: u8, latches: &mut Latches) {
+        let (PortCycle { port, write_at: clock, .. }, ports) = (cycle, &self.model.record().ports);
+        if ports.ula.answers(port) {
+            self.write_ula(value, clock);
+        }
+        if let Some(ay) = ports.ay {
+            if ay.select.answers(port) {
+                self.ay.selected = value;
+            } else if ay.write.answers(port) {
+                self.log.sound.extend(self.ay.write(value).map(|change| (clock, change)));
             }
         }
-        if self.model == Model::Spectrum128 && port & 0x8002 == 0x8000 {
-            if port & 0x4000 != 0 {
-                self.ay.selected = value;
-            } else if let Some(change) = self.ay.write(value) {
-                self.log.sound.push((clock, change));
+        self.write_latches(port, value, clock, latches);
+    }
+
+    #[inline]
+    pub(super) fn write_ula(&mut self, value: u8, clock: u32) {
+        let old = std::mem::replace(&mut self.ula, value);
+        if old & 7 != value & 7 {
+            self.log.video_changed(clock, BORDER, old & 7, value & 7);
+        }
+        if (old ^ value) & (EAR | MIC) != 0 {
+            self.log.sound.push((clock, self.speaker()));
+        }
+    }
+
+    #[inline]
+    fn write_latches(&mut self, port: u16, value: u8, clock: u32, latches: &mut Latches) {
+        for &(_, latch) in self.model.record().ports.latches.iter().filter(|it| it.0.answers(port))
+        {
+            let old = latches.shows_second_screen();
+            latches.write(latch, value);
+            if old != latches.shows_second_screen() {
+                self.log.video_changed(clock, SHOWN_SCREEN, old.into(), (!old).into());
             }
         }
     }

@@ -1,9 +1,9 @@
 //! What changed during a frame, and at which T-state.
 
-use super::video::SCREEN_SIZE;
+use super::memory::SCREEN_SIZE;
 
-// Everything that the picture depends on is numbered as one array of bytes: the screen in bank 5,
-// the screen in bank 7, the border's colour, and which of the two screens is shown.
+// Everything that the picture depends on is numbered as one array of bytes: the first screen,
+// the second, the border's colour, and which of the two screens is shown.
 pub const SECOND_SCREEN: u16 = SCREEN_SIZE as u16;
 pub const BORDER: u16 = 2 * SECOND_SCREEN;
 pub const SHOWN_SCREEN: u16 = BORDER + 1;
@@ -38,10 +38,6 @@ pub enum SoundChange {
 pub struct FrameLog {
     pub video: Vec<VideoChange>,
     pub sound: Vec<(u32, SoundChange)>,
-    /// Whether machine code read the keyboard, other than through the ROM's interrupt routine.
-    pub code_read_keys: bool,
-    /// Whether machine code read the joystick or the mouse.
-    pub code_read_controller: bool,
 }
 
 impl FrameLog {
@@ -54,6 +50,5 @@ impl FrameLog {
     pub(super) fn clear(&mut self) {
         self.video.clear();
         self.sound.clear();
-        (self.code_read_keys, self.code_read_controller) = (false, false);
     }
 }

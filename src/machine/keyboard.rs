@@ -22,7 +22,6 @@ impl Key {
     }
 
     /// What it types by itself; nothing for a shift.
-    #[cfg(feature = "window")]
     pub fn character(self) -> Option<u8> {
         Some(MATRIX[usize::from(self.0)]).filter(|&typed| typed != 0)
     }
@@ -42,7 +41,6 @@ impl Keys {
         self.0 >> key.0 & 1 != 0
     }
 
-    #[cfg(feature = "window")]
     pub fn iter(self) -> impl Iterator<Item = Key> {
         (0..40).map(Key).filter(move |&key| self.contains(key))
     }

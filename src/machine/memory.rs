@@ -1,157 +1,192 @@
-//! ROM, RAM and the 128K's paging.
+//! ROM and RAM, and which of them is in each slot of the address space.
+//!
+//! All of it is in one array. Its first 64K are the BASIC ROM and banks 5, 2 and 0, which is all
+//! that a 48K has. While exactly those are paged in, an address is its own place in the array.
 
-use super::Model;
-use super::hooks::{BASIC_MAP, EDITOR_MAP, HookMap};
-use super::rom::{RET, RomFix, RomKind, SCREEN_FAULT, stock_image};
+use std::sync::Arc;
 
-pub const PAGE_SIZE: usize = 0x4000;
+use super::model::Model;
+use super::paging::{Chunk, Latches, PAGE_SIZE, SLOT_SIZE};
+use super::rom::{Rom, RomFix};
 
-// Pages are stored so that the first four are the 48K's whole address space.
-const BASIC_PAGE: usize = 0;
-const EDITOR_PAGE: usize = 4;
-const BANK_PAGES: [usize; 8] = [3, 5, 2, 6, 7, 1, 8, 9];
-
-/// The byte last written to port 7FFD.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Paging(pub u8);
-
-impl Paging {
-    /// What a 48K is: BASIC and bank 0, for good.
-    pub const FIXED: Self = Self(0x30);
-
-    pub fn top_bank(self) -> u8 {
-        self.0 & 7
-    }
-
-    pub fn shows_bank_7(self) -> bool {
-        self.0 & 0x08 != 0
-    }
-
-    pub fn has_basic_rom(self) -> bool {
-        self.0 & 0x10 != 0
-    }
-
-    pub fn is_locked(self) -> bool {
-        self.0 & 0x20 != 0
-    }
-
-    /// Where in storage each quarter of the address space begins.
-    pub fn origins(self) -> [usize; 4] {
-        let rom = if self.has_basic_rom() { BASIC_PAGE } else { EDITOR_PAGE };
-        let top = BANK_PAGES[usize::from(self.top_bank())];
-        [rom * PAGE_SIZE, bank_origin(5), bank_origin(2), top * PAGE_SIZE]
-    }
-
-    pub fn hook_map(self) -> &'static HookMap {
-        if self.has_basic_rom() { &BASIC_MAP } else { &EDITOR_MAP }
-    }
-}
-
-pub const fn bank_origin(bank: u8) -> usize {
-    BANK_PAGES[bank as usize] * PAGE_SIZE
-}
+/// The bitmap and the attributes.
+pub const SCREEN_SIZE: usize = 6912;
+/// The place of the first screen in the array, which is also its address.
+pub const FIRST_SCREEN: usize = 0x4000;
+const RET: u8 = 0xC9;
 
 #[derive(Clone, PartialEq)]
 pub struct Memory {
     pub(super) bytes: Vec<u8>,
-    pub(super) paging: Paging,
+    /// The bus writes these, and [`Self::follow_latches`] then brings `slots` into line.
+    pub(super) latches: Latches,
+    pub(super) slots: Slots,
+    pub(super) rom: Arc<Rom>,
     model: Model,
-    pub(super) rom_kind: RomKind,
-    /// The ROM's own byte, while the SCREEN$ correction lies over it.
-    corrected: Option<u8>,
+    rom_fix: RomFix,
+}
+
+/// Where in the array each slot's bytes are. The masks have a bit for each slot.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Slots {
+    origins: [u32; 8],
+    contended: u8,
+    writable: u8,
+    /// The page of ROM in the first slot, and where its hooks begin.
+    rom_page: Option<(usize, usize)>,
+    /// The place of the second screen, or one past any place.
+    pub(super) second_screen: usize,
+    /// Addresses need no look-up, and only the first screen can be written or shown.
+    pub(super) is_flat: bool,
+    latches: Latches,
+}
+
+impl Slots {
+    #[inline(always)]
+    pub fn locate(&self, address: u16) -> usize {
+        self.origins[usize::from(address) / SLOT_SIZE] as usize + usize::from(address) % SLOT_SIZE
+    }
+
+    #[inline(always)]
+    pub fn is_contended(&self, address: u16) -> bool {
+        self.contended >> (usize::from(address) / SLOT_SIZE) & 1 != 0
+    }
+
+    #[inline(always)]
+    pub fn is_writable(&self, address: u16) -> bool {
+        self.writable >> (usize::from(address) / SLOT_SIZE) & 1 != 0
+    }
+}
+
+const fn bank_origin(bank: u8) -> usize {
+    [3, 4, 2, 5, 6, 1, 7, 8][bank as usize] * PAGE_SIZE
+}
+
+/// The ROM's other pages come after the last bank of RAM.
+fn rom_origin(model: Model, page: usize) -> usize {
+    let basic_page = model.rom().basic_page;
+    let earlier = page - usize::from(page > basic_page);
+    if page == basic_page { 0 } else { (1 + model.banks().len().max(3) + earlier) * PAGE_SIZE }
 }
 
 impl Memory {
-    pub fn new(model: Model) -> Self {
-        let (pages, paging) = match model {
-            Model::Spectrum48 => (4, Paging::FIXED),
-            Model::Spectrum128 => (10, Paging(0)),
+    pub(super) fn new(model: Model, rom: Arc<Rom>) -> Self {
+        let pages = model.banks().len().max(3) + rom.record.pages.len();
+        let mut memory = Self {
+            bytes: vec![0; pages * PAGE_SIZE],
+            latches: Latches::default(),
+            slots: Slots::default(),
+            rom: rom.clone(),
+            model,
+            rom_fix: RomFix::None,
         };
-        let bytes = vec![0; pages * PAGE_SIZE];
-        let mut memory = Self { bytes, paging, model, rom_kind: RomKind::Stock, corrected: None };
-        memory.store_rom(stock_image(model));
+        memory.set_rom(rom);
         memory
     }
 
-    /// Fits another ROM, with no correction.
-    pub fn set_rom(&mut self, image: &[u8]) -> Result<(), String> {
-        let (model, size) = (self.model, stock_image(self.model).len());
-        if image.len() != size {
-            return Err(format!("it is {} bytes long, and a {model} ROM is {size}", image.len()));
+    pub(super) fn set_rom(&mut self, rom: Arc<Rom>) {
+        for page in 0..rom.record.pages.len() {
+            let image = rom.page(page);
+            self.bytes[rom_origin(self.model, page)..][..image.len()].copy_from_slice(image);
         }
-        self.store_rom(image);
-        self.rom_kind = RomKind::of(image, model);
-        self.corrected = None;
-        Ok(())
+        (self.rom, self.rom_fix) = (rom, RomFix::None);
+        self.slots = self.slots_for(self.latches);
     }
 
-    fn rom_pages(&self) -> &'static [usize] {
-        if self.model == Model::Spectrum48 { &[BASIC_PAGE] } else { &[EDITOR_PAGE, BASIC_PAGE] }
-    }
-
-    fn store_rom(&mut self, image: &[u8]) {
-        for (page, bytes) in self.rom_pages().iter().zip(image.chunks(PAGE_SIZE)) {
-            self.bytes[page * PAGE_SIZE..][..PAGE_SIZE].copy_from_slice(bytes);
-        }
-    }
-
-    /// The ROM, uncorrected, unless it is Sinclair's.
-    pub fn custom_rom(&self) -> Option<Vec<u8>> {
-        if self.rom_kind == RomKind::Stock {
-            return None;
-        }
-        let mut plain = self.clone();
-        plain.set_rom_fix(RomFix::None);
-        let page = |page: &usize| &plain.bytes[page * PAGE_SIZE..][..PAGE_SIZE];
-        Some(self.rom_pages().iter().flat_map(page).copied().collect())
-    }
-
-    /// Whether hooks apply, and with them all that we know of what BASIC is doing.
-    pub fn rom_is_recognised(&self) -> bool {
-        self.rom_kind != RomKind::Unknown
-    }
-
-    pub fn basic_rom_is_paged(&self) -> bool {
-        self.paging.has_basic_rom()
+    pub fn rom(&self) -> &Rom {
+        &self.rom
     }
 
     pub fn rom_fix(&self) -> RomFix {
-        if self.corrected.is_some() { RomFix::Screen } else { RomFix::None }
+        self.rom_fix
     }
 
-    /// An unrecognised ROM is never corrected.
+    /// A ROM that is not recognised, or that does not have the bug, is never corrected.
     pub fn set_rom_fix(&mut self, fix: RomFix) {
-        if let Some(original) = self.corrected.take() {
-            self.bytes[SCREEN_FAULT] = original;
-        }
-        if fix == RomFix::Screen && self.rom_is_recognised() {
-            self.corrected = Some(std::mem::replace(&mut self.bytes[SCREEN_FAULT], RET));
-        }
-    }
-
-    pub fn paging(&self) -> u8 {
-        self.paging.0
-    }
-
-    /// Sets port 7FFD's latch, locked or not. A 48K has none.
-    pub fn set_paging(&mut self, value: u8) {
-        if self.model == Model::Spectrum128 {
-            self.paging = Paging(value);
+        let bug = self.rom.record.basic.screen_bug.filter(|_| self.rom.is_recognised());
+        if let Some(at) = bug.map(usize::from) {
+            self.bytes[at] = if fix == RomFix::Screen { RET } else { self.rom.basic_page()[at] };
+            self.rom_fix = fix;
         }
     }
 
-    #[cfg(all(test, feature = "window"))]
+    pub fn latches(&self) -> Latches {
+        self.latches
+    }
+
+    /// Sets the latches that the model has, even if they are locked.
+    pub fn set_latches(&mut self, latches: Latches) {
+        if !self.model.record().ports.latches.is_empty() {
+            self.latches = latches;
+            self.follow_latches();
+        }
+    }
+
+    /// Pages in a page of the ROM, with the usual RAM.
+    pub fn page_in_rom(&mut self, page: usize) {
+        self.set_latches((self.model.record().paging.with_rom)(page));
+    }
+
+    #[inline]
+    pub(super) fn follow_latches(&mut self) {
+        if self.latches != self.slots.latches {
+            self.slots = self.slots_for(self.latches);
+        }
+    }
+
+    pub(super) fn slots_for(&self, latches: Latches) -> Slots {
+        let record = self.model.record();
+        let chunks = (record.paging.chunks)(latches);
+        let second_screen = record.second_screen.map(|(bank, offset)| bank_origin(bank) + offset);
+        let mut slots = Slots {
+            second_screen: second_screen.unwrap_or(self.bytes.len()),
+            latches,
+            ..Slots::default()
+        };
+        for (slot, chunk) in chunks.into_iter().enumerate() {
+            let origin = match chunk {
+                Chunk::Rom { page, half } => rom_origin(self.model, page) + half * SLOT_SIZE,
+                Chunk::Ram { bank, half } => {
+                    slots.writable |= 1 << slot;
+                    slots.contended |= u8::from(record.contention.banks.contains(&bank)) << slot;
+                    bank_origin(bank) + half * SLOT_SIZE
+                }
+            };
+            slots.origins[slot] = origin as u32;
+        }
+        if let Chunk::Rom { page, .. } = chunks[0] {
+            slots.rom_page = Some((page, record.rom.offset_of(page)));
+        }
+        slots.is_flat = slots.origins == std::array::from_fn(|slot| (slot * SLOT_SIZE) as u32)
+            && slots.second_screen >= 0x10000
+            && !latches.shows_second_screen();
+        slots
+    }
+
+    /// The page of ROM at the bottom of the address space.
+    pub fn paged_rom(&self) -> Option<usize> {
+        self.slots.rom_page.map(|(page, _)| page)
+    }
+
+    pub fn basic_rom_is_paged(&self) -> bool {
+        self.paged_rom() == Some(self.rom.record.basic_page)
+    }
+
+    /// Whether `address` is in a ROM that typein recognises, and so not the program's own code.
+    pub fn is_system_code(&self, address: u16) -> bool {
+        usize::from(address) < PAGE_SIZE && self.paged_rom().is_some() && self.rom.is_recognised()
+    }
+
+    /// The hook at each address from 0, as far as the ROM goes.
+    #[inline]
+    pub(super) fn hook_table<'a>(rom: &'a Rom, slots: &Slots) -> &'a [Option<super::Hook>] {
+        let Some((page, start)) = slots.rom_page else { return &[] };
+        &rom.hooks[start..][..rom.record.pages[page].size]
+    }
+
+    /// The bytes that a copy of it takes.
     pub fn size(&self) -> usize {
-        self.bytes.capacity()
-    }
-
-    /// The bank at C000.
-    pub fn top_bank(&self) -> u8 {
-        self.paging.top_bank()
-    }
-
-    pub(super) fn screen_bank(&self) -> u8 {
-        if self.paging.shows_bank_7() { 7 } else { 5 }
+        self.bytes.len()
     }
 
     /// One of [`Model::banks`].
@@ -163,34 +198,39 @@ impl Memory {
         &mut self.bytes[bank_origin(bank)..][..PAGE_SIZE]
     }
 
-    pub(super) fn view(&self) -> View<'_> {
-        View { bytes: &self.bytes, paging: self.paging }
+    pub(super) fn first_screen(&self) -> &[u8] {
+        &self.bytes[FIRST_SCREEN..][..SCREEN_SIZE]
+    }
+
+    pub(super) fn second_screen(&self) -> Option<&[u8]> {
+        self.bytes[self.slots.second_screen..].get(..SCREEN_SIZE)
+    }
+
+    /// The bitmap and attributes on show.
+    pub fn screen(&self) -> &[u8] {
+        let second = self.second_screen().filter(|_| self.latches.shows_second_screen());
+        second.unwrap_or(self.first_screen())
     }
 }
 
-/// Memory to look at.
+/// Memory as some paging shows it.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
-    pub bytes: &'a [u8],
-    pub paging: Paging,
+    pub(super) bytes: &'a [u8],
+    pub(super) slots: Slots,
 }
 
 impl View<'_> {
-    #[inline]
-    pub fn peek(self, address: u16) -> u8 {
-        let address = usize::from(address);
-        if self.paging == Paging::FIXED {
-            return self.bytes[address];
-        }
-        self.bytes[self.paging.origins()[address / PAGE_SIZE] + address % PAGE_SIZE]
+    pub fn peek(&self, address: u16) -> u8 {
+        self.bytes[self.slots.locate(address)]
     }
 
-    #[inline]
-    pub fn peek_word(self, address: u16) -> u16 {
+    pub fn peek_word(&self, address: u16) -> u16 {
         u16::from_le_bytes([self.peek(address), self.peek(address.wrapping_add(1))])
     }
 
-    pub fn screen_byte(self, offset: usize) -> u8 {
-        self.bytes[bank_origin(if self.paging.shows_bank_7() { 7 } else { 5 }) + offset]
+    /// The bytes from `start` up to `end`; none if they are the wrong way round.
+    pub fn between(&self, start: u16, end: u16) -> Vec<u8> {
+        (start..end).map(|address| self.peek(address)).collect()
     }
 }

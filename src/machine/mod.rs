@@ -3,37 +3,50 @@
 //! Running a frame only notes what changed and when. A [`Picture`] or a [`Mixer`] makes pixels or
 //! samples from those notes afterwards, so a run that nobody watches draws nothing.
 
+mod address_map;
+mod basic_memory;
 mod bus;
+mod contention;
 mod devices;
 mod frame_log;
 mod hooks;
 mod keyboard;
+mod loops;
 mod memory;
 mod model;
+mod paging;
 mod peripherals;
 mod rom;
 mod run;
+mod screen;
 mod sound;
-mod stretch;
 pub mod tape;
 #[cfg(test)]
 mod tests;
-mod translated;
+mod traces;
 mod video;
+
+use std::sync::{Arc, OnceLock};
 
 pub use devices::Devices;
 pub use frame_log::SoundChange;
-pub use hooks::{Hook, Hooks, address};
+pub use hooks::{Hook, Hooks};
 pub use keyboard::{Key, Keys};
-pub use memory::{Memory, PAGE_SIZE};
+pub use memory::{Memory, SCREEN_SIZE};
 pub use model::Model;
+pub use paging::{Latches, PAGE_SIZE};
 pub use peripherals::{Joystick, Mouse, Stick};
-pub use rom::{BASIC_ROM, RomFix};
+pub use rom::{BASIC_ROM, RomFix, RomKind, Stack};
 pub use run::Stop;
+pub use screen::{attribute_offset, bitmap_offset};
 pub use sound::Mixer;
-pub use video::{Exposure, PALETTE, Picture, SCREEN_SIZE, bitmap_offset};
+pub use video::{Exposure, PALETTE, Picture};
 
 use crate::z80::Cpu;
+use contention::Waits;
+use memory::Slots;
+use rom::Rom;
+use traces::Traces;
 
 /// A whole computer, and so also its own saved state.
 #[derive(Clone, PartialEq)]
@@ -44,18 +57,51 @@ pub struct Machine {
     /// T-states since the start of this frame's interrupt.
     pub clock: u32,
     phase: run::Phase,
+    tables: Tables,
+}
+
+/// Worked out from the model and the ROM. They are not state, and all clones share them.
+#[derive(Clone)]
+struct Tables {
+    waits: Arc<Waits>,
+    traces: Arc<Traces>,
+}
+
+impl PartialEq for Tables {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl Machine {
     /// A machine that has just been switched on.
     pub fn new(model: Model) -> Self {
-        Self {
-            cpu: Cpu::powered_on(),
-            memory: Memory::new(model),
-            devices: Devices::new(model),
-            clock: 0,
-            phase: run::Phase::Running,
+        static MADE: [OnceLock<Machine>; Model::ALL.len()] = [const { OnceLock::new() }; _];
+        let make = || {
+            let rom = Arc::new(Rom::new(model.rom(), model.rom().built_in.into()));
+            let (waits, traces) = (Waits::of(model.record()).into(), Traces::of(&rom).into());
+            Self {
+                cpu: Cpu::powered_on(),
+                memory: Memory::new(model, rom),
+                devices: Devices::new(model),
+                clock: 0,
+                phase: run::Phase::Running,
+                tables: Tables { waits, traces },
+            }
+        };
+        MADE[model as usize].get_or_init(make).clone()
+    }
+
+    /// Fits another ROM, with no correction.
+    pub fn set_rom(&mut self, image: &[u8]) -> Result<(), String> {
+        let (model, size) = (self.model(), self.model().rom().size());
+        if image.len() != size {
+            return Err(format!("it is {} bytes long, and a {model} ROM is {size}", image.len()));
         }
+        let rom = Rom::new(model.rom(), image.to_vec().into());
+        self.tables.traces = Traces::of(&rom).into();
+        self.memory.set_rom(rom.into());
+        Ok(())
     }
 
     pub fn model(&self) -> Model {
@@ -67,17 +113,13 @@ impl Machine {
         self.devices.time_at(self.clock)
     }
 
+    /// What the processor would read. For a program or its variables, see [`Self::basic_memory`].
     pub fn peek(&self, address: u16) -> u8 {
-        self.memory.view().peek(address)
+        self.memory.bytes[self.memory.slots.locate(address)]
     }
 
     pub fn peek_word(&self, address: u16) -> u16 {
-        self.memory.view().peek_word(address)
-    }
-
-    /// The bytes from `start` up to `end`; none if they are the wrong way round.
-    pub fn peek_between(&self, start: u16, end: u16) -> Vec<u8> {
-        (start..end).map(|address| self.peek(address)).collect()
+        u16::from_le_bytes([self.peek(address), self.peek(address.wrapping_add(1))])
     }
 
     /// Writes as the processor would, but in no time. ROM is left alone.
@@ -90,27 +132,36 @@ impl Machine {
     }
 
     pub fn poke_bytes(&mut self, start: u16, bytes: &[u8]) {
-        let mut bus = bus::SystemBus::paged(&mut self.memory, &mut self.devices, self.clock);
-        for (offset, &byte) in bytes.iter().enumerate() {
-            bus.store(start.wrapping_add(offset as u16), byte);
-        }
+        self.poke_through(self.memory.slots, start, bytes);
+    }
+
+    fn poke_through(&mut self, slots: Slots, start: u16, bytes: &[u8]) {
+        self.with_paged_bus(0, Hooks::NONE, |executor| {
+            executor.bus.map.slots = slots;
+            for (offset, &byte) in bytes.iter().enumerate() {
+                executor.bus.store(start.wrapping_add(offset as u16), byte);
+            }
+        });
     }
 
     /// The bitmap and attributes on show.
     pub fn screen(&self) -> &[u8] {
-        &self.memory.bank(self.memory.screen_bank())[..SCREEN_SIZE]
+        self.memory.screen()
     }
 
-    /// The same state on a 128K that is locked in its 48K mode.
-    pub fn moved_to_128(&self) -> Self {
-        let mut moved = Self::new(Model::Spectrum128);
+    /// The same state on another model, which is made to act as a 48K. None if it has too little RAM.
+    pub fn moved_to(&self, model: Model) -> Option<Self> {
+        if !self.model().banks().iter().all(|bank| model.banks().contains(bank)) {
+            return None;
+        }
+        let mut moved = Self::new(model);
         for &bank in self.model().banks() {
             moved.memory.bank_mut(bank).copy_from_slice(self.memory.bank(bank));
         }
-        moved.memory.set_paging(self.memory.paging());
+        moved.memory.set_latches(model.record().paging.as_48k);
         moved.memory.set_rom_fix(self.memory.rom_fix());
         moved.devices = self.devices.clone();
-        moved.devices.model = Model::Spectrum128;
-        Self { cpu: self.cpu, clock: self.clock, ..moved }
+        moved.devices.model = model;
+        Some(Self { cpu: self.cpu, clock: self.clock, ..moved })
     }
 }

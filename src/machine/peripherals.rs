@@ -2,8 +2,11 @@
 
 use super::keyboard::{Key, Keys};
 
+/// A kind of joystick interface.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Joystick {
+    /// It answers on port 31, with a bit for each of right, left, down, up and fire, from bit 0.
     Kempston,
     /// Interface 2's first socket, which presses keys 6 to 0.
     Sinclair,
@@ -13,6 +16,7 @@ pub enum Joystick {
 
 /// How the joystick is being held.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[allow(missing_docs, reason = "each field is a switch that is closed")]
 pub struct Stick {
     pub left: bool,
     pub right: bool,
@@ -29,7 +33,7 @@ impl Stick {
 }
 
 impl Joystick {
-    pub fn named(name: &str) -> Result<Self, String> {
+    pub(crate) fn named(name: &str) -> Result<Self, String> {
         match name {
             "kempston" => Ok(Self::Kempston),
             "sinclair" | "sinclair1" => Ok(Self::Sinclair),
@@ -53,9 +57,13 @@ impl Joystick {
 /// A Kempston mouse whose counters are the pointer's place on the paper, with Y upward.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Mouse {
+    /// From 0 to 255.
     pub x: u8,
+    /// From 0 to 191.
     pub y: u8,
+    /// The left button is down.
     pub left: bool,
+    /// The right button is down.
     pub right: bool,
 }
 

@@ -1,48 +1,53 @@
-//! Running a frame: its interrupt, and the hooks between its stretches of plain instructions.
+//! Running a frame: its interrupt, and the stops between its batches of plain instructions.
 
 use super::Machine;
-use super::bus::{Paged, SystemBus};
 use super::hooks::{Hook, Hooks};
-use crate::z80::{Executor, Instruction, Spy};
+use super::memory::Memory;
+use crate::z80::{Cpu, Executor, Instruction, Spy};
 
-/// Why [`Machine::run`] returned.
+/// Why the machine stopped. Running it again goes on exactly as if it had not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
     /// The frame is complete. Its picture and sound can be had until the machine runs again.
     FrameEnd,
-    /// The instruction at PC has this hook, and has not run yet.
+    /// The instruction at PC has this hook, and has not run yet; or a port has just been read.
     Hook(Hook),
+    /// The instruction at PC is at a breakpoint, and has not run yet.
+    Breakpoint,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// How much has been reported of the instruction at PC. Its breakpoint comes before its hook.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Phase {
-    Running,
-    AtHook,
     FrameEnded,
+    Running,
+    AtBreakpoint,
+    AtHook,
 }
 
 impl Machine {
     /// Runs to the end of the frame, or to one of `hooks`.
     pub fn run(&mut self, hooks: Hooks) -> Stop {
-        self.run_by(hooks, Self::run_stretch)
+        self.run_by(hooks, |_| false, Self::run_batch)
     }
 
-    /// As [`Self::run`], but plainly, one step at a time, showing each to `observe`.
-    pub fn run_observed(&mut self, hooks: Hooks, observe: &mut dyn FnMut(&Instruction)) -> Stop {
+    /// As [`Self::run`], but with no shortcuts. It also stops at any address that `is_breakpoint`,
+    /// and shows each instruction to `observe`.
+    pub fn run_stepwise(
+        &mut self,
+        hooks: Hooks,
+        is_breakpoint: &dyn Fn(u16) -> bool,
+        observe: &mut dyn FnMut(&Instruction),
+    ) -> Stop {
         let mut accesses = Vec::new();
-        self.run_by(hooks, |machine, _, _| {
+        self.run_by(hooks, is_breakpoint, |machine, _, hooks| {
             let before = machine.cpu;
-            let mut bus =
-                SystemBus::paged(&mut machine.memory, &mut machine.devices, machine.clock);
             accesses.clear();
-            let spy = &mut Spy { bus: &mut bus, accesses: &mut accesses };
-            let mut executor = Executor { cpu: &mut machine.cpu, bus: spy };
-            if before.halted {
-                executor.stay_halted()
-            } else {
-                executor.step()
-            }
-            machine.clock = bus.clock;
+            machine.with_paged_bus(0, hooks, |Executor { cpu, bus }| {
+                let mut executor =
+                    Executor { cpu, bus: &mut Spy { bus: *bus, accesses: &mut accesses } };
+                if before.halted { executor.stay_halted() } else { executor.step() }
+            });
             observe(&Instruction { before: &before, after: &machine.cpu, accesses: &accesses });
         })
     }
@@ -51,34 +56,47 @@ impl Machine {
     #[inline]
     pub fn take_due_interrupt(&mut self) {
         if self.clock < self.model().timing().interrupt && self.cpu.accepts_interrupt() {
-            self.with_executor(|executor| executor.interrupt());
+            self.with_paged_bus(0, Hooks::NONE, |executor| executor.interrupt());
         }
     }
 
     /// Pulls the NMI line, as a button on the edge connector does.
     pub fn non_maskable_interrupt(&mut self) {
-        self.with_executor(|executor| executor.non_maskable_interrupt());
+        self.with_paged_bus(0, Hooks::NONE, |executor| executor.non_maskable_interrupt());
+        self.phase = self.phase.min(Phase::Running);
     }
 
-    /// `execute` runs at least one step, and goes no further than a deadline or a hook.
+    /// If PC changes, the processor leaves a HALT, and the new instruction's stops are still to come.
+    pub fn change_cpu(&mut self, change: impl FnOnce(&mut Cpu)) {
+        let pc = self.cpu.pc;
+        change(&mut self.cpu);
+        if self.cpu.pc != pc {
+            (self.cpu.halted, self.phase) = (false, self.phase.min(Phase::Running));
+        }
+    }
+
+    /// `execute` runs at least one instruction, and goes no further than a deadline or a hook.
     #[inline(always)]
-    fn run_by(&mut self, hooks: Hooks, mut execute: impl FnMut(&mut Self, u32, Hooks)) -> Stop {
-        let timing = self.model().timing();
-        let hooks = if self.memory.rom_is_recognised() {
-            hooks | Hook::Save | Hook::Load
-        } else {
-            Hooks::NONE
-        };
+    fn run_by(
+        &mut self,
+        hooks: Hooks,
+        is_breakpoint: impl Fn(u16) -> bool,
+        mut execute: impl FnMut(&mut Self, u32, Hooks),
+    ) -> Stop {
+        let (timing, hooks) = (self.model().timing(), hooks | Hook::Save | Hook::Load);
         if self.phase == Phase::FrameEnded {
             self.devices.log.clear();
+            self.phase = Phase::Running;
         }
-        let mut resuming = std::mem::replace(&mut self.phase, Phase::Running) == Phase::AtHook;
-
         while self.clock < timing.frame {
             self.take_due_interrupt();
-            let interrupting = self.clock < timing.interrupt;
-            if !std::mem::take(&mut resuming) && !self.cpu.halted {
-                match hooks.at(self.cpu.pc, self.memory.paging.hook_map()) {
+            let pc = self.cpu.pc;
+            if self.phase < Phase::AtBreakpoint && !self.cpu.halted && is_breakpoint(pc) {
+                self.phase = Phase::AtBreakpoint;
+                return Stop::Breakpoint;
+            }
+            if self.phase < Phase::AtHook && !self.cpu.halted {
+                match self.hook_at(pc).filter(|&hook| hooks.contains(Some(hook))) {
                     None => {}
                     Some(Hook::Load) => self.listen_for_block(),
                     Some(Hook::Save) => self.save_block(),
@@ -88,8 +106,23 @@ impl Machine {
                     }
                 }
             }
+            self.phase = Phase::Running;
+            // A tape trap has jumped to another instruction, which may have a stop of its own.
+            if self.cpu.pc != pc {
+                continue;
+            }
             // The interrupt line is a level, so while it is low every instruction may be the last.
-            execute(self, if interrupting { self.clock + 1 } else { timing.frame }, hooks);
+            execute(
+                self,
+                if self.clock < timing.interrupt { self.clock + 1 } else { timing.frame },
+                hooks,
+            );
+            self.memory.follow_latches();
+            if let Some(hook) = self.devices.hook_met.take()
+                && !self.memory.is_system_code(self.cpu.pc)
+            {
+                return Stop::Hook(hook);
+            }
         }
 
         self.clock -= timing.frame;
@@ -99,9 +132,7 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(super) fn with_executor(&mut self, act: impl FnOnce(&mut Executor<SystemBus<Paged>>)) {
-        let mut bus = SystemBus::paged(&mut self.memory, &mut self.devices, self.clock);
-        act(&mut Executor { cpu: &mut self.cpu, bus: &mut bus });
-        self.clock = bus.clock;
+    fn hook_at(&self, address: u16) -> Option<Hook> {
+        *Memory::hook_table(&self.memory.rom, &self.memory.slots).get(usize::from(address))?
     }
 }

@@ -1,13 +1,9 @@
-//! The picture as the beam drew it, and the bytes that the ULA leaves on the bus meanwhile.
+//! The picture as the beam drew it.
 
 use super::frame_log::{BORDER, SECOND_SCREEN, SHOWN_SCREEN, VIDEO_STATE_SIZE, VideoChange};
-use super::memory::View;
-use super::model::Timing;
+use super::memory::SCREEN_SIZE;
+use super::screen::{attribute_offset, bitmap_offset};
 use super::{Machine, Model};
-
-/// The bitmap and the attributes.
-pub const SCREEN_SIZE: usize = 6912;
-const ATTRIBUTES: usize = 6144;
 
 /// Red, green and blue of the eight colours, and then of the same eight with BRIGHT.
 pub const PALETTE: [[u8; 3]; 16] = {
@@ -21,29 +17,6 @@ pub const PALETTE: [[u8; 3]; 16] = {
     }
     palette
 };
-
-/// Where in the screen the pixels of line `y` and character `column` are.
-pub fn bitmap_offset(y: usize, column: usize) -> usize {
-    (y & 0xC0) << 5 | (y & 0x07) << 8 | (y & 0x38) << 2 | column
-}
-
-fn attribute_offset(y: usize, column: usize) -> usize {
-    ATTRIBUTES + y / 8 * 32 + column
-}
-
-/// What a port that nothing answers reads as. In every 8 T of a paper line, the ULA fetches the
-/// pixels and attribute of one cell, then those of the next, and then rests.
-pub fn floating_bus(timing: &Timing, clock: u32, memory: View) -> u8 {
-    let Some(elapsed) = clock.checked_sub(timing.first_pixel + 2) else { return 0xFF };
-    let (y, t_state) = ((elapsed / timing.line) as usize, (elapsed % timing.line) as usize);
-    let column = t_state / 8 * 2 + t_state % 8 / 2;
-    match t_state % 8 {
-        _ if y >= 192 || t_state >= 128 => 0xFF,
-        0 | 2 => memory.screen_byte(bitmap_offset(y, column)),
-        1 | 3 => memory.screen_byte(attribute_offset(y, column)),
-        _ => 0xFF,
-    }
-}
 
 /// How to treat what a frame wrote behind the beam.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -80,7 +53,7 @@ impl Picture {
 
     /// A screen that nothing is changing.
     pub fn of_screen(screen: &[u8], border: u8) -> Self {
-        let mut machine = Machine::new(Model::Spectrum48);
+        let mut machine = Machine::new(Model::default());
         machine.memory.bank_mut(5)[..SCREEN_SIZE].copy_from_slice(screen);
         machine.devices.ula = border;
         Self::of(&machine, Exposure::Beam)
@@ -124,13 +97,12 @@ fn state_at_frame_start(
     exposure: Exposure,
 ) -> ([u8; VIDEO_STATE_SIZE], Vec<VideoChange>) {
     let mut state = [0; VIDEO_STATE_SIZE];
-    state[..SCREEN_SIZE].copy_from_slice(&machine.memory.bank(5)[..SCREEN_SIZE]);
-    if machine.model() == Model::Spectrum128 {
-        let second = &machine.memory.bank(7)[..SCREEN_SIZE];
+    state[..SCREEN_SIZE].copy_from_slice(machine.memory.first_screen());
+    if let Some(second) = machine.memory.second_screen() {
         state[SECOND_SCREEN.into()..BORDER.into()].copy_from_slice(second);
     }
     state[usize::from(BORDER)] = machine.devices.border();
-    state[usize::from(SHOWN_SCREEN)] = u8::from(machine.memory.screen_bank() == 7);
+    state[usize::from(SHOWN_SCREEN)] = machine.memory.latches().shows_second_screen().into();
 
     let undone = |mut state: [u8; VIDEO_STATE_SIZE], changes: &[VideoChange]| {
         changes.iter().rev().for_each(|change| state[usize::from(change.index)] = change.old);

@@ -1,12 +1,11 @@
 //! A failed step, and how it is shown.
 
-use std::fmt::Write;
+use std::fmt;
+use std::ops::Range;
 
 use super::screens::Mismatch;
-use super::script::Step;
-use crate::basic::Place;
 use crate::diagnostic::{Diagnostic, Source};
-use crate::driver::Driver;
+use crate::driver::{Driver, ScreenText};
 
 pub type Passed = Result<(), Failure>;
 
@@ -28,40 +27,54 @@ impl Failure {
         Self { expected_and_actual: Some((expected.to_string(), actual.to_string())), ..self }
     }
 
-    /// The script's line, what was expected and found, the BASIC line, and the screen.
-    pub fn explain(&self, driver: &Driver, step: Option<&Step>, script: &Source) -> String {
+    /// `span` is the step's place in `script`.
+    pub fn explain(&self, driver: &Driver, span: Range<usize>, script: &Source) -> Account {
         let compared = self.expected_and_actual.iter().flat_map(|(expected, actual)| {
             [format!("expected: {expected}"), format!("  actual: {actual}")]
         });
         let mut notes: Vec<String> = compared.chain(self.notes.clone()).collect();
-        let error = driver.report().filter(|report| report.is_error());
-        notes.extend(error.is_none().then(|| running_line(driver)));
-        let span = step.map(|step| step.span.clone());
-        let mut text = Diagnostic { span, notes, ..Diagnostic::error("test", &self.message) }
-            .in_source(script)
-            .to_string()
-            + "\n";
-        text.extend(error.map(|report| format!("{}\n", driver.explain(report))));
+        let fault = driver.fault().map(|fault| driver.explain(&fault));
+        notes.extend(fault.is_none().then(|| running_line(driver)));
+        let step = Diagnostic { notes, ..Diagnostic::error("test", &self.message) };
+        let diagnostics = [step.at(span).in_source(script)].into_iter().chain(fault).collect();
+        Account { diagnostics, screen: driver.screen_text().into() }
+    }
+}
 
-        let edge = format!("   +{}+\n", "-".repeat(32));
-        text += &edge;
-        for (row, line) in driver.screen_text().to_string().lines().enumerate() {
-            let _ = writeln!(text, "{row:2} |{line:32}|");
+/// The script's line, what was expected and found, the BASIC line, and the screen.
+pub struct Account {
+    diagnostics: Vec<Diagnostic>,
+    screen: Box<ScreenText>,
+}
+
+impl Account {
+    pub fn message(&self) -> &str {
+        self.diagnostics[0].message()
+    }
+
+    pub fn add(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+}
+
+impl fmt::Display for Account {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.diagnostics.iter().try_for_each(|diagnostic| writeln!(f, "{diagnostic}"))?;
+        let edge = format!("   +{}+", "-".repeat(32));
+        writeln!(f, "{edge}")?;
+        for (row, line) in self.screen.to_string().lines().enumerate() {
+            writeln!(f, "{row:2} |{line:32}|")?;
         }
-        text + &edge
+        writeln!(f, "{edge}")
     }
 }
 
 fn running_line(driver: &Driver) -> String {
-    let place =
-        driver.report().map_or_else(|| Place::current(&driver.machine), |report| report.place);
-    let source = driver.origin.listing.as_ref().and_then(|listing| {
-        let line = listing.source.line_of(listing.statement(place)?.0.start);
-        Some(format!(
-            " ({}:{line}): {}",
-            listing.source.name,
-            listing.source.text[listing.source.line(line)].trim()
-        ))
+    let place = driver.place();
+    let source = driver.origin().listing.as_ref().and_then(|listing| {
+        let (source, (line, _)) = (&listing.source, listing.statement(place)?);
+        let line = source.line_of(line.start);
+        Some(format!(" ({}:{line}): {}", source.name, source.text[source.line(line)].trim()))
     });
     format!("BASIC was at {place}{}", source.unwrap_or_default())
 }

@@ -2,7 +2,8 @@
 
 mod coverage;
 mod failure;
-mod junit;
+pub mod junit;
+mod parallel;
 mod parser;
 #[cfg(feature = "window")]
 mod recorder;
@@ -10,11 +11,12 @@ mod runner;
 mod screens;
 mod script;
 mod suite;
+mod update;
 mod words;
 
-pub use junit::junit;
+pub use parallel::Finished;
 #[cfg(fuzzing)]
 pub use parser::parse;
 #[cfg(feature = "window")]
 pub use recorder::Recorder;
-pub use suite::{Finished, Suite};
+pub use suite::Suite;

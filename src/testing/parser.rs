@@ -8,9 +8,9 @@ use super::script::{Act, Cell, Expectation, ScreenFile, Script, Settings, Step, 
 use super::words::{Parsed, Words};
 use crate::basic::{Value, Variables, charset};
 use crate::diagnostic::{Diagnostic, Source};
-use crate::driver::{Game, ScreenFormat, Stroke, Target, parse_keys, spelt_out};
-use crate::error::{Error, ErrorKind};
-use crate::machine::{Joystick, Keys, Model, Mouse, RomFix, Stick};
+use crate::driver::{Game, ScreenFormat, Stroke, Target, chord, parse_keys, spelt_out};
+use crate::error::Error;
+use crate::machine::{Joystick, Model, Mouse, RomFix, Stick};
 
 const SETTINGS: [&str; 8] =
     ["load", "game", "seed", "machine", "rom-fix", "timeout", "mouse", "joystick"];
@@ -29,8 +29,8 @@ const STEPS: [&str; 11] = [
 ];
 const LAST_CELL: Cell = (23, 31);
 
-/// Paths in it are relative to `folder`. The error is all its mistakes.
-pub fn parse(source: Source, folder: &Path) -> Result<Script, Error> {
+/// Paths in it are relative to `folder`. Returns as much as it could parse, and all the mistakes.
+pub fn parse(source: Source, folder: &Path) -> (Script, Result<(), Error>) {
     let mut parser = Parser {
         folder,
         settings: Settings::default(),
@@ -42,34 +42,30 @@ pub fn parse(source: Source, folder: &Path) -> Result<Script, Error> {
     let mut mistakes: Vec<_> =
         source.lines().filter_map(|span| parser.line(&source, span).err()).collect();
     if mistakes.is_empty() {
-        let unloaded = parser.tests.iter().find(|(test, _)| test.settings.target.is_none());
-        mistakes.extend(unloaded.map(|(_, span)| {
+        let unloaded = parser.tests.iter().find(|test| test.settings.target.is_none());
+        mistakes.extend(unloaded.map(|test| {
             Diagnostic::error("script", "this test has no program")
-                .at(span.clone())
-                .help("add a line such as `load \"game.bas\"`")
+                .at(test.span.clone())
+                .with_help("add a line such as `load \"game.bas\"`")
         }));
         if parser.tests.is_empty() {
             mistakes.push(
                 Diagnostic::error("script", "there are no tests in it")
-                    .help("a test begins with `test \"its name\"`"),
+                    .with_help("a test begins with `test \"its name\"`"),
             );
         }
     }
-    if !mistakes.is_empty() {
-        return Err(Error::new(
-            ErrorKind::Input,
-            mistakes.into_iter().map(|it| it.in_source(&source)),
-        ));
-    }
-    let tests = parser.tests.into_iter().map(|(test, _)| test).collect();
-    Ok(Script { source, shared: parser.shared, tests, loads: parser.loads })
+    let mistakes = mistakes.into_iter().map(|mistake| Err(mistake.in_source(&source).into()));
+    let soundness = Error::gather(mistakes);
+    let Parser { shared, tests, loads, .. } = parser;
+    (Script { source, shared, tests, loads }, soundness)
 }
 
 struct Parser<'a> {
     folder: &'a Path,
     settings: Settings,
     shared: Vec<Step>,
-    tests: Vec<(Test, Range<usize>)>,
+    tests: Vec<Test>,
     names: HashSet<String>,
     loads: Vec<(Target, Range<usize>)>,
 }
@@ -86,10 +82,12 @@ impl Parser<'_> {
             let name = words.string();
             let test = Test {
                 name: name.clone().unwrap_or_default(),
+                span: words.last.clone(),
+                is_selected: true,
                 settings: self.settings.clone(),
                 steps: Vec::new(),
             };
-            self.tests.push((test, words.last.clone()));
+            self.tests.push(test);
             if !self.names.insert(name?) {
                 return Err(words.error("another test has this name"));
             }
@@ -110,7 +108,7 @@ impl Parser<'_> {
     /// What lines are now being added to: the last test, or what all tests share.
     fn block(&mut self) -> (&mut Settings, &mut Vec<Step>) {
         match self.tests.last_mut() {
-            Some((test, _)) => (&mut test.settings, &mut test.steps),
+            Some(test) => (&mut test.settings, &mut test.steps),
             None => (&mut self.settings, &mut self.shared),
         }
     }
@@ -150,7 +148,7 @@ impl Parser<'_> {
             "wait" if words.accept("idle") => Verb::WaitIdle,
             "wait" if words.accept("text") => Verb::WaitText(wanted_text(words)?),
             "wait" => Verb::WaitFrames(words.frames().map_err(|error| {
-                error.help("one can `wait idle`, `wait text \"Go\"` or `wait 50 frames`")
+                error.with_help("one can `wait idle`, `wait text \"Go\"` or `wait 50 frames`")
             })?),
             "expect" => Verb::Expect(self.expectation(words)?),
             "screenshot" => Verb::Screenshot(self.screen_file(words)?),
@@ -218,10 +216,7 @@ fn act(name: &str, words: &mut Words) -> Parsed<Act> {
     Ok(match name {
         "keys" => Act::Keys(strokes(words, parse_keys)?),
         "command" => Act::Command(strokes(words, spelt_out)?),
-        "hold" => {
-            let chord = |stroke| if let Stroke::Chord(keys) = stroke { keys } else { Keys::NONE };
-            Act::Hold(strokes(words, parse_keys)?.into_iter().map(chord).collect(), words.frames()?)
-        }
+        "hold" => Act::Hold(chord(&strokes(words, parse_keys)?), words.frames()?),
         "click" => Act::Click(words.pair(LAST_CELL)?),
         "poke" => {
             let address = words.number(0x4000..=u16::MAX)?;

@@ -7,26 +7,21 @@
 use std::path::{Path, PathBuf};
 
 use super::parser::parse;
-use super::runner::Run;
+use super::runner::{Mode, Run};
 use super::screens;
 use crate::basic::charset::{self, ENTER};
-use crate::diagnostic::Source;
-use crate::driver::{Driver, ScreenFormat, Setup, Stroke, Target, Wait, chord_of, write_chord};
+use crate::diagnostic::{Diagnostic, Source};
+use crate::driver::{
+    Driver, InputState, ScreenFormat, Setup, Stroke, Target, Wait, chord_of, write_chord,
+};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::machine::{Keys, Model, Mouse, RomFix, Stick};
-
-#[derive(Clone, Copy, PartialEq)]
-struct Input {
-    keys: Keys,
-    mouse: Option<Mouse>,
-    stick: Stick,
-}
+use crate::machine::{Keys, Mouse, Stick};
 
 /// A frame in which something happened.
 struct Moment {
     frame: u64,
-    input: Input,
+    input: InputState,
     delivered: Option<(Stroke, Option<Wait>)>,
     /// The stroke only cut a timed PAUSE short, which a script lets run out.
     ended_pause: bool,
@@ -43,23 +38,16 @@ pub struct Recorder {
 
 impl Recorder {
     pub fn new(path: &Path, target: &Target, setup: &Setup) -> Self {
+        let folder = path.parent().unwrap_or(Path::new(""));
         let mut lines = vec![match target {
             Target::Game(game) => format!("game {}", quoted(game.name)),
             Target::File(file) => {
-                format!("load {}", quoted(&relative(file, path).to_string_lossy()))
+                format!("load {}", quoted(&files::relative(file, folder).to_string_lossy()))
             }
         }];
         lines.extend(setup.seed.map(|seed| format!("seed {seed}")));
-        lines.extend(
-            setup
-                .model
-                .map(|it| format!("machine {}", if it == Model::Spectrum48 { 48 } else { 128 })),
-        );
-        lines.extend(
-            setup.rom_fix.map(|it| {
-                format!("rom-fix {}", if it == RomFix::Screen { "screen" } else { "none" })
-            }),
-        );
+        lines.extend(setup.model.map(|it| format!("machine {}", it.option_name())));
+        lines.extend(setup.rom_fix.map(|it| format!("rom-fix {}", it.name())));
         lines.extend(setup.mouse.then(|| "mouse on".into()));
         lines.extend(setup.joystick.map(|it| format!("joystick {it:?}").to_lowercase()));
         Self {
@@ -71,13 +59,12 @@ impl Recorder {
     }
 
     /// Call after each frame. Frames that were rewound are forgotten.
-    pub fn note(&mut self, driver: &Driver) {
-        let (devices, frame) = (&driver.machine.devices, driver.frames - 1);
+    pub fn add_frame(&mut self, driver: &Driver) {
+        let (input, frame) = (driver.input(), driver.frames() - 1);
         self.moments.truncate(self.moments.partition_point(|moment| moment.frame < frame));
-        let input = Input { keys: devices.keys, mouse: devices.mouse, stick: devices.stick };
         let error = driver.report().filter(|report| report.is_error()).map(ToString::to_string);
         let (delivered, ended_pause) = (
-            driver.typist.delivered,
+            driver.delivered_stroke(),
             std::mem::replace(&mut self.was_pausing, driver.is_pausing()),
         );
         if delivered.is_some()
@@ -88,12 +75,12 @@ impl Recorder {
     }
 
     /// Writes the script and its last screen. Returns a notice.
-    pub fn finish(mut self, played: &Driver) -> Result<String> {
-        self.moments.retain(|moment| moment.frame < played.frames);
+    pub fn finish(mut self, played: &Driver) -> Result<Diagnostic> {
+        self.moments.retain(|moment| moment.frame < played.frames());
         let screen = self.path.with_extension("screen.png");
         let wanted = screens::capture(ScreenFormat::Png, played);
         let mut best = None;
-        for steps in [self.natural_steps(), self.timed_steps(played.frames)] {
+        for steps in [self.natural_steps(), self.timed_steps(played.frames())] {
             let script = format!("{}\n\ntest \"as recorded\"\n", self.settings)
                 + &steps.iter().map(|it| format!("  {it}\n")).collect::<String>();
             if let Some(shown) = self
@@ -107,8 +94,8 @@ impl Recorder {
             Error::in_file(self.path.display(), "the game cannot be replayed by a script")
         })?;
         let name = screen.file_name().unwrap_or_default().to_string_lossy();
-        files::write(&screen, &shown)?;
-        files::write(
+        files::write_result(&screen, &shown)?;
+        files::write_result(
             &self.path,
             format!("{script}  expect screen {}\n", quoted(&name)).as_bytes(),
         )?;
@@ -117,15 +104,17 @@ impl Recorder {
         } else {
             "; its replay ends on another screen than the game did"
         };
-        Ok(format!("recorded {} and {}{caveat}", self.path.display(), screen.display()))
+        let message = format!("recorded {} and {}{caveat}", self.path.display(), screen.display());
+        Ok(Diagnostic::note("recording", message))
     }
 
     /// The last screen, if the script passes.
     fn replay(&self, text: &str) -> Option<Vec<u8>> {
-        let script = parse(Source::new("", text.into()), self.path.parent()?).ok()?;
-        let mut run = Run::start(&script.tests[0].settings, false, false).ok()?;
+        let (script, soundness) = parse(Source::new("", text.into()), self.path.parent()?);
+        soundness.ok()?;
+        let (mut run, _) = Run::start(&script.tests[0].settings, Mode::default()).ok()?;
         run.steps(&script.tests[0].steps).ok()?;
-        run.clone().end().ok()?;
+        run.clone().end(false).ok()?;
         Some(screens::capture(ScreenFormat::Png, &run.driver))
     }
 
@@ -183,9 +172,9 @@ impl Recorder {
         let mut steps = vec!["wait 0 frames".to_owned()];
         let ends = self.moments.iter().skip(1).map(|moment| moment.frame).chain([frames]);
         let mut before =
-            Input { keys: Keys::NONE, mouse: Some(Mouse::default()), stick: Stick::default() };
+            InputState { keys: Keys::NONE, mouse: Some(Mouse::default()), stick: Stick::default() };
         for ((moment, end), error) in self.moments.iter().zip(ends).zip(self.new_errors()) {
-            let Input { keys, mouse, stick } = moment.input;
+            let InputState { keys, mouse, stick } = moment.input;
             let named = |states: &[(bool, &str)]| {
                 states.iter().filter(|it| it.0).map(|it| format!(" {}", it.1)).collect::<String>()
             };
@@ -241,13 +230,4 @@ impl Recorder {
 
 fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('"', "\"\""))
-}
-
-/// `file` as seen from the folder of `script`.
-fn relative(file: &Path, script: &Path) -> PathBuf {
-    let file = files::resolved(file);
-    let folder = files::resolved(&Path::new(".").join(script.parent().unwrap_or(Path::new(""))));
-    let shared = file.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
-    let up = folder.components().skip(shared).map(|_| Path::new(".."));
-    up.collect::<PathBuf>().join(file.components().skip(shared).collect::<PathBuf>())
 }

@@ -1,12 +1,17 @@
 //! Expected screens: comparing with them, and showing how a screen differs.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::script::ScreenFile;
 use crate::driver::{Driver, ScreenFormat};
 use crate::files;
+use crate::formats;
 use crate::formats::png;
-use crate::machine::{Exposure, PALETTE, Picture, SCREEN_SIZE, bitmap_offset};
+use crate::machine::{Exposure, PALETTE, Picture, SCREEN_SIZE, attribute_offset, bitmap_offset};
+
+/// Screens that are being tried in place of their files, by resolved path.
+pub type NewScreens = BTreeMap<PathBuf, Vec<u8>>;
 
 pub enum Expected {
     Picture(Picture),
@@ -16,12 +21,15 @@ pub enum Expected {
 
 impl Expected {
     /// The error says why there is nothing to compare with.
-    pub fn read(file: &ScreenFile) -> Result<Self, String> {
+    pub fn read(file: &ScreenFile, new_screens: &NewScreens) -> Result<Self, String> {
         let name = file.path.display().to_string();
-        if !file.path.exists() {
-            return Err(format!("the expected screen {name} is missing"));
-        }
-        let bytes = files::read(&file.path).map_err(|error| error.to_string())?;
+        let bytes = match new_screens.get(&files::resolved(&file.path)) {
+            Some(bytes) => bytes.clone(),
+            None if !file.path.exists() => {
+                return Err(format!("the expected screen {name} is missing"));
+            }
+            None => files::read(&file.path).map_err(|error| error.to_string())?,
+        };
         match file.format {
             ScreenFormat::Png => {
                 png::read(&bytes).map(Self::Picture).map_err(|cause| format!("{name}: {cause}"))
@@ -31,7 +39,7 @@ impl Expected {
                 "{name}: it is {} bytes long, and a screen is {SCREEN_SIZE}",
                 bytes.len()
             )),
-            ScreenFormat::Txt => files::text(&name, &bytes)
+            ScreenFormat::Txt => formats::text(&name, &bytes)
                 .map(|it| Self::Rows(rows(&it.text)))
                 .map_err(|error| error.to_string()),
         }
@@ -42,14 +50,14 @@ impl Expected {
             Self::Picture(expected) => {
                 [false, true].into_iter().any(|flash| picture(driver, flash) == *expected)
             }
-            Self::Bytes(expected) => expected == driver.machine.screen(),
+            Self::Bytes(expected) => expected == driver.screen_bytes(),
             Self::Rows(expected) => *expected == rows(&driver.screen_text().to_string()),
         }
     }
 
     /// For each pixel, whether it is wrong. Bytes and text are wrong a cell at a time.
     fn differences(&self, driver: &Driver) -> Vec<bool> {
-        let (screen, text) = (driver.machine.screen(), rows(&driver.screen_text().to_string()));
+        let (screen, text) = (driver.screen_bytes(), rows(&driver.screen_text().to_string()));
         let phases = [false, true].map(|flash| picture(driver, flash));
         let character = |rows: &[Vec<char>], y: usize, x: usize| {
             rows.get(y).and_then(|row| row.get(x)).map_or(' ', |&it| it)
@@ -70,7 +78,7 @@ impl Expected {
                 Self::Bytes(expected) => {
                     let mut offsets = (0..8)
                         .map(|line| bitmap_offset(y & !7 | line, x / 8))
-                        .chain([6144 + y / 8 * 32 + x / 8]);
+                        .chain([attribute_offset(y, x / 8)]);
                     offsets.any(|offset| expected[offset] != screen[offset])
                 }
             }
@@ -86,7 +94,7 @@ fn rows(text: &str) -> Vec<Vec<char>> {
 
 fn picture(driver: &Driver, flash_swapped: bool) -> Picture {
     let mut picture = Picture::blank();
-    picture.draw(&driver.machine, Exposure::Settled, flash_swapped);
+    driver.draw(&mut picture, Exposure::Settled, flash_swapped);
     picture
 }
 
@@ -158,6 +166,6 @@ impl Mismatch {
 
 /// Where a failure leaves the actual screen, and the picture of the difference.
 pub fn leftovers(expected: &Path) -> [PathBuf; 2] {
-    [format!("actual.{}", files::extension(expected)), "diff.png".into()]
+    [format!("actual.{}", formats::extension(expected)), "diff.png".into()]
         .map(|ending| expected.with_extension(ending))
 }

@@ -1,7 +1,7 @@
 //! A script, parsed.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::basic::Value;
 use crate::diagnostic::Source;
@@ -19,6 +19,10 @@ pub struct Script {
 
 pub struct Test {
     pub name: String,
+    /// Where its name is in the script.
+    pub span: Range<usize>,
+    /// The filter has not left it out.
+    pub is_selected: bool,
     /// The script's, with the test's own over them.
     pub settings: Settings,
     pub steps: Vec<Step>,
@@ -46,6 +50,15 @@ impl Settings {
 pub struct Step {
     pub span: Range<usize>,
     pub verb: Verb,
+}
+
+impl Step {
+    pub fn expected_screen(&self) -> Option<&Path> {
+        match &self.verb {
+            Verb::Expect(Expectation::Screen(file)) => Some(&file.path),
+            _ => None,
+        }
+    }
 }
 
 pub enum Verb {

@@ -1,291 +1,233 @@
-//! Finding scripts, and running their tests in parallel with the results in a stable order.
+//! The scripts of one `typein test`: finding them, the files that they use, and running them.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError, mpsc};
-use std::time::{Duration, Instant};
-use std::{fs, thread};
+
+use walkdir::{DirEntry, WalkDir};
 
 use super::coverage::Coverage;
-use super::failure::Failure;
+use super::parallel::{self, Finished, Job};
 use super::parser::parse;
-use super::runner::Run;
-use super::screens::{Mismatch, leftovers};
-use super::script::{Expectation, Script, Settings, Step, Test, Verb};
+use super::runner::{Mode, Run};
+use super::screens::leftovers;
+use super::script::{Script, Verb};
+use super::update;
 use crate::diagnostic::Diagnostic;
-use crate::driver::Profile;
+use crate::driver::Target;
 use crate::error::{Error, Result};
-use crate::files;
+use crate::files::{self, Plan};
+use crate::formats;
+
+const EXPECTED_SCREEN: &str = "an expected screen";
 
 pub struct Suite {
+    paths: Vec<PathBuf>,
+    /// As much of each as could be parsed.
     scripts: Vec<Script>,
-    /// Screens that differ are accepted.
-    pub updates: bool,
+    /// Every mistake in the scripts, and every program that cannot be loaded.
+    soundness: Result<()>,
+    notices: Vec<Diagnostic>,
+    coverage: Coverage,
+}
+
+pub struct Summary {
+    /// The screens that were accepted.
+    pub updated: Vec<PathBuf>,
     pub coverage: Option<Coverage>,
 }
 
-pub struct Finished {
-    pub script: String,
-    pub name: String,
-    pub time: Duration,
-    /// One line, and the whole account.
-    pub failure: Option<(String, String)>,
-}
-
-/// A machine after a script's shared steps, or after the one of them that failed.
-type Prepared<'a> = (Run, Option<(&'a Step, Failure)>);
-
-/// Tests with the same settings share one set-up, which is dropped when the last has its copy.
-struct SetUp<'a> {
-    users_left: usize,
-    prepared: Option<Prepared<'a>>,
-}
-
-struct Done {
-    finished: Finished,
-    profile: Option<Profile>,
-    rejected: Option<Box<Mismatch>>,
-    accepted: Vec<Mismatch>,
-}
-
 impl Suite {
-    /// Fails with every mistake in the scripts, and every program that cannot be loaded.
-    pub fn load(paths: &[PathBuf], filter: Option<&str>, measures_coverage: bool) -> Result<Self> {
-        let mut found = Vec::new();
-        paths.iter().try_for_each(|path| find_scripts(path, &mut found))?;
-        let mut seen = HashSet::new();
-        found.retain(|path| seen.insert(files::resolved(path)));
-
-        let mut suite = Self {
-            scripts: Vec::new(),
-            updates: false,
-            coverage: measures_coverage.then(Coverage::default),
-        };
-        Error::gather(found.iter().map(|path| suite.add(path, filter)))?;
-        if suite.scripts.iter().all(|script| script.tests.is_empty()) {
-            let places =
-                paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ");
-            let named = filter
-                .filter(|_| !found.is_empty())
-                .map(|it| format!(" with {it:?} in their names"))
-                .unwrap_or_default();
-            return Err(Error::input(format!("no tests{named} were found in {places}")));
-        }
-        Ok(suite)
-    }
-
-    fn add(&mut self, path: &Path, filter: Option<&str>) -> Result<()> {
-        let source = files::text(&path.display().to_string(), &files::read(path)?)?;
-        let mut script = parse(source, path.parent().unwrap_or(Path::new("")))?;
-        script
-            .tests
-            .retain(|test| test.name.to_lowercase().contains(&filter.unwrap_or("").to_lowercase()));
-        let mut tried = HashSet::new();
-        for test in script
-            .tests
-            .iter()
-            .filter(|test| tried.insert((&test.settings.target, test.settings.model)))
-        {
-            let run = Run::start(&test.settings, false, false).map_err(|error| {
-                let span = script
-                    .loads
-                    .iter()
-                    .find(|load| Some(&load.0) == test.settings.target.as_ref())
-                    .map(|load| load.1.clone());
-                let pointer =
-                    Diagnostic { span, ..Diagnostic::error("script", "this cannot be loaded") };
-                Error::new(
-                    error.kind(),
-                    [&[pointer.in_source(&script.source)], error.diagnostics()].concat(),
-                )
-            })?;
-            if let (Some(coverage), Some(target), Some(listing)) =
-                (&mut self.coverage, &test.settings.target, &run.driver.origin.listing)
-            {
-                coverage.add_listing(target, listing);
+    /// Only tests with `filter` in their names will be run. Mistakes are kept for [`Self::run`].
+    pub fn load(places: &[PathBuf], filter: Option<&str>) -> Self {
+        let (mut paths, mut outcomes, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        for found in places.iter().flat_map(|place| find_scripts(place)) {
+            match found {
+                Ok(path) => paths.extend(seen.insert(files::resolved(&path)).then_some(path)),
+                Err(error) => outcomes.push(Err(error)),
             }
         }
+        let mut suite = Self {
+            paths: paths.clone(),
+            scripts: Vec::new(),
+            soundness: Ok(()),
+            notices: Vec::new(),
+            coverage: Coverage::default(),
+        };
+        let wanted = filter.unwrap_or_default().to_lowercase();
+        outcomes.extend(paths.iter().map(|path| suite.add(path, &wanted)));
+        suite.soundness = Error::gather(outcomes);
+        if suite.soundness.is_ok() && selected(&suite.scripts).is_empty() {
+            let places: Vec<_> = places.iter().map(|path| path.display().to_string()).collect();
+            let filter = filter.filter(|_| !paths.is_empty());
+            let named = filter.map(|it| format!(" with {it:?} in their names")).unwrap_or_default();
+            let message = format!("no tests{named} were found in {}", places.join(", "));
+            suite.soundness = Err(Error::input(message));
+        }
+        suite
+    }
+
+    fn add(&mut self, path: &Path, wanted: &str) -> Result<()> {
+        let source = formats::text(&path.display().to_string(), &files::read(path)?)?;
+        let (mut script, mut soundness) = parse(source, path.parent().unwrap_or(Path::new("")));
+        for test in &mut script.tests {
+            test.is_selected = test.name.to_lowercase().contains(wanted);
+        }
+        soundness = soundness.and_then(|()| self.try_programs(&script));
         self.scripts.push(script);
+        soundness
+    }
+
+    fn try_programs(&mut self, script: &Script) -> Result<()> {
+        let mut tried = HashSet::new();
+        for settings in script.tests.iter().filter(|it| it.is_selected).map(|it| &it.settings) {
+            let Some(target) = &settings.target else { continue };
+            if !tried.insert((target, settings.model)) {
+                continue;
+            }
+            let (run, notices) = Run::start(settings, Mode::default()).map_err(|error| {
+                let span = script.loads.iter().find(|it| it.0 == *target).map(|it| it.1.clone());
+                let pointer = Diagnostic::error("script", "this cannot be loaded");
+                let pointer = Diagnostic { span, ..pointer }.in_source(&script.source);
+                Error::new(error.kind(), [&[pointer], error.diagnostics()].concat())
+            })?;
+            for notice in notices.into_iter().filter(|notice| notice.file().is_some()) {
+                if !self.notices.contains(&notice) {
+                    self.notices.push(notice);
+                }
+            }
+            self.coverage.add_program(target, run.driver.origin());
+        }
         Ok(())
     }
 
-    /// Gives `report` each result, in the scripts' order. Returns the screens that were accepted.
-    pub fn run(&mut self, mut report: impl FnMut(Finished)) -> Result<Vec<PathBuf>> {
-        let Self { scripts, updates, coverage } = self;
-        let jobs: Vec<_> = scripts
-            .iter()
-            .enumerate()
-            .flat_map(|(index, script)| script.tests.iter().map(move |test| (index, script, test)))
-            .collect();
-        let mut set_ups: HashMap<(usize, &Settings), Mutex<SetUp>> = HashMap::new();
-        for &(index, _, test) in &jobs {
-            let set_up = set_ups
-                .entry((index, &test.settings))
-                .or_insert(Mutex::new(SetUp { users_left: 0, prepared: None }));
-            set_up.get_mut().unwrap_or_else(PoisonError::into_inner).users_left += 1;
+    /// What was doubtful or guessed about the programs that the tests load.
+    pub fn notices(&self) -> &[Diagnostic] {
+        &self.notices
+    }
+
+    /// Tests that the filter leaves out write nothing, but what they read must still be spared.
+    pub fn add_files(&self, plan: &mut Plan, updates: bool) {
+        self.paths.iter().for_each(|path| plan.input(path, "a test script"));
+        for (target, _) in self.scripts.iter().flat_map(|script| &script.loads) {
+            if let Target::File(path) = target {
+                plan.input(path, "a program that a test loads");
+            }
         }
-        let (next, (sender, results)) = (AtomicUsize::new(0), mpsc::channel());
-        let (updates, measures_coverage) = (*updates, coverage.is_some());
-        let mut keeper = ScreenKeeper::default();
-        thread::scope(|scope| -> Result<()> {
-            for sender in vec![sender; thread::available_parallelism().map_or(1, usize::from)] {
-                let (jobs, set_ups, next) = (&jobs, &set_ups, &next);
-                scope.spawn(move || {
-                    loop {
-                        let number = next.fetch_add(1, Ordering::Relaxed);
-                        let Some(&(index, script, test)) = jobs.get(number) else { break };
-                        let done = run_test(
-                            script,
-                            test,
-                            &set_ups[&(index, &test.settings)],
-                            updates,
-                            measures_coverage,
-                        );
-                        if sender.send((number, done)).is_err() {
-                            break;
-                        }
+        let (mut expected, mut screenshots) = (HashMap::new(), HashSet::new());
+        for job in jobs(&self.scripts) {
+            let mut taken = Vec::new();
+            for step in job.steps() {
+                if let Verb::Screenshot(file) = &step.verb {
+                    taken.push(file.path.as_path());
+                }
+                // A test may take a screenshot in order to compare a later screen with it.
+                if let Some(path) = step.expected_screen().filter(|path| !taken.contains(path)) {
+                    *expected.entry(path).or_default() |= job.test.is_selected;
+                }
+            }
+            screenshots.extend(taken.into_iter().filter(|_| job.test.is_selected));
+        }
+        for path in screenshots {
+            plan.output(path, "a screenshot").is_program(true).makes_folders();
+        }
+        for (path, is_selected) in expected {
+            plan.input(path, EXPECTED_SCREEN);
+            if is_selected && updates {
+                let output = plan.output(path, "the accepted screen");
+                output.updates(&[EXPECTED_SCREEN]).is_program(true).makes_folders();
+            }
+            for leftover in leftovers(path).iter().filter(|_| is_selected) {
+                plan.output(leftover, "the picture of a failure").is_program(true).is_optional();
+            }
+        }
+    }
+
+    /// Gives `report` each result, in the scripts' order. With `updates`, screens are accepted
+    /// first, and the results are those that the next plain run will give.
+    pub fn run(
+        self,
+        updates: bool,
+        measures_coverage: bool,
+        mut report: impl FnMut(Finished),
+    ) -> Result<Summary> {
+        let Self { scripts, soundness, mut coverage, .. } = self;
+        soundness?;
+        let (all, selected) = (jobs(&scripts).collect::<Vec<_>>(), selected(&scripts));
+        let update = updates.then(|| update::find_screens(&selected, &all)).transpose()?;
+        let mut updated = Vec::new();
+        for (path, screen) in update.iter().flat_map(|update| &update.accepted) {
+            files::write_with_folders(path, screen)?;
+            updated.push(files::relative(path, Path::new("")));
+        }
+
+        let mut left_behind = HashSet::new();
+        parallel::run(
+            &selected,
+            &Mode { measures_coverage, ..Mode::default() },
+            |job, mut done| {
+                coverage.add_run(job.test.settings.target.as_ref(), &done);
+                if let (Some(mismatch), Some(account)) = (done.rejected.take(), &mut done.failure) {
+                    let withheld = update.as_ref().map(|update| &update.withheld);
+                    if withheld.is_some_and(|it| it.contains(&files::resolved(&mismatch.path))) {
+                        account.add(not_accepted(&mismatch.path));
                     }
-                });
-            }
-            let (mut early, mut results) = (HashMap::new(), results.into_iter());
-            for (number, &(_, _, test)) in jobs.iter().enumerate() {
-                while !early.contains_key(&number) {
-                    early.extend([results.next().expect("every test gives a result")]);
+                    let pictures = [&mismatch.actual, &mismatch.difference];
+                    for (path, bytes) in leftovers(&mismatch.path).into_iter().zip(pictures) {
+                        // The failed test matters more than its evidence, so the run goes on.
+                        if let Err(error) = files::write_with_folders(&path, bytes) {
+                            account.add(Diagnostic::warning("file", error.to_string()));
+                        }
+                        left_behind.insert(files::resolved(&path));
+                    }
                 }
-                let mut done: Done = early.remove(&number).expect("it has arrived")?;
-                if let (Some(coverage), Some(target), Some(profile)) =
-                    (coverage.as_mut(), &test.settings.target, &done.profile)
-                {
-                    coverage.add_run(target, profile);
-                }
-                keeper.take(&mut done);
-                report(done.finished);
+                report(done);
+            },
+        )?;
+
+        // Earlier failures left pictures beside screens that are now right.
+        let steps = selected.iter().flat_map(|job| job.steps());
+        let expected: HashSet<_> = steps.filter_map(|step| step.expected_screen()).collect();
+        for stale in expected.into_iter().flat_map(leftovers) {
+            if !left_behind.contains(&files::resolved(&stale)) {
+                let _ = fs::remove_file(stale);
             }
-            Ok(())
-        })?;
-        keeper.finish(scripts)
+        }
+        Ok(Summary { updated, coverage: measures_coverage.then_some(coverage) })
     }
 }
 
-fn run_test<'a>(
-    script: &'a Script,
-    test: &'a Test,
-    set_up: &Mutex<SetUp<'a>>,
-    updates: bool,
-    measures_coverage: bool,
-) -> Result<Done> {
-    let started = Instant::now();
-    let mut set_up = set_up.lock().unwrap_or_else(PoisonError::into_inner);
-    let prepared = match set_up.prepared.take() {
-        Some(prepared) => prepared,
-        None => {
-            let mut run = Run::start(&test.settings, updates, measures_coverage)?;
-            let failure = run.steps(&script.shared).err();
-            (run, failure)
-        }
-    };
-    set_up.users_left -= 1;
-    set_up.prepared = (set_up.users_left > 0).then(|| prepared.clone());
-    drop(set_up);
+fn not_accepted(screen: &Path) -> Diagnostic {
+    let message = "it is not updated, because a test would fail with the new screen too";
+    let help = "if two different screens are both expected to be this file, give each its own name";
+    Diagnostic::warning("update", message).in_file(screen.display()).with_help(help)
+}
 
-    let (mut run, failure) = prepared;
-    let failure = failure
-        .or_else(|| run.steps(&test.steps).err())
-        .map(|(step, failure)| (Some(step), failure));
-    let failure = failure.or_else(|| {
-        run.end().err().map(|failure| (test.steps.last().or(script.shared.last()), failure))
+fn jobs(scripts: &[Script]) -> impl Iterator<Item = Job<'_>> {
+    scripts.iter().flat_map(|script| script.tests.iter().map(move |test| Job { script, test }))
+}
+
+fn selected(scripts: &[Script]) -> Vec<Job<'_>> {
+    jobs(scripts).filter(|job| job.test.is_selected).collect()
+}
+
+/// A file is taken as a script whatever its name. Links to folders are not followed.
+fn find_scripts(place: &Path) -> Vec<Result<PathBuf>> {
+    if !place.is_dir() {
+        return vec![Ok(place.into())];
+    }
+    let is_hidden = |entry: &DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
+    let entries = WalkDir::new(place).min_depth(1).sort_by_file_name().into_iter();
+    let found = entries.filter_entry(|entry| !is_hidden(entry)).filter_map(|entry| match entry {
+        Ok(entry) => {
+            let path = entry.into_path();
+            (formats::extension(&path) == "zxt" && path.is_file()).then_some(Ok(path))
+        }
+        Err(error) => {
+            let cause = error.io_error().map(files::reason).unwrap_or_default();
+            let path = error.path().unwrap_or(place).display();
+            Some(Err(Error::in_file(path, format!("cannot be read: {cause}"))))
+        }
     });
-    let account = failure.as_ref().map(|(step, failure)| {
-        (failure.message.clone(), failure.explain(&run.driver, *step, &script.source))
-    });
-    let finished = Finished {
-        script: script.source.name.clone(),
-        name: test.name.clone(),
-        time: started.elapsed(),
-        failure: account,
-    };
-    Ok(Done {
-        finished,
-        profile: run.probes.profile,
-        rejected: failure.and_then(|it| it.1.screen),
-        accepted: run.accepted,
-    })
-}
-
-/// Expected screens change only after the last test, so that no test depends on another's timing.
-#[derive(Default)]
-struct ScreenKeeper {
-    accepted: BTreeMap<PathBuf, Vec<u8>>,
-    left_behind: HashSet<PathBuf>,
-}
-
-impl ScreenKeeper {
-    fn take(&mut self, done: &mut Done) {
-        if let (Some(mismatch), Some((_, account))) = (&done.rejected, &mut done.finished.failure) {
-            for (path, bytes) in
-                leftovers(&mismatch.path).into_iter().zip([&mismatch.actual, &mismatch.difference])
-            {
-                // The failed test matters more than its evidence, so the run goes on.
-                if let Err(error) = files::write_with_folders(&path, bytes) {
-                    account.push_str(&format!("warning: {error}\n"));
-                }
-                self.left_behind.insert(path);
-            }
-        }
-        for Mismatch { path, actual, .. } in done.accepted.drain(..) {
-            if *self.accepted.entry(path.clone()).or_insert_with(|| actual.clone()) != actual {
-                let message =
-                    format!("two different screens are both expected to be {}", path.display());
-                done.finished
-                    .failure
-                    .get_or_insert((message.clone(), format!("error: {message}\n")));
-            }
-        }
-    }
-
-    /// Also clears away what earlier failures left beside screens that are now right.
-    fn finish(self, scripts: &[Script]) -> Result<Vec<PathBuf>> {
-        self.accepted
-            .iter()
-            .try_for_each(|(path, bytes)| files::write_with_folders(path, bytes))?;
-        let steps = scripts.iter().flat_map(|script| {
-            script.tests.iter().flat_map(|test| &test.steps).chain(&script.shared)
-        });
-        for step in steps {
-            if let Verb::Expect(Expectation::Screen(file)) = &step.verb {
-                for stale in
-                    leftovers(&file.path).iter().filter(|&path| !self.left_behind.contains(path))
-                {
-                    let _ = fs::remove_file(stale);
-                }
-            }
-        }
-        Ok(self.accepted.into_keys().collect())
-    }
-}
-
-/// Links to folders are not followed, so there can be no cycle.
-fn find_scripts(path: &Path, found: &mut Vec<PathBuf>) -> Result<()> {
-    if !path.is_dir() {
-        found.push(path.into());
-        return Ok(());
-    }
-    let failed = |error| {
-        Error::in_file(path.display(), format!("cannot be read: {}", files::reason(&error)))
-    };
-    let mut entries = fs::read_dir(path)
-        .and_then(Iterator::collect::<std::io::Result<Vec<_>>>)
-        .map_err(failed)?;
-    entries.sort_by_key(fs::DirEntry::file_name);
-    for entry in
-        entries.iter().filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
-    {
-        if entry.file_type().map_err(failed)?.is_dir()
-            || files::extension(&entry.path()) == "zxt" && entry.path().is_file()
-        {
-            find_scripts(&entry.path(), found)?;
-        }
-    }
-    Ok(())
+    found.collect()
 }

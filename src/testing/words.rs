@@ -84,7 +84,7 @@ impl<'a> Words<'a> {
             match nearest
                 .filter(|it| word.len() < 20 && strsim::damerau_levenshtein(it, &word) <= 2)
             {
-                Some(nearest) => error.help(format!("did you mean `{nearest}`?")),
+                Some(nearest) => error.with_help(format!("did you mean `{nearest}`?")),
                 None => error,
             }
         })

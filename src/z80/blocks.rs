@@ -78,7 +78,7 @@ impl<B: Bus> Executor<'_, B> {
     pub(super) fn block_input(&mut self, block: Block) {
         self.idle_on_ir(1);
         let target = self.cpu.hl;
-        let value = self.input(self.cpu.bc);
+        let value = self.bus.input(self.cpu.bc);
         self.bus.write(target, value);
         self.cpu.memptr = block.next(self.cpu.bc);
         self.cpu.bc = self.cpu.bc.wrapping_sub(0x100);

@@ -21,7 +21,7 @@ pub trait Bus {
     fn idle(&mut self, address: u16, t_states: u32);
 
     /// A port read: 4 T.
-    fn input(&mut self, port: u16, reader: Reader) -> u8;
+    fn input(&mut self, port: u16) -> u8;
 
     /// A port write: 4 T.
     fn output(&mut self, port: u16, value: u8);
@@ -46,15 +46,6 @@ pub trait Bus {
 
     /// A look at memory that takes no time and disturbs nothing.
     fn peek(&self, address: u16) -> u8;
-}
-
-/// Who reads a port. No hardware sees this: it tells a tape loader from a keyboard scan.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Reader {
-    /// The address after the instruction.
-    pub pc: u16,
-    pub sp: u16,
-    pub b: u8,
 }
 
 /// A transfer of one byte, with its address or port.
@@ -98,8 +89,8 @@ impl Bus for Spy<'_> {
     }
 
     #[inline(never)]
-    fn input(&mut self, port: u16, reader: Reader) -> u8 {
-        let value = self.bus.input(port, reader);
+    fn input(&mut self, port: u16) -> u8 {
+        let value = self.bus.input(port);
         self.accesses.push(Access::Input(port, value));
         value
     }

@@ -2,20 +2,14 @@
 
 use super::executor::Operand;
 use super::flags::{CARRY, with_parity};
-use super::{Bus, Executor, Reader};
+use super::{Bus, Executor};
 
 impl<B: Bus> Executor<'_, B> {
-    #[inline(always)]
-    pub(super) fn input(&mut self, port: u16) -> u8 {
-        let reader = Reader { pc: self.cpu.pc, sp: self.cpu.sp, b: (self.cpu.bc >> 8) as u8 };
-        self.bus.input(port, reader)
-    }
-
     /// IN A,(n).
     #[inline(always)]
     pub(super) fn input_a(&mut self) {
         let port = u16::from_be_bytes([self.cpu.a, self.next_byte()]);
-        self.cpu.a = self.input(port);
+        self.cpu.a = self.bus.input(port);
         self.cpu.memptr = port.wrapping_add(1);
     }
 
@@ -30,7 +24,7 @@ impl<B: Bus> Executor<'_, B> {
     /// IN r,(C). With no register it only sets the flags.
     #[inline(always)]
     pub(super) fn input_from_c(&mut self, register: Option<Operand>) {
-        let value = self.input(self.cpu.bc);
+        let value = self.bus.input(self.cpu.bc);
         self.cpu.memptr = self.cpu.bc.wrapping_add(1);
         self.set_flags(self.cpu.f & CARRY | with_parity(value));
         if let Some(register) = register {

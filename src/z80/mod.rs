@@ -20,7 +20,7 @@ mod loads;
 #[cfg(test)]
 mod tests;
 
-pub use bus::{Access, Bus, Reader, Spy};
+pub use bus::{Access, Bus, Spy};
 pub use cpu::{Cpu, InterruptMode, Previous};
 pub use cross_check::{CrossCheck, Instruction};
 pub use executor::Executor;

@@ -32,7 +32,7 @@ pub fn explain_refusal(
     };
     error
         .at(at..source.text.ceil_char_boundary(at + usize::from(refusal.at < typed.text.len())))
-        .help(help)
+        .with_help(help)
 }
 
 struct RefusedLine<'a> {

@@ -23,7 +23,7 @@ pub fn udgs_that_are_keywords(
         let (letter, spelling) = (char::from(b'A' + code - FIRST_UDG), keyword::spelling(code)?);
         let message = format!("on the {model}, UDG {letter} prints as {spelling}");
         let help = "use one of the UDGs from A to S, or run it on a 48K";
-        Some(Diagnostic::warning(UDG_IS_KEYWORD, message).at(span).help(help))
+        Some(Diagnostic::warning(UDG_IS_KEYWORD, message).at(span).with_help(help))
     });
     warnings.collect()
 }

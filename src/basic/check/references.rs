@@ -47,11 +47,11 @@ pub fn missing_lines(index: &Index, faulty: &Faulty) -> Vec<Diagnostic> {
             Some(_) if target == 0 => continue,
             Some((found, _)) => {
                 Diagnostic::warning("missing-line", format!("there is no line {target}"))
-                    .help(format!("the program will go on at line {found}"))
+                    .with_help(format!("the program will go on at line {found}"))
             }
             None => {
                 Diagnostic::warning("past-the-end", format!("line {target} is past the last line"))
-                    .help("the program will end here, with 0 OK")
+                    .with_help("the program will end here, with 0 OK")
             }
         };
         let jumps =
@@ -79,12 +79,12 @@ pub fn unset_variables(
 fn never_set(name: &str) -> Diagnostic {
     if let Some(array) = name.strip_suffix('(') {
         let message = format!("the array `{array}` is used but never set up");
-        return Diagnostic::warning("never-set", message).help("it needs a DIM");
+        return Diagnostic::warning("never-set", message).with_help("it needs a DIM");
     }
     let warning = Diagnostic::warning("never-set", format!("`{name}` is read but never set"));
     let digits: String = name.replace('i', "I").chars().map(intended_digit).collect();
     if name != "i" && digits.parse::<u32>().is_ok() {
-        warning.help(format!("did you mean the number {digits}?"))
+        warning.with_help(format!("did you mean the number {digits}?"))
     } else {
         warning
     }

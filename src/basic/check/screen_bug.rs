@@ -14,7 +14,7 @@ pub const SCREEN_BUG: &str = "screen-bug";
 pub fn spoilt(line: &SourceLine, statement: &Statement, source: &Source) -> Option<Diagnostic> {
     let bytes = statement.items[first_spoilt(statement)?].1.clone();
     let warning = Diagnostic::warning(SCREEN_BUG, "the ROM's bug in SCREEN$ will spoil this expression")
-        .help("use --rom-fix screen, or a `# rom-fix: screen` line; for a real Spectrum, LET a string take the SCREEN$ first");
+        .with_help("use --rom-fix screen, or a `# rom-fix: screen` line; for a real Spectrum, LET a string take the SCREEN$ first");
     Some(warning.at(line.span(bytes, source)))
 }
 

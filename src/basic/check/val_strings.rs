@@ -64,7 +64,7 @@ pub fn spelt_keywords(
             );
             let span =
                 line.span(bytes.start + 1 + found.start..bytes.start + 1 + found.end, source);
-            warnings.push(Diagnostic::warning(SPELT_KEYWORD, message).at(span).help(help));
+            warnings.push(Diagnostic::warning(SPELT_KEYWORD, message).at(span).with_help(help));
         }
     }
     warnings

@@ -140,9 +140,10 @@ fn lacking_characters(cells: &[Cell], remark: Option<usize>) -> Option<Diagnosti
         let CellKind::Lacking(character) = cell.kind else { return None };
         let message = format!("the Spectrum has no `{character}` (U+{:04X})", u32::from(character));
         let diagnostic = if remark.is_some_and(|start| index >= start) {
-            Diagnostic::warning("character", message).help("it is stored as `?`")
+            Diagnostic::warning("character", message).with_help("it is stored as `?`")
         } else {
-            Diagnostic::error("character", message).help("use a plain letter, or draw it as a UDG")
+            Diagnostic::error("character", message)
+                .with_help("use a plain letter, or draw it as a UDG")
         };
         Some(diagnostic.at(cell.at..cell.at + character.len_utf8()))
     })

@@ -60,8 +60,8 @@ impl<'a> Editor<'a> {
             Ok(number) => number,
             Err(mut fault) => {
                 if self.force {
-                    fault =
-                        Diagnostic { severity: Severity::Warning, ..fault }.help("it is left out");
+                    fault = Diagnostic { severity: Severity::Warning, ..fault }
+                        .with_help("it is left out");
                 }
                 self.mapped.faulty.push(FaultyText { span, has_number: false });
                 return self.mapped.diagnostics.push(fault.at(head));
@@ -83,12 +83,12 @@ impl<'a> Editor<'a> {
         self.size -= earlier.as_ref().map_or(0, |line| line.text.len() + 5);
         let warning = match earlier.map(|line| self.source.line_of(line.start)) {
             Some(at) if is_bare => {
-                Diagnostic::warning("retyped", format!("line {number} is deleted")).help(format!(
-                    "a number alone deletes its line, which is on line {at} of the file"
-                ))
+                Diagnostic::warning("retyped", format!("line {number} is deleted")).with_help(
+                    format!("a number alone deletes its line, which is on line {at} of the file"),
+                )
             }
             Some(at) => Diagnostic::warning("retyped", format!("line {number} is retyped"))
-                .help(format!("this replaces the one on line {at} of the file")),
+                .with_help(format!("this replaces the one on line {at} of the file")),
             None if is_bare => Diagnostic::warning(
                 "empty-line",
                 format!("line {number} is empty, and is not stored"),
@@ -103,7 +103,9 @@ impl<'a> Editor<'a> {
         if let Some(garbled) = written.filter(|it| it.contains(char::is_alphabetic)) {
             let digits: String = garbled.chars().map(intended_digit).collect();
             let error = Diagnostic::error("line-number", "this line number has a letter in it");
-            return Err(error.help(format!("O stands for 0, or l for 1: did you mean {digits}?")));
+            return Err(
+                error.with_help(format!("O stands for 0, or l for 1: did you mean {digits}?"))
+            );
         }
         let written = written.map(|digits| digits.parse().unwrap_or(usize::MAX));
         Err(match written.or(counted) {
@@ -112,7 +114,7 @@ impl<'a> Editor<'a> {
                 Diagnostic::error("line-number", format!("line numbers go up to {LAST_LINE}"))
             }
             None => Diagnostic::error("line-number", "this line has no number")
-                .help("it does not continue the line before; a comment begins with `#`"),
+                .with_help("it does not continue the line before; a comment begins with `#`"),
         })
     }
 }

@@ -165,7 +165,7 @@ fn other_basic(mapped: &MappedProgram, source: &Source) -> Option<Diagnostic> {
     faulty.sort_unstable();
     let (name, span) = foreign_basic(source, &faulty)?;
     let error = Diagnostic::error("other-basic", format!("this looks like {name}"));
-    Some(error.at(span).help("typein runs the BASIC of the 48K and 128K ZX Spectrum"))
+    Some(error.at(span).with_help("typein runs the BASIC of the 48K and 128K ZX Spectrum"))
 }
 
 /// Refuses a text with a line such as `# dialect: typein 2`, which must not be guessed at.
@@ -174,7 +174,7 @@ fn later_dialect(source: &Source) -> Option<Diagnostic> {
         matches!(directive(&source.text[span.clone()]), Some(("dialect", name)) if name.starts_with("typein") && name != "typein")
     })?;
     let error = Diagnostic::error("directive", "this listing was written by a later typein");
-    Some(error.at(span).help("upgrade typein to read it"))
+    Some(error.at(span).with_help("upgrade typein to read it"))
 }
 
 /// A text that is refused as a whole, for one reason.

@@ -15,7 +15,7 @@ pub fn doubts(layout: &Layout, source: &Source) -> Vec<Diagnostic> {
         let (message, help) = wording(doubt);
         let others: Vec<usize> = same[1..].iter().map(|&(_, line)| line).collect();
         let notes = line_list(&others).map(|it| format!("the same goes for {it} of the file"));
-        let warning = Diagnostic::warning(WRAPPING, message).at(source.line(line)).help(help);
+        let warning = Diagnostic::warning(WRAPPING, message).at(source.line(line)).with_help(help);
         Diagnostic { notes: notes.into_iter().collect(), ..warning }
     };
     doubts.chunk_by(|a, b| a.0 == b.0).map(warning).collect()

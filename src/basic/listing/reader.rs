@@ -103,7 +103,7 @@ fn read_saved_variables(source: &Source, rows: &Rows, mapped: &mut MappedProgram
                 let error = Diagnostic::error("variable", "this saved variable cannot be read");
                 mapped.faulty.push(FaultyText { span: span.clone(), has_number: true });
                 mapped.diagnostics.push(
-                    error.at(span.clone()).help("BASin writes such lines as `Var a: Num = 3`"),
+                    error.at(span.clone()).with_help("BASin writes such lines as `Var a: Num = 3`"),
                 );
             }
         }

@@ -71,11 +71,11 @@ impl Directives {
             Ok(())
         } else if let Some((key, value)) = directive(line).filter(|_| is_directive(line)) {
             let outcome = self.take(&key.to_ascii_lowercase(), value);
-            outcome.map_err(|help| ignored(&format!("`# {key}:` line")).help(help))
+            outcome.map_err(|help| ignored(&format!("`# {key}:` line")).with_help(help))
         } else if let Some(intended) = intended_directive(line) {
-            Err(ignored("comment").help(format!("did you mean `{intended}`?")))
+            Err(ignored("comment").with_help(format!("did you mean `{intended}`?")))
         } else if line.starts_with("#include <") || line.starts_with("#include \"") {
-            Err(ignored("`#include` line").help("it is a comment, so its file is not read"))
+            Err(ignored("`#include` line").with_help("it is a comment, so its file is not read"))
         } else {
             Ok(())
         }

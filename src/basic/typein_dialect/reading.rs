@@ -40,7 +40,7 @@ pub fn read(source: &Source, model: Model, mapped: &mut MappedProgram) {
                     diagnostics.push(
                         warning
                             .at(span.clone())
-                            .help("this dialect keeps every line, in the order given"),
+                            .with_help("this dialect keeps every line, in the order given"),
                     );
                 }
                 program.push_line(line.number, &line.text);

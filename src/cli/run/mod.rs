@@ -1,47 +1,32 @@
 //! `typein run`: setting the machine up, and the rules for stopping.
 
-use std::path::PathBuf;
+mod plan;
 
-use super::args::{OutputArgs, RunArgs};
+use super::args::RunArgs;
 use super::outputs::Outputs;
 use super::{Status, interrupt, terminal};
 use crate::diagnostic::Diagnostic;
-use crate::driver::{DEFAULT_TIMEOUT, Driver, GAMES, Loaded, Outcome, Patience, Setup, Target};
+use crate::driver::{DEFAULT_TIMEOUT, Driver, GAMES, GiveUp, Outcome, Probes, Setup, Target};
 use crate::error::{Error, ErrorKind, Result};
-use crate::files::{self, Content, Opened};
+use crate::files;
+use crate::formats::{Content, Opened};
 use crate::machine::Exposure;
 
 pub fn run(args: &RunArgs) -> Result<Status> {
     let target =
         args.file.clone().map_or(Target::Game(args.game.unwrap_or(&GAMES[0])), Target::File);
-    protect_inputs(args)?;
-    let (setup, opened) = (setup(args)?, target.open()?);
-    let mut session = Session {
-        args,
-        outputs: Outputs::open(&args.outputs, &target)?,
-        has_looked: false,
-        end: None,
-    };
+    let (setup, opened) = (setup(args)?, files::open_target(&target)?);
+    plan::of(args, &opened).check()?;
+    let outputs = Outputs::open(&args.outputs, &target)?;
+    let session = Session { args, outputs, has_looked: false, end: None };
     interrupt::watch();
+    let mut loaded = setup.load(opened)?;
+    terminal::report(&loaded.notices);
+    loaded.driver.queue_strokes(args.keys.iter().flat_map(|keys| keys.0.clone()));
     if args.headless {
-        headless(session.begin(setup.load(opened)?), session)
+        headless(loaded.driver, session)
     } else {
-        window::play(target, opened, setup, session)
-    }
-}
-
-/// Only `--save` and `--tape-out` have any business writing to a file that the run reads.
-fn protect_inputs(args: &RunArgs) -> Result<()> {
-    let OutputArgs { screenshot, transcript, printer, wav, gif, .. } = &args.outputs;
-    let inputs = [&args.file, &args.hardware.rom, &args.hardware.tape];
-    let outputs = [transcript, printer, wav, gif, &args.window.record].into_iter().flatten();
-    let is_input =
-        |output: &&PathBuf| inputs.into_iter().flatten().any(|input| files::is_same(input, output));
-    match outputs.chain(screenshot.iter().map(|(path, _)| path)).find(is_input) {
-        Some(path) => {
-            Err(Error::in_file(path.display(), "it is an input of this run, and would be lost"))
-        }
-        None => Ok(()),
+        window::play(loaded, target, setup, session)
     }
 }
 
@@ -52,8 +37,8 @@ fn setup(args: &RunArgs) -> Result<Setup> {
         .as_ref()
         .map(|path| files::read(path).map(|image| (path.display().to_string(), image)))
         .transpose()?;
-    let tape = hardware.tape.as_deref().map(Opened::open).transpose()?.map(|opened| {
-        let Opened { name, content, notices } = opened;
+    let tape = hardware.tape.as_deref().map(files::open).transpose()?.map(|opened| {
+        let Opened { name, content, notices, .. } = opened;
         terminal::report(&notices);
         let Content::Tape(file) = content else {
             return Err(Error::in_file(name, "it is not a tape"));
@@ -90,19 +75,13 @@ struct Session<'a> {
 }
 
 impl Session<'_> {
-    fn begin(&mut self, Loaded { mut driver, notices }: Loaded) -> Driver {
-        terminal::report(&notices);
-        driver.typist.extend(self.args.keys.iter().flat_map(|keys| keys.0.clone()));
-        driver
-    }
-
     fn has_ended(&mut self, driver: &Driver) -> bool {
         let must_look = !std::mem::replace(&mut self.has_looked, true) || driver.screen_changed();
         if must_look
             && self.args.until.as_ref().is_some_and(|text| driver.screen_text().contains(text))
         {
             self.end.get_or_insert(End::UntilMet);
-        } else if self.args.frames.is_some_and(|frames| driver.frames >= frames) {
+        } else if self.args.frames.is_some_and(|frames| driver.frames() >= frames) {
             self.end.get_or_insert(End::FramesReached);
         } else if interrupt::has_come() {
             self.end.get_or_insert(End::Interrupted);
@@ -111,14 +90,14 @@ impl Session<'_> {
     }
 
     /// The files are written however the run ended.
-    fn finish(self, driver: &mut Driver, outcome: Result<()>) -> Result<Status> {
+    fn finish(self, driver: &Driver, probes: &mut Probes, outcome: Result<()>) -> Result<Status> {
         let exposure =
             if self.end == Some(End::FramesReached) { Exposure::Beam } else { Exposure::Settled };
-        let mut written = self.outputs.finish(driver, exposure);
+        let mut written = self.outputs.finish(driver, probes, exposure);
         if self.args.headless {
             written = written.and(terminal::result(&driver.screen_text().to_string()));
         }
-        // A write that ended the run is tried again above, and may fail in the same words.
+        // A write that ended the run is tried again above, and may fail in the same way.
         if let (Err(error), Err(unwritten)) = (&outcome, &written) {
             let unwritten = unwritten.diagnostics();
             terminal::report(error.diagnostics().iter().filter(|it| !unwritten.contains(it)));
@@ -127,57 +106,51 @@ impl Session<'_> {
         match (self.end, &self.args.until) {
             (Some(End::Interrupted), _) => Ok(Status::Interrupted),
             (Some(End::UntilMet), _) | (_, None) => Ok(Status::Done),
-            (_, Some(text)) => Err(Error::new(
-                ErrorKind::Timeout,
-                [Diagnostic::error("until", format!("the screen never showed {text:?}"))
-                    .in_file(&driver.origin.name)],
-            )),
+            (_, Some(text)) => {
+                let error = Diagnostic::error("until", format!("the screen never showed {text:?}"));
+                Err(Error::new(ErrorKind::Timeout, [driver.locate(error)]))
+            }
         }
     }
 }
 
 fn headless(mut driver: Driver, mut session: Session) -> Result<Status> {
-    let outcome = run_headless(&mut driver, &mut session);
-    session.finish(&mut driver, outcome)
+    let probes = &mut Outputs::probes(&session.args.outputs);
+    let outcome = run_headless(&mut driver, probes, &mut session);
+    session.finish(&driver, probes, outcome)
 }
 
-fn run_headless(driver: &mut Driver, session: &mut Session) -> Result<()> {
+fn run_headless(driver: &mut Driver, probes: &mut Probes, session: &mut Session) -> Result<()> {
     let RunArgs { frames, until, timeout, .. } = session.args;
-    let patience = match (frames, until) {
-        (Some(_), _) => Patience::Endless,
-        (None, Some(_)) => Patience::UntilWaiting,
-        (None, None) => Patience::UntilIdle,
+    let give_up = match (frames, until) {
+        (Some(_), _) => GiveUp::Never,
+        (None, Some(_)) => GiveUp::WhenWaiting,
+        (None, None) => GiveUp::WhenIdle,
     };
     let seconds = timeout.unwrap_or(if frames.is_some() { f64::INFINITY } else { DEFAULT_TIMEOUT });
-    let last_frame = driver.frames_in(seconds);
-    while !session.has_ended(driver) {
-        let (kind, message) = match driver.obstacle(patience) {
-            Some(Outcome::Error(report)) => (ErrorKind::Program, driver.explain(&report)),
-            Some(Outcome::Starved) if driver.origin.damage.is_some() => {
-                (ErrorKind::Input, driver.origin.starvation())
-            }
-            Some(Outcome::Starved) => (ErrorKind::Timeout, driver.origin.starvation()),
-            Some(_) => break,
-            None if driver.frames >= last_frame => {
-                let keys =
-                    if driver.typist.has_queue() { ", with keys still to press" } else { "" };
-                (
-                    ErrorKind::Timeout,
-                    Diagnostic::error(
-                        "timeout",
-                        format!("the timeout of {seconds} emulated seconds ran out{keys}"),
-                    )
-                    .in_file(&driver.origin.name),
-                )
-            }
-            None => {
-                terminal::report(&session.outputs.frame(driver)?);
-                continue;
-            }
-        };
-        return Err(Error::new(kind, [message]));
-    }
-    Ok(())
+    let mut recorded = Ok(());
+    let outcome = driver.run_until(driver.frames_in(seconds), give_up, probes, |driver, probes| {
+        if driver.frames() > 0 {
+            recorded = session.outputs.add_frame(driver, probes).map(|it| terminal::report(&it));
+        }
+        recorded.is_err() || session.has_ended(driver)
+    });
+    recorded?;
+    // A fault in the very last frame still counts.
+    let last_fault = driver.take_fault().filter(|_| session.end == Some(End::FramesReached));
+    let origin = driver.origin();
+    let (kind, error) = match last_fault.map_or(outcome, Outcome::Fault) {
+        Outcome::Fault(fault) => (ErrorKind::Program, driver.explain(&fault)),
+        Outcome::OutOfTape if origin.damage.is_some() => (ErrorKind::Input, origin.out_of_tape()),
+        Outcome::OutOfTape => (ErrorKind::Timeout, driver.locate(origin.out_of_tape())),
+        Outcome::Timeout => {
+            let keys = if driver.has_queued_strokes() { ", with keys still to press" } else { "" };
+            let message = format!("the timeout of {seconds} emulated seconds ran out{keys}");
+            (ErrorKind::Timeout, driver.locate(Diagnostic::error("timeout", message)))
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::new(kind, [error]))
 }
 
 #[cfg(feature = "window")]
@@ -185,9 +158,10 @@ mod window;
 
 #[cfg(not(feature = "window"))]
 mod window {
-    use super::{Error, Opened, Result, Session, Setup, Status, Target};
+    use super::{Error, Result, Session, Setup, Status, Target};
+    use crate::driver::Loaded;
 
-    pub fn play(_: Target, _: Opened, _: Setup, _: Session) -> Result<Status> {
+    pub fn play(_: Loaded, _: Target, _: Setup, _: Session) -> Result<Status> {
         Err(Error::input("this typein was built without a window; use --headless"))
     }
 }

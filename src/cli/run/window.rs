@@ -2,47 +2,48 @@
 
 use super::Session;
 use crate::cli::args::KeyboardArg;
+use crate::cli::outputs::Outputs;
 use crate::cli::{Status, terminal};
-use crate::desktop::{self, Host, KeyboardMode, Options};
+use crate::desktop::{self, Played};
 use crate::diagnostic::Diagnostic;
-use crate::driver::{Driver, Setup, Target};
+use crate::driver::{Driver, Loaded, Probes, Setup, Target};
 use crate::error::Result;
-use crate::files::{Content, Opened};
+use crate::player::{self, KeyboardMode};
 
-pub fn play(target: Target, opened: Opened, setup: Setup, mut session: Session) -> Result<Status> {
+pub fn play(
+    mut loaded: Loaded,
+    target: Target,
+    setup: Setup,
+    mut session: Session,
+) -> Result<Status> {
     let args = &session.args.window;
-    let reseeds = setup.seed.is_none() && !matches!(opened.content, Content::Snapshot(..));
-    let loaded = setup.load(opened)?;
-    let notices = loaded.notices.clone();
-    let options = Options {
-        target,
-        setup,
-        reseeds,
+    let keyboard = match args.keyboard {
+        KeyboardArg::Pc => KeyboardMode::Pc,
+        KeyboardArg::Spectrum => KeyboardMode::Spectrum,
+    };
+    let options = desktop::Options {
+        player: player::Options { target, setup, speed: args.speed, keyboard },
         scale: args.scale.into(),
-        speed: args.speed,
-        keyboard: if args.keyboard == KeyboardArg::Pc {
-            KeyboardMode::Pc
-        } else {
-            KeyboardMode::Spectrum
-        },
         watch: args.watch,
         record: args.record.clone(),
     };
-    let (mut driver, outcome) =
-        desktop::play(session.begin(loaded), &notices, options, &mut session)?;
-    session.finish(&mut driver, outcome)
+    loaded.notices = loaded.notices.iter().map(terminal::with_option).collect();
+    let probes = Outputs::probes(&session.args.outputs);
+    let Played { driver, mut probes, outcome } =
+        desktop::play(loaded, probes, options, &mut session)?;
+    session.finish(&driver, &mut probes, outcome)
 }
 
-impl Host for Session<'_> {
-    fn frame(&mut self, driver: &mut Driver) -> Result<Vec<Diagnostic>> {
-        self.outputs.frame(driver)
+impl desktop::Session for Session<'_> {
+    fn add_frame(&mut self, driver: &Driver, probes: &mut Probes) -> Result<Vec<Diagnostic>> {
+        self.outputs.add_frame(driver, probes)
     }
 
     fn has_ended(&mut self, driver: &Driver) -> bool {
         Session::has_ended(self, driver)
     }
 
-    fn notice(&mut self, diagnostic: &Diagnostic) {
+    fn log(&mut self, diagnostic: &Diagnostic) {
         terminal::report([diagnostic]);
     }
 }

@@ -8,20 +8,35 @@ mod szx_extras;
 mod tests;
 mod z80;
 
+use std::path::Path;
+
 use super::bytes::Result;
+use super::extension;
 use crate::machine::{Machine, PAGE_SIZE};
 use crate::z80::InterruptMode;
 
+pub struct Snapshot {
+    pub format: SnapshotFormat,
+    pub machine: Machine,
+    /// What the driver was in the middle of. Only our own `.szx` files have it.
+    pub progress: Vec<u8>,
+}
+
+/// How to keep a whole machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum SnapshotFormat {
+    /// `.z80`, version 3.
     Z80,
+    /// `.sna`, which holds the least.
     Sna,
+    /// `.szx`, the only one from which resuming is the same as never stopping.
     Szx,
 }
 
 impl SnapshotFormat {
     /// SNA is known only by its size, and the first version of Z80 only by being readable.
-    pub fn of(file: &[u8]) -> Option<Self> {
+    pub(crate) fn of(file: &[u8]) -> Option<Self> {
         if file.starts_with(szx::MAGIC) {
             Some(Self::Szx)
         } else if Self::is_sna_size(file.len()) {
@@ -32,36 +47,42 @@ impl SnapshotFormat {
         }
     }
 
-    pub fn is_sna_size(size: usize) -> bool {
+    pub(crate) fn is_sna_size(size: usize) -> bool {
         sna::SIZES.contains(&size)
     }
 
     /// What the file holds that [`Self::read`] makes no use of, if the program may miss it.
-    pub fn what_is_left_out(self, file: &[u8]) -> Option<&'static str> {
+    pub(crate) fn what_is_left_out(self, file: &[u8]) -> Option<&'static str> {
         (self == Self::Z80 && z80::has_level_data(file))
             .then_some("its level data (SLT) is ignored, so the game cannot load further levels")
     }
 
-    pub fn named(extension: &str) -> Option<Self> {
+    pub(crate) fn named(extension: &str) -> Option<Self> {
         [("z80", Self::Z80), ("sna", Self::Sna), ("szx", Self::Szx)]
             .into_iter()
             .find(|it| it.0 == extension)
             .map(|it| it.1)
     }
 
-    pub fn read(self, file: &[u8]) -> Result<Machine> {
-        match self {
-            Self::Z80 => z80::read(file),
-            Self::Sna => sna::read(file),
-            Self::Szx => szx::read(file),
-        }
+    /// The format that a file's name asks for.
+    pub(crate) fn of_name(path: &Path) -> Result<Self> {
+        Self::named(&extension(path)).ok_or("a snapshot's name ends in .szx, .z80 or .sna".into())
     }
 
-    pub fn write(self, machine: &Machine) -> Result<Vec<u8>> {
+    pub(crate) fn read(self, file: &[u8]) -> Result<Snapshot> {
+        let (machine, progress) = match self {
+            Self::Z80 => (z80::read(file)?, Vec::new()),
+            Self::Sna => (sna::read(file)?, Vec::new()),
+            Self::Szx => szx::read(file)?,
+        };
+        Ok(Snapshot { format: self, machine, progress })
+    }
+
+    pub(crate) fn write(self, machine: &Machine, progress: &[u8]) -> Result<Vec<u8>> {
         match self {
             Self::Z80 => Ok(z80::write(machine)),
             Self::Sna => sna::write(machine),
-            Self::Szx => Ok(szx::write(machine)),
+            Self::Szx => Ok(szx::write(machine, progress)),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{fill_bank, interrupt_mode};
 use crate::formats::bytes::{Bytes, Result, words};
-use crate::machine::{Machine, Model, PAGE_SIZE};
+use crate::machine::{Latches, Machine, Model, PAGE_SIZE};
 
 /// A 48K; a 128K; and a 128K with bank 2 or 5 on top, which is then stored twice.
 pub const SIZES: [usize; 3] = [49_179, 131_103, 147_487];
@@ -30,10 +30,10 @@ pub fn read(file: &[u8]) -> Result<Machine> {
     machine.clock = machine.model().timing().interrupt;
 
     let mapped = bytes.take(3 * PAGE_SIZE)?;
-    if machine.model() == Model::Spectrum128 {
+    if machine.model().has_banks() {
         machine.cpu.pc = bytes.u16()?;
         let [paging, _trdos] = bytes.array()?;
-        machine.memory.set_paging(paging);
+        machine.memory.set_latches(Latches { banks: paging });
         for bank in unmapped_banks(&machine) {
             fill_bank(&mut machine, bank, bytes.take(PAGE_SIZE)?)?;
         }
@@ -41,7 +41,7 @@ pub fn read(file: &[u8]) -> Result<Machine> {
     for (bank, page) in mapped_banks(&machine).into_iter().zip(mapped.chunks(PAGE_SIZE)) {
         fill_bank(&mut machine, bank, page)?;
     }
-    if machine.model() == Model::Spectrum48 {
+    if !machine.model().has_banks() {
         machine.cpu.pc = machine.peek_word(machine.cpu.sp);
         machine.cpu.sp = machine.cpu.sp.wrapping_add(2);
     }
@@ -52,7 +52,7 @@ pub fn write(machine: &Machine) -> Result<Vec<u8>> {
     let mut machine = machine.clone();
     // Nor has it a halted state, so the HALT is run again.
     let pc = machine.cpu.pc.wrapping_sub(machine.cpu.halted.into());
-    if machine.model() == Model::Spectrum48 {
+    if !machine.model().has_banks() {
         machine.cpu.sp = machine.cpu.sp.wrapping_sub(2);
         if !(0x4000..0xFFFF).contains(&machine.cpu.sp) {
             return Err("an SNA keeps PC on the stack, which is in ROM just now; use .szx".into());
@@ -68,15 +68,15 @@ pub fn write(machine: &Machine) -> Result<Vec<u8>> {
     file.extend(words(&[cpu.sp]));
     file.extend([cpu.mode as u8, machine.devices.border()]);
     file.extend(mapped_banks(&machine).into_iter().flat_map(|bank| machine.memory.bank(bank)));
-    if machine.model() == Model::Spectrum128 {
-        file.extend(words(&[pc, machine.memory.paging().into()]));
+    if machine.model().has_banks() {
+        file.extend(words(&[pc, machine.memory.latches().banks.into()]));
         file.extend(unmapped_banks(&machine).flat_map(|bank| machine.memory.bank(bank)));
     }
     Ok(file)
 }
 
 fn mapped_banks(machine: &Machine) -> [u8; 3] {
-    [5, 2, machine.memory.top_bank()]
+    [5, 2, machine.memory.latches().top_bank()]
 }
 
 fn unmapped_banks(machine: &Machine) -> impl Iterator<Item = u8> + use<> {

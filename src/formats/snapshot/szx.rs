@@ -1,15 +1,10 @@
 //! SZX (ZX-State) 1.5: tagged blocks. It is the one format that holds all of a machine.
 
-use std::io::Write;
-
-use flate2::Compression;
-use flate2::write::ZlibEncoder;
-
 use super::{fill_bank, interrupt_mode, joystick, lacking, require_banks, szx_extras};
 use crate::formats::MOST_BYTES;
-use crate::formats::bytes::{Bytes, Result, inflate, words};
+use crate::formats::bytes::{Bytes, Result, deflate, inflate, words};
 use crate::formats::tape::{TapeFile, TapeFormat};
-use crate::machine::{Joystick, Machine, Model, Mouse, PAGE_SIZE};
+use crate::machine::{Joystick, Latches, Machine, Model, Mouse, PAGE_SIZE, RomKind};
 use crate::z80::Previous;
 
 pub const MAGIC: &[u8] = b"ZXST";
@@ -43,7 +38,8 @@ const HALT: u8 = 0x76;
 /// A sound file has a few dozen. Each may unpack to a page, so their number bounds the work.
 const MOST_BLOCKS: usize = 256;
 
-pub fn read(file: &[u8]) -> Result<Machine> {
+/// The machine, and the driver's progress.
+pub fn read(file: &[u8]) -> Result<(Machine, Vec<u8>)> {
     let mut bytes = Bytes::new(file);
     let [.., major, minor, id, _] = bytes.array::<8>()?;
     let mut machine = Machine::new(match id {
@@ -87,8 +83,8 @@ pub fn read(file: &[u8]) -> Result<Machine> {
     if machine.cpu.halted && machine.peek(machine.cpu.pc) == HALT {
         machine.cpu.pc = machine.cpu.pc.wrapping_add(1);
     }
-    szx_extras::read(creator, &mut machine).map_err(|cause| format!("block CRTR: {cause}"))?;
-    Ok(machine)
+    let progress = szx_extras::read(creator, &mut machine);
+    Ok((machine, progress.map_err(|cause| format!("block CRTR: {cause}"))?.into()))
 }
 
 fn read_block(tag: &[u8; 4], block: &mut Bytes, machine: &mut Machine) -> Result<()> {
@@ -98,7 +94,7 @@ fn read_block(tag: &[u8; 4], block: &mut Bytes, machine: &mut Machine) -> Result
         b"SPCR" => {
             let [border, paging, _, ula] = block.array()?;
             devices.ula = ula & !7 | border & 7;
-            machine.memory.set_paging(paging);
+            machine.memory.set_latches(Latches { banks: paging });
         }
         b"AY\0\0" => {
             (devices.ay.selected, devices.ay.registers) = (block.array::<2>()?[1], block.array()?)
@@ -117,7 +113,7 @@ fn read_block(tag: &[u8; 4], block: &mut Bytes, machine: &mut Machine) -> Result
         b"AMXM" => devices.mouse = (block.u8()? == KEMPSTON_MOUSE).then(Mouse::default),
         b"ROM\0" => {
             let (flags, _size) = (block.u16()?, block.u32()?);
-            machine.memory.set_rom(&unpacked(block.rest(), flags & 1 != 0, 2 * PAGE_SIZE)?)?;
+            machine.set_rom(&unpacked(block.rest(), flags & 1 != 0, 2 * PAGE_SIZE)?)?;
         }
         b"TAPE" => {
             let ([step, flags], _sizes_and_extension) = (block.words()?, block.take(24)?);
@@ -168,30 +164,25 @@ fn unpacked(stored: &[u8], is_compressed: bool, most: usize) -> Result<Vec<u8>> 
     if is_compressed { inflate(stored, most) } else { Ok(stored.to_vec()) }
 }
 
-fn deflate(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::default());
-    encoder.write_all(bytes).and_then(|()| encoder.finish()).expect("memory can be written to")
+fn machine_id(model: Model) -> u8 {
+    match model {
+        Model::Spectrum48 => 1,
+        Model::Spectrum128 => 2,
+    }
 }
 
-pub fn write(machine: &Machine) -> Vec<u8> {
+pub fn write(machine: &Machine, progress: &[u8]) -> Vec<u8> {
     let (devices, model) = (&machine.devices, machine.model());
-    let is_128 = model == Model::Spectrum128;
-    let mut file = [MAGIC, &[1, 5, 1 + u8::from(is_128), 0]].concat();
+    let mut file = [MAGIC, &[1, 5, machine_id(model), 0]].concat();
     let size = |bytes: &[u8]| (bytes.len() as u32).to_le_bytes();
     let mut add = |tag: &[u8; 4], parts: &[&[u8]]| {
         let length: usize = parts.iter().map(|part| part.len()).sum();
         file.extend(tag.iter().chain(&(length as u32).to_le_bytes()));
         parts.iter().for_each(|part| file.extend_from_slice(part));
     };
-    add(b"CRTR", &[&szx_extras::write(machine)]);
+    add(b"CRTR", &[&szx_extras::write(machine, progress)]);
     add(b"Z80R", &[&registers(machine)]);
-    add(
-        b"SPCR",
-        &[
-            &[devices.border(), if is_128 { machine.memory.paging() } else { 0 }, 0, devices.ula],
-            &[0; 4],
-        ],
-    );
+    add(b"SPCR", &[&[devices.border(), machine.memory.latches().banks, 0, devices.ula], &[0; 4]]);
     add(b"KEYB", &[&[devices.issue2.into(), 0, 0, 0, joystick::SZX_NONE]]);
     if let Some(kind) = devices.joystick {
         let flags = if kind == Joystick::Kempston { KEMPSTON_PORT } else { 0 };
@@ -200,14 +191,15 @@ pub fn write(machine: &Machine) -> Vec<u8> {
     if devices.mouse.is_some() {
         add(b"AMXM", &[&[KEMPSTON_MOUSE], &[0; 6]]);
     }
-    if is_128 {
+    if devices.has_ay() {
         add(b"AY\0\0", &[&[0, devices.ay.selected], &devices.ay.registers]);
     }
-    if let Some(rom) = machine.memory.custom_rom() {
-        add(b"ROM\0", &[&words(&[1]), &size(&rom), &deflate(&rom)]);
+    let rom = machine.memory.rom();
+    if rom.kind != RomKind::Stock {
+        add(b"ROM\0", &[&words(&[1]), &size(&rom.image), &deflate(&rom.image)]);
     }
     let tape = &devices.deck.tape().file;
-    if !devices.deck.is_at_end() && !tape.is_empty() {
+    if !tape.is_empty() {
         let (packed, step) =
             (deflate(tape), u16::try_from(devices.deck.position.step).unwrap_or(0));
         let extension = format!(

@@ -1,15 +1,18 @@
 //! What SZX has no field for. It goes in the creator block's own data, which other programs pass
 //! over in silence. `docs/files.md` gives the layout; later versions may only add to its end.
 
-use crate::formats::bytes::{Bytes, Result, words};
-use crate::machine::tape::DeckPosition;
+use crate::formats::MOST_BYTES;
+use crate::formats::bytes::{Bytes, Result, deflate, inflate, words};
+use crate::machine::tape::{Deck, DeckPosition, MOST_SAVED_BLOCKS, Rewinder};
 use crate::machine::{Machine, RomFix};
 use crate::z80::Previous;
 
 const CREATOR: &[u8] = b"typein\0";
 /// The creator's name, and two words of version.
 const HEADER_SIZE: usize = 36;
-const VERSION: u16 = 1;
+const VERSION: [u16; 2] = [1, 1];
+/// In place of a number that there is none of.
+const NONE: u32 = u32::MAX;
 /// By their stored numbers.
 const PREVIOUS: [Previous; 6] = [
     Previous::Plain,
@@ -22,7 +25,7 @@ const PREVIOUS: [Previous; 6] = [
 /// Centuries of frames, and few enough that T-states since the start cannot overflow.
 const MOST_FRAMES: u64 = 1 << 40;
 
-pub fn write(machine: &Machine) -> Vec<u8> {
+pub fn write(machine: &Machine, progress: &[u8]) -> Vec<u8> {
     let (devices, position) = (&machine.devices, machine.devices.deck.position);
     let mouse = devices.mouse.unwrap_or_default();
     let previous = PREVIOUS.iter().position(|&it| it == machine.cpu.previous).unwrap_or(0);
@@ -30,27 +33,45 @@ pub fn write(machine: &Machine) -> Vec<u8> {
 
     let mut block = CREATOR.to_vec();
     block.resize(HEADER_SIZE - 4, 0);
-    block.extend(words(&[VERSION, 0]));
-    block.extend([
-        (machine.memory.rom_fix() == RomFix::Screen).into(),
-        previous as u8,
-        mouse.x,
-        mouse.y,
-    ]);
+    block.extend(words(&VERSION));
+    let is_corrected = machine.memory.rom_fix() == RomFix::Screen;
+    block.extend([is_corrected.into(), previous as u8, mouse.x, mouse.y]);
     block.extend(devices.frames.to_le_bytes());
-    block.extend(
-        [position.step, position.segment, position.item, until_edge as u32]
-            .iter()
-            .flat_map(|it| it.to_le_bytes()),
-    );
+    block.extend(longs(&[position.step, position.segment, position.item, until_edge as u32]));
     block.extend(words(&[position.repeat, position.pulse]));
     block.extend([u8::from(position.high), position.next_edge.is_some().into()]);
+
+    block.extend(write_deck(&devices.deck, machine.now()));
+    block.extend(longs(&[progress.len() as u32]));
+    block.extend(progress);
     block
 }
 
-pub fn read(block: &[u8], machine: &mut Machine) -> Result<()> {
+fn write_deck(deck: &Deck, now: u64) -> Vec<u8> {
+    let Rewinder { has_rewound, may_rewind, kind_wanted, first_loads } = deck.rewinder;
+    let states = [deck.position.level_is_set, deck.by_hand, has_rewound, may_rewind];
+    let since_heard = deck.last_heard.and_then(|time| u32::try_from(now.saturating_sub(time)).ok());
+    let saved: Vec<u8> =
+        deck.recorded().flat_map(|bytes| [&longs(&[bytes.len() as u32]), bytes].concat()).collect();
+    let saved = deflate(&saved);
+    [
+        &states.map(u8::from)[..],
+        &[kind_wanted],
+        &longs(&first_loads.map(|step| step.unwrap_or(NONE))),
+        &longs(&[since_heard.unwrap_or(NONE), saved.len() as u32]),
+        &saved,
+    ]
+    .concat()
+}
+
+fn longs(values: &[u32]) -> Vec<u8> {
+    values.iter().flat_map(|value| value.to_le_bytes()).collect()
+}
+
+/// Returns the driver's progress.
+pub fn read<'a>(block: &'a [u8], machine: &mut Machine) -> Result<&'a [u8]> {
     if !block.starts_with(CREATOR) {
-        return Ok(());
+        return Ok(&[]);
     }
     let mut bytes = Bytes::new(block);
     bytes.take(HEADER_SIZE)?;
@@ -65,18 +86,44 @@ pub fn read(block: &[u8], machine: &mut Machine) -> Result<()> {
     let (step, segment, item, until_edge) =
         (bytes.u32()?, bytes.u32()?, bytes.u32()?, bytes.u32()?);
     let ([repeat, pulse], [high, is_playing]) = (bytes.words()?, bytes.array()?);
-    let next_edge = (is_playing != 0).then(|| machine.now() + u64::from(until_edge));
-    if !machine.devices.deck.tape().blocks.is_empty() {
-        machine.devices.deck.position = DeckPosition {
-            step,
-            segment,
-            item,
-            repeat,
-            pulse,
-            high: high != 0,
-            level_is_set: false,
-            next_edge,
-        };
+    let now = machine.now();
+    let next_edge = (is_playing != 0).then(|| now + u64::from(until_edge));
+    let (high, level_is_set, deck) = (high != 0, false, &mut machine.devices.deck);
+    let mut position =
+        DeckPosition { step, segment, item, repeat, pulse, high, level_is_set, next_edge };
+
+    // Version 1.0 ends here.
+    let mut progress = &[][..];
+    if !bytes.is_empty() {
+        position.level_is_set = read_deck(&mut bytes, deck, now)?;
+        progress = bytes.counted(4)?.rest();
     }
-    Ok(())
+    if !deck.is_empty() {
+        deck.position = position;
+    }
+    Ok(progress)
+}
+
+/// Returns [`DeckPosition::level_is_set`].
+fn read_deck(bytes: &mut Bytes, deck: &mut Deck, now: u64) -> Result<bool> {
+    let [level_is_set, by_hand, has_rewound, may_rewind] = bytes.array()?.map(|state| state != 0);
+    let kind_wanted = bytes.u8()?;
+    let mut optional = || bytes.u32().map(|value| Some(value).filter(|&it| it != NONE));
+    let (first_loads, since_heard) =
+        ([optional()?, optional()?, optional()?, optional()?], optional()?);
+
+    // The blocks' lengths come on top of the limit for their bytes.
+    let saved = inflate(bytes.counted(4)?.rest(), MOST_BYTES + (1 << 20))?;
+    let mut saved = Bytes::new(&saved);
+    for _ in 0..MOST_SAVED_BLOCKS {
+        if !saved.is_empty() {
+            deck.record(saved.counted(4)?.rest());
+        }
+    }
+    // They went to the user's tape when they were saved.
+    deck.take_saved();
+    deck.rewinder = Rewinder { has_rewound, may_rewind, kind_wanted, first_loads };
+    deck.by_hand = by_hand;
+    deck.last_heard = since_heard.map(|since| now.saturating_sub(since.into()));
+    Ok(level_is_set)
 }

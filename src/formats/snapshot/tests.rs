@@ -1,43 +1,14 @@
 use proptest::prelude::*;
 
 use super::SnapshotFormat::{self, Sna, Szx, Z80};
-use crate::driver::{Probes, Setup};
-use crate::formats::tape::{program_blocks, tap};
 use crate::machine::{Hooks, Joystick, Machine, Model};
-use crate::test_support::{listing, load, seeded, start};
+use crate::test_support::{seeded, start};
 use crate::z80::InterruptMode;
 
 fn reread(format: SnapshotFormat, machine: &Machine) -> Machine {
-    let file = format.write(machine).unwrap();
+    let file = format.write(machine, &[]).unwrap();
     assert_eq!(SnapshotFormat::of(&file), Some(format));
-    format.read(&file).unwrap()
-}
-
-#[test]
-fn resuming_from_szx_is_the_same_as_never_stopping() {
-    let busy = "# rom-fix: screen\n# mouse: on\n10 PRINT FLASH 1;\"a\"+SCREEN$ (0,0);RND;: BEEP .01,9: PAUSE 2: POKE 23692,0: GO TO 10";
-    let tape = tap::write(program_blocks(&listing("10 PRINT 1").program).iter().map(Vec::as_slice));
-    let drivers = [
-        start(busy),
-        start("# machine: 128\n10 PLAY \"T240 1cde\": GO TO 10"),
-        load(&Setup { plays_every_pulse: true, ..Setup::default() }, &tape),
-    ];
-    for mut driver in drivers {
-        for frames in [3, 20, 21, 210] {
-            driver.run_frames(frames, &mut Probes::default());
-            let (mut going, mut resumed) = (driver.machine.clone(), reread(Szx, &driver.machine));
-            resumed.devices.deck.fast_load = going.devices.deck.fast_load;
-            for _ in 0..60 {
-                going.run(Hooks::NONE);
-                resumed.run(Hooks::NONE);
-            }
-            assert_eq!(
-                (going.cpu.pc, going.cpu.af(), going.cpu.r(), going.now()),
-                (resumed.cpu.pc, resumed.cpu.af(), resumed.cpu.r(), resumed.now())
-            );
-            assert!(going.memory == resumed.memory && going.devices.log == resumed.devices.log);
-        }
-    }
+    format.read(&file).unwrap().machine
 }
 
 #[test]
@@ -54,7 +25,7 @@ fn version_1_of_z80_is_read_compressed_or_not() {
     ]
     .concat();
     for file in [plain, packed] {
-        let machine = SnapshotFormat::of(&file).unwrap().read(&file).unwrap();
+        let machine = SnapshotFormat::of(&file).unwrap().read(&file).unwrap().machine;
         assert_eq!(
             (machine.cpu.a, machine.cpu.pc, machine.cpu.r(), machine.cpu.mode),
             (0x12, 0x8000, 0x85, InterruptMode::Im2)
@@ -77,7 +48,7 @@ fn the_joystick_is_kept() {
         (Some(Joystick::Sinclair), 3),
     ] {
         machine.devices.joystick = joystick;
-        assert_eq!(Z80.write(&machine).unwrap()[29] >> 6, code);
+        assert_eq!(Z80.write(&machine, &[]).unwrap()[29] >> 6, code);
         for format in [Z80, Szx] {
             assert_eq!(reread(format, &machine).devices.joystick, joystick);
         }
@@ -86,26 +57,26 @@ fn the_joystick_is_kept() {
 
 #[test]
 fn szx_may_name_a_kempston_for_the_keyboard_or_either_player() {
-    let plain = Szx.write(&Machine::new(Model::Spectrum48)).unwrap();
+    let plain = Szx.write(&Machine::new(Model::Spectrum48), &[]).unwrap();
     for block in [&b"KEYB\x05\0\0\0\0\0\0\0\0"[..], b"JOY\0\x06\0\0\0\0\0\0\0\x03\0"] {
-        let machine = Szx.read(&[&plain[..8], block, &plain[8..]].concat()).unwrap();
+        let machine = Szx.read(&[&plain[..8], block, &plain[8..]].concat()).unwrap().machine;
         assert_eq!(machine.devices.joystick, Some(Joystick::Kempston));
     }
 }
 
 #[test]
 fn a_z80_opens_without_its_level_data_and_says_so() {
-    let machine = start("10 STOP").machine;
-    let plain = Z80.write(&machine).unwrap();
+    let machine = start("10 STOP").machine().clone();
+    let plain = Z80.write(&machine, &[]).unwrap();
     let file = [&plain[..], b"\0\0\0SLT\x01\0\x01\0\x01\0\0\0", &[0; 8], b"x"].concat();
-    assert!(Z80.read(&file).unwrap().memory == machine.memory);
+    assert!(Z80.read(&file).unwrap().machine.memory == machine.memory);
     assert!(Z80.what_is_left_out(&file).is_some() && Z80.what_is_left_out(&plain).is_none());
 }
 
 #[test]
 fn a_machine_that_we_lack_is_named() {
     for (format, at, value, name) in [(Z80, 34, 9, "Pentagon"), (Szx, 6, 5, "+3")] {
-        let mut file = format.write(&Machine::new(Model::Spectrum48)).unwrap();
+        let mut file = format.write(&Machine::new(Model::Spectrum48), &[]).unwrap();
         file[at] = value;
         assert!(format.read(&file).err().unwrap().contains(name));
     }
@@ -124,7 +95,7 @@ proptest! {
         for &bank in machine.model().banks() {
             machine.memory.bank_mut(bank).fill_with(|| bytes.next().unwrap());
         }
-        machine.memory.set_paging(paging);
+        machine.memory.set_latches(crate::machine::Latches { banks: paging });
         let (cpu, af) = (&mut machine.cpu, words[0]);
         [_, cpu.bc, cpu.de, cpu.hl, cpu.ix, cpu.iy, cpu.pc, cpu.alt_af, cpu.alt_bc, cpu.alt_de, cpu.alt_hl] = words;
         (cpu.sp, cpu.i, cpu.iff1, cpu.iff2, cpu.mode) = (0x9002, i, true, true, InterruptMode::Im1);
@@ -143,10 +114,10 @@ proptest! {
     #[test]
     fn a_cut_file_is_refused_and_a_damaged_one_never_panics(share in 0.0..1.0_f64, damage: [(u8, u8); 4]) {
         for format in [Z80, Sna, Szx] {
-            let mut file = format.write(&start("10 STOP").machine).unwrap();
+            let mut file = format.write(&start("10 STOP").machine().clone(), &[]).unwrap();
             prop_assert!(format.read(&file[..(share * file.len() as f64) as usize]).is_err());
             damage.iter().for_each(|&(at, value)| file[usize::from(at)] = value);
-            if let Ok(mut machine) = format.read(&file) {
+            if let Ok(super::Snapshot { mut machine, .. }) = format.read(&file) {
                 machine.run(Hooks::NONE);
             }
         }

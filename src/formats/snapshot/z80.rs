@@ -2,7 +2,7 @@
 
 use super::{fill_bank, interrupt_mode, joystick, lacking, require_banks};
 use crate::formats::bytes::{Bytes, Result, words};
-use crate::machine::{Joystick, Machine, Model, PAGE_SIZE};
+use crate::machine::{Joystick, Latches, Machine, Model, PAGE_SIZE};
 
 const MARK: u8 = 0xED;
 const ISSUE_2: u8 = 0x04;
@@ -85,7 +85,7 @@ fn read_paged(bytes: &mut Bytes) -> Result<Machine> {
     let model = model(hardware, header.is_empty())?;
     let mut machine = Machine::new(model);
     machine.cpu.pc = pc;
-    machine.memory.set_paging(paging);
+    machine.memory.set_latches(Latches { banks: paging });
     (machine.devices.ay.selected, machine.devices.ay.registers) = (ay_selected, ay_registers);
     machine.clock = model.timing().interrupt;
     if let (Ok(low), Ok(high)) = (header.u16(), header.u8()) {
@@ -102,7 +102,7 @@ fn read_paged(bytes: &mut Bytes) -> Result<Machine> {
             .map_err(|cause| format!("the page at offset {offset}: {cause}"))?;
         filled.extend(bank.filter(|bank| !filled.contains(bank)));
     }
-    require_banks(&mut machine, &filled, flags & 0x80 != 0 && model == Model::Spectrum48)?;
+    require_banks(&mut machine, &filled, flags & 0x80 != 0 && !model.has_banks())?;
     Ok(machine)
 }
 
@@ -125,10 +125,17 @@ fn model(hardware: u8, is_version_2: bool) -> Result<Model> {
     }))
 }
 
+fn hardware_number(model: Model) -> u8 {
+    match model {
+        Model::Spectrum48 => 0,
+        Model::Spectrum128 => 4,
+    }
+}
+
 fn page_number(model: Model, bank: u8) -> u8 {
-    match (model, bank) {
-        (Model::Spectrum48, 2) => 4,
-        (Model::Spectrum48, 0) => 5,
+    match (model.has_banks(), bank) {
+        (false, 2) => 4,
+        (false, 0) => 5,
         _ => bank + 3,
     }
 }
@@ -209,7 +216,7 @@ pub fn write(machine: &Machine) -> Vec<u8> {
         cpu.mode as u8 | (u8::from(devices.issue2) * ISSUE_2) | joystick::to_z80(devices.joystick),
     ]);
     file.extend(words(&[54, pc]));
-    file.extend(if model == Model::Spectrum48 { [0, 0] } else { [4, machine.memory.paging()] });
+    file.extend([hardware_number(model), machine.memory.latches().banks]);
     file.extend([0, 0, devices.ay.selected].into_iter().chain(devices.ay.registers));
     file.extend(words(&[(quarter - machine.clock % quarter - 1) as u16]));
     // The two FFs say that the bottom 16K is ROM.

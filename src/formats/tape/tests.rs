@@ -140,7 +140,7 @@ fn pzx_loads_at_once_and_by_its_pulses() {
     let frames = [false, true].map(|plays_every_pulse| {
         let mut driver = load(&Setup { plays_every_pulse, ..Setup::default() }, &file);
         assert!(finish(&mut driver, "").contains(&"loaded".into()));
-        driver.frames
+        driver.frames()
     });
     assert!(frames[0] < 20 && frames[1] > 200, "{frames:?}");
 }
@@ -176,7 +176,7 @@ fn merge_verify_and_a_failed_verify_are_the_same_at_either_speed() {
     );
     let ends = [false, true].map(|plays_every_pulse| {
         let mut driver = load(&Setup { plays_every_pulse, ..Setup::default() }, &tape);
-        (finish(&mut driver, ""), Program::in_memory(&driver.machine))
+        (finish(&mut driver, ""), Program::in_memory(driver.machine()))
     });
     assert_eq!(ends[0].0, ["7", "Bytes: code", "R Tape loading error, 10:6"]);
     assert_eq!(ends[0], ends[1]);
@@ -189,7 +189,7 @@ fn a_tape_starts_by_itself_whatever_it_holds() {
     for model in [Model::Spectrum48, Model::Spectrum128] {
         let run = |file: &[u8]| {
             let mut driver = load(&Setup { model: Some(model), ..Setup::default() }, file);
-            (finish(&mut driver, ""), driver.machine)
+            (finish(&mut driver, ""), driver.machine().clone())
         };
         assert_eq!(run(&plain).0, ["ran", "0 OK, 10:1"]);
         assert!(run(&as_tap(&blocks_of("10 PRINT \"ran\""))).0.contains(&"ran".into()));
@@ -205,7 +205,7 @@ fn ending(blocks: &[Vec<u8>]) -> (Outcome, String) {
     let [first, rest @ ..] = setups.map(|(model, plays_every_pulse)| {
         let setup = Setup { model: Some(model), plays_every_pulse, ..Setup::default() };
         let mut driver = load(&setup, &as_tap(blocks));
-        let outcome = driver.settle(5000, &mut Probes::default());
+        let outcome = driver.run_until_idle(5000, &mut Probes::default());
         (outcome, driver.screen_text().to_string().matches(['@', '%']).collect::<String>())
     });
     assert!(rest.iter().all(|other| *other == first), "{first:?} {rest:?}");
@@ -219,11 +219,11 @@ fn the_tape_is_rewound_once_for_a_block_that_it_has_passed() {
     assert_eq!(after_code("10 LOAD \"\" CODE: PRINT CHR$ PEEK 4e4"), (Outcome::Met, "@".into()));
     assert_eq!(
         after_code("10 LOAD \"code\" CODE: PRINT CHR$ PEEK 4e4: GO TO 10"),
-        (Outcome::Starved, "@".into())
+        (Outcome::OutOfTape, "@".into())
     );
-    assert_eq!(after_code("10 LOAD \"other\" CODE").0, Outcome::Starved);
+    assert_eq!(after_code("10 LOAD \"other\" CODE").0, Outcome::OutOfTape);
     // It wants the next tape, and does not get itself again.
-    assert_eq!(after_code("10 PRINT \"%\": LOAD \"\""), (Outcome::Starved, "%".into()));
+    assert_eq!(after_code("10 PRINT \"%\": LOAD \"\""), (Outcome::OutOfTape, "%".into()));
     // LD IX,40000; LD DE,1; LD A,255; SCF; JP LD-BYTES.
     let headerless =
         "10 FOR a=5e4 TO 50012: READ b: POKE a,b: NEXT a: LET a=USR 5e4: PRINT CHR$ PEEK 4e4
@@ -278,16 +278,16 @@ fn whole_blocks_before_the_damage_still_load() {
     let last_block = file.len() - 103;
     file.truncate(file.len() - 9);
     let mut driver = load(&Setup::default(), &file);
-    assert_eq!(driver.settle(500, &mut Probes::default()), Outcome::Starved);
+    assert_eq!(driver.run_until_idle(500, &mut Probes::default()), Outcome::OutOfTape);
     assert!(driver.screen_text().contains("first"));
     assert!(
         driver
-            .origin
-            .starvation()
+            .origin()
+            .out_of_tape()
             .message
             .contains(&format!("block 4, at offset {last_block}: it is cut short")),
         "{}",
-        driver.origin.starvation()
+        driver.origin().out_of_tape()
     );
 }
 

@@ -63,11 +63,19 @@ pub struct AySynth {
     chip: AymPrecise,
     /// What `chip` was last told.
     registers: [Option<u8>; AY_REGISTER_COUNT],
+    rate: usize,
     /// How many of the chip's samples make one of the device's.
     oversampling: usize,
     filter: StepSynth,
     level: f32,
     filtered: Vec<f32>,
+}
+
+/// The chip's model cannot be copied, so a clone starts its tones and its envelope afresh.
+impl Clone for AySynth {
+    fn clone(&self) -> Self {
+        Self::new(self.rate)
+    }
 }
 
 impl AySynth {
@@ -76,6 +84,7 @@ impl AySynth {
         Self {
             chip: AymPrecise::new(SoundChip::AY, AyMode::Mono, HERTZ, rate * oversampling),
             registers: [None; AY_REGISTER_COUNT],
+            rate,
             oversampling,
             filter: StepSynth::default(),
             level: 0.0,
@@ -87,11 +96,18 @@ impl AySynth {
     /// value; `ay` is the chip at the frame's end.
     pub fn add_frame(
         &mut self,
-        writes: impl Iterator<Item = (usize, u8, u8)>,
+        writes: impl Iterator<Item = (usize, u8, u8)> + Clone,
         ay: &Ay,
         volume: f32,
         samples: &mut [f32],
     ) {
+        // A loaded state, or a frame that was not heard, leaves registers that the chip never got.
+        for (register, &value) in (0..).zip(&ay.registers[..AY_REGISTER_COUNT]) {
+            let is_stale = self.registers[usize::from(register)] != Some(value);
+            if is_stale && !writes.clone().any(|write| write.1 == register) {
+                self.write(register, value);
+            }
+        }
         let mut writes = writes.peekable();
         for (index, sample) in samples.iter_mut().enumerate() {
             while let Some((_, register, value)) = writes.next_if(|write| write.0 <= index) {
@@ -110,12 +126,6 @@ impl AySynth {
         self.filter.take(samples.len(), &mut self.filtered);
         samples.iter_mut().zip(&self.filtered).for_each(|(sample, level)| *sample += level);
         writes.for_each(|(_, register, value)| self.write(register, value));
-        // A loaded state has registers that were never written.
-        for (register, &value) in ay.registers[..AY_REGISTER_COUNT].iter().enumerate() {
-            if self.registers[register] != Some(value) {
-                self.write(register as u8, value);
-            }
-        }
     }
 
     fn write(&mut self, register: u8, value: u8) {

@@ -5,8 +5,8 @@ mod steps;
 
 pub use ay::Ay;
 
+use super::Machine;
 use super::frame_log::SoundChange;
-use super::{Machine, Model};
 use ay::AySynth;
 use steps::StepSynth;
 
@@ -18,6 +18,7 @@ const AY_VOLUME: f32 = 0.3;
 const DC_CUTOFF_HERTZ: f32 = 15.0;
 
 /// Makes one channel of band-limited sound. It must be shown each frame that is to be heard.
+#[derive(Clone)]
 pub struct Mixer {
     /// Samples for each second of emulated time.
     rate: f64,
@@ -63,7 +64,7 @@ impl Mixer {
         }
         self.steps.take(end as usize, &mut self.samples);
 
-        if machine.model() == Model::Spectrum128 {
+        if machine.devices.has_ay() {
             let synth = self.ay.get_or_insert_with(|| Box::new(AySynth::new(self.rate as usize)));
             let writes = changes.iter().filter_map(|&(at, change)| match change {
                 SoundChange::Ay { register, value } => Some((place(at) as usize, register, value)),

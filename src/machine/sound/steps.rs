@@ -23,7 +23,7 @@ static KERNELS: LazyLock<[[f32; TAPS]; PHASES + 1]> = LazyLock::new(|| {
     })
 });
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct StepSynth {
     /// How much the level changes at each coming sample.
     slopes: Vec<f32>,

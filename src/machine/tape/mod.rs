@@ -1,7 +1,6 @@
 //! Tapes as data, the deck that plays them, and the shortcuts through the ROM's tape routines.
 
 mod deck;
-mod listener;
 mod packed_pulses;
 mod recording;
 mod rewinder;
@@ -15,6 +14,8 @@ use std::sync::Arc;
 
 pub use deck::{Deck, DeckPosition};
 pub use packed_pulses::PackedPulses;
+pub use recording::MOST_BLOCKS as MOST_SAVED_BLOCKS;
+pub use rewinder::Rewinder;
 pub use signal::{Edge, Pulse, PulseTiming, Segment};
 pub use symbols::{Alphabet, Symbols};
 

@@ -7,7 +7,7 @@ use super::Block;
 
 /// Past either limit the oldest blocks are forgotten, so a program may save for ever. Both are
 /// more than one frame can save.
-const MOST_BLOCKS: usize = 8192;
+pub const MOST_BLOCKS: usize = 8192;
 const MOST_BYTES: usize = 32 << 20;
 
 /// Its clones share the blocks.

@@ -94,7 +94,7 @@ impl Segment {
     }
 
     pub(super) fn stops(&self, model: Model) -> bool {
-        matches!(*self, Self::Stop { only_48k } if !only_48k || model == Model::Spectrum48)
+        matches!(*self, Self::Stop { only_48k } if !only_48k || !model.has_banks())
     }
 
     /// The pulse at `cursor`, which moves on. Anything empty gives a pulse of no length and no edge,

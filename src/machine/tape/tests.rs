@@ -5,8 +5,11 @@ use std::sync::Arc;
 use proptest::prelude::*;
 
 use super::{Block, Deck, PulseTiming, Segment, Tape, framed};
+use crate::driver::{Driver, GiveUp, Outcome, Probes, Setup};
+use crate::formats::snapshot::{Snapshot, SnapshotFormat};
 use crate::formats::tape::{TapeFile, TapeFormat, tzx};
-use crate::machine::{Hooks, Machine, Model};
+use crate::formats::{Content, Opened};
+use crate::machine::{Machine, Model};
 use crate::test_support::seeded;
 
 const CODE: u16 = 0x8000;
@@ -47,7 +50,7 @@ fn caller(routine: u16, calls: &[Call]) -> Vec<u8> {
 /// Runs until the code halts or the tape runs out.
 fn after(model: Model, issue2: bool, tape: &Tape, code: &[u8], fast_load: bool) -> Machine {
     let mut machine = Machine::new(model);
-    machine.memory.set_paging(0x10);
+    machine.memory.set_latches(crate::machine::Latches { banks: 0x10 });
     machine.poke_bytes(CODE, code);
     machine.poke_bytes(BUFFER, &[1, 1, 0]);
     // How many interrupts come depends on the time taken, so they do nothing: IM 2, to a RET.
@@ -56,12 +59,14 @@ fn after(model: Model, issue2: bool, tape: &Tape, code: &[u8], fast_load: bool) 
     machine.cpu.mode = crate::z80::InterruptMode::Im2;
     machine.devices.issue2 = issue2;
     machine.devices.deck.insert(Arc::new(tape.clone()));
-    machine.devices.deck.fast_load = fast_load;
-    while !machine.cpu.halted && !machine.devices.deck.is_starved(machine.now()) {
-        machine.run(Hooks::NONE);
-        assert!(machine.devices.frames < 5000);
-    }
-    machine
+    let snapshot = Snapshot { format: SnapshotFormat::Szx, machine, progress: Vec::new() };
+    let setup = Setup { plays_every_pulse: !fast_load, ..Setup::default() };
+    let mut driver =
+        setup.load(Opened::new("", Content::Snapshot(snapshot.into()))).unwrap().driver;
+    let is_halted = |driver: &Driver, _: &mut Probes| driver.cpu().halted;
+    let outcome = driver.run_until(5000, GiveUp::WhenWaiting, &mut Probes::default(), is_halted);
+    assert!(matches!(outcome, Outcome::Met | Outcome::OutOfTape), "{outcome:?}");
+    driver.machine().clone()
 }
 
 /// The buffer, the registers that were pushed, and the border.
@@ -69,8 +74,12 @@ fn results(machine: &Machine, calls: usize) -> (Vec<u8>, Vec<u8>, Option<u8>) {
     let (sp, halted) = (machine.cpu.sp, machine.cpu.halted);
     // A loader that is still listening has up to three return addresses on the stack.
     let done = if halted { calls } else { usize::from(0xB000 - sp) / 12 };
-    let pushed = machine.peek_between(0xB000 - 12 * done as u16, 0xB000);
-    (machine.peek_between(BUFFER, BUFFER + 16), pushed, halted.then_some(machine.devices.ula))
+    let pushed = machine.basic_memory().between(0xB000 - 12 * done as u16, 0xB000);
+    (
+        machine.basic_memory().between(BUFFER, BUFFER + 16),
+        pushed,
+        halted.then_some(machine.devices.ula),
+    )
 }
 
 fn flags() -> impl Strategy<Value = u8> {

@@ -2,21 +2,31 @@
 
 use super::framed;
 use super::rewinder::Request;
-use crate::machine::{Machine, address};
+use crate::machine::rom::TapeRoutines;
+use crate::machine::{Hooks, Machine};
 
-/// Places in LD-BYTES: where it begins to listen for a byte, and where it has one in L.
-const LD_MARKER: u16 = 0x05C8;
-const LD_BYTE_HEARD: u16 = 0x05D8;
+// Places in LD-BYTES, counted from its start.
+/// Where it begins to listen for a byte.
+const LD_MARKER: u16 = 0x72;
+/// Where it has a byte in L.
+const LD_BYTE_HEARD: u16 = 0x82;
+const LD_CHECK_PARITY: u16 = 0x89;
 /// The return addresses that timing an edge leaves under the stack.
-const LD_EDGE_RETURNS: [u8; 4] = [0xE6, 0x05, 0xCD, 0x05];
-/// Where LD-BYTES returns to when BASIC has asked it for a header, and for a file's data.
-const AFTER_HEADER: u16 = 0x0771;
-const AFTER_DATA: u16 = 0x0805;
+const LD_EDGE_RETURNS: [u16; 2] = [0x90, 0x77];
+/// The RET of SA-BYTES, counted from its start.
+const SA_BYTES_RET: u16 = 0x7C;
 /// T-states, on average, from a byte's last edge until the ROM has it in L.
 const BYTE_LATENCY: u32 = 150;
-const ULA_PORT: u16 = 0xFE;
 
 impl Machine {
+    fn tape_routines(&self) -> &'static TapeRoutines {
+        &self.model().rom().tape
+    }
+
+    fn in_loader(&self, offset: u16) -> u16 {
+        self.tape_routines().load_bytes + offset
+    }
+
     /// At LD-START, to which the ROM comes back for as long as it finds no pilot tone. IX is the
     /// address, DE the length, and A' the flag wanted.
     pub(in crate::machine) fn listen_for_block(&mut self) {
@@ -37,14 +47,14 @@ impl Machine {
 
     fn tape_request(&self) -> Request {
         match self.peek_word(self.cpu.sp.wrapping_add(2)) {
-            AFTER_HEADER => {
+            caller if caller == self.tape_routines().after_header => {
                 // BASIC keeps the header that it wants just before the one that it loads.
                 let wanted = self.cpu.ix.wrapping_sub(17);
                 let [kind, name @ ..]: [u8; 11] =
                     std::array::from_fn(|at| self.peek(wanted.wrapping_add(at as u16)));
                 Request::Header { kind, name: Some(name).filter(|name| name[0] != 0xFF) }
             }
-            AFTER_DATA => Request::Data,
+            caller if caller == self.tape_routines().after_data => Request::Data,
             _ => Request::Block { flag: self.cpu.alt_af.to_be_bytes()[0], length: self.cpu.de },
         }
     }
@@ -58,14 +68,16 @@ impl Machine {
         let [_, c] = self.cpu.bc.to_be_bytes();
         let hears_high = self.devices.deck.next_pulse_is_high() != self.devices.issue2;
         let c = if (c & 0x20 != 0) == hears_high { c } else { !c } ^ 3;
-        self.devices.write(ULA_PORT, c & 7 | 8, self.clock);
+        self.devices.write_ula(c & 7 | 8, self.clock);
         (self.cpu.bc, self.cpu.hl) = (u16::from_be_bytes([0xB0, c]), self.cpu.hl & 0xFF);
-        self.cpu.pc = LD_MARKER;
+        let (marker, byte_heard) = (self.in_loader(LD_MARKER), self.in_loader(LD_BYTE_HEARD));
+        let returns = LD_EDGE_RETURNS.map(|offset| self.in_loader(offset).to_le_bytes());
+        self.cpu.pc = marker;
         let (mut count, mut since_edge) = (0, BYTE_LATENCY);
-        while let (Some(&byte), LD_MARKER) = (bytes.get(count), self.cpu.pc) {
-            self.poke_bytes(self.cpu.sp.wrapping_sub(4), &LD_EDGE_RETURNS);
+        while let Some(&byte) = bytes.get(count).filter(|_| self.cpu.pc == marker) {
+            self.poke_bytes(self.cpu.sp.wrapping_sub(4), returns.as_flattened());
             self.cpu.bc = 0xB000 | self.cpu.bc & 0xFF;
-            (self.cpu.hl, self.cpu.pc) = (self.cpu.hl & 0xFF00 | u16::from(byte), LD_BYTE_HEARD);
+            (self.cpu.hl, self.cpu.pc) = (self.cpu.hl & 0xFF00 | u16::from(byte), byte_heard);
             (count, since_edge) = (count + 1, BYTE_LATENCY + self.take_byte());
         }
         (count, since_edge)
@@ -77,12 +89,13 @@ impl Machine {
         /// Far more than the ROM needs, in case it has been patched.
         const MOST_INSTRUCTIONS: usize = 64;
         let (clock, refresh_count, sp) = (self.clock, self.cpu.refresh_count, self.cpu.sp);
+        let ends = [LD_MARKER, LD_CHECK_PARITY].map(|offset| self.in_loader(offset));
         let mut elapsed = 0;
         for _ in 0..MOST_INSTRUCTIONS {
-            self.with_executor(|executor| executor.step());
+            self.with_paged_bus(0, Hooks::NONE, |executor| executor.step());
             elapsed += self.clock - clock;
             (self.clock, self.cpu.refresh_count) = (clock, refresh_count);
-            if self.cpu.sp != sp || matches!(self.cpu.pc, LD_MARKER | address::LD_CHECK_PARITY) {
+            if self.cpu.sp != sp || ends.contains(&self.cpu.pc) {
                 break;
             }
         }
@@ -98,6 +111,7 @@ impl Machine {
         if !self.devices.deck.fast_load {
             return;
         }
+        self.cpu.pc = self.tape_routines().save_bytes + SA_BYTES_RET;
         let cpu = &mut self.cpu;
         // The ROM stops when D is FF, which for the longest blocks is straight after the flag.
         if length < 0xFF00 {
@@ -108,6 +122,5 @@ impl Machine {
         // AF is from the test of D, and AF' from the end of the pilot tone.
         cpu.set_af(0x0051);
         (cpu.alt_af, cpu.bc, cpu.iff1, cpu.iff2) = (0x0DBA, 0x000E, false, false);
-        cpu.pc = address::SA_BYTES_RET;
     }
 }

@@ -28,7 +28,8 @@ fn run(mut machine: Machine) -> Machine {
 /// How long uncontended code takes up to its `DI: HALT`: the rest of the frame is passes of 4 T.
 fn duration(mut machine: Machine) -> u32 {
     let (start, mut passes) = (machine.now(), 0);
-    machine.run_observed(Hooks::NONE, &mut |step| passes += u64::from(step.before.halted));
+    machine
+        .run_stepwise(Hooks::NONE, &|_| false, &mut |step| passes += u64::from(step.before.halted));
     (machine.now() - start - 4 * (passes + 2)) as u32
 }
 

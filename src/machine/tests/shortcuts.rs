@@ -3,15 +3,15 @@
 use proptest::prelude::*;
 
 use super::{machine_at, scrambled};
-use crate::machine::{Hook, Hooks, Machine, Model, RomFix, Stop};
-use crate::test_support::{seeded, start};
+use crate::machine::{Hook, Hooks, Latches, Machine, Model, RomFix, Stop};
+use crate::test_support::{seeded, start_on};
 use crate::z80::InterruptMode;
 
 fn assert_same_as_stepping(mut fast: Machine, hooks: Hooks, frames: usize) {
     let (mut plain, mut frames_run) = (fast.clone(), 0);
     while frames_run < frames {
         let stop = fast.run(hooks);
-        assert_eq!(stop, plain.run_observed(hooks, &mut |_| {}));
+        assert_eq!(stop, plain.run_stepwise(hooks, &|_| false, &mut |_| {}));
         assert_eq!((fast.cpu, fast.now()), (plain.cpu, plain.now()));
         if stop == Stop::FrameEnd {
             assert!(fast == plain, "memory or devices differ in frame {frames_run}");
@@ -26,13 +26,16 @@ const BUSY: &str = "10 DIM a$(2,9): FOR i=1 TO 99: LET a$(1)=STR$ (SIN i*SQR i+L
 
 #[test]
 fn the_compiled_rom_with_hooks_and_without() {
-    let hooks = Hooks::NONE | Hook::Statement | Hook::Print | Hook::Poll | Hook::KeyWait;
-    for (hooks, fix, i) in [
-        (Hooks::NONE, RomFix::None, 0x3F),
-        (hooks, RomFix::Screen, 0x3F),
-        (Hooks::NONE, RomFix::Screen, 0x40),
+    let hooks =
+        Hooks::NONE | Hook::Statement | Hook::Print | Hook::Inkey | Hook::KeyScan | Hook::KeyWait;
+    for (model, hooks, fix, i) in [
+        (Model::Spectrum48, Hooks::NONE, RomFix::None, 0x3F),
+        (Model::Spectrum48, hooks, RomFix::Screen, 0x3F),
+        (Model::Spectrum48, Hooks::NONE, RomFix::Screen, 0x40),
+        (Model::Spectrum128, Hooks::NONE, RomFix::None, 0x3F),
+        (Model::Spectrum128, hooks, RomFix::Screen, 0x3F),
     ] {
-        let mut machine = start(BUSY).machine;
+        let mut machine = start_on(model, BUSY).machine().clone();
         machine.memory.set_rom_fix(fix);
         machine.cpu.i = i;
         assert_same_as_stepping(machine, hooks, 150);
@@ -107,6 +110,8 @@ proptest! {
     fn random_code_and_random_jumps_into_the_rom(seed: u64, is_128: bool, in_rom: bool) {
         let mut machine = scrambled(if is_128 { Model::Spectrum128 } else { Model::Spectrum48 }, seed);
         machine.cpu.pc %= if in_rom { 0x3800 } else { 0xFFFF };
-        assert_same_as_stepping(machine, Hooks::NONE, 2);
+        // Half of the 128Ks are paged as a 48K is, and so take its shortcuts.
+        machine.memory.set_latches(Latches { banks: (seed & 0x10) as u8 });
+        assert_same_as_stepping(machine, Hooks::NONE | Hook::UlaRead, 2);
     }
 }

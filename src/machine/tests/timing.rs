@@ -8,7 +8,7 @@ const LD_A_HL: [u8; 1] = [0x7E];
 fn wait(model: Model, address: u16, paging: u8, t_state: u32) -> u32 {
     let mut machine = machine_at(model, 0x8000, t_state - 4, &LD_A_HL);
     machine.cpu.hl = address;
-    machine.memory.set_paging(paging);
+    machine.memory.set_latches(crate::machine::Latches { banks: paging });
     duration(machine) - 7
 }
 
@@ -72,7 +72,8 @@ fn frames_are_69888_and_70908_t_states() {
     for (model, length) in [(Model::Spectrum48, 69_888), (Model::Spectrum128, 70_908)] {
         let mut machine: Machine = machine_at(model, 0x8000, 0, &[]);
         let mut fetches = 0;
-        (0..3).for_each(|_| _ = machine.run_observed(Hooks::NONE, &mut |_| fetches += 1));
+        (0..3)
+            .for_each(|_| _ = machine.run_stepwise(Hooks::NONE, &|_| false, &mut |_| fetches += 1));
         assert_eq!(4 * fetches, 3 * length);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Run;
 use crate::basic::Report;
-use crate::driver::{Driver, Outcome, Patience, Probes, when_screen_changes};
+use crate::driver::{Driver, GiveUp, Outcome, Probes, when_screen_changes};
 use crate::testing::failure::{Failure, Passed};
 use crate::testing::screens::{self, Mismatch};
 use crate::testing::script::{Cell, Expectation, ScreenFile};
@@ -11,13 +11,13 @@ impl Run {
     /// Runs until `holds`. The failure says why there was no use in running on.
     fn until(
         &mut self,
-        patience: Patience,
+        patience: GiveUp,
         message: &str,
-        holds: impl FnMut(&Driver, &Probes) -> bool,
+        holds: impl FnMut(&Driver, &mut Probes) -> bool,
     ) -> Passed {
         match self.driver.run_until(self.timeout, patience, &mut self.probes, holds) {
             Outcome::Met => Ok(()),
-            outcome @ Outcome::Error(_) => Err(Failure {
+            outcome @ Outcome::Fault(_) => Err(Failure {
                 notes: vec![message.into()],
                 ..Failure::new(self.driver.describe(&outcome))
             }),
@@ -29,14 +29,14 @@ impl Run {
     }
 
     pub(super) fn expect(&mut self, expectation: &Expectation) -> Passed {
-        use Patience::UntilIdle;
+        use GiveUp::WhenIdle;
         match expectation {
-            Expectation::Text { text, at } => self.text(text, *at, UntilIdle),
+            Expectation::Text { text, at } => self.text(text, *at, WhenIdle),
             Expectation::NoText { text, at } => {
                 self.until(
-                    UntilIdle,
+                    WhenIdle,
                     "the program must be idle before text can be absent",
-                    |driver, _| driver.is_idle(UntilIdle),
+                    |driver, _| driver.is_idle(WhenIdle),
                 )?;
                 let failure = Failure::new("the text is on the screen")
                     .comparing(format!("no {text:?}"), format!("{text:?}"));
@@ -48,7 +48,7 @@ impl Run {
                     |driver: &Driver| driver.variables().get(name).map(|it| it.to_string());
                 let expected = value.to_string().replace('^', "↑").replace('`', "£");
                 let passed =
-                    self.until(UntilIdle, &format!("{name} has another value"), |driver, _| {
+                    self.until(WhenIdle, &format!("{name} has another value"), |driver, _| {
                         actual(driver).as_ref() == Ok(&expected)
                     });
                 passed.map_err(|failure| {
@@ -57,16 +57,15 @@ impl Run {
             }
             Expectation::Peek(address, value) => {
                 let passed = self.until(
-                    UntilIdle,
+                    WhenIdle,
                     &format!("address {address} holds another value"),
-                    |driver, _| driver.machine.peek(*address) == *value,
+                    |driver, _| driver.peek(*address) == *value,
                 );
-                passed
-                    .map_err(|failure| failure.comparing(value, self.driver.machine.peek(*address)))
+                passed.map_err(|failure| failure.comparing(value, self.driver.peek(*address)))
             }
             Expectation::Report(start) => self.report(start),
             Expectation::Beep(hertz) => {
-                let passed = self.until(UntilIdle, "that pitch was not heard", |_, probes| {
+                let passed = self.until(WhenIdle, "that pitch was not heard", |_, probes| {
                     probes.tones.as_ref().is_some_and(|it| it.has(*hertz))
                 });
                 passed.map_err(|failure| {
@@ -87,7 +86,7 @@ impl Run {
         }
     }
 
-    pub(super) fn text(&mut self, text: &str, at: Option<Cell>, patience: Patience) -> Passed {
+    pub(super) fn text(&mut self, text: &str, at: Option<Cell>, patience: GiveUp) -> Passed {
         let passed = self.until(
             patience,
             "the text is not on the screen",
@@ -103,11 +102,11 @@ impl Run {
     }
 
     fn report(&mut self, start: &str) -> Passed {
-        let passed = self.until(Patience::UntilIdle, "the program has not ended", |driver, _| {
+        let passed = self.until(GiveUp::WhenIdle, "the program has not ended", |driver, _| {
             driver.report().is_some()
         });
         self.error = None;
-        self.driver.take_error();
+        self.driver.take_fault();
         let actual = self.driver.report().map_or("no report".into(), Report::to_string);
         let passed = passed.and_then(|()| {
             if actual.starts_with(start) {
@@ -120,11 +119,11 @@ impl Run {
     }
 
     fn screen(&mut self, file: &ScreenFile) -> Passed {
-        let expected = screens::Expected::read(file);
+        let expected = screens::Expected::read(file, &self.mode.new_screens);
         let before = self.clone();
         let mut failure = match &expected {
             Ok(expected) => match self.until(
-                Patience::UntilIdle,
+                GiveUp::WhenIdle,
                 "the screen is different",
                 when_screen_changes(|it| expected.is_shown_by(it)),
             ) {
@@ -136,7 +135,7 @@ impl Run {
         *self = before;
         self.settle_for_picture()?;
         let mismatch = Mismatch::of(file, expected.as_ref().ok(), &self.driver);
-        if self.updates {
+        if self.mode.accepts_screens {
             self.accepted.push(mismatch);
             return Ok(());
         }

@@ -2,24 +2,35 @@
 
 mod expectations;
 
+use std::sync::Arc;
+
 use super::failure::{Failure, Passed};
-use super::screens::{self, Mismatch};
+use super::screens::{self, Mismatch, NewScreens};
 use super::script::{Act, Expectation, Settings, Step, Verb};
-use crate::basic::Report;
-use crate::driver::{DEFAULT_TIMEOUT, Driver, Outcome, Patience, Probes, Profile, Tones};
+use crate::diagnostic::Diagnostic;
+use crate::driver::{
+    DEFAULT_TIMEOUT, Driver, Fault, GiveUp, Loaded, Outcome, Probes, Profile, Tones,
+};
 use crate::error::Result;
 use crate::files;
 use crate::machine::Keys;
+
+#[derive(Clone, Default)]
+pub struct Mode {
+    /// A screen that differs from the expected one is noted, and the test goes on.
+    pub accepts_screens: bool,
+    pub new_screens: Arc<NewScreens>,
+    pub measures_coverage: bool,
+}
 
 pub struct Run {
     pub driver: Driver,
     pub probes: Probes,
     timeout: u64,
-    /// A screen that differs is to be accepted.
-    updates: bool,
+    mode: Mode,
     pub accepted: Vec<Mismatch>,
-    /// An error report that only an `expect report` as the next step can excuse.
-    error: Option<Report>,
+    /// A fault that only an `expect report` as the next step can excuse.
+    error: Option<Fault>,
     /// The last step counted frames, so a `hold` begins at once.
     is_counting_frames: bool,
 }
@@ -34,6 +45,7 @@ impl Clone for Run {
         Self {
             driver: self.driver.clone(),
             probes,
+            mode: self.mode.clone(),
             accepted: self.accepted.clone(),
             error: self.error.clone(),
             ..*self
@@ -42,26 +54,28 @@ impl Clone for Run {
 }
 
 impl Run {
-    pub fn start(settings: &Settings, updates: bool, measures_coverage: bool) -> Result<Self> {
+    /// Also returns the notices about its program.
+    pub fn start(settings: &Settings, mode: Mode) -> Result<(Self, Vec<Diagnostic>)> {
         let target = settings.target.as_ref().expect("a parsed test has a program");
-        let driver = settings.setup().load(target.open()?)?.driver;
+        let Loaded { driver, notices } = settings.setup().load(files::open_target(target)?)?;
         let seconds =
             settings.timeout_milliseconds.map_or(DEFAULT_TIMEOUT, |it| it as f64 / 1000.0);
         let probes = Probes {
             tones: Some(Tones::default()),
-            profile: measures_coverage.then(Profile::default),
+            profile: mode.measures_coverage.then(Profile::default),
             ..Probes::default()
         };
         let timeout = driver.frames_in(seconds);
-        Ok(Self {
+        let run = Self {
             driver,
             probes,
             timeout,
-            updates,
+            mode,
             accepted: Vec::new(),
             error: None,
             is_counting_frames: false,
-        })
+        };
+        Ok((run, notices))
     }
 
     /// Stops at the first step that fails.
@@ -69,18 +83,26 @@ impl Run {
         steps.iter().try_for_each(|step| self.step(&step.verb).map_err(|failure| (step, failure)))
     }
 
-    /// A test must not end on an error that nothing expected.
-    pub fn end(&mut self) -> Passed {
-        const TIME_TO_PRINT: u64 = 50;
-        self.driver.run_until(TIME_TO_PRINT, Patience::Endless, &mut self.probes, |driver, _| {
-            !driver.is_reporting()
-        });
-        self.no_error()
+    /// A test must not end on an error that nothing expected. One that has no steps of its own
+    /// checks only that, so its program first runs until it is idle, or for the whole timeout.
+    pub fn end(&mut self, has_no_steps: bool) -> Passed {
+        self.no_error()?;
+        let outcome = if has_no_steps {
+            self.driver.run_until_idle(self.timeout, &mut self.probes)
+        } else {
+            let most_frames = self.driver.frames_in(1.0);
+            let has_printed = |driver: &Driver, _: &mut Probes| !driver.is_reporting();
+            self.driver.run_until(most_frames, GiveUp::Never, &mut self.probes, has_printed)
+        };
+        match outcome {
+            Outcome::Met | Outcome::Timeout => self.no_error(),
+            other => Err(Failure::new(self.driver.describe(&other))),
+        }
     }
 
     fn no_error(&mut self) -> Passed {
-        match self.error.take().or_else(|| self.driver.take_error()) {
-            Some(report) => Err(Failure::new(self.driver.describe(&Outcome::Error(report)))),
+        match self.error.take().or_else(|| self.driver.take_fault()) {
+            Some(fault) => Err(Failure::new(self.driver.describe(&Outcome::Fault(fault)))),
             None => Ok(()),
         }
     }
@@ -91,10 +113,10 @@ impl Run {
         }
         let outcome = match verb {
             Verb::Act(act) => self.act(act)?,
-            Verb::WaitIdle => self.driver.settle(self.timeout, &mut self.probes),
+            Verb::WaitIdle => self.driver.run_until_idle(self.timeout, &mut self.probes),
             Verb::WaitFrames(frames) => self.driver.run_frames(*frames, &mut self.probes),
             Verb::WaitText(text) => {
-                self.text(text, None, Patience::UntilWaiting).map(|()| Outcome::Met)?
+                self.text(text, None, GiveUp::WhenWaiting).map(|()| Outcome::Met)?
             }
             Verb::Expect(expectation) => self.expect(expectation).map(|()| Outcome::Met)?,
             Verb::Screenshot(file) => {
@@ -113,7 +135,7 @@ impl Run {
         );
         match outcome {
             Outcome::Met => {}
-            Outcome::Error(report) => self.error = Some(report),
+            Outcome::Fault(fault) => self.error = Some(fault),
             other => return Err(Failure::new(self.driver.describe(&other))),
         }
         Ok(())
@@ -135,43 +157,37 @@ impl Run {
                 ));
             }
             Act::Hold(keys, frames) => return Ok(self.hold(keys, frames)),
-            Act::Poke(address, value) => driver.machine.poke(address, value),
-            Act::Type(code) => driver.typist.type_now(&mut driver.machine, code),
-            Act::Pointer(mouse) => {
-                *driver
-                    .machine
-                    .devices
-                    .mouse
-                    .as_mut()
-                    .ok_or(Failure::new("there is no mouse; add `mouse on`"))? = mouse
-            }
-            Act::Stick(stick) => driver.machine.devices.stick = stick,
+            Act::Poke(address, value) => driver.poke(address, value),
+            Act::Type(code) => driver.type_now(code),
+            Act::Pointer(mouse) if driver.set_mouse(mouse) => {}
+            Act::Pointer(_) => return Err(Failure::new("there is no mouse; add `mouse on`")),
+            Act::Stick(stick) => driver.set_stick(stick),
         }
-        driver.stir();
+        driver.wake();
         Ok(Outcome::Met)
     }
 
     fn hold(&mut self, keys: Keys, frames: u64) -> Outcome {
         let Self { driver, probes, .. } = self;
         if !self.is_counting_frames {
-            match driver.run_until(self.timeout, Patience::UntilWaiting, probes, |driver, _| {
+            match driver.run_until(self.timeout, GiveUp::WhenWaiting, probes, |driver, _| {
                 driver.is_listening()
             }) {
                 Outcome::Met => {}
                 other => return other,
             }
         }
-        driver.typist.force(keys);
+        driver.hold_keys(keys);
         let outcome = driver.run_frames(frames, probes);
-        driver.typist.force(Keys::NONE);
-        driver.stir();
+        driver.hold_keys(Keys::NONE);
+        driver.wake();
         outcome
     }
 
     /// A program that is never idle, such as an animation, is pictured as it is now.
     fn settle_for_picture(&mut self) -> Passed {
         let before = self.clone();
-        match self.driver.settle(self.timeout, &mut self.probes) {
+        match self.driver.run_until_idle(self.timeout, &mut self.probes) {
             Outcome::Met => {}
             Outcome::Timeout => *self = before,
             other => return Err(Failure::new(self.driver.describe(&other))),

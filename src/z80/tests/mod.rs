@@ -7,7 +7,7 @@ mod single_step;
 
 use std::collections::VecDeque;
 
-use super::{Bus, Cpu, Executor, Reader};
+use super::{Bus, Cpu, Executor};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Cycle {
@@ -92,7 +92,7 @@ impl Bus for TestBus {
     }
 
     #[inline(never)]
-    fn input(&mut self, port: u16, _: Reader) -> u8 {
+    fn input(&mut self, port: u16) -> u8 {
         let value = self.inputs.pop_front().unwrap_or((port >> 8) as u8);
         self.note(Cycle::Input(port, value));
         value

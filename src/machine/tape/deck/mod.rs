@@ -4,19 +4,17 @@ mod winding;
 
 use std::sync::Arc;
 
-use super::listener::Listener;
 use super::recording::Recording;
 use super::rewinder::Rewinder;
 use super::signal::{Cursor, MILLISECOND};
 use super::{Block, Edge, Pulse, Segment, Symbols, Tape};
 use crate::machine::Model;
-use crate::machine::memory::View;
-use crate::z80::Reader;
 
 /// A loader that has not read the port for this long has gone.
 const PATIENCE: u64 = 100 * MILLISECOND as u64;
-/// The ROM's loader never goes this long without a read while it finds no signal.
-const BETWEEN_READS: u64 = 600;
+/// The deck is told of a loader once in each frame, so one that it was told of this recently is
+/// still listening.
+const A_FRAME_AGO: u64 = 25 * MILLISECOND as u64;
 
 /// A place on the tape, and the signal there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -81,8 +79,9 @@ pub struct Deck {
     /// Whether standard blocks are loaded and saved at once.
     pub fast_load: bool,
     /// Someone pressed PLAY or STOP, so the deck does not second-guess them.
-    by_hand: bool,
-    listener: Listener,
+    pub by_hand: bool,
+    /// When a loader last listened.
+    pub last_heard: Option<u64>,
     /// Blocks that have been saved and not yet collected.
     uncollected: Recording,
 }
@@ -96,7 +95,7 @@ impl Default for Deck {
             rewinder: Rewinder::default(),
             fast_load: true,
             by_hand: false,
-            listener: Listener::default(),
+            last_heard: None,
             uncollected: Recording::default(),
         }
     }
@@ -118,7 +117,6 @@ impl Deck {
     }
 
     /// Whether there is no tape, and nothing has been saved.
-    #[cfg(feature = "window")]
     pub fn is_empty(&self) -> bool {
         self.block_count() == 0
     }
@@ -128,7 +126,6 @@ impl Deck {
     }
 
     /// Presses PLAY if it is stopped, and STOP if it is playing.
-    #[cfg(feature = "window")]
     pub fn toggle(&mut self, now: u64) {
         self.position.next_edge = (!self.is_playing() && !self.is_at_end()).then_some(now);
         self.by_hand = true;
@@ -149,9 +146,8 @@ impl Deck {
     }
 
     /// Whether it is playing anything but a gap that no loader is waiting through.
-    #[cfg(feature = "window")]
     pub fn is_loading(&self, now: u64) -> bool {
-        self.is_playing() && (!self.is_between_blocks() || self.is_heard(now, BETWEEN_READS))
+        self.is_playing() && (!self.is_between_blocks() || self.is_heard(now, A_FRAME_AGO))
     }
 
     fn is_between_blocks(&self) -> bool {
@@ -165,21 +161,16 @@ impl Deck {
         self.block_at(self.position.step).is_none()
     }
 
-    /// Whether the ROM's loader is listening, with nothing left to play to it. Other code that looks
-    /// like a loader may have a way out.
-    pub fn is_starved(&self, now: u64) -> bool {
-        self.listener.is_in_rom()
-            && self.is_at_end()
-            && !self.rewinder.may_rewind
-            && self.is_heard(now, BETWEEN_READS)
+    /// Whether a loader is listening, with nothing left to play to it.
+    pub fn has_run_out(&self, now: u64) -> bool {
+        self.is_at_end() && !self.rewinder.may_rewind && self.is_heard(now, A_FRAME_AGO)
     }
 
     fn is_heard(&self, now: u64, within: u64) -> bool {
-        self.listener.last_heard.is_some_and(|heard| now.saturating_sub(heard) < within)
+        self.last_heard.is_some_and(|heard| now.saturating_sub(heard) < within)
     }
 
     /// The block being played, counted from 1; how many there are; and the percentage of its data.
-    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn progress(&self) -> (u32, usize, u64) {
         let percent = match self.segment() {
             Some(Segment::Coded { symbols: Symbols::Packed { count, .. }, .. }) => {
@@ -202,18 +193,12 @@ impl Deck {
         self.block_at(self.position.step)?.signal.get(self.position.segment as usize)
     }
 
-    /// Takes note of a read of the ULA's port, and says whether it is loading from the tape.
-    pub(in crate::machine) fn notice_read(
-        &mut self,
-        now: u64,
-        reader: Reader,
-        memory: View,
-    ) -> bool {
-        let is_loader = self.listener.notice(now, reader, memory);
-        if is_loader && !self.is_playing() && !self.by_hand && !self.is_at_end() {
+    /// A loader is listening, so the deck starts, unless someone has stopped it.
+    pub fn hear_loader(&mut self, now: u64) {
+        self.last_heard = Some(now);
+        if !self.is_playing() && !self.by_hand && !self.is_at_end() {
             self.position.next_edge = Some(now);
         }
-        is_loader && self.is_playing()
     }
 
     /// Plays up to `now`, giving `on_pulse` the time and level of each pulse that begins.
@@ -297,7 +282,6 @@ impl Deck {
     }
 
     /// The blocks that SAVE has added to the tape, in order.
-    #[cfg_attr(not(test), allow(dead_code))]
     pub fn recorded(&self) -> impl Iterator<Item = &[u8]> {
         self.recording.data()
     }

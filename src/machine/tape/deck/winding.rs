@@ -51,7 +51,7 @@ impl Deck {
         self.position.item = 8 * count as u32;
         self.position.level_is_set &= count == 0;
         (self.position.next_edge, self.by_hand) = (Some(now), false);
-        self.listener.last_heard = Some(now);
+        self.last_heard = Some(now);
     }
 
     pub(in crate::machine::tape) fn next_pulse_is_high(&self) -> bool {

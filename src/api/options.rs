@@ -1,0 +1,86 @@
+//! How to set the machine up.
+
+use std::fmt;
+
+use super::{Program, Spectrum};
+use crate::driver::{DEFAULT_TIMEOUT, Loaded, Setup};
+use crate::error::Result;
+use crate::formats::{self, Content, Opened};
+use crate::machine::{Joystick, Model, RomFix};
+
+/// How to set the machine up. Whatever is left open, the file decides.
+#[derive(Clone, Default)]
+pub struct Options {
+    pub(super) setup: Setup,
+    timeout: Option<f64>,
+}
+
+impl Options {
+    /// Which Spectrum to run on.
+    pub fn model(mut self, model: Model) -> Self {
+        self.setup.model = Some(model);
+        self
+    }
+
+    /// Overrules a listing's `# rom-fix:` line.
+    pub fn rom_fix(mut self, fix: RomFix) -> Self {
+        self.setup.rom_fix = Some(fix);
+        self
+    }
+
+    /// SEED and FRAMES at the program's start, and so what RND gives. It is 0 unless set.
+    pub fn seed(mut self, seed: u32) -> Self {
+        self.setup.seed = Some(seed);
+        self
+    }
+
+    /// Attaches a Kempston mouse.
+    pub fn mouse(mut self) -> Self {
+        self.setup.mouse = true;
+        self
+    }
+
+    /// Attaches a joystick.
+    pub fn joystick(mut self, kind: Joystick) -> Self {
+        self.setup.joystick = Some(kind);
+        self
+    }
+
+    /// The emulated seconds after which any one wait gives up. It is 600 unless set.
+    pub fn timeout(mut self, seconds: f64) -> Self {
+        self.timeout = Some(seconds);
+        self
+    }
+
+    /// Opens the bytes of a listing, tape, snapshot or screen, ready to run from its start. Their
+    /// content decides which they are; `name` is only for messages.
+    pub fn load_bytes(&self, name: &str, bytes: &[u8]) -> Result<Spectrum> {
+        self.start(Opened::of_bytes(name, bytes)?)
+    }
+
+    /// The same for the text of a listing.
+    pub fn load_listing(&self, text: &str) -> Result<Spectrum> {
+        let source = formats::text(Program::LISTING_NAME, text.as_bytes())?;
+        self.start(Opened::new(Program::LISTING_NAME, Content::Text(source)))
+    }
+
+    pub(super) fn start(&self, opened: Opened) -> Result<Spectrum> {
+        let Loaded { driver, notices } = self.setup.load(opened)?;
+        let timeout = driver.frames_in(self.timeout.unwrap_or(DEFAULT_TIMEOUT));
+        Ok(Spectrum::new(driver, timeout, notices))
+    }
+}
+
+impl fmt::Debug for Options {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Setup { model, rom_fix, seed, mouse, joystick, .. } = &self.setup;
+        f.debug_struct("Options")
+            .field("model", model)
+            .field("rom_fix", rom_fix)
+            .field("seed", seed)
+            .field("mouse", mouse)
+            .field("joystick", joystick)
+            .field("timeout", &self.timeout)
+            .finish()
+    }
+}

@@ -1,0 +1,31 @@
+//! The methods that read or write a file. WebAssembly has none of them.
+
+use std::path::Path;
+
+use super::{Options, Spectrum};
+use crate::driver::ScreenFormat;
+use crate::error::Result;
+use crate::files;
+
+impl Options {
+    /// Opens a listing, tape, snapshot or screen, ready to run from its start.
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Spectrum> {
+        self.start(files::open(path.as_ref())?)
+    }
+}
+
+impl Spectrum {
+    /// [`Options::load`], with the default options.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Options::default().load(path)
+    }
+
+    /// Writes the screen (`.png`, `.scr` or `.txt`) or a snapshot (`.szx`, `.z80` or `.sna`).
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        match ScreenFormat::of(path) {
+            Ok(format) => files::write(path, &self.screenshot(format)),
+            Err(_) => files::write(path, &files::snapshot_for(path, &self.driver)?.0),
+        }
+    }
+}

@@ -1,0 +1,231 @@
+//! One type that runs a program, presses its keys and looks at its screen.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::{Options, Program};
+use crate::basic::{Report, Value};
+use crate::diagnostic::Diagnostic;
+use crate::driver::{self, Driver, GiveUp, Outcome, Probes, ScreenFormat};
+use crate::error::{Error, ErrorKind, Result};
+use crate::formats::snapshot::SnapshotFormat;
+use crate::formats::tape::tap;
+use crate::formats::wav;
+use crate::machine::{Exposure, Mixer, Model, Mouse, PALETTE, Picture, Stick};
+
+/// A Spectrum with a program on it. It runs only inside its methods, and the same calls always give
+/// the same results. A clone is a separate machine, and takes microseconds.
+///
+/// Any method that runs it fails with [`ErrorKind::Program`] when the program stops with an error
+/// report or crashes, and with [`ErrorKind::Timeout`] when what it waits for does not come.
+#[derive(Clone)]
+pub struct Spectrum {
+    pub(super) driver: Driver,
+    /// In frames.
+    pub(super) timeout: u64,
+    warnings: Arc<[Diagnostic]>,
+    mixer: Mixer,
+}
+
+impl fmt::Debug for Spectrum {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Spectrum")
+            .field("name", &self.driver.origin().name)
+            .field("model", &self.model())
+            .field("frames", &self.frames())
+            .field("report", &self.report())
+            .finish_non_exhaustive()
+    }
+}
+
+impl Spectrum {
+    /// Samples a second in [`Self::play`].
+    pub const SAMPLE_RATE: u32 = wav::RATE;
+
+    pub(super) fn new(driver: Driver, timeout: u64, warnings: Vec<Diagnostic>) -> Self {
+        Self { driver, timeout, warnings: warnings.into(), mixer: Mixer::new(Self::SAMPLE_RATE) }
+    }
+
+    /// [`Options::load_bytes`], with the default options.
+    pub fn load_bytes(name: &str, bytes: &[u8]) -> Result<Self> {
+        Options::default().load_bytes(name, bytes)
+    }
+
+    /// [`Options::load_listing`], with the default options.
+    pub fn load_listing(text: &str) -> Result<Self> {
+        Options::default().load_listing(text)
+    }
+
+    /// What was doubtful, or was guessed, in loading the program.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// Which Spectrum it is.
+    pub fn model(&self) -> Model {
+        self.driver.model()
+    }
+
+    /// Holds these keys down together from the next frame, as in `qp` or `{CAPS}{SPACE}`, in place
+    /// of any that were held. It waits for nothing. The empty string lets them all go.
+    pub fn hold_keys(&mut self, keys: &str) -> Result<()> {
+        let strokes = driver::parse_keys(keys).map_err(|(_, cause)| Error::input(cause))?;
+        self.driver.hold_keys(driver::chord(&strokes));
+        self.driver.wake();
+        Ok(())
+    }
+
+    /// Holds the joystick so, until this is called again. Fails if none is attached.
+    pub fn set_stick(&mut self, stick: Stick) -> Result<()> {
+        if !self.driver.has_joystick() {
+            return Err(Error::input("there is no joystick; `Options::joystick` attaches one"));
+        }
+        self.driver.set_stick(stick);
+        self.driver.wake();
+        Ok(())
+    }
+
+    /// Puts the mouse and its buttons so, until this is called again. Fails if none is attached.
+    pub fn set_mouse(&mut self, mouse: Mouse) -> Result<()> {
+        if !self.driver.set_mouse(mouse) {
+            return Err(Error::input("there is no mouse; `Options::mouse` attaches one"));
+        }
+        self.driver.wake();
+        Ok(())
+    }
+
+    /// Presses keys, as in `42{ENTER}` or `{CAPS+5}`, each when the program is ready for it.
+    pub fn keys(&mut self, keys: &str) -> Result<()> {
+        let strokes = driver::parse_keys(keys).map_err(|(_, cause)| Error::input(cause))?;
+        let outcome = self.driver.press(strokes, self.timeout, &mut Probes::default());
+        self.verdict(outcome, "the program to take the keys")
+    }
+
+    /// Types a line of BASIC at the prompt, or an answer to INPUT, letter by letter, and ENTER.
+    pub fn command(&mut self, line: &str) -> Result<()> {
+        let strokes = driver::spelt_out(line).map_err(|(_, cause)| Error::input(cause))?;
+        let outcome = self.driver.command(strokes, self.timeout, &mut Probes::default());
+        self.verdict(outcome, "the prompt")
+    }
+
+    /// Clicks the middle of a character cell, counted as in PRINT AT.
+    pub fn click(&mut self, row: u8, column: u8) -> Result<()> {
+        let stroke = self.driver.click_at((row, column)).map_err(Error::input)?;
+        let outcome = self.driver.press(vec![stroke], self.timeout, &mut Probes::default());
+        self.verdict(outcome, "the program to take the click")
+    }
+
+    /// Runs until the program waits for a key, or has polled for a second and changed nothing.
+    pub fn wait_idle(&mut self) -> Result<()> {
+        let outcome = self.driver.run_until_idle(self.timeout, &mut Probes::default());
+        self.verdict(outcome, "the program to be idle")
+    }
+
+    /// Runs until the screen shows `text`.
+    pub fn wait_text(&mut self, text: &str) -> Result<()> {
+        let is_shown = driver::when_screen_changes(|driver| driver.screen_text().contains(text));
+        let outcome = self.driver.run_until(
+            self.timeout,
+            GiveUp::WhenWaiting,
+            &mut Probes::default(),
+            is_shown,
+        );
+        self.verdict(outcome, &format!("the text {text:?}"))
+    }
+
+    /// Runs for so many frames, of which [`Model::frames_per_second`] make a second.
+    pub fn wait_frames(&mut self, frames: u64) -> Result<()> {
+        let outcome = self.driver.run_frames(frames, &mut Probes::default());
+        self.verdict(outcome, "the frames")
+    }
+
+    /// As [`Self::wait_frames`], giving `output` each frame's picture and sound. The picture is 320
+    /// by 240 indices into [`Self::palette`]; the sound is one channel, between -1 and 1.
+    pub fn play(&mut self, frames: u64, mut output: impl FnMut(&[u8], &[f32])) -> Result<()> {
+        let mut picture = Picture::blank();
+        for _ in 0..frames {
+            self.wait_frames(1)?;
+            self.driver.draw(&mut picture, Exposure::Beam, self.driver.flash_is_swapped());
+            output(&picture.pixels[..], self.driver.mix(&mut self.mixer, 1.0));
+        }
+        Ok(())
+    }
+
+    /// Red, green and blue of colours 0 to 7, and then of the same with BRIGHT.
+    pub fn palette() -> [[u8; 3]; 16] {
+        PALETTE
+    }
+
+    /// The screen as 24 lines of text, with trailing spaces trimmed.
+    pub fn screen_text(&self) -> String {
+        self.driver.screen_text().to_string()
+    }
+
+    /// The 6,912 bytes of the screen's bitmap and attributes, as in a `.scr` file.
+    pub fn screen_bytes(&self) -> &[u8] {
+        self.driver.screen_bytes()
+    }
+
+    /// The value of `a`, `a$` or `b(2,1)`; none if there is no such variable or element.
+    pub fn variable(&self, name: &str) -> Option<Value> {
+        self.driver.variables().get(name).ok()
+    }
+
+    /// The BASIC program in memory, with its variables; none if the system variables make no sense.
+    pub fn program(&self) -> Option<Program> {
+        self.driver.program().map(Program::of_stored)
+    }
+
+    /// The report on the screen, if the program has ended.
+    pub fn report(&self) -> Option<&Report> {
+        self.driver.report()
+    }
+
+    /// Frames since the program started.
+    pub fn frames(&self) -> u64 {
+        self.driver.frames()
+    }
+
+    /// A byte of memory, as BASIC's PEEK would give it.
+    pub fn peek(&self, address: u16) -> u8 {
+        self.driver.peek(address)
+    }
+
+    /// Changes a byte of RAM.
+    pub fn poke(&mut self, address: u16, value: u8) {
+        self.driver.poke(address, value);
+    }
+
+    /// Pulls the NMI line. Sinclair's ROM restarts, unless NMIADD is not zero.
+    pub fn nmi(&mut self) {
+        self.driver.non_maskable_interrupt();
+    }
+
+    /// The screen as the bytes of a file.
+    pub fn screenshot(&self, format: ScreenFormat) -> Vec<u8> {
+        format.capture(&self.driver, Exposure::Settled)
+    }
+
+    /// The whole machine as the bytes of a file. Only `.sna` can fail, when the stack is in ROM.
+    pub fn snapshot(&self, format: SnapshotFormat) -> Result<Vec<u8>> {
+        self.driver.snapshot(format).map_err(Error::input)
+    }
+
+    /// What SAVE has saved since this was last called, as the bytes of a `.tap` file.
+    pub fn take_saved_tape(&mut self) -> Vec<u8> {
+        tap::write(self.driver.take_saved_blocks().iter().map(Vec::as_slice))
+    }
+
+    pub(super) fn verdict(&self, outcome: Outcome, awaited: &str) -> Result<()> {
+        let kind = match outcome {
+            Outcome::Met | Outcome::Breakpoint => return Ok(()),
+            Outcome::Fault(fault) => {
+                return Err(Error::new(ErrorKind::Program, [self.driver.explain(&fault)]));
+            }
+            Outcome::Refused(_) => ErrorKind::Program,
+            _ => ErrorKind::Timeout,
+        };
+        let message = format!("waiting for {awaited}: {}", self.driver.describe(&outcome));
+        Err(Error::new(kind, [Diagnostic::error("wait", message)]))
+    }
+}

@@ -1,0 +1,93 @@
+//! What takes its time, or comes when it likes, and so runs beside the game: the file dialog, the
+//! clipboard and the watch on a file.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+
+use crate::error::{Error, Result};
+
+/// An editor saves in several steps, and the file is read when they have stopped.
+const SETTLING_TIME: Duration = Duration::from_millis(40);
+
+pub enum Message {
+    FileChosen(Option<PathBuf>),
+    Clipboard(Option<String>),
+    FileSaved,
+}
+
+pub struct Background {
+    sender: Sender<Message>,
+    messages: Receiver<Message>,
+    is_choosing: bool,
+    watcher: Option<RecommendedWatcher>,
+    saved_at: Option<Instant>,
+}
+
+impl Background {
+    pub fn new() -> Self {
+        let (sender, messages) = channel();
+        Self { sender, messages, is_choosing: false, watcher: None, saved_at: None }
+    }
+
+    fn spawn_job(&self, fetch: fn() -> Message) {
+        let sender = self.sender.clone();
+        thread::spawn(move || sender.send(fetch()));
+    }
+
+    pub fn choose_file(&mut self) {
+        if !std::mem::replace(&mut self.is_choosing, true) {
+            self.spawn_job(|| {
+                let folder = std::env::current_dir().unwrap_or_default();
+                Message::FileChosen(
+                    rfd::FileDialog::new()
+                        .set_title("Open a listing, tape or snapshot")
+                        .set_directory(folder)
+                        .pick_file(),
+                )
+            });
+        }
+    }
+
+    pub fn read_clipboard(&self) {
+        self.spawn_job(|| {
+            Message::Clipboard(arboard::Clipboard::new().and_then(|mut it| it.get_text()).ok())
+        });
+    }
+
+    /// The folder is watched, because many editors save by renaming a new file over the old.
+    pub fn watch(&mut self, path: &Path) -> Result<()> {
+        let failed = |error: &dyn std::fmt::Display| {
+            Error::in_file(path.display(), format!("cannot be watched: {error}"))
+        };
+        let file = path.canonicalize().map_err(|error| failed(&error))?;
+        let (folder, sender) = (file.parent().unwrap_or(&file).to_owned(), self.sender.clone());
+        let on_event = move |event: notify::Result<notify::Event>| {
+            if event.is_ok_and(|event| {
+                !matches!(event.kind, EventKind::Access(_)) && event.paths.contains(&file)
+            }) {
+                let _ = sender.send(Message::FileSaved);
+            }
+        };
+        let mut watcher = notify::recommended_watcher(on_event).map_err(|error| failed(&error))?;
+        watcher.watch(&folder, RecursiveMode::NonRecursive).map_err(|error| failed(&error))?;
+        self.watcher = Some(watcher);
+        Ok(())
+    }
+
+    pub fn next(&mut self) -> Option<Message> {
+        while let Ok(message) = self.messages.try_recv() {
+            match message {
+                Message::FileSaved => self.saved_at = Some(Instant::now()),
+                other => {
+                    self.is_choosing &= !matches!(other, Message::FileChosen(_));
+                    return Some(other);
+                }
+            }
+        }
+        self.saved_at.take_if(|time| time.elapsed() >= SETTLING_TIME).map(|_| Message::FileSaved)
+    }
+}

@@ -1,0 +1,126 @@
+//! How a program ends: with a report, or with a crash that resets the machine.
+
+use std::fmt;
+
+use crate::basic::{Place, Program, Report};
+use crate::machine::{Hook, Machine};
+
+/// An end that fails a run or a test.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fault {
+    Report(Report),
+    Crash(Crash),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Crash {
+    /// The statement that was running, if BASIC was.
+    pub place: Option<Place>,
+    /// The machine code that it had called.
+    pub usr_address: Option<u16>,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub enum Stage {
+    #[default]
+    NotEnded,
+    Printing(Report),
+    /// On the screen, until a key clears it.
+    Reported(Report),
+    /// Until a key is pressed.
+    Crashed(Crash),
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Ending {
+    pub stage: Stage,
+    /// The stage is a fault that nobody has been told of.
+    is_untold: bool,
+    /// The last USR: its statement, and the address that it called.
+    pub last_usr: Option<(Place, u16)>,
+    /// A reset before this T-state was asked for.
+    pub reset_is_wanted_until: u64,
+}
+
+impl Ending {
+    pub fn at_hook(&mut self, hook: Hook, machine: &Machine) {
+        match hook {
+            Hook::Report => self.stage = Stage::Printing(Report::current(machine)),
+            Hook::Usr if machine.cpu.bc == 0 => self.expect_reset(machine),
+            Hook::Usr => self.last_usr = Some((Place::current(machine), machine.cpu.bc)),
+            Hook::Restart => self.expect_reset(machine),
+            Hook::Reset if machine.now() < self.reset_is_wanted_until => *self = Self::default(),
+            // A machine that is starting again may well pass here twice.
+            Hook::Reset if matches!(self.stage, Stage::Crashed(_)) => {}
+            Hook::Reset => {
+                let stage = Stage::Crashed(self.crash(machine));
+                *self = Self { stage, is_untold: true, ..Self::default() };
+            }
+            _ => {}
+        }
+    }
+
+    pub fn expect_reset(&mut self, machine: &Machine) {
+        self.reset_is_wanted_until = machine.now() + u64::from(machine.model().timing().frame);
+    }
+
+    /// A crash often spoils the system variables, and then the last USR is the best evidence.
+    fn crash(&self, machine: &Machine) -> Crash {
+        let place = running_place(machine).or(self.last_usr.map(|(place, _)| place));
+        let usr = self.last_usr.filter(|&(at, _)| Some(at) == place);
+        Crash { place, usr_address: usr.map(|(_, address)| address) }
+    }
+
+    /// The ROM waits for a key, so a report that it was printing is now whole. Returns that report.
+    pub fn at_key_wait(&mut self) -> Option<&Report> {
+        let Stage::Printing(report) = &self.stage else { return None };
+        (self.is_untold, self.stage) = (true, Stage::Reported(report.clone()));
+        self.report()
+    }
+
+    pub fn at_key_press(&mut self) {
+        if matches!(self.stage, Stage::Reported(_) | Stage::Crashed(_)) {
+            self.stage = Stage::NotEnded;
+        }
+    }
+
+    pub fn report(&self) -> Option<&Report> {
+        if let Stage::Reported(report) = &self.stage { Some(report) } else { None }
+    }
+
+    pub fn fault(&self) -> Option<Fault> {
+        match &self.stage {
+            Stage::Reported(report) if report.is_error() => Some(Fault::Report(report.clone())),
+            Stage::Crashed(crash) => Some(Fault::Crash(*crash)),
+            _ => None,
+        }
+    }
+
+    /// A fault, the first time that it is asked for.
+    pub fn take_fault(&mut self) -> Option<Fault> {
+        if std::mem::take(&mut self.is_untold) { self.fault() } else { None }
+    }
+}
+
+/// The statement that BASIC is at, if its system variables name a line that the program has.
+pub fn running_place(machine: &Machine) -> Option<Place> {
+    let place = Place::current(machine);
+    Program::in_memory(machine)?
+        .lines()
+        .any(|line| Some(line.number) == place.line)
+        .then_some(place)
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Crash { place, usr_address } = match self {
+            Self::Report(report) => return write!(f, "the program stopped with {report}"),
+            Self::Crash(crash) => crash,
+        };
+        f.write_str("the program crashed and reset the machine")?;
+        if let Some(Place { line: Some(line), statement }) = place {
+            write!(f, ", in line {line}, statement {statement}")?;
+        }
+        usr_address.map_or(Ok(()), |address| write!(f, ", which called USR {address}"))
+    }
+}

@@ -1,0 +1,82 @@
+//! Saying where a program is, and why it stopped.
+
+use super::ending::running_place;
+use super::{Driver, Fault};
+use crate::basic::{self, Listing, Place, Program};
+use crate::diagnostic::Diagnostic;
+
+impl Driver {
+    /// The statement that is running, or at which the program ended.
+    pub fn place(&self) -> Place {
+        self.report().map_or_else(|| Place::current(&self.machine), |report| report.place)
+    }
+
+    /// A fault, and for a listing the statement that caused it with the values of its variables.
+    pub fn explain(&self, fault: &Fault) -> Diagnostic {
+        match fault {
+            Fault::Report(report) => (self.listing_with(report.place))
+                .and_then(|listing| basic::explain_report(listing, report, &self.variables()))
+                .unwrap_or_else(|| {
+                    Diagnostic::error("report", fault.to_string()).in_file(&self.origin.name)
+                }),
+            // The reset is wiping memory, so there is no telling whether the line had been changed.
+            Fault::Crash(crash) => self.point_at(
+                Diagnostic::error("crash", fault.to_string()),
+                self.origin.listing.as_ref().zip(crash.place),
+            ),
+        }
+    }
+
+    /// Adds to an error where the program is, and points it at that statement.
+    pub fn locate(&self, mut error: Diagnostic) -> Diagnostic {
+        error.message += &format!("; {}", self.whereabouts());
+        let place = self.place();
+        self.point_at(error, self.listing_with(place).map(|listing| (listing, place)))
+    }
+
+    /// Where the program is, as a sentence.
+    pub fn whereabouts(&self) -> String {
+        if let Some(report) = self.report() {
+            return format!("the program had stopped with {report}");
+        }
+        let cpu = &self.machine.cpu;
+        let in_basic = running_place(&self.machine).and_then(|Place { line, statement }| {
+            Some(format!("in line {}, statement {statement}", line?))
+        });
+        let in_code = match () {
+            () if cpu.halted && !cpu.iff1 => {
+                Some(format!("halted with interrupts off at {}", cpu.pc.wrapping_sub(1)))
+            }
+            () if !self.machine.memory.is_system_code(cpu.pc) => {
+                Some(format!("in machine code at {}", cpu.pc))
+            }
+            () => in_basic.is_none().then(|| format!("in the ROM at {}", cpu.pc)),
+        };
+        let parts: Vec<_> = in_basic.into_iter().chain(in_code).collect();
+        format!("the program was {}", parts.join(", "))
+    }
+
+    /// Whether some line of the listing has been replaced in memory by another of its number.
+    pub fn has_other_program(&self) -> bool {
+        let Some((listing, running)) = self.origin.listing.as_ref().zip(self.program()) else {
+            return false;
+        };
+        let mut places =
+            running.lines().map(|line| Place { line: Some(line.number), statement: 1 });
+        places
+            .any(|place| listing.statement(place).is_some() && !listing.still_has(&running, place))
+    }
+
+    /// The listing, if the line at `place` is still the one that it has.
+    fn listing_with(&self, place: Place) -> Option<&Listing> {
+        let running = Program::in_memory(&self.machine)?;
+        self.origin.listing.as_ref().filter(|listing| listing.still_has(&running, place))
+    }
+
+    fn point_at(&self, error: Diagnostic, place: Option<(&Listing, Place)>) -> Diagnostic {
+        match place.and_then(|(listing, place)| Some((listing, listing.statement(place)?.1))) {
+            Some((listing, span)) => error.at(span).in_source(&listing.source),
+            None => error.in_file(&self.origin.name),
+        }
+    }
+}

@@ -1,0 +1,5 @@
+mod endings;
+mod input;
+mod memory;
+mod output;
+mod stopping;

@@ -1,0 +1,127 @@
+//! One stroke, from being queued to being let go.
+//!
+//! ```text
+//! queued --- the program can take it ---> Unseen --- the program polls ---> Seen
+//! Unseen or Seen --- it has lasted long enough, or would be read twice ---> Spent
+//! Spent --- no finger is on it, or the next stroke is waiting ---> let go
+//! ```
+
+use crate::driver::activity::Activity;
+use crate::driver::keys::{Stroke, chord_of};
+use crate::driver::polling::{Input, Site};
+use crate::driver::timings::Timings;
+use crate::machine::Keys;
+
+/// Who made a stroke.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Author {
+    /// typein itself, to start a program that has been loaded.
+    Loader,
+    Script,
+    /// A person, whose finger is still on the key.
+    HeldFinger,
+    LiftedFinger,
+}
+
+#[derive(Clone, Copy)]
+pub struct Queued {
+    pub stroke: Stroke,
+    pub author: Author,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    Unseen,
+    /// The program first polled at this age of the press.
+    Seen(u32),
+    Spent,
+}
+
+#[derive(Clone)]
+pub struct Press {
+    pub queued: Queued,
+    pub stage: Stage,
+    /// In frames.
+    age: u32,
+    /// The program was waiting, so the ROM's interrupt routine has the key at once.
+    ended_wait: bool,
+    /// The places that the program was polling from.
+    loop_sites: Vec<Site>,
+}
+
+impl Queued {
+    pub fn is_held(self) -> bool {
+        self.author == Author::HeldFinger
+    }
+
+    pub fn is_by_hand(self) -> bool {
+        matches!(self.author, Author::HeldFinger | Author::LiftedFinger)
+    }
+
+    pub fn is_break(self) -> bool {
+        self.stroke == Stroke::Chord(Keys::BREAK)
+    }
+
+    pub fn is_click(self) -> bool {
+        matches!(self.stroke, Stroke::Click(_))
+    }
+
+    pub fn lift_finger(&mut self) {
+        if self.is_held() {
+            self.author = Author::LiftedFinger;
+        }
+    }
+}
+
+impl Press {
+    pub fn new(queued: Queued, activity: &Activity) -> Self {
+        let ended_wait = activity.state != crate::driver::activity::State::Running;
+        Self {
+            queued,
+            stage: Stage::Unseen,
+            age: 0,
+            ended_wait,
+            loop_sites: activity.sites().collect(),
+        }
+    }
+
+    pub fn keys(&self) -> Keys {
+        match self.queued.stroke {
+            Stroke::Chord(keys) => keys,
+            Stroke::Character(code) => chord_of(code).map_or(Keys::NONE, |(keys, _)| keys),
+            Stroke::Click(_) => Keys::NONE,
+        }
+    }
+
+    pub fn begin_frame(&mut self, activity: &Activity, timings: &Timings) {
+        self.age += 1;
+        let by_code = activity.polls.as_ref().filter(|polls| polls.is_by_code);
+        if self.stage == Stage::Unseen
+            && by_code.is_some_and(|polls| polls.age == 0 || polls.input == Input::KeyVariables)
+        {
+            self.stage = Stage::Seen(self.age);
+        }
+        let lifetime = match self.stage {
+            _ if self.queued.is_break() => timings.hold_break,
+            Stage::Seen(at) if by_code.is_some() => at + timings.hold_for_code,
+            _ if self.ended_wait => timings.tap,
+            Stage::Seen(at) => at + timings.hold_for_basic,
+            Stage::Unseen | Stage::Spent => timings.hold_unseen,
+        };
+        if self.age >= lifetime || activity.wait().is_some() {
+            self.stage = Stage::Spent;
+        }
+    }
+
+    /// A key is spent when the program is about to read it for the second time, or from somewhere
+    /// new long after taking it. BREAK is not, because the ROM looks for it between statements.
+    pub fn at_poll(&mut self, site: Site, is_repeat: bool, timings: &Timings) {
+        let has_moved_on = matches!(self.stage, Stage::Seen(at) if self.age >= at + timings.tap)
+            && !self.loop_sites.contains(&site);
+        if (is_repeat || has_moved_on) && !self.queued.is_break() {
+            self.stage = Stage::Spent;
+        } else if self.stage == Stage::Unseen {
+            self.stage = Stage::Seen(self.age);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Opening a file as what its content says it is. Its name only chooses which complaint to make.
+
+use std::path::Path;
+
+use super::detect::Format;
+use super::plus3dos::{self, DiskFile};
+use super::snapshot::{Snapshot, SnapshotFormat};
+use super::tape::{TapeFile, TapeFormat};
+use super::{archive, extension, tokenized};
+use crate::basic::{self, Program};
+use crate::diagnostic::{Diagnostic, Source};
+use crate::error::{Error, Result};
+use crate::machine::SCREEN_SIZE;
+
+const MOST_TEXT: usize = 1 << 20;
+
+pub enum Content {
+    Text(Source),
+    /// Already tokenized.
+    Program(Program),
+    Tape(TapeFile),
+    Snapshot(Box<Snapshot>),
+    Screen(Vec<u8>),
+}
+
+pub struct Opened {
+    /// For messages: the path, and the member's name if it came from an archive.
+    pub name: String,
+    pub content: Content,
+    /// It came out of an archive.
+    pub is_packed: bool,
+    /// What was chosen, or left out, in opening it.
+    pub notices: Vec<Diagnostic>,
+}
+
+/// A listing or a script, in whatever encoding.
+pub fn text(name: &str, bytes: &[u8]) -> Result<Source> {
+    if bytes.len() > MOST_TEXT {
+        return Err(Error::in_file(
+            name,
+            format!("it is over the limit of {} MiB for a text", MOST_TEXT >> 20),
+        ));
+    }
+    let text = basic::decode(bytes).ok_or_else(|| Error::in_file(name, "it is not text"))?;
+    Ok(Source::new(name, text))
+}
+
+impl Opened {
+    pub fn new(name: &str, content: Content) -> Self {
+        Self { name: name.into(), content, is_packed: false, notices: Vec::new() }
+    }
+
+    pub fn of_bytes(name: &str, bytes: &[u8]) -> Result<Self> {
+        match archive::open(name, bytes) {
+            Some(member) => Ok(Self { is_packed: true, ..member? }),
+            None => Self::unpacked(name, bytes),
+        }
+    }
+
+    /// Bytes that are not an archive.
+    pub(super) fn unpacked(name: &str, bytes: &[u8]) -> Result<Self> {
+        let mut notice = None;
+        let found = match Format::of(bytes) {
+            Some(Format::Listing | Format::Text) => Ok(Content::Text(text(name, bytes)?)),
+            Some(Format::Tape(format)) => TapeFile::read(bytes, format).map(Content::Tape),
+            Some(Format::Snapshot(format)) => {
+                notice = format.what_is_left_out(bytes);
+                format.read(bytes).map(|snapshot| Content::Snapshot(snapshot.into()))
+            }
+            Some(Format::Plus3Dos) => plus3dos::read(bytes).and_then(|file| match file {
+                DiskFile::Program(program) => sinclair_basic(program),
+                DiskFile::Screen(screen) => Ok(Content::Screen(screen.into())),
+            }),
+            Some(Format::Tokenized) => sinclair_basic(tokenized::read(bytes).unwrap_or_default()),
+            Some(Format::Screen) => Ok(Content::Screen(bytes.into())),
+            None => Err(complaint(name, bytes)),
+        };
+        let mut opened = Self::new(name, found.map_err(|cause| Error::in_file(name, cause))?);
+        opened.notices.extend(notice.map(|it| Diagnostic::note("file", it).in_file(name)));
+        Ok(opened)
+    }
+}
+
+/// Why a file of no known format is not what its name says.
+fn complaint(name: &str, bytes: &[u8]) -> String {
+    let claimed = extension(Path::new(name.trim_end_matches(".gz")));
+    let fault = match &claimed[..] {
+        _ if bytes.is_empty() => Some("the file is empty".into()),
+        "tap" => TapeFile::read(bytes, TapeFormat::Tap).map_or_else(Some, |file| file.damage),
+        "tzx" | "pzx" | "szx" => {
+            Some(format!("at offset 0: the signature of a .{claimed} file is not there"))
+        }
+        "scr" => Some(format!("it is {} bytes long, and a screen is {SCREEN_SIZE}", bytes.len())),
+        other => SnapshotFormat::named(other).and_then(|format| format.read(bytes).err()),
+    };
+    fault
+        .unwrap_or_else(|| "it is not a listing, tape, snapshot or screen that typein knows".into())
+}
+
+fn sinclair_basic(program: Program) -> std::result::Result<Content, String> {
+    match basic::foreign_binary(&program) {
+        Some((name, line)) => Err(format!("line {line} looks like {name}")),
+        None => Ok(Content::Program(program)),
+    }
+}

@@ -1,0 +1,34 @@
+//! How a screen is laid out in memory, and what the ULA leaves on the bus as it fetches one.
+
+use super::model::Timing;
+
+const ATTRIBUTES: usize = 6144;
+
+/// Where in the screen the pixels of line `y` and character `column` are. The line's bits are not
+/// in order:
+///
+/// ```text
+/// 12 11   10 9  8    7  6  5    4  3  2  1  0
+/// y7 y6   y2 y1 y0   y5 y4 y3   +-- column --+
+/// ```
+pub fn bitmap_offset(y: usize, column: usize) -> usize {
+    (y & 0xC0) << 5 | (y & 0x07) << 8 | (y & 0x38) << 2 | column
+}
+
+pub fn attribute_offset(y: usize, column: usize) -> usize {
+    ATTRIBUTES + y / 8 * 32 + column
+}
+
+/// What a port that nothing answers reads as. In every 8 T of a paper line, the ULA fetches the
+/// pixels and attribute of one cell, then those of the next, and then rests.
+pub fn floating_bus(timing: &Timing, clock: u32, screen: &[u8]) -> u8 {
+    let Some(elapsed) = clock.checked_sub(timing.first_pixel + 2) else { return 0xFF };
+    let (y, t_state) = ((elapsed / timing.line) as usize, (elapsed % timing.line) as usize);
+    let column = t_state / 8 * 2 + t_state % 8 / 2;
+    match t_state % 8 {
+        _ if y >= 192 || t_state >= 128 => 0xFF,
+        0 | 2 => screen[bitmap_offset(y, column)],
+        1 | 3 => screen[attribute_offset(y, column)],
+        _ => 0xFF,
+    }
+}

@@ -1,0 +1,59 @@
+//! What a person does at the host's keyboard and mouse.
+
+/// A key of the host's keyboard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HostKey {
+    /// A letter, a digit or the space bar, by the lower-case ASCII character on its keycap.
+    Plain(u8),
+    /// F1 is 1.
+    Function(u8),
+    Shift(Side),
+    Control(Side),
+    Alt(Side),
+    Enter,
+    Tab,
+    Escape,
+    Backspace,
+    Delete,
+    Insert,
+    Home,
+    PageUp,
+    PageDown,
+    Pause,
+    Left,
+    Right,
+    Up,
+    Down,
+    /// A key that types nothing and means nothing here, such as Caps Lock, by the host's number for it.
+    Silent(u32),
+    /// Any other key, by the host's number for it. Only the text that it types matters.
+    Other(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Left,
+    Right,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Button {
+    Left,
+    Right,
+}
+
+/// The nearest place on the paper, with Y upward, as the Kempston mouse gives it.
+pub type PaperPoint = (u8, u8);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// It comes again and again while the key is held.
+    Down(HostKey),
+    Up(HostKey),
+    /// It comes straight after the key that made it, if that key sends events at all.
+    Text(char),
+    Pointer(PaperPoint),
+    Press(Button, PaperPoint),
+    Release(Button),
+    FocusLost,
+}

@@ -1,0 +1,61 @@
+//! Helpers for the unit tests.
+
+pub mod hosting;
+
+use std::path::Path;
+
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::basic::{Listing, ReadOptions};
+use crate::diagnostic::Source;
+use crate::driver::{Driver, Outcome, Probes, Setup, parse_keys};
+use crate::formats::Opened;
+use crate::machine::Model;
+
+/// A property test that tries the same `cases` on every run.
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1982), failure_persistence: None, ..Config::default() }
+}
+
+/// A file of other people's test data, kept beside the checkout.
+pub fn shared_file(name: &str) -> Vec<u8> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(name);
+    std::fs::read(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+}
+
+pub fn listing(text: &str) -> Listing {
+    Listing::read(Source::new("test.bas", text.into()), ReadOptions::default())
+}
+
+pub fn load(setup: &Setup, bytes: &[u8]) -> Driver {
+    setup.load(Opened::of_bytes("test", bytes).unwrap()).unwrap().driver
+}
+
+/// The models that need no ROM from the user.
+pub const BUILT_IN_MODELS: [Model; 2] = [Model::Spectrum48, Model::Spectrum128];
+
+pub fn start_on(model: Model, text: &str) -> Driver {
+    load(&Setup { model: Some(model), ..Setup::default() }, text.as_bytes())
+}
+
+pub fn start(text: &str) -> Driver {
+    load(&Setup::default(), text.as_bytes())
+}
+
+/// Presses `keys`, runs until idle, and returns the screen's lines that are not blank.
+pub fn finish(driver: &mut Driver, keys: &str) -> Vec<String> {
+    driver.queue_strokes(parse_keys(keys).unwrap());
+    let outcome = driver.run_until_idle(30_000, &mut Probes::default());
+    assert!(
+        matches!(outcome, Outcome::Met | Outcome::Fault(_)),
+        "{outcome:?}\n{}",
+        driver.screen_text()
+    );
+    driver
+        .screen_text()
+        .to_string()
+        .lines()
+        .filter(|line| !line.is_empty())
+        .map(Into::into)
+        .collect()
+}
