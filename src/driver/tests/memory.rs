@@ -31,7 +31,7 @@ fn peek_poke_variables_and_udgs_agree_with_basic_at_every_instruction() {
         assert_eq!(driver.peek(60_000), 42, "at {:04X}", driver.cpu().pc);
     }
     assert!(banks[0] && banks[7]);
-    assert_eq!(finish(&mut driver, ""), ["42", "0 OK, 0:1"]);
+    assert_eq!(finish(&mut driver, "")[3..], ["print peek 60000", "42", "0 OK, 0:1"]);
     assert_eq!(driver.variables().get("z"), Ok(Value::Number(9.0)));
 }
 
