@@ -95,11 +95,11 @@ impl View {
         let colours =
             PALETTE.map(|[red, green, blue]| Colour::from_be_bytes([0, red, green, blue]));
         let mut scaled = vec![0; Picture::WIDTH * scale];
-        for (y, row) in picture.pixels.chunks(Picture::WIDTH).enumerate() {
-            scaled
-                .chunks_mut(scale)
-                .zip(row)
-                .for_each(|(pixels, &colour)| pixels.fill(colours[usize::from(colour)]));
+        let columns = picture.pixels.len() / Picture::HEIGHT;
+        for (y, row) in picture.pixels.chunks(columns).enumerate() {
+            for (x, pixel) in scaled.iter_mut().enumerate() {
+                *pixel = colours[usize::from(row[x * columns / (Picture::WIDTH * scale)])];
+            }
             for repeat in 0..scale {
                 let target = self.canvas.row(left, top + y * scale + repeat, scaled.len());
                 target.copy_from_slice(&scaled[..target.len()]);
