@@ -24,6 +24,7 @@ impl Drop for Process {
 struct Desktop {
     folder: Folder,
     display: String,
+    input_method: &'static str,
     _server: Process,
 }
 
@@ -53,7 +54,7 @@ impl Desktop {
             BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let folder = Folder::with(files);
         folder.write("alsa.conf", "");
-        Self { folder, display: format!(":{number}"), _server: server }
+        Self { folder, display: format!(":{number}"), input_method: "", _server: server }
     }
 
     /// `$w` in it is the window.
@@ -72,6 +73,7 @@ impl Desktop {
         command
             .args(arguments)
             .env("DISPLAY", &self.display)
+            .env("XMODIFIERS", self.input_method)
             .env("ALSA_CONFIG_PATH", self.folder.path("alsa.conf"));
         Process(command.stderr(File::create(self.folder.path("log")).unwrap()).spawn().unwrap())
     }
@@ -133,6 +135,16 @@ fn symbols_come_out_as_on_the_keycaps_of_four_layouts() {
         desktop.shell("xdotool type --delay 40 '20 print \"azy#@[2]: \";int (7/2)<=3x'; xdotool key BackSpace Return r u n Return");
         desktop.ends(game);
     }
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_window_plays_when_the_named_input_method_is_not_running() {
+    let program = "10 INPUT a$: PRINT a$;a$";
+    let desktop = Desktop { input_method: "@im=ibus", ..Desktop::with(&[("a.bas", program)]) };
+    let game = desktop.open(&["a.bas", "--until", "hihi"]);
+    desktop.shell("xdotool key h i Return");
+    desktop.ends(game);
 }
 
 #[test]
