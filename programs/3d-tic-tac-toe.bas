@@ -2,8 +2,37 @@
 #
 # Lines 500-580 need SCREEN$ to work as it does on the Timex 2068. See the README.
 # rom-fix: screen
-# hint: To move, press a plane (1, 2 or 3), then a cell: Q W E / A S D / Z X C
-# hint: ENTER starts a new game
+# hint: To move, click a cell, or press a plane (1, 2 or 3) and then Q W E / A S D / Z X C
+# hint: Any key skips the title. ENTER starts a new game
+#
+# A click on a cell presses its two keys.
+# button: 3,4-5,6 1q
+# button: 5,6-7,8 1w
+# button: 7,8-9,10 1e
+# button: 6,4-8,6 1a
+# button: 8,6-10,8 1s
+# button: 10,8-12,10 1d
+# button: 9,4-11,6 1z
+# button: 11,6-13,8 1x
+# button: 13,8-15,10 1c
+# button: 3,12-5,14 2q
+# button: 5,14-7,16 2w
+# button: 7,16-9,18 2e
+# button: 6,12-8,14 2a
+# button: 8,14-10,16 2s
+# button: 10,16-12,18 2d
+# button: 9,12-11,14 2z
+# button: 11,14-13,16 2x
+# button: 13,16-15,18 2c
+# button: 3,20-5,22 3q
+# button: 5,22-7,24 3w
+# button: 7,24-9,26 3e
+# button: 6,20-8,22 3a
+# button: 8,22-10,24 3s
+# button: 10,24-12,26 3d
+# button: 9,20-11,22 3z
+# button: 11,22-13,24 3x
+# button: 13,24-15,26 3c
 
    2 REM ** THREE-DIMENSIONAL                TIC-TAC-TOE                         for                     SPECTRUM or TS 2068                 A version  by                   Warren Fricke
    3 REM **  "A-22"

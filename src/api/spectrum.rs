@@ -110,8 +110,8 @@ impl Spectrum {
 
     /// Clicks the middle of a character cell, counted as in PRINT AT.
     pub fn click(&mut self, row: u8, column: u8) -> Result<()> {
-        let stroke = self.driver.click_at((row, column)).map_err(Error::input)?;
-        let outcome = self.driver.press(vec![stroke], self.timeout, &mut Probes::default());
+        let strokes = self.driver.click_at((row, column)).map_err(Error::input)?;
+        let outcome = self.driver.press(strokes, self.timeout, &mut Probes::default());
         self.verdict(outcome, "the program to take the click")
     }
 

@@ -27,7 +27,7 @@ mod variables;
 pub use listing::{Listing, ReadOptions, explain_report};
 pub use program::Program;
 pub use report::{Place, Report};
-pub use text::{Dialect, Directives, decode, foreign_binary};
+pub use text::{Button, Dialect, Directives, decode, foreign_binary};
 pub use tokenizer::{respell_edit_line, tokenize_command};
 pub use typein_dialect::{write_listing, write_statement};
 pub use variables::{Value, Variables, fingerprint};

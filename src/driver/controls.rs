@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::typist::Author;
-use super::{Driver, Fault, InputPolicy, Stroke, Wait};
+use super::{Driver, Fault, InputPolicy, Stroke, Wait, keys_of};
 use crate::basic::charset::ENTER;
-use crate::basic::{Listing, Program, console, sysvar};
+use crate::basic::{Button, Listing, Program, console, sysvar};
 use crate::machine::tape::Tape;
 use crate::machine::{Keys, Mouse, Stick};
 use crate::z80::Cpu;
@@ -70,18 +70,27 @@ impl Driver {
         }
     }
 
-    /// A left click in the middle of a character cell.
-    pub fn click_at(&self, (row, column): (u8, u8)) -> Result<Stroke, &'static str> {
-        if self.machine.devices.mouse.is_none() {
-            return Err(
-                "there is no mouse to click; a `# mouse: on` line in the listing attaches one",
-            );
-        }
+    /// A left click in the middle of a character cell: the keys of the listing's button there, or
+    /// else the mouse's own click.
+    pub fn click_at(&self, (row, column): (u8, u8)) -> Result<Vec<Stroke>, String> {
         if row > 23 || column > 31 {
-            return Err("rows go from 0 to 23, and columns from 0 to 31");
+            return Err("rows go from 0 to 23, and columns from 0 to 31".into());
         }
         let (x, y) = (8 * column + 4, 191 - (8 * row + 4));
-        Ok(Stroke::Click(Mouse { x, y, left: true, right: false }))
+        if let Some(button) = self.button_at((x, y)) {
+            return keys_of(button);
+        }
+        if self.machine.devices.mouse.is_none() {
+            return Err("there is no mouse to click, and no `# button:` on that cell; \
+                a `# mouse: on` line in the listing attaches a mouse"
+                .into());
+        }
+        Ok(vec![Stroke::Click(Mouse { x, y, left: true, right: false })])
+    }
+
+    /// The listing's button at a place on the paper, with Y upward.
+    pub fn button_at(&self, (x, y): (u8, u8)) -> Option<&Button> {
+        Button::at(&self.origin.listing.as_ref()?.directives.buttons, x, 191_u8.checked_sub(y)?)
     }
 
     /// Writes to memory as BASIC's POKE would, which may give an idle program something to do.

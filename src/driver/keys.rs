@@ -1,5 +1,6 @@
 //! Key strings such as `42{ENTER}`, and which keys type which character.
 
+use crate::basic::Button;
 use crate::basic::charset::{self, ENTER};
 use crate::machine::{BASIC_ROM, Key, Keys, Mouse};
 
@@ -95,6 +96,11 @@ pub fn parse_keys(text: &str) -> Result<Vec<Stroke>, (usize, String)> {
         }
     }
     Ok(chords.into_iter().map(Stroke::Chord).collect())
+}
+
+/// What a listing's button presses.
+pub fn keys_of(button: &Button) -> Result<Vec<Stroke>, String> {
+    parse_keys(&button.keys).map_err(|(_, cause)| format!("in `# button: {button}`, {cause}"))
 }
 
 /// All the keys of a key string, held together.

@@ -31,7 +31,7 @@ pub use capture::ScreenFormat;
 pub use ending::Fault;
 pub use games::{GAMES, Game, Target};
 pub use inspecting::{InputState, TapeState};
-pub use keys::{Legends, Stroke, chord, chord_of, parse_keys, spelt_out, write_chord};
+pub use keys::{Legends, Stroke, chord, chord_of, keys_of, parse_keys, spelt_out, write_chord};
 pub use loader::{Loaded, Origin, Setup};
 pub use printout::Printout;
 pub use probes::{Breakpoints, Probes, Profile};

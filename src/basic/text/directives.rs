@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::basin;
+use super::button::Button;
 use super::dialect::Dialect;
 use crate::basic::program::LAST_LINE;
 use crate::basic::{Diagnostic, Source, charset};
@@ -17,6 +18,7 @@ pub struct Directives {
     pub joystick: Option<Joystick>,
     /// Lines of help, for the window to show below the screen.
     pub hints: Vec<String>,
+    pub buttons: Vec<Button>,
     pub(in crate::basic) name: Option<Vec<u8>>,
     pub(in crate::basic) autostart: Option<u16>,
     /// A label to start at, and the line of the source that names it.
@@ -37,7 +39,7 @@ const SETTINGS: [&str; 6] = ["dialect", "machine", "rom-fix", "joystick", "mouse
 
 pub fn is_directive(line: &str) -> bool {
     directive(line).is_some_and(|(key, _)| {
-        SETTINGS.iter().chain(&["hint"]).any(|known| known.eq_ignore_ascii_case(key))
+        SETTINGS.iter().chain(&["hint", "button"]).any(|known| known.eq_ignore_ascii_case(key))
     })
 }
 
@@ -103,6 +105,10 @@ impl Directives {
             "joystick" => self.joystick = Some(Joystick::named(&word)?),
             "mouse" if word == "on" || word == "off" => self.mouse = word == "on",
             "mouse" => return Err("the mouse is `on` or `off`".into()),
+            // Any other `# button:` line is a comment.
+            "button" if value.starts_with(|first: char| first.is_ascii_digit()) => {
+                self.buttons.push(Button::parse(value)?);
+            }
             "hint" => self.hints.push(value.into()),
             "autostart" => {
                 let line = value.parse().ok().filter(|&line| line < 0x8000);
@@ -151,6 +157,7 @@ impl Directives {
         lines.extend(self.mouse.then(|| "# mouse: on".into()));
         lines.extend(self.joystick.map(|it| format!("# joystick: {it:?}").to_lowercase()));
         lines.extend(self.hints.iter().map(|hint| format!("# hint: {hint}")));
+        lines.extend(self.buttons.iter().map(|button| format!("# button: {button}")));
         lines
     }
 }

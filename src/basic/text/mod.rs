@@ -1,6 +1,7 @@
 //! From a file's bytes to the Spectrum characters of each BASIC line.
 
 mod basin;
+mod button;
 mod continuation;
 mod detection;
 mod dialect;
@@ -18,6 +19,7 @@ mod rows;
 mod wrap;
 
 pub use basin::saved_variable;
+pub use button::Button;
 pub use dialect::Dialect;
 pub use directives::{Directives, directive};
 pub use doubts::Doubt;

@@ -151,7 +151,7 @@ impl Run {
             }
             Act::Click(cell) => {
                 return Ok(driver.press(
-                    vec![driver.click_at(cell).map_err(Failure::new)?],
+                    driver.click_at(cell).map_err(Failure::new)?,
                     *timeout,
                     probes,
                 ));
