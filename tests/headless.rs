@@ -118,8 +118,10 @@ fn text_outputs() {
         Folder::with(&[("a.bas", "10 FOR i=1 TO 30: PRINT i: NEXT i\n20 LPRINT \"paper\"")]);
     let ran = folder
         .typein("--headless a.bas --transcript t --printer p --screenshot s.txt --trace --profile");
-    let ran = ran
-        .gives(0, &["10:2 PRINT i\n10:3 NEXT i\n10:2", "20:1 LPRINT \"paper\"", "count\n   10 "]);
+    let ran = ran.gives(
+        0,
+        &["10:2 PRINT i\n10:3 NEXT i\n    i = 2\n10:2", "20:1 LPRINT \"paper\"", "count\n   10 "],
+    );
     assert_eq!(
         (folder.text("t").lines().count(), folder.text("p"), folder.text("s.txt")),
         (30, "paper\n".into(), ran.out)

@@ -1,5 +1,6 @@
 //! `typein test`.
 
+mod authoring;
 mod common;
 
 use std::fs;
@@ -307,13 +308,15 @@ fn coverage_names_real_files_and_explains_the_rest() {
     let tests = (0..).zip(tests).map(|(number, body)| format!("test \"{number}\"\n{body}\n"));
     folder.write("t/a.zxt", tests.collect::<String>());
     let gaps = [
-        "a.tap: it has no coverage",
+        "coverage of a.tap: 1 of 1",
         "because it is built in",
         "inside an archive",
         "typed other lines",
     ];
     folder.typein("test t --coverage c").gives(0, &gaps);
-    assert_eq!(folder.text("c"), "TN:\nSF:a.bas\nDA:1,2\nLF:1\nLH:1\nend_of_record\n");
+    let lcov = "TN:\nSF:a.bas\nDA:1,2\nLF:1\nLH:1\nend_of_record\n\
+        TN:\nSF:a.tap\nDA:10,1\nLF:1\nLH:1\nend_of_record\n";
+    assert_eq!(folder.text("c"), lcov);
 }
 
 #[test]

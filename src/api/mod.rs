@@ -6,6 +6,7 @@ mod paths;
 mod program;
 mod spectrum;
 mod stepping;
+mod watching;
 
 pub use options::Options;
 pub use program::Program;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Options, Program};
 use crate::basic::{Report, Value};
 use crate::diagnostic::Diagnostic;
-use crate::driver::{self, Driver, GiveUp, Outcome, Probes, ScreenFormat};
+use crate::driver::{self, Driver, GiveUp, Outcome, Printout, Probes, ScreenFormat, Tones};
 use crate::error::{Error, ErrorKind, Result};
 use crate::formats::snapshot::SnapshotFormat;
 use crate::formats::tape::tap;
@@ -25,6 +25,8 @@ pub struct Spectrum {
     pub(super) timeout: u64,
     warnings: Arc<[Diagnostic]>,
     mixer: Mixer,
+    pub(super) printout: Option<Printout>,
+    pub(super) tones: Option<Tones>,
 }
 
 impl fmt::Debug for Spectrum {
@@ -43,7 +45,8 @@ impl Spectrum {
     pub const SAMPLE_RATE: u32 = wav::RATE;
 
     pub(super) fn new(driver: Driver, timeout: u64, warnings: Vec<Diagnostic>) -> Self {
-        Self { driver, timeout, warnings: warnings.into(), mixer: Mixer::new(Self::SAMPLE_RATE) }
+        let mixer = Mixer::new(Self::SAMPLE_RATE);
+        Self { driver, timeout, warnings: warnings.into(), mixer, printout: None, tones: None }
     }
 
     /// [`Options::load_bytes`], with the default options.
@@ -97,46 +100,41 @@ impl Spectrum {
     /// Presses keys, as in `42{ENTER}` or `{CAPS+5}`, each when the program is ready for it.
     pub fn keys(&mut self, keys: &str) -> Result<()> {
         let strokes = driver::parse_keys(keys).map_err(|(_, cause)| Error::input(cause))?;
-        let outcome = self.driver.press(strokes, self.timeout, &mut Probes::default());
-        self.verdict(outcome, "the program to take the keys")
+        self.run("the program to take the keys", |driver, timeout, probes| {
+            driver.press(strokes, timeout, probes)
+        })
     }
 
     /// Types a line of BASIC at the prompt, or an answer to INPUT, letter by letter, and ENTER.
     pub fn command(&mut self, line: &str) -> Result<()> {
         let strokes = driver::spelt_out(line).map_err(|(_, cause)| Error::input(cause))?;
-        let outcome = self.driver.command(strokes, self.timeout, &mut Probes::default());
-        self.verdict(outcome, "the prompt")
+        self.run("the prompt", |driver, timeout, probes| driver.command(strokes, timeout, probes))
     }
 
     /// Clicks the middle of a character cell, counted as in PRINT AT.
     pub fn click(&mut self, row: u8, column: u8) -> Result<()> {
         let strokes = self.driver.click_at((row, column)).map_err(Error::input)?;
-        let outcome = self.driver.press(strokes, self.timeout, &mut Probes::default());
-        self.verdict(outcome, "the program to take the click")
+        self.run("the program to take the click", |driver, timeout, probes| {
+            driver.press(strokes, timeout, probes)
+        })
     }
 
     /// Runs until the program waits for a key, or has polled for a second and changed nothing.
     pub fn wait_idle(&mut self) -> Result<()> {
-        let outcome = self.driver.run_until_idle(self.timeout, &mut Probes::default());
-        self.verdict(outcome, "the program to be idle")
+        self.run("the program to be idle", Driver::run_until_idle)
     }
 
     /// Runs until the screen shows `text`.
     pub fn wait_text(&mut self, text: &str) -> Result<()> {
         let is_shown = driver::when_screen_changes(|driver| driver.screen_text().contains(text));
-        let outcome = self.driver.run_until(
-            self.timeout,
-            GiveUp::WhenWaiting,
-            &mut Probes::default(),
-            is_shown,
-        );
-        self.verdict(outcome, &format!("the text {text:?}"))
+        self.run(&format!("the text {text:?}"), |driver, timeout, probes| {
+            driver.run_until(timeout, GiveUp::WhenWaiting, probes, is_shown)
+        })
     }
 
     /// Runs for so many frames, of which [`Model::frames_per_second`] make a second.
     pub fn wait_frames(&mut self, frames: u64) -> Result<()> {
-        let outcome = self.driver.run_frames(frames, &mut Probes::default());
-        self.verdict(outcome, "the frames")
+        self.run("the frames", |driver, _, probes| driver.run_frames(frames, probes))
     }
 
     /// As [`Self::wait_frames`], giving `output` each frame's picture and sound. The picture is 320
@@ -216,7 +214,19 @@ impl Spectrum {
         tap::write(self.driver.take_saved_blocks().iter().map(Vec::as_slice))
     }
 
-    pub(super) fn verdict(&self, outcome: Outcome, awaited: &str) -> Result<()> {
+    /// `wait` is given the driver, the timeout and the probes.
+    pub(super) fn run(
+        &mut self,
+        awaited: &str,
+        wait: impl FnOnce(&mut Driver, u64, &mut Probes) -> Outcome,
+    ) -> Result<()> {
+        let mut probes = Probes {
+            printout: self.printout.take(),
+            tones: self.tones.take(),
+            ..Probes::default()
+        };
+        let outcome = wait(&mut self.driver, self.timeout, &mut probes);
+        (self.printout, self.tones) = (probes.printout, probes.tones);
         let kind = match outcome {
             Outcome::Met | Outcome::Breakpoint => return Ok(()),
             Outcome::Fault(fault) => {

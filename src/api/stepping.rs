@@ -1,7 +1,7 @@
 //! Stopping in the middle of a frame, and the processor's registers.
 
 use super::Spectrum;
-use crate::driver::{Breakpoints, GiveUp, Outcome, Probes};
+use crate::driver::{Breakpoints, GiveUp, Outcome};
 use crate::error::Result;
 use crate::z80::Cpu;
 
@@ -105,13 +105,16 @@ impl Spectrum {
     }
 
     fn run_to(&mut self, breakpoints: Breakpoints, give_up: GiveUp, awaited: &str) -> Result<()> {
-        let (start, probes) = (self.t_states(), &mut Probes { breakpoints, ..Probes::default() });
-        loop {
-            let outcome = self.driver.run_until(self.timeout, give_up, probes, |_, _| false);
-            // The place where the machine already stands does not count.
-            if outcome != Outcome::Breakpoint || self.t_states() != start {
-                return self.verdict(outcome, awaited);
+        self.run(awaited, |driver, timeout, probes| {
+            let start = driver.t_states();
+            probes.breakpoints = breakpoints;
+            loop {
+                let outcome = driver.run_until(timeout, give_up, probes, |_, _| false);
+                // The place where the machine already stands does not count.
+                if outcome != Outcome::Breakpoint || driver.t_states() != start {
+                    return outcome;
+                }
             }
-        }
+        })
     }
 }

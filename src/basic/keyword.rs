@@ -48,6 +48,7 @@ pub const INPUT: u8 = 0xEE;
 pub const LOAD: u8 = 0xEF;
 pub const LIST: u8 = 0xF0;
 pub const LET: u8 = 0xF1;
+pub const PAUSE: u8 = 0xF2;
 pub const NEXT: u8 = 0xF3;
 pub const PRINT: u8 = 0xF5;
 pub const RUN: u8 = 0xF7;

@@ -4,6 +4,7 @@
 //! check them. `scanner` reads the result, `index` gathers its symbols, and `check` finds its faults.
 //! `listing` puts these together, and none of them imports it.
 
+mod assigning;
 pub mod charset;
 mod check;
 pub mod console;
@@ -21,14 +22,20 @@ pub mod sysvar;
 mod tests;
 mod text;
 mod tokenizer;
+mod trail;
 mod typein_dialect;
 mod variables;
 
-pub use listing::{Listing, ReadOptions, explain_report};
+pub use assigning::{assign, assigned_names};
+pub use listing::{LineName, Listing, ReadOptions, explain_report};
 pub use program::Program;
 pub use report::{Place, Report};
-pub use text::{Button, Dialect, Directives, decode, foreign_binary};
+pub use text::{
+    Button, Dialect, Directives, FileDirective, FileRole, NamedLoad, decode, foreign_binary,
+    parse_address,
+};
 pub use tokenizer::{respell_edit_line, tokenize_command};
+pub use trail::Trail;
 pub use typein_dialect::{write_listing, write_statement};
 pub use variables::{Value, Variables, fingerprint};
 

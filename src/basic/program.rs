@@ -1,7 +1,7 @@
 //! A tokenized program, and its lines.
 
 use super::charset::ENTER;
-use super::scanner::statements;
+use super::scanner::{statements, without_hidden_numbers};
 use super::{keyword, sysvar};
 use crate::machine::{Machine, Model};
 
@@ -69,6 +69,17 @@ impl Program {
             (body, rest) = after.split_at_checked(u16::from_le_bytes(length).into())?;
             Some(Line { number: u16::from_be_bytes([high, low]), body })
         })
+    }
+
+    /// The first of the longest lines, and its length as 10-liner contests count it: the digits of
+    /// its number, and one for each character or keyword.
+    pub fn longest_line(&self) -> Option<(u16, usize)> {
+        let length = |line: Line| {
+            line.number.to_string().len() + without_hidden_numbers(line.text()).0.len()
+        };
+        self.lines()
+            .map(|line| (line.number, length(line)))
+            .min_by_key(|it| std::cmp::Reverse(it.1))
     }
 
     fn commands(&self) -> impl Iterator<Item = u8> {

@@ -22,6 +22,13 @@ pub enum Item {
     Symbol(u8),
 }
 
+impl Item {
+    /// How much deeper in brackets the items after it are.
+    pub fn depth_change(&self) -> i32 {
+        i32::from(*self == Self::Symbol(b'(')) - i32::from(*self == Self::Symbol(b')'))
+    }
+}
+
 /// The items of one statement, each with its bytes in the line.
 pub struct Statement {
     pub items: Vec<(Item, Range<usize>)>,

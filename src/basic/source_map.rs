@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::charset::NUMBER;
 use super::scanner::{HIDDEN_LENGTH, statements};
+use super::text::Labels;
 use super::{Diagnostic, Program, Source, console, keyword};
 
 /// Past this many bytes a program is too big, however many of its lines are retyped later.
@@ -51,6 +52,7 @@ pub struct MappedProgram {
     pub lines: Vec<SourceLine>,
     /// Where each `@label` is defined.
     pub labels: Vec<Range<usize>>,
+    pub label_lines: Labels,
     /// In the source's order.
     pub faulty: Vec<FaultyText>,
     /// Reading gave up before the end of the text.

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::basic::Dialect;
+use crate::basic::{Dialect, LineName, parse_address};
 use crate::driver::{GAMES, Game, ScreenFormat, Stroke, parse_keys};
 use crate::formats::snapshot::SnapshotFormat;
 use crate::machine::{Joystick, Model, RomFix};
 
 const STATUSES: &str = "Exit status: 0 done; 1 an error report or a failed test; 2 wrong usage or a file \
-that cannot be used; 3 the timeout ran out or --until was never met.";
+that cannot be used; 3 the timeout ran out or --until or --break was never met.";
 
 /// A ZX Spectrum that runs BASIC listings straight from text. With no FILE, it plays Warren Fricke's
 /// 3-D Tic-Tac-Toe.
@@ -64,6 +64,9 @@ pub struct RunArgs {
     /// Stop when the screen shows TEXT
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = clap::builder::NonEmptyStringValueParser::new())]
     pub until: Option<String>,
+    /// Stop before this line or @label runs; repeatable
+    #[arg(long = "break", value_name = "LINE")]
+    pub breaks: Vec<LineName>,
     /// Emulated seconds before a headless run gives up [default: 600]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub timeout: Option<f64>,
@@ -104,10 +107,13 @@ pub struct OutputArgs {
     /// The .tap that SAVE appends to [default: a new one in the current folder]
     #[arg(long, value_name = "FILE")]
     pub tape_out: Option<PathBuf>,
-    /// Log each BASIC statement as it runs
+    /// List BASIC's variables at the end
+    #[arg(long)]
+    pub vars: bool,
+    /// Log each BASIC statement as it runs, and the values that it assigns
     #[arg(long)]
     pub trace: bool,
-    /// Print each BASIC line's emulated time and count, dearest first
+    /// Print the emulated time and count of each BASIC line and subroutine, dearest first
     #[arg(long)]
     pub profile: bool,
     /// Run the `z80` crate in lockstep, and stop at the first unexplained difference
@@ -204,15 +210,21 @@ pub enum CheckFormat {
 
 #[derive(Args)]
 pub struct ConvertArgs {
-    /// A listing, tape, snapshot or screen
+    /// A listing, tape, snapshot, screen or PNG; with --code, any bytes
     #[arg(value_name = "IN")]
     pub input: PathBuf,
-    /// .tap, .tzx, .bas, .txt, .szx, .z80, .sna, .png or .scr; `-` is the listing on standard output
+    /// .tap, .tzx, .bas, .txt, .szx, .z80, .sna, .png, .scr or .bin; `-` is the listing on standard output
     #[arg(value_name = "OUT")]
     pub output: PathBuf,
-    /// Make the program start by itself, at LINE or at its first line
-    #[arg(long, value_name = "LINE", num_args = 0..=1, value_parser = clap::value_parser!(u16).range(..=9999))]
-    pub autostart: Option<Option<u16>>,
+    /// Make the program start by itself, at a line or @label, or else at its first line
+    #[arg(long, value_name = "LINE", num_args = 0..=1, default_missing_value = FIRST_LINE, value_parser = autostart)]
+    pub autostart: Option<Autostart>,
+    /// Put IN's bytes on the tape as CODE for this address
+    #[arg(long, visible_alias = "address", value_name = "ADDRESS", value_parser = address, conflicts_with_all = ["autostart", "program"])]
+    pub code: Option<u16>,
+    /// Which of a tape's CODE files to take, for .bin [default: the first that is not a screen]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    pub file: Option<u16>,
     /// The program's name on the tape, of up to 10 characters [default: IN's]
     #[arg(long)]
     pub name: Option<String>,
@@ -239,6 +251,9 @@ pub struct TestArgs {
     /// Run only the tests whose names contain TEXT
     #[arg(long, value_name = "TEXT")]
     pub filter: Option<String>,
+    /// Run the tests again whenever a script, a program or an expected screen is saved
+    #[arg(long)]
+    pub watch: bool,
     /// Accept new and changed screens
     #[arg(long)]
     pub update: bool,
@@ -248,6 +263,27 @@ pub struct TestArgs {
     /// Write lcov for the listings, and print the lines that never ran
     #[arg(long, value_name = "FILE")]
     pub coverage: Option<PathBuf>,
+}
+
+/// What `--autostart` by itself stands for.
+pub const FIRST_LINE: &str = "first";
+
+#[derive(Clone)]
+pub enum Autostart {
+    FirstLine,
+    At(LineName),
+}
+
+fn autostart(text: &str) -> Result<Autostart, String> {
+    match text.parse() {
+        _ if text == FIRST_LINE => Ok(Autostart::FirstLine),
+        Ok(LineName::Number(10_000..)) => Err("line numbers go up to 9999".into()),
+        name => name.map(Autostart::At),
+    }
+}
+
+fn address(text: &str) -> Result<u16, String> {
+    parse_address(text).ok_or("it is a number up to 65535, or hexadecimal after 0x".into())
 }
 
 #[derive(Clone)]

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::args::ConvertArgs;
-use super::{Status, terminal};
+use super::args::{Autostart, ConvertArgs};
+use super::{Status, binaries, terminal};
 use crate::basic::{self, Directives, Listing, Program, charset};
 use crate::diagnostic::Diagnostic;
 use crate::driver::{ScreenFormat, Target};
@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::files::{self, Plan};
 use crate::formats::png;
 use crate::formats::snapshot::SnapshotFormat;
-use crate::formats::tape::{self, Header, TapeFile, tap, tzx};
+use crate::formats::tape::{self, Code, Header, TapeFile, tap, tzx};
 use crate::formats::{self, Content, Opened};
 use crate::machine::{Picture, RomFix, SCREEN_SIZE};
 
@@ -23,7 +23,14 @@ pub fn convert(args: &ConvertArgs) -> Result<Status> {
         plan.output(output, "the result").is_program(true);
     }
     plan.check()?;
-    let opened = files::open(&args.input)?;
+    let bytes = files::read(&args.input)?;
+    if let Some(address) = args.code {
+        return write_tape(output, &binaries::code_blocks(&bytes, address, args)?)
+            .map(|()| Status::Done);
+    }
+    let opened = binaries::open(&args.input, &bytes)?;
+    plan.companions(&opened.companions);
+    plan.check()?;
     terminal::report(&opened.notices);
     if let Content::Tape(file) = &opened.content {
         terminal::report(&file.faults(&opened.name));
@@ -31,14 +38,8 @@ pub fn convert(args: &ConvertArgs) -> Result<Status> {
     match &extension[..] {
         _ if output == Path::new("-") => terminal::result(&listing_text(opened, args)?)?,
         "bas" | "txt" => files::write_result(output, listing_text(opened, args)?.as_bytes())?,
-        "tap" => files::write_result(
-            output,
-            &tap::write(tape_blocks(opened, args)?.iter().map(Vec::as_slice)),
-        )?,
-        "tzx" => files::write_result(
-            output,
-            &tzx::write(tape_blocks(opened, args)?.iter().map(Vec::as_slice)),
-        )?,
+        "tap" | "tzx" => write_tape(output, &tape_blocks(opened, args)?)?,
+        "bin" => files::write_result(output, &binaries::code_on_tape(opened, args)?)?,
         "png" | "scr" => {
             let (screen, border) = screen(opened)?;
             let is_png = ScreenFormat::of(output) == Ok(ScreenFormat::Png);
@@ -51,7 +52,7 @@ pub fn convert(args: &ConvertArgs) -> Result<Status> {
         _ => {
             return Err(Error::in_file(
                 output.display(),
-                "its name must end in .tap, .tzx, .bas, .txt, .szx, .z80, .sna, .png or .scr",
+                "its name must end in .tap, .tzx, .bas, .txt, .szx, .z80, .sna, .png, .scr or .bin",
             ));
         }
     }
@@ -59,8 +60,25 @@ pub fn convert(args: &ConvertArgs) -> Result<Status> {
 }
 
 fn listing_text(opened: Opened, args: &ConvertArgs) -> Result<String> {
+    let mut files: String =
+        opened.attachments.iter().filter_map(|it| Some(it.directive()? + "\n")).collect();
+    let folder = |path: &Path| files::resolved(path).parent().map(Path::to_owned);
+    if !files.is_empty() && folder(&args.input) != folder(&args.output) {
+        let lost = Diagnostic::note("lost", "the `# screen:` and `# code:` lines are left out");
+        terminal::report([&lost.with_help("their files are in another folder than the result")]);
+        files.clear();
+    }
     let (program, directives) = program(opened, args)?;
-    Ok(basic::write_listing(&program, &directives))
+    Ok(basic::write_listing(&program, &directives).replacen('\n', &format!("\n{files}"), 1))
+}
+
+fn write_tape(path: &Path, blocks: &[Vec<u8>]) -> Result<()> {
+    let blocks = blocks.iter().map(Vec::as_slice);
+    match &formats::extension(path)[..] {
+        "tap" => files::write_result(path, &tap::write(blocks)),
+        "tzx" => files::write_result(path, &tzx::write(blocks)),
+        _ => Err(Error::in_file(path.display(), "a tape's name must end in .tap or .tzx")),
+    }
 }
 
 fn tape_blocks(opened: Opened, args: &ConvertArgs) -> Result<Vec<Vec<u8>>> {
@@ -69,6 +87,10 @@ fn tape_blocks(opened: Opened, args: &ConvertArgs) -> Result<Vec<Vec<u8>>> {
     if let (Content::Tape(file), false) = (&opened.content, takes_one_program) {
         return standard_blocks(file).map_err(|cause| Error::in_file(&opened.name, cause));
     }
+    if let Content::Screen(screen) = opened.content {
+        return binaries::named_blocks(Code::of_screen(screen), args);
+    }
+    let attached: Vec<_> = opened.attachments.iter().flat_map(|it| it.code.blocks()).collect();
     let (mut program, directives) = program(opened, args)?;
     if directives.rom_fix == Some(RomFix::Screen) {
         let lost = Diagnostic::note("lost", "a tape cannot ask for the SCREEN$ correction");
@@ -78,7 +100,7 @@ fn tape_blocks(opened: Opened, args: &ConvertArgs) -> Result<Vec<Vec<u8>>> {
     program
         .name
         .get_or_insert_with(|| stem.chars().filter_map(charset::from_unicode).take(10).collect());
-    Ok(tape::program_blocks(&program).into())
+    Ok(tape::program_blocks(&program).into_iter().chain(attached).collect())
 }
 
 fn standard_blocks(file: &TapeFile) -> std::result::Result<Vec<Vec<u8>>, String> {
@@ -111,13 +133,15 @@ fn program(
     args: &ConvertArgs,
 ) -> Result<(Program, Directives)> {
     let (mut directives, wanted) = (Directives::default(), usize::from(args.program.unwrap_or(1)));
+    let mut listing = None;
     let found = match content {
         Content::Text(source) => {
-            let listing = Listing::read(source, args.reading.setup().read_options());
+            let listing =
+                listing.insert(Listing::read(source, args.reading.setup().read_options()));
             listing.require_no_errors()?;
             terminal::report(&listing.notices());
-            directives = listing.directives;
-            Some(listing.program).filter(|_| wanted == 1)
+            directives = listing.directives.clone();
+            Some(listing.program.clone()).filter(|_| wanted == 1)
         }
         Content::Program(program) => Some(program).filter(|_| wanted == 1),
         Content::Tape(file) => {
@@ -139,21 +163,15 @@ fn program(
     let which = args.program.map(|number| format!(" number {number}")).unwrap_or_default();
     let mut program = found
         .ok_or_else(|| Error::in_file(&name, format!("there is no BASIC program{which} in it")))?;
-    if let Some(line) = args.autostart {
-        let first = program.lines().next().map_or(0, |first| first.number);
-        program.autostart = Some(line.unwrap_or(first));
-    }
+    program.autostart = match &args.autostart {
+        Some(Autostart::FirstLine) => Some(program.lines().next().map_or(0, |first| first.number)),
+        Some(Autostart::At(line)) => {
+            Some(line.number(listing.as_ref()).map_err(|it| Error::in_file(&name, it))?)
+        }
+        None => program.autostart,
+    };
     if let Some(wanted) = &args.name {
-        let codes = wanted
-            .chars()
-            .map(charset::from_unicode)
-            .collect::<Option<Vec<_>>>()
-            .filter(|codes| codes.len() <= 10);
-        program.name = Some(codes.ok_or_else(|| {
-            Error::input(format!(
-                "--name {wanted:?}: a name is up to 10 of the Spectrum's characters"
-            ))
-        })?);
+        program.name = Some(binaries::checked_name(wanted)?);
     }
     Ok((program, directives))
 }

@@ -2,7 +2,7 @@
 
 use super::args::InfoArgs;
 use super::{Status, terminal};
-use crate::basic::{Listing, Program, console};
+use crate::basic::{Listing, Program, Variables, console};
 use crate::error::Result;
 use crate::files;
 use crate::formats::tape::{Header, TapeFile};
@@ -50,6 +50,9 @@ fn program(program: &Program) -> Vec<String> {
             console::ROOM
         ),
     ];
+    lines.extend(program.longest_line().map(|(number, length)| {
+        format!("longest line: {number}, {length} characters with its number, and a keyword as one")
+    }));
     lines.extend(
         (!program.variables.is_empty())
             .then(|| format!("variables: {} bytes", program.variables.len())),
@@ -111,8 +114,10 @@ fn snapshot(format: &str, machine: &Machine) -> Vec<String> {
             .then(|| format!("paging: {:02X}", machine.memory.latches().banks)),
     );
     lines.extend((machine.memory.rom_fix() == RomFix::Screen).then(|| "rom-fix: screen".into()));
-    lines.extend(
-        Program::in_memory(machine).filter(|it| !it.bytes.is_empty()).iter().flat_map(program),
-    );
+    let found = Program::in_memory(machine).unwrap_or_default();
+    if !found.bytes.is_empty() {
+        lines.extend(program(&found));
+    }
+    lines.extend(Variables(found.variables).list().iter().map(|variable| format!("  {variable}")));
     lines
 }

@@ -1,12 +1,15 @@
 //! The command line: arguments, messages and exit statuses.
 
 mod args;
+mod binaries;
 mod check;
 mod convert;
 mod info;
 mod interrupt;
 mod outputs;
+mod profile;
 mod run;
+mod spelling;
 mod tape_out;
 mod terminal;
 mod test;
@@ -31,7 +34,11 @@ enum Status {
 
 /// The whole of the `typein` command. It is not part of the library's API.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let arguments = spelling::with_explicit_autostart(std::env::args_os().collect());
+    if let Err(error) = spelling::check_command(&arguments) {
+        return ExitCode::from(fail(&error) as u8);
+    }
+    let cli = Cli::parse_from(arguments);
     #[cfg(all(feature = "window", target_os = "linux"))]
     crate::desktop::use_no_input_method();
     interrupt::install();

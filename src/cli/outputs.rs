@@ -1,15 +1,14 @@
 //! The files and reports that a run makes as it goes.
 
-use std::fmt::Write as _;
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
 use super::args::OutputArgs;
 use super::tape_out::TapeOut;
-use super::terminal;
+use super::{profile, terminal};
 use crate::diagnostic::Diagnostic;
-use crate::driver::{Driver, Printout, Probes, Profile, Target};
+use crate::driver::{Driver, Printout, Probes, Profile, Target, Trace};
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::{self, Spool};
 use crate::formats::gif::GifRecorder;
@@ -37,6 +36,15 @@ fn spooled<T>(
     Ok(Some((spool, made)))
 }
 
+/// A trace that nobody reads is given up.
+fn drain_trace(probes: &mut Probes) {
+    if let Some(trace) = probes.trace.as_mut().filter(|trace| !trace.text.is_empty())
+        && !terminal::log(&std::mem::take(&mut trace.text))
+    {
+        probes.trace = None;
+    }
+}
+
 impl<'a> Outputs<'a> {
     /// What must be watched to make the outputs that `args` ask for.
     pub fn probes(args: &OutputArgs) -> Probes {
@@ -44,7 +52,7 @@ impl<'a> Outputs<'a> {
             saved: Some(Vec::new()),
             printout: (args.transcript.is_some() || args.printer.is_some()).then(Printout::default),
             profile: args.profile.then(Profile::default),
-            trace: args.trace.then(String::new),
+            trace: args.trace.then(Trace::default),
             cross_check: args.cross_check.then(|| CrossCheck::new().into()),
             ..Probes::default()
         }
@@ -65,11 +73,7 @@ impl<'a> Outputs<'a> {
 
     /// Records the frame that has just ended. Returns notices.
     pub fn add_frame(&mut self, driver: &Driver, probes: &mut Probes) -> Result<Vec<Diagnostic>> {
-        if let Some(trace) = probes.trace.as_mut().filter(|trace| !trace.is_empty())
-            && !terminal::log(&std::mem::take(trace))
-        {
-            probes.trace = None;
-        }
+        drain_trace(probes);
         self.drain_printout(probes)?;
         if let Some((spool, (recorder, mixer))) = &mut self.wav {
             spool.check(recorder.add(driver.mix(mixer, 1.0))).inspect_err(|_| self.wav = None)?;
@@ -111,6 +115,7 @@ impl<'a> Outputs<'a> {
         exposure: Exposure,
     ) -> Result<()> {
         let say = |notices: Vec<Diagnostic>| terminal::report(&notices);
+        drain_trace(probes);
         probes.printout.iter_mut().for_each(Printout::finish);
         let mut outcomes = vec![self.tape_out.flush().map(say), self.drain_printout(probes)];
         let close = |spool: Spool, flushed| spool.check(flushed).and_then(|()| spool.finish());
@@ -134,40 +139,15 @@ impl<'a> Outputs<'a> {
         );
         outcomes
             .extend(self.args.save.iter().map(|path| files::write_snapshot(path, driver).map(say)));
-        let profile = probes.profile.iter().map(|profile| profile_table(profile, driver));
-        for text in profile.chain(probes.cross_check.iter().map(|check| check.summary())) {
+        let profile = probes.profile.iter().map(|it| profile::tables(it, driver));
+        let variables = self.args.vars.then(|| driver.variables().list().join("\n"));
+        let variables =
+            variables.map(|it| if it.is_empty() { "there are no variables".into() } else { it });
+        for text in
+            profile.chain(probes.cross_check.iter().map(|check| check.summary())).chain(variables)
+        {
             terminal::log(&text);
         }
         Error::gather(outcomes)
     }
-}
-
-fn profile_table(profile: &Profile, driver: &Driver) -> String {
-    let mut lines: Vec<_> = profile.lines.iter().collect();
-    lines.sort_by_key(|(_, cost)| std::cmp::Reverse(cost.t_states));
-    let total = lines.iter().map(|(_, cost)| cost.t_states).sum::<u64>().max(1) as f64;
-    let mut table = String::from(" line   seconds  share     count\n");
-    for (number, cost) in lines {
-        let source = driver.origin().listing.as_ref().and_then(|listing| {
-            let line = listing.lines.iter().find(|line| line.number == *number)?;
-            Some(
-                listing.source.text[line.span(0..line.text.len(), &listing.source)]
-                    .chars()
-                    .take_while(|&it| it != '\n')
-                    .take(46)
-                    .collect::<String>(),
-            )
-        });
-        let (seconds, share) = (
-            cost.t_states as f64 / f64::from(driver.model().timing().hertz),
-            100.0 * cost.t_states as f64 / total,
-        );
-        let _ = writeln!(
-            table,
-            "{number:5} {seconds:9.3} {share:5.1}% {:9}  {}",
-            cost.count,
-            source.unwrap_or_default()
-        );
-    }
-    table
 }

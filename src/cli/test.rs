@@ -1,13 +1,37 @@
 //! `typein test`.
 
+use std::thread;
+use std::time::Duration;
+
 use super::args::TestArgs;
 use super::{Status, terminal};
 use crate::error::{Error, Result};
-use crate::files::{self, Plan};
+use crate::files::{self, Plan, Stamps};
 use crate::testing::{Finished, Suite, junit};
 
+/// How often `--watch` looks at the files.
+const WATCH_INTERVAL: Duration = Duration::from_millis(150);
+
 pub fn test(args: &TestArgs) -> Result<Status> {
-    let suite = Suite::load(&args.paths, args.filter.as_deref());
+    loop {
+        let scripts = args.watch.then(|| Suite::scripts_in(&args.paths));
+        let suite = Suite::load(&args.paths, args.filter.as_deref());
+        let Some(scripts) = scripts else { return test_once(suite, args) };
+        // A save during the run counts too, so the files are looked at before it.
+        let stamps = Stamps::of(suite.inputs(args.update));
+        if let Err(error) = test_once(suite, args) {
+            terminal::report(error.diagnostics());
+        }
+        terminal::log("waiting for a file to be saved; Ctrl-C stops");
+        while stamps.again() == stamps && Suite::scripts_in(&args.paths) == scripts {
+            thread::sleep(WATCH_INTERVAL);
+        }
+        // An editor saves in several steps.
+        thread::sleep(WATCH_INTERVAL);
+    }
+}
+
+fn test_once(suite: Suite, args: &TestArgs) -> Result<Status> {
     let mut plan = Plan::new();
     suite.add_files(&mut plan, args.update);
     args.junit.iter().for_each(|path| _ = plan.output(path, "the JUnit report"));
@@ -44,6 +68,7 @@ fn run(suite: Suite, args: &TestArgs, results: &mut Vec<Finished>) -> Result<()>
         results.push(test);
     })?;
 
+    terminal::report(&summary.notices);
     let mut text: String =
         summary.updated.iter().map(|path| format!("updated {}\n", path.display())).collect();
     if let Some((path, coverage)) = args.coverage.as_ref().zip(summary.coverage) {

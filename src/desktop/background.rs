@@ -1,6 +1,7 @@
 //! What takes its time, or comes when it likes, and so runs beside the game: the file dialog, the
 //! clipboard and the watch on a file.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread;
@@ -9,6 +10,7 @@ use std::time::{Duration, Instant};
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::error::{Error, Result};
+use crate::files;
 
 /// An editor saves in several steps, and the file is read when they have stopped.
 const SETTLING_TIME: Duration = Duration::from_millis(40);
@@ -58,22 +60,30 @@ impl Background {
         });
     }
 
-    /// The folder is watched, because many editors save by renaming a new file over the old.
+    /// Watches a file, and any that it names. Their folders are watched, because many editors save by renaming a new file over the old.
     pub fn watch(&mut self, path: &Path) -> Result<()> {
         let failed = |error: &dyn std::fmt::Display| {
             Error::in_file(path.display(), format!("cannot be watched: {error}"))
         };
         let file = path.canonicalize().map_err(|error| failed(&error))?;
-        let (folder, sender) = (file.parent().unwrap_or(&file).to_owned(), self.sender.clone());
+        let files: Vec<_> =
+            files::with_companions(path).iter().map(|it| files::resolved(it)).collect();
+        let folders =
+            files.iter().chain([&file]).filter_map(|it| it.parent()).filter(|it| it.is_dir());
+        let (folders, sender): (BTreeSet<_>, _) =
+            (folders.map(PathBuf::from).collect(), self.sender.clone());
         let on_event = move |event: notify::Result<notify::Event>| {
             if event.is_ok_and(|event| {
-                !matches!(event.kind, EventKind::Access(_)) && event.paths.contains(&file)
+                !matches!(event.kind, EventKind::Access(_))
+                    && event.paths.iter().any(|it| files.contains(it))
             }) {
                 let _ = sender.send(Message::FileSaved);
             }
         };
         let mut watcher = notify::recommended_watcher(on_event).map_err(|error| failed(&error))?;
-        watcher.watch(&folder, RecursiveMode::NonRecursive).map_err(|error| failed(&error))?;
+        for folder in folders {
+            watcher.watch(&folder, RecursiveMode::NonRecursive).map_err(|error| failed(&error))?;
+        }
         self.watcher = Some(watcher);
         Ok(())
     }

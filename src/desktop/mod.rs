@@ -123,6 +123,10 @@ fn receive(message: Message, player: &mut Player, desktop: &mut Desktop, watches
         }
         Message::Clipboard(None) => player.confirm("There is no text on the clipboard"),
         Message::Clipboard(Some(text)) => player.paste(&text, desktop),
-        Message::FileSaved => player.reload(files::open_target(player.target()), desktop),
+        Message::FileSaved => {
+            // The listing may name other files now. If it has gone, the old watch waits for it.
+            let _ = watch(player, desktop);
+            player.reload(files::open_target(player.target()), desktop);
+        }
     }
 }

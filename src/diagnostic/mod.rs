@@ -20,6 +20,8 @@ pub enum Severity {
     Warning,
     /// Nothing is wrong, but typein has made a choice that the user should know of.
     Note,
+    /// It may be a mistake, but is often harmless.
+    Advice,
 }
 
 /// Something that typein has to say about a file or a run. It displays as a compiler's messages do.
@@ -35,6 +37,14 @@ pub struct Diagnostic {
     pub(crate) help: Option<String>,
     pub(crate) remedy: Option<Remedy>,
     pub(crate) notes: Vec<String>,
+    pub(crate) edit: Option<Box<Edit>>,
+}
+
+/// Text to put in place of a span.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    pub span: Range<usize>,
+    pub text: String,
 }
 
 /// A setting that would help. Each front end has its own way to name one, such as an option.
@@ -55,7 +65,7 @@ pub enum Setting {
 impl Diagnostic {
     fn new(severity: Severity, code: &'static str, message: String) -> Self {
         let (source, span, help, remedy) = (None, None, None, None);
-        Self { severity, code, message, source, span, help, remedy, notes: Vec::new() }
+        Self { severity, code, message, source, span, help, remedy, notes: Vec::new(), edit: None }
     }
 
     pub(crate) fn error(code: &'static str, message: impl Into<String>) -> Self {
@@ -74,9 +84,14 @@ impl Diagnostic {
         Self { span: Some(span), ..self }
     }
 
-    /// Gives it the text that its span is in.
+    /// Gives it the text that its span is in. Of a text made of several files, it keeps that file.
     pub(crate) fn in_source(self, source: &Source) -> Self {
-        Self { source: Some(source.clone().into()), ..self }
+        let (file, span) = source.in_file(self.span.clone().unwrap_or_default());
+        let edit = self.edit.and_then(|edit| {
+            let (edited, span) = source.in_file(edit.span.clone());
+            (edited.name == file.name).then(|| Edit { span, text: edit.text }.into())
+        });
+        Self { source: Some(file.clone().into()), span: self.span.map(|_| span), edit, ..self }
     }
 
     pub(crate) fn in_file(self, name: impl fmt::Display) -> Self {
@@ -124,5 +139,11 @@ impl Diagnostic {
     pub fn position(&self) -> Option<Range<(usize, usize)>> {
         let (source, span) = self.source.as_ref().zip(self.span.as_ref())?;
         Some(source.position(span.start)..source.position(span.end))
+    }
+
+    /// The repair, if there is one sure one: what to replace, as in [`Self::position`], and with what.
+    pub fn edit(&self) -> Option<(Range<(usize, usize)>, &str)> {
+        let (source, edit) = self.source.as_ref().zip(self.edit.as_ref())?;
+        Some((source.position(edit.span.start)..source.position(edit.span.end), &edit.text))
     }
 }

@@ -12,6 +12,7 @@ impl fmt::Display for Severity {
             Self::Error => "error",
             Self::Warning => "warning",
             Self::Note => "note",
+            Self::Advice => "advice",
         })
     }
 }
@@ -36,6 +37,7 @@ impl Diagnostic {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
             Severity::Note => Level::NOTE,
+            Severity::Advice => Level::NOTE.with_name("advice"),
         };
         let (Some(source), Some(span)) = (&self.source, &self.span) else {
             return Group::with_title(level.primary_title(self.title()));

@@ -10,13 +10,68 @@ pub struct Source {
     pub name: String,
     pub text: Arc<str>,
     line_starts: Arc<[usize]>,
+    /// Where its text came from, if it was put together from files.
+    pieces: Arc<[Piece]>,
+}
+
+#[derive(PartialEq, Eq)]
+struct Piece {
+    /// Where it is in the whole.
+    start: usize,
+    file: Source,
+    span: Range<usize>,
 }
 
 impl Source {
     pub fn new(name: impl Into<String>, text: String) -> Self {
         let breaks = text.match_indices('\n').map(|(at, _)| at + 1);
         let line_starts = [0].into_iter().chain(breaks).collect();
-        Self { name: name.into(), line_starts, text: text.into() }
+        Self { name: name.into(), line_starts, text: text.into(), pieces: Arc::new([]) }
+    }
+
+    /// One text made of stretches of files, each of which begins a line. The first is the main file's.
+    pub fn spliced(name: &str, stretches: Vec<(Self, Range<usize>)>) -> Self {
+        let (mut text, mut pieces) = (String::new(), Vec::new());
+        for (file, span) in stretches {
+            text.extend((!text.is_empty() && !text.ends_with('\n')).then_some('\n'));
+            let start = text.len();
+            text += &file.text[span.clone()];
+            pieces.push(Piece { start, file, span });
+        }
+        Self { pieces: pieces.into(), ..Self::new(name, text) }
+    }
+
+    /// Whether the files that it names have been looked for.
+    pub fn is_spliced(&self) -> bool {
+        !self.pieces.is_empty()
+    }
+
+    pub fn has_includes(&self) -> bool {
+        self.pieces.len() > 1
+    }
+
+    /// The file that a span begins in, and the span there.
+    pub fn in_file(&self, span: Range<usize>) -> (&Self, Range<usize>) {
+        let after = self.pieces.partition_point(|piece| piece.start <= span.start);
+        let Some(piece) = self.pieces[..after].last() else { return (self, span) };
+        let moved = |at: usize| piece.span.end.min(piece.span.start + at - piece.start);
+        (&piece.file, moved(span.start)..moved(span.end.max(span.start)))
+    }
+
+    pub fn is_included(&self, offset: usize) -> bool {
+        self.in_file(offset..offset).0.name != self.name
+    }
+
+    /// The name of the file that an offset is in, and the line's number there.
+    pub fn file_and_line(&self, offset: usize) -> (&str, usize) {
+        let (file, span) = self.in_file(offset..offset);
+        (&file.name, file.line_of(span.start))
+    }
+
+    /// `line 3 of the file`, or `line 3 of lib.bas` where there are several.
+    pub fn describe_line(&self, offset: usize) -> String {
+        let (name, line) = self.file_and_line(offset);
+        format!("line {line} of {}", if self.has_includes() { name } else { "the file" })
     }
 
     /// Each line, without its end.

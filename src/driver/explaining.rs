@@ -2,7 +2,7 @@
 
 use super::ending::running_place;
 use super::{Driver, Fault};
-use crate::basic::{self, Listing, Place, Program};
+use crate::basic::{self, Listing, Place, Program, Trail};
 use crate::diagnostic::Diagnostic;
 
 impl Driver {
@@ -14,17 +14,39 @@ impl Driver {
     /// A fault, and for a listing the statement that caused it with the values of its variables.
     pub fn explain(&self, fault: &Fault) -> Diagnostic {
         match fault {
-            Fault::Report(report) => (self.listing_with(report.place))
-                .and_then(|listing| basic::explain_report(listing, report, &self.variables()))
-                .unwrap_or_else(|| {
-                    Diagnostic::error("report", fault.to_string()).in_file(&self.origin.name)
-                }),
+            Fault::Report(report) => {
+                let mut error = (self.listing_with(report.place))
+                    .and_then(|listing| basic::explain_report(listing, report, &self.variables()))
+                    .unwrap_or_else(|| {
+                        Diagnostic::error("report", fault.to_string()).in_file(&self.origin.name)
+                    });
+                let is_out_of_data = report.code() == 'E';
+                error.notes.extend(
+                    self.trail_notes(&self.trail, (!is_out_of_data).then_some(report.place)),
+                );
+                error
+            }
             // The reset is wiping memory, so there is no telling whether the line had been changed.
             Fault::Crash(crash) => self.point_at(
                 Diagnostic::error("crash", fault.to_string()),
                 self.origin.listing.as_ref().zip(crash.place),
             ),
         }
+    }
+
+    /// Where a breakpoint has stopped the program, and how it got there.
+    pub fn explain_breakpoint(&self) -> Diagnostic {
+        let place = self.place();
+        let note =
+            Diagnostic::note("break", format!("stopped before line {}", place.line.unwrap_or(0)));
+        let notes = self.trail_notes(&Trail::of(&self.machine), None);
+        self.point_at(Diagnostic { notes, ..note }, self.listing_with(place).map(|it| (it, place)))
+    }
+
+    fn trail_notes(&self, trail: &Trail, failed: Option<Place>) -> Vec<String> {
+        trail.notes(&self.program().unwrap_or_default(), failed, self.model(), |line| {
+            Some(self.listing_with(Place { line: Some(line), statement: 1 })?.row_of(line)?.0)
+        })
     }
 
     /// Adds to an error where the program is, and points it at that statement.

@@ -3,7 +3,9 @@
 use super::activity::State;
 use super::{Driver, Fault, Origin, ScreenText, Stroke, Wait, ending};
 use crate::basic::{Program, Report, Variables};
-use crate::machine::{Exposure, Keys, Mixer, Model, Mouse, Picture, RomFix, Stick};
+use crate::machine::{
+    Exposure, Keys, Mixer, Model, Mouse, Picture, RomFix, Stick, attribute_offset,
+};
 use crate::z80::Cpu;
 
 /// What the input devices are showing the program.
@@ -155,6 +157,11 @@ impl Driver {
     /// The bitmap and attributes on show.
     pub fn screen_bytes(&self) -> &[u8] {
         self.machine.screen()
+    }
+
+    /// The colours of the cell at a row and a column.
+    pub fn attribute(&self, (row, column): (u8, u8)) -> u8 {
+        self.screen_bytes()[attribute_offset(8 * usize::from(row), column.into())]
     }
 
     pub fn screen_text(&self) -> ScreenText {

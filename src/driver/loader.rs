@@ -91,7 +91,8 @@ impl Setup {
         const PROGRAMS_CHECKED: usize = 4;
         let stored = opened.stored_listings(self.read_options(), PROGRAMS_CHECKED);
         let warnings: Vec<_> = stored.flat_map(|listing| listing.notices()).collect();
-        let Opened { name, content, is_packed, mut notices } = opened;
+        let attached_tape = opened.attached_tape();
+        let Opened { name, content, is_packed, mut notices, .. } = opened;
         notices.extend(warnings);
         let is_snapshot = matches!(content, Content::Snapshot(_));
         let mut origin = Origin { name, is_packed, is_snapshot, ..Origin::default() };
@@ -135,6 +136,9 @@ impl Setup {
             .map_err(|it| Error::in_file(&driver.origin.name, damaged(it)))?;
         if let Some(seed) = self.seed.or((!is_snapshot).then_some(0)) {
             driver.seed(seed);
+        }
+        if let Some(tape) = attached_tape {
+            driver.insert_tape(tape.into());
         }
         self.attach(&mut driver.machine, &driver.origin.directives(), &mut notices);
         Ok(Loaded { driver, notices })

@@ -14,13 +14,16 @@ mod polling;
 mod port_reads;
 mod printout;
 mod probes;
+mod profile;
 mod progress;
 mod screen_text;
 mod start;
+mod statements;
 #[cfg(test)]
 mod tests;
 mod timings;
 mod tones;
+mod trace;
 mod typist;
 mod waiting;
 
@@ -34,18 +37,21 @@ pub use inspecting::{InputState, TapeState};
 pub use keys::{Legends, Stroke, chord, chord_of, keys_of, parse_keys, spelt_out, write_chord};
 pub use loader::{Loaded, Origin, Setup};
 pub use printout::Printout;
-pub use probes::{Breakpoints, Probes, Profile};
+pub use probes::{Breakpoints, Probes};
+pub use profile::{Cost, Profile};
 pub use screen_text::ScreenText;
 pub use tones::Tones;
+pub use trace::Trace;
 pub use typist::InputPolicy;
 pub use waiting::{DEFAULT_TIMEOUT, GiveUp, Outcome, when_screen_changes};
 
-use crate::basic::{self, console};
+use crate::basic::{self, Trail, console};
 use crate::machine::{Hook, Hooks, Machine, Stop};
 use activity::Activity;
 use ending::Ending;
 use polling::Site;
 use port_reads::PortReads;
+use statements::Standing;
 use timings::Timings;
 use typist::{Author, Typist};
 
@@ -66,6 +72,9 @@ pub struct Driver {
     after_loading: Option<String>,
     /// A line typed letter by letter was refused, and is still in the editor.
     line_was_refused: bool,
+    standing: Standing,
+    /// As it was when the last report was given. The ROM's editor soon spoils the evidence.
+    trail: Trail,
 }
 
 /// Why [`Driver::run`] returned.
@@ -96,6 +105,8 @@ impl Driver {
             ending,
             after_loading: None,
             line_was_refused: false,
+            standing: Standing::Elsewhere,
+            trail: Trail::default(),
         }
     }
 
@@ -104,6 +115,7 @@ impl Driver {
         if !std::mem::replace(&mut self.is_mid_frame, true) {
             self.begin_frame();
         }
+        self.standing = Standing::Elsewhere;
         let always = [Hook::Report, Hook::LineEntered, Hook::Usr, Hook::Restart, Hook::Reset];
         let polls = Hooks::NONE | Hook::Inkey | Hook::In | Hook::Peek;
         let hooks = probes.hooks(always.into_iter().fold(polls, |hooks, hook| hooks | hook));
@@ -115,6 +127,7 @@ impl Driver {
                 Stop::Hook(hook) => {
                     self.at_hook(hook, probes);
                     if hook == Hook::Statement && probes.breakpoints.stop_statement(&self.machine) {
+                        self.standing = Standing::AtBreakpoint;
                         return Stopped::Breakpoint;
                     }
                 }
@@ -143,6 +156,9 @@ impl Driver {
                 return self.port_reads.at_hook(hook, &mut self.machine);
             }
             Hook::Report | Hook::Usr | Hook::Restart | Hook::Reset => {
+                if hook == Hook::Report {
+                    self.trail = Trail::of(&self.machine);
+                }
                 self.ending.at_hook(hook, &self.machine);
             }
             Hook::KeyWait if console::has_unread_key(&self.machine) => return,

@@ -11,7 +11,7 @@ const TAB: u8 = 23;
 const WIDTH: u8 = 32;
 
 /// Finished lines collect in `screen.text` and `printer.text`, to be drained as they grow.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Printout {
     pub screen: Sheet,
     pub printer: Sheet,
@@ -42,6 +42,17 @@ impl Printout {
             }
             _ => {}
         }
+    }
+
+    /// The screen's text from an offset on, with the lines that are still open.
+    pub fn screen_from(&self, offset: usize) -> String {
+        let Self { screen, lower, .. } = self;
+        let gap = if screen.line.is_empty() || lower.text.len() + lower.line.len() == 0 {
+            ""
+        } else {
+            "\n"
+        };
+        [&screen.text[offset..], &screen.line, gap, &lower.text, &lower.line].concat()
     }
 
     /// Ends the lines that are still open.
@@ -77,7 +88,7 @@ impl Printout {
 
 /// A line that runs past the right margin stays one line. AT begins a new one, unless it only moves
 /// further along the same row.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Sheet {
     pub text: String,
     line: String,

@@ -1,10 +1,9 @@
 //! Ways of watching a run. One that is not asked for costs nothing.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Write;
+use std::collections::BTreeSet;
 
-use super::{Printout, Tones};
-use crate::basic::{self, Place, sysvar};
+use super::{Printout, Profile, Tones, Trace};
+use crate::basic::{Place, sysvar};
 use crate::machine::{Hook, Hooks, Machine, Stop};
 use crate::z80::CrossCheck;
 
@@ -15,8 +14,7 @@ pub struct Probes {
     pub saved: Option<Vec<Vec<u8>>>,
     pub printout: Option<Printout>,
     pub profile: Option<Profile>,
-    /// A line for each statement run, to be drained as it grows.
-    pub trace: Option<String>,
+    pub trace: Option<Trace>,
     pub tones: Option<Tones>,
     pub cross_check: Option<Box<CrossCheck>>,
     /// The first difference that the cross-check could not explain.
@@ -89,18 +87,11 @@ impl Probes {
         if let Some(printout) = &mut self.printout {
             printout.at_hook(hook, machine);
         }
-        if let (Some(profile), Hook::Statement | Hook::Report) = (&mut self.profile, hook) {
-            profile
-                .begin((hook == Hook::Statement).then(|| Place::current(machine)), machine.now());
+        if let Some(profile) = &mut self.profile {
+            profile.at_hook(hook, machine);
         }
-        if let (Some(trace), Hook::Statement) = (&mut self.trace, hook) {
-            let [start, next_line] =
-                [sysvar::CH_ADD, sysvar::NXTLIN].map(|at| machine.peek_word(at));
-            let statement = basic::write_statement(
-                &machine.basic_memory().between(start, next_line.saturating_sub(1)),
-                machine.model(),
-            );
-            let _ = writeln!(trace, "{} {statement}", Place::current(machine));
+        if let Some(trace) = &mut self.trace {
+            trace.at_hook(hook, machine);
         }
     }
 
@@ -113,40 +104,6 @@ impl Probes {
         }
         if let Some(profile) = &mut self.profile {
             profile.charge(machine.now());
-        }
-    }
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct LineCost {
-    /// How often the line was entered.
-    pub count: u64,
-    pub t_states: u64,
-}
-
-#[derive(Clone, Default)]
-pub struct Profile {
-    pub lines: BTreeMap<u16, LineCost>,
-    /// The line being run, and the time up to which it has been charged.
-    current: Option<(u16, u64)>,
-}
-
-impl Profile {
-    fn charge(&mut self, now: u64) {
-        if let Some((line, since)) = &mut self.current {
-            self.lines.entry(*line).or_default().t_states +=
-                now.saturating_sub(std::mem::replace(since, now));
-        }
-    }
-
-    fn begin(&mut self, place: Option<Place>, now: u64) {
-        self.charge(now);
-        let before = self.current.map(|(line, _)| line);
-        self.current = place.and_then(|place| place.line).map(|line| (line, now));
-        if let Some(Place { line: Some(line), statement }) = place
-            && (statement == 1 || before != Some(line))
-        {
-            self.lines.entry(line).or_default().count += 1;
         }
     }
 }

@@ -1,11 +1,15 @@
 //! Files: reading within the size limit, and writing that never leaves half a file.
 
+mod companions;
 mod plan;
 mod read;
+mod watch;
 mod write;
 
+pub use companions::{open_bytes, with_companions};
 pub use plan::Plan;
-pub use read::{open, open_target, read};
+pub use read::{open, open_tape, open_target, read};
+pub use watch::Stamps;
 pub use write::{
     Spool, finish_writing_and_exit, is_stream, rescue, write, write_new, write_result,
     write_with_folders,

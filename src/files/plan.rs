@@ -66,6 +66,11 @@ impl Plan {
         self.inputs.entry(Identity::of(path)).or_default().push(role);
     }
 
+    /// The other files of a listing.
+    pub fn companions(&mut self, paths: &[PathBuf]) {
+        paths.iter().for_each(|path| self.input(path, "one of the listing's files"));
+    }
+
     /// One file may be named twice in the same role, but not in two.
     pub fn output(&mut self, path: &Path, role: &'static str) -> &mut Output {
         let identity = Identity::of(path);

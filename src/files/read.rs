@@ -3,11 +3,14 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::Arc;
 
-use super::reason;
+use super::{open_bytes, reason};
+use crate::diagnostic::Diagnostic;
 use crate::driver::Target;
 use crate::error::{Error, Result};
 use crate::formats::{MOST_BYTES, Opened};
+use crate::machine::tape::Tape;
 
 /// A whole file, within the size limit. `-` is standard input.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
@@ -35,7 +38,12 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 
 /// A listing, tape, snapshot or screen, as its content says.
 pub fn open(path: &Path) -> Result<Opened> {
-    Opened::of_bytes(&path.display().to_string(), &read(path)?)
+    open_bytes(path, &read(path)?)
+}
+
+/// A file that must be a tape, and the notices about it.
+pub fn open_tape(path: &Path) -> Result<(Arc<Tape>, Vec<Diagnostic>)> {
+    open(path)?.into_tape()
 }
 
 pub fn open_target(target: &Target) -> Result<Opened> {

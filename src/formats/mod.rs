@@ -3,17 +3,20 @@
 
 mod archive;
 pub mod bytes;
+mod companions;
 mod detect;
 pub mod gif;
 mod open;
 pub mod plus3dos;
 pub mod png;
 mod programs;
+pub mod screens;
 pub mod snapshot;
 pub mod tape;
 pub mod tokenized;
 pub mod wav;
 
+pub use companions::{Attachment, Folder};
 pub use open::{Content, Opened, text};
 
 /// The most that a tape, a snapshot or an unpacked archive may be.

@@ -1,18 +1,20 @@
 //! Opening a file as what its content says it is. Its name only chooses which complaint to make.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::detect::Format;
 use super::plus3dos::{self, DiskFile};
 use super::snapshot::{Snapshot, SnapshotFormat};
 use super::tape::{TapeFile, TapeFormat};
-use super::{archive, extension, tokenized};
+use super::{Attachment, archive, extension, tokenized};
 use crate::basic::{self, Program};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::error::{Error, Result};
 use crate::machine::SCREEN_SIZE;
+use crate::machine::tape::Tape;
 
-const MOST_TEXT: usize = 1 << 20;
+pub(super) const MOST_TEXT: usize = 1 << 20;
 
 pub enum Content {
     Text(Source),
@@ -31,6 +33,10 @@ pub struct Opened {
     pub is_packed: bool,
     /// What was chosen, or left out, in opening it.
     pub notices: Vec<Diagnostic>,
+    /// What follows a listing on its tape.
+    pub attachments: Vec<Attachment>,
+    /// The other files that were read for a listing.
+    pub companions: Vec<PathBuf>,
 }
 
 /// A listing or a script, in whatever encoding.
@@ -47,7 +53,8 @@ pub fn text(name: &str, bytes: &[u8]) -> Result<Source> {
 
 impl Opened {
     pub fn new(name: &str, content: Content) -> Self {
-        Self { name: name.into(), content, is_packed: false, notices: Vec::new() }
+        let (notices, attachments, companions) = Default::default();
+        Self { name: name.into(), content, is_packed: false, notices, attachments, companions }
     }
 
     pub fn of_bytes(name: &str, bytes: &[u8]) -> Result<Self> {
@@ -55,6 +62,15 @@ impl Opened {
             Some(member) => Ok(Self { is_packed: true, ..member? }),
             None => Self::unpacked(name, bytes),
         }
+    }
+
+    /// The tape that it must be, and the notices about it.
+    pub fn into_tape(self) -> Result<(Arc<Tape>, Vec<Diagnostic>)> {
+        let Content::Tape(file) = self.content else {
+            return Err(Error::in_file(self.name, "it is not a tape"));
+        };
+        let notices = [self.notices, file.faults(&self.name)].concat();
+        Ok((file.tape.into(), notices))
     }
 
     /// Bytes that are not an archive.

@@ -6,6 +6,8 @@ use png::{BitDepth, ColorType, Decoder, Encoder, Transformations};
 
 use crate::machine::{PALETTE, Picture};
 
+pub const MAGIC: &[u8] = b"\x89PNG\r\n\x1A\n";
+
 pub fn write(picture: &Picture) -> Vec<u8> {
     write_rgb(&picture.rgb())
 }
@@ -24,18 +26,32 @@ pub fn write_rgb(rgb: &[u8]) -> Vec<u8> {
 /// Any PNG of the right size, each pixel as the nearest of the Spectrum's colours, so that it does not
 /// matter which program's palette drew it.
 pub fn read(file: &[u8]) -> Result<Picture, String> {
+    let size = (Picture::WIDTH, Picture::HEIGHT);
+    let (_, pixels) = read_colours(file, &[size], "a screen with its border is 320x240")?;
+    let mut picture = Picture::blank();
+    picture.pixels.copy_from_slice(&pixels);
+    Ok(picture)
+}
+
+/// The width and the pixels of a PNG that has one of `sizes`. `rule` says those in words.
+pub fn read_colours(
+    file: &[u8],
+    sizes: &[(usize, usize)],
+    rule: &str,
+) -> Result<(usize, Vec<u8>), String> {
     let not_png = |error| format!("it is not a PNG that can be read: {error}");
     let mut decoder = Decoder::new(Cursor::new(file));
     decoder.set_transformations(Transformations::normalize_to_color8());
     let mut reader = decoder.read_info().map_err(not_png)?;
     let (width, height) = reader.info().size();
-    if (width as usize, height as usize) != (Picture::WIDTH, Picture::HEIGHT) {
-        return Err(format!("it is {width}x{height}, and a screen with its border is 320x240"));
+    let (width, height) = (width as usize, height as usize);
+    if !sizes.contains(&(width, height)) {
+        return Err(format!("it is {width}x{height}, and {rule}"));
     }
-    let mut samples = vec![0; Picture::WIDTH * Picture::HEIGHT * 4];
+    let mut samples = vec![0; width * height * 4];
     let channels = reader.next_frame(&mut samples).map_err(not_png)?.color_type.samples();
-    let mut picture = Picture::blank();
-    for (pixel, sample) in picture.pixels.iter_mut().zip(samples.chunks(channels)) {
+    let mut pixels = vec![0; width * height];
+    for (pixel, sample) in pixels.iter_mut().zip(samples.chunks(channels)) {
         let rgb = if channels < 3 { [sample[0]; 3] } else { [sample[0], sample[1], sample[2]] };
         let distance = |colour: &u8| -> u32 {
             PALETTE[usize::from(*colour)]
@@ -46,5 +62,5 @@ pub fn read(file: &[u8]) -> Result<Picture, String> {
         };
         *pixel = (0..16).min_by_key(distance).unwrap_or(0);
     }
-    Ok(picture)
+    Ok((width, pixels))
 }

@@ -1,36 +1,44 @@
-//! Which lines of each listing the tests ran.
+//! Which lines of each program the tests ran.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
 use std::path::Path;
 
 use super::Finished;
+use crate::basic::{Listing, ReadOptions};
 use crate::diagnostic::Diagnostic;
 use crate::driver::{Origin, Target};
 use crate::files;
 
+/// Of one tape.
+const MOST_PROGRAMS: usize = 100;
+
 #[derive(Default)]
 pub struct Coverage {
-    /// By the listing's name.
-    listings: BTreeMap<String, Covered>,
-    /// The name for each program, however a script spells its path.
-    names: HashMap<Target, String>,
+    /// By name. A file that several programs include is here once.
+    files: BTreeMap<String, Covered>,
+    /// The name and the programs of each thing that is loaded, however a script spells its path.
+    loaded: HashMap<Target, (String, Vec<Program>)>,
     /// What is missing from the report, or doubtful in it, and why.
     gaps: Vec<Diagnostic>,
 }
 
 struct Covered {
-    lines: Vec<Line>,
-    /// A program that reads lcov can open it.
-    is_plain_file: bool,
+    /// The executable lines of a listing by their rows, or of a stored program by their numbers.
+    lines: BTreeMap<usize, Line>,
+    is_in_lcov: bool,
 }
 
-/// An executable line.
 struct Line {
-    number: u16,
-    in_file: usize,
     text: String,
     count: u64,
+}
+
+struct Program {
+    /// In bytes. The programs of a tape are told apart by it.
+    size: usize,
+    /// For each BASIC line, its file and its place there.
+    places: HashMap<u16, (String, usize)>,
 }
 
 fn identity(target: &Target) -> Target {
@@ -42,46 +50,83 @@ fn identity(target: &Target) -> Target {
 
 impl Coverage {
     pub(super) fn add_program(&mut self, target: &Target, origin: &Origin) {
-        let name = match target {
-            Target::File(path) if !origin.is_packed => {
-                files::relative(path, Path::new("")).display().to_string()
-            }
-            _ => origin.name.clone(),
-        };
-        if self.names.insert(identity(target), name.clone()).is_some() {
+        if self.loaded.contains_key(&identity(target)) {
             return;
         }
-        let Some(listing) = &origin.listing else {
-            return self.add_gap(&name, "it has no coverage, because it is not a listing");
-        };
         let why_not_in_lcov = match target {
             Target::Game(_) => Some("it is built in"),
             _ if origin.is_packed => Some("it is inside an archive"),
-            _ => name.contains('\n').then_some("its name has a line break"),
+            _ => origin.name.contains('\n').then_some("its name has a line break"),
         };
-        if let Some(why) = why_not_in_lcov {
+        let is_on_disk = matches!(target, Target::File(_)) && !origin.is_packed;
+        let shown = |name: &str| match is_on_disk {
+            true => files::relative(name.as_ref(), Path::new("")).display().to_string(),
+            false => name.into(),
+        };
+        let (name, is_in_lcov) = (shown(&origin.name), why_not_in_lcov.is_none());
+        let programs: Vec<_> = match (&origin.listing, files::open_target(target)) {
+            (Some(listing), _) => vec![self.add_lines(listing, is_in_lcov, |start, _| {
+                let (file, row) = listing.source.file_and_line(start);
+                (shown(file), row)
+            })],
+            (None, Ok(opened)) => {
+                let stored = opened.stored_listings(ReadOptions::default(), MOST_PROGRAMS);
+                let add = |listing: Listing| {
+                    let name = listing.source.name.replacen(&origin.name, &name, 1);
+                    self.add_lines(&listing, is_in_lcov, |_, number| (name.clone(), number.into()))
+                };
+                stored.map(add).collect()
+            }
+            (None, Err(_)) => Vec::new(),
+        };
+        if programs.is_empty() {
+            self.add_gap(&name, "it has no coverage, because there is no BASIC program in it");
+        } else if let Some(why) = why_not_in_lcov {
             self.add_gap(&name, &format!("it is left out of the lcov file, because {why}"));
         }
-        let source = &listing.source;
-        let lines = listing.lines.iter().filter(|line| line.is_executable()).map(|line| {
-            let in_file = source.line_of(line.start);
-            Line {
-                number: line.number,
-                in_file,
-                text: source.text[source.line(in_file)].trim().into(),
-                count: 0,
-            }
-        });
-        let mut lines: Vec<_> = lines.collect();
-        lines.sort_by_key(|line| line.in_file);
-        self.listings.insert(name, Covered { lines, is_plain_file: why_not_in_lcov.is_none() });
+        self.loaded.insert(identity(target), (name, programs));
+    }
+
+    /// `place_of` is given a line's offset in the source, and its number.
+    fn add_lines(
+        &mut self,
+        listing: &Listing,
+        is_in_lcov: bool,
+        place_of: impl Fn(usize, u16) -> (String, usize),
+    ) -> Program {
+        let (source, mut places) = (&listing.source, HashMap::new());
+        for line in listing.lines.iter().filter(|line| line.is_executable()) {
+            let (name, place) = place_of(line.start, line.number);
+            let text = source.text[source.line(source.line_of(line.start))].trim().into();
+            let file = self.files.entry(name.clone());
+            let file = file.or_insert(Covered { lines: BTreeMap::new(), is_in_lcov });
+            file.lines.entry(place).or_insert(Line { text, count: 0 });
+            places.insert(line.number, (name, place));
+        }
+        Program { size: listing.program.bytes.len(), places }
     }
 
     pub(super) fn add_run(&mut self, target: Option<&Target>, run: &Finished) {
         let (Some(target), Some(profile)) = (target, &run.profile) else { return };
-        let Some(name) = self.names.get(&identity(target)).cloned() else { return };
-        for line in self.listings.get_mut(&name).into_iter().flat_map(|it| &mut it.lines) {
-            line.count += profile.lines.get(&line.number).map_or(0, |cost| cost.count);
+        let Some((name, programs)) = self.loaded.get(&identity(target)) else { return };
+        let mut has_strays = false;
+        for (&(size, number), count) in &profile.entries {
+            let candidates: Vec<_> =
+                programs.iter().filter(|it| programs.len() == 1 || it.size == size).collect();
+            let [program] = candidates[..] else {
+                has_strays = true;
+                continue;
+            };
+            let line = program.places.get(&number);
+            if let Some(line) =
+                line.and_then(|(file, place)| self.files.get_mut(file)?.lines.get_mut(place))
+            {
+                line.count += count;
+            }
+        }
+        let name = name.clone();
+        if has_strays {
+            self.add_gap(&name, "some lines that ran are not counted, because it is not known which of its programs they are in");
         }
         if run.has_other_program {
             let message = "a test loaded or typed other lines over it, and those are counted as \
@@ -103,31 +148,34 @@ impl Coverage {
 
     pub fn lcov(&self) -> String {
         let mut text = String::new();
-        for (name, Covered { lines, .. }) in self.listings.iter().filter(|it| it.1.is_plain_file) {
+        for (name, file) in self.files.iter().filter(|it| it.1.is_in_lcov) {
             let _ = writeln!(text, "TN:\nSF:{name}");
-            for line in lines {
-                let _ = writeln!(text, "DA:{},{}", line.in_file, line.count);
+            for (place, line) in &file.lines {
+                let _ = writeln!(text, "DA:{place},{}", line.count);
             }
-            let _ = writeln!(text, "LF:{}\nLH:{}\nend_of_record", lines.len(), run_count(lines));
+            let _ =
+                writeln!(text, "LF:{}\nLH:{}\nend_of_record", file.lines.len(), file.run_count());
         }
         text
     }
 
-    /// Each listing's share, and its lines that never ran.
+    /// Each file's share, and its lines that never ran.
     pub fn summary(&self) -> String {
         let mut text = String::new();
-        for (name, Covered { lines, .. }) in &self.listings {
-            let (run, all) = (run_count(lines), lines.len());
-            let percent = (100 * run).checked_div(all).unwrap_or(100);
-            let _ = writeln!(text, "coverage of {name}: {run} of {all} lines, {percent}%");
-            for line in lines.iter().filter(|line| line.count == 0) {
-                let _ = writeln!(text, "  never run: {name}:{}: {}", line.in_file, line.text);
+        for (name, file) in &self.files {
+            let (run, all) = (file.run_count(), file.lines.len());
+            let _ =
+                writeln!(text, "coverage of {name}: {run} of {all} lines, {}%", 100 * run / all);
+            for (place, line) in file.lines.iter().filter(|(_, line)| line.count == 0) {
+                let _ = writeln!(text, "  never run: {name}:{place}: {}", line.text);
             }
         }
         text
     }
 }
 
-fn run_count(lines: &[Line]) -> usize {
-    lines.iter().filter(|line| line.count > 0).count()
+impl Covered {
+    fn run_count(&self) -> usize {
+        self.lines.values().filter(|line| line.count > 0).count()
+    }
 }

@@ -3,9 +3,10 @@
 use std::fmt;
 use std::ops::Range;
 
+use super::runner::Run;
 use super::screens::Mismatch;
 use crate::diagnostic::{Diagnostic, Source};
-use crate::driver::{Driver, ScreenText};
+use crate::driver::Driver;
 
 pub type Passed = Result<(), Failure>;
 
@@ -28,7 +29,8 @@ impl Failure {
     }
 
     /// `span` is the step's place in `script`.
-    pub fn explain(&self, driver: &Driver, span: Range<usize>, script: &Source) -> Account {
+    pub fn explain(&self, run: &Run, span: Range<usize>, script: &Source) -> Account {
+        let driver = &run.driver;
         let compared = self.expected_and_actual.iter().flat_map(|(expected, actual)| {
             [format!("expected: {expected}"), format!("  actual: {actual}")]
         });
@@ -37,14 +39,19 @@ impl Failure {
         notes.extend(fault.is_none().then(|| running_line(driver)));
         let step = Diagnostic { notes, ..Diagnostic::error("test", &self.message) };
         let diagnostics = [step.at(span).in_source(script)].into_iter().chain(fault).collect();
-        Account { diagnostics, screen: driver.screen_text().into() }
+        let screen = driver.screen_text().to_string();
+        let earlier =
+            run.began.as_ref().map(|(it, frame)| (it.to_string(), driver.frames() - frame));
+        Account { diagnostics, earlier: earlier.filter(|it| it.0 != screen), screen }
     }
 }
 
 /// The script's line, what was expected and found, the BASIC line, and the screen.
 pub struct Account {
     diagnostics: Vec<Diagnostic>,
-    screen: Box<ScreenText>,
+    screen: String,
+    /// The screen when the step began, if that was another, and how many frames earlier.
+    earlier: Option<(String, u64)>,
 }
 
 impl Account {
@@ -60,21 +67,29 @@ impl Account {
 impl fmt::Display for Account {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.diagnostics.iter().try_for_each(|diagnostic| writeln!(f, "{diagnostic}"))?;
-        let edge = format!("   +{}+", "-".repeat(32));
-        writeln!(f, "{edge}")?;
-        for (row, line) in self.screen.to_string().lines().enumerate() {
-            writeln!(f, "{row:2} |{line:32}|")?;
+        if let Some((earlier, frames)) = &self.earlier {
+            writeln!(f, "when the step began:")?;
+            write_screen(f, earlier)?;
+            writeln!(f, "when it failed, {frames} frames later:")?;
         }
-        writeln!(f, "{edge}")
+        write_screen(f, &self.screen)
     }
 }
 
+fn write_screen(f: &mut fmt::Formatter, screen: &str) -> fmt::Result {
+    let edge = format!("   +{}+", "-".repeat(32));
+    writeln!(f, "{edge}")?;
+    for (row, line) in screen.lines().enumerate() {
+        writeln!(f, "{row:2} |{line:32}|")?;
+    }
+    writeln!(f, "{edge}")
+}
+
 fn running_line(driver: &Driver) -> String {
-    let place = driver.place();
-    let source = driver.origin().listing.as_ref().and_then(|listing| {
-        let (source, (line, _)) = (&listing.source, listing.statement(place)?);
-        let line = source.line_of(line.start);
-        Some(format!(" ({}:{line}): {}", source.name, source.text[source.line(line)].trim()))
-    });
-    format!("BASIC was at {place}{}", source.unwrap_or_default())
+    let (place, listing) = (driver.place(), driver.origin().listing.as_ref());
+    let row = listing.zip(place.line).and_then(|(listing, line)| listing.row_of(line));
+    format!(
+        "BASIC was at {place}{}",
+        row.map(|(row, text)| format!(" ({row}): {text}")).unwrap_or_default()
+    )
 }

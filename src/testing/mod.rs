@@ -1,5 +1,6 @@
 //! The `.zxt` script language and its runner.
 
+mod comparison;
 mod coverage;
 mod failure;
 pub mod junit;

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 use super::failure::{Account, Failure};
-use super::runner::{Mode, Run};
+use super::runner::{LateScreen, Mode, Run};
 use super::screens::Mismatch;
 use super::script::{Script, Step, Test};
 use crate::driver::Profile;
@@ -31,6 +31,7 @@ pub struct Finished {
     /// The screen that made it fail.
     pub(super) rejected: Option<Box<Mismatch>>,
     pub(super) accepted: Vec<Mismatch>,
+    pub(super) late_screens: Vec<LateScreen>,
 }
 
 /// A machine after a script's shared steps, or after the one of them that failed.
@@ -60,11 +61,12 @@ impl<'a> Job<'a> {
             name: test.name.clone(),
             time: started.elapsed(),
             failure: (failure.as_ref())
-                .map(|(span, failure)| failure.explain(&run.driver, span.clone(), &script.source)),
+                .map(|(span, failure)| failure.explain(&run, span.clone(), &script.source)),
             has_other_program: run.probes.profile.is_some() && run.driver.has_other_program(),
             profile: run.probes.profile,
             rejected: failure.and_then(|(_, failure)| failure.screen),
             accepted: run.accepted,
+            late_screens: run.late_screens,
         }
     }
 }

@@ -4,22 +4,25 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 
-use super::script::{Act, Cell, Expectation, ScreenFile, Script, Settings, Step, Test, Verb};
+use super::comparison::Comparison;
+use super::script::{Act, Cell, Expectation, ScreenFile, Script, Settings, Step, Test, Verb, When};
 use super::words::{Parsed, Words};
 use crate::basic::{Value, Variables, charset};
 use crate::diagnostic::{Diagnostic, Source};
-use crate::driver::{Game, ScreenFormat, Stroke, Target, chord, parse_keys, spelt_out};
+use crate::driver::{Game, GiveUp, ScreenFormat, Stroke, Target, chord, parse_keys, spelt_out};
 use crate::error::Error;
 use crate::machine::{Joystick, Model, Mouse, RomFix, Stick};
 
 const SETTINGS: [&str; 8] =
     ["load", "game", "seed", "machine", "rom-fix", "timeout", "mouse", "joystick"];
-const STEPS: [&str; 11] = [
+const STEPS: [&str; 13] = [
     "keys",
     "command",
     "hold",
     "click",
     "poke",
+    "set",
+    "tape",
     "type",
     "pointer",
     "stick",
@@ -38,6 +41,7 @@ pub fn parse(source: Source, folder: &Path) -> (Script, Result<(), Error>) {
         tests: Vec::new(),
         names: HashSet::new(),
         loads: Vec::new(),
+        tapes: Vec::new(),
     };
     let mut mistakes: Vec<_> =
         source.lines().filter_map(|span| parser.line(&source, span).err()).collect();
@@ -57,8 +61,12 @@ pub fn parse(source: Source, folder: &Path) -> (Script, Result<(), Error>) {
     }
     let mistakes = mistakes.into_iter().map(|mistake| Err(mistake.in_source(&source).into()));
     let soundness = Error::gather(mistakes);
-    let Parser { shared, tests, loads, .. } = parser;
-    (Script { source, shared, tests, loads }, soundness)
+    let Parser { shared, mut tests, loads, tapes, .. } = parser;
+    let mut steps = shared.iter().chain(tests.iter().flat_map(|test| &test.steps));
+    let keeps_transcript =
+        steps.any(|step| matches!(step.verb, Verb::Expect(Expectation::Transcript(_), _)));
+    tests.iter_mut().for_each(|test| test.settings.keeps_transcript = keeps_transcript);
+    (Script { source, shared, tests, loads, tapes }, soundness)
 }
 
 struct Parser<'a> {
@@ -68,6 +76,7 @@ struct Parser<'a> {
     tests: Vec<Test>,
     names: HashSet<String>,
     loads: Vec<(Target, Range<usize>)>,
+    tapes: Vec<(PathBuf, Range<usize>)>,
 }
 
 impl Parser<'_> {
@@ -91,6 +100,8 @@ impl Parser<'_> {
             if !self.names.insert(name?) {
                 return Err(words.error("another test has this name"));
             }
+        } else if first == "tape" && self.shared.is_empty() && self.block().1.is_empty() {
+            self.block().0.tape = Some(self.tape(words)?);
         } else if SETTINGS.contains(&first) {
             if !self.block().1.is_empty() {
                 return Err(
@@ -143,15 +154,22 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn verb(&self, name: &str, words: &mut Words) -> Parsed<Verb> {
+    fn verb(&mut self, name: &str, words: &mut Words) -> Parsed<Verb> {
         Ok(match name {
             "wait" if words.accept("idle") => Verb::WaitIdle,
             "wait" if words.accept("text") => Verb::WaitText(wanted_text(words)?),
+            "wait" if words.accept("line") => {
+                let name = words.word().parse();
+                Verb::WaitLine(words.checked(name)?)
+            }
             "wait" => Verb::WaitFrames(words.frames().map_err(|error| {
-                error.with_help("one can `wait idle`, `wait text \"Go\"` or `wait 50 frames`")
+                error.with_help(
+                    "one can `wait idle`, `wait text \"Go\"`, `wait line 70` or `wait 50 frames`",
+                )
             })?),
-            "expect" => Verb::Expect(self.expectation(words)?),
-            "screenshot" => Verb::Screenshot(self.screen_file(words)?),
+            "expect" => Verb::Expect(self.expectation(words)?, when(words)?),
+            "screenshot" => Verb::Screenshot(self.screen_file(words)?, now_or_eventually(words)),
+            "tape" => Verb::Act(Act::Tape(self.tape(words)?)),
             _ => Verb::Act(act(name, words)?),
         })
     }
@@ -159,22 +177,30 @@ impl Parser<'_> {
     fn expectation(&self, words: &mut Words) -> Parsed<Expectation> {
         let place =
             |words: &mut Words| words.accept("at").then(|| words.pair(LAST_CELL)).transpose();
-        Ok(match words.choice(&["text", "no", "screen", "var", "peek", "report", "beep"])? {
+        let kinds = ["text", "no", "screen", "var", "peek", "attr", "report", "beep", "transcript"];
+        Ok(match words.choice(&kinds)? {
             "text" => Expectation::Text { text: wanted_text(words)?, at: place(words)? },
-            "no" => {
-                words.require("text")?;
-                Expectation::NoText { text: wanted_text(words)?, at: place(words)? }
-            }
+            "no" => match words.choice(&["text", "beep"])? {
+                "text" => Expectation::NoText { text: wanted_text(words)?, at: place(words)? },
+                _ => Expectation::NoBeep,
+            },
             "screen" => Expectation::Screen(self.screen_file(words)?),
-            "var" => variable(words)?,
-            "peek" => {
-                let address = words.number(0..=u16::MAX)?;
-                words.require("=")?;
-                Expectation::Peek(address, words.number(0..=u8::MAX)?)
+            "var" => {
+                let (reference, comparison) = variable(words, &Comparison::RELATIONS)?;
+                Expectation::Variable(reference, comparison)
             }
+            "peek" => Expectation::Peek(words.number(0..=u16::MAX)?, byte_comparison(words)?),
+            "attr" => Expectation::Attribute(words.pair(LAST_CELL)?, byte_comparison(words)?),
+            "transcript" => Expectation::Transcript(wanted_text(words)?),
             "report" => Expectation::Report(wanted_text(words)?),
             _ => Expectation::Beep(words.quantity("hz")?),
         })
+    }
+
+    fn tape(&mut self, words: &mut Words) -> Parsed<PathBuf> {
+        let path = self.path(words)?;
+        self.tapes.push((path.clone(), words.last.clone()));
+        Ok(path)
     }
 
     /// A script written on Windows runs everywhere.
@@ -199,17 +225,42 @@ fn wanted_text(words: &mut Words) -> Parsed<String> {
     }
 }
 
-fn variable(words: &mut Words) -> Parsed<Expectation> {
-    let reference = words.until_equals();
+fn now_or_eventually(words: &mut Words) -> When {
+    if words.accept("now") { When::Now } else { When::Eventually(GiveUp::WhenIdle) }
+}
+
+fn when(words: &mut Words) -> Parsed<When> {
+    Ok(if words.accept("within") {
+        When::Within(words.frames()?)
+    } else {
+        now_or_eventually(words)
+    })
+}
+
+fn relation(words: &mut Words, allowed: &[&'static str]) -> Parsed<&'static str> {
+    allowed.iter().copied().find(|relation| words.accept(relation)).ok_or_else(|| {
+        words.word();
+        let error = words.error("expected `=` here");
+        if allowed.len() > 1 { error.with_help("or one of <, <=, >, >= and <>") } else { error }
+    })
+}
+
+fn byte_comparison(words: &mut Words) -> Parsed<Comparison> {
+    let relation = relation(words, &Comparison::RELATIONS)?;
+    Ok(Comparison { relation, value: Value::Number(words.number(0..=u8::MAX)?.into()) })
+}
+
+fn variable(words: &mut Words, relations: &[&'static str]) -> Parsed<(String, Comparison)> {
+    let reference = words.until_relation();
     let (name, _) = words.checked(Variables::parse_reference(reference))?;
-    words.require("=")?;
+    let relation = relation(words, relations)?;
     let value = if name.ends_with('$') {
         Value::Text(words.string()?)
     } else {
         let number = words.word().parse().ok().filter(|number: &f64| number.is_finite());
         Value::Number(number.ok_or_else(|| words.error("expected a number here"))?)
     };
-    Ok(Expectation::Variable(reference.into(), value))
+    Ok((reference.into(), Comparison { relation, value }))
 }
 
 fn act(name: &str, words: &mut Words) -> Parsed<Act> {
@@ -222,6 +273,11 @@ fn act(name: &str, words: &mut Words) -> Parsed<Act> {
             let address = words.number(0x4000..=u16::MAX)?;
             words.require(",")?;
             Act::Poke(address, words.number(0..=u8::MAX)?)
+        }
+        "set" => {
+            words.require("var")?;
+            let (reference, Comparison { value, .. }) = variable(words, &["="])?;
+            Act::SetVariable(reference, value)
         }
         "type" => Act::Type(words.number(0..=u8::MAX)?),
         "pointer" => {

@@ -3,9 +3,10 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use crate::basic::Value;
+use super::comparison::Comparison;
+use crate::basic::{LineName, Value};
 use crate::diagnostic::Source;
-use crate::driver::{ScreenFormat, Setup, Stroke, Target};
+use crate::driver::{GiveUp, ScreenFormat, Setup, Stroke, Target};
 use crate::machine::{Joystick, Keys, Model, Mouse, RomFix, Stick};
 
 pub struct Script {
@@ -15,6 +16,8 @@ pub struct Script {
     pub tests: Vec<Test>,
     /// Each program that it names, and where.
     pub loads: Vec<(Target, Range<usize>)>,
+    /// The same for its tapes.
+    pub tapes: Vec<(PathBuf, Range<usize>)>,
 }
 
 pub struct Test {
@@ -38,6 +41,9 @@ pub struct Settings {
     pub mouse: bool,
     pub joystick: Option<Joystick>,
     pub timeout_milliseconds: Option<u64>,
+    pub tape: Option<PathBuf>,
+    /// Some step of the script looks at the transcript.
+    pub keeps_transcript: bool,
 }
 
 impl Settings {
@@ -53,9 +59,16 @@ pub struct Step {
 }
 
 impl Step {
+    pub fn screenshot(&self) -> Option<&Path> {
+        match &self.verb {
+            Verb::Screenshot(file, _) => Some(&file.path),
+            _ => None,
+        }
+    }
+
     pub fn expected_screen(&self) -> Option<&Path> {
         match &self.verb {
-            Verb::Expect(Expectation::Screen(file)) => Some(&file.path),
+            Verb::Expect(Expectation::Screen(file), _) => Some(&file.path),
             _ => None,
         }
     }
@@ -66,8 +79,18 @@ pub enum Verb {
     WaitIdle,
     WaitText(String),
     WaitFrames(u64),
-    Expect(Expectation),
-    Screenshot(ScreenFile),
+    WaitLine(LineName),
+    Expect(Expectation, When),
+    Screenshot(ScreenFile, When),
+}
+
+/// How long the program may run on before a step's condition must hold.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum When {
+    Now,
+    /// So many frames.
+    Within(u64),
+    Eventually(GiveUp),
 }
 
 pub enum Act {
@@ -76,6 +99,8 @@ pub enum Act {
     Hold(Keys, u64),
     Click(Cell),
     Poke(u16, u8),
+    SetVariable(String, Value),
+    Tape(PathBuf),
     // These three take no time and wait for nothing. Recordings are made of them.
     Type(u8),
     Pointer(Mouse),
@@ -86,10 +111,13 @@ pub enum Expectation {
     Text { text: String, at: Option<Cell> },
     NoText { text: String, at: Option<Cell> },
     Screen(ScreenFile),
-    Variable(String, Value),
-    Peek(u16, u8),
+    Variable(String, Comparison),
+    Peek(u16, Comparison),
+    Attribute(Cell, Comparison),
     Report(String),
     Beep(f64),
+    NoBeep,
+    Transcript(String),
 }
 
 /// A row and a column.

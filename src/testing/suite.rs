@@ -11,7 +11,7 @@ use super::parallel::{self, Finished, Job};
 use super::parser::parse;
 use super::runner::{Mode, Run};
 use super::screens::leftovers;
-use super::script::{Script, Verb};
+use super::script::{Script, Step};
 use super::update;
 use crate::diagnostic::Diagnostic;
 use crate::driver::Target;
@@ -34,6 +34,8 @@ pub struct Suite {
 pub struct Summary {
     /// The screens that were accepted.
     pub updated: Vec<PathBuf>,
+    /// About screens that were accepted or saved.
+    pub notices: Vec<Diagnostic>,
     pub coverage: Option<Coverage>,
 }
 
@@ -79,6 +81,16 @@ impl Suite {
     }
 
     fn try_programs(&mut self, script: &Script) -> Result<()> {
+        let unloadable = |error: Error, span| {
+            let pointer = Diagnostic::error("script", "this cannot be loaded");
+            let pointer = Diagnostic { span, ..pointer }.in_source(&script.source);
+            Error::new(error.kind(), [&[pointer], error.diagnostics()].concat())
+        };
+        for (path, span) in &script.tapes {
+            let (_, notices) =
+                files::open_tape(path).map_err(|it| unloadable(it, Some(span.clone())))?;
+            add_new(&mut self.notices, notices);
+        }
         let mut tried = HashSet::new();
         for settings in script.tests.iter().filter(|it| it.is_selected).map(|it| &it.settings) {
             let Some(target) = &settings.target else { continue };
@@ -87,15 +99,12 @@ impl Suite {
             }
             let (run, notices) = Run::start(settings, Mode::default()).map_err(|error| {
                 let span = script.loads.iter().find(|it| it.0 == *target).map(|it| it.1.clone());
-                let pointer = Diagnostic::error("script", "this cannot be loaded");
-                let pointer = Diagnostic { span, ..pointer }.in_source(&script.source);
-                Error::new(error.kind(), [&[pointer], error.diagnostics()].concat())
+                unloadable(error, span)
             })?;
-            for notice in notices.into_iter().filter(|notice| notice.file().is_some()) {
-                if !self.notices.contains(&notice) {
-                    self.notices.push(notice);
-                }
-            }
+            add_new(
+                &mut self.notices,
+                notices.into_iter().filter(|notice| notice.file().is_some()),
+            );
             self.coverage.add_program(target, run.driver.origin());
         }
         Ok(())
@@ -106,21 +115,40 @@ impl Suite {
         &self.notices
     }
 
+    /// The files of every program and tape that a script names.
+    fn programs(&self) -> impl Iterator<Item = PathBuf> {
+        let targets = self.scripts.iter().flat_map(|script| &script.loads);
+        let loaded = targets.flat_map(|(target, _)| match target {
+            Target::File(path) => files::with_companions(path),
+            Target::Game(_) => Vec::new(),
+        });
+        loaded.chain(self.scripts.iter().flat_map(|it| &it.tapes).map(|(path, _)| path.clone()))
+    }
+
+    /// The files whose change could change the results. Screens that the run itself writes are left out.
+    pub fn inputs(&self, updates: bool) -> Vec<PathBuf> {
+        let steps = || jobs(&self.scripts).flat_map(Job::steps);
+        let taken: HashSet<_> = steps().filter_map(Step::screenshot).collect();
+        let expected =
+            steps().filter_map(Step::expected_screen).filter(|it| !updates && !taken.contains(it));
+        let expected: HashSet<_> = expected.map(PathBuf::from).collect();
+        self.paths.iter().cloned().chain(self.programs()).chain(expected).collect()
+    }
+
+    /// The scripts that are in these places now.
+    pub fn scripts_in(places: &[PathBuf]) -> Vec<PathBuf> {
+        places.iter().flat_map(|place| find_scripts(place)).flatten().collect()
+    }
+
     /// Tests that the filter leaves out write nothing, but what they read must still be spared.
     pub fn add_files(&self, plan: &mut Plan, updates: bool) {
         self.paths.iter().for_each(|path| plan.input(path, "a test script"));
-        for (target, _) in self.scripts.iter().flat_map(|script| &script.loads) {
-            if let Target::File(path) = target {
-                plan.input(path, "a program that a test loads");
-            }
-        }
+        self.programs().for_each(|path| plan.input(&path, "a program that a test loads"));
         let (mut expected, mut screenshots) = (HashMap::new(), HashSet::new());
         for job in jobs(&self.scripts) {
             let mut taken = Vec::new();
             for step in job.steps() {
-                if let Verb::Screenshot(file) = &step.verb {
-                    taken.push(file.path.as_path());
-                }
+                taken.extend(step.screenshot());
                 // A test may take a screenshot in order to compare a later screen with it.
                 if let Some(path) = step.expected_screen().filter(|path| !taken.contains(path)) {
                     *expected.entry(path).or_default() |= job.test.is_selected;
@@ -161,12 +189,17 @@ impl Suite {
             updated.push(files::relative(path, Path::new("")));
         }
 
-        let mut left_behind = HashSet::new();
+        let (mut left_behind, mut notices) = (HashSet::new(), Vec::new());
+        add_new(&mut notices, update.iter().flat_map(|update| update.notices.clone()));
         parallel::run(
             &selected,
             &Mode { measures_coverage, ..Mode::default() },
             |job, mut done| {
                 coverage.add_run(job.test.settings.target.as_ref(), &done);
+                add_new(
+                    &mut notices,
+                    done.late_screens.iter().map(|it| it.notice(&job.script.source)),
+                );
                 if let (Some(mismatch), Some(account)) = (done.rejected.take(), &mut done.failure) {
                     let withheld = update.as_ref().map(|update| &update.withheld);
                     if withheld.is_some_and(|it| it.contains(&files::resolved(&mismatch.path))) {
@@ -193,7 +226,16 @@ impl Suite {
                 let _ = fs::remove_file(stale);
             }
         }
-        Ok(Summary { updated, coverage: measures_coverage.then_some(coverage) })
+        Ok(Summary { updated, notices, coverage: measures_coverage.then_some(coverage) })
+    }
+}
+
+/// Tests that share steps or programs would each give the same notice.
+fn add_new(notices: &mut Vec<Diagnostic>, more: impl IntoIterator<Item = Diagnostic>) {
+    for notice in more {
+        if !notices.contains(&notice) {
+            notices.push(notice);
+        }
     }
 }
 

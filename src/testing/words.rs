@@ -46,7 +46,8 @@ impl<'a> Words<'a> {
     /// Empty if there is none.
     pub fn word(&mut self) -> &'a str {
         self.take(|rest| {
-            rest.find(|it: char| it.is_whitespace() || "\"“,=#".contains(it)).unwrap_or(rest.len())
+            rest.find(|it: char| it.is_whitespace() || "\"“,=<>#".contains(it))
+                .unwrap_or(rest.len())
         })
     }
 
@@ -55,7 +56,7 @@ impl<'a> Words<'a> {
         let (rest, last) = (self.rest, self.last.clone());
         let is_symbol = !wanted.starts_with(char::is_alphabetic);
         let taken = if is_symbol {
-            self.take(|rest| usize::from(rest.starts_with(wanted)))
+            self.take(|rest| if rest.starts_with(wanted) { wanted.len() } else { 0 })
         } else {
             self.word()
         };
@@ -90,8 +91,8 @@ impl<'a> Words<'a> {
         })
     }
 
-    pub fn until_equals(&mut self) -> &'a str {
-        self.take(|rest| rest[..rest.find('=').unwrap_or(rest.len())].trim_end().len())
+    pub fn until_relation(&mut self) -> &'a str {
+        self.take(|rest| rest[..rest.find(['=', '<', '>']).unwrap_or(rest.len())].trim_end().len())
     }
 
     fn is_at_string(&self) -> bool {

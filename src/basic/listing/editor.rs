@@ -81,14 +81,13 @@ impl<'a> Editor<'a> {
         let is_bare = line.text.is_empty();
         let earlier = if is_bare { self.lines.remove(&key) } else { self.lines.insert(key, line) };
         self.size -= earlier.as_ref().map_or(0, |line| line.text.len() + 5);
-        let warning = match earlier.map(|line| self.source.line_of(line.start)) {
+        let warning = match earlier.map(|line| self.source.describe_line(line.start)) {
             Some(at) if is_bare => {
-                Diagnostic::warning("retyped", format!("line {number} is deleted")).with_help(
-                    format!("a number alone deletes its line, which is on line {at} of the file"),
-                )
+                Diagnostic::warning("retyped", format!("line {number} is deleted"))
+                    .with_help(format!("a number alone deletes its line, which is on {at}"))
             }
             Some(at) => Diagnostic::warning("retyped", format!("line {number} is retyped"))
-                .with_help(format!("this replaces the one on line {at} of the file")),
+                .with_help(format!("this replaces the one on {at}")),
             None if is_bare => Diagnostic::warning(
                 "empty-line",
                 format!("line {number} is empty, and is not stored"),

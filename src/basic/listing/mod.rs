@@ -7,14 +7,14 @@ mod notes;
 mod reader;
 mod running;
 
-pub use running::explain_report;
+pub use running::{LineName, explain_report};
 
 use std::ops::Range;
 
 use super::check::{SCREEN_BUG, SPELT_KEYWORD, Surroundings, UDG_IS_KEYWORD, lint};
 use super::index::Index;
 use super::source_map::{MappedProgram, SourceLine, too_big};
-use super::text::{directive, foreign_basic};
+use super::text::{Labels, directive, foreign_basic};
 use super::{Diagnostic, Dialect, Directives, Program, Source, console, typein_dialect};
 use crate::error::{Error, ErrorKind, Result};
 use crate::machine::{Model, RomFix};
@@ -37,6 +37,7 @@ pub struct Listing {
     /// In the program's order.
     pub lines: Vec<SourceLine>,
     labels: Vec<Range<usize>>,
+    label_lines: Labels,
     /// In the source's order. The program is of no use if any is an error.
     pub diagnostics: Vec<Diagnostic>,
     /// What was skipped or joined.
@@ -69,6 +70,14 @@ impl Listing {
             }
         }
 
+        if let Some((label, span)) =
+            directives.autostart_label.as_ref().filter(|_| !mapped.is_cut_short)
+        {
+            let line = mapped.label_lines.get(label).and_then(|&line| line.try_into().ok());
+            let error = Diagnostic::error("label", format!("there is no label @{label}"));
+            mapped.diagnostics.extend(line.is_none().then(|| error.at(span.clone())));
+            mapped.program.autostart = line;
+        }
         let size = mapped.program.size();
         if size > console::ROOM && !mapped.diagnostics.iter().any(Diagnostic::is_error) {
             mapped.diagnostics.push(too_big(&size.to_string()));
@@ -99,18 +108,35 @@ impl Listing {
     }
 
     fn linted(source: Source, mapped: MappedProgram, surroundings: Surroundings) -> Self {
-        let MappedProgram { program, lines, labels, faulty, is_cut_short, diagnostics } = mapped;
+        let MappedProgram {
+            program,
+            lines,
+            labels,
+            label_lines,
+            faulty,
+            is_cut_short,
+            diagnostics,
+        } = mapped;
         let (dialect, directives) = (Dialect::Typein, Directives::default());
-        let mut listing =
-            Self { source, dialect, directives, program, lines, labels, diagnostics, notice: None };
+        let mut listing = Self {
+            source,
+            dialect,
+            directives,
+            program,
+            lines,
+            labels,
+            label_lines,
+            diagnostics,
+            notice: None,
+        };
         let Self { source, program, lines, .. } = &listing;
         if !is_cut_short {
             let warnings = lint(source, program, lines, &listing.index(), &faulty, surroundings);
             listing.diagnostics.extend(warnings);
         }
+        listing.diagnostics.sort_by_key(|it| it.span.as_ref().map(|span| span.start));
         listing.diagnostics =
             listing.diagnostics.into_iter().map(|it| it.in_source(&listing.source)).collect();
-        listing.diagnostics.sort_by_key(|it| it.span.as_ref().map(|span| span.start));
         listing
     }
 
@@ -141,7 +167,10 @@ impl Listing {
         const EACH_ONE: [&str; 5] =
             ["syntax", "line-number", "directive", notes::WRAPPING, UDG_IS_KEYWORD];
         const FIRST_ONLY: [&str; 2] = [SCREEN_BUG, SPELT_KEYWORD];
-        let each = self.diagnostics.iter().filter(|it| EACH_ONE.contains(&it.code));
+        // Two files may use one line number without their author seeing it.
+        let may_clash = |code: &str| code == "retyped" && self.source.has_includes();
+        let each =
+            self.diagnostics.iter().filter(|it| EACH_ONE.contains(&it.code) || may_clash(it.code));
         let first = FIRST_ONLY
             .iter()
             .filter_map(|&code| self.diagnostics.iter().find(|it| it.code == code));

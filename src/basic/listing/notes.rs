@@ -14,7 +14,12 @@ pub fn doubts(layout: &Layout, source: &Source) -> Vec<Diagnostic> {
         let (doubt, line) = same[0];
         let (message, help) = wording(doubt);
         let others: Vec<usize> = same[1..].iter().map(|&(_, line)| line).collect();
-        let notes = line_list(&others).map(|it| format!("the same goes for {it} of the file"));
+        let notes = line_list(&others, source).map(|it| {
+            format!(
+                "the same goes for {it}{}",
+                if source.has_includes() { "" } else { " of the file" }
+            )
+        });
         let warning = Diagnostic::warning(WRAPPING, message).at(source.line(line)).with_help(help);
         Diagnostic { notes: notes.into_iter().collect(), ..warning }
     };
@@ -50,18 +55,30 @@ fn wording(doubt: Doubt) -> (&'static str, &'static str) {
     }
 }
 
-pub fn notice(layout: &mut Layout) -> Option<String> {
+pub fn notice(layout: &mut Layout, source: &Source) -> Option<String> {
     layout.skipped.sort_unstable();
     layout.joined.sort_unstable();
-    let skipped = line_list(&layout.skipped).map(|lines| format!("skipped {lines} as prose"));
+    let skipped =
+        line_list(&layout.skipped, source).map(|lines| format!("skipped {lines} as prose"));
     let joined =
-        line_list(&layout.joined).map(|lines| format!("joined {lines} to the line before"));
+        line_list(&layout.joined, source).map(|lines| format!("joined {lines} to the line before"));
     let parts: Vec<_> = skipped.into_iter().chain(joined).collect();
     (!parts.is_empty()).then(|| parts.join("; "))
 }
 
+/// Lines of the source, by their numbers in their own files.
+fn line_list(numbers: &[usize], source: &Source) -> Option<String> {
+    let places: Vec<_> =
+        numbers.iter().map(|&it| source.file_and_line(source.line(it).start)).collect();
+    let lists = places.chunk_by(|a, b| a.0 == b.0).filter_map(|same| {
+        let list = number_list(&same.iter().map(|place| place.1).collect::<Vec<_>>())?;
+        Some(if source.has_includes() { format!("{list} of {}", same[0].0) } else { list })
+    });
+    Some(lists.collect::<Vec<_>>().join(" and ")).filter(|text| !text.is_empty())
+}
+
 /// `line 3`, or `lines 1-15, 40`. A blank line does not break a run.
-fn line_list(numbers: &[usize]) -> Option<String> {
+fn number_list(numbers: &[usize]) -> Option<String> {
     const MOST_RUNS: usize = 6;
     let runs = numbers.chunk_by(|a, b| b - a <= 2).map(|run| match run {
         [first, .., last] if run.len() > 2 || last - first == 1 => format!("{first}-{last}"),

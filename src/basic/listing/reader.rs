@@ -59,12 +59,7 @@ pub fn read(
         directives.take_hints(&layout.comments);
     }
     mapped.diagnostics.extend(notes::doubts(&layout, source));
-    if let Some((label, span)) = &directives.autostart_label {
-        let line = compiler.labels.get(label).and_then(|&line| line.try_into().ok());
-        let error = Diagnostic::error("label", format!("there is no label @{label}"));
-        mapped.diagnostics.extend(line.is_none().then(|| error.at(span.clone())));
-        mapped.program.autostart = line;
-    }
+    mapped.label_lines = compiler.labels.clone();
 
     let editor = Editor::new(source, compiler, force, mapped);
     editor.enter_all(&layout.entries, &numbers);
@@ -72,7 +67,7 @@ pub fn read(
         mapped.diagnostics.push(Diagnostic::error("empty", "there are no BASIC lines in it"));
         return None;
     }
-    notes::notice(&mut layout)
+    notes::notice(&mut layout, source)
 }
 
 fn code_rows(rows: &Rows) -> impl Iterator<Item = &Row> {

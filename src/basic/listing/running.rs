@@ -1,14 +1,72 @@
 //! Relating a running program to its listing.
 
+use std::fmt;
 use std::ops::Range;
+use std::str::FromStr;
 
 use super::Listing;
 use crate::basic::index::{Symbol, symbols};
 use crate::basic::scanner::{statements, without_hidden_numbers};
 use crate::basic::source_map::SourceLine;
+use crate::basic::text::label_at;
 use crate::basic::{Diagnostic, Place, Program, Report, Variables};
 
+/// A line, as a user names it: `70` or `@loop`.
+#[derive(Clone, Debug)]
+pub enum LineName {
+    Number(u16),
+    Label(String),
+}
+
+impl FromStr for LineName {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let label = label_at(text).filter(|name| 1 + name.len() == text.len());
+        let number = text.parse().ok().filter(|&number| number < 0x4000);
+        let name = label.map(|name| Self::Label(name.into())).or(number.map(Self::Number));
+        name.ok_or_else(|| "expected a line's number, or a @label".into())
+    }
+}
+
+impl fmt::Display for LineName {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Number(number) => write!(f, "line {number}"),
+            Self::Label(name) => write!(f, "@{name}"),
+        }
+    }
+}
+
+impl LineName {
+    /// Only a listing has labels.
+    pub fn number(&self, listing: Option<&Listing>) -> Result<u16, String> {
+        match self {
+            Self::Number(number) => Ok(*number),
+            Self::Label(name) => listing
+                .and_then(|listing| (*listing.label_lines.get(name)?).try_into().ok())
+                .ok_or_else(|| format!("there is no label @{name}")),
+        }
+    }
+}
+
 impl Listing {
+    /// A label of the line, without its `@`.
+    pub fn label_of(&self, line: u16) -> Option<&str> {
+        let labels = self.label_lines.iter().filter(|(_, number)| **number == usize::from(line));
+        labels.map(|(name, _)| &name[..]).min()
+    }
+
+    /// Where a line is, as `game.bas:12`, and the text of that row.
+    pub fn row_of(&self, number: u16) -> Option<(String, &str)> {
+        let start = self.lines.iter().find(|line| line.number == number)?.start;
+        let (name, row) = self.source.file_and_line(start);
+        Some((
+            format!("{name}:{row}"),
+            self.source.text[self.source.line(self.source.line_of(start))].trim(),
+        ))
+    }
+
     /// Whether the line at `place` in a running program is still this listing's, and not one that
     /// has been typed or loaded since. Running changes only the hidden values in DEF FN.
     pub fn still_has(&self, running: &Program, place: Place) -> bool {

@@ -113,8 +113,9 @@ fn a_misspelt_directive_is_told_from_a_comment_by_its_value() {
         "# house: a big one",
         "# machine code",
         "# hints: none",
-        "# screen: a.scr",
-        "# code: a.bin 30000",
+        "# screen: the title, 32x24",
+        "# code: J. Smith 1984",
+        "# include: https://example.org/a.bas",
     ] {
         assert_eq!(codes(&format!("{line}\n10 CLS")), [""; 0], "{line}");
     }

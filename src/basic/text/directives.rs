@@ -5,6 +5,8 @@ use std::ops::Range;
 use super::basin;
 use super::button::Button;
 use super::dialect::Dialect;
+use super::file_names::FileDirective;
+use super::line_start::label_at;
 use crate::basic::program::LAST_LINE;
 use crate::basic::{Diagnostic, Source, charset};
 use crate::machine::{Joystick, Model, RomFix};
@@ -38,9 +40,20 @@ pub fn directive(line: &str) -> Option<(&str, &str)> {
 const SETTINGS: [&str; 6] = ["dialect", "machine", "rom-fix", "joystick", "mouse", "autostart"];
 
 pub fn is_directive(line: &str) -> bool {
-    directive(line).is_some_and(|(key, _)| {
-        SETTINGS.iter().chain(&["hint", "button"]).any(|known| known.eq_ignore_ascii_case(key))
-    })
+    names_file(line)
+        || directive(line).is_some_and(|(key, _)| {
+            SETTINGS.iter().chain(&["hint", "button"]).any(|known| known.eq_ignore_ascii_case(key))
+        })
+}
+
+fn names_file(line: &str) -> bool {
+    FileDirective::of(line).is_some_and(|it| it.is_certain)
+}
+
+/// The name in `# autostart: @name`.
+fn autostart_label(line: &str) -> Option<&str> {
+    let (_, value) = directive(line).filter(|(key, _)| key.eq_ignore_ascii_case("autostart"))?;
+    label_at(value).filter(|name| 1 + name.len() == value.len())
 }
 
 /// The directive that a comment such as `# machin: 128` or `# machine 128` was meant to be.
@@ -60,10 +73,30 @@ impl Directives {
         let mut directives = Self::default();
         for span in source.lines() {
             let line = source.text[span.clone()].trim();
-            let outcome = directives.take_line(line, &span);
+            let outcome = if names_file(line) && !source.is_spliced() {
+                Err(Diagnostic::warning("directive", "this line's file is not read")
+                    .with_help("only a listing that is itself a file in a folder can have others"))
+            } else if source.is_included(span.start) {
+                directives.take_included_line(line, &span)
+            } else {
+                directives.take_line(line, &span)
+            };
             diagnostics.extend(outcome.err().map(|warning| warning.at(span)));
         }
         directives
+    }
+
+    /// How the text is read, what it is called and where it starts are the main listing's to say.
+    fn take_included_line(&mut self, line: &str, span: &Range<usize>) -> Result<(), Diagnostic> {
+        let mut own = Self::default();
+        own.take_line(line, span)?;
+        if own.dialect.is_some() && own.dialect != self.dialect {
+            return Err(Diagnostic::warning("directive", "this `# dialect:` line is ignored")
+                .with_help("an included listing is read in the main listing's dialect"));
+        }
+        let is_for_main =
+            own.name.is_some() || own.autostart.is_some() || own.autostart_label.is_some();
+        if is_for_main { Ok(()) } else { self.take_line(line, span) }
     }
 
     fn take_line(&mut self, line: &str, span: &Range<usize>) -> Result<(), Diagnostic> {
@@ -71,13 +104,17 @@ impl Directives {
             |what: &str| Diagnostic::warning("directive", format!("this {what} is ignored"));
         if self.take_other_tools(line, span) {
             Ok(())
+        } else if let Some(label) = autostart_label(line) {
+            self.autostart_label = Some((label.into(), span.clone()));
+            Ok(())
         } else if let Some((key, value)) = directive(line).filter(|_| is_directive(line)) {
             let outcome = self.take(&key.to_ascii_lowercase(), value);
             outcome.map_err(|help| ignored(&format!("`# {key}:` line")).with_help(help))
         } else if let Some(intended) = intended_directive(line) {
             Err(ignored("comment").with_help(format!("did you mean `{intended}`?")))
         } else if line.starts_with("#include <") || line.starts_with("#include \"") {
-            Err(ignored("`#include` line").with_help("it is a comment, so its file is not read"))
+            Err(ignored("`#include` line")
+                .with_help("it is a comment; `# include: FILE` reads a file"))
         } else {
             Ok(())
         }
@@ -112,7 +149,7 @@ impl Directives {
             "hint" => self.hints.push(value.into()),
             "autostart" => {
                 let line = value.parse().ok().filter(|&line| line < 0x8000);
-                self.autostart = Some(line.ok_or("the value is a line number")?);
+                self.autostart = Some(line.ok_or("the value is a line number or a @label")?);
             }
             _ => {}
         }

@@ -23,6 +23,7 @@ pub fn read(source: &Source, model: Model, mapped: &mut MappedProgram) {
             return diagnostics.push(too_big(&format!("more than {}", program.size())));
         }
         let outcome = match directive(text) {
+            Some(("name", _)) if source.is_included(span.start) => Ok(()),
             Some((key, value)) => take_directive(program, key, value, model).ok_or_else(|| {
                 Diagnostic::error("directive", format!("this is not what `# {key}:` takes"))
                     .at(span.clone())

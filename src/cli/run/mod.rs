@@ -6,10 +6,11 @@ use super::args::RunArgs;
 use super::outputs::Outputs;
 use super::{Status, interrupt, terminal};
 use crate::diagnostic::Diagnostic;
-use crate::driver::{DEFAULT_TIMEOUT, Driver, GAMES, GiveUp, Outcome, Probes, Setup, Target};
+use crate::driver::{
+    Breakpoints, DEFAULT_TIMEOUT, Driver, GAMES, GiveUp, Outcome, Probes, Setup, Target,
+};
 use crate::error::{Error, ErrorKind, Result};
 use crate::files;
-use crate::formats::{Content, Opened};
 use crate::machine::Exposure;
 
 pub fn run(args: &RunArgs) -> Result<Status> {
@@ -18,10 +19,11 @@ pub fn run(args: &RunArgs) -> Result<Status> {
     let (setup, opened) = (setup(args)?, files::open_target(&target)?);
     plan::of(args, &opened).check()?;
     let outputs = Outputs::open(&args.outputs, &target)?;
-    let session = Session { args, outputs, has_looked: false, end: None };
     interrupt::watch();
     let mut loaded = setup.load(opened)?;
     terminal::report(&loaded.notices);
+    let breakpoints = breakpoints(args, &loaded.driver)?;
+    let session = Session { args, outputs, breakpoints, has_looked: false, end: None };
     loaded.driver.queue_strokes(args.keys.iter().flat_map(|keys| keys.0.clone()));
     if args.headless {
         headless(loaded.driver, session)
@@ -37,18 +39,11 @@ fn setup(args: &RunArgs) -> Result<Setup> {
         .as_ref()
         .map(|path| files::read(path).map(|image| (path.display().to_string(), image)))
         .transpose()?;
-    let tape = hardware.tape.as_deref().map(files::open).transpose()?.map(|opened| {
-        let Opened { name, content, notices, .. } = opened;
-        terminal::report(&notices);
-        let Content::Tape(file) = content else {
-            return Err(Error::in_file(name, "it is not a tape"));
-        };
-        terminal::report(&file.faults(&name));
-        Ok(file.tape.into())
-    });
+    let tape = hardware.tape.as_deref().map(files::open_tape).transpose()?;
+    terminal::report(tape.iter().flat_map(|(_, notices)| notices));
     Ok(Setup {
         rom,
-        tape: tape.transpose()?,
+        tape: tape.map(|(tape, _)| tape),
         seed: args.seed,
         issue2: hardware.issue2,
         joystick: hardware.joystick,
@@ -58,8 +53,22 @@ fn setup(args: &RunArgs) -> Result<Setup> {
     })
 }
 
+/// A line may be loaded later from a tape, so only a listing with no tape must have it now.
+fn breakpoints(args: &RunArgs, driver: &Driver) -> Result<Breakpoints> {
+    let is_whole = driver.origin().listing.is_some() && args.hardware.tape.is_none();
+    let lines = args.breaks.iter().map(|name| match driver.line_number(name) {
+        Ok(line) if is_whole && !driver.has_line(line) => Err(format!("there is no line {line}")),
+        found => found,
+    });
+    let lines: std::result::Result<_, String> = lines.collect();
+    let lines = lines
+        .map_err(|cause| Error::in_file(&driver.origin().name, format!("--break: {cause}")))?;
+    Ok(if args.breaks.is_empty() { Breakpoints::None } else { Breakpoints::Lines(lines) })
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum End {
+    Breakpoint,
     UntilMet,
     FramesReached,
     Interrupted,
@@ -69,15 +78,22 @@ enum End {
 struct Session<'a> {
     args: &'a RunArgs,
     outputs: Outputs<'a>,
+    breakpoints: Breakpoints,
     /// The screen has been searched for `--until`, and need not be again until it changes.
     has_looked: bool,
     end: Option<End>,
 }
 
 impl Session<'_> {
+    fn probes(&self) -> Probes {
+        Probes { breakpoints: self.breakpoints.clone(), ..Outputs::probes(&self.args.outputs) }
+    }
+
     fn has_ended(&mut self, driver: &Driver) -> bool {
         let must_look = !std::mem::replace(&mut self.has_looked, true) || driver.screen_changed();
-        if must_look
+        if driver.is_at_breakpoint() {
+            self.end.get_or_insert(End::Breakpoint);
+        } else if must_look
             && self.args.until.as_ref().is_some_and(|text| driver.screen_text().contains(text))
         {
             self.end.get_or_insert(End::UntilMet);
@@ -94,6 +110,9 @@ impl Session<'_> {
         let exposure =
             if self.end == Some(End::FramesReached) { Exposure::Beam } else { Exposure::Settled };
         let mut written = self.outputs.finish(driver, probes, exposure);
+        if self.end == Some(End::Breakpoint) {
+            terminal::report([&driver.explain_breakpoint()]);
+        }
         if self.args.headless {
             written = written.and(terminal::result(&driver.screen_text().to_string()));
         }
@@ -103,19 +122,24 @@ impl Session<'_> {
             terminal::report(error.diagnostics().iter().filter(|it| !unwritten.contains(it)));
         }
         written.and(outcome)?;
-        match (self.end, &self.args.until) {
-            (Some(End::Interrupted), _) => Ok(Status::Interrupted),
-            (Some(End::UntilMet), _) | (_, None) => Ok(Status::Done),
-            (_, Some(text)) => {
-                let error = Diagnostic::error("until", format!("the screen never showed {text:?}"));
-                Err(Error::new(ErrorKind::Timeout, [driver.locate(error)]))
+        let error = match (self.end, &self.args.until, self.args.breaks.first()) {
+            (Some(End::Interrupted), ..) => return Ok(Status::Interrupted),
+            (Some(End::UntilMet | End::Breakpoint), ..) | (_, None, None) => {
+                return Ok(Status::Done);
             }
-        }
+            (_, Some(text), _) => {
+                Diagnostic::error("until", format!("the screen never showed {text:?}"))
+            }
+            (_, None, Some(line)) => {
+                Diagnostic::error("break", format!("{line} was never reached"))
+            }
+        };
+        Err(Error::new(ErrorKind::Timeout, [driver.locate(error)]))
     }
 }
 
 fn headless(mut driver: Driver, mut session: Session) -> Result<Status> {
-    let probes = &mut Outputs::probes(&session.args.outputs);
+    let probes = &mut session.probes();
     let outcome = run_headless(&mut driver, probes, &mut session);
     session.finish(&driver, probes, outcome)
 }
@@ -125,6 +149,7 @@ fn run_headless(driver: &mut Driver, probes: &mut Probes, session: &mut Session)
     let give_up = match (frames, until) {
         (Some(_), _) => GiveUp::Never,
         (None, Some(_)) => GiveUp::WhenWaiting,
+        (None, None) if !session.args.breaks.is_empty() => GiveUp::WhenWaiting,
         (None, None) => GiveUp::WhenIdle,
     };
     let seconds = timeout.unwrap_or(if frames.is_some() { f64::INFINITY } else { DEFAULT_TIMEOUT });
@@ -136,6 +161,7 @@ fn run_headless(driver: &mut Driver, probes: &mut Probes, session: &mut Session)
         recorded.is_err() || session.has_ended(driver)
     });
     recorded?;
+    session.end = session.end.or((outcome == Outcome::Breakpoint).then_some(End::Breakpoint));
     // A fault in the very last frame still counts.
     let last_fault = driver.take_fault().filter(|_| session.end == Some(End::FramesReached));
     let origin = driver.origin();

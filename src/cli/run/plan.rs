@@ -19,6 +19,7 @@ pub fn of(args: &RunArgs, opened: &Opened) -> Plan {
         };
         plan.input(path, role);
     }
+    plan.companions(&opened.companions);
     args.hardware.tape.iter().for_each(|path| plan.input(path, TAPE));
     args.hardware.rom.iter().for_each(|path| plan.input(path, "the ROM"));
 

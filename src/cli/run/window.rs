@@ -2,7 +2,6 @@
 
 use super::Session;
 use crate::cli::args::KeyboardArg;
-use crate::cli::outputs::Outputs;
 use crate::cli::{Status, terminal};
 use crate::desktop::{self, Played};
 use crate::diagnostic::Diagnostic;
@@ -28,7 +27,7 @@ pub fn play(
         record: args.record.clone(),
     };
     loaded.notices = loaded.notices.iter().map(terminal::with_option).collect();
-    let probes = Outputs::probes(&session.args.outputs);
+    let probes = session.probes();
     let Played { driver, mut probes, outcome } =
         desktop::play(loaded, probes, options, &mut session)?;
     session.finish(&driver, &mut probes, outcome)

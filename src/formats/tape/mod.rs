@@ -1,5 +1,6 @@
 //! Tape files.
 
+mod code;
 mod flow;
 mod header;
 mod pzx;
@@ -9,6 +10,7 @@ mod tests;
 pub mod tzx;
 mod tzx_signals;
 
+pub use code::Code;
 pub use header::{Header, HeaderKind, first_header, program_blocks, programs};
 
 use super::bytes::{Bytes, Result};

@@ -1,98 +1,86 @@
-//! The steps that wait for something to be so.
+//! The steps that wait for something to be so, or look whether it is.
 
 use super::Run;
-use crate::basic::Report;
-use crate::driver::{Driver, GiveUp, Outcome, Probes, when_screen_changes};
+use crate::basic::{Report, Value};
+use crate::driver::{Driver, GiveUp, Outcome, Printout, Probes, when_screen_changes};
+use crate::testing::comparison::Comparison;
 use crate::testing::failure::{Failure, Passed};
-use crate::testing::screens::{self, Mismatch};
-use crate::testing::script::{Cell, Expectation, ScreenFile};
+use crate::testing::script::{Cell, Expectation, When};
 
 impl Run {
-    /// Runs until `holds`. The failure says why there was no use in running on.
-    fn until(
+    /// Runs until `holds`, for as long as `when` allows. The failure says why it ran no further.
+    pub(super) fn until(
         &mut self,
-        patience: GiveUp,
+        when: When,
         message: &str,
         holds: impl FnMut(&Driver, &mut Probes) -> bool,
     ) -> Passed {
-        match self.driver.run_until(self.timeout, patience, &mut self.probes, holds) {
-            Outcome::Met => Ok(()),
-            outcome @ Outcome::Fault(_) => Err(Failure {
-                notes: vec![message.into()],
-                ..Failure::new(self.driver.describe(&outcome))
-            }),
-            outcome => Err(Failure {
-                notes: vec![self.driver.describe(&outcome)],
-                ..Failure::new(message)
-            }),
-        }
+        let (frames, give_up) = match when {
+            When::Now => (0, GiveUp::Never),
+            When::Within(frames) => (frames, GiveUp::WhenWaiting),
+            When::Eventually(give_up) => (self.timeout, give_up),
+        };
+        let outcome = self.driver.run_until(frames, give_up, &mut self.probes, holds);
+        let (message, notes) = match (&outcome, when) {
+            (Outcome::Met, _) => return Ok(()),
+            (Outcome::Fault(_), _) => (self.driver.describe(&outcome), vec![message.into()]),
+            (_, When::Now) => (message.into(), Vec::new()),
+            (Outcome::Timeout, When::Within(_)) => {
+                (message.into(), vec![format!("{frames} frames went by")])
+            }
+            _ => (message.into(), vec![self.driver.describe(&outcome)]),
+        };
+        Err(Failure { notes, ..Failure::new(message) })
     }
 
-    pub(super) fn expect(&mut self, expectation: &Expectation) -> Passed {
-        use GiveUp::WhenIdle;
+    pub(super) fn expect(&mut self, expectation: &Expectation, when: When) -> Passed {
+        let byte = |value: u8| Ok(Value::Number(value.into()));
         match expectation {
-            Expectation::Text { text, at } => self.text(text, *at, WhenIdle),
-            Expectation::NoText { text, at } => {
-                self.until(
-                    WhenIdle,
-                    "the program must be idle before text can be absent",
-                    |driver, _| driver.is_idle(WhenIdle),
-                )?;
-                let failure = Failure::new("the text is on the screen")
-                    .comparing(format!("no {text:?}"), format!("{text:?}"));
-                if shows(&self.driver, text, *at) { Err(failure) } else { Ok(()) }
+            Expectation::Text { text, at } => self.text(text, *at, when),
+            Expectation::NoText { text, at } => self.no_text(text, *at, when),
+            Expectation::Screen(file) => self.screen(file, when),
+            Expectation::Variable(name, wanted) => {
+                let message = format!("{name} has another value");
+                self.compare(when, &message, wanted, |driver| driver.variables().get(name))
             }
-            Expectation::Screen(file) => self.screen(file),
-            Expectation::Variable(name, value) => {
-                let actual =
-                    |driver: &Driver| driver.variables().get(name).map(|it| it.to_string());
-                let expected = value.to_string().replace('^', "↑").replace('`', "£");
-                let passed =
-                    self.until(WhenIdle, &format!("{name} has another value"), |driver, _| {
-                        actual(driver).as_ref() == Ok(&expected)
-                    });
-                passed.map_err(|failure| {
-                    failure.comparing(expected, actual(&self.driver).unwrap_or_else(|why| why))
-                })
+            Expectation::Peek(address, wanted) => {
+                let message = format!("address {address} holds another value");
+                self.compare(when, &message, wanted, |driver| byte(driver.peek(*address)))
             }
-            Expectation::Peek(address, value) => {
-                let passed = self.until(
-                    WhenIdle,
-                    &format!("address {address} holds another value"),
-                    |driver, _| driver.peek(*address) == *value,
-                );
-                passed.map_err(|failure| failure.comparing(value, self.driver.peek(*address)))
+            Expectation::Attribute(cell, wanted) => {
+                let message = format!("the cell at {},{} has another attribute", cell.0, cell.1);
+                self.compare(when, &message, wanted, |driver| byte(driver.attribute(*cell)))
             }
-            Expectation::Report(start) => self.report(start),
+            Expectation::Report(start) => self.report(start, when),
             Expectation::Beep(hertz) => {
-                let passed = self.until(WhenIdle, "that pitch was not heard", |_, probes| {
+                let passed = self.until(when, "that pitch was not heard", |_, probes| {
                     probes.tones.as_ref().is_some_and(|it| it.has(*hertz))
                 });
-                passed.map_err(|failure| {
-                    let heard: Vec<_> = self
-                        .probes
-                        .tones
-                        .iter()
-                        .flat_map(|it| &it.heard)
-                        .take(8)
-                        .map(|it| format!("{it:.1} Hz"))
-                        .collect();
-                    failure.comparing(
-                        format!("{hertz} Hz"),
-                        if heard.is_empty() { "silence".into() } else { heard.join(", ") },
-                    )
-                })
+                passed.map_err(|failure| failure.comparing(format!("{hertz} Hz"), self.heard()))
             }
+            Expectation::NoBeep => self.no_beep(when),
+            Expectation::Transcript(text) => self.transcript(text, when),
         }
     }
 
-    pub(super) fn text(&mut self, text: &str, at: Option<Cell>, patience: GiveUp) -> Passed {
-        let passed = self.until(
-            patience,
-            "the text is not on the screen",
-            when_screen_changes(|driver| shows(driver, text, at)),
-        );
-        passed.map_err(|failure| match at {
+    fn compare(
+        &mut self,
+        when: When,
+        message: &str,
+        wanted: &Comparison,
+        actual: impl Fn(&Driver) -> Result<Value, String>,
+    ) -> Passed {
+        let passed =
+            self.until(when, message, |it, _| actual(it).is_ok_and(|it| wanted.holds_for(&it)));
+        passed.map_err(|failure| {
+            failure
+                .comparing(wanted, actual(&self.driver).map_or_else(|why| why, |it| it.to_string()))
+        })
+    }
+
+    pub(super) fn text(&mut self, text: &str, at: Option<Cell>, when: When) -> Passed {
+        let is_shown = when_screen_changes(|driver| shows(driver, text, at));
+        self.until(when, "the text is not on the screen", is_shown).map_err(|failure| match at {
             Some(at) => {
                 let actual = self.driver.screen_text().at(at, text.chars().count());
                 failure.comparing(format!("{text:?} at {},{}", at.0, at.1), format!("{actual:?}"))
@@ -101,10 +89,71 @@ impl Run {
         })
     }
 
-    fn report(&mut self, start: &str) -> Passed {
-        let passed = self.until(GiveUp::WhenIdle, "the program has not ended", |driver, _| {
-            driver.report().is_some()
+    fn no_text(&mut self, text: &str, at: Option<Cell>, mut when: When) -> Passed {
+        if let When::Eventually(give_up) = when {
+            let message = "the program must be idle before text can be absent";
+            self.until(when, message, |driver, _| driver.is_idle(give_up))?;
+            when = When::Now;
+        }
+        let is_gone = when_screen_changes(|driver| !shows(driver, text, at));
+        let passed = self.until(when, "the text is on the screen", is_gone);
+        passed.map_err(|failure| failure.comparing(format!("no {text:?}"), format!("{text:?}")))
+    }
+
+    /// A sound cannot be taken back, so this listens for the whole time, and fails at the first.
+    fn no_beep(&mut self, when: When) -> Passed {
+        let is_heard =
+            |probes: &Probes| probes.tones.as_ref().is_some_and(|it| !it.heard.is_empty());
+        let start = self.driver.frames();
+        self.until(
+            when,
+            "the program must be idle before it can be known to be silent",
+            |driver, probes| {
+                is_heard(probes)
+                    || match when {
+                        When::Now => true,
+                        When::Within(frames) => {
+                            driver.frames() - start >= frames || driver.is_idle(GiveUp::WhenWaiting)
+                        }
+                        When::Eventually(give_up) => driver.is_idle(give_up),
+                    }
+            },
+        )?;
+        let failure = Failure::new("there was a beep").comparing("silence", self.heard());
+        if is_heard(&self.probes) { Err(failure) } else { Ok(()) }
+    }
+
+    fn heard(&self) -> String {
+        let pitches = self.probes.tones.iter().flat_map(|it| &it.heard).take(8);
+        let pitches: Vec<_> = pitches.map(|it| format!("{it:.1} Hz")).collect();
+        if pitches.is_empty() { "silence".into() } else { pitches.join(", ") }
+    }
+
+    fn transcript(&mut self, text: &str, when: When) -> Passed {
+        const LINES_SHOWN: usize = 5;
+        let (text, mut searched) = (text.replace('^', "↑").replace('`', "£"), 0);
+        let passed = self.until(when, "the program has not printed the text", |_, probes| {
+            probes.printout.as_ref().is_some_and(|printout| {
+                let from = std::mem::replace(&mut searched, printout.screen.text.len());
+                printout.screen_from(from).contains(&text)
+            })
         });
+        passed.map_err(|failure| {
+            let all = self
+                .probes
+                .printout
+                .as_ref()
+                .map(|it| Printout::screen_from(it, 0))
+                .unwrap_or_default();
+            let lines: Vec<_> = all.lines().collect();
+            let last = lines[lines.len().saturating_sub(LINES_SHOWN)..].join("\n");
+            failure.comparing(format!("{text:?}"), format!("it ends with {last:?}"))
+        })
+    }
+
+    fn report(&mut self, start: &str, when: When) -> Passed {
+        let passed =
+            self.until(when, "the program has not ended", |driver, _| driver.report().is_some());
         self.error = None;
         self.driver.take_fault();
         let actual = self.driver.report().map_or("no report".into(), Report::to_string);
@@ -116,32 +165,6 @@ impl Run {
             }
         });
         passed.map_err(|failure| failure.comparing(start, actual))
-    }
-
-    fn screen(&mut self, file: &ScreenFile) -> Passed {
-        let expected = screens::Expected::read(file, &self.mode.new_screens);
-        let before = self.clone();
-        let mut failure = match &expected {
-            Ok(expected) => match self.until(
-                GiveUp::WhenIdle,
-                "the screen is different",
-                when_screen_changes(|it| expected.is_shown_by(it)),
-            ) {
-                Ok(()) => return Ok(()),
-                Err(failure) => failure,
-            },
-            Err(why) => Failure::new(why),
-        };
-        *self = before;
-        self.settle_for_picture()?;
-        let mismatch = Mismatch::of(file, expected.as_ref().ok(), &self.driver);
-        if self.mode.accepts_screens {
-            self.accepted.push(mismatch);
-            return Ok(());
-        }
-        failure.notes.extend(mismatch.notes());
-        let failure = failure.comparing(file.path.display(), mismatch.actual_path().display());
-        Err(Failure { screen: Some(mismatch.into()), ..failure })
     }
 }
 

@@ -1,15 +1,21 @@
 //! Running the steps of one test.
 
 mod expectations;
+mod pictures;
 
+pub use pictures::LateScreen;
+
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::failure::{Failure, Passed};
-use super::screens::{self, Mismatch, NewScreens};
-use super::script::{Act, Expectation, Settings, Step, Verb};
+use super::screens::{Mismatch, NewScreens};
+use super::script::{Act, Expectation, Settings, Step, Verb, When};
+use crate::basic::LineName;
 use crate::diagnostic::Diagnostic;
 use crate::driver::{
-    DEFAULT_TIMEOUT, Driver, Fault, GiveUp, Loaded, Outcome, Probes, Profile, Tones,
+    DEFAULT_TIMEOUT, Driver, Fault, GiveUp, Loaded, Outcome, Printout, Probes, Profile, ScreenText,
+    Setup, Tones,
 };
 use crate::error::Result;
 use crate::files;
@@ -29,6 +35,11 @@ pub struct Run {
     timeout: u64,
     mode: Mode,
     pub accepted: Vec<Mismatch>,
+    pub late_screens: Vec<LateScreen>,
+    /// The screen when the last step that waits began, and the frame.
+    pub began: Option<(ScreenText, u64)>,
+    /// Of the step that is running.
+    span: Range<usize>,
     /// A fault that only an `expect report` as the next step can excuse.
     error: Option<Fault>,
     /// The last step counted frames, so a `hold` begins at once.
@@ -40,6 +51,7 @@ impl Clone for Run {
         let probes = Probes {
             tones: self.probes.tones.clone(),
             profile: self.probes.profile.clone(),
+            printout: self.probes.printout.clone(),
             ..Probes::default()
         };
         Self {
@@ -47,6 +59,9 @@ impl Clone for Run {
             probes,
             mode: self.mode.clone(),
             accepted: self.accepted.clone(),
+            late_screens: self.late_screens.clone(),
+            began: self.began.clone(),
+            span: self.span.clone(),
             error: self.error.clone(),
             ..*self
         }
@@ -57,12 +72,15 @@ impl Run {
     /// Also returns the notices about its program.
     pub fn start(settings: &Settings, mode: Mode) -> Result<(Self, Vec<Diagnostic>)> {
         let target = settings.target.as_ref().expect("a parsed test has a program");
-        let Loaded { driver, notices } = settings.setup().load(files::open_target(target)?)?;
+        let tape = settings.tape.as_deref().map(files::open_tape).transpose()?;
+        let setup = Setup { tape: tape.map(|(tape, _)| tape), ..settings.setup() };
+        let Loaded { driver, notices } = setup.load(files::open_target(target)?)?;
         let seconds =
             settings.timeout_milliseconds.map_or(DEFAULT_TIMEOUT, |it| it as f64 / 1000.0);
         let probes = Probes {
             tones: Some(Tones::default()),
             profile: mode.measures_coverage.then(Profile::default),
+            printout: settings.keeps_transcript.then(Printout::default),
             ..Probes::default()
         };
         let timeout = driver.frames_in(seconds);
@@ -72,6 +90,9 @@ impl Run {
             timeout,
             mode,
             accepted: Vec::new(),
+            late_screens: Vec::new(),
+            began: None,
+            span: 0..0,
             error: None,
             is_counting_frames: false,
         };
@@ -80,12 +101,13 @@ impl Run {
 
     /// Stops at the first step that fails.
     pub fn steps<'a>(&mut self, steps: &'a [Step]) -> std::result::Result<(), (&'a Step, Failure)> {
-        steps.iter().try_for_each(|step| self.step(&step.verb).map_err(|failure| (step, failure)))
+        steps.iter().try_for_each(|step| self.step(step).map_err(|failure| (step, failure)))
     }
 
     /// A test must not end on an error that nothing expected. One that has no steps of its own
     /// checks only that, so its program first runs until it is idle, or for the whole timeout.
     pub fn end(&mut self, has_no_steps: bool) -> Passed {
+        self.began = None;
         self.no_error()?;
         let outcome = if has_no_steps {
             self.driver.run_until_idle(self.timeout, &mut self.probes)
@@ -107,32 +129,38 @@ impl Run {
         }
     }
 
-    fn step(&mut self, verb: &Verb) -> Passed {
-        if !matches!(verb, Verb::Expect(Expectation::Report(_))) {
+    fn step(&mut self, Step { span, verb }: &Step) -> Passed {
+        (self.span, self.began) = (span.clone(), None);
+        if !matches!(verb, Verb::Expect(Expectation::Report(_), _)) {
             self.no_error()?;
+        }
+        if let Verb::Expect(_, When::Eventually(_) | When::Within(_))
+        | Verb::WaitText(_)
+        | Verb::WaitLine(_) = verb
+        {
+            self.began = Some((self.driver.screen_text(), self.driver.frames()));
         }
         let outcome = match verb {
             Verb::Act(act) => self.act(act)?,
             Verb::WaitIdle => self.driver.run_until_idle(self.timeout, &mut self.probes),
             Verb::WaitFrames(frames) => self.driver.run_frames(*frames, &mut self.probes),
-            Verb::WaitText(text) => {
-                self.text(text, None, GiveUp::WhenWaiting).map(|()| Outcome::Met)?
+            Verb::WaitText(text) => self
+                .text(text, None, When::Eventually(GiveUp::WhenWaiting))
+                .map(|()| Outcome::Met)?,
+            Verb::WaitLine(name) => self.wait_line(name).map(|()| Outcome::Met)?,
+            Verb::Expect(expectation, when) => {
+                self.expect(expectation, *when).map(|()| Outcome::Met)?
             }
-            Verb::Expect(expectation) => self.expect(expectation).map(|()| Outcome::Met)?,
-            Verb::Screenshot(file) => {
-                self.settle_for_picture()?;
-                let written = files::write_with_folders(
-                    &file.path,
-                    &screens::capture(file.format, &self.driver),
-                );
-                written.map(|()| Outcome::Met).map_err(|error| Failure::new(error.to_string()))?
-            }
+            Verb::Screenshot(file, when) => self.screenshot(file, *when).map(|()| Outcome::Met)?,
         };
-        self.is_counting_frames = matches!(
-            verb,
-            Verb::WaitFrames(_)
-                | Verb::Act(Act::Hold(..) | Act::Type(_) | Act::Pointer(_) | Act::Stick(_))
-        );
+        self.is_counting_frames = match verb {
+            Verb::WaitFrames(_) | Verb::WaitLine(_) => true,
+            Verb::Act(Act::Hold(..) | Act::Type(_) | Act::Pointer(_) | Act::Stick(_)) => true,
+            // These take no time, so they do not spoil a count.
+            Verb::Expect(_, When::Now) | Verb::Screenshot(_, When::Now) => self.is_counting_frames,
+            Verb::Act(Act::SetVariable(..) | Act::Tape(_)) => self.is_counting_frames,
+            _ => false,
+        };
         match outcome {
             Outcome::Met => {}
             Outcome::Fault(fault) => self.error = Some(fault),
@@ -158,6 +186,17 @@ impl Run {
             }
             Act::Hold(keys, frames) => return Ok(self.hold(keys, frames)),
             Act::Poke(address, value) => driver.poke(address, value),
+            Act::SetVariable(ref name, ref value) => {
+                match driver.finish_statement(*timeout, probes) {
+                    Outcome::Met => driver.set_variable(name, value).map_err(Failure::new)?,
+                    other => return Err(Failure::new(driver.describe(&other))),
+                }
+            }
+            Act::Tape(ref path) => {
+                driver.insert_tape(
+                    files::open_tape(path).map_err(|it| Failure::new(it.to_string()))?.0,
+                );
+            }
             Act::Type(code) => driver.type_now(code),
             Act::Pointer(mouse) if driver.set_mouse(mouse) => {}
             Act::Pointer(_) => return Err(Failure::new("there is no mouse; add `mouse on`")),
@@ -177,21 +216,18 @@ impl Run {
                 other => return other,
             }
         }
-        driver.hold_keys(keys);
-        let outcome = driver.run_frames(frames, probes);
-        driver.hold_keys(Keys::NONE);
-        driver.wake();
-        outcome
+        driver.hold_for(keys, frames, probes)
     }
 
-    /// A program that is never idle, such as an animation, is pictured as it is now.
-    fn settle_for_picture(&mut self) -> Passed {
-        let before = self.clone();
-        match self.driver.run_until_idle(self.timeout, &mut self.probes) {
-            Outcome::Met => {}
-            Outcome::Timeout => *self = before,
-            other => return Err(Failure::new(self.driver.describe(&other))),
-        }
-        Ok(())
+    fn wait_line(&mut self, name: &LineName) -> Passed {
+        let Self { driver, probes, .. } = self;
+        let line = driver.line_number(name).map_err(Failure::new)?;
+        let outcome = driver.run_to_line(line, self.timeout, probes);
+        let message = match outcome {
+            Outcome::Met => return Ok(()),
+            _ if driver.has_line(line) => format!("{name} was not reached"),
+            _ => format!("there is no line {line}"),
+        };
+        Err(Failure { notes: vec![driver.describe(&outcome)], ..Failure::new(message) })
     }
 }

@@ -1,5 +1,8 @@
 //! The variables area.
 
+mod changing;
+mod listing;
+
 use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -85,16 +88,19 @@ impl Variables {
     /// The value of `a`, `a$`, `b(2,1)` or `b$(3)`. The error says why there is none.
     pub fn get(&self, reference: &str) -> Result<Value, String> {
         let (name, subscripts) = Self::parse_reference(reference)?;
+        let variable = self.find(&name, &subscripts);
+        let variable =
+            variable.ok_or_else(|| format!("there is no variable {}", reference.trim()))?;
+        variable.element(&subscripts).ok_or_else(|| format!("{} is out of range", reference.trim()))
+    }
+
+    fn find(&self, name: &str, subscripts: &[usize]) -> Option<Stored<'_>> {
         let kinds: &[u8] = match (name.ends_with('$'), subscripts.is_empty()) {
             (true, _) => &[STRING, STRING_ARRAY],
             (false, true) => &[NUMBER, LONG_NAME, LOOP],
             (false, false) => &[NUMBER_ARRAY],
         };
-        let variable = self
-            .stored()
-            .find(|it| kinds.contains(&it.kind) && it.name == name.trim_end_matches('$'))
-            .ok_or_else(|| format!("there is no variable {}", reference.trim()))?;
-        variable.element(&subscripts).ok_or_else(|| format!("{} is out of range", reference.trim()))
+        self.stored().find(|it| kinds.contains(&it.kind) && it.name == name.trim_end_matches('$'))
     }
 
     /// The name, in lower case, and the subscripts.
@@ -150,7 +156,8 @@ impl Stored<'_> {
         }
     }
 
-    fn element(&self, subscripts: &[usize]) -> Option<Value> {
+    /// The bytes of a number, a character or a row of characters.
+    fn element_bytes(&self, subscripts: &[usize]) -> Option<&[u8]> {
         let (sizes, elements) = self.dimensions()?;
         let index =
             subscripts.iter().zip(&sizes).try_fold(0_usize, |index, (&subscript, &size)| {
@@ -160,13 +167,19 @@ impl Stored<'_> {
             })?;
         let part = |length: usize| elements.get(index.checked_mul(length)?..)?.get(..length);
         match (self.kind, sizes.get(subscripts.len()..)?) {
-            (STRING | STRING_ARRAY, []) => Some(Value::Text(charset::display(part(1)?))),
-            (STRING | STRING_ARRAY, &[length]) => {
-                Some(Value::Text(charset::display(part(length)?)))
-            }
-            (_, []) => Some(Value::Number(number::unpack(Packed::try_from(part(5)?).ok()?))),
+            (STRING | STRING_ARRAY, []) => part(1),
+            (STRING | STRING_ARRAY, &[length]) => part(length),
+            (_, []) => part(5),
             _ => None,
         }
+    }
+
+    fn element(&self, subscripts: &[usize]) -> Option<Value> {
+        let bytes = self.element_bytes(subscripts)?;
+        Some(match self.kind {
+            STRING | STRING_ARRAY => Value::Text(charset::display(bytes)),
+            _ => Value::Number(number::unpack(Packed::try_from(bytes).ok()?)),
+        })
     }
 }
 

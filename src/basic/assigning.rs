@@ -1,0 +1,71 @@
+//! Which variables a statement assigns to, and assigning to one from outside the program.
+
+use std::ops::Range;
+
+use super::keyword::{AT, DIM, FOR, INPUT, LET, LINE, NEXT, READ};
+use super::scanner::{Item, statements};
+use super::{Value, Variables, sysvar};
+use crate::machine::Machine;
+
+/// Where the variable that INPUT is filling is.
+const DEST: u16 = 23629;
+/// The ROM keeps fourteen pointers together, from VARS to STKEND, and moves them with what they point at.
+const POINTERS: Range<u16> = sysvar::VARS..sysvar::STKEND + 2;
+/// What the ROM leaves free below its stack.
+const SPARE: u16 = 80;
+
+/// The variables that the first statement of `bytes` assigns to, as [`Variables::names`] has them.
+pub fn assigned_names(bytes: &[u8]) -> Vec<String> {
+    let statement = statements(bytes).swap_remove(0);
+    let (mut names, mut depth, mut is_in_at) = (Vec::new(), 0, false);
+    for (index, pair) in (1..).zip(statement.items.windows(2)) {
+        let (before, item) = (&pair[0].0, &pair[1].0);
+        depth += item.depth_change();
+        is_in_at = (is_in_at || *item == Item::Keyword(AT)) && *item != Item::Symbol(b';');
+        let Item::Name(name) = item else { continue };
+        let begins_item = matches!(
+            before,
+            Item::Symbol(b',' | b';' | b'\'') | Item::Keyword(READ | INPUT | LINE)
+        );
+        let is_assigned = match statement.command() {
+            Some(LET | FOR | NEXT | DIM) => index == 1,
+            Some(READ | INPUT) => depth == 0 && begins_item && !is_in_at,
+            _ => false,
+        };
+        let is_array =
+            statement.item(index + 1) == Some(&Item::Symbol(b'(')) && !name.ends_with('$');
+        names.extend(is_assigned.then(|| if is_array { format!("{name}(") } else { name.clone() }));
+    }
+    names
+}
+
+/// Does what LET would. The ROM must be between statements, or waiting for a key.
+pub fn assign(machine: &mut Machine, reference: &str, value: &Value) -> Result<(), String> {
+    let (old, bytes) = Variables::in_memory(machine).assignment(reference, value)?;
+    let variables = machine.peek_word(sysvar::VARS);
+    let (start, end) = (variables + old.start as u16, variables + old.end as u16);
+    if bytes.len() == old.len() {
+        machine.basic_poke(start, &bytes);
+        return Ok(());
+    }
+    let is_in_input = machine.peek(sysvar::FLAGX) & sysvar::IN_INPUT != 0;
+    if is_in_input && (start..end).contains(&machine.peek_word(DEST)) {
+        return Err(format!("INPUT is asking for {reference}, so give it the value with keys"));
+    }
+    let (used, top) = (machine.peek_word(sysvar::STKEND), machine.peek_word(sysvar::RAMTOP));
+    let top = if machine.cpu.sp > used { top.min(machine.cpu.sp) } else { top };
+    if usize::from(used) + bytes.len() > usize::from(top.saturating_sub(SPARE)) + old.len() {
+        return Err(format!("there is no room in memory for {reference}"));
+    }
+    let rest = machine.basic_memory().between(end, used);
+    machine.basic_poke(start, &[&bytes[..], &rest].concat());
+    let growth = (bytes.len() as u16).wrapping_sub(end - start);
+    for pointer in POINTERS.step_by(2) {
+        let address = machine.peek_word(pointer);
+        // VARS, and a pointer to the end of the program, stay before a first variable.
+        if address > start && address >= end {
+            machine.poke_word(pointer, address.wrapping_add(growth));
+        }
+    }
+    Ok(())
+}

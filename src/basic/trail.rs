@@ -1,0 +1,134 @@
+//! How a program came to be where it is: its GO SUB callers, and the DATA that it read last.
+
+use super::keyword::{DATA, READ, RESTORE};
+use super::scanner::{Item, statements};
+use super::{Place, Program, sysvar, write_statement};
+use crate::machine::{Machine, Model};
+
+/// The byte at RAMTOP, which stands where the high byte of a caller's line would.
+const END_OF_CALLERS: u8 = 0x3E;
+const DATADD: u16 = 23639;
+/// A subroutine that never returns leaves thousands of callers.
+const MOST_CALLERS_SHOWN: usize = 8;
+
+#[derive(Clone, Default)]
+pub struct Trail {
+    /// The latest first.
+    pub callers: Vec<Place>,
+    /// DATADD and CH_ADD, as offsets in the program.
+    after_data: Option<usize>,
+    scanning: Option<usize>,
+}
+
+/// One item of a DATA statement.
+struct DataItem {
+    line: u16,
+    /// Counted from 1, through the whole line.
+    number: usize,
+    bytes: Vec<u8>,
+    ends_line: bool,
+}
+
+impl Trail {
+    /// The ROM must be at a statement or a report. Elsewhere ERR_SP may lead to other things.
+    pub fn of(machine: &Machine) -> Self {
+        let memory = machine.basic_memory();
+        // Each GO SUB stacks its line, and the number of the statement after it.
+        let first = machine.peek_word(sysvar::ERR_SP).saturating_add(2);
+        let entries = (first..machine.peek_word(sysvar::RAMTOP).saturating_sub(1)).step_by(3);
+        let entries = entries.map(|at| [0, 1, 2].map(|offset| memory.peek(at + offset)));
+        let callers =
+            entries.take_while(|entry| entry[1] != END_OF_CALLERS).map(|[low, high, next]| Place {
+                line: Some(u16::from_le_bytes([low, high])).filter(|&line| line < 0x4000),
+                statement: next.wrapping_sub(1),
+            });
+        let [after_data, scanning] = [DATADD, sysvar::CH_ADD].map(|pointer| {
+            machine.peek_word(pointer).checked_sub(machine.peek_word(sysvar::PROG)).map(usize::from)
+        });
+        Self { callers: callers.collect(), after_data, scanning }
+    }
+
+    /// Sentences about it. `failed` is the statement that has given an error other than Out of DATA,
+    /// and `row_of` says where a line is in the source.
+    pub fn notes(
+        &self,
+        program: &Program,
+        failed: Option<Place>,
+        model: Model,
+        row_of: impl Fn(u16) -> Option<String>,
+    ) -> Vec<String> {
+        let row = |line: u16| row_of(line).map(|row| format!(" ({row})")).unwrap_or_default();
+        let calls: Vec<_> = self.callers.chunk_by(|a, b| a == b).collect();
+        let mut notes = Vec::new();
+        for same in calls.iter().take(MOST_CALLERS_SHOWN) {
+            let times =
+                if same.len() > 1 { format!(", {} times", same.len()) } else { String::new() };
+            notes.push(match same[0].line {
+                Some(line) => format!("called by GO SUB in line {}{}{times}", same[0], row(line)),
+                None => format!("called by GO SUB in a command{times}"),
+            });
+        }
+        let others: usize = calls.iter().skip(MOST_CALLERS_SHOWN).map(|same| same.len()).sum();
+        notes.extend((others > 0).then(|| format!("and by {others} more: is a RETURN missing?")));
+
+        let describe = |item: &DataItem| {
+            let text = write_statement(&item.bytes, model);
+            format!(
+                "item {} of the DATA in line {}{}: {text}",
+                item.number,
+                item.line,
+                row(item.line)
+            )
+        };
+        let is_reading = failed.and_then(|place| command_at(program, place)) == Some(READ);
+        if let Some(item) =
+            self.scanning.filter(|_| is_reading).and_then(|at| data_item(program, at))
+        {
+            notes.push(format!("READ was reading {}", describe(&item)));
+        } else if let Some(item) = self.after_data.and_then(|at| data_item(program, at)) {
+            // RESTORE leaves the pointer at the end of the line before its own, as READ may.
+            let is_unsure = item.ends_line && restores_a_line(program);
+            let caveat = if is_unsure { "unless RESTORE has come since, " } else { "" };
+            notes.push(format!("{caveat}READ last took {}", describe(&item)));
+        }
+        notes
+    }
+}
+
+fn command_at(program: &Program, place: Place) -> Option<u8> {
+    let line = program.lines().find(|line| Some(line.number) == place.line)?;
+    statements(line.text()).get(usize::from(place.statement).checked_sub(1)?)?.command()
+}
+
+fn restores_a_line(program: &Program) -> bool {
+    let mut all = program.lines().flat_map(|line| statements(line.text()));
+    all.any(|statement| statement.command() == Some(RESTORE) && statement.items.len() > 1)
+}
+
+/// The item that an offset in the program is in, or is just after.
+fn data_item(program: &Program, mut offset: usize) -> Option<DataItem> {
+    let mut lines = program.lines();
+    let line = loop {
+        let line = lines.next()?;
+        offset = offset.checked_sub(4)?;
+        match offset.checked_sub(line.body.len()) {
+            Some(later) => offset = later,
+            None => break line,
+        }
+    };
+    let (text, mut extents) = (line.text(), Vec::new());
+    for statement in statements(text).iter().filter(|it| it.command() == Some(DATA)) {
+        let (mut start, mut depth) = (statement.items[0].1.end, 0);
+        for (item, bytes) in &statement.items {
+            depth += item.depth_change();
+            if *item == Item::Symbol(b',') && depth == 0 {
+                extents.push(start..bytes.start);
+                start = bytes.end;
+            }
+        }
+        extents.push(start..statement.extent.end);
+    }
+    let index = extents.iter().position(|it| (it.start..=it.end).contains(&offset))?;
+    let bytes = text[extents[index].clone()].into();
+    Some(DataItem { line: line.number, number: index + 1, bytes, ends_line: offset == text.len() })
+}

@@ -1,0 +1,67 @@
+//! What an assignment does to the bytes of the variables area.
+
+use std::ops::Range;
+
+use super::{LONG_NAME, NUMBER, STRING, Value, Variables, charset, number};
+
+impl Variables {
+    /// The bytes that `LET reference=value` replaces, and what it puts in their place.
+    pub fn assignment(
+        &self,
+        reference: &str,
+        value: &Value,
+    ) -> Result<(Range<usize>, Vec<u8>), String> {
+        let (name, subscripts) = Self::parse_reference(reference)?;
+        let mut bytes = match (value, name.ends_with('$')) {
+            (Value::Number(number), false) => {
+                let packed = number::pack(*number).filter(|_| number.is_finite());
+                packed.ok_or("the number is too big")?.into()
+            }
+            (Value::Text(text), true) => codes(text)?,
+            (_, true) => return Err(format!("{name} takes a string")),
+            (_, false) => return Err(format!("{name} takes a number")),
+        };
+        // Every part of a variable is a slice of the area.
+        let span_of = |part: &[u8]| {
+            let start = part.as_ptr().addr() - self.0.as_ptr().addr();
+            start..start + part.len()
+        };
+        match self.find(&name, &subscripts) {
+            Some(old) if old.kind == STRING && subscripts.is_empty() => {
+                let content = span_of(old.content);
+                Ok((content.start - 3..content.end, whole_variable(&name, &bytes)?))
+            }
+            Some(old) => {
+                let element = old.element_bytes(&subscripts);
+                let element =
+                    element.ok_or_else(|| format!("{} is out of range", reference.trim()))?;
+                bytes.resize(element.len(), b' ');
+                Ok((span_of(element), bytes))
+            }
+            None if subscripts.is_empty() => {
+                let end = self.stored().last().map_or(0, |last| span_of(last.content).end);
+                Ok((end..end, whole_variable(&name, &bytes)?))
+            }
+            None => Err(format!("there is no array {name}")),
+        }
+    }
+}
+
+fn codes(text: &str) -> Result<Vec<u8>, String> {
+    let code = |it| charset::from_unicode(it).ok_or_else(|| format!("the Spectrum has no `{it}`"));
+    text.chars().map(code).collect()
+}
+
+fn whole_variable(name: &str, content: &[u8]) -> Result<Vec<u8>, String> {
+    let first = |kind: u8| kind | name.as_bytes()[0] & 0x1F;
+    let head = match name.as_bytes() {
+        [_, b'$'] => {
+            let length = u16::try_from(content.len()).map_err(|_| "the string is too long")?;
+            [&[first(STRING)][..], &length.to_le_bytes()].concat()
+        }
+        [.., b'$'] => return Err("a string has a one-letter name".into()),
+        [_, middle @ .., last] => [&[first(LONG_NAME)], middle, &[last | 0x80]].concat(),
+        _ => vec![first(NUMBER)],
+    };
+    Ok([&head[..], content].concat())
+}

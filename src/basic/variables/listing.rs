@@ -1,0 +1,83 @@
+//! Variables as text, for a person to read.
+
+use super::{LOOP, NUMBER_ARRAY, Packed, STRING_ARRAY, Stored, Value, Variables, number};
+
+/// Of one array.
+const MOST_ELEMENTS_SHOWN: usize = 200;
+
+impl Variables {
+    /// A line for each variable, in the order of their names.
+    pub fn list(&self) -> Vec<String> {
+        let mut lines: Vec<_> =
+            self.stored().zip(self.names()).map(|(it, name)| (it.line(&name), name)).collect();
+        lines.sort_by(|a, b| a.1.cmp(&b.1));
+        lines.into_iter().map(|(line, _)| line).collect()
+    }
+
+    /// What a statement has put in `name`. Of an array, that is the elements that differ from `before`.
+    pub fn assigned(&self, name: &str, before: &Self) -> Vec<String> {
+        let (Some(new), old) = (self.named(name), before.named(name)) else { return Vec::new() };
+        let sizes = |it: &Stored| it.dimensions().map(|(sizes, _)| sizes);
+        let Some(old) = old.filter(|old| new.has_elements() && sizes(old) == sizes(&new)) else {
+            return vec![self.describe(name)];
+        };
+        let changed =
+            new.all_subscripts().filter(|it| new.element_bytes(it) != old.element_bytes(it));
+        let lines = changed.take(MOST_ELEMENTS_SHOWN).filter_map(|subscripts| {
+            let value = new.element(&subscripts)?;
+            Some(format!("{}({}) = {value}", name.trim_end_matches('('), commas(subscripts)))
+        });
+        lines.collect()
+    }
+
+    fn named(&self, name: &str) -> Option<Stored<'_>> {
+        self.stored().zip(self.names()).find(|(_, found)| found == name).map(|(it, _)| it)
+    }
+}
+
+impl Stored<'_> {
+    /// A string array of one dimension is one string.
+    fn has_elements(&self) -> bool {
+        matches!(self.kind, NUMBER_ARRAY | STRING_ARRAY) && self.element_bytes(&[]).is_none()
+    }
+
+    /// Those of each number, or each row of characters, in the order of memory.
+    fn all_subscripts(&self) -> impl Iterator<Item = Vec<usize>> + use<> {
+        let mut sizes = self.dimensions().map(|(sizes, _)| sizes).unwrap_or_default();
+        sizes.truncate(sizes.len().saturating_sub(usize::from(self.kind == STRING_ARRAY)));
+        let count = sizes.iter().fold(1_usize, |count, &size| count.saturating_mul(size));
+        (0..count.min(self.content.len())).map(move |mut index| {
+            let mut subscripts = vec![0; sizes.len()];
+            for (subscript, size) in subscripts.iter_mut().zip(&sizes).rev() {
+                (*subscript, index) = (index % size + 1, index / size);
+            }
+            subscripts
+        })
+    }
+
+    fn line(&self, name: &str) -> String {
+        let name = name.trim_end_matches('(');
+        let value = self.element(&[]).map(|value| value.to_string()).unwrap_or_default();
+        if self.kind == LOOP {
+            let [limit, step] = [5, 10].map(|at| {
+                Value::Number(
+                    Packed::try_from(&self.content[at..at + 5]).map_or(0.0, number::unpack),
+                )
+            });
+            return format!("{name} = {value} (FOR, to {limit} step {step})");
+        } else if !self.has_elements() {
+            return format!("{name} = {value}");
+        }
+        let shown =
+            self.all_subscripts().take(MOST_ELEMENTS_SHOWN).filter_map(|it| self.element(&it));
+        let shown: Vec<_> = shown.map(|value| value.to_string()).collect();
+        let more =
+            if self.all_subscripts().nth(MOST_ELEMENTS_SHOWN).is_some() { ", ..." } else { "" };
+        let sizes = self.dimensions().map(|(sizes, _)| sizes).unwrap_or_default();
+        format!("DIM {name}({}): {}{more}", commas(sizes), shown.join(", "))
+    }
+}
+
+fn commas(numbers: Vec<usize>) -> String {
+    numbers.iter().map(usize::to_string).collect::<Vec<_>>().join(",")
+}

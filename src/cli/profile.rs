@@ -1,0 +1,45 @@
+//! The tables that `--profile` prints.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use crate::basic::{Listing, ReadOptions};
+use crate::driver::{Cost, Driver, Profile};
+
+const WIDEST_SOURCE: usize = 46;
+
+pub fn tables(profile: &Profile, driver: &Driver) -> String {
+    let own = driver.origin().listing.as_ref();
+    let options = ReadOptions { model: Some(driver.model()), ..ReadOptions::default() };
+    let in_memory = driver.program().filter(|_| own.is_none());
+    let in_memory = in_memory.map(|program| Listing::of_program("", program, options, true));
+    let source = |number: u16| {
+        let listing = own.or(in_memory.as_ref())?;
+        let (row, text) = listing.row_of(number)?;
+        let text: String = text.chars().take(WIDEST_SOURCE).collect();
+        let label = listing.label_of(number).filter(|_| !text.starts_with('@'));
+        let label = label.map(|name| format!("@{name}: ")).unwrap_or_default();
+        Some(if own.is_some() { format!("{row}: {label}{text}") } else { text })
+    };
+    let total = profile.lines.values().map(|cost| cost.work).sum::<u64>().max(1) as f64;
+    let seconds = |t_states: u64| t_states as f64 / f64::from(driver.model().timing().hertz);
+    let table = |costs: &BTreeMap<u16, Cost>| {
+        let mut costs: Vec<_> = costs.iter().collect();
+        costs.sort_by_key(|(_, cost)| std::cmp::Reverse(cost.work));
+        let mut table = String::from(" line   seconds  share   waiting     count\n");
+        for (&number, &Cost { count, work, waiting }) in costs {
+            let (share, source) = (100.0 * work as f64 / total, source(number).unwrap_or_default());
+            let (work, waiting) = (seconds(work), seconds(waiting));
+            let _ = writeln!(
+                table,
+                "{number:5} {work:9.3} {share:5.1}% {waiting:9.3} {count:9}  {source}"
+            );
+        }
+        table
+    };
+    let (mut text, subroutines) = (table(&profile.lines), profile.subroutines());
+    if !subroutines.is_empty() {
+        text += &format!("\nsubroutines, each with all that it calls:\n{}", table(&subroutines));
+    }
+    text
+}

@@ -1,0 +1,79 @@
+//! A file of bytes, as SAVE CODE and SAVE SCREEN$ put it on a tape.
+
+use super::{Header, HeaderKind};
+use crate::basic::charset;
+use crate::formats::bytes::{Result, words};
+use crate::machine::SCREEN_SIZE;
+use crate::machine::tape::{Tape, framed};
+
+const SCREEN_START: u16 = 0x4000;
+/// The first byte of its header.
+const KIND: u8 = 3;
+
+#[derive(Clone)]
+pub struct Code {
+    name: [u8; 10],
+    pub start: u16,
+    pub bytes: Vec<u8>,
+}
+
+impl Code {
+    pub fn of_screen(bytes: Vec<u8>) -> Self {
+        Self { name: tape_name(""), start: SCREEN_START, bytes }
+    }
+
+    /// Plain bytes, or BASin's `.bsc`, which begins with a tape's header and so has an address.
+    pub fn of_file(file: &[u8], address: Option<u16>) -> Result<Self> {
+        let (own_address, bytes) = match file.split_first_chunk::<17>() {
+            Some((&[KIND, .., l0, l1, a0, a1, _, _], rest))
+                if usize::from(u16::from_le_bytes([l0, l1])) == rest.len() =>
+            {
+                (Some(u16::from_le_bytes([a0, a1])), rest)
+            }
+            _ => (None, file),
+        };
+        let start = address.or(own_address).ok_or("it does not say which address it is for")?;
+        match bytes.len() {
+            0 => Err("the file is empty".into()),
+            // A block's length counts its flag and checksum too.
+            length if usize::from(start) + length > 0x10000 || length > 0xFFFD => {
+                Err(format!("its {length} bytes do not fit in memory from address {start}"))
+            }
+            _ => Ok(Self { name: tape_name(""), start, bytes: bytes.into() }),
+        }
+    }
+
+    /// Each such file on a tape, in order.
+    pub fn all_on(tape: &Tape) -> impl Iterator<Item = Self> {
+        tape.data().zip(tape.data().skip(1)).filter_map(|(header, data)| {
+            let (parsed, [0xFF, data @ .., _]) = (Header::of(header)?, data) else { return None };
+            let HeaderKind::Code { start } = parsed.kind else { return None };
+            let bytes = data[..data.len().min(parsed.length.into())].into();
+            Some(Self { name: header[2..12].try_into().ok()?, start, bytes })
+        })
+    }
+
+    pub fn named(self, name: &str) -> Self {
+        Self { name: tape_name(name), ..self }
+    }
+
+    pub fn is_named(&self, name: &str) -> bool {
+        self.name == tape_name(name)
+    }
+
+    pub fn is_screen(&self) -> bool {
+        self.start == SCREEN_START && self.bytes.len() == SCREEN_SIZE
+    }
+
+    /// The header and the data.
+    pub fn blocks(&self) -> [Vec<u8>; 2] {
+        let sizes = words(&[self.bytes.len() as u16, self.start, 0x8000]);
+        [framed(0x00, &[&[KIND], &self.name[..], &sizes].concat()), framed(0xFF, &self.bytes)]
+    }
+}
+
+/// LOAD, too, looks only at the first ten characters of a name.
+fn tape_name(name: &str) -> [u8; 10] {
+    let mut codes = name.chars().filter_map(charset::from_unicode);
+    std::array::from_fn(|_| codes.next().unwrap_or(b' '))
+}

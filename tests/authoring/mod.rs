@@ -1,0 +1,5 @@
+//! What the author of a whole game uses: several files, timed tests, debugging and the source tools.
+
+mod debugging;
+mod several_files;
+mod timed_steps;
