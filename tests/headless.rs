@@ -184,3 +184,35 @@ fn completions_and_the_man_page_know_the_options() {
     Folder::with(&[]).typein("completions bash").gives(0, &["--rom-fix", "--junit"]);
     Folder::with(&[]).typein("man").gives(0, &[".TH typein", "rom\\-fix", "junit"]);
 }
+
+#[test]
+fn pokes_wait_for_the_program_to_load() {
+    let folder = Folder::with(&[
+        (
+            "make.bas",
+            "10 POKE 40000,1: POKE 40001,1: SAVE \"p\" LINE 20: SAVE \"c\" CODE 40000,2: STOP\n\
+            20 LOAD \"\" CODE: PRINT \"got \";PEEK 40000;PEEK 40001",
+        ),
+        ("a.pok", "NOne\nZ 8 40001 8 0\nNLives\nZ 8 40000 256 0\nY"),
+        ("bad.pok", "NOne\nZ 8 40001"),
+    ]);
+    folder.typein("--headless make.bas --tape-out a.tap").gives(0, &[]);
+    for options in ["", "--machine 128", "--no-fast-load"] {
+        let command = format!("--headless a.tap --poke 40000,7 --poke a.pok {options}");
+        folder.typein(command.trim()).gives(0, &["got 78", "\"Lives\" is left out"]);
+    }
+    folder.typein("--headless a.tap --poke bad.pok").gives(2, &["bad.pok:2"]);
+    folder.typein("--headless a.tap --poke 100,1").gives(2, &["from 16384"]);
+}
+
+#[test]
+fn a_plain_machine_ignores_the_settings_and_keeps_nothing() {
+    let folder = Folder::with(&[]);
+    folder.shell(
+        "mkdir -p config/typein; echo '{\"machine\": \"128\"}' >config/typein/settings.json",
+    );
+    folder.typein("--headless --prompt").gives(0, &["1982"]);
+    folder.typein("--headless --prompt --machine 128").gives(0, &["Tape Loader"]);
+    folder.typein("--headless --prompt --keys 1p1{ENTER}").gives(0, &["PRINT 1"]);
+    assert_eq!(folder.names(), ["config"]);
+}

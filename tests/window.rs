@@ -90,6 +90,13 @@ impl Desktop {
         assert!(process.0.wait().unwrap().success(), "{}", self.folder.text("log"));
     }
 
+    /// Whether the window shows this colour anywhere.
+    fn shows(&self, colour: u32) -> bool {
+        self.shell("xwd -silent -id $w -out shot.xwd");
+        let dump = self.folder.read("shot.xwd");
+        dump.windows(3).any(|bytes| bytes == &colour.to_le_bytes()[..3])
+    }
+
     /// The colour of one of the window's pixels, as the X server has it.
     fn pixel(&self, x: usize, y: usize) -> u32 {
         self.shell("xwd -silent -id $w -out shot.xwd");
@@ -139,6 +146,60 @@ fn symbols_come_out_as_on_the_keycaps_of_four_layouts() {
 
 #[test]
 #[ignore = "needs Xvfb"]
+fn french_digits_can_be_held_and_a_dead_key_loses_nothing() {
+    let program = "10 FOR n=1 TO 100: IF INKEY$<>\"2\" THEN LET n=0\n20 NEXT n: BORDER 2\n\
+        30 IF INKEY$<>\"\" THEN GO TO 30\n40 INPUT LINE a$: PRINT \"<\";a$;\">\"";
+    let desktop = Desktop::with(&[("a.bas", program)]);
+    desktop.shell("setxkbmap fr");
+    let game = desktop.open(&["a.bas", "--until", "<x^n^e^(>"]);
+    // By keycode: 11 is é and 2, 34 the dead circumflex, and 14 the bracket and 5.
+    desktop.shell("xdotool keydown 11");
+    eventually(|| desktop.pixel(2, 400) == 0xD70000);
+    desktop.shell("xdotool keyup 11 sleep 1 key --delay 60 x 34 n 34 e 34 space 14 Return");
+    desktop.ends(game);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn typed_work_survives_a_kill_and_choices_are_remembered() {
+    let desktop = Desktop::with(&[]);
+    let game = desktop.open(&["--prompt"]);
+    desktop
+        .shell("xdotool type --delay 40 '10 print 6*7'; xdotool key Return Page_Down alt+Return");
+    eventually(|| desktop.folder.path("data/typein/kept-programs/offer.txt").exists());
+    eventually(|| desktop.shell("xdotool getwindowgeometry $w").contains("1400x1100"));
+    drop(game);
+    assert!(desktop.folder.text("config/typein/settings.json").contains("\"volume\": 6"));
+
+    let game = desktop.open(&["--until", "42"]);
+    eventually(|| desktop.shell("xdotool getwindowgeometry $w").contains("1400x1100"));
+    assert_eq!(desktop.shell("xdotool search --class typein"), desktop.folder.text("window"));
+    desktop.shell("xdotool key --delay 40 End r u n Return");
+    desktop.ends(game);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_menus_record_a_gif_and_quit_and_each_file_has_its_own_saves() {
+    let saving = "10 BORDER 2: SAVE \"x\" CODE 0,1";
+    let desktop = Desktop::with(&[("a.bas", "10 REM"), ("b.bas", saving)]);
+    let game = desktop.open(&["a.bas"]);
+    desktop.shell("xdotool key --delay 60 alt+v r Return alt+f r Return Escape");
+    desktop.shell("mkdir -p data/typein; echo $PWD/b.bas >data/typein/recent-files.txt");
+    desktop.shell(
+        "xdotool mousemove --window $w 25 15 click 1 sleep 0.5 key --delay 60 r Return Return",
+    );
+    eventually(|| desktop.pixel(2, 400) == 0xD70000);
+    desktop.shell("xdotool key space");
+    eventually(|| desktop.folder.path("b-saved.tap").exists());
+    desktop.shell("xdotool key alt+q");
+    desktop.ends(game);
+    desktop.folder.typein("info b-saved.tap").gives(0, &["2 blocks"]);
+    assert!(desktop.folder.read("a.gif").starts_with(b"GIF89a"));
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
 fn the_window_plays_when_the_named_input_method_is_not_running() {
     let program = "10 INPUT a$: PRINT a$;a$";
     let desktop = Desktop { input_method: "@im=ibus", ..Desktop::with(&[("a.bas", program)]) };
@@ -155,22 +216,25 @@ fn a_quick_click_lands_in_a_resized_window() {
         "10 IF IN 64223=255 THEN GO TO 10\n20 PRINT IN 64479;\",\";IN 65503",
     )]);
     let game = desktop.open(&["a.bas", "--mouse", "--until", "100,180"]);
-    desktop.shell("xdotool windowsize --sync $w 700 600");
-    // The picture is now 2x, at 30,60.
-    eventually(|| [desktop.pixel(29, 300), desktop.pixel(30, 300)] == [0x101010, 0xD7D7D7]);
-    desktop.shell("xdotool mousemove --window $w 294 130 click 1");
+    desktop.shell("xdotool windowsize --sync $w 800 900");
+    // The picture is now 2.5x, and as wide as the window, with its top at 138.
+    eventually(|| [desktop.pixel(799, 137), desktop.pixel(799, 138)] == [0x17191E, 0xD7D7D7]);
+    desktop.shell("xdotool mousemove --window $w 331 226 click 1");
     desktop.ends(game);
 }
 
 #[test]
 #[ignore = "needs Xvfb"]
-fn watching_survives_an_error_and_a_save_by_renaming() {
-    let desktop = Desktop::with(&[("a.bas", "10 PRINT \"one\"")]);
+fn watching_survives_an_error_at_the_start_and_a_save_by_renaming() {
+    const ERROR_RED: u32 = 0xFF8A7E;
+    let desktop = Desktop::with(&[("a.bas", "10 PRNT \"one\"")]);
     let game = desktop.open(&["a.bas", "--watch", "--until", "two"]);
+    eventually(|| desktop.shows(ERROR_RED));
+    desktop.folder.write("a.bas", "10 PRINT \"one\"");
+    eventually(|| !desktop.shows(ERROR_RED));
     desktop.folder.write("a.bas", "10 PRNT \"two\"");
     eventually(|| {
-        desktop.folder.text("log").contains("did you mean PRINT")
-            && desktop.pixel(2, 100) == 0x600808
+        desktop.folder.text("log").contains("did you mean PRINT") && desktop.shows(ERROR_RED)
     });
     desktop.shell("echo '10 PRINT \"two\"' >new && mv new a.bas");
     desktop.ends(game);

@@ -7,8 +7,10 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::basic::{Dialect, LineName, parse_address};
 use crate::driver::{GAMES, Game, ScreenFormat, Stroke, parse_keys};
+use crate::formats::pok::Poke;
 use crate::formats::snapshot::SnapshotFormat;
-use crate::machine::{Joystick, Model, RomFix};
+use crate::machine::{Model, RomFix};
+use crate::player::JoystickKind;
 
 const STATUSES: &str = "Exit status: 0 done; 1 an error report or a failed test; 2 wrong usage or a file \
 that cannot be used; 3 the timeout ran out or --until or --break was never met.";
@@ -52,6 +54,12 @@ pub struct RunArgs {
     /// Play a built-in game
     #[arg(long, value_name = "NAME", conflicts_with = "file", value_parser = one_of(GAMES.each_ref().map(|game| game.name), Game::named))]
     pub game: Option<&'static Game>,
+    /// Start a plain machine, at its copyright message or menu
+    #[arg(long, conflicts_with_all = ["file", "game", "record"])]
+    pub prompt: bool,
+    /// ADDRESS,VALUE or FILE.pok, applied once the program has loaded; repeatable
+    #[arg(long, value_name = "POKE", value_parser = poke, conflicts_with = "record")]
+    pub poke: Vec<PokeArg>,
     /// No window or sound device, full speed; print the last screen as text
     #[arg(long)]
     pub headless: bool,
@@ -137,8 +145,8 @@ pub struct HardwareArgs {
     #[arg(long)]
     pub issue2: bool,
     /// Attach a joystick, driven by the arrows and Tab
-    #[arg(long, value_name = "KIND", num_args = 0..=1, default_missing_value = "kempston", value_parser = one_of(["kempston", "sinclair", "sinclair1", "sinclair2"], Joystick::named))]
-    pub joystick: Option<Joystick>,
+    #[arg(long, value_name = "KIND", num_args = 0..=1, default_missing_value = "kempston", value_parser = one_of(["kempston", "sinclair", "sinclair1", "sinclair2", "cursor", "qaop", "none"], JoystickKind::named))]
+    pub joystick: Option<JoystickKind>,
     /// Attach a Kempston mouse
     #[arg(long)]
     pub mouse: bool,
@@ -147,15 +155,18 @@ pub struct HardwareArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Window")]
 pub struct WindowArgs {
-    /// The size of a pixel
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..=12))]
-    pub scale: u8,
-    /// How fast to run, as a multiple of a real Spectrum: 0.1 to 100
-    #[arg(long, value_name = "TIMES", default_value_t = 1.0, value_parser = speed)]
-    pub speed: f64,
-    /// Type as on a PC, or a keyword to a key as on the Spectrum
-    #[arg(long, value_name = "MODE", default_value = "pc")]
-    pub keyboard: KeyboardArg,
+    /// The size of a pixel [default: the largest that suits the screen]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=12))]
+    pub scale: Option<u8>,
+    /// Fill the screen
+    #[arg(long)]
+    pub fullscreen: bool,
+    /// How fast to run, as a multiple of a real Spectrum: 0.1 to 100 [default: 1, or as last chosen]
+    #[arg(long, value_name = "TIMES", value_parser = speed)]
+    pub speed: Option<f64>,
+    /// Type as on a PC, or a keyword to a key as on the Spectrum [default: pc, or as last chosen]
+    #[arg(long, value_name = "MODE")]
+    pub keyboard: Option<KeyboardArg>,
     /// Run FILE again whenever it is saved
     #[arg(long, requires = "file", conflicts_with = "headless")]
     pub watch: bool,
@@ -301,6 +312,21 @@ fn key_string(text: &str) -> Result<KeyString, String> {
     parse_keys(text)
         .map(KeyString)
         .map_err(|(offset, cause)| format!("at character {}: {cause}", place(offset)))
+}
+
+#[derive(Clone)]
+pub enum PokeArg {
+    One(Poke),
+    File(PathBuf),
+}
+
+fn poke(text: &str) -> Result<PokeArg, String> {
+    match crate::formats::extension(text.as_ref()) == "pok" {
+        true => Ok(PokeArg::File(text.into())),
+        false => {
+            Poke::parse(text).map(PokeArg::One).map_err(|cause| cause + ", or name a .pok file")
+        }
+    }
 }
 
 fn seconds(text: &str) -> Result<f64, String> {

@@ -8,7 +8,7 @@ use super::args::OutputArgs;
 use super::tape_out::TapeOut;
 use super::{profile, terminal};
 use crate::diagnostic::Diagnostic;
-use crate::driver::{Driver, Printout, Probes, Profile, Target, Trace};
+use crate::driver::{Driver, Printout, Probes, Profile, Trace};
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::{self, Spool};
 use crate::formats::gif::GifRecorder;
@@ -24,7 +24,7 @@ pub struct Outputs<'a> {
     printer: Option<(Spool, Writer)>,
     wav: Option<(Spool, (WavRecorder<Writer>, Mixer))>,
     gif: Option<(Spool, (GifRecorder<Writer>, Picture))>,
-    tape_out: TapeOut,
+    pub tape_out: TapeOut,
 }
 
 fn spooled<T>(
@@ -58,7 +58,8 @@ impl<'a> Outputs<'a> {
         }
     }
 
-    pub fn open(args: &'a OutputArgs, target: &Target) -> Result<Self> {
+    /// What SAVE saves is named after `stem`.
+    pub fn open(args: &'a OutputArgs, stem: String) -> Result<Self> {
         Ok(Self {
             args,
             transcript: spooled(&args.transcript, Ok)?,
@@ -67,7 +68,7 @@ impl<'a> Outputs<'a> {
                 Ok((WavRecorder::new(writer)?, Mixer::new(wav::RATE)))
             })?,
             gif: spooled(&args.gif, |writer| Ok((GifRecorder::new(writer)?, Picture::blank())))?,
-            tape_out: TapeOut::open(args.tape_out.as_deref(), target.stem())?,
+            tape_out: TapeOut::open(args.tape_out.as_deref(), stem)?,
         })
     }
 

@@ -1,5 +1,6 @@
 //! Where SAVE goes.
 
+use std::collections::HashMap;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -19,6 +20,8 @@ pub struct TapeOut {
     /// None until the first SAVE, unless the user named it.
     path: Option<PathBuf>,
     stem: String,
+    /// The tapes of the other files that have been open, by stem. None if the user named the tape.
+    others: Option<HashMap<String, Option<PathBuf>>>,
     unwritten: Vec<u8>,
     /// The bytes that the tape can still take.
     room: usize,
@@ -31,10 +34,21 @@ impl TapeOut {
         Ok(Self {
             path: path.map(Into::into),
             stem,
+            others: path.is_none().then(HashMap::new),
             unwritten: Vec::new(),
             room,
             last_written: None,
         })
+    }
+
+    /// Another file is open, and has a tape of its own. Returns notices.
+    pub fn rename(&mut self, stem: String) -> Result<Vec<Diagnostic>> {
+        let flushed = self.flush();
+        if let Some(others) = &mut self.others {
+            others.insert(std::mem::replace(&mut self.stem, stem), self.path.take());
+            self.path = others.remove(&self.stem).flatten();
+        }
+        flushed
     }
 
     /// Takes the blocks that have been saved. Returns notices.
@@ -91,7 +105,7 @@ impl TapeOut {
             files::write(path, &[&existing(path)?, blocks].concat())?;
             return Ok(Vec::new());
         }
-        let path = files::write_new(&format!("{}-saved", self.stem), "tap", blocks)?;
+        let path = files::write_new(format!("{}-saved", self.stem), "tap", blocks)?;
         let notice = Diagnostic::note("save", format!("SAVE goes to {}", path.display()));
         self.path = Some(path);
         Ok(vec![notice])

@@ -1,5 +1,5 @@
 //! What takes its time, or comes when it likes, and so runs beside the game: the file dialog, the
-//! clipboard and the watch on a file.
+//! clipboard, gamepads and the watch on a file.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -11,12 +11,17 @@ use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::error::{Error, Result};
 use crate::files;
+use crate::player::{Command, FileUse};
 
 /// An editor saves in several steps, and the file is read when they have stopped.
 const SETTLING_TIME: Duration = Duration::from_millis(40);
+/// Nobody cancels a dialog as soon as this, so one that ends sooner was never shown.
+const QUICKEST_CANCEL: Duration = Duration::from_millis(700);
 
 pub enum Message {
-    FileChosen(Option<PathBuf>),
+    FileDialogClosed(Option<Command>),
+    #[cfg(target_os = "linux")]
+    Gamepad(crate::machine::Stick),
     Clipboard(Option<String>),
     FileSaved,
 }
@@ -35,23 +40,35 @@ impl Background {
         Self { sender, messages, is_choosing: false, watcher: None, saved_at: None }
     }
 
-    fn spawn_job(&self, fetch: fn() -> Message) {
+    fn spawn_job(&self, fetch: impl FnOnce() -> Message + Send + 'static) {
         let sender = self.sender.clone();
         thread::spawn(move || sender.send(fetch()));
     }
 
-    pub fn choose_file(&mut self) {
-        if !std::mem::replace(&mut self.is_choosing, true) {
-            self.spawn_job(|| {
-                let folder = std::env::current_dir().unwrap_or_default();
-                Message::FileChosen(
-                    rfd::FileDialog::new()
-                        .set_title("Open a listing, tape or snapshot")
-                        .set_directory(folder)
-                        .pick_file(),
-                )
-            });
+    /// Where the system has no dialog, the answer is the command that opens the player's own.
+    pub fn choose_file(&mut self, purpose: FileUse, folder: PathBuf) {
+        if std::mem::replace(&mut self.is_choosing, true) {
+            return;
         }
+        self.spawn_job(move || {
+            let (dialog, start) =
+                (rfd::FileDialog::new().set_title(purpose.title()), Instant::now());
+            // macOS shows a dialog only from the main thread.
+            let dialog =
+                Some(dialog.set_directory(&folder)).filter(|_| cfg!(not(target_os = "macos")));
+            Message::FileDialogClosed(match dialog.and_then(rfd::FileDialog::pick_file) {
+                Some(path) => Some(Command::UseFile(purpose, path)),
+                None => {
+                    (start.elapsed() < QUICKEST_CANCEL).then_some(Command::Browse(purpose, folder))
+                }
+            })
+        });
+    }
+
+    #[cfg(target_os = "linux")]
+    pub fn listen_to_gamepads(&self) {
+        let sender = self.sender.clone();
+        super::gamepad::listen(move |stick| _ = sender.send(Message::Gamepad(stick)));
     }
 
     pub fn read_clipboard(&self) {
@@ -60,8 +77,13 @@ impl Background {
         });
     }
 
-    /// Watches a file, and any that it names. Their folders are watched, because many editors save by renaming a new file over the old.
-    pub fn watch(&mut self, path: &Path) -> Result<()> {
+    /// Watches a file, and any that it names. Their folders are watched, because many editors save by
+    /// renaming a new file over the old.
+    pub fn watch(&mut self, path: Option<&Path>) -> Result<()> {
+        let Some(path) = path else {
+            self.watcher = None;
+            return Ok(());
+        };
         let failed = |error: &dyn std::fmt::Display| {
             Error::in_file(path.display(), format!("cannot be watched: {error}"))
         };
@@ -93,7 +115,7 @@ impl Background {
             match message {
                 Message::FileSaved => self.saved_at = Some(Instant::now()),
                 other => {
-                    self.is_choosing &= !matches!(other, Message::FileChosen(_));
+                    self.is_choosing &= !matches!(other, Message::FileDialogClosed(_));
                     return Some(other);
                 }
             }

@@ -1,22 +1,26 @@
 //! The desktop as a player's host: its clock, files, sound device and clipboard.
 
 use std::hash::{BuildHasher, RandomState};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::audio::Audio;
 use super::background::Background;
-use super::{Session, quick_saves};
+use super::capture::Capture;
+use super::view::Status;
+use super::{Session, SettingsFile};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::driver::{Driver, Probes, Setup, Target};
 use crate::error::{Error, ErrorKind, Result};
-use crate::files;
-use crate::formats::Opened;
-use crate::player::{Host, Sound};
+use crate::files::Disk;
+use crate::player::{FileUse, Host, Medium, Settings, Sound, Storage};
 use crate::testing::Recorder;
 
 pub struct Desktop<'a> {
     session: &'a mut dyn Session,
+    disk: Disk,
+    settings_file: SettingsFile,
+    captures: Vec<Capture>,
     pub audio: Option<Audio>,
     pub background: Background,
     /// When the next picture is due.
@@ -29,9 +33,41 @@ pub struct Desktop<'a> {
 }
 
 impl<'a> Desktop<'a> {
-    pub fn new(session: &'a mut dyn Session, script: Option<PathBuf>) -> Self {
+    pub fn new(
+        session: &'a mut dyn Session,
+        disk: Disk,
+        settings_file: SettingsFile,
+        script: Option<PathBuf>,
+    ) -> Self {
         let (background, deadline) = (Background::new(), Instant::now());
-        Self { session, audio: None, background, deadline, script, recorder: None, failure: None }
+        Self {
+            session,
+            disk,
+            settings_file,
+            captures: Vec::new(),
+            audio: None,
+            background,
+            deadline,
+            script,
+            recorder: None,
+            failure: None,
+        }
+    }
+
+    pub fn status(&self) -> Status {
+        Status { is_recording: !self.captures.is_empty(), is_silent: self.audio.is_none() }
+    }
+
+    /// Returns notices.
+    pub fn name_saves(&mut self, stem: String) -> Vec<Diagnostic> {
+        let flushed = self.session.name_saves(stem);
+        self.carry_on(flushed)
+    }
+
+    /// Ends any GIF or WAV, and gives the first thing that went wrong in the whole run.
+    pub fn finish(&mut self) -> Result<()> {
+        let finished = Error::gather(self.captures.drain(..).map(|it| it.finish().map(drop)));
+        self.failure.take().map_or(finished, Err)
     }
 
     /// The game goes on without a file that cannot be written; the run's status says so at the end.
@@ -55,6 +91,10 @@ impl Host for Desktop<'_> {
     ) -> Vec<Diagnostic> {
         let recorded = self.session.add_frame(driver, probes);
         let mut notices = self.carry_on(recorded);
+        let mut captured = Ok(Vec::new());
+        self.captures
+            .retain_mut(|it| it.add_frame(driver).map_err(|why| captured = Err(why)).is_ok());
+        notices.extend(self.carry_on(captured));
         if let Some(recorder) = &mut self.recorder {
             recorder.add_frame(driver);
         }
@@ -94,21 +134,27 @@ impl Host for Desktop<'_> {
         self.carry_on(finished.into_iter().collect())
     }
 
-    fn write_quick_save(&mut self, target: &Target, snapshot: &[u8]) -> Result<()> {
-        files::write_with_folders(&quick_saves::path(target)?, snapshot)
+    fn storage(&self) -> &dyn Storage {
+        &self.disk
     }
 
-    fn read_quick_save(&mut self, target: &Target) -> Result<Option<Opened>> {
-        let path = quick_saves::path(target)?;
-        path.exists().then(|| files::open(&path)).transpose()
+    fn store_settings(&mut self, settings: &Settings) -> Result<()> {
+        self.settings_file.write(settings)
     }
 
-    fn export(&mut self, stem: &str, extension: &str, bytes: &[u8]) -> Result<String> {
-        Ok(files::write_new(stem, extension, bytes)?.display().to_string())
+    fn toggle_capture(&mut self, medium: Medium, stem: &str) -> Result<PathBuf> {
+        match self.captures.iter().position(|capture| capture.medium == medium) {
+            Some(index) => self.captures.remove(index).finish(),
+            None => Ok(self.captures.push_mut(Capture::start(medium, stem)?).path.clone()),
+        }
     }
 
-    fn choose_file(&mut self) {
-        self.background.choose_file();
+    fn is_capturing(&self, medium: Medium) -> bool {
+        self.captures.iter().any(|capture| capture.medium == medium)
+    }
+
+    fn choose_file(&mut self, purpose: FileUse, folder: &Path) {
+        self.background.choose_file(purpose, folder.into());
     }
 
     fn read_clipboard(&mut self) {

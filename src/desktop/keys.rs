@@ -28,6 +28,8 @@ pub fn host_key(key: Key) -> HostKey {
         Key::Delete => HostKey::Delete,
         Key::Insert => HostKey::Insert,
         Key::Home => HostKey::Home,
+        Key::End => HostKey::End,
+        Key::Menu => HostKey::Menu,
         Key::PageUp => HostKey::PageUp,
         Key::PageDown => HostKey::PageDown,
         Key::Pause => HostKey::Pause,

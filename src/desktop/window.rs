@@ -3,20 +3,24 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use minifb::{InputCallback, Key, MouseMode, ScaleMode, WindowOptions};
+use minifb::{InputCallback, Key, MouseButton, MouseMode, ScaleMode, WindowOptions};
 
-use super::canvas::Canvas;
 use super::keys::host_key;
-use super::layout::Layout;
-use super::pointer::Buttons;
+use super::view::{Canvas, Size, View};
+#[cfg(target_os = "linux")]
+use super::x11::Server;
 use crate::error::{Error, Result};
-use crate::player::Event;
+use crate::player::{Button, Event, Spot};
 
 pub struct Window {
     window: minifb::Window,
+    #[cfg(target_os = "linux")]
+    server: Option<Server>,
     events: Rc<RefCell<Vec<Event>>>,
-    buttons: Buttons,
+    pointer: Option<(i32, i32)>,
+    buttons_down: [bool; 2],
     was_active: bool,
+    is_full_screen: bool,
     title: String,
 }
 
@@ -34,37 +38,52 @@ impl InputCallback for Listener {
     }
 }
 
-/// minifb crashes if XMODIFIERS names an input method that is not running. Xlib's own handles dead
-/// keys, which is all that the Spectrum's characters need. Call this before any thread is started.
+/// minifb crashes if XMODIFIERS names an input method that is not running. Xlib's own would swallow
+/// a dead key and the letter after it, as in `x^n`, so it is given nothing to compose. Call this
+/// before any thread is started.
 #[cfg(target_os = "linux")]
 #[expect(unsafe_code)]
 pub fn use_no_input_method() {
     // SAFETY: there is no other thread yet that could be reading the environment.
-    unsafe { std::env::set_var("XMODIFIERS", "@im=none") };
+    unsafe {
+        std::env::set_var("XMODIFIERS", "@im=none");
+        std::env::set_var("XCOMPOSEFILE", "/dev/null");
+    }
 }
 
 impl Window {
-    pub fn open(name: &str, (width, height): (usize, usize)) -> Result<Self> {
+    /// `size_for` is given the screen's size, where that is known.
+    pub fn open(name: &str, size_for: impl FnOnce(Option<Size>) -> Size) -> Result<Self> {
+        #[cfg(target_os = "linux")]
+        let server = Server::connect();
+        #[cfg(target_os = "linux")]
+        let (width, height) = size_for(server.as_ref().map(Server::screen_size));
+        #[cfg(not(target_os = "linux"))]
+        let (width, height) = size_for(None);
         let options = WindowOptions {
             resize: true,
             scale_mode: ScaleMode::UpperLeft,
             ..WindowOptions::default()
         };
-        let mut window =
-            minifb::Window::new("typein", width, height, options).map_err(|error| {
-                Error::input(format!(
-                    "{name}: a window cannot be opened ({error:?}); with no display, use --headless"
-                ))
-            })?;
+        let opened = minifb::Window::new("typein", width as usize, height as usize, options);
+        let mut window = opened.map_err(|error| {
+            Error::input(format!(
+                "{name}: a window cannot be opened ({error:?}); with no display, use --headless"
+            ))
+        })?;
         // Its own pacing takes whole numbers, and drifts.
         window.set_target_fps(0);
         let events = Rc::default();
         window.set_input_callback(Box::new(Listener(Rc::clone(&events))));
         Ok(Self {
-            buttons: Buttons::of(&window),
+            #[cfg(target_os = "linux")]
+            server: server.and_then(|server| server.attach(window.get_window_handle() as u32).ok()),
             window,
             events,
+            pointer: None,
+            buttons_down: [false; 2],
             was_active: false,
+            is_full_screen: false,
             title: String::new(),
         })
     }
@@ -73,26 +92,66 @@ impl Window {
         self.window.is_open()
     }
 
-    pub fn size(&self) -> (usize, usize) {
-        self.window.get_size()
+    pub fn size(&self) -> Size {
+        let (width, height) = self.window.get_size();
+        (width.max(1) as i32, height.max(1) as i32)
     }
 
-    /// All that has happened since the last call.
-    pub fn events(&mut self, layout: &Layout) -> Vec<Event> {
+    /// All that has happened since the last call. The wheel goes straight to the view.
+    pub fn events(&mut self, view: &mut View) -> Vec<Event> {
         self.window.update();
-        let mut events = self.events.take();
-        events.extend(self.buttons.events(&self.window, layout));
-        events.extend(
-            self.window
-                .get_unscaled_mouse_pos(MouseMode::Discard)
-                .map(|(x, y)| Event::Pointer(layout.on_paper(x as i32, y as i32))),
-        );
+        let mut events = self.with_buttons(self.events.take(), view);
+        let pointer = self.window.get_unscaled_mouse_pos(MouseMode::Discard);
+        let pointer = pointer.map(|(x, y)| (x as i32, y as i32));
+        let spot = pointer.map_or(Spot::Outside, |point| view.spot_at(point));
+        // A mouse at rest must not undo what the keys select in a menu.
+        let has_moved = std::mem::replace(&mut self.pointer, pointer) != pointer;
+        if has_moved || matches!(spot, Spot::Paper(_) | Spot::Border(_)) {
+            events.push(Event::Pointer(spot));
+        }
         // No release comes for a key that is down as the focus goes.
         let is_active = self.window.is_active();
         if std::mem::replace(&mut self.was_active, is_active) && !is_active {
             events.push(Event::FocusLost);
         }
         events
+    }
+
+    /// minifb gives only the buttons' state at each frame, which misses a quick click, so the X
+    /// server is asked where there is one.
+    fn with_buttons(&mut self, mut events: Vec<Event>, view: &mut View) -> Vec<Event> {
+        #[cfg(target_os = "linux")]
+        if let Some(server) = &mut self.server {
+            return server.complete(events, view);
+        }
+        let (x, y) = self.window.get_unscaled_mouse_pos(MouseMode::Pass).unwrap_or_default();
+        let buttons = [(MouseButton::Left, Button::Left), (MouseButton::Right, Button::Right)];
+        for ((polled, button), was_down) in buttons.into_iter().zip(&mut self.buttons_down) {
+            let is_down = self.window.get_mouse_down(polled);
+            match (std::mem::replace(was_down, is_down), is_down) {
+                (false, true) => {
+                    events.push(Event::Press(button, view.spot_at((x as i32, y as i32))))
+                }
+                (true, false) => events.push(Event::Release(button)),
+                _ => {}
+            }
+        }
+        if let Some((_, up)) = self.window.get_scroll_wheel().filter(|&(_, up)| up != 0.0) {
+            view.scroll(-up.signum() as isize);
+        }
+        events
+    }
+
+    /// The error is for the user.
+    pub fn set_full_screen(&mut self, is_on: bool) -> std::result::Result<(), &'static str> {
+        if std::mem::replace(&mut self.is_full_screen, is_on) == is_on {
+            return Ok(());
+        }
+        #[cfg(target_os = "linux")]
+        if self.server.as_mut().is_some_and(|server| server.set_full_screen(is_on).is_ok()) {
+            return Ok(());
+        }
+        Err("On this system, use the window's own button for full screen")
     }
 
     pub fn set_title(&mut self, title: &str) {
@@ -104,9 +163,9 @@ impl Window {
 
     /// None when nothing has changed.
     pub fn show(&mut self, canvas: Option<&Canvas>) {
-        if let Some(canvas) = canvas {
+        if let Some(Canvas { pixels, size: (width, height) }) = canvas {
             // It fails only for a canvas of the wrong size, which the next frame mends.
-            let _ = self.window.update_with_buffer(&canvas.pixels, canvas.width, canvas.height);
+            let _ = self.window.update_with_buffer(pixels, *width as usize, *height as usize);
         }
     }
 }

@@ -1,14 +1,12 @@
 //! All that a front end can do to the machine, apart from running it.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::typist::Author;
-use super::{Driver, Fault, InputPolicy, Stroke, Wait, keys_of};
-use crate::basic::charset::ENTER;
-use crate::basic::{Button, Listing, Program, console, sysvar};
+use super::{Driver, Fault, InputPolicy, Stroke, keys_of};
+use crate::basic::{Button, sysvar};
 use crate::machine::tape::Tape;
-use crate::machine::{Keys, Mouse, Stick};
+use crate::machine::{Joystick, Keys, Mouse, Stick};
 use crate::z80::Cpu;
 
 impl Driver {
@@ -39,6 +37,11 @@ impl Driver {
         self.typist.lift_fingers(is_released);
     }
 
+    /// A person presses a key and lets it go.
+    pub fn tap(&mut self, stroke: Stroke) {
+        self.typist.queue(Author::LiftedFinger, [stroke]);
+    }
+
     /// The shift keys that a person is holding by themselves.
     pub fn hold_shifts(&mut self, shifts: Keys) {
         self.typist.shifts = shifts;
@@ -52,6 +55,10 @@ impl Driver {
     /// Hands the editor a character now.
     pub fn type_now(&mut self, code: u8) {
         self.typist.type_now(&mut self.machine, code);
+    }
+
+    pub fn attach_joystick(&mut self, joystick: Option<Joystick>) {
+        self.machine.devices.joystick = joystick;
     }
 
     pub fn set_stick(&mut self, stick: Stick) {
@@ -150,27 +157,5 @@ impl Driver {
 
     pub fn rewind_tape(&mut self) {
         self.machine.devices.deck.rewind();
-    }
-
-    /// A full-screen editor keeps the listing in buffers of its own, which this would not reach.
-    pub fn can_take_lines(&self) -> bool {
-        self.waiting() == Some(Wait::Prompt) && self.model().rom().editor.is_none()
-    }
-
-    /// Adds a listing's lines to the program, as typing them would, and lists the result.
-    pub fn take_lines(&mut self, listing: &Listing) -> Result<(), String> {
-        let old = self.program().unwrap_or_default();
-        let lines = old.lines().chain(listing.program.lines());
-        let lines: BTreeMap<_, _> = lines.map(|line| (line.number, line.text())).collect();
-        let mut merged = Program { variables: old.variables.clone(), ..Program::default() };
-        lines.into_iter().for_each(|(number, text)| merged.push_line(number, text));
-        console::check_room(&self.machine, &merged)?;
-        console::install(&mut self.machine, &merged);
-        console::offer_key(&mut self.machine, ENTER);
-        if let Some(fix) = listing.directives.rom_fix {
-            self.machine.memory.set_rom_fix(fix);
-        }
-        self.wake();
-        Ok(())
     }
 }

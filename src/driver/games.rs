@@ -8,21 +8,27 @@ use crate::formats::Opened;
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Game {
     pub name: &'static str,
+    pub title: &'static str,
     file: &'static str,
     text: &'static str,
 }
 
 macro_rules! game {
-    ($name:literal, $file:literal) => {
-        Game { name: $name, file: $file, text: include_str!(concat!("../../programs/", $file)) }
+    ($name:literal, $title:literal, $file:literal) => {
+        Game {
+            name: $name,
+            title: $title,
+            file: $file,
+            text: include_str!(concat!("../../programs/", $file)),
+        }
     };
 }
 
 /// The first is the one that plain `typein` plays.
 pub static GAMES: [Game; 3] = [
-    game!("3d", "3d-tic-tac-toe.bas"),
-    game!("tic-tac-toe", "tic-tac-toe.bas"),
-    game!("3d-plus", "3d-tic-tac-toe-plus.bas"),
+    game!("3d", "3-D Tic-Tac-Toe, by Warren Fricke", "3d-tic-tac-toe.bas"),
+    game!("tic-tac-toe", "Tic-Tac-Toe", "tic-tac-toe.bas"),
+    game!("3d-plus", "3-D Tic-Tac-Toe Plus", "3d-tic-tac-toe-plus.bas"),
 ];
 
 impl Game {

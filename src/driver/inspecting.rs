@@ -4,7 +4,7 @@ use super::activity::State;
 use super::{Driver, Fault, Origin, ScreenText, Stroke, Wait, ending};
 use crate::basic::{Program, Report, Variables};
 use crate::machine::{
-    Exposure, Keys, Mixer, Model, Mouse, Picture, RomFix, Stick, attribute_offset,
+    Exposure, Joystick, Keys, Mixer, Model, Mouse, Picture, RomFix, Stick, attribute_offset,
 };
 use crate::z80::Cpu;
 
@@ -137,7 +137,11 @@ impl Driver {
     }
 
     pub fn has_joystick(&self) -> bool {
-        self.machine.devices.joystick.is_some()
+        self.joystick().is_some()
+    }
+
+    pub fn joystick(&self) -> Option<Joystick> {
+        self.machine.devices.joystick
     }
 
     pub fn has_queued_strokes(&self) -> bool {

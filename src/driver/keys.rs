@@ -15,6 +15,10 @@ pub enum Stroke {
     Click(Mouse),
 }
 
+/// As a [`Stroke::Character`], it deletes the character after the editor's cursor. Anything but the
+/// editor gets the keys for DELETE.
+pub const DELETE_FORWARD: u8 = 0x1F;
+
 /// Names for what CAPS SHIFT makes of a key.
 const SHIFTED: [(&str, u8); 7] = [
     ("DELETE", b'0'),
@@ -59,6 +63,9 @@ impl Legends {
 
 /// The keys that type a character, and whether they need extended mode first.
 pub fn chord_of(code: u8) -> Option<(Keys, bool)> {
+    if code == DELETE_FORWARD {
+        return Some((Keys::from(Key::typing(b'0')?) | Key::CAPS, false));
+    }
     if let Some(key) = Key::typing(code.to_ascii_lowercase()) {
         return Some((
             if code.is_ascii_uppercase() { Keys::from(key) | Key::CAPS } else { key.into() },
@@ -101,6 +108,16 @@ pub fn parse_keys(text: &str) -> Result<Vec<Stroke>, (usize, String)> {
 /// What a listing's button presses.
 pub fn keys_of(button: &Button) -> Result<Vec<Stroke>, String> {
     parse_keys(&button.keys).map_err(|(_, cause)| format!("in `# button: {button}`, {cause}"))
+}
+
+/// The keys of a key string, as a person would name them: `1q{ENTER}` is 1, Q and ENTER.
+pub fn key_names(text: &str) -> Vec<String> {
+    let name = |stroke| match write_chord(chord(&[stroke])) {
+        name if name == " " => "SPACE".into(),
+        name if name.len() == 1 => name.to_uppercase(),
+        name => name.replace(['{', '}'], "").to_uppercase(),
+    };
+    parse_keys(text).map_or(vec![text.into()], |strokes| strokes.into_iter().map(name).collect())
 }
 
 /// All the keys of a key string, held together.

@@ -144,7 +144,7 @@ impl Setup {
         Ok(Loaded { driver, notices })
     }
 
-    fn booted(&self, wanted: Option<Model>) -> Result<Machine> {
+    pub(super) fn booted(&self, wanted: Option<Model>) -> Result<Machine> {
         let wanted = wanted.unwrap_or_default();
         let fits =
             |model: &Model| self.rom.as_ref().is_none_or(|it| it.1.len() == model.rom().size());
@@ -180,7 +180,7 @@ impl Setup {
         Ok(machine)
     }
 
-    fn attach(
+    pub(super) fn attach(
         &self,
         machine: &mut Machine,
         directives: &Directives,

@@ -4,18 +4,22 @@
 mod activity;
 mod capture;
 mod controls;
+mod deck;
+mod editor;
 mod ending;
 mod explaining;
 mod games;
 mod inspecting;
 mod keys;
 mod loader;
+mod pokes;
 mod polling;
 mod port_reads;
 mod printout;
 mod probes;
 mod profile;
 mod progress;
+mod prompt;
 mod screen_text;
 mod start;
 mod statements;
@@ -34,7 +38,10 @@ pub use capture::ScreenFormat;
 pub use ending::Fault;
 pub use games::{GAMES, Game, Target};
 pub use inspecting::{InputState, TapeState};
-pub use keys::{Legends, Stroke, chord, chord_of, keys_of, parse_keys, spelt_out, write_chord};
+pub use keys::{
+    DELETE_FORWARD, Legends, Stroke, chord, chord_of, key_names, keys_of, parse_keys, spelt_out,
+    write_chord,
+};
 pub use loader::{Loaded, Origin, Setup};
 pub use printout::Printout;
 pub use probes::{Breakpoints, Probes};
@@ -49,6 +56,7 @@ use crate::basic::{self, Trail, console};
 use crate::machine::{Hook, Hooks, Machine, Stop};
 use activity::Activity;
 use ending::Ending;
+use pokes::PendingPokes;
 use polling::Site;
 use port_reads::PortReads;
 use statements::Standing;
@@ -75,6 +83,7 @@ pub struct Driver {
     standing: Standing,
     /// As it was when the last report was given. The ROM's editor soon spoils the evidence.
     trail: Trail,
+    pending_pokes: PendingPokes,
 }
 
 /// Why [`Driver::run`] returned.
@@ -107,6 +116,7 @@ impl Driver {
             line_was_refused: false,
             standing: Standing::Elsewhere,
             trail: Trail::default(),
+            pending_pokes: PendingPokes::default(),
         }
     }
 
@@ -137,6 +147,7 @@ impl Driver {
         }
         (self.frames, self.is_mid_frame) = (self.frames + 1, false);
         self.activity.end_frame(&self.machine, &self.port_reads, self.typist.has_queue());
+        self.poke_if_loaded();
         probes.end_frame(&mut self.machine);
         Stopped::FrameEnd
     }
@@ -151,6 +162,7 @@ impl Driver {
     }
 
     fn at_hook(&mut self, hook: Hook, probes: &mut Probes) {
+        self.poke_if_loaded();
         match hook {
             Hook::KeyScan | Hook::TapeRead | Hook::UlaRead | Hook::ControllerRead => {
                 return self.port_reads.at_hook(hook, &mut self.machine);

@@ -1,12 +1,14 @@
 //! Files: reading within the size limit, and writing that never leaves half a file.
 
 mod companions;
+mod disk;
 mod plan;
 mod read;
 mod watch;
 mod write;
 
 pub use companions::{open_bytes, with_companions};
+pub use disk::Disk;
 pub use plan::Plan;
 pub use read::{open, open_tape, open_target, read};
 pub use watch::Stamps;

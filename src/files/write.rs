@@ -60,8 +60,8 @@ pub fn rescue(
     }
 }
 
-/// Writes `STEM.EXTENSION` in the current folder, or `STEM-2.EXTENSION` and so on if that is taken.
-pub fn write_new(stem: &str, extension: &str, bytes: &[u8]) -> Result<PathBuf> {
+/// Writes `STEM.EXTENSION`, or `STEM-2.EXTENSION` and so on if that is taken.
+pub fn write_new(stem: impl AsRef<Path>, extension: &str, bytes: &[u8]) -> Result<PathBuf> {
     write_numbered(stem.as_ref(), extension, Cursor::new(bytes))
 }
 

@@ -9,6 +9,7 @@ pub mod gif;
 mod open;
 pub mod plus3dos;
 pub mod png;
+pub mod pok;
 mod programs;
 pub mod screens;
 pub mod snapshot;

@@ -1,74 +1,119 @@
-//! What the commands do, and what is done with a file or a text that the host brings.
+//! All that the user can ask of the player, by a key, a menu or a dialog.
 
-use super::{Command, Host, KeyboardMode, LOUDEST, PAUSED, Player};
-use crate::basic::{self, Listing, Program};
-use crate::diagnostic::Source;
-use crate::driver::{Loaded, ScreenFormat, TapeState, Target, spelt_out};
-use crate::error::{Error, Result};
-use crate::formats::snapshot::SnapshotFormat;
-use crate::formats::{self, Content, Opened};
-use crate::machine::Exposure;
+use std::path::PathBuf;
+
+use super::panels::Panel;
+use super::settings::LOUDEST;
+use super::{FileUse, FireKey, Host, JoystickKind, KeyboardMode, Medium, Player, Settings};
+use crate::driver::{TapeState, Target};
+use crate::error::Result;
+use crate::machine::{Keys, Model};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Command {
+    Help,
+    /// Opens one of the menus, counted from 0.
+    Menu(usize),
+    Show(Topic),
+    /// Closes whatever is open.
+    Close,
+    AcceptOffer,
+    DeclineOffer,
+    Quit,
+
+    /// Asks for a file, with the host's dialog if it has one.
+    Choose(FileUse),
+    /// Shows a folder in the player's own file browser.
+    Browse(FileUse, PathBuf),
+    UseFile(FileUse, PathBuf),
+    /// Saves over a file that exists.
+    Replace(FileUse, PathBuf),
+    Open(Target),
+    /// Puts a kept program back in the editor.
+    Restore(PathBuf),
+    Paste,
+    Screenshot,
+    SaveListing,
+    Capture(Medium),
+    /// Slots are counted from 1.
+    QuickSave(u8),
+    QuickLoad(u8),
+
+    /// Reads the file again and runs it.
+    RunAgain,
+    /// The same, because the file has been saved.
+    Reload,
+    /// Like the reset button: the tape stays in the deck.
+    Reset,
+    PlainMachine,
+    /// Restarts on a machine, and remembers it.
+    ChooseMachine(Model),
+    Pause,
+    /// These two last while their keys are held.
+    Rewind,
+    FullSpeed,
+    StepBack,
+    /// In percent.
+    Speed(u32),
+    /// Turns one of the open `.pok` file's cheats on or off.
+    Cheat(usize),
+
+    PlayTape,
+    RewindTape,
+    /// Blocks are counted from 0.
+    WindTape(usize),
+    /// Runs the tape again, from this block.
+    RunTapeFrom(usize),
+
+    SwitchKeyboard,
+    Joystick(JoystickKind),
+    FireKey(FireKey),
+    Mute,
+    Louder,
+    Softer,
+    FullScreen,
+    WholePixels,
+}
+
+/// What a dialog is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topic {
+    RecentFiles,
+    Games,
+    KeptPrograms,
+    SaveAs,
+    SaveSlot,
+    LoadSlot,
+    Machine,
+    Speed,
+    Pokes,
+    Tape,
+    JoystickKeys,
+    FireKey,
+}
 
 /// What to tell the user, if anything.
-type Done = Result<Option<String>>;
+pub(super) type Done = Result<Option<String>>;
 
-fn say(text: impl Into<String>) -> Done {
+pub(super) fn say(text: impl Into<String>) -> Done {
     Ok(Some(text.into()))
 }
 
 impl Player {
     pub fn run_command(&mut self, command: Command, host: &mut dyn Host) {
-        if matches!(command, Command::QuickLoad | Command::PlayTape | Command::RewindTape) {
-            self.end_recording(host);
-        }
         let done = self.try_command(command, host);
         self.conclude(done, host);
     }
 
-    /// Runs a file that the user has chosen. A program that is waiting for a tape gets it instead.
-    pub fn open(&mut self, target: Target, opened: Result<Opened>, host: &mut dyn Host) {
-        let done = opened.and_then(|opened| {
-            self.end_recording(host);
-            if let (Content::Tape(file), true) = (&opened.content, self.wants_tape) {
-                self.driver.insert_tape(file.tape.clone().into());
-                return say(format!("{} is in the deck", opened.name));
-            }
-            self.options.setup.tape = None;
-            let loaded = self.options.setup.load(opened)?;
-            self.options.target = target;
-            self.run(loaded, host)
-        });
-        self.conclude(done, host);
-    }
-
-    /// Runs a new version of the same file. If it cannot be loaded, the old program goes on.
-    pub fn reload(&mut self, opened: Result<Opened>, host: &mut dyn Host) {
-        let loaded = opened.and_then(|opened| self.options.setup.load(opened));
-        let done = loaded.and_then(|loaded| self.run(loaded, host));
-        self.conclude(done, host);
-    }
-
-    /// A listing is entered at the prompt as if typed, and replaces a program that is running.
-    /// Any other text is typed.
-    pub fn paste(&mut self, text: &str, host: &mut dyn Host) {
-        let done = self.try_paste(text, host);
-        self.conclude(done, host);
-    }
-
-    /// Shows a few words from the host.
-    pub fn confirm(&mut self, text: &str) {
-        self.notices.confirm(text);
-    }
-
-    fn end_recording(&mut self, host: &mut dyn Host) {
-        let notices = host.end_recording(&self.driver);
-        self.tell(&notices, host);
-    }
-
-    fn conclude(&mut self, done: Done, host: &mut dyn Host) {
+    /// An error stays on show until the user closes it, or does something that works.
+    pub(super) fn conclude(&mut self, done: Done, host: &mut dyn Host) {
         self.picture_is_stale = true;
         match done {
-            Ok(message) => message.iter().for_each(|message| self.notices.confirm(message)),
+            Ok(None) => {}
+            Ok(Some(message)) => {
+                self.notices.confirm(&message);
+                self.notices.error = None;
+            }
             Err(error) => {
                 error.diagnostics().iter().for_each(|diagnostic| host.log(diagnostic));
                 self.notices.error = Some(error);
@@ -76,147 +121,153 @@ impl Player {
         }
     }
 
-    fn try_command(&mut self, command: Command, host: &mut dyn Host) -> Done {
-        let toggle = |state: &mut bool, on: &str, off: &str| {
-            *state = !*state;
-            say(if *state { on } else { off })
-        };
+    pub(super) fn try_command(&mut self, command: Command, host: &mut dyn Host) -> Done {
+        let was_help = matches!(self.panel(), Some(Panel::Help { .. }));
+        if !matches!(command, Command::Paste | Command::Reload) {
+            self.panel = None;
+        }
         match command {
-            Command::Help => self.shows_help = !self.shows_help,
-            Command::Rewind => {}
-            Command::Paste => host.read_clipboard(),
-            Command::Open => {
-                host.choose_file();
-                return say("Choose a file");
+            Command::Help if was_help => {}
+            Command::Help => self.show(Panel::Help { shifts: Keys::NONE }),
+            Command::Menu(index) => self.show(Panel::Menu(index, self.menu(index, host))),
+            Command::Show(topic) => self.show(Panel::Dialog(self.dialog(topic, host.storage()))),
+            Command::Close => self.notices.error = None,
+            Command::AcceptOffer => {
+                let offered = self.withdraw_offer(host);
+                return offered.map_or(Ok(None), |command| self.try_command(command, host));
             }
-            Command::Reset => {
-                self.run_from_start(host);
+            Command::DeclineOffer => _ = self.withdraw_offer(host),
+            Command::Quit => self.has_quit = true,
+
+            Command::Choose(purpose) => return self.choose_file(purpose, host),
+            Command::Browse(purpose, folder) => return self.browse(purpose, &folder, host),
+            Command::UseFile(purpose, path) => return self.use_file(purpose, path, host),
+            Command::Replace(purpose, path) => return self.save_as(purpose, &path, host),
+            Command::Open(target) => return self.open(target, host),
+            Command::Restore(path) => return self.restore(path, host),
+            Command::Paste => host.read_clipboard(),
+            Command::Screenshot => return self.export(FileUse::SavePicture, host),
+            Command::SaveListing => return self.export(FileUse::SaveListing, host),
+            Command::Capture(medium) => return self.toggle_capture(medium, host),
+            Command::QuickSave(slot) => return self.quick_save(slot, host),
+            Command::QuickLoad(slot) => return self.quick_load(slot, host),
+
+            Command::RunAgain => {
+                self.run_again(self.running.setup.clone(), host)?;
                 return say("Running again. F7 takes that back");
             }
-            Command::Pause => return toggle(&mut self.is_paused, PAUSED, "Running"),
-            Command::Mute => return toggle(&mut self.is_muted, "Sound off", "Sound on"),
-            Command::Louder => return self.change_volume(1),
-            Command::Softer => return self.change_volume(-1),
+            Command::Reload => self.run_again(self.running.setup.clone(), host)?,
+            Command::Reset => return self.reset(host),
+            Command::PlainMachine => return self.switch_on(host),
+            Command::ChooseMachine(model) => return self.choose_machine(model, host),
+            Command::Pause => self.is_paused = !self.is_paused,
+            Command::Rewind => {}
             Command::FullSpeed => return say("Full speed, while F8 is held"),
-            Command::SwitchKeyboard => return self.switch_keyboard(),
-            Command::PlayTape | Command::RewindTape => return self.work_deck(command),
-            Command::QuickSave => return self.quick_save(host),
-            Command::QuickLoad => return self.quick_load(host),
-            Command::Screenshot => return self.export_screen(host),
-            Command::SaveListing => return self.export_listing(host),
+            Command::StepBack => return self.step_back(host),
+            Command::Speed(percent) => {
+                self.choose(|it| it.speed = f64::from(percent) / 100.0, host)?;
+                return say(format!("Speed {percent}%"));
+            }
+            Command::Cheat(index) => return self.toggle_cheat(index, host),
+
+            Command::PlayTape => return self.play_tape(host),
+            Command::RewindTape => return self.wind_tape(0, host),
+            Command::WindTape(block) => return self.wind_tape(block, host),
+            Command::RunTapeFrom(block) => return self.run_tape_from(block, host),
+
+            Command::SwitchKeyboard => return self.switch_keyboard(host),
+            Command::Joystick(kind) => return self.choose_joystick(kind, host),
+            Command::FireKey(key) => {
+                self.choose(|it| it.fire_key = key, host)?;
+                return say(format!("{} fires", key.name));
+            }
+            Command::Mute => {
+                let is_muted = !self.settings.is_muted;
+                self.choose(|it| it.is_muted = is_muted, host)?;
+                return say(if is_muted { "Sound off" } else { "Sound on" });
+            }
+            Command::Louder => return self.change_volume(1, host),
+            Command::Softer => return self.change_volume(-1, host),
+            Command::FullScreen => {
+                let is_on = !self.settings.is_full_screen;
+                self.choose(|it| it.is_full_screen = is_on, host)?;
+            }
+            Command::WholePixels => {
+                let is_on = !self.settings.has_whole_pixels;
+                self.choose(|it| it.has_whole_pixels = is_on, host)?;
+            }
         }
         Ok(None)
     }
 
-    fn change_volume(&mut self, step: i8) -> Done {
-        (self.volume, self.is_muted) =
-            (self.volume.saturating_add_signed(step).min(LOUDEST), false);
-        say(format!("Volume {} of {LOUDEST}", self.volume))
+    /// Changes a setting, now and for later runs. Whatever the options overrule is not remembered.
+    pub(super) fn choose(
+        &mut self,
+        change: impl Fn(&mut Settings),
+        host: &mut dyn Host,
+    ) -> Result<()> {
+        change(&mut self.settings);
+        change(&mut self.remembered);
+        host.store_settings(&self.remembered)
     }
 
-    fn switch_keyboard(&mut self) -> Done {
-        let (mode, message) = match self.keyboard.mode {
+    fn change_volume(&mut self, step: i8, host: &mut dyn Host) -> Done {
+        let volume = self.settings.volume.saturating_add_signed(step).min(LOUDEST);
+        self.choose(|it| (it.volume, it.is_muted) = (volume, false), host)?;
+        say(format!("Volume {volume} of {LOUDEST}"))
+    }
+
+    fn switch_keyboard(&mut self, host: &mut dyn Host) -> Done {
+        let (mode, message) = match self.settings.keyboard {
             KeyboardMode::Pc => {
                 (KeyboardMode::Spectrum, "Spectrum typing: a keyword to a key. F1 shows them")
             }
             KeyboardMode::Spectrum => (KeyboardMode::Pc, "PC typing: spell keywords out"),
         };
-        self.keyboard.mode = mode;
+        self.choose(|it| it.keyboard = mode, host)?;
         say(message)
     }
 
-    fn work_deck(&mut self, command: Command) -> Done {
-        match self.driver.tape_state() {
-            TapeState::NoTape => say("There is no tape. F10 opens one"),
-            _ if command == Command::RewindTape => {
-                self.driver.rewind_tape();
-                say("The tape is rewound")
-            }
-            TapeState::AtEnd => say("The tape is at its end. Shift+F11 rewinds it"),
-            state => {
-                self.driver.toggle_tape();
-                say(if state == TapeState::Stopped {
-                    "The tape is playing"
-                } else {
-                    "The tape is stopped"
-                })
-            }
-        }
+    pub(super) fn choose_joystick(&mut self, kind: JoystickKind, host: &mut dyn Host) -> Done {
+        self.end_recording(host);
+        self.driver.attach_joystick(kind.interface());
+        self.asked_joystick = Some(kind);
+        self.choose(|it| it.joystick = kind, host)?;
+        say(match kind {
+            JoystickKind::None => "The joystick is unplugged".into(),
+            _ => format!("The arrows steer, and {} fires", self.settings.fire_key.name),
+        })
     }
 
-    fn quick_save(&self, host: &mut dyn Host) -> Done {
-        let snapshot = self.driver.snapshot(SnapshotFormat::Szx).map_err(Error::input)?;
-        host.write_quick_save(&self.options.target, &snapshot)?;
-        say("Saved. F3 comes back to here")
-    }
-
-    fn quick_load(&mut self, host: &mut dyn Host) -> Done {
-        let Some(opened) = host.read_quick_save(&self.options.target)? else {
-            return say("There is no quick save for this program yet. F2 makes one");
+    fn play_tape(&mut self, host: &mut dyn Host) -> Done {
+        self.end_recording(host);
+        let message = match self.driver.tape_state() {
+            TapeState::NoTape => return say(NO_TAPE),
+            TapeState::AtEnd => return say("The tape is at its end. Shift+F11 rewinds it"),
+            TapeState::Stopped => "The tape is playing",
+            TapeState::Playing { .. } => "The tape is stopped",
         };
-        let Content::Snapshot(snapshot) = opened.content else {
-            return Err(Error::in_file(opened.name, "it is not a snapshot"));
-        };
-        self.driver.resume(*snapshot).map_err(|cause| Error::in_file(opened.name, cause))?;
-        say("Back at the quick save")
+        self.driver.toggle_tape();
+        say(message)
     }
 
-    fn export_screen(&self, host: &mut dyn Host) -> Done {
-        let png = ScreenFormat::Png.capture(&self.driver, Exposure::Settled);
-        say(format!(
-            "Saved the screen as {}",
-            host.export(&self.options.target.stem(), "png", &png)?
-        ))
-    }
-
-    fn export_listing(&self, host: &mut dyn Host) -> Done {
-        let Some(program) = self.driver.program().filter(|program| !program.bytes.is_empty())
-        else {
-            return say("There is no BASIC program in memory");
-        };
-        let mut directives = self.driver.origin().directives();
-        directives.rom_fix = Some(self.driver.rom_fix());
-        let text = basic::write_listing(&Program { variables: Vec::new(), ..program }, &directives);
-        let name = host.export(&self.options.target.stem(), "bas", text.as_bytes())?;
-        say(format!("Saved the program as {name}"))
-    }
-
-    fn run(&mut self, Loaded { driver, notices }: Loaded, host: &mut dyn Host) -> Done {
-        (self.start, self.notices.error) = (driver, None);
-        self.run_from_start(host);
-        self.notices.confirm(&format!("Running {}", self.driver.origin().name));
-        self.tell(&notices, host);
-        Ok(None)
-    }
-
-    fn try_paste(&mut self, text: &str, host: &mut dyn Host) -> Done {
-        const NAME: &str = "the clipboard";
-        let source = formats::text(NAME, text.as_bytes())?;
-        if !is_listing(&source) {
-            let typed = source.text.replace('\t', " ");
-            let mut strokes =
-                spelt_out(&typed).map_err(|(_, cause)| Error::in_file(NAME, cause))?;
-            strokes.truncate(strokes.len() - usize::from(!text.ends_with('\n')));
-            self.driver.queue_strokes(strokes);
-            return say("Typing the clipboard. Esc stops it");
+    fn wind_tape(&mut self, block: usize, host: &mut dyn Host) -> Done {
+        if self.driver.tape_state() == TapeState::NoTape {
+            return say(NO_TAPE);
         }
         self.end_recording(host);
-        if !self.driver.can_take_lines() {
-            return self
-                .run(self.options.setup.load(Opened::new(NAME, Content::Text(source)))?, host);
+        self.driver.wind_tape_to(block);
+        match block {
+            0 => say("The tape is rewound"),
+            _ => say(format!("The tape is at block {}", block + 1)),
         }
-        let listing = Listing::read(source, self.options.setup.read_options());
-        listing.require_no_errors()?;
-        self.driver.take_lines(&listing).map_err(|cause| Error::in_file(NAME, cause))?;
-        say(format!("Entered {} lines. RUN starts them", listing.lines.len()))
+    }
+
+    fn toggle_capture(&mut self, medium: Medium, host: &mut dyn Host) -> Done {
+        let name = super::file_name(&host.toggle_capture(medium, &self.stem())?);
+        let verb = if host.is_capturing(medium) { "Recording to" } else { "Saved" };
+        say(format!("{verb} {name}"))
     }
 }
 
-/// Several lines, of which some begin with a number and a word.
-fn is_listing(source: &Source) -> bool {
-    let is_numbered = |line: &str| {
-        let rest = line.trim_start().trim_start_matches(|first: char| first.is_ascii_digit());
-        rest.len() < line.trim_start().len() && rest.trim_start().starts_with(char::is_alphabetic)
-    };
-    source.text.lines().filter(|line| is_numbered(line)).count() >= 2
-}
+pub(super) const NO_TAPE: &str = "There is no tape. The Tape menu inserts one";

@@ -1,5 +1,7 @@
 //! What a person does at the host's keyboard and mouse.
 
+use crate::machine::{Key, Stick};
+
 /// A key of the host's keyboard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HostKey {
@@ -17,6 +19,8 @@ pub enum HostKey {
     Delete,
     Insert,
     Home,
+    End,
+    Menu,
     PageUp,
     PageDown,
     Pause,
@@ -28,6 +32,14 @@ pub enum HostKey {
     Silent(u32),
     /// Any other key, by the host's number for it. Only the text that it types matters.
     Other(u32),
+}
+
+impl HostKey {
+    /// A character after any other key came from a key that sent no event of its own.
+    pub fn makes_text(self) -> bool {
+        use HostKey::{Backspace, Delete, Enter, Escape, Other, Plain, Tab};
+        matches!(self, Plain(_) | Other(_) | Enter | Tab | Escape | Backspace | Delete)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +57,26 @@ pub enum Button {
 /// The nearest place on the paper, with Y upward, as the Kempston mouse gives it.
 pub type PaperPoint = (u8, u8);
 
+/// What the mouse is over. The front end knows where it drew each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spot {
+    Paper(PaperPoint),
+    Border(PaperPoint),
+    MenuTitle(usize),
+    /// Of the open menu or dialog.
+    Row(usize),
+    /// On the help's keyboard.
+    Key(Key),
+    /// The button beside a dialog's field.
+    Submit,
+    Close,
+    /// Any other part of a panel.
+    Panel,
+    AcceptOffer,
+    DeclineOffer,
+    Outside,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
     /// It comes again and again while the key is held.
@@ -52,8 +84,10 @@ pub enum Event {
     Up(HostKey),
     /// It comes straight after the key that made it, if that key sends events at all.
     Text(char),
-    Pointer(PaperPoint),
-    Press(Button, PaperPoint),
+    Pointer(Spot),
+    Press(Button, Spot),
     Release(Button),
+    /// How a gamepad is now being held.
+    Gamepad(Stick),
     FocusLost,
 }

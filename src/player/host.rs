@@ -1,5 +1,9 @@
 //! What a player needs from whatever it runs in: a window, or a web page.
 
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::{FileUse, Settings};
 use crate::diagnostic::Diagnostic;
 use crate::driver::{Driver, Probes, Setup, Target};
 use crate::error::Result;
@@ -12,6 +16,13 @@ pub struct Sound {
     pub speed: f64,
     /// From 0 to 1.
     pub level: f32,
+}
+
+/// What can be recorded while playing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Medium {
+    Gif,
+    Wav,
 }
 
 pub trait Host {
@@ -40,17 +51,52 @@ pub trait Host {
     /// Something is about to happen that a script has no verb for. Returns notices.
     fn end_recording(&mut self, driver: &Driver) -> Vec<Diagnostic>;
 
-    fn write_quick_save(&mut self, target: &Target, snapshot: &[u8]) -> Result<()>;
+    fn storage(&self) -> &dyn Storage;
 
-    /// None if the program has no quick save.
-    fn read_quick_save(&mut self, target: &Target) -> Result<Option<Opened>>;
+    /// Remembers them for the next start.
+    fn store_settings(&mut self, settings: &Settings) -> Result<()>;
 
-    /// Gives the user a new file, and returns the name that it got.
-    fn export(&mut self, stem: &str, extension: &str, bytes: &[u8]) -> Result<String>;
+    /// Starts recording to a file named after `stem`, or stops. Returns the file.
+    fn toggle_capture(&mut self, medium: Medium, stem: &str) -> Result<PathBuf>;
 
-    /// Lets the user choose a file, which then goes to [`super::Player::open`].
-    fn choose_file(&mut self);
+    fn is_capturing(&self, medium: Medium) -> bool;
+
+    /// Lets the user choose a file, which then goes to the player as [`super::Command::UseFile`]. A
+    /// host with no dialog of its own answers with [`super::Command::Browse`].
+    fn choose_file(&mut self, purpose: FileUse, folder: &Path);
 
     /// Fetches the clipboard's text, which then goes to [`super::Player::paste`].
     fn read_clipboard(&mut self);
+}
+
+/// A file or a folder in a folder.
+pub struct Entry {
+    pub path: PathBuf,
+    pub is_folder: bool,
+    /// Since it was last written.
+    pub age: Duration,
+}
+
+/// The host's files. A relative path is in the current folder.
+pub trait Storage {
+    /// Where quick saves and kept programs go.
+    fn data_folder(&self) -> Result<&Path>;
+
+    fn open(&self, target: &Target) -> Result<Opened>;
+
+    fn read(&self, path: &Path) -> Result<Vec<u8>>;
+
+    /// Whether it is an ordinary file, which can be read more than once.
+    fn is_file(&self, path: &Path) -> bool;
+
+    /// The whole path with its links followed, if it exists.
+    fn resolve(&self, path: &Path) -> PathBuf;
+
+    fn list(&self, folder: &Path) -> Result<Vec<Entry>>;
+
+    /// Writes all of it or nothing, and makes its folder if need be.
+    fn write(&self, path: &Path, bytes: &[u8]) -> Result<()>;
+
+    /// The same, under a name that is not yet taken. Returns that name.
+    fn write_new(&self, stem: &Path, extension: &str, bytes: &[u8]) -> Result<PathBuf>;
 }

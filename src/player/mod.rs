@@ -1,107 +1,164 @@
-//! Interactive play: pacing, rewind, the host's keys, commands and notices. It has no window, clock,
-//! thread or file of its own, and asks its [`Host`] for those.
+//! Interactive play: pacing, rewind, the host's keys, commands, menus and notices. It has no window,
+//! clock, thread or file of its own, and asks its [`Host`] for those.
 
+mod cheats;
 mod commands;
 mod events;
+mod hints;
 mod host;
+mod input;
+mod kept_programs;
 mod keyboard;
 mod notices;
 mod pacing;
+mod panels;
+mod paste;
+mod quick_saves;
 mod rewind;
+mod running;
+mod saving;
+mod settings;
 mod shortcuts;
 #[cfg(test)]
 mod tests;
 
-pub use events::{Button, Event, HostKey, PaperPoint, Side};
-pub use host::{Host, Sound};
+use std::path::Path;
+use std::rc::Rc;
+
+pub use commands::{Command, Topic};
+pub use events::{Button, Event, HostKey, PaperPoint, Side, Spot};
+pub use hints::Hints;
+pub use host::{Entry, Host, Medium, Sound, Storage};
 pub use keyboard::KeyboardMode;
-pub use notices::Notice;
-pub use shortcuts::{Command, SHORTCUTS};
+pub use notices::{Notice, Offer, sentence};
+pub use panels::{Dialog, Field, FileUse, List, MENU_TITLES, Panel, Row};
+pub use settings::{FireKey, JoystickKind, LOUDEST, Settings};
+pub use shortcuts::SHORTCUTS;
 
 use crate::diagnostic::Diagnostic;
-use crate::driver::{Driver, InputPolicy, Loaded, Probes, Setup, Stroke, TapeState, Target, Wait};
+use crate::driver::{Driver, Loaded, Probes, Setup, TapeState, Target};
 use crate::error::Error;
-use crate::machine::{Exposure, Keys, Model, Mouse, Picture};
-use keyboard::{Action, Keyboard};
+use crate::formats::pok::Poke;
+use crate::machine::{Exposure, Model, Picture};
+use cheats::Cheat;
+use kept_programs::Work;
+use keyboard::Keyboard;
 use notices::Notices;
+use pacing::Pace;
 use rewind::Rewind;
+use running::Running;
 
-const LOUDEST: u8 = 10;
-const PAUSED: &str = "Paused. F6 goes on";
-
+/// What the user asked for at the start. Whatever is given here overrules the settings.
+#[derive(Default)]
 pub struct Options {
-    pub target: Target,
+    /// None for a plain machine.
+    pub target: Option<Target>,
     pub setup: Setup,
-    /// As a multiple of a real Spectrum's.
-    pub speed: f64,
-    pub keyboard: KeyboardMode,
+    /// For the first file only.
+    pub pokes: Vec<Poke>,
+    pub speed: Option<f64>,
+    pub keyboard: Option<KeyboardMode>,
+    pub joystick: Option<JoystickKind>,
+    pub is_full_screen: bool,
+    pub settings: Settings,
 }
 
 pub struct Player {
     driver: Driver,
     probes: Probes,
-    options: Options,
-    /// The machine at frame 0, for running again.
-    start: Driver,
+    running: Rc<Running>,
+    /// What the options ask of every file that is opened.
+    setup: Setup,
+    /// A joystick that the user has asked for in this run, which overrules a file's.
+    asked_joystick: Option<JoystickKind>,
+    /// Those in force, and those to be remembered.
+    settings: Settings,
+    remembered: Settings,
+
     keyboard: Keyboard,
+    /// The place on the paper that the mouse points at.
+    pointer: Option<PaperPoint>,
+    panel: Option<Rc<Panel>>,
     notices: Notices,
     rewind: Rewind,
-    shows_help: bool,
+    work: Work,
+    cheats: Vec<Cheat>,
+    pace: Pace,
     is_paused: bool,
-    is_muted: bool,
-    volume: u8,
-    /// The share of a frame's real time that has passed, and the share of a frame that is due.
-    periods_owed: f64,
-    frames_owed: f64,
+    has_quit: bool,
+
     picture: Picture,
     picture_is_stale: bool,
     flash_shown: bool,
+    /// Frames since the ROM's editor last waited for a key.
+    frames_since_editor: u32,
+    /// BREAK has stopped the program, and nothing has been run since.
+    has_broken_in: bool,
     /// The program is waiting for a tape, and will get the next one that is opened.
     wants_tape: bool,
+    /// SAVE has written a header, and not yet its data.
+    is_mid_save: bool,
 }
 
 impl Player {
-    /// The notices of `loaded` are shown, but not logged.
+    /// `loaded` is the target, loaded as [`Settings::complete`] says. Its notices are shown, but
+    /// not logged.
     pub fn new(loaded: Loaded, probes: Probes, options: Options, host: &mut dyn Host) -> Self {
+        let Options { target, setup, pokes, speed, keyboard, joystick, settings, .. } = options;
+        let Loaded { driver, notices } = loaded;
+        let model = Some(driver.model()).filter(|&model| model == settings.machine);
+        let model = model.filter(|&model| model != Model::default());
+        let running = Running {
+            target,
+            setup: Setup { model: setup.model.or(model), ..setup.clone() },
+            pokes,
+            start: driver.clone(),
+        };
         let mut player = Self {
-            start: loaded.driver.clone(),
-            driver: loaded.driver,
+            driver,
             probes,
-            keyboard: Keyboard::new(options.keyboard),
-            options,
+            running: running.into(),
+            setup: Setup { tape: None, ..setup },
+            asked_joystick: joystick,
+            settings: Settings {
+                speed: speed.unwrap_or(settings.speed),
+                keyboard: keyboard.unwrap_or(settings.keyboard),
+                is_full_screen: options.is_full_screen || settings.is_full_screen,
+                ..settings.clone()
+            },
+            remembered: settings,
+            keyboard: Keyboard::default(),
+            pointer: None,
+            panel: None,
             notices: Notices::default(),
             rewind: Rewind::default(),
-            shows_help: false,
+            work: Work::default(),
+            cheats: Vec::new(),
+            pace: Pace::default(),
             is_paused: false,
-            is_muted: false,
-            volume: 7,
-            periods_owed: 0.0,
-            frames_owed: 0.0,
+            has_quit: false,
             picture: Picture::blank(),
             picture_is_stale: true,
             flash_shown: false,
+            frames_since_editor: u32::MAX,
+            has_broken_in: false,
             wants_tape: false,
+            is_mid_save: false,
         };
-        loaded.notices.iter().for_each(|notice| player.notices.report(notice));
+        notices.iter().for_each(|notice| player.notices.report(notice));
         player.run_from_start(host);
         // Keys that were queued beforehand are for the first run only.
-        player.start.abandon_strokes();
+        Rc::make_mut(&mut player.running).start.abandon_strokes();
+        player.note_recent_file(host);
+        player.offer_kept_program(host);
+        player.offer_newest_save();
         player
     }
 
-    pub fn finish(self) -> (Driver, Probes) {
+    pub fn finish(mut self, host: &mut dyn Host) -> (Driver, Probes) {
+        self.keep_work(host);
+        self.end_recording(host);
         (self.driver, self.probes)
-    }
-
-    fn run_from_start(&mut self, host: &mut dyn Host) {
-        self.driver = self.start.clone();
-        self.driver.set_input_policy(InputPolicy::Attended);
-        let mut setup = self.options.setup.clone();
-        if setup.seed.is_none() && !self.driver.origin().is_snapshot {
-            self.driver.seed(*setup.seed.insert(host.random_seed().into()));
-        }
-        host.program_started(&self.options.target, &setup);
-        self.is_paused = false;
     }
 
     /// Shows and logs them.
@@ -112,47 +169,19 @@ impl Player {
         }
     }
 
-    pub fn handle(&mut self, events: &[Event], host: &mut dyn Host) {
-        self.keyboard.has_joystick = self.driver.has_joystick();
-        for action in self.keyboard.translate(events) {
-            let is_editing = self.driver.waiting().is_some_and(Wait::is_editor);
-            match action {
-                Action::Command(command) => self.run_command(command, host),
-                Action::Press(Stroke::Chord(Keys::BREAK))
-                    if self.shows_help || self.notices.error.is_some() =>
-                {
-                    (self.shows_help, self.notices.error) = (false, None);
-                }
-                Action::Press(stroke) if !self.is_paused => self.driver.finger_down(stroke),
-                // The ROM repeats a key that is held, but a character handed to the editor is not one.
-                Action::Repeat(stroke @ Stroke::Character(_))
-                    if is_editing && self.driver.has_finished_typing() =>
-                {
-                    self.driver.queue_strokes([stroke]);
-                }
-                Action::Release(stroke) => self.driver.finger_up(|held| held == stroke),
-                Action::Press(_) | Action::Repeat(_) => {}
-            }
-        }
-        self.driver.hold_shifts(self.keyboard.shifts());
-        self.driver.set_stick(self.keyboard.stick());
-        if self.driver.input().mouse.is_some() && !self.is_paused {
-            events.iter().for_each(|&event| self.handle_mouse(event));
-        }
+    /// Shows and logs an error of the host's.
+    pub fn fail(&mut self, error: Error, host: &mut dyn Host) {
+        self.conclude(Err(error), host);
     }
 
-    fn handle_mouse(&mut self, event: Event) {
-        match event {
-            Event::Pointer(point) => self.driver.move_pointer(point),
-            Event::Press(button, (x, y)) => {
-                let (left, right) = (button == Button::Left, button == Button::Right);
-                self.driver.finger_down(Stroke::Click(Mouse { x, y, left, right }));
-            }
-            Event::Release(_) | Event::FocusLost => {
-                self.driver.finger_up(|held| matches!(held, Stroke::Click(_)));
-            }
-            Event::Down(_) | Event::Up(_) | Event::Text(_) => {}
-        }
+    /// Shows a few words from the host.
+    pub fn confirm(&mut self, text: &str) {
+        self.notices.confirm(text);
+    }
+
+    fn end_recording(&mut self, host: &mut dyn Host) {
+        let notices = host.end_recording(&self.driver);
+        self.tell(&notices, host);
     }
 
     /// Draws the picture if it may have changed, and says whether it has.
@@ -179,13 +208,22 @@ impl Player {
         self.driver.model()
     }
 
-    pub fn target(&self) -> &Target {
-        &self.options.target
+    /// The open file. A plain machine and a pasted program have none.
+    pub fn target(&self) -> Option<&Target> {
+        self.running.target.as_ref()
     }
 
-    /// The listing's own lines of help.
-    pub fn hints(&self) -> &[String] {
-        self.driver.origin().listing.as_ref().map_or(&[], |listing| &listing.directives.hints)
+    /// What to call files that come of the running program.
+    pub fn stem(&self) -> String {
+        self.target().map_or("typein".into(), Target::stem)
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub fn has_quit(&self) -> bool {
+        self.has_quit
     }
 
     /// What is to be shown for a few seconds, oldest first.
@@ -193,14 +231,12 @@ impl Player {
         self.notices.passing()
     }
 
-    /// What is to be shown until Esc is pressed.
-    pub fn error(&self) -> Option<&Error> {
-        self.notices.error.as_ref()
+    pub fn offer(&self) -> Option<&Offer> {
+        self.notices.offer()
     }
 
-    /// If the help is on show, the way of typing that it should describe.
-    pub fn help(&self) -> Option<KeyboardMode> {
-        self.shows_help.then_some(self.keyboard.mode)
+    pub fn error(&self) -> Option<&Error> {
+        self.notices.error.as_ref()
     }
 
     pub fn title(&self) -> String {
@@ -211,6 +247,13 @@ impl Player {
             }
             _ => "F1 for help".into(),
         };
-        format!("typein - {} - {state}", self.options.target.stem())
+        let name = self.target().map_or(self.model().to_string(), Target::stem);
+        format!("typein - {name} - {state}")
     }
+}
+
+/// The last part of a path.
+pub fn file_name(path: &(impl AsRef<Path> + ?Sized)) -> String {
+    let path = path.as_ref();
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into()
 }

@@ -1,12 +1,17 @@
 //! What the player has to say, and for how long.
 
+use super::{Command, file_name};
 use crate::diagnostic::Diagnostic;
 use crate::error::Error;
 
 /// In seconds.
 const SHORTEST_STAY: f64 = 2.0;
 const STAY_PER_CHARACTER: f64 = 0.04;
+const OFFER_STAY: f64 = 30.0;
 const MOST_NOTICES: usize = 3;
+/// The codes of notices that are for the log alone. A listing that asks for a corrected ROM is no
+/// news to someone who only plays it, and a repeated save comes as an offer.
+const UNSHOWN: [&str; 2] = ["rom-fix", "repeated-save"];
 
 #[derive(Clone, PartialEq)]
 pub enum Notice {
@@ -15,28 +20,97 @@ pub enum Notice {
     Diagnostic(Box<Diagnostic>),
 }
 
+/// Something that one key or click will do.
+#[derive(Clone, PartialEq)]
+pub struct Offer {
+    pub text: String,
+    /// The words on its button.
+    pub action: String,
+    pub command: Command,
+}
+
 #[derive(Default)]
 pub struct Notices {
     /// Each has the seconds that it has left.
     passing: Vec<(Notice, f64)>,
+    /// The last is on show, and has the seconds that it has left.
+    offers: Vec<(Offer, f64)>,
     pub error: Option<Error>,
+}
+
+impl Notice {
+    /// In plain sentences, with a file's name in place of its path.
+    pub fn text(&self) -> String {
+        match self {
+            Self::Confirmation(text) => text.clone(),
+            Self::Diagnostic(it) => {
+                let message = match it.file() {
+                    Some(file) => format!("{}: {}", file_name(file), quoted(it.message())),
+                    None => sentence(it.message()),
+                };
+                it.help().map_or(message.clone(), |help| format!("{message}. {}", sentence(help)))
+            }
+        }
+    }
+}
+
+/// Words that were written for a terminal, with a capital letter and without backticks.
+pub fn sentence(text: &str) -> String {
+    let mut text = quoted(text);
+    if let Some(first) = text.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    text
+}
+
+fn quoted(text: &str) -> String {
+    let mut quotes = ['“', '”'].into_iter().cycle();
+    text.chars().filter_map(|it| if it == '`' { quotes.next() } else { Some(it) }).collect()
 }
 
 impl Notices {
     pub fn report(&mut self, diagnostic: &Diagnostic) {
-        let help = diagnostic.help.as_ref().map_or(0, String::len);
-        self.add(Notice::Diagnostic(diagnostic.clone().into()), diagnostic.message.len() + help);
+        if !UNSHOWN.contains(&diagnostic.code()) {
+            self.add(Notice::Diagnostic(diagnostic.clone().into()));
+        }
     }
 
-    /// It takes the place of whatever was there.
+    /// It takes the place of the last confirmation.
     pub fn confirm(&mut self, text: &str) {
-        self.passing.clear();
-        self.add(Notice::Confirmation(text.into()), text.len());
+        self.passing.retain(|(notice, _)| matches!(notice, Notice::Diagnostic(_)));
+        self.add(Notice::Confirmation(text.into()));
     }
 
-    fn add(&mut self, notice: Notice, length: usize) {
-        self.passing.push((notice, SHORTEST_STAY + STAY_PER_CHARACTER * length as f64));
+    fn add(&mut self, notice: Notice) {
+        let stay = SHORTEST_STAY + STAY_PER_CHARACTER * notice.text().len() as f64;
+        self.passing.push((notice, stay));
         self.passing.drain(..self.passing.len().saturating_sub(MOST_NOTICES));
+    }
+
+    /// It takes the place of an offer of the same kind, and any other waits behind it.
+    pub fn make_offer(&mut self, offer: Offer) {
+        let kind = |offer: &Offer| std::mem::discriminant(&offer.command);
+        self.offers.retain(|(old, _)| kind(old) != kind(&offer));
+        self.offers.push((offer, OFFER_STAY));
+    }
+
+    pub fn offer(&self) -> Option<&Offer> {
+        self.offers.last().map(|(offer, _)| offer)
+    }
+
+    pub fn take_offer(&mut self) -> Option<Offer> {
+        self.offers.pop().map(|(offer, _)| offer)
+    }
+
+    pub fn offer_has_lapsed(&self) -> bool {
+        self.offers.last().is_some_and(|&(_, left)| left <= 0.0)
+    }
+
+    /// Drops all that was about a program that has gone. Typed work can still be brought back.
+    pub fn clear(&mut self) {
+        self.passing.clear();
+        self.offers.retain(|(offer, _)| matches!(offer.command, Command::Restore(_)));
+        self.error = None;
     }
 
     pub fn grow_older(&mut self, seconds: f64) {
@@ -44,6 +118,9 @@ impl Notices {
             *left -= seconds;
             *left > 0.0
         });
+        if let Some((_, left)) = self.offers.last_mut() {
+            *left -= seconds;
+        }
     }
 
     pub fn passing(&self) -> impl Iterator<Item = &Notice> {

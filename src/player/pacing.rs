@@ -1,74 +1,165 @@
 //! How many frames to run, and which of them are heard.
 
-use super::{Command, Host, LOUDEST, PAUSED, Player, Sound};
+use super::commands::{Done, say};
+use super::{Command, Host, LOUDEST, Player, Sound};
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::driver::Fault;
+use crate::driver::{Fault, Wait};
+use crate::formats::tape::Header;
 
 /// Outside these speeds, sound would be only a rumble or a squeak.
 const AUDIBLE_SPEEDS: std::ops::RangeInclusive<f64> = 0.5..=3.0;
+/// From the start of a header to the start of its data, with room to spare.
+const LONGEST_HEADER_SECONDS: f64 = 10.0;
+const STEP_BACK_SECONDS: f64 = 5.0;
+
+#[derive(Default)]
+pub struct Pace {
+    /// The share of a frame's real time that has passed, and the share of a frame that is due.
+    periods_owed: f64,
+    frames_owed: f64,
+    /// Frames to run under the help, so that a key that was clicked there takes effect.
+    pub frames_under_help: u32,
+}
 
 impl Player {
     /// Lets real time pass. It is counted in the machine's frames, and need not be a whole number.
     pub fn advance(&mut self, periods: f64, host: &mut dyn Host) {
-        self.periods_owed += periods;
-        while self.periods_owed >= 1.0 {
-            self.periods_owed -= 1.0;
+        self.pace.periods_owed += periods;
+        while self.pace.periods_owed >= 1.0 {
+            self.pace.periods_owed -= 1.0;
             self.pass_one_period(host);
         }
     }
 
     fn pass_one_period(&mut self, host: &mut dyn Host) {
         self.notices.grow_older(1.0 / self.driver.model().frames_per_second());
-        if self.keyboard.is_holding(Command::Rewind) {
-            let has_more = self.rewind.step_back(&mut self.driver);
+        if self.panel.is_some() {
+            if let Some(left) = self.pace.frames_under_help.checked_sub(1) {
+                self.pace.frames_under_help = left;
+                self.run_frame(true, host);
+            }
+            return;
+        }
+        self.pace.frames_under_help = 0;
+        if self.notices.offer_has_lapsed() {
+            self.withdraw_offer(host);
+        }
+        if self.keyboard.is_holding(&Command::Rewind) {
+            let has_more = self.go_back(1, host);
             self.notices.confirm(if has_more {
                 "Rewinding"
             } else {
                 "That is as far back as it goes"
             });
-            self.picture_is_stale = true;
-        } else if self.is_paused {
-            if self.notices.passing().next().is_none() {
-                self.notices.confirm(PAUSED);
-            }
-        } else if self.is_hurried() {
+            return;
+        }
+        if self.is_paused {
+            return;
+        }
+        if self.is_hurried() {
             while self.run_frame(false, host) && self.is_hurried() && host.has_time() {}
         } else {
-            self.frames_owed += self.options.speed;
-            let is_heard = AUDIBLE_SPEEDS.contains(&self.options.speed);
-            while self.frames_owed >= 1.0 && self.run_frame(is_heard, host) {
+            self.pace.frames_owed += self.settings.speed;
+            let is_heard = AUDIBLE_SPEEDS.contains(&self.settings.speed);
+            while self.pace.frames_owed >= 1.0 && self.run_frame(is_heard, host) {
                 // A host that cannot keep up with a silent speed does not fall ever further behind.
-                self.frames_owed =
-                    if is_heard || host.has_time() { self.frames_owed - 1.0 } else { 0.0 };
+                self.pace.frames_owed =
+                    if is_heard || host.has_time() { self.pace.frames_owed - 1.0 } else { 0.0 };
             }
         }
     }
 
+    pub(super) fn step_back(&mut self, host: &mut dyn Host) -> Done {
+        self.go_back(self.driver.frames_in(STEP_BACK_SECONDS) / super::rewind::SPEED as u64, host);
+        say("Rewound. Holding F7 does the same")
+    }
+
+    /// As if the key were held for so many frames. Says whether there is more to go back to.
+    fn go_back(&mut self, frames: u64, host: &mut dyn Host) -> bool {
+        self.keep_work(host);
+        self.offer_work_back();
+        let has_more =
+            (0..frames).all(|_| self.rewind.step_back(&mut self.driver, &mut self.running));
+        self.forget_old_state();
+        has_more
+    }
+
+    /// Lets an editor that is busy with a key finish with it.
+    pub(super) fn wait_for_editor(&mut self, host: &mut dyn Host) {
+        let is_starting = self.driver.frames() == 0 && self.target().is_none();
+        if is_starting && !self.driver.is_at_prompt() {
+            self.run_frame(false, host);
+        }
+        while self.is_editing() && self.driver.waiting().is_none() && self.run_frame(false, host) {}
+    }
+
+    /// The ROM waits between a header and its data, and a header by itself would spoil the tape.
+    pub(super) fn finish_save(&mut self, host: &mut dyn Host) {
+        let mut frames = 0..self.driver.frames_in(LONGEST_HEADER_SECONDS);
+        while self.is_mid_save && frames.next().is_some() {
+            self.run_frame(false, host);
+        }
+        self.is_mid_save = false;
+    }
+
     fn is_hurried(&self) -> bool {
-        self.keyboard.is_holding(Command::FullSpeed) || self.driver.is_loading_slowly()
+        self.keyboard.is_holding(&Command::FullSpeed) || self.driver.is_loading_slowly()
     }
 
     /// Says whether the run goes on.
     fn run_frame(&mut self, is_heard: bool, host: &mut dyn Host) -> bool {
-        self.rewind.before_frame(&self.driver);
+        self.rewind.before_frame(&self.driver, &self.running);
+        let was_at_prompt = self.driver.is_at_prompt();
         self.driver.run(&mut self.probes);
         self.picture_is_stale |= self.driver.screen_changed();
+        let saved = self.probes.saved.iter().flatten().last().map(|it| Header::of(it).is_some());
+        self.is_mid_save = saved.unwrap_or(self.is_mid_save && self.driver.waiting().is_none());
 
         // Ears hear in ratios, so equal steps of volume are not equal steps of level.
-        let volume = if self.is_muted { 0.0 } else { f32::from(self.volume) / f32::from(LOUDEST) };
-        let sound = is_heard.then_some(Sound { speed: self.options.speed, level: volume.powi(2) });
+        let volume = if self.settings.is_muted { 0 } else { self.settings.volume };
+        let level = (f32::from(volume) / f32::from(LOUDEST)).powi(2);
+        let sound = is_heard.then_some(Sound { speed: self.settings.speed, level });
         let notices = host.after_frame(&self.driver, &mut self.probes, sound);
         self.tell(&notices, host);
-        self.explain_fault(host);
 
+        self.explain_fault(host);
+        self.watch_editor();
+        self.watch_tape(saved.is_some(), host);
+        if self.driver.is_at_prompt() && (!was_at_prompt || self.driver.screen_changed()) {
+            self.keep_changes(host);
+        }
+        !host.has_ended(&self.driver)
+    }
+
+    fn watch_editor(&mut self) {
+        self.frames_since_editor = match self.driver.waiting() {
+            Some(Wait::Prompt | Wait::Input) => 0,
+            _ => self.frames_since_editor.saturating_add(1),
+        };
+        self.has_broken_in = match self.driver.report() {
+            Some(report) => report.is_break() && report.line().is_some(),
+            None => {
+                self.has_broken_in
+                    && self.is_editing()
+                    && self.driver.waiting() != Some(Wait::Input)
+            }
+        };
+    }
+
+    fn watch_tape(&mut self, has_saved: bool, host: &mut dyn Host) {
         let is_out_of_tape = self.driver.is_out_of_tape();
         if is_out_of_tape && !self.wants_tape {
-            let notice =
-                Diagnostic { severity: Severity::Note, ..self.driver.origin().out_of_tape() };
-            self.tell(&[notice], host);
+            host.log(&Diagnostic {
+                severity: Severity::Note,
+                ..self.driver.origin().out_of_tape()
+            });
         }
-        self.wants_tape = is_out_of_tape || self.wants_tape && self.driver.waiting().is_none();
-        !host.has_ended(&self.driver)
+        let is_at_end = self.driver.tape_position() >= self.driver.tape_length();
+        self.wants_tape =
+            is_out_of_tape || self.wants_tape && is_at_end && self.driver.waiting().is_none();
+        if has_saved {
+            self.offer_newest_save();
+        }
     }
 
     /// A report is on the screen already, but a crash leaves no sign of itself there.

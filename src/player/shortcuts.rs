@@ -1,31 +1,19 @@
-//! The player's own keys. The help is drawn from the same table that they are looked up in.
+//! The player's own keys. The menus and the help are made from the table that they are looked up in.
 
+use super::Command;
+use super::FileUse;
 use super::events::HostKey::{self, Function};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Command {
-    Help,
-    QuickSave,
-    QuickLoad,
-    SwitchKeyboard,
-    Reset,
-    Pause,
-    Rewind,
-    FullSpeed,
-    Mute,
-    Louder,
-    Softer,
-    Open,
-    PlayTape,
-    RewindTape,
-    Screenshot,
-    SaveListing,
-    Paste,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Modifier {
+    None,
+    Shift,
+    Alt,
 }
 
 pub struct Shortcut {
+    modifier: Modifier,
     key: HostKey,
-    needs_shift: bool,
     command: Command,
     /// The key, and what it does, as the help puts them.
     pub name: &'static str,
@@ -38,42 +26,58 @@ const fn plain(
     name: &'static str,
     meaning: &'static str,
 ) -> Shortcut {
-    Shortcut { key, needs_shift: false, command, name, meaning }
+    with(Modifier::None, key, command, name, meaning)
 }
 
-const fn shifted(
+const fn with(
+    modifier: Modifier,
     key: HostKey,
     command: Command,
     name: &'static str,
     meaning: &'static str,
 ) -> Shortcut {
-    Shortcut { key, needs_shift: true, command, name, meaning }
+    Shortcut { modifier, key, command, name, meaning }
 }
 
-pub const SHORTCUTS: [Shortcut; 17] = [
-    plain(Function(1), Command::Help, "F1", "this help"),
-    plain(Function(2), Command::QuickSave, "F2", "quick save"),
-    plain(Function(3), Command::QuickLoad, "F3", "quick load"),
-    plain(Function(4), Command::SwitchKeyboard, "F4", "PC or Spectrum typing"),
-    plain(Function(5), Command::Reset, "F5", "reset and run again"),
-    plain(Function(6), Command::Pause, "F6", "pause"),
-    plain(Function(7), Command::Rewind, "F7", "hold to rewind"),
-    plain(Function(8), Command::FullSpeed, "F8", "hold for full speed"),
-    plain(Function(9), Command::Mute, "F9", "mute"),
-    plain(Function(10), Command::Open, "F10", "open a file"),
-    plain(Function(11), Command::PlayTape, "F11", "play or stop the tape"),
-    shifted(Function(11), Command::RewindTape, "Shift+F11", "rewind the tape"),
-    plain(Function(12), Command::Screenshot, "F12", "save a screenshot"),
-    shifted(Function(12), Command::SaveListing, "Shift+F12", "save the program as .bas"),
-    plain(HostKey::PageUp, Command::Louder, "Page Up", "louder"),
-    plain(HostKey::PageDown, Command::Softer, "Page Down", "softer"),
-    plain(HostKey::Insert, Command::Paste, "Insert", "paste (or Ctrl+V, as on a PC)"),
+pub static SHORTCUTS: [Shortcut; 21] = [
+    plain(Function(1), Command::Help, "F1", "This help"),
+    plain(Function(2), Command::QuickSave(1), "F2", "Quick save"),
+    plain(Function(3), Command::QuickLoad(1), "F3", "Quick load"),
+    plain(Function(4), Command::SwitchKeyboard, "F4", "Way of typing"),
+    plain(Function(5), Command::RunAgain, "F5", "Run again"),
+    plain(Function(6), Command::Pause, "F6", "Pause"),
+    plain(Function(7), Command::Rewind, "F7", "Hold to rewind"),
+    plain(Function(8), Command::FullSpeed, "F8", "Hold to hurry"),
+    plain(Function(9), Command::Mute, "F9", "Mute"),
+    plain(Function(10), Command::Choose(FileUse::Open), "F10", "Open a file"),
+    plain(Function(11), Command::PlayTape, "F11", "Play or stop tape"),
+    plain(Function(12), Command::Screenshot, "F12", "Screenshot"),
+    plain(HostKey::Insert, Command::Paste, "Insert", "Paste"),
+    plain(HostKey::End, Command::AcceptOffer, "End", "Accept an offer"),
+    with(Modifier::Shift, Function(10), Command::Menu(0), "Shift+F10", "Menus"),
+    with(Modifier::Shift, Function(11), Command::RewindTape, "Shift+F11", "Rewind tape"),
+    with(Modifier::Shift, Function(12), Command::SaveListing, "Shift+F12", "Save listing"),
+    plain(HostKey::PageUp, Command::Louder, "Page Up", "Louder"),
+    plain(HostKey::PageDown, Command::Softer, "Page Down", "Softer"),
+    with(Modifier::Alt, HostKey::Enter, Command::FullScreen, "Alt+Enter", "Full screen"),
+    with(Modifier::Alt, HostKey::Plain(b'q'), Command::Quit, "Alt+Q", "Quit"),
 ];
 
 impl Command {
-    pub fn of(key: HostKey, is_shifted: bool) -> Option<Self> {
-        let key = if key == HostKey::Pause { Function(6) } else { key };
-        let mut on_key = SHORTCUTS.iter().rev().filter(|shortcut| shortcut.key == key);
-        on_key.find(|shortcut| is_shifted || !shortcut.needs_shift).map(|shortcut| shortcut.command)
+    pub(super) fn of(key: HostKey, modifier: Modifier) -> Option<Self> {
+        let has_initial = |title: &&str| key == HostKey::Plain(title.as_bytes()[0] | 0x20);
+        let menu = super::MENU_TITLES.iter().position(has_initial);
+        let (key, modifier) = match key {
+            _ if modifier == Modifier::Alt && menu.is_some() => return menu.map(Self::Menu),
+            HostKey::Menu => return Some(Self::Menu(0)),
+            HostKey::Pause => (Function(6), Modifier::None),
+            _ => (key, modifier),
+        };
+        let find = |modifier| SHORTCUTS.iter().find(|it| (it.key, it.modifier) == (key, modifier));
+        find(modifier).or(find(Modifier::None)).map(|shortcut| shortcut.command.clone())
+    }
+
+    pub fn shortcut(&self) -> Option<&'static str> {
+        SHORTCUTS.iter().find(|shortcut| shortcut.command == *self).map(|shortcut| shortcut.name)
     }
 }

@@ -1,18 +1,40 @@
 //! A player with no window.
 
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+
 use crate::diagnostic::Diagnostic;
 use crate::driver::{Driver, GAMES, Loaded, Probes, Setup, Target};
 use crate::error::Result;
-use crate::formats::Opened;
-use crate::player::{Event, Host, HostKey, KeyboardMode, Options, Player, Sound};
+use crate::files::Disk;
+use crate::player::{Event, FileUse, Host, HostKey, KeyboardMode, Medium, Options, Player};
+use crate::player::{Settings, Sound, Storage};
 
-#[derive(Default)]
+/// A host with a data folder of its own, which goes when it does.
 pub struct Quiet {
-    quick_save: Option<Vec<u8>>,
+    pub folder: TempDir,
+    disk: Disk,
+    pub settings: Settings,
+    pub saved_blocks: Vec<Vec<u8>>,
+}
+
+impl Default for Quiet {
+    fn default() -> Self {
+        let folder = TempDir::new().unwrap();
+        let disk = Disk { data_folder: Some(folder.path().join("data")) };
+        Self { folder, disk, settings: Settings::default(), saved_blocks: Vec::new() }
+    }
 }
 
 impl Host for Quiet {
-    fn after_frame(&mut self, _: &Driver, _: &mut Probes, _: Option<Sound>) -> Vec<Diagnostic> {
+    fn after_frame(
+        &mut self,
+        _: &Driver,
+        probes: &mut Probes,
+        _: Option<Sound>,
+    ) -> Vec<Diagnostic> {
+        self.saved_blocks.extend(probes.saved.iter_mut().flat_map(std::mem::take));
         Vec::new()
     }
 
@@ -36,28 +58,35 @@ impl Host for Quiet {
         Vec::new()
     }
 
-    fn write_quick_save(&mut self, _: &Target, snapshot: &[u8]) -> Result<()> {
-        self.quick_save = Some(snapshot.into());
+    fn storage(&self) -> &dyn Storage {
+        &self.disk
+    }
+
+    fn store_settings(&mut self, settings: &Settings) -> Result<()> {
+        self.settings = settings.clone();
         Ok(())
     }
 
-    fn read_quick_save(&mut self, _: &Target) -> Result<Option<Opened>> {
-        self.quick_save.as_ref().map(|bytes| Opened::of_bytes("quick save", bytes)).transpose()
+    fn toggle_capture(&mut self, _: Medium, stem: &str) -> Result<PathBuf> {
+        Ok(stem.into())
     }
 
-    fn export(&mut self, stem: &str, extension: &str, _: &[u8]) -> Result<String> {
-        Ok(format!("{stem}.{extension}"))
+    fn is_capturing(&self, _: Medium) -> bool {
+        false
     }
 
-    fn choose_file(&mut self) {}
+    fn choose_file(&mut self, _: FileUse, _: &Path) {}
 
     fn read_clipboard(&mut self) {}
 }
 
 /// It has run for a moment.
 pub fn player(driver: Driver, keyboard: KeyboardMode) -> Player {
-    let options =
-        Options { target: Target::Game(&GAMES[0]), setup: Setup::default(), speed: 1.0, keyboard };
+    let options = Options {
+        target: Some(Target::Game(&GAMES[0])),
+        keyboard: Some(keyboard),
+        ..Options::default()
+    };
     let loaded = Loaded { driver, notices: Vec::new() };
     let mut player = Player::new(loaded, Probes::default(), options, &mut Quiet::default());
     after(&mut player, &[], 20);

@@ -1,35 +1,61 @@
 //! `typein run`: setting the machine up, and the rules for stopping.
 
 mod plan;
+mod pokes;
 
 use super::args::RunArgs;
 use super::outputs::Outputs;
 use super::{Status, interrupt, terminal};
 use crate::diagnostic::Diagnostic;
 use crate::driver::{
-    Breakpoints, DEFAULT_TIMEOUT, Driver, GAMES, GiveUp, Outcome, Probes, Setup, Target,
+    Breakpoints, DEFAULT_TIMEOUT, Driver, GAMES, GiveUp, Loaded, Outcome, Probes, Setup, Target,
 };
 use crate::error::{Error, ErrorKind, Result};
 use crate::files;
+use crate::formats::Opened;
 use crate::machine::Exposure;
+use crate::player::{self, JoystickKind};
 
 pub fn run(args: &RunArgs) -> Result<Status> {
-    let target =
-        args.file.clone().map_or(Target::Game(args.game.unwrap_or(&GAMES[0])), Target::File);
-    let (setup, opened) = (setup(args)?, files::open_target(&target)?);
-    plan::of(args, &opened).check()?;
-    let outputs = Outputs::open(&args.outputs, &target)?;
+    let game = || Target::Game(args.game.unwrap_or(&GAMES[0]));
+    let target = (!args.prompt).then(|| args.file.clone().map_or_else(game, Target::File));
+    let (setup, pokes) = (setup(args)?, pokes::read(&args.poke)?);
+    let opened = match target.as_ref().map(files::open_target).transpose() {
+        // A file that is watched may yet be mended.
+        Err(error) if !(args.window.watch && args.file.iter().all(|it| it.is_file())) => {
+            return Err(error);
+        }
+        opened => opened,
+    };
+    plan::of(args, opened.as_ref().ok().and_then(Option::as_ref)).check()?;
+    let outputs =
+        Outputs::open(&args.outputs, target.as_ref().map_or("typein".into(), Target::stem))?;
+    let mut session =
+        Session { args, outputs, breakpoints: Breakpoints::None, has_looked: false, end: None };
     interrupt::watch();
-    let mut loaded = setup.load(opened)?;
-    terminal::report(&loaded.notices);
-    let breakpoints = breakpoints(args, &loaded.driver)?;
-    let session = Session { args, outputs, breakpoints, has_looked: false, end: None };
-    loaded.driver.queue_strokes(args.keys.iter().flat_map(|keys| keys.0.clone()));
-    if args.headless {
-        headless(loaded.driver, session)
-    } else {
-        window::play(loaded, target, setup, session)
+    if !args.headless {
+        return window::play(
+            player::Options { target, setup, pokes, ..Default::default() },
+            opened,
+            session,
+        );
     }
+    let mut driver = load(&mut session, &setup, opened?)?.driver;
+    driver.poke_when_loaded(&pokes);
+    headless(driver, session)
+}
+
+/// With nothing opened, it is a plain machine.
+fn load(session: &mut Session, setup: &Setup, opened: Option<Opened>) -> Result<Loaded> {
+    let args = session.args;
+    let mut loaded = opened.map_or_else(|| setup.switch_on(), |opened| setup.load(opened))?;
+    if let Some(repeated) = loaded.driver.repeated_save() {
+        loaded.notices.push(repeated.notice().with_help("the window offers the newest"));
+    }
+    terminal::report(&loaded.notices);
+    session.breakpoints = breakpoints(args, &loaded.driver)?;
+    loaded.driver.queue_strokes(args.keys.iter().flat_map(|keys| keys.0.clone()));
+    Ok(loaded)
 }
 
 fn setup(args: &RunArgs) -> Result<Setup> {
@@ -46,7 +72,7 @@ fn setup(args: &RunArgs) -> Result<Setup> {
         tape: tape.map(|(tape, _)| tape),
         seed: args.seed,
         issue2: hardware.issue2,
-        joystick: hardware.joystick,
+        joystick: hardware.joystick.and_then(JoystickKind::interface),
         mouse: hardware.mouse,
         plays_every_pulse: hardware.no_fast_load,
         ..args.reading.setup()
@@ -184,10 +210,9 @@ mod window;
 
 #[cfg(not(feature = "window"))]
 mod window {
-    use super::{Error, Result, Session, Setup, Status, Target};
-    use crate::driver::Loaded;
+    use super::{Error, Opened, Result, Session, Status, player};
 
-    pub fn play(_: Loaded, _: Target, _: Setup, _: Session) -> Result<Status> {
+    pub fn play(_: player::Options, _: Result<Option<Opened>>, _: Session) -> Result<Status> {
         Err(Error::input("this typein was built without a window; use --headless"))
     }
 }

@@ -1,6 +1,6 @@
 //! The files that a run reads and writes.
 
-use crate::cli::args::{OutputArgs, RunArgs};
+use crate::cli::args::{OutputArgs, PokeArg, RunArgs};
 use crate::files::Plan;
 use crate::formats::{self, Content, Opened};
 
@@ -8,20 +8,25 @@ const SNAPSHOT: &str = "the snapshot to run";
 const TAPE: &str = "the tape";
 
 /// `opened` is the file to run.
-pub fn of(args: &RunArgs, opened: &Opened) -> Plan {
+pub fn of(args: &RunArgs, opened: Option<&Opened>) -> Plan {
     let mut plan = Plan::new();
     if let Some(path) = &args.file {
-        let role = match opened.content {
-            _ if opened.is_packed => "the archive to run",
-            Content::Snapshot(..) => SNAPSHOT,
-            Content::Tape(_) => TAPE,
+        let role = match opened.map(|opened| (&opened.content, opened.is_packed)) {
+            Some((_, true)) => "the archive to run",
+            Some((Content::Snapshot(..), _)) => SNAPSHOT,
+            Some((Content::Tape(_), _)) => TAPE,
             _ => "the file to run",
         };
         plan.input(path, role);
     }
-    plan.companions(&opened.companions);
+    plan.companions(opened.map_or(&[], |opened| &opened.companions));
     args.hardware.tape.iter().for_each(|path| plan.input(path, TAPE));
     args.hardware.rom.iter().for_each(|path| plan.input(path, "the ROM"));
+    for poke in &args.poke {
+        if let PokeArg::File(path) = poke {
+            plan.input(path, "the POKEs");
+        }
+    }
 
     let OutputArgs { screenshot, transcript, printer, wav, gif, save, tape_out, .. } =
         &args.outputs;

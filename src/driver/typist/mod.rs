@@ -8,7 +8,8 @@ use std::collections::VecDeque;
 pub use press::Author;
 
 use super::activity::{Activity, State, Wait};
-use super::keys::Stroke;
+use super::editor;
+use super::keys::{DELETE_FORWARD, Stroke};
 use super::polling::{Input, Site};
 use super::timings::Timings;
 use crate::basic::{console, sysvar};
@@ -77,6 +78,9 @@ impl Typist {
 
     /// Hands the editor a character now.
     pub fn type_now(&mut self, machine: &mut Machine, code: u8) {
+        if code == DELETE_FORWARD {
+            return editor::delete_forward(machine);
+        }
         let is_locked = machine.peek(sysvar::FLAGS2) & sysvar::CAPS_LOCK != 0;
         console::offer_key(machine, if is_locked { code.to_ascii_uppercase() } else { code });
         self.has_spelt = true;
@@ -162,6 +166,15 @@ impl Typist {
         machine: &mut Machine,
         activity: &mut Activity,
     ) -> bool {
+        // SAVE takes no time here, so a SPACE that started it would still be down when the ROM
+        // looks for BREAK after the header, and the data would never be saved.
+        let next = if activity.wait() == Some(Wait::StartTape) && next.keys().contains(Key::SPACE) {
+            let mut enter = Queued { stroke: Stroke::Chord(Key::ENTER.into()), ..next };
+            enter.lift_finger();
+            enter
+        } else {
+            next
+        };
         let in_editor = activity.wait().is_some_and(Wait::is_editor);
         match (next.stroke, &mut machine.devices.mouse) {
             (Stroke::Character(code), _) if in_editor => {
@@ -234,7 +247,7 @@ impl Typist {
     }
 
     fn set_keyboard(&self, machine: &mut Machine, activity: &Activity) {
-        let pressed: Keys = self.presses.iter().map(Press::keys).collect();
+        let pressed: Keys = self.presses.iter().map(|press| press.queued.keys()).collect();
         let has_shifts = activity.reads_chords() && !pressed.contains(Key::SYMBOL);
         machine.devices.keys =
             pressed | self.forced | if has_shifts { self.shifts } else { Keys::NONE };

@@ -66,6 +66,14 @@ impl Queued {
         matches!(self.stroke, Stroke::Click(_))
     }
 
+    pub fn keys(self) -> Keys {
+        match self.stroke {
+            Stroke::Chord(keys) => keys,
+            Stroke::Character(code) => chord_of(code).map_or(Keys::NONE, |(keys, _)| keys),
+            Stroke::Click(_) => Keys::NONE,
+        }
+    }
+
     pub fn lift_finger(&mut self) {
         if self.is_held() {
             self.author = Author::LiftedFinger;
@@ -82,14 +90,6 @@ impl Press {
             age: 0,
             ended_wait,
             loop_sites: activity.sites().collect(),
-        }
-    }
-
-    pub fn keys(&self) -> Keys {
-        match self.queued.stroke {
-            Stroke::Chord(keys) => keys,
-            Stroke::Character(code) => chord_of(code).map_or(Keys::NONE, |(keys, _)| keys),
-            Stroke::Click(_) => Keys::NONE,
         }
     }
 

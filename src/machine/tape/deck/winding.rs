@@ -6,9 +6,28 @@ use super::{Deck, DeckPosition};
 use crate::machine::Model;
 use crate::machine::tape::rewinder::Request;
 use crate::machine::tape::signal::LEAST_PILOT;
-use crate::machine::tape::{Edge, Segment};
+use crate::machine::tape::{Block, Edge, Segment};
 
 impl Deck {
+    /// In the order in which they play, with those that SAVE has added.
+    pub fn blocks(&self) -> impl Iterator<Item = &Block> {
+        (0..).map_while(|step| self.block_at(step))
+    }
+
+    /// Stops at the start of one of [`Self::blocks`].
+    pub fn wind_to(&mut self, step: u32) {
+        self.rewind();
+        self.position.step = step;
+    }
+
+    /// Whether only silence is left on the tape.
+    pub fn has_played_everything(&self) -> bool {
+        let is_past_data = self.is_between_blocks() || self.progress().2 == 100;
+        let next = self.position.step + u32::from(is_past_data);
+        let mut rest = (next..).map_while(|step| self.block_at(step));
+        rest.all(|block| block.signal.iter().all(Segment::is_silent))
+    }
+
     /// Winds past what the ROM would ignore while it listens for a pilot tone: silence, and the
     /// rest of a standard block whose data has begun.
     pub(in crate::machine::tape) fn wind_to_signal(&mut self, now: u64, model: Model) {
@@ -67,7 +86,7 @@ impl Deck {
         self.rewinder.may_rewind |= is_new || !self.is_at_end();
         if self.is_at_end()
             && std::mem::take(&mut self.rewinder.may_rewind)
-            && let Some(step) = self.rewinder.find(request, (0..).map_while(|it| self.block_at(it)))
+            && let Some(step) = self.rewinder.find(request, self.blocks())
         {
             self.position = DeckPosition { step, ..DeckPosition::START };
             (self.rewinder.has_rewound, self.by_hand) = (true, false);

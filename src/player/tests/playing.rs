@@ -1,10 +1,10 @@
-//! The player, fed the events that minifb gives on X11.
+//! Keys, the mouse, pacing and rewind.
 
-use super::keyboard::{Action, Keyboard};
-use super::rewind::Rewind;
-use super::{Button, Command, Event, HostKey as Key, KeyboardMode, Notice, Side};
 use crate::driver::{Probes, Setup, Stroke};
 use crate::machine::Model;
+use crate::player::keyboard::{Action, Context, Keyboard, with_text};
+use crate::player::rewind::Rewind;
+use crate::player::{Button, Command, Event, HostKey as Key, KeyboardMode, Notice, Side, Spot};
 use crate::test_support::hosting::{Quiet, after, game, player, type_fast};
 use crate::test_support::{load, start};
 
@@ -14,8 +14,8 @@ fn fast_typing_skips_the_title_and_loses_no_move() {
     type_fast(&mut player, " 1q2s3c1q2a");
     after(&mut player, &[], 600);
     let screens = [
-        include_bytes!("../../programs/screens/moves.left.scr"),
-        include_bytes!("../../programs/screens/moves.right.scr"),
+        include_bytes!("../../../programs/screens/moves.left.scr"),
+        include_bytes!("../../../programs/screens/moves.right.scr"),
     ];
     assert!(screens.iter().any(|&screen| screen == player.driver.screen_bytes()));
 }
@@ -63,7 +63,10 @@ fn symbols_come_from_the_layout_and_not_from_the_key() {
         let pressed = |action| {
             if let Action::Press(Stroke::Character(code)) = action { Some(code) } else { None }
         };
-        Keyboard::new(KeyboardMode::Pc).translate(events).into_iter().filter_map(pressed).collect()
+        let (mut keyboard, context) = (Keyboard::default(), Context::default());
+        let actions =
+            with_text(events).flat_map(|(it, text)| keyboard.translate(it, text, context));
+        actions.filter_map(pressed).collect()
     };
     assert_eq!(
         typed(&[Down(Key::Shift(Side::Left)), Down(Key::Other(39)), Text('"')]),
@@ -120,9 +123,9 @@ fn a_click_within_one_frame_is_seen_where_it_was_made() {
     let program = "# mouse: on\n10 LET x=IN 64479: FOR d=1 TO 50: NEXT d: IF IN 64223=255 THEN GO TO 10\n20 PRINT x;\" \";IN 65503";
     let mut player = player(start(program), KeyboardMode::Pc);
     let events = [
-        Event::Press(Button::Left, (100, 180)),
+        Event::Press(Button::Left, Spot::Paper((100, 180))),
         Event::Release(Button::Left),
-        Event::Pointer((0, 0)),
+        Event::Pointer(Spot::Paper((0, 0))),
     ];
     assert!(after(&mut player, &events, 200).starts_with("100 180\n"));
 }
@@ -145,12 +148,13 @@ fn a_minute_can_be_rewound_within_64_mb_on_either_machine() {
             load(&Setup { model: Some(model), ..Setup::default() }, b"10 PAUSE 0"),
             Rewind::default(),
         );
+        let mut running = player(driver.clone(), KeyboardMode::Pc).running;
         for _ in 0..5000 {
-            rewind.before_frame(&driver);
+            rewind.before_frame(&driver, &running);
             driver.run(&mut Probes::default());
         }
         assert!(rewind.bytes() < 40_000_000);
-        while rewind.step_back(&mut driver) {}
+        while rewind.step_back(&mut driver, &mut running) {}
         assert!(driver.frames() < 5000 - 60 * 51, "{}", driver.frames());
     }
 }
@@ -182,10 +186,10 @@ fn a_quick_load_comes_back_to_the_quick_save() {
         (player(start("10 INPUT a$: PRINT a$"), KeyboardMode::Pc), &mut Quiet::default());
     type_fast(&mut player, "one");
     let saved = after(&mut player, &[], 20);
-    player.run_command(Command::QuickSave, host);
+    player.run_command(Command::QuickSave(1), host);
     type_fast(&mut player, "two\r");
     assert!(after(&mut player, &[], 30).starts_with("onetwo\n"));
-    player.run_command(Command::QuickLoad, host);
+    player.run_command(Command::QuickLoad(1), host);
     assert_eq!(after(&mut player, &[], 5), saved);
 }
 

@@ -1,0 +1,47 @@
+//! The menu bar, with the machine's state at its right.
+
+use super::Scene;
+use super::canvas::Rect;
+use super::painter::{Align, GAP, INK, MUTED, Painter, RAISED, RED, SURFACE, stripes};
+use crate::player::{MENU_TITLES, Panel, Spot};
+
+/// What the host has to show.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Status {
+    pub is_recording: bool,
+    pub is_silent: bool,
+}
+
+/// Returns where each title is.
+pub fn draw(painter: &mut Painter, scene: &Scene) -> [Rect; MENU_TITLES.len()] {
+    let mut bar = scene.layout.bar;
+    painter.canvas.fill(bar, SURFACE);
+    painter.spots.push((bar, Spot::Outside));
+    bar.take_left(painter.px(4));
+    let titles =
+        MENU_TITLES.map(|title| bar.take_left(painter.width(title) + painter.px(2 * GAP + 2)));
+    for (index, (&rect, title)) in titles.iter().zip(MENU_TITLES).enumerate() {
+        if matches!(scene.panel.as_deref(), Some(&Panel::Menu(open, _)) if open == index) {
+            painter.rounded(rect.inset(0, painter.px(3)), RAISED);
+        }
+        painter.text(rect, title, Align::Centre, INK);
+        painter.spots.push((rect, Spot::MenuTitle(index)));
+    }
+
+    let stripe = painter.px(7);
+    let flash = bar.take_right(4 * stripe + bar.height / 2 + painter.px(GAP));
+    if flash.width > 4 * stripe + flash.height / 2 {
+        stripes(painter.canvas, flash, stripe);
+    }
+    let Status { is_recording, is_silent } = scene.status;
+    let model = scene.model.to_string();
+    let words =
+        [(is_recording, "Recording", RED), (true, &model, MUTED), (is_silent, "No sound", MUTED)];
+    for (_, word, colour) in words.into_iter().filter(|word| word.0) {
+        let width = painter.width(word) + painter.px(2 * GAP);
+        if width <= bar.width {
+            painter.text(bar.take_right(width), word, Align::Centre, colour);
+        }
+    }
+    titles
+}

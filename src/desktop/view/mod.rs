@@ -1,0 +1,147 @@
+//! What the window shows: a menu bar, the picture and its hints, and over them whatever is open.
+
+mod bar;
+mod canvas;
+mod font;
+mod help;
+mod layout;
+mod lists;
+mod messages;
+mod painter;
+
+use std::rc::Rc;
+
+pub use bar::Status;
+pub use canvas::{Canvas, Size};
+
+use crate::basic::Button;
+use crate::error::Error;
+use crate::machine::{Model, Picture};
+use crate::player::{Hints, KeyboardMode, Notice, Offer, Panel, Player, Spot};
+use canvas::{Point, Rect};
+use font::Font;
+use layout::Layout;
+use lists::Scroll;
+use painter::{BACKGROUND, Painter};
+
+/// The window does not say when it has been uncovered, so it is drawn this often regardless.
+const REFRESH_FRAMES: usize = 25;
+
+/// All that is drawn besides the picture.
+#[derive(Default, PartialEq)]
+struct Scene {
+    layout: Layout,
+    model: Model,
+    status: Status,
+    keyboard: KeyboardMode,
+    hints: Hints,
+    notices: Vec<Notice>,
+    offer: Option<Offer>,
+    error: Option<Error>,
+    button: Option<Button>,
+    panel: Option<Rc<Panel>>,
+}
+
+#[derive(Default)]
+pub struct View {
+    canvas: Canvas,
+    font: Font,
+    scene: Scene,
+    spots: Vec<(Rect, Spot)>,
+    scroll: Scroll,
+    has_scrolled: bool,
+    frames_unchanged: usize,
+}
+
+impl View {
+    /// The window's size at the start: that of `scale`, or else the largest that suits the screen.
+    pub fn first_size(&self, scale: Option<u8>, screen: Option<Size>, hints: &[String]) -> Size {
+        /// The rest is for the desktop's own bars and frames.
+        const PERCENT_OF_SCREEN: i32 = 85;
+        let size = |scale| Layout::natural_size(scale, hints, &self.font);
+        let (width, height) = screen.unwrap_or((1920, 1080));
+        let fits = |it: &Size| it.0 <= width && 100 * it.1 <= PERCENT_OF_SCREEN * height;
+        let largest = || (2..=12).rev().map(size).find(fits).unwrap_or_else(|| size(1));
+        scale.map_or_else(largest, |scale| size(scale.into()))
+    }
+
+    pub fn spot_at(&self, point: Point) -> Spot {
+        let hit = self.spots.iter().rev().find(|(rect, _)| rect.contains(point));
+        hit.map_or_else(|| self.scene.layout.spot_at(point), |&(_, spot)| spot)
+    }
+
+    /// Turns the wheel so many notches down.
+    pub fn scroll(&mut self, notches: isize) {
+        self.scroll.turn(notches);
+        self.has_scrolled = true;
+    }
+
+    /// None if the window already shows it.
+    pub fn render(&mut self, player: &mut Player, size: Size, status: &Status) -> Option<&Canvas> {
+        let settings = player.settings();
+        let scene = Scene {
+            layout: Layout::of(size, player.listing_hints(), settings.has_whole_pixels, &self.font),
+            model: player.model(),
+            status: *status,
+            keyboard: settings.keyboard,
+            hints: player.hints(),
+            notices: player.notices().cloned().collect(),
+            offer: player.offer().cloned(),
+            error: player.error().cloned(),
+            button: player
+                .pointed_button()
+                .filter(|_| !player.driver().is_in_long_pause())
+                .cloned(),
+            panel: player.shared_panel(),
+        };
+        self.frames_unchanged += 1;
+        if player.update_picture() | std::mem::take(&mut self.has_scrolled) || scene != self.scene {
+            self.scene = scene;
+            self.draw(player.picture());
+        } else if self.frames_unchanged < REFRESH_FRAMES {
+            return None;
+        }
+        self.frames_unchanged = 0;
+        Some(&self.canvas)
+    }
+
+    fn draw(&mut self, picture: &Picture) {
+        let Self { canvas, font, scene, spots, scroll, .. } = self;
+        let layout = &scene.layout;
+        canvas.reset(layout.window, BACKGROUND);
+        spots.clear();
+        let painter = &mut Painter { canvas, font, spots, unit: layout.unit };
+        let titles = bar::draw(painter, scene);
+        if let Some(&Panel::Help { shifts }) = scene.panel.as_deref() {
+            return help::draw(painter, layout.body, scene.keyboard, shifts, picture);
+        }
+        painter.canvas.picture(layout.picture, picture);
+        messages::hints(painter, layout.hints, &scene.hints);
+        scene.button.iter().for_each(|button| messages::button_keys(painter, layout, button));
+        match scene.panel.as_deref() {
+            Some(Panel::Menu(index, list)) => {
+                lists::menu(painter, layout.body, titles[*index], list, scroll)
+            }
+            Some(Panel::Dialog(dialog)) => lists::dialog(painter, layout.body, dialog, scroll),
+            _ => {
+                *scroll = Scroll::default();
+                messages::notices(painter, layout.body, scene.offer.as_ref(), &scene.notices);
+                scene.error.iter().for_each(|error| messages::error(painter, layout.body, error));
+            }
+        }
+    }
+}
+
+/// The window's icon, as ARGB: a key with the Spectrum's stripes.
+#[cfg(target_os = "linux")]
+pub fn icon(size: i32) -> Vec<u32> {
+    let whole = Rect::new((0, 0), (size, size));
+    let (mut colours, mut shape) = (Canvas::default(), Canvas::default());
+    colours.reset((size, size), painter::SURFACE);
+    let stripes = Rect::new((size / 4, size / 8), (size * 9 / 8, size * 7 / 8));
+    painter::stripes(&mut colours, stripes, size / 8);
+    Font::default().draw(&mut colours, (size / 6, size * 7 / 10), "t", size, painter::INK);
+    shape.reset((size, size), 0);
+    shape.rounded(whole.inset(size / 32, size / 32), size / 5, 0xFF);
+    colours.pixels.iter().zip(shape.pixels).map(|(colour, alpha)| alpha << 24 | colour).collect()
+}

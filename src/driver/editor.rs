@@ -1,0 +1,104 @@
+//! Working the ROM's editors from outside: the 48K's line editor, and the full-screen one.
+
+use std::collections::BTreeMap;
+
+use super::{Driver, Wait};
+use crate::basic::charset::ENTER;
+use crate::basic::{Listing, Program, console, sysvar};
+use crate::machine::Machine;
+
+// The codes of the editing keys.
+const EDIT: u8 = 0x07;
+const CURSOR_DOWN: u8 = 0x0A;
+const CURSOR_UP: u8 = 0x0B;
+const DELETE: u8 = 0x0C;
+/// The full-screen editor has this from the 128K's keypad.
+const KEYPAD_DELETE_RIGHT: u8 = 0xAA;
+
+/// The full-screen editor's bank, and the offset in it of the menu's chosen row (EC0C). Its flags
+/// come next.
+const EDITOR_BANK: u8 = 7;
+const MENU_ROW: usize = 0x2C0C;
+const SHOWS_MENU: u8 = 2;
+
+fn is_full_screen(machine: &Machine) -> bool {
+    machine.model().rom().editor.is_some() && !machine.memory.basic_rom_is_paged()
+}
+
+/// Deletes the character after the cursor, for which the Spectrum has no key.
+pub(super) fn delete_forward(machine: &mut Machine) {
+    let cursor = machine.peek_word(sysvar::K_CUR);
+    if is_full_screen(machine) {
+        console::offer_key(machine, KEYPAD_DELETE_RIGHT);
+    } else if machine.basic_memory().peek(cursor) != ENTER {
+        machine.poke_word(sysvar::K_CUR, cursor.wrapping_add(1));
+        console::offer_key(machine, DELETE);
+    }
+}
+
+impl Driver {
+    /// Adds a listing's lines to the program, as typing them would, and lists the result. The
+    /// machine must be at its prompt or its menu.
+    pub fn take_lines(&mut self, listing: &Listing) -> Result<(), String> {
+        let old = self.program().unwrap_or_default();
+        let lines = old.lines().chain(listing.program.lines());
+        let lines: BTreeMap<_, _> = lines.map(|line| (line.number, line.text())).collect();
+        let mut merged = Program { variables: old.variables.clone(), ..Program::default() };
+        lines.into_iter().for_each(|(number, text)| merged.push_line(number, text));
+        console::check_room(&self.machine, &merged)?;
+        if is_full_screen(&self.machine) {
+            self.point_at_basic_in_main_menu();
+        }
+        console::install(&mut self.machine, &merged);
+        console::offer_key(&mut self.machine, ENTER);
+        if let Some(fix) = listing.directives.rom_fix {
+            self.machine.memory.set_rom_fix(fix);
+        }
+        self.ending.at_key_press();
+        self.wake();
+        Ok(())
+    }
+
+    pub fn is_at_prompt(&self) -> bool {
+        self.waiting() == Some(Wait::Prompt)
+    }
+
+    /// Whether the ROM has checked a line, and has not gone on to run it.
+    pub fn is_taking_a_line(&self) -> bool {
+        self.machine.peek(sysvar::FLAGS) & sysvar::RUNNING == 0
+            && self.machine.memory.is_system_code(self.machine.cpu.pc)
+    }
+
+    /// Whether the program is in a PAUSE with more than a second to go, as at a title.
+    pub fn is_in_long_pause(&self) -> bool {
+        self.is_pausing() && u32::from(self.machine.cpu.bc) > self.model().second()
+    }
+
+    /// The full-screen editor keeps a copy of the listing, and reads the program afresh only when it
+    /// is entered from the main menu.
+    fn point_at_basic_in_main_menu(&mut self) {
+        let shows_menu = self.machine.memory.bank(EDITOR_BANK)[MENU_ROW + 1] & SHOWS_MENU != 0;
+        if !shows_menu {
+            self.press_in_editor(&[EDIT]);
+        }
+        if !(shows_menu && self.screen_text().contains("48 BASIC")) {
+            // The last row of the editor's own menu is Exit.
+            self.go_to_top_of_menu();
+            self.press_in_editor(&[CURSOR_UP, ENTER]);
+        }
+        self.go_to_top_of_menu();
+        self.press_in_editor(&[CURSOR_DOWN]);
+    }
+
+    fn go_to_top_of_menu(&mut self) {
+        let row = self.machine.memory.bank(EDITOR_BANK)[MENU_ROW];
+        self.press_in_editor(&vec![CURSOR_UP; row.into()]);
+    }
+
+    fn press_in_editor(&mut self, codes: &[u8]) {
+        for &code in codes {
+            console::offer_key(&mut self.machine, code);
+            console::wait_for_editor(&mut self.machine);
+        }
+    }
+}

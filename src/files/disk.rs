@@ -1,0 +1,61 @@
+//! The computer's files, as a player's storage.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::{is_stream, reason, resolved};
+use crate::driver::Target;
+use crate::error::{Error, Result};
+use crate::formats::Opened;
+use crate::player::{Entry, Storage};
+
+#[derive(Default)]
+pub struct Disk {
+    pub data_folder: Option<PathBuf>,
+}
+
+impl Storage for Disk {
+    fn data_folder(&self) -> Result<&Path> {
+        let missing = || Error::input("there is no home folder to keep anything in");
+        self.data_folder.as_deref().ok_or_else(missing)
+    }
+
+    fn open(&self, target: &Target) -> Result<Opened> {
+        super::open_target(target)
+    }
+
+    fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        super::read(path)
+    }
+
+    fn is_file(&self, path: &Path) -> bool {
+        path != Path::new("-") && path.is_file() && !is_stream(path)
+    }
+
+    fn resolve(&self, path: &Path) -> PathBuf {
+        if path.exists() { resolved(path) } else { path.into() }
+    }
+
+    fn list(&self, folder: &Path) -> Result<Vec<Entry>> {
+        let entries = fs::read_dir(folder).map_err(|error| {
+            Error::in_file(folder.display(), format!("cannot be read: {}", reason(&error)))
+        })?;
+        let entries = entries.filter_map(|entry| {
+            let path = entry.ok()?.path();
+            let found = fs::metadata(&path).ok().filter(|it| it.is_dir() || it.is_file())?;
+            let age = found.modified().ok().and_then(|time| time.elapsed().ok());
+            Some(Entry { path, is_folder: found.is_dir(), age: age.unwrap_or_default() })
+        });
+        Ok(entries.collect())
+    }
+
+    fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        super::write_with_folders(path, bytes)
+    }
+
+    fn write_new(&self, stem: &Path, extension: &str, bytes: &[u8]) -> Result<PathBuf> {
+        // If the folder cannot be made, the write says why.
+        let _ = stem.parent().map(fs::create_dir_all);
+        super::write_new(stem, extension, bytes)
+    }
+}

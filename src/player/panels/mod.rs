@@ -1,0 +1,155 @@
+//! Menus, dialogs and the help, as values for a front end to draw. While one is open, it has the
+//! keyboard and the machine stands still.
+
+mod browser;
+mod dialogs;
+mod menus;
+mod navigation;
+
+use std::path::PathBuf;
+use std::rc::Rc;
+
+pub use browser::FileUse;
+pub use dialogs::age_in_words;
+pub use menus::MENU_TITLES;
+
+use super::{Command, Player};
+use crate::machine::{Keys, Picture};
+
+#[derive(Clone, PartialEq, Eq)]
+pub enum Panel {
+    /// With the shift keys that have been clicked on its keyboard.
+    Help {
+        shifts: Keys,
+    },
+    /// Its place in [`MENU_TITLES`], and its rows.
+    Menu(usize, List),
+    Dialog(Dialog),
+}
+
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct List {
+    pub rows: Vec<Row>,
+    pub selected: Option<usize>,
+}
+
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Row {
+    pub label: String,
+    /// A shortcut or a remark, for the right-hand side.
+    pub detail: String,
+    pub is_checked: bool,
+    /// A line goes above it.
+    pub begins_group: bool,
+    pub thumbnail: Option<Rc<Picture>>,
+    /// None if it cannot be chosen now.
+    pub command: Option<Command>,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Dialog {
+    pub title: String,
+    pub text: String,
+    pub list: List,
+    pub field: Option<Field>,
+    /// What was wrong with the last thing typed in the field.
+    pub problem: Option<String>,
+}
+
+/// A line to type in.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Field {
+    purpose: FieldUse,
+    /// The word on the button that takes it.
+    pub action: &'static str,
+    pub text: String,
+    /// The text is a suggestion, which typing replaces.
+    pub is_selected: bool,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub enum FieldUse {
+    /// A name in this folder.
+    File(FileUse, PathBuf),
+    Poke,
+    CheatValue(usize),
+    JoystickKeys,
+}
+
+impl Row {
+    pub fn new(label: impl Into<String>, command: Command) -> Self {
+        let detail = command.shortcut().unwrap_or_default().into();
+        Self { label: label.into(), detail, command: Some(command), ..Self::default() }
+    }
+
+    pub fn with_detail(self, detail: impl Into<String>) -> Self {
+        Self { detail: detail.into(), ..self }
+    }
+
+    pub fn checked(self, is_checked: bool) -> Self {
+        Self { is_checked, ..self }
+    }
+
+    pub fn enabled(self, is_enabled: bool) -> Self {
+        Self { command: self.command.filter(|_| is_enabled), ..self }
+    }
+
+    pub fn apart(self) -> Self {
+        Self { begins_group: true, ..self }
+    }
+}
+
+impl List {
+    fn of(rows: impl IntoIterator<Item = Row>) -> Self {
+        let rows: Vec<_> = rows.into_iter().collect();
+        Self { selected: rows.iter().position(|row| row.command.is_some()), rows }
+    }
+}
+
+impl Dialog {
+    /// The row that is checked is selected, or else the first.
+    pub fn new(title: &str, text: &str, rows: impl IntoIterator<Item = Row>) -> Self {
+        let mut list = List::of(rows);
+        list.selected = list.rows.iter().position(|row| row.is_checked).or(list.selected);
+        Self { title: title.into(), text: text.into(), list, field: None, problem: None }
+    }
+
+    pub fn with_field(mut self, field: Field) -> Self {
+        (self.field, self.list.selected) = (Some(field), None);
+        self
+    }
+}
+
+impl Field {
+    pub fn new(purpose: FieldUse, action: &'static str, suggestion: &str) -> Self {
+        Self { purpose, action, text: suggestion.into(), is_selected: !suggestion.is_empty() }
+    }
+}
+
+impl Panel {
+    pub fn list(&self) -> Option<&List> {
+        match self {
+            Self::Menu(_, list) | Self::Dialog(Dialog { list, .. }) => Some(list),
+            Self::Help { .. } => None,
+        }
+    }
+}
+
+impl Player {
+    pub fn panel(&self) -> Option<&Panel> {
+        self.panel.as_deref()
+    }
+
+    /// The same, in a form that is cheap to keep and to compare.
+    pub fn shared_panel(&self) -> Option<Rc<Panel>> {
+        self.panel.clone()
+    }
+
+    pub(super) fn show(&mut self, panel: Panel) {
+        self.panel = Some(panel.into());
+    }
+
+    fn panel_mut(&mut self) -> Option<&mut Panel> {
+        self.panel.as_mut().map(Rc::make_mut)
+    }
+}
