@@ -5,11 +5,11 @@ use std::ops::Range;
 
 use super::keyword::{
     AT, DATA, DEF_FN, DIM, FN, FOR, GO_SUB, GO_TO, INPUT, LET, LINE, LIST, LLIST, LOAD, READ,
-    RESTORE, RUN, SAVE,
+    RESTORE, RUN, SAVE, VAL,
 };
 use super::scanner::{Item, Statement, statements};
 use super::source_map::SourceLine;
-use super::text::{label_at, split_number};
+use super::text::label_at;
 use super::{Source, number};
 
 /// Something that a program can refer to. Names are in lower case and without spaces.
@@ -66,10 +66,7 @@ impl Index {
     }
 
     fn add_line(&mut self, line: &SourceLine, source: &Source) {
-        let head = &source.text[line.start..line.origins[0].max(line.start)];
-        let digits = split_number(head).map_or(0..0, |(digits, _)| digits);
-        let number = line.start + digits.start..line.start + digits.end;
-        self.add(Symbol::Line(line.number), Role::Definition, number, None);
+        self.add(Symbol::Line(line.number), Role::Definition, line.number_span(source), None);
 
         for statement in statements(&line.text) {
             for (symbol, role, bytes) in symbols(&statement) {
@@ -110,18 +107,52 @@ pub fn symbols(statement: &Statement) -> Vec<Mention> {
 }
 
 fn line_reference(statement: &Statement) -> Option<Mention> {
-    let ([.., (Item::Keyword(keyword), _), (Item::Number(Some(value)), bytes)], length) =
-        (&statement.items[..], statement.items.len())
-    else {
-        return None;
+    let [(Item::Number(Some(value)), bytes)] = line_expression(statement)? else { return None };
+    Some((Symbol::Line(number::unpack(*value).round() as u16), Role::Reference, bytes.clone()))
+}
+
+/// The items that give a line's number, in a statement that takes one.
+fn line_expression(statement: &Statement) -> Option<&[(Item, Range<usize>)]> {
+    let position =
+        |is_wanted: fn(&Item) -> bool| statement.items.iter().position(|it| is_wanted(&it.0));
+    let before = match statement.command()? {
+        LIST | LLIST if statement.item(1) == Some(&Item::Symbol(b'#')) => {
+            position(|it| matches!(it, Item::Symbol(b',' | b';')))?
+        }
+        GO_TO | GO_SUB | RUN | RESTORE | LIST | LLIST => 0,
+        SAVE => position(|it| *it == Item::Keyword(LINE))?,
+        _ => return None,
     };
-    let takes_line = match *keyword {
-        GO_TO | GO_SUB | RUN | RESTORE | LIST | LLIST => length == 2,
-        LINE => statement.command() == Some(SAVE),
-        _ => false,
-    };
-    let line = Symbol::Line(number::unpack(*value).round() as u16);
-    takes_line.then(|| (line, Role::Reference, bytes.clone()))
+    Some(&statement.items[before + 1..])
+}
+
+/// The line that a statement names, with the bytes that name it.
+pub enum Target {
+    /// `100`, or the digits of `VAL "100"`.
+    Line(u16, Range<usize>),
+    Computed(Range<usize>),
+}
+
+impl Target {
+    /// `line` is the text that the statement is in.
+    pub fn of(statement: &Statement, line: &[u8]) -> Option<Self> {
+        let items = line_expression(statement)?;
+        let all = items.first()?.1.start..items.last()?.1.end;
+        let fixed = match items {
+            [(Item::Number(Some(value)), _)] => {
+                Some(Self::Line(number::unpack(*value).round() as u16, all.clone()))
+            }
+            [(Item::Keyword(VAL), _), (Item::String, quoted)] if quoted.len() > 2 => {
+                let digits = quoted.start + 1..quoted.end - 1;
+                String::from_utf8_lossy(&line[digits.clone()])
+                    .parse()
+                    .ok()
+                    .map(|it| Self::Line(it, digits))
+            }
+            _ => None,
+        };
+        fixed.or(Some(Self::Computed(all)))
+    }
 }
 
 fn names(statement: &Statement) -> Vec<Mention> {

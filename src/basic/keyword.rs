@@ -35,6 +35,7 @@ pub const INVERSE: u8 = 0xDD;
 pub const OVER: u8 = 0xDE;
 pub const LPRINT: u8 = 0xE0;
 pub const LLIST: u8 = 0xE1;
+pub const STOP: u8 = 0xE2;
 pub const READ: u8 = 0xE3;
 pub const DATA: u8 = 0xE4;
 pub const RESTORE: u8 = 0xE5;
@@ -55,6 +56,7 @@ pub const RUN: u8 = 0xF7;
 pub const SAVE: u8 = 0xF8;
 pub const RANDOMIZE: u8 = 0xF9;
 pub const IF: u8 = 0xFA;
+pub const RETURN: u8 = 0xFE;
 
 static SPELLINGS: LazyLock<Vec<String>> = LazyLock::new(|| {
     let in_rom = rom_words(&BASIC_ROM[0x0096..]).take(usize::from(u8::MAX - RND) + 1);

@@ -15,6 +15,7 @@ mod listing;
 mod number;
 mod program;
 mod report;
+mod rewriting;
 mod scanner;
 mod source_map;
 pub mod sysvar;
@@ -30,6 +31,7 @@ pub use assigning::{assign, assigned_names};
 pub use listing::{LineName, Listing, ReadOptions, explain_report};
 pub use program::Program;
 pub use report::{Place, Report};
+pub use rewriting::{Numbering, format, renumber};
 pub use text::{
     Button, Dialect, Directives, FileDirective, FileRole, NamedLoad, decode, foreign_binary,
     parse_address,

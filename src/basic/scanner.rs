@@ -79,6 +79,23 @@ pub fn statements(line: &[u8]) -> Vec<Statement> {
     statements
 }
 
+/// The items of each argument that `items` begin with, up to a `;`, a `'` or an unmatched `)`.
+pub fn arguments(items: &[(Item, Range<usize>)]) -> Vec<&[(Item, Range<usize>)]> {
+    let (mut found, mut start, mut end, mut depth) = (Vec::new(), 0, items.len(), 0);
+    for (index, (item, _)) in items.iter().enumerate() {
+        depth += item.depth_change();
+        if depth < 0 || depth == 0 && matches!(item, Item::Symbol(b';' | b'\'')) {
+            end = index;
+            break;
+        } else if depth == 0 && *item == Item::Symbol(b',') {
+            found.push(&items[start..index]);
+            start = index + 1;
+        }
+    }
+    found.extend((end > start).then(|| &items[start..end]));
+    found
+}
+
 /// Each item of a line, with its bytes. Spaces and control codes are skipped, as the ROM skips them.
 pub fn items(line: &[u8]) -> impl Iterator<Item = (Item, Range<usize>)> {
     let mut scanner = Scanner { line, at: 0, digits_end: 0 };

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::charset::NUMBER;
 use super::scanner::{HIDDEN_LENGTH, statements};
-use super::text::Labels;
+use super::text::{Labels, split_number};
 use super::{Diagnostic, Program, Source, console, keyword};
+use crate::diagnostic::Edit;
 
 /// Past this many bytes a program is too big, however many of its lines are retyped later.
 pub const HOPELESS_SIZE: usize = 4 * console::ROOM;
@@ -27,6 +28,13 @@ impl SourceLine {
         commands.any(|command| !matches!(command, keyword::REM | keyword::DATA | keyword::DEF_FN))
     }
 
+    /// The source of its number, which is empty if that is not written.
+    pub fn number_span(&self, source: &Source) -> Range<usize> {
+        let head = &source.text[self.start..self.origins[0].max(self.start)];
+        let digits = split_number(head).map_or(0..0, |(digits, _)| digits);
+        self.start + digits.start..self.start + digits.end
+    }
+
     /// The source of some of its bytes.
     pub fn span(&self, bytes: Range<usize>, source: &Source) -> Range<usize> {
         // The slot after a parameter of DEF FN has the origin of the parameter's last character.
@@ -34,6 +42,20 @@ impl SourceLine {
         let (start, end) =
             (self.origins[bytes.start], self.origins[self.text.len().min(bytes.end + slot)]);
         start..start + source.text[start..end.max(start)].trim_end().len()
+    }
+}
+
+/// A likely cause. It has an edit if there is one sure repair.
+pub struct Hint {
+    pub help: String,
+    pub edit: Option<Edit>,
+    /// What it is about, in the source.
+    pub span: Range<usize>,
+}
+
+impl Hint {
+    pub fn add_to(&self, diagnostic: &mut Diagnostic) {
+        *diagnostic = diagnostic.clone().with_help(&self.help).with_edit(self.edit.clone());
     }
 }
 
@@ -53,6 +75,10 @@ pub struct MappedProgram {
     /// Where each `@label` is defined.
     pub labels: Vec<Range<usize>>,
     pub label_lines: Labels,
+    /// What would put each wrapped line on one row.
+    pub joins: Vec<Edit>,
+    /// What names that are never set may be misreadings of.
+    pub hints: Vec<Hint>,
     /// In the source's order.
     pub faulty: Vec<FaultyText>,
     /// Reading gave up before the end of the text.

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::basic::{Dialect, LineName, parse_address};
+pub use super::tool_args::*;
+use crate::basic::{Dialect, LineName};
 use crate::driver::{GAMES, Game, ScreenFormat, Stroke, parse_keys};
 use crate::formats::pok::Poke;
 use crate::formats::snapshot::SnapshotFormat;
@@ -36,6 +37,10 @@ pub enum Command {
     Convert(ConvertArgs),
     /// Show a tape's blocks, a snapshot's registers, or a listing's dialect and size
     Info(InfoArgs),
+    /// Give listings one spelling and spacing, in place, without changing their programs
+    Fmt(FmtArgs),
+    /// Renumber a listing's lines, and the jumps to them
+    Renumber(RenumberArgs),
     /// Run .zxt test scripts
     Test(TestArgs),
     /// Print a shell's completion script
@@ -196,105 +201,6 @@ pub struct ReadingArgs {
     /// Keep lines that the ROM refuses
     #[arg(long)]
     pub force: bool,
-}
-
-#[derive(Args)]
-pub struct CheckArgs {
-    /// The listings
-    #[arg(required = true, value_name = "FILE")]
-    pub files: Vec<PathBuf>,
-    /// Fail on warnings too
-    #[arg(long)]
-    pub strict: bool,
-    /// With json, one array on standard output, for editors
-    #[arg(long, default_value = "text")]
-    pub format: CheckFormat,
-    #[command(flatten)]
-    pub reading: ReadingArgs,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum CheckFormat {
-    Text,
-    Json,
-}
-
-#[derive(Args)]
-pub struct ConvertArgs {
-    /// A listing, tape, snapshot, screen or PNG; with --code, any bytes
-    #[arg(value_name = "IN")]
-    pub input: PathBuf,
-    /// .tap, .tzx, .bas, .txt, .szx, .z80, .sna, .png, .scr or .bin; `-` is the listing on standard output
-    #[arg(value_name = "OUT")]
-    pub output: PathBuf,
-    /// Make the program start by itself, at a line or @label, or else at its first line
-    #[arg(long, value_name = "LINE", num_args = 0..=1, default_missing_value = FIRST_LINE, value_parser = autostart)]
-    pub autostart: Option<Autostart>,
-    /// Put IN's bytes on the tape as CODE for this address
-    #[arg(long, visible_alias = "address", value_name = "ADDRESS", value_parser = address, conflicts_with_all = ["autostart", "program"])]
-    pub code: Option<u16>,
-    /// Which of a tape's CODE files to take, for .bin [default: the first that is not a screen]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
-    pub file: Option<u16>,
-    /// The program's name on the tape, of up to 10 characters [default: IN's]
-    #[arg(long)]
-    pub name: Option<String>,
-    /// Which of a tape's programs to take [default: the first]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
-    pub program: Option<u16>,
-    #[command(flatten)]
-    pub reading: ReadingArgs,
-}
-
-#[derive(Args)]
-pub struct InfoArgs {
-    /// A listing, tape, snapshot or screen
-    pub file: PathBuf,
-    #[command(flatten)]
-    pub reading: ReadingArgs,
-}
-
-#[derive(Args)]
-pub struct TestArgs {
-    /// Scripts, or folders to search for them
-    #[arg(value_name = "PATH", default_value = ".")]
-    pub paths: Vec<PathBuf>,
-    /// Run only the tests whose names contain TEXT
-    #[arg(long, value_name = "TEXT")]
-    pub filter: Option<String>,
-    /// Run the tests again whenever a script, a program or an expected screen is saved
-    #[arg(long)]
-    pub watch: bool,
-    /// Accept new and changed screens
-    #[arg(long)]
-    pub update: bool,
-    /// Write the results as JUnit XML
-    #[arg(long, value_name = "FILE")]
-    pub junit: Option<PathBuf>,
-    /// Write lcov for the listings, and print the lines that never ran
-    #[arg(long, value_name = "FILE")]
-    pub coverage: Option<PathBuf>,
-}
-
-/// What `--autostart` by itself stands for.
-pub const FIRST_LINE: &str = "first";
-
-#[derive(Clone)]
-pub enum Autostart {
-    FirstLine,
-    At(LineName),
-}
-
-fn autostart(text: &str) -> Result<Autostart, String> {
-    match text.parse() {
-        _ if text == FIRST_LINE => Ok(Autostart::FirstLine),
-        Ok(LineName::Number(10_000..)) => Err("line numbers go up to 9999".into()),
-        name => name.map(Autostart::At),
-    }
-}
-
-fn address(text: &str) -> Result<u16, String> {
-    parse_address(text).ok_or("it is a number up to 65535, or hexadecimal after 0x".into())
 }
 
 #[derive(Clone)]

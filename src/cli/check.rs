@@ -46,11 +46,15 @@ pub fn check(args: &CheckArgs) -> Result<Status> {
 
 fn examine(path: &Path, args: &CheckArgs) -> Vec<Diagnostic> {
     let options = args.reading.setup().read_options();
+    let findings = |listing: Listing| {
+        let advice = if args.pedantic { listing.advice() } else { Vec::new() };
+        [listing.diagnostics, advice].concat()
+    };
     let opened = match files::open(path).inspect(|opened| terminal::report(&opened.notices)) {
         Ok(Opened { content: Content::Text(source), .. }) => {
             let listing = Listing::read(source, options);
             terminal::report(&listing.layout_note());
-            return listing.diagnostics;
+            return findings(listing);
         }
         Ok(opened) => opened,
         Err(error) => return error.diagnostics().into(),
@@ -67,13 +71,22 @@ fn examine(path: &Path, args: &CheckArgs) -> Vec<Diagnostic> {
             diagnostics.push(Diagnostic::warning("too-big", message).in_source(&listing.source));
             break;
         }
-        diagnostics.extend(listing.diagnostics);
+        diagnostics.extend(findings(listing));
     }
     diagnostics
 }
 
 fn to_json(diagnostic: &Diagnostic) -> serde_json::Value {
     let position = diagnostic.position().unwrap_or((1, 1)..(1, 1));
+    let edit = diagnostic.edit().map(|(place, text)| {
+        serde_json::json!({
+            "line": place.start.0,
+            "column": place.start.1,
+            "end_line": place.end.0,
+            "end_column": place.end.1,
+            "text": text,
+        })
+    });
     serde_json::json!({
         "file": diagnostic.file(),
         "line": position.start.0,
@@ -84,5 +97,6 @@ fn to_json(diagnostic: &Diagnostic) -> serde_json::Value {
         "code": diagnostic.code,
         "message": diagnostic.message,
         "help": terminal::with_option(diagnostic).help,
+        "edit": edit,
     })
 }

@@ -8,11 +8,13 @@ mod info;
 mod interrupt;
 mod outputs;
 mod profile;
+mod rewrite;
 mod run;
 mod spelling;
 mod tape_out;
 mod terminal;
 mod test;
+mod tool_args;
 
 use std::process::ExitCode;
 
@@ -47,6 +49,8 @@ pub fn main() -> ExitCode {
         Command::Check(args) => check::check(&args),
         Command::Convert(args) => convert::convert(&args),
         Command::Info(args) => info::info(&args),
+        Command::Fmt(args) => rewrite::fmt(&args),
+        Command::Renumber(args) => rewrite::renumber(&args),
         Command::Test(args) => test::test(&args),
         Command::Completions { shell } => completions(shell),
         Command::Man => man_page(),

@@ -47,6 +47,22 @@ pub struct Edit {
     pub text: String,
 }
 
+impl Edit {
+    pub fn new(span: Range<usize>, text: impl Into<String>) -> Self {
+        Self { span, text: text.into() }
+    }
+
+    /// `edits` are in order, and do not overlap.
+    pub fn apply_all<'a>(text: &str, edits: impl IntoIterator<Item = &'a Self>) -> String {
+        let (mut edited, mut copied) = (String::new(), 0);
+        for edit in edits {
+            edited.extend([&text[copied..edit.span.start], &edit.text]);
+            copied = edit.span.end;
+        }
+        edited + &text[copied..]
+    }
+}
+
 /// A setting that would help. Each front end has its own way to name one, such as an option.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Remedy {
@@ -80,6 +96,10 @@ impl Diagnostic {
         Self::new(Severity::Note, code, message.into())
     }
 
+    pub(crate) fn advice(code: &'static str, message: impl Into<String>) -> Self {
+        Self::new(Severity::Advice, code, message.into())
+    }
+
     pub(crate) fn at(self, span: Range<usize>) -> Self {
         Self { span: Some(span), ..self }
     }
@@ -92,6 +112,10 @@ impl Diagnostic {
             (edited.name == file.name).then(|| Edit { span, text: edit.text }.into())
         });
         Self { source: Some(file.clone().into()), span: self.span.map(|_| span), edit, ..self }
+    }
+
+    pub(crate) fn with_edit(self, edit: Option<Edit>) -> Self {
+        Self { edit: edit.map(Box::new), ..self }
     }
 
     pub(crate) fn in_file(self, name: impl fmt::Display) -> Self {

@@ -2,4 +2,6 @@
 
 mod debugging;
 mod several_files;
+mod slips;
+mod source_tools;
 mod timed_steps;

@@ -9,6 +9,7 @@ use crate::basic::source_map::SourceLine;
 use crate::basic::text::intended_digit;
 use crate::basic::tokenizer::nearest_keyword;
 use crate::basic::{Diagnostic, Source};
+use crate::diagnostic::Edit;
 use crate::machine::Model;
 
 /// A word longer than this is not a misspelt keyword.
@@ -23,16 +24,33 @@ pub fn explain_refusal(
 ) -> Diagnostic {
     let at = typed.origins[refusal.at.min(typed.text.len())];
     let error = Diagnostic::error("syntax", format!("the ROM refuses line {} here", typed.number));
+    let mut edit = None;
     let help = match refusal.reason {
         Reason::NoRoom => "the line is too long, or too deeply nested, to fit in memory".into(),
         Reason::NumberTooBig => {
             "the number is too big: the largest is about 1.7E38, or 16 digits after BIN".into()
         }
-        Reason::Nonsense => RefusedLine::new(&typed.text, refusal.at, judge).cause(),
+        Reason::Nonsense => {
+            let (help, repair) = RefusedLine::new(&typed.text, refusal.at, judge).cause();
+            edit = repair.map(|(bytes, replacement)| edit_for(typed, bytes, &replacement, source));
+            help
+        }
     };
     error
         .at(at..source.text.ceil_char_boundary(at + usize::from(refusal.at < typed.text.len())))
         .with_help(help)
+        .with_edit(edit)
+}
+
+/// Bytes of a line, and the tokenized text to put in their place.
+type Repair = (Range<usize>, Vec<u8>);
+
+fn edit_for(typed: &SourceLine, bytes: Range<usize>, replacement: &[u8], source: &Source) -> Edit {
+    let text = match replacement.first().and_then(|&token| keyword::spelling(token)) {
+        Some(spelling) => format!("{spelling}{}", if bytes.is_empty() { " " } else { "" }),
+        None => String::from_utf8_lossy(replacement).into(),
+    };
+    Edit::new(typed.span(bytes, source), text)
 }
 
 struct RefusedLine<'a> {
@@ -44,6 +62,8 @@ struct RefusedLine<'a> {
     /// The statement that the ROM stopped in.
     statement: Range<usize>,
     judge: &'a mut Judge,
+    /// The last one that the ROM confirmed.
+    repair: Option<Repair>,
 }
 
 impl<'a> RefusedLine<'a> {
@@ -61,21 +81,26 @@ impl<'a> RefusedLine<'a> {
         let mut extents = statements(line).into_iter().map(|statement| statement.extent);
         let Range { start, end } = extents.find(|extent| at <= extent.end).unwrap_or(at..at);
         let start = end - code[start..end].trim_ascii_start().len();
-        Self { line, code, at, statement: start..end, judge }
+        Self { line, code, at, statement: start..end, judge, repair: None }
     }
 
-    fn cause(&mut self) -> String {
+    fn cause(&mut self) -> (String, Option<Repair>) {
         // The more specific causes come first.
         let causes = [
             Self::unclosed_string,
             Self::missing_command,
+            Self::rnd_with_argument,
             Self::misread_digit,
             Self::misspelt_keyword,
             Self::broken_rule,
             Self::missing_symbol,
             Self::extra_text,
         ];
-        causes.iter().find_map(|cause| cause(self)).unwrap_or_else(|| self.general_cause())
+        let found = causes.iter().find_map(|cause| {
+            self.repair = None;
+            Some((cause(self)?, self.repair.take()))
+        });
+        found.unwrap_or_else(|| (self.general_cause(), None))
     }
 
     /// Whether the ROM gets past this statement once `span` is replaced.
@@ -87,7 +112,11 @@ impl<'a> RefusedLine<'a> {
         ]
         .concat();
         let end = (mended.len() + self.statement.end.max(span.end)).saturating_sub(self.line.len());
-        self.judge.check(&mended).err().is_none_or(|refusal| refusal.at > end)
+        let is_mended = self.judge.check(&mended).err().is_none_or(|refusal| refusal.at > end);
+        if is_mended {
+            self.repair = Some((span, replacement.into()));
+        }
+        is_mended
     }
 
     fn text(&self, span: Range<usize>) -> String {
@@ -126,10 +155,10 @@ impl<'a> RefusedLine<'a> {
             && self.judge.model() == Model::Spectrum48
         {
             format!("{name} is the 128K's: use --machine 128, or a `# machine: 128` line")
-        } else if is_assignment
+        } else if self.is_mended_by(start..start, &[LET])
+            || is_assignment
             || keyword::is_keyword(first, Model::default())
                 && self.code.get(start + 1) == Some(&b'=')
-            || self.is_mended_by(start..start, &[LET])
         {
             "an assignment needs LET before it".into()
         } else if name == "END" {
@@ -143,6 +172,8 @@ impl<'a> RefusedLine<'a> {
                     .filter(|_| name.len() > 1);
             match nearest {
                 Some(spelling) => {
+                    let token = keyword::all(self.judge.model()).find(|it| it.1 == spelling)?.0;
+                    self.is_mended_by(word.clone(), &[token]);
                     format!("`{}` is not a keyword: did you mean {spelling}?", self.text(word))
                 }
                 None => self
@@ -150,6 +181,17 @@ impl<'a> RefusedLine<'a> {
                     .unwrap_or("a statement begins with a keyword, such as PRINT or LET".into()),
             }
         })
+    }
+
+    /// In other BASICs, RND(1) and RND(0) are this one's RND, and RND(6) is a whole number.
+    fn rnd_with_argument(&mut self) -> Option<String> {
+        let rest = self.code[self.at..]
+            .strip_prefix(b"(")
+            .filter(|_| self.code[..self.at].ends_with(&[keyword::RND]))?;
+        if matches!(rest, [b'0' | b'1', b')', ..]) {
+            self.is_mended_by(self.at..self.at + 3, b"");
+        }
+        Some("RND takes no argument: it is a fraction, so INT (RND*6) is from 0 to 5".into())
     }
 
     fn misread_digit(&mut self) -> Option<String> {
@@ -243,13 +285,17 @@ impl<'a> RefusedLine<'a> {
         let symbol = [';', ',', '=']
             .into_iter()
             .find(|&symbol| self.is_mended_by(span.clone(), &[symbol as u8]))?;
+        // Another symbol may do as well, or the slip may be elsewhere.
+        self.repair = None;
         Some(format!("a `{symbol}` would do here"))
     }
 
     fn extra_text(&mut self) -> Option<String> {
         let rest = self.at..self.statement.end;
-        (!rest.is_empty() && self.is_mended_by(rest, b""))
-            .then(|| "the statement is complete before this".into())
+        let is_complete = !rest.is_empty() && self.is_mended_by(rest, b"");
+        // Dropping the user's text is no sure repair.
+        self.repair = None;
+        is_complete.then(|| "the statement is complete before this".into())
     }
 
     fn general_cause(&self) -> String {

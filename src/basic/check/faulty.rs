@@ -41,6 +41,10 @@ impl<'a> Faulty<'a> {
         self.texts[..after].last().is_some_and(|it| offset <= it.span.end)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.texts.is_empty()
+    }
+
     pub fn may_set(&self, variable: &str) -> bool {
         self.words.contains(variable.trim_end_matches('('))
     }

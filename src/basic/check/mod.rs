@@ -1,13 +1,21 @@
 //! Saying what is wrong with a line that the ROM refuses, or with a program that it accepts.
 
+mod advice;
+mod allowing;
 mod causes;
+mod confusions;
 mod faulty;
+mod flow;
 mod graphics;
 mod references;
 mod screen_bug;
+mod statements;
 mod val_strings;
 
+pub use advice::advice;
+pub use allowing::{drop_allowed, near_directives};
 pub use causes::explain_refusal;
+pub use confusions::{Line, Mender, as_digits, created_variables};
 pub use graphics::UDG_IS_KEYWORD;
 pub use screen_bug::SCREEN_BUG;
 pub use val_strings::SPELT_KEYWORD;
@@ -53,10 +61,13 @@ pub fn lint(
     if surroundings.rom_fix != Some(RomFix::Screen) {
         warnings.extend(all.iter().filter_map(|(line, it)| screen_bug::spoilt(line, it, source)));
     }
+    warnings.extend(statements::out_of_range(&all, source));
     let merges = all.iter().any(|(_, it)| it.command() == Some(keyword::MERGE));
     if !merges && !surroundings.may_be_merged {
         warnings.extend(references::missing_lines(index, &faulty));
-        warnings.extend(references::unset_variables(index, &defined, &faulty));
+        warnings.extend(references::unset_variables(index, &defined, &faulty, source));
+        warnings.extend(statements::bad_calls(&all, &faulty, source));
+        warnings.extend(statements::read_without_data(&all, &faulty, source));
         warnings.extend(references::loops_without_for(index, &saved, &faulty));
     }
 

@@ -2,11 +2,16 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use super::confusions::meant_by;
 use super::faulty::Faulty;
 use crate::basic::index::{Index, Occurrence, Role, Symbol};
 use crate::basic::keyword::{FOR, GO_SUB, GO_TO, NEXT, RUN};
 use crate::basic::text::intended_digit;
-use crate::basic::{Diagnostic, Variables};
+use crate::basic::{Diagnostic, Source, Variables};
+use crate::diagnostic::Edit;
+
+/// A name that is never set is compared with at most this many that are never read.
+const MOST_COMPARED: usize = 100;
 
 fn definition(occurrences: &[Occurrence]) -> Option<&Occurrence> {
     occurrences.iter().find(|it| it.role == Role::Definition)
@@ -66,14 +71,42 @@ pub fn unset_variables(
     index: &Index,
     defined: &HashSet<String>,
     faulty: &Faulty,
+    source: &Source,
 ) -> Vec<Diagnostic> {
+    let is_only_set =
+        |occurrences: &[Occurrence]| matches!(occurrences, [only] if only.role == Role::Definition);
+    let unread: Vec<_> =
+        variables(index).filter(|(_, it)| is_only_set(it)).take(MOST_COMPARED).collect();
     let unset =
         variables(index).filter(|(name, _)| !defined.contains(*name) && !faulty.may_set(name));
     let warnings = unset.filter_map(|(name, occurrences)| {
         let first = occurrences.iter().find(|it| it.command != Some(NEXT))?;
-        Some(never_set(name).at(first.span.clone()))
+        let warning = never_set(name).at(first.span.clone());
+        // The slip may be in the one statement that should have set it.
+        let Some((_, [set])) = unread.iter().find(|(other, _)| is_misreading(other, name)) else {
+            return Some(warning);
+        };
+        let (written, meant) = (&source.text[set.span.clone()], &source.text[first.span.clone()]);
+        let digits = |name: &str| name.matches(char::is_numeric).count();
+        let is_sure = occurrences.len() > 1 || digits(written) > digits(meant);
+        let help = format!(
+            "{} sets `{written}`: did you mean `{meant}` there?",
+            source.describe_line(set.span.start)
+        );
+        Some(warning.with_help(help).with_edit(is_sure.then(|| Edit::new(set.span.clone(), meant))))
     });
     warnings.collect()
+}
+
+/// Whether two names, in lower case, differ in one character that is easily misread.
+fn is_misreading(written: &str, meant: &str) -> bool {
+    let mut differences = written.chars().zip(meant.chars()).filter(|(a, b)| a != b);
+    let is_confused = |(a, b): (char, char)| {
+        [a, a.to_ascii_uppercase()].iter().any(|&it| meant_by(it).to_lowercase().contains(b))
+    };
+    written.len() == meant.len()
+        && differences.next().is_some_and(is_confused)
+        && differences.next().is_none()
 }
 
 fn never_set(name: &str) -> Diagnostic {

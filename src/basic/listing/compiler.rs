@@ -1,11 +1,11 @@
 //! One line of text at a time, through the tokenizer and the ROM.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use crate::basic::check::explain_refusal;
-use crate::basic::judge::{Accepted, Judge, Refusal};
-use crate::basic::source_map::SourceLine;
+use crate::basic::check::{Line, Mender, created_variables, explain_refusal};
+use crate::basic::judge::{Accepted, Judge, Reason, Refusal};
+use crate::basic::source_map::{Hint, SourceLine};
 use crate::basic::text::{Cell, CellKind, Draft, Entry, Grammar, Labels, Opening, cells};
 use crate::basic::tokenizer::{Reading, Vocabulary, learn_from, tokenize};
 use crate::basic::{Diagnostic, Dialect, Source, Variables};
@@ -23,6 +23,10 @@ pub struct Compiler<'a> {
     vocabulary: Vocabulary,
     pub labels: Labels,
     judge: Judge,
+    mender: Mender,
+    variables: HashSet<String>,
+    /// About the names that are never set in the lines so far.
+    pub hints: Vec<Hint>,
     /// Layout has the ROM check many lines before they are entered, so the results are kept.
     cache: HashMap<Draft, Rc<Compiled>>,
 }
@@ -35,6 +39,9 @@ impl<'a> Compiler<'a> {
             vocabulary: Vocabulary::new(model),
             labels: Labels::new(),
             judge: Judge::new(model),
+            mender: Mender::new(model),
+            variables: HashSet::new(),
+            hints: Vec::new(),
             cache: HashMap::new(),
         }
     }
@@ -47,6 +54,7 @@ impl<'a> Compiler<'a> {
     /// Learns the listing's names and habits, in place of any that were learnt before.
     pub fn learn(&mut self, saved: &Variables, entries: &[Entry]) {
         self.cache.clear();
+        self.variables = saved.names().collect();
         self.vocabulary = Vocabulary::new(self.judge.model());
         self.vocabulary.has_basin_numbers = self.dialect == Dialect::Basin;
         for name in saved.names() {
@@ -54,7 +62,7 @@ impl<'a> Compiler<'a> {
         }
         for entry in entries {
             let cells = self.cells(&entry.draft);
-            learn_from(&cells, &mut self.vocabulary);
+            self.variables.extend(created_variables(&learn_from(&cells, &mut self.vocabulary)));
         }
     }
 
@@ -84,9 +92,18 @@ impl<'a> Compiler<'a> {
         let typed_origins: Vec<usize> = (0..=reading.bytes.len()).map(origin).collect();
 
         let mut faults: Vec<_> = lacking_characters(cells, reading.remark).into_iter().collect();
+        let text = Line {
+            cells,
+            vocabulary: &self.vocabulary,
+            variables: &self.variables,
+            source: self.source,
+        };
         let forced;
         let stored = match verdict {
-            Ok(accepted) => accepted,
+            Ok(accepted) => {
+                self.hints.extend(self.mender.unknown_names(&text, reading));
+                accepted
+            }
             Err(refusal) => {
                 if !faults.iter().any(Diagnostic::is_error) {
                     let typed = SourceLine {
@@ -96,6 +113,18 @@ impl<'a> Compiler<'a> {
                         origins: typed_origins.clone(),
                     };
                     faults.push(explain_refusal(&typed, *refusal, self.source, &mut self.judge));
+                }
+                let hint = self
+                    .mender
+                    .refusal(&text, reading, refusal.at)
+                    .filter(|_| refusal.reason == Reason::Nonsense);
+                if let Some((hint, error)) = hint.zip(faults.iter_mut().find(|it| it.is_error())) {
+                    // A `;` in place of the `:` before it would excuse an assignment that lacks LET.
+                    let is_rival = error.edit.is_some()
+                        && self.source.text[hint.span.clone()].starts_with(':');
+                    if !is_rival {
+                        hint.add_to(error);
+                    }
                 }
                 forced = self.judge.force(&reading.bytes);
                 &forced

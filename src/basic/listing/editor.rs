@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::compiler::Compiler;
+use crate::basic::check::as_digits;
 use crate::basic::program::LAST_LINE;
 use crate::basic::source_map::{FaultyText, HOPELESS_SIZE, MappedProgram, SourceLine, too_big};
-use crate::basic::text::{Entry, Grammar, intended_digit};
+use crate::basic::text::{Entry, Grammar};
 use crate::basic::{Diagnostic, Severity, Source, console};
+use crate::diagnostic::Edit;
 
 pub struct Editor<'a> {
     source: &'a Source,
@@ -46,6 +48,7 @@ impl<'a> Editor<'a> {
             }
             self.enter(entry, numbers.get(index).copied());
         }
+        self.mapped.hints = self.compiler.hints;
         self.mapped.faulty.sort_by_key(|faulty| faulty.span.start);
         for line in self.lines.into_values() {
             self.mapped.program.push_line(line.number, &line.text);
@@ -63,13 +66,15 @@ impl<'a> Editor<'a> {
                     fault = Diagnostic { severity: Severity::Warning, ..fault }
                         .with_help("it is left out");
                 }
+                self.hint_at_number(head.start, &mut fault);
                 self.mapped.faulty.push(FaultyText { span, has_number: false });
                 return self.mapped.diagnostics.push(fault.at(head));
             }
         };
         let key = (number, if number == 0 { head.start } else { 0 });
         let (line, mut faults) = self.compiler.line(number, head.start, &entry.draft);
-        if faults.iter().any(Diagnostic::is_error) {
+        if let Some(error) = faults.iter_mut().find(|it| it.is_error()) {
+            self.hint_at_number(head.start, error);
             self.mapped.faulty.push(FaultyText { span, has_number: true });
         }
         if self.force && line.text.len() <= console::ROOM {
@@ -97,14 +102,26 @@ impl<'a> Editor<'a> {
         self.mapped.diagnostics.push(warning.at(head));
     }
 
+    /// A row that begins with a word such as `2S0` has a misread number, whatever else seems wrong.
+    fn hint_at_number(&self, start: usize, error: &mut Diagnostic) {
+        let row = self.source.text[start..].trim_start_matches(' ');
+        let (start, word) =
+            (self.source.text.len() - row.len(), row.split([' ', '\n']).next().unwrap_or(row));
+        let digits = as_digits(word).filter(|digits| digits != word && digits.len() <= 4);
+        if let Some(digits) = digits.filter(|_| word.contains(|it: char| it.is_ascii_digit())) {
+            let help =
+                format!("a letter in the line's number stands for a digit: did you mean {digits}?");
+            *error = error
+                .clone()
+                .with_help(help)
+                .with_edit(Some(Edit::new(start..start + word.len(), digits)));
+        }
+    }
+
     fn line_number(&self, entry: &Entry, counted: Option<usize>) -> Result<u16, Diagnostic> {
         let written = entry.number.clone().map(|digits| &self.source.text[digits]);
-        if let Some(garbled) = written.filter(|it| it.contains(char::is_alphabetic)) {
-            let digits: String = garbled.chars().map(intended_digit).collect();
-            let error = Diagnostic::error("line-number", "this line number has a letter in it");
-            return Err(
-                error.with_help(format!("O stands for 0, or l for 1: did you mean {digits}?"))
-            );
+        if written.is_some_and(|it| it.contains(char::is_alphabetic)) {
+            return Err(Diagnostic::error("line-number", "this line number has a letter in it"));
         }
         let written = written.map(|digits| digits.parse().unwrap_or(usize::MAX));
         Err(match written.or(counted) {

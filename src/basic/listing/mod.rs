@@ -11,11 +11,12 @@ pub use running::{LineName, explain_report};
 
 use std::ops::Range;
 
-use super::check::{SCREEN_BUG, SPELT_KEYWORD, Surroundings, UDG_IS_KEYWORD, lint};
+use super::check::{self, SCREEN_BUG, SPELT_KEYWORD, Surroundings, UDG_IS_KEYWORD, lint};
 use super::index::Index;
 use super::source_map::{MappedProgram, SourceLine, too_big};
 use super::text::{Labels, directive, foreign_basic};
 use super::{Diagnostic, Dialect, Directives, Program, Source, console, typein_dialect};
+use crate::diagnostic::Edit;
 use crate::error::{Error, ErrorKind, Result};
 use crate::machine::{Model, RomFix};
 
@@ -38,6 +39,11 @@ pub struct Listing {
     pub lines: Vec<SourceLine>,
     labels: Vec<Range<usize>>,
     label_lines: Labels,
+    /// What would put each wrapped line on one row.
+    pub(super) joins: Vec<Edit>,
+    may_be_merged: bool,
+    /// It is a listing of a stored program, and the user has no such text to look in.
+    is_stored: bool,
     /// In the source's order. The program is of no use if any is an error.
     pub diagnostics: Vec<Diagnostic>,
     /// What was skipped or joined.
@@ -97,14 +103,19 @@ impl Listing {
         let model = options.model.unwrap_or_default();
         let (source, mapped) = typein_dialect::list(name, program, model);
         let surroundings = Surroundings { model, rom_fix: options.rom_fix, may_be_merged };
-        let mut listing = Self::linted(source, mapped, surroundings);
-        // The user has no such text to look in, so each message names its line.
-        for warning in &mut listing.diagnostics {
-            let row = listing.source.line_of(warning.span.as_ref().map_or(0, |span| span.start));
-            warning.message =
-                format!("in line {}, {}", listing.lines[row - 1].number, warning.message);
-        }
+        let mut listing = Self { is_stored: true, ..Self::linted(source, mapped, surroundings) };
+        let warnings = std::mem::take(&mut listing.diagnostics);
+        listing.diagnostics = warnings.into_iter().map(|it| listing.with_line_number(it)).collect();
         listing
+    }
+
+    fn with_line_number(&self, mut finding: Diagnostic) -> Diagnostic {
+        if self.is_stored {
+            let row = self.source.line_of(finding.span.as_ref().map_or(0, |span| span.start));
+            finding.message =
+                format!("in line {}, {}", self.lines[row - 1].number, finding.message);
+        }
+        finding
     }
 
     fn linted(source: Source, mapped: MappedProgram, surroundings: Surroundings) -> Self {
@@ -113,31 +124,56 @@ impl Listing {
             lines,
             labels,
             label_lines,
+            joins,
+            hints,
             faulty,
             is_cut_short,
-            diagnostics,
+            mut diagnostics,
         } = mapped;
-        let (dialect, directives) = (Dialect::Typein, Directives::default());
-        let mut listing = Self {
+        if !is_cut_short {
+            let index = Index::of(&lines, &labels, &source);
+            let mut warnings = lint(&source, &program, &lines, &index, &faulty, surroundings);
+            for warning in
+                warnings.iter_mut().filter(|it| it.code == "never-set" && it.edit.is_none())
+            {
+                let name = warning.span.clone().unwrap_or_default();
+                hints
+                    .iter()
+                    .filter(|it| name.contains(&it.span.start))
+                    .for_each(|it| it.add_to(warning));
+            }
+            diagnostics.extend(warnings);
+        }
+        Self {
+            diagnostics: placed(diagnostics, &source),
             source,
-            dialect,
-            directives,
+            dialect: Dialect::Typein,
+            directives: Directives::default(),
             program,
             lines,
             labels,
             label_lines,
-            diagnostics,
+            joins,
+            may_be_merged: surroundings.may_be_merged,
+            is_stored: false,
             notice: None,
-        };
-        let Self { source, program, lines, .. } = &listing;
-        if !is_cut_short {
-            let warnings = lint(source, program, lines, &listing.index(), &faulty, surroundings);
-            listing.diagnostics.extend(warnings);
         }
-        listing.diagnostics.sort_by_key(|it| it.span.as_ref().map(|span| span.start));
-        listing.diagnostics =
-            listing.diagnostics.into_iter().map(|it| it.in_source(&listing.source)).collect();
-        listing
+    }
+
+    /// Findings that may be harmless. A listing with errors gets none, since they would mislead.
+    pub fn advice(&self) -> Vec<Diagnostic> {
+        if self.has_errors() {
+            return Vec::new();
+        }
+        let mut advice = check::advice(
+            &self.source,
+            &self.program,
+            &self.lines,
+            &self.index(),
+            self.may_be_merged,
+        );
+        advice.extend(check::near_directives(&self.source));
+        placed(advice, &self.source).into_iter().map(|it| self.with_line_number(it)).collect()
     }
 
     /// Where each line, label, variable and function is defined and used.
@@ -181,6 +217,13 @@ impl Listing {
     pub fn layout_note(&self) -> Option<Diagnostic> {
         Some(Diagnostic::note("layout", self.notice.as_ref()?).in_source(&self.source))
     }
+}
+
+/// In the source's order, each in its own file, and without those that the source allows.
+fn placed(mut findings: Vec<Diagnostic>, source: &Source) -> Vec<Diagnostic> {
+    check::drop_allowed(&mut findings, source);
+    findings.sort_by_key(|it| it.span.as_ref().map(|span| span.start));
+    findings.into_iter().map(|it| it.in_source(source)).collect()
 }
 
 /// Names a listing in another BASIC, in place of an error for each of its lines.

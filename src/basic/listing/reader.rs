@@ -1,5 +1,6 @@
 //! Reading a listing in any dialect but `typein`. The result is as if each line were typed in turn.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::compiler::Compiler;
@@ -8,6 +9,7 @@ use super::notes;
 use crate::basic::source_map::{FaultyText, HOPELESS_SIZE, MappedProgram};
 use crate::basic::text::{Entry, Grammar, Layout, Opening, Row, Rows, saved_variable};
 use crate::basic::{Diagnostic, Dialect, Directives, Source, Variables};
+use crate::diagnostic::Edit;
 use crate::machine::Model;
 
 /// Returns a sentence about the rows that were skipped or joined.
@@ -59,6 +61,7 @@ pub fn read(
         directives.take_hints(&layout.comments);
     }
     mapped.diagnostics.extend(notes::doubts(&layout, source));
+    mapped.joins = joins(&layout, source);
     mapped.label_lines = compiler.labels.clone();
 
     let editor = Editor::new(source, compiler, force, mapped);
@@ -68,6 +71,24 @@ pub fn read(
         return None;
     }
     notes::notice(&mut layout, source)
+}
+
+/// The edits that undo the wrapping. The tail of a comment becomes a comment of its own.
+fn joins(layout: &Layout, source: &Source) -> Vec<Edit> {
+    let pairs = layout.entries.iter().flat_map(|entry| entry.draft.pieces.windows(2));
+    let gaps = pairs.map(|pair| Edit::new(pair[0].1.end..pair[1].1.start, " ".repeat(pair[1].0)));
+    let is_wrap = |gap: &Edit| {
+        source
+            .text
+            .get(gap.span.clone())
+            .is_some_and(|it| it.contains('\n') && it.trim().is_empty())
+    };
+    let mut joins: Vec<_> = gaps.filter(is_wrap).collect();
+    let rows: HashSet<_> = joins.iter().map(|join| source.line_of(join.span.end)).collect();
+    let tails =
+        layout.joined.iter().filter(|row| !rows.contains(row)).map(|&row| source.line(row).start);
+    joins.extend(tails.map(|start| Edit::new(start..start, "# ")));
+    joins
 }
 
 fn code_rows(rows: &Rows) -> impl Iterator<Item = &Row> {

@@ -86,6 +86,19 @@ impl Directives {
         directives
     }
 
+    /// Where the number of the line to start at is written, if it is.
+    pub(in crate::basic) fn autostart_span(source: &Source) -> Option<Range<usize>> {
+        let sets_start = |span: &Range<usize>| {
+            let mut own = Self::default();
+            own.take_line(source.text[span.clone()].trim(), span).is_ok() && own.autostart.is_some()
+        };
+        let span =
+            source.lines().filter(|it| !source.is_included(it.start) && sets_start(it)).last()?;
+        let row = source.text[span.clone()].trim_end();
+        let before = row.trim_end_matches(|it: char| it.is_ascii_digit());
+        (before != row).then(|| span.start + before.len()..span.start + row.len())
+    }
+
     /// How the text is read, what it is called and where it starts are the main listing's to say.
     fn take_included_line(&mut self, line: &str, span: &Range<usize>) -> Result<(), Diagnostic> {
         let mut own = Self::default();

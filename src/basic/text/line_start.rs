@@ -30,8 +30,11 @@ pub fn split_step(line: &str) -> Option<(usize, usize)> {
 /// The digit that a letter is easily misread for. Any other character stays as it is.
 pub fn intended_digit(character: char) -> char {
     match character {
-        'O' | 'o' => '0',
+        'O' | 'o' | 'Ø' => '0',
         'l' | 'I' => '1',
+        'Z' => '2',
+        'S' => '5',
+        'B' => '8',
         other => other,
     }
 }

@@ -27,7 +27,7 @@ pub use doubts::Doubt;
 pub use draft::{Draft, Entry, Grammar, Opening};
 pub use encoding::decode;
 pub use escapes::{Cell, CellKind, Labels, cells};
-pub use file_names::{FileDirective, FileRole, NamedLoad, parse_address};
+pub use file_names::{FileDirective, FileRole, NamedLoad, looks_like_file, parse_address};
 pub use layout::Layout;
 pub use line_start::{intended_digit, label_at, split_number};
 pub use other_basics::{foreign_basic, foreign_binary};

@@ -34,6 +34,11 @@ impl Reading {
         Lexer::new(cells, vocabulary, choices, Wanted::Command).read()
     }
 
+    /// The first reading that would be offered to the ROM.
+    pub fn likeliest(cells: &[Cell], vocabulary: &Vocabulary) -> Self {
+        Self::of(cells, vocabulary, &[])
+    }
+
     /// The cell that a byte came from.
     pub fn cell_of(&self, byte: usize) -> usize {
         self.cells[byte.min(self.bytes.len())]

@@ -21,10 +21,11 @@ const MOST_CHARACTERS_RETRIED: usize = 16_000;
 /// seldom further back.
 const FORKS_RETRIED: usize = 6;
 
-/// Adds a line's names and habits to the vocabulary.
-pub fn learn_from(cells: &[Cell], vocabulary: &mut Vocabulary) {
+/// Adds a line's names and habits to the vocabulary, and returns the reading that had them.
+pub fn learn_from(cells: &[Cell], vocabulary: &mut Vocabulary) -> Reading {
     let reading = Reading::of(cells, vocabulary, &[]);
     vocabulary.learn(&reading.habits);
+    reading
 }
 
 /// The reading that the ROM accepts, or else the likeliest of those that get furthest.

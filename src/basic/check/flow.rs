@@ -1,0 +1,119 @@
+//! Which lines can follow which. A jump that is computed may lead anywhere.
+
+use crate::basic::index::Target;
+use crate::basic::keyword::{CONTINUE, FOR, GO_SUB, GO_TO, IF, RETURN, RUN, SAVE, STOP};
+use crate::basic::scanner::statements;
+use crate::basic::source_map::SourceLine;
+use crate::basic::{Diagnostic, Source};
+
+/// Lines are known by their indices.
+#[derive(Default)]
+struct Exits {
+    /// By a jump, or by running off its end.
+    next: Vec<usize>,
+    /// By GO SUB, or by loading what it saves.
+    calls: Vec<usize>,
+    subroutines: Vec<usize>,
+    returns: bool,
+    is_computed: bool,
+}
+
+pub struct Flow<'a> {
+    lines: &'a [SourceLine],
+    exits: Vec<Exits>,
+    start: usize,
+}
+
+impl<'a> Flow<'a> {
+    pub fn of(lines: &'a [SourceLine], autostart: Option<u16>) -> Self {
+        let index_of = |number: u16| lines.partition_point(|line| line.number < number);
+        let exits = lines.iter().enumerate().map(|(index, line)| {
+            let (mut exits, mut may_skip, mut goes_on) = (Exits::default(), false, true);
+            for statement in statements(&line.text) {
+                let command = statement.command().unwrap_or(0);
+                match (command, Target::of(&statement, &line.text)) {
+                    (GO_TO | RUN | GO_SUB, Some(Target::Computed(_))) => exits.is_computed = true,
+                    (GO_TO | RUN, Some(Target::Line(to, _))) => exits.next.push(index_of(to)),
+                    (GO_SUB, Some(Target::Line(to, _))) => exits.subroutines.push(index_of(to)),
+                    (SAVE, Some(Target::Line(to, _))) => exits.calls.push(index_of(to)),
+                    _ => {}
+                }
+                exits.returns |= command == RETURN;
+                may_skip |= goes_on && matches!(command, IF | FOR);
+                // CONTINUE goes on after a STOP, so that does not end the flow.
+                goes_on &= !matches!(command, GO_TO | RUN | RETURN | CONTINUE);
+            }
+            exits.next.extend((goes_on || may_skip).then_some(index + 1));
+            exits.calls.extend(&exits.subroutines);
+            exits
+        });
+        Self { lines, exits: exits.collect(), start: index_of(autostart.unwrap_or(0)) }
+    }
+
+    fn reached(&self, from: &[usize], follows_calls: bool) -> Vec<bool> {
+        let (mut reached, mut waiting) = (vec![false; self.lines.len()], from.to_vec());
+        while let Some(index) = waiting.pop() {
+            if reached.get_mut(index).is_some_and(|it| !std::mem::replace(it, true)) {
+                waiting.extend(&self.exits[index].next);
+                waiting.extend(self.exits[index].calls.iter().filter(|_| follows_calls));
+            }
+        }
+        reached
+    }
+
+    pub fn subroutines_without_return(&self, source: &Source) -> Vec<Diagnostic> {
+        let entries: std::collections::BTreeSet<_> =
+            self.exits.iter().flat_map(|it| &it.subroutines).collect();
+        let endless = entries.into_iter().filter_map(|&entry| {
+            let mut exits = self.exits.iter().zip(self.reached(&[entry], false));
+            self.lines.get(entry).filter(|_| {
+                !exits.any(|(it, is_reached)| is_reached && (it.returns || it.is_computed))
+            })
+        });
+        let advice = endless.map(|line| {
+            let message = format!("the subroutine at line {} never comes to a RETURN", line.number);
+            Diagnostic::advice("no-return", message).at(line.number_span(source))
+        });
+        advice.collect()
+    }
+
+    /// One finding for each run of them. A line that saves the program is run by hand.
+    pub fn unreachable_lines(&self, source: &Source) -> Vec<Diagnostic> {
+        let saves = |&index: &usize| {
+            statements(&self.lines[index].text).iter().any(|it| it.command() == Some(SAVE))
+        };
+        let starts: Vec<_> = (0..self.lines.len()).filter(saves).chain([0, self.start]).collect();
+        let reached = self.reached(&starts, true);
+        if self
+            .exits
+            .iter()
+            .zip(&reached)
+            .any(|(exits, &is_reached)| is_reached && exits.is_computed)
+        {
+            return Vec::new();
+        }
+        let lines: Vec<_> = self
+            .lines
+            .iter()
+            .zip(reached)
+            .filter(|(line, _)| line.is_executable() && !is_guard(line))
+            .collect();
+        let runs = lines.chunk_by(|a, b| a.1 == b.1).filter(|run| !run[0].1);
+        let advice = runs.map(|run| {
+            let (first, last) = (run[0].0, run[run.len() - 1].0.number);
+            let which = if run.len() == 1 {
+                format!("line {last}")
+            } else {
+                format!("lines {} to {last}", first.number)
+            };
+            Diagnostic::advice("unreachable", format!("nothing leads to {which}"))
+                .at(first.number_span(source))
+        });
+        advice.collect()
+    }
+}
+
+/// A lone STOP or RETURN is often put after a block, in case anything should get that far.
+fn is_guard(line: &SourceLine) -> bool {
+    matches!(line.text.trim_ascii(), [STOP | RETURN])
+}

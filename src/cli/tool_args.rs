@@ -1,0 +1,152 @@
+//! The arguments of every command but `run`. They are a contract too.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+
+use super::args::ReadingArgs;
+use crate::basic::{LineName, parse_address};
+
+#[derive(Args)]
+pub struct CheckArgs {
+    /// The listings
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Fail on warnings too
+    #[arg(long)]
+    pub strict: bool,
+    /// Also give advice: findings that may be harmless
+    #[arg(long)]
+    pub pedantic: bool,
+    /// With json, one array on standard output, for editors
+    #[arg(long, default_value = "text")]
+    pub format: CheckFormat,
+    #[command(flatten)]
+    pub reading: ReadingArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum CheckFormat {
+    Text,
+    Json,
+}
+
+#[derive(Args)]
+pub struct ConvertArgs {
+    /// A listing, tape, snapshot, screen or PNG; with --code, any bytes
+    #[arg(value_name = "IN")]
+    pub input: PathBuf,
+    /// .tap, .tzx, .bas, .txt, .szx, .z80, .sna, .png, .scr or .bin; `-` is the listing on standard output
+    #[arg(value_name = "OUT")]
+    pub output: PathBuf,
+    /// Make the program start by itself, at a line or @label, or else at its first line
+    #[arg(long, value_name = "LINE", num_args = 0..=1, default_missing_value = FIRST_LINE, value_parser = autostart)]
+    pub autostart: Option<Autostart>,
+    /// Put IN's bytes on the tape as CODE for this address
+    #[arg(long, visible_alias = "address", value_name = "ADDRESS", value_parser = address, conflicts_with_all = ["autostart", "program"])]
+    pub code: Option<u16>,
+    /// Which of a tape's CODE files to take, for .bin [default: the first that is not a screen]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    pub file: Option<u16>,
+    /// The program's name on the tape, of up to 10 characters [default: IN's]
+    #[arg(long)]
+    pub name: Option<String>,
+    /// Which of a tape's programs to take [default: the first]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    pub program: Option<u16>,
+    #[command(flatten)]
+    pub reading: ReadingArgs,
+}
+
+#[derive(Args)]
+pub struct FmtArgs {
+    /// The listings
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Change nothing, and give status 1 if any file would change
+    #[arg(long)]
+    pub check: bool,
+    #[command(flatten)]
+    pub reading: ReadingArgs,
+}
+
+#[derive(Args)]
+pub struct RenumberArgs {
+    /// The listing
+    pub file: PathBuf,
+    /// The first new number [default: 10, or the A of --lines]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=9999))]
+    pub start: Option<u16>,
+    /// The gap between the new numbers
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u16).range(1..=9999))]
+    pub step: u16,
+    /// Renumber only these lines; A or B may be left out
+    #[arg(long, value_name = "A-B", allow_hyphen_values = true, value_parser = line_range)]
+    pub lines: Option<RangeInclusive<u16>>,
+    /// Change the file, in place of printing the result
+    #[arg(long)]
+    pub write: bool,
+    #[command(flatten)]
+    pub reading: ReadingArgs,
+}
+
+#[derive(Args)]
+pub struct InfoArgs {
+    /// A listing, tape, snapshot or screen
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub reading: ReadingArgs,
+}
+
+#[derive(Args)]
+pub struct TestArgs {
+    /// Scripts, or folders to search for them
+    #[arg(value_name = "PATH", default_value = ".")]
+    pub paths: Vec<PathBuf>,
+    /// Run only the tests whose names contain TEXT
+    #[arg(long, value_name = "TEXT")]
+    pub filter: Option<String>,
+    /// Run the tests again whenever a script, a program or an expected screen is saved
+    #[arg(long)]
+    pub watch: bool,
+    /// Accept new and changed screens
+    #[arg(long)]
+    pub update: bool,
+    /// Write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+    /// Write lcov for the listings, and print the lines that never ran
+    #[arg(long, value_name = "FILE")]
+    pub coverage: Option<PathBuf>,
+}
+
+/// What `--autostart` by itself stands for.
+pub const FIRST_LINE: &str = "first";
+
+#[derive(Clone)]
+pub enum Autostart {
+    FirstLine,
+    At(LineName),
+}
+
+fn autostart(text: &str) -> Result<Autostart, String> {
+    match text.parse() {
+        _ if text == FIRST_LINE => Ok(Autostart::FirstLine),
+        Ok(LineName::Number(10_000..)) => Err("line numbers go up to 9999".into()),
+        name => name.map(Autostart::At),
+    }
+}
+
+fn line_range(text: &str) -> Result<RangeInclusive<u16>, String> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let number = |text: &str, open| if text.is_empty() { Some(open) } else { text.parse().ok() };
+    let range = number(first, 0).zip(number(last, 9999)).map(|(first, last)| first..=last);
+    range
+        .filter(|range| !range.is_empty())
+        .ok_or("it is two line numbers in order, as in 100-250".into())
+}
+
+fn address(text: &str) -> Result<u16, String> {
+    parse_address(text).ok_or("it is a number up to 65535, or hexadecimal after 0x".into())
+}
