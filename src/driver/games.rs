@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::error::Result;
-use crate::formats::Opened;
+use crate::formats::{Folder, Opened};
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Game {
@@ -11,29 +11,44 @@ pub struct Game {
     pub title: &'static str,
     file: &'static str,
     text: &'static str,
+    /// The files that it names, and their bytes.
+    companions: &'static [(&'static str, &'static [u8])],
 }
 
 macro_rules! game {
     ($name:literal, $title:literal, $file:literal) => {
+        game!($name, $title, "", $file,)
+    };
+    ($name:literal, $title:literal, $folder:literal, $file:literal, $($other:literal),*) => {
         Game {
             name: $name,
             title: $title,
             file: $file,
-            text: include_str!(concat!("../../programs/", $file)),
+            text: include_str!(concat!("../../programs/", $folder, $file)),
+            companions: &[$(($other, include_bytes!(concat!("../../programs/", $folder, $other)))),*],
         }
     };
 }
 
 /// The first is the one that plain `typein` plays.
-pub static GAMES: [Game; 3] = [
+pub static GAMES: [Game; 4] = [
     game!("3d", "3-D Tic-Tac-Toe, by Warren Fricke", "3d-tic-tac-toe.bas"),
     game!("tic-tac-toe", "Tic-Tac-Toe", "tic-tac-toe.bas"),
     game!("3d-plus", "3-D Tic-Tac-Toe Plus", "3d-tic-tac-toe-plus.bas"),
+    game!(
+        "meteors",
+        "Meteors",
+        "meteors/",
+        "meteors.bas",
+        "graphics.bas",
+        "scroll.bin",
+        "title.png"
+    ),
 ];
 
 impl Game {
     pub fn open(&self) -> Result<Opened> {
-        Opened::of_bytes(self.file, self.text.as_bytes())
+        Opened::of_bytes(self.file, self.text.as_bytes())?.with_companions(self.file, &mut &*self)
     }
 
     pub fn named(name: &str) -> std::result::Result<&'static Self, String> {
@@ -42,6 +57,16 @@ impl Game {
             .iter()
             .find(|game| game.name == name)
             .ok_or_else(|| format!("the games are {}", names()))
+    }
+}
+
+impl Folder for &Game {
+    fn read(&mut self, path: &str) -> std::result::Result<Option<Vec<u8>>, String> {
+        Ok(self.companions.iter().find(|(name, _)| *name == path).map(|(_, bytes)| bytes.to_vec()))
+    }
+
+    fn name_of(&self, path: &str) -> String {
+        path.into()
     }
 }
 
