@@ -29,7 +29,11 @@ impl Storage for Disk {
     }
 
     fn is_file(&self, path: &Path) -> bool {
-        path != Path::new("-") && path.is_file() && !is_stream(path)
+        path.is_file() && !self.is_stream(path)
+    }
+
+    fn is_stream(&self, path: &Path) -> bool {
+        path == Path::new("-") || is_stream(path)
     }
 
     fn resolve(&self, path: &Path) -> PathBuf {

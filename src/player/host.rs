@@ -86,8 +86,11 @@ pub trait Storage {
 
     fn read(&self, path: &Path) -> Result<Vec<u8>>;
 
-    /// Whether it is an ordinary file, which can be read more than once.
+    /// Whether it is an ordinary file that exists.
     fn is_file(&self, path: &Path) -> bool;
+
+    /// Whether it can be read only once, as standard input can.
+    fn is_stream(&self, path: &Path) -> bool;
 
     /// The whole path with its links followed, if it exists.
     fn resolve(&self, path: &Path) -> PathBuf;

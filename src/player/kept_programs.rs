@@ -91,18 +91,15 @@ impl Player {
         }
         let (mut ahead, stem) = (self.driver.clone(), self.stem());
         ahead.finger_up(|_| true);
-        let mut frames_since_prompt = 0;
-        while frames_since_prompt < most_frames {
+        for _ in 0..most_frames {
             if ahead.is_at_prompt() {
                 let failure = self.work.follow(&ahead, &stem, host.storage());
                 self.tell(failure.as_slice(), host);
                 if ahead.has_finished_typing() {
                     break;
                 }
-                frames_since_prompt = 0;
             }
             ahead.run(&mut Probes::default());
-            frames_since_prompt += 1;
         }
     }
 

@@ -106,14 +106,7 @@ impl Player {
     pub fn new(loaded: Loaded, probes: Probes, options: Options, host: &mut dyn Host) -> Self {
         let Options { target, setup, pokes, speed, keyboard, joystick, settings, .. } = options;
         let Loaded { driver, notices } = loaded;
-        let model = Some(driver.model()).filter(|&model| model == settings.machine);
-        let model = model.filter(|&model| model != Model::default());
-        let running = Running {
-            target,
-            setup: Setup { model: setup.model.or(model), ..setup.clone() },
-            pokes,
-            start: driver.clone(),
-        };
+        let running = Running { target, setup: setup.clone(), pokes, start: driver.clone() };
         let mut player = Self {
             driver,
             probes,

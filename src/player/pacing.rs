@@ -42,7 +42,8 @@ impl Player {
         }
         self.pace.frames_under_help = 0;
         if self.notices.offer_has_lapsed() {
-            self.withdraw_offer(host);
+            // Unanswered, a kept program is offered again at the next start.
+            self.notices.take_offer();
         }
         if self.keyboard.is_holding(&Command::Rewind) {
             let has_more = self.go_back(1, host);

@@ -34,10 +34,8 @@ impl Player {
         self.end_recording(host);
         self.wait_for_editor(host);
         if !self.driver.is_at_prompt() {
-            let opened = Opened::new(NAME, Content::Text(source));
-            let setup = self.settings.complete(&self.setup, Some(&opened));
-            let loaded = setup.load(opened)?;
-            self.run(None, setup, loaded, host);
+            let loaded = self.load(&self.setup, Opened::new(NAME, Content::Text(source)))?;
+            self.run(None, self.setup.clone(), loaded, host);
             return Ok(None);
         }
         let mut options = self.setup.read_options();

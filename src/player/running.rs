@@ -38,6 +38,10 @@ impl Player {
             setup.joystick = self.settings_joystick().interface();
             self.driver.attach_joystick(setup.joystick);
         }
+        // A recording is replayed without the settings.
+        if self.settings.machine != Model::default() {
+            setup.model = Some(self.model());
+        }
         if let Some(target) = self.target() {
             host.program_started(target, &setup);
         }
@@ -73,15 +77,19 @@ impl Player {
         self.tell(&notices, host);
     }
 
+    /// On the remembered machine, unless `setup` or the file asks for one.
+    pub(super) fn load(&self, setup: &Setup, opened: Opened) -> Result<Loaded> {
+        self.settings.complete(setup, Some(&opened)).load(opened)
+    }
+
     /// Runs a file that the user has chosen. A program that is waiting for a tape gets it instead.
     pub(super) fn open(&mut self, target: Target, host: &mut dyn Host) -> Done {
         let opened = host.storage().open(&target)?;
         if self.wants_tape && matches!(opened.content, Content::Tape(_)) {
             return self.insert(opened, host);
         }
-        let setup = self.settings.complete(&self.setup, Some(&opened));
-        let loaded = setup.load(opened)?;
-        self.run(Some(target), setup, loaded, host);
+        let loaded = self.load(&self.setup, opened)?;
+        self.run(Some(target), self.setup.clone(), loaded, host);
         self.note_recent_file(host);
         self.offer_newest_save();
         Ok(None)
@@ -107,11 +115,11 @@ impl Player {
     pub(super) fn run_again(&mut self, setup: Setup, host: &mut dyn Host) -> Result<()> {
         let start = &self.running.start;
         let can_be_read = |target: &&Target| match target {
-            Target::File(path) => host.storage().is_file(path),
+            Target::File(path) => !host.storage().is_stream(path),
             Target::Game(_) => true,
         };
         let loaded = match (self.target().filter(can_be_read), &start.origin().listing) {
-            (Some(target), _) => setup.load(host.storage().open(target)?)?,
+            (Some(target), _) => self.load(&setup, host.storage().open(target)?)?,
             _ if setup.model == self.running.setup.model => {
                 Loaded { driver: start.clone(), notices: Vec::new() }
             }

@@ -90,6 +90,15 @@ fn space_starts_a_whole_save_and_the_newest_of_two_is_offered() {
 }
 
 #[test]
+fn a_save_that_has_begun_is_finished_before_a_reset() {
+    let mut session = Session::running("10 SAVE \"a\" CODE 0,1");
+    session.press(&[HostKey::Enter]);
+    assert_eq!(session.host.saved_blocks.len(), 1);
+    session.run(Command::Reset);
+    assert_eq!(session.host.saved_blocks.len(), 2);
+}
+
+#[test]
 fn the_open_file_goes_back_with_a_rewind() {
     let mut session = Session::running("10 PRINT \"first\"");
     session.wait(300);
@@ -125,6 +134,9 @@ fn f5_reads_the_file_again_and_an_error_goes_with_its_cause() {
     session.write("a.bas", "10 PRINT \"two\"");
     session.run(Command::Reload);
     assert!(session.player.error().is_none() && session.wait(20).starts_with("two"));
+    std::fs::remove_file(session.write("a.bas", "")).unwrap();
+    session.run(Command::RunAgain);
+    assert!(session.player.error().unwrap().to_string().contains("cannot be read"));
 }
 
 #[test]

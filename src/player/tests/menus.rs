@@ -150,6 +150,9 @@ fn a_remembered_machine_gives_way_to_a_directive() {
     assert_eq!(session.player.model(), Model::Spectrum48);
     session.open("c.bas", "10 STOP");
     assert_eq!(session.player.model(), Model::Spectrum128);
+    session.write("c.bas", "# machine: 48\n10 STOP");
+    session.run(Command::Reload);
+    assert_eq!(session.player.model(), Model::Spectrum48);
 }
 
 #[test]
