@@ -45,7 +45,7 @@ mod test_support;
 #[cfg(not(target_family = "wasm"))]
 mod testing;
 
-pub use api::{Options, Program, Registers, Spectrum};
+pub use api::{Options, Program, Registers, Spectrum, add_rom};
 pub use basic::{Report, Value};
 #[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]

@@ -6,7 +6,13 @@ use super::{Program, Spectrum};
 use crate::driver::{DEFAULT_TIMEOUT, Loaded, Setup};
 use crate::error::Result;
 use crate::formats::{self, Content, Opened};
-use crate::machine::{Joystick, Model, RomFix};
+use crate::machine::{Joystick, Model, RomFix, supply_rom};
+
+/// Supplies the bytes of a ROM file to every machine that is made from now on. The file is known by
+/// its checksum, and may be several ROMs joined. Returns the usual name of each one that is in it.
+pub fn add_rom(file: &[u8]) -> Vec<&'static str> {
+    supply_rom(file).into_iter().map(|(known, _)| known.usual_name).collect()
+}
 
 /// How to set the machine up. Whatever is left open, the file decides.
 #[derive(Clone, Default)]
@@ -16,9 +22,16 @@ pub struct Options {
 }
 
 impl Options {
-    /// Which Spectrum to run on.
+    /// Which Spectrum to run on. ROMs that are not built in are looked for as `typein roms` does;
+    /// see also [`add_rom`].
     pub fn model(mut self, model: Model) -> Self {
         self.setup.model = Some(model);
+        self
+    }
+
+    /// Starts a 128K in 48 BASIC with its paging and AY still on, as `USR 0` leaves it.
+    pub fn usr0(mut self) -> Self {
+        self.setup.is_usr0 = true;
         self
     }
 
@@ -65,6 +78,7 @@ impl Options {
     }
 
     pub(super) fn start(&self, opened: Opened) -> Result<Spectrum> {
+        super::find_roms();
         let Loaded { driver, notices } = self.setup.load(opened)?;
         let timeout = driver.frames_in(self.timeout.unwrap_or(DEFAULT_TIMEOUT));
         Ok(Spectrum::new(driver, timeout, notices))

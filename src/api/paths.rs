@@ -10,6 +10,7 @@ use crate::files;
 impl Options {
     /// Opens a listing, tape, snapshot or screen, ready to run from its start.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Spectrum> {
+        files::roms::found();
         self.start(files::open(path.as_ref())?)
     }
 }

@@ -26,6 +26,7 @@ impl Options {
     /// diagnostic for every line that is wrong.
     pub fn read_program(&self, text: &str) -> Result<Program> {
         let source = formats::text(Program::LISTING_NAME, text.as_bytes())?;
+        super::find_roms();
         let listing = Listing::read(source, self.setup.read_options());
         listing.require_no_errors()?;
         let warnings = listing.layout_note().into_iter().chain(listing.diagnostics).collect();

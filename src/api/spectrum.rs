@@ -230,7 +230,7 @@ impl Spectrum {
         let kind = match outcome {
             Outcome::Met | Outcome::Breakpoint => return Ok(()),
             Outcome::Fault(fault) => {
-                return Err(Error::new(ErrorKind::Program, [self.driver.explain(&fault)]));
+                return Err(Error::new(fault.kind(), [self.driver.explain(&fault)]));
             }
             Outcome::Refused(_) => ErrorKind::Program,
             _ => ErrorKind::Timeout,

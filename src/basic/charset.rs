@@ -56,8 +56,8 @@ pub fn operand_count(code: u8) -> usize {
 pub fn display(bytes: &[u8]) -> String {
     let shown = |&code: &u8| match (to_unicode(code), keyword::spelling(code)) {
         (Some(character), _) => character.to_string(),
-        (None, Some(spelling)) => format!("\\{{{spelling}}}"),
-        (None, None) => format!("\\{{{code}}}"),
+        (None, Some(spelling)) if code >= FIRST_UDG => format!("\\{{{spelling}}}"),
+        (None, _) => format!("\\{{{code}}}"),
     };
     bytes.iter().map(shown).collect()
 }

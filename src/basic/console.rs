@@ -3,22 +3,61 @@
 use std::sync::OnceLock;
 
 use super::charset::ENTER;
-use super::{Program, sysvar};
-use crate::machine::{Hook, Hooks, Machine, Model, Stop};
+use super::{Diagnostic, Program, sysvar};
+use crate::machine::{Hook, Hooks, Machine, Model, SavePrompt, Stop};
+use crate::z80::ZERO;
 
 /// The ROM's stack, the edit line, and the 80 bytes that it always leaves free.
 const KEPT_SPARE: usize = 140;
-/// The most bytes of program and variables that leave the ROM room to run. No model has more.
-pub const ROOM: usize = Model::Spectrum48.basic_space() - KEPT_SPARE;
+/// The most that any model has [`room`] for.
+pub const ROOM: usize = room(Model::ALL[0]);
 
-/// A machine with Sinclair's ROM, at the 48K's prompt or the 128K's menu. It boots only once.
-pub fn booted(model: Model) -> &'static Machine {
+/// The most bytes of program and variables that leave the ROM room to run.
+pub const fn room(model: Model) -> usize {
+    model.basic_space() - KEPT_SPARE
+}
+
+/// A machine at its prompt or its menu, which boots only once. None if its ROM is missing.
+pub fn booted(model: Model) -> Option<&'static Machine> {
     static MACHINES: [OnceLock<Machine>; Model::ALL.len()] = [const { OnceLock::new() }; _];
-    MACHINES[model as usize].get_or_init(|| {
+    let boot = || {
         let mut machine = Machine::new(model);
         wait_for_editor(&mut machine);
         machine
-    })
+    };
+    model.has_rom().then(|| MACHINES[model as usize].get_or_init(boot))
+}
+
+/// The error for a model whose ROM the user has not supplied.
+pub fn missing_rom(model: Model) -> Diagnostic {
+    let names: Vec<_> = model.rom().files().map(|file| file.usual_name).collect();
+    let (names, where_to_get) = (names.join(", "), model.rom().where_to_get);
+    Diagnostic::error("missing-rom", format!("the {model}'s ROMs are needed, and were not found"))
+        .with_help(format!(
+            "they are usually called {names}; {where_to_get}. Run `typein roms add PATH` on the files or their folder"
+        ))
+}
+
+/// Whether it is in 128 BASIC or +3 BASIC, which have a menu and a full-screen editor.
+pub fn is_in_128_basic(machine: &Machine) -> bool {
+    machine.model().rom().editor.is_some()
+        && machine.peek(sysvar::FLAGS) & sysvar::IN_128_BASIC != 0
+}
+
+/// At a [`Hook::KeyWait`]: whether it is a SAVE that reads the keyboard for itself.
+pub fn is_polling_to_save(machine: &Machine) -> bool {
+    let place = machine.memory.paged_rom().map(|page| SavePrompt::Polls(page, machine.cpu.pc));
+    place == Some(machine.model().rom().basic.save_prompt)
+}
+
+/// At a [`Hook::KeyWait`]: whether the ROM is about to find a key after all.
+pub fn is_about_to_take_key(machine: &Machine) -> bool {
+    if is_polling_to_save(machine) { machine.cpu.f & ZERO == 0 } else { has_unread_key(machine) }
+}
+
+/// At a [`Hook::KeyWait`]: answers a prompt that any key will do for.
+pub fn press_any_key(machine: &mut Machine) {
+    if is_polling_to_save(machine) { machine.cpu.f &= !ZERO } else { offer_key(machine, ENTER) }
 }
 
 /// Runs until the ROM wants a key. One that is not recognised is simply given long enough.
@@ -43,7 +82,7 @@ pub fn offer_key(machine: &mut Machine, code: u8) {
     machine.poke(sysvar::FLAGS, machine.peek(sysvar::FLAGS) | sysvar::NEW_KEY);
 }
 
-/// As [`ROOM`], but for a machine whose RAMTOP may have been moved.
+/// As [`room`], but for a machine whose RAMTOP may have been moved.
 pub fn check_room(machine: &Machine, program: &Program) -> Result<(), String> {
     let [start, top] = [sysvar::PROG, sysvar::RAMTOP].map(|at| usize::from(machine.peek_word(at)));
     let (size, room) = (program.size(), top.saturating_sub(start + KEPT_SPARE));

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::keyword::{
-    AT, DATA, DEF_FN, DIM, FN, FOR, GO_SUB, GO_TO, INPUT, LET, LINE, LIST, LLIST, LOAD, READ,
-    RESTORE, RUN, SAVE, VAL,
+    AT, DATA, DEF_FN, DIM, FN, FOR, GO_SUB, GO_TO, INPUT, LET, LINE, LIST, LLIST, LOAD, ON_ERR,
+    READ, RESTORE, RUN, SAVE, VAL,
 };
 use super::scanner::{Item, Statement, statements};
 use super::source_map::SourceLine;
@@ -120,6 +120,7 @@ fn line_expression(statement: &Statement) -> Option<&[(Item, Range<usize>)]> {
             position(|it| matches!(it, Item::Symbol(b',' | b';')))?
         }
         GO_TO | GO_SUB | RUN | RESTORE | LIST | LLIST => 0,
+        ON_ERR => position(|it| *it == Item::Keyword(GO_TO))?,
         SAVE => position(|it| *it == Item::Keyword(LINE))?,
         _ => return None,
     };

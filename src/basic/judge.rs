@@ -5,8 +5,9 @@ use super::scanner::{HIDDEN_LENGTH, Item, items};
 use super::{console, keyword, sysvar};
 use crate::machine::{Hooks, Machine, Model, Stack};
 
-/// `DI: HALT`, among the UDGs, for the checker to return to whichever ROM it ends in.
-const LANDING: u16 = 0xFFF0;
+/// How far above RAMTOP, among the UDGs, there is a `DI: HALT` for the checker to return to, whichever
+/// ROM it ends in.
+const LANDING: u16 = 0x99;
 /// The longest line that fits can take this long, because the ROM moves the rest of a line along to
 /// make room for each hidden number.
 const MOST_FRAMES: usize = 20_000;
@@ -37,32 +38,42 @@ pub enum Reason {
 }
 
 pub struct Judge {
+    model: Model,
     ready: Machine,
+    landing: u16,
     frames_spent: usize,
 }
 
 impl Judge {
+    /// If the model's ROM is missing, the nearest one that is built in stands in. That is good enough
+    /// for listing a stored program, in which a refused line is still kept.
     pub fn new(model: Model) -> Self {
-        let mut ready = console::booted(model).clone();
-        let (page, line_scan) = model.rom().line_scan;
-        let stack = match model.rom().stack {
-            Stack::BelowRamtop => model.record().ramtop - 3,
+        let is_like = |other: Model| other.has_rom() && other.has_banks() == model.has_banks();
+        let booted = console::booted(model).or_else(|| console::booted(Model::first(is_like)?));
+        let mut ready = booted.expect("a ROM of each kind is built in").clone();
+        let (rom, ramtop) = (ready.model().rom(), ready.model().record().ramtop);
+        let ((page, line_scan), landing) = (rom.line_scan, ramtop + LANDING);
+        let stack = match rom.stack {
+            Stack::BelowRamtop => ramtop - 3,
+            Stack::Below(top) => top - 4,
         };
         ready.memory.page_in_rom(page);
-        if model.rom().editor.is_some() {
-            ready.poke(sysvar::BANK_M, ready.memory.latches().banks);
+        if let Some((banks, plus3)) = rom.editor.map(|editor| editor.latch_copies) {
+            let latches = ready.memory.latches();
+            ready.poke(banks, latches.banks);
+            plus3.into_iter().for_each(|copy| ready.poke(copy, latches.plus3));
         }
-        ready.poke_bytes(LANDING, &[0xF3, 0x76]);
+        ready.poke_bytes(landing, &[0xF3, 0x76]);
         // The checker returns through the stack, or after an error through ERR_SP. Both lead here.
-        ready.poke_word(stack, LANDING);
+        ready.poke_word(stack, landing);
         ready.poke_word(sysvar::ERR_SP, stack);
         (ready.cpu.sp, ready.cpu.iff1, ready.cpu.iff2, ready.clock) = (stack, false, false, 0);
         ready.cpu.pc = line_scan;
-        Self { ready, frames_spent: 0 }
+        Self { model, ready, landing, frames_spent: 0 }
     }
 
     pub fn model(&self) -> Model {
-        self.ready.model()
+        self.model
     }
 
     /// Whether it has worked so long that the file should be given up on.
@@ -74,11 +85,11 @@ impl Judge {
     pub fn check(&mut self, typed: &[u8]) -> Result<Accepted, Refusal> {
         let refusal = |at, reason| Err(Refusal { at, reason });
         self.frames_spent += typed.len() / BYTES_WORTH_A_FRAME;
-        if typed.len() > console::ROOM || self.is_exhausted() {
+        if typed.len() > console::room(self.model) || self.is_exhausted() {
             return refusal(0, Reason::NoRoom);
         }
         // The ROM would take these for more of the line's number.
-        if typed.trim_ascii_start().first().is_some_and(u8::is_ascii_digit) {
+        if typed.iter().find(|&&byte| byte != b' ').is_some_and(u8::is_ascii_digit) {
             return refusal(0, Reason::Nonsense);
         }
         let mut machine = self.ready.clone();
@@ -88,7 +99,7 @@ impl Judge {
             machine.run(Hooks::NONE);
             machine.cpu.halted
         });
-        if !landed || machine.cpu.pc != LANDING + 2 {
+        if !landed || machine.cpu.pc != self.landing + 2 {
             return refusal(0, Reason::NoRoom);
         }
 

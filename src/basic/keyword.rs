@@ -4,6 +4,13 @@ use std::sync::LazyLock;
 
 use crate::machine::{BASIC_ROM, Model};
 
+/// The TS 2068's own keywords have the codes of the delete key, `{`, `|`, `}`, `~` and `©`.
+pub const DELETE: u8 = 12;
+pub const ON_ERR: u8 = 123;
+pub const STICK: u8 = 124;
+pub const SOUND: u8 = 125;
+pub const FREE: u8 = 126;
+pub const RESET: u8 = 127;
 /// On the 128K, the last two UDGs are these keywords.
 pub const SPECTRUM: u8 = 0xA3;
 pub const PLAY: u8 = 0xA4;
@@ -16,6 +23,7 @@ pub const TAB: u8 = 0xAD;
 pub const VAL_STRING: u8 = 0xAE;
 pub const CODE: u8 = 0xAF;
 pub const VAL: u8 = 0xB0;
+pub const PEEK: u8 = 0xBE;
 pub const USR: u8 = 0xC0;
 pub const CHR: u8 = 0xC2;
 pub const NOT: u8 = 0xC3;
@@ -33,6 +41,7 @@ pub const MERGE: u8 = 0xD5;
 pub const INK: u8 = 0xD9;
 pub const INVERSE: u8 = 0xDD;
 pub const OVER: u8 = 0xDE;
+pub const OUT: u8 = 0xDF;
 pub const LPRINT: u8 = 0xE0;
 pub const LLIST: u8 = 0xE1;
 pub const STOP: u8 = 0xE2;
@@ -51,6 +60,7 @@ pub const LIST: u8 = 0xF0;
 pub const LET: u8 = 0xF1;
 pub const PAUSE: u8 = 0xF2;
 pub const NEXT: u8 = 0xF3;
+pub const POKE: u8 = 0xF4;
 pub const PRINT: u8 = 0xF5;
 pub const RUN: u8 = 0xF7;
 pub const SAVE: u8 = 0xF8;
@@ -58,9 +68,15 @@ pub const RANDOMIZE: u8 = 0xF9;
 pub const IF: u8 = 0xFA;
 pub const RETURN: u8 = 0xFE;
 
-static SPELLINGS: LazyLock<Vec<String>> = LazyLock::new(|| {
-    let in_rom = rom_words(&BASIC_ROM[0x0096..]).take(usize::from(u8::MAX - RND) + 1);
-    ["SPECTRUM", "PLAY"].map(String::from).into_iter().chain(in_rom).collect()
+/// By token, of any model.
+static SPELLINGS: LazyLock<[Option<String>; 256]> = LazyLock::new(|| {
+    let mut spellings = [const { None }; 256];
+    let extra = Model::ALL.into_iter().flat_map(|model| model.rom().extra_keywords);
+    let extra = extra.map(|&(token, spelling)| (token, spelling.into()));
+    for (token, spelling) in (RND..=u8::MAX).zip(rom_words(&BASIC_ROM[0x0096..])).chain(extra) {
+        spellings[usize::from(token)] = Some(spelling);
+    }
+    spellings
 });
 
 /// A ROM table of words, each ended by a character with bit 7 set.
@@ -69,31 +85,35 @@ pub fn rom_words(table: &[u8]) -> impl Iterator<Item = String> {
     words.map(|word| word.iter().map(|byte| char::from(byte & 0x7F)).collect())
 }
 
+/// The keyword that `token` is on some model, when it is outside a string or a remark.
 pub fn spelling(token: u8) -> Option<&'static str> {
-    Some(&SPELLINGS[usize::from(token.checked_sub(SPECTRUM)?)])
+    SPELLINGS[usize::from(token)].as_deref()
 }
 
-fn first_token(model: Model) -> u8 {
-    model.rom().extra_keywords.first().map_or(RND, |&(token, _)| token)
-}
-
-/// Whether `code` is one of the model's keywords, and so is not a character there.
+/// Whether `code` is one of the model's keywords.
 pub fn is_keyword(code: u8, model: Model) -> bool {
-    code >= first_token(model)
+    code >= RND || model.rom().extra_keywords.iter().any(|it| it.0 == code)
 }
 
 /// Each of a model's keywords, with its spelling.
 pub fn all(model: Model) -> impl Iterator<Item = (u8, &'static str)> {
-    (first_token(model)..=u8::MAX).filter_map(|token| Some((token, spelling(token)?)))
+    let common = (RND..=u8::MAX).filter_map(|token| Some((token, spelling(token)?)));
+    model.rom().extra_keywords.iter().copied().chain(common)
+}
+
+/// The keywords that only other models have, each with the commonest of those.
+pub fn lacked_by(model: Model) -> impl Iterator<Item = (u8, &'static str, Model)> {
+    let lacked = (0..RND).filter(move |&token| !is_keyword(token, model));
+    lacked.filter_map(|token| Some((token, spelling(token)?, Model::with_keyword(token)?)))
 }
 
 pub fn is_command(token: u8) -> bool {
-    matches!(token, SPECTRUM | PLAY | DEF_FN..)
+    matches!(token, DELETE | ON_ERR | SOUND | RESET | SPECTRUM | PLAY | DEF_FN..)
 }
 
-/// RND, INKEY$ and PI, which are values by themselves.
+/// RND, INKEY$, PI and FREE, which are values by themselves.
 pub fn is_value(token: u8) -> bool {
-    matches!(token, RND..=PI)
+    matches!(token, RND..=PI | FREE)
 }
 
 pub fn is_comparison(token: u8) -> bool {
@@ -102,7 +122,7 @@ pub fn is_comparison(token: u8) -> bool {
 
 /// Whether it can stand where a value or a print item is wanted.
 pub fn can_begin_operand(token: u8) -> bool {
-    matches!(token, RND..=BIN | LINE | TO | INK..=OVER)
+    matches!(token, STICK | FREE | RND..=BIN | LINE | TO | INK..=OVER)
 }
 
 /// Whether it can come straight after a value.

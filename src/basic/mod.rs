@@ -8,6 +8,7 @@ mod assigning;
 pub mod charset;
 mod check;
 pub mod console;
+mod foreign_keywords;
 mod index;
 mod judge;
 pub mod keyword;
@@ -28,6 +29,7 @@ mod typein_dialect;
 mod variables;
 
 pub use assigning::{assign, assigned_names};
+pub use foreign_keywords::ForeignKeyword;
 pub use listing::{LineName, Listing, ReadOptions, explain_report};
 pub use program::Program;
 pub use report::{Place, Report};

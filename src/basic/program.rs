@@ -82,7 +82,7 @@ impl Program {
             .min_by_key(|it| std::cmp::Reverse(it.1))
     }
 
-    fn commands(&self) -> impl Iterator<Item = u8> {
+    pub fn commands(&self) -> impl Iterator<Item = u8> {
         self.lines().flat_map(|line| statements(line.text())).filter_map(|it| it.command())
     }
 
@@ -91,11 +91,9 @@ impl Program {
         self.commands().any(|command| command == keyword::MERGE)
     }
 
-    /// The 128K, if a statement is PLAY or SPECTRUM.
+    /// The commonest model that has all its keywords.
     pub fn model(&self) -> Model {
-        let needs_128 =
-            self.commands().any(|command| !keyword::is_keyword(command, Model::default()));
-        if needs_128 { Model::Spectrum128 } else { Model::Spectrum48 }
+        self.foreign_keywords(Model::default()).next().map(|it| it.model).unwrap_or_default()
     }
 }
 

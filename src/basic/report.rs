@@ -31,6 +31,8 @@ impl fmt::Display for Place {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Report {
     pub(crate) number: u8,
+    /// The +3's disk errors are shown without one.
+    has_code: bool,
     message: String,
     pub(crate) place: Place,
 }
@@ -44,21 +46,28 @@ impl Report {
 
     /// `number` is one more than ERR_NR.
     pub(crate) fn new(number: u8, place: Place, machine: &Machine) -> Self {
-        const IN_BASIC: usize = 28;
         let rom = machine.memory.rom();
-        let message = match rom.record.editor.filter(|editor| number >= editor.messages.0) {
+        let editor = rom.record.editor.filter(|editor| number >= editor.lettered_reports.start);
+        let message = match editor {
             Some(editor) => {
-                let (page, (first, table)) = (rom.page(editor.page), editor.messages);
-                let entry = usize::from(table) + 2 * usize::from(number - first);
+                let (page, first) = (rom.page(editor.messages.0), editor.lettered_reports.start);
+                let entry = usize::from(editor.messages.1) + 2 * usize::from(number - first);
                 let start = u16::from_le_bytes([page[entry], page[entry + 1]]);
                 page.get(start.into()..).and_then(|text| keyword::rom_words(text).next())
             }
             None => {
-                let table = &rom.basic_page()[rom.record.basic.messages.into()..];
-                keyword::rom_words(table).take(IN_BASIC).nth(number.into())
+                let (table, count) = rom.record.basic.messages;
+                let words = keyword::rom_words(&rom.basic_page()[table.into()..]);
+                words.take(count.into()).nth(number.into())
             }
         };
-        Self { number, message: message.unwrap_or_else(|| "Unknown report".into()), place }
+        let has_code = editor.is_none_or(|editor| editor.lettered_reports.contains(&number));
+        Self {
+            number,
+            has_code,
+            message: message.unwrap_or_else(|| "Unknown report".into()),
+            place,
+        }
     }
 
     /// Whether it is anything but `0 OK` or `9 STOP statement`.
@@ -71,9 +80,10 @@ impl Report {
         matches!(self.code(), 'D' | 'L')
     }
 
-    /// The digit or letter that it begins with.
+    /// The digit or letter that it begins with, or `?` if it has none.
     pub fn code(&self) -> char {
         match self.number {
+            _ if !self.has_code => '?',
             digit @ ..10 => char::from(b'0' + digit),
             letter @ 10..29 => char::from(b'A' + letter - 10),
             letter @ 29..55 => char::from(b'a' + letter - 29),
@@ -89,6 +99,9 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{} {}, {}", self.code(), self.message, self.place)
+        if self.has_code {
+            write!(f, "{} ", self.code())?;
+        }
+        write!(f, "{}, {}", self.message, self.place)
     }
 }

@@ -112,7 +112,7 @@ struct Scanner<'a> {
 impl Scanner<'_> {
     fn next_item(&mut self) -> Option<(Item, Range<usize>)> {
         while let &skipped @ ..=b' ' = self.line.get(self.at)?
-            && skipped != NUMBER
+            && !matches!(skipped, NUMBER | keyword::DELETE)
         {
             self.at += 1 + operand_count(skipped);
         }

@@ -7,6 +7,7 @@ use super::scanner::{HIDDEN_LENGTH, statements};
 use super::text::{Labels, split_number};
 use super::{Diagnostic, Program, Source, console, keyword};
 use crate::diagnostic::Edit;
+use crate::machine::Model;
 
 /// Past this many bytes a program is too big, however many of its lines are retyped later.
 pub const HOPELESS_SIZE: usize = 4 * console::ROOM;
@@ -86,8 +87,8 @@ pub struct MappedProgram {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-pub fn too_big(size: &str) -> Diagnostic {
+pub fn too_big(size: &str, model: Model) -> Diagnostic {
     let message =
-        format!("the program takes {size} bytes, and there is room for {}", console::ROOM);
+        format!("the program takes {size} bytes, and there is room for {}", console::room(model));
     Diagnostic::error("too-big", message)
 }

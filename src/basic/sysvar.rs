@@ -28,13 +28,13 @@ pub const P_POSN: u16 = 23679;
 pub const S_POSN: u16 = 23688;
 pub const S_POSNL: u16 = 23690;
 pub const RAMTOP: u16 = 23730;
-/// The 128K's copy of its paging latch.
-pub const BANK_M: u16 = 23388;
 
 /// In FLAGS: output goes to the printer.
 pub const PRINTER_IN_USE: u8 = 0x02;
 /// In FLAGS: a 128K is in its own BASIC, and not in 48 BASIC.
 pub const IN_128_BASIC: u8 = 0x10;
+/// The same bit on a TS 2068: `{`, `}` and `©` are printed as such, and not as keywords.
+pub const PRINTS_CHARACTERS: u8 = 0x10;
 /// In FLAGS: LAST_K holds a key that nothing has taken yet.
 pub const NEW_KEY: u8 = 0x20;
 /// In FLAGS: statements are being run, not checked.

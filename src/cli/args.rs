@@ -43,6 +43,8 @@ pub enum Command {
     Renumber(RenumberArgs),
     /// Run .zxt test scripts
     Test(TestArgs),
+    /// Show which machines' ROMs were found, or add some
+    Roms(RomsArgs),
     /// Print a shell's completion script
     Completions {
         /// The shell
@@ -53,8 +55,24 @@ pub enum Command {
 }
 
 #[derive(Args)]
+pub struct RomsArgs {
+    #[command(subcommand)]
+    pub command: Option<RomsCommand>,
+}
+
+#[derive(Subcommand)]
+pub enum RomsCommand {
+    /// Recognise ROM files by their checksums, and keep copies
+    Add {
+        /// ROM files, joined or in parts, or folders of them
+        #[arg(required = true, value_name = "PATH")]
+        paths: Vec<PathBuf>,
+    },
+}
+
+#[derive(Args)]
 pub struct RunArgs {
-    /// A listing, tape, snapshot or screen; its content decides, not its name
+    /// A listing, tape, snapshot, cartridge or screen; its content decides, not its name
     pub file: Option<PathBuf>,
     /// Play a built-in game
     #[arg(long, value_name = "NAME", conflicts_with = "file", value_parser = one_of(GAMES.each_ref().map(|game| game.name), Game::named))]
@@ -137,7 +155,10 @@ pub struct OutputArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Hardware")]
 pub struct HardwareArgs {
-    /// Run another ROM: 16K, or 32K for the 128K
+    /// Start a 128K in 48 BASIC, with its paging and AY still on
+    #[arg(long)]
+    pub usr0: bool,
+    /// Run another ROM, with its pages joined in one file
     #[arg(long, value_name = "FILE")]
     pub rom: Option<PathBuf>,
     /// Put a tape in the deck, for the program to LOAD, MERGE or VERIFY from
@@ -189,7 +210,7 @@ pub enum KeyboardArg {
 #[derive(Args)]
 #[command(next_help_heading = "Reading")]
 pub struct ReadingArgs {
-    /// Which Spectrum [default: 48, unless the file says otherwise]
+    /// Which Spectrum [default: 48, unless the file needs another]
     #[arg(long, value_name = "MODEL", value_parser = one_of(Model::ALL.map(Model::option_name), Model::named))]
     pub machine: Option<Model>,
     /// Correct the ROM's SCREEN$ bug, or overrule a listing that asks for that

@@ -5,15 +5,15 @@ use std::path::Path;
 use super::args::{Autostart, ConvertArgs};
 use super::{Status, binaries, terminal};
 use crate::basic::{self, Directives, Listing, Program, charset};
-use crate::diagnostic::Diagnostic;
-use crate::driver::{ScreenFormat, Target};
+use crate::diagnostic::{Diagnostic, Remedy, Setting};
+use crate::driver::{ScreenFormat, Setup, Target};
 use crate::error::{Error, Result};
 use crate::files::{self, Plan};
 use crate::formats::png;
 use crate::formats::snapshot::SnapshotFormat;
 use crate::formats::tape::{self, Code, Header, TapeFile, tap, tzx};
 use crate::formats::{self, Content, Opened};
-use crate::machine::{Picture, RomFix, SCREEN_SIZE};
+use crate::machine::{Model, Picture, RomFix, SCREEN_SIZE};
 
 pub fn convert(args: &ConvertArgs) -> Result<Status> {
     let (output, extension) = (&args.output, formats::extension(&args.output));
@@ -25,8 +25,12 @@ pub fn convert(args: &ConvertArgs) -> Result<Status> {
     plan.check()?;
     let bytes = files::read(&args.input)?;
     if let Some(address) = args.code {
-        return write_tape(output, &binaries::code_blocks(&bytes, address, args)?)
-            .map(|()| Status::Done);
+        return write_tape(
+            output,
+            &binaries::code_blocks(&bytes, address, args)?,
+            args.reading.machine,
+        )
+        .map(|()| Status::Done);
     }
     let opened = binaries::open(&args.input, &bytes)?;
     plan.companions(&opened.companions);
@@ -38,7 +42,10 @@ pub fn convert(args: &ConvertArgs) -> Result<Status> {
     match &extension[..] {
         _ if output == Path::new("-") => terminal::result(&listing_text(opened, args)?)?,
         "bas" | "txt" => files::write_result(output, listing_text(opened, args)?.as_bytes())?,
-        "tap" | "tzx" => write_tape(output, &tape_blocks(opened, args)?)?,
+        "tap" | "tzx" => {
+            let (blocks, model) = tape_blocks(opened, args)?;
+            write_tape(output, &blocks, args.reading.machine.or(model))?;
+        }
         "bin" => files::write_result(output, &binaries::code_on_tape(opened, args)?)?,
         "png" | "scr" => {
             let (screen, border) = screen(opened)?;
@@ -72,23 +79,39 @@ fn listing_text(opened: Opened, args: &ConvertArgs) -> Result<String> {
     Ok(basic::write_listing(&program, &directives).replacen('\n', &format!("\n{files}"), 1))
 }
 
-fn write_tape(path: &Path, blocks: &[Vec<u8>]) -> Result<()> {
+fn write_tape(path: &Path, blocks: &[Vec<u8>], model: Option<Model>) -> Result<()> {
     let blocks = blocks.iter().map(Vec::as_slice);
     match &formats::extension(path)[..] {
-        "tap" => files::write_result(path, &tap::write(blocks)),
-        "tzx" => files::write_result(path, &tzx::write(blocks)),
+        "tap" => {
+            if let Some(model) = model.filter(|&model| model != Model::default()) {
+                let lost =
+                    Diagnostic::note("lost", format!("a .tap cannot say that it is for a {model}"));
+                let remedy = Remedy { setting: Setting::Machine(model), effect: "runs it on one" };
+                terminal::report([&lost.with_remedy(remedy).with_help("a .tzx records it")]);
+            }
+            files::write_result(path, &tap::write(blocks))
+        }
+        "tzx" => files::write_result(path, &tzx::write(blocks, model)),
         _ => Err(Error::in_file(path.display(), "a tape's name must end in .tap or .tzx")),
     }
 }
 
-fn tape_blocks(opened: Opened, args: &ConvertArgs) -> Result<Vec<Vec<u8>>> {
+/// The blocks, and the machine that they are for.
+fn tape_blocks(opened: Opened, args: &ConvertArgs) -> Result<(Vec<Vec<u8>>, Option<Model>)> {
     let takes_one_program =
         args.program.is_some() || args.autostart.is_some() || args.name.is_some();
     if let (Content::Tape(file), false) = (&opened.content, takes_one_program) {
-        return standard_blocks(file).map_err(|cause| Error::in_file(&opened.name, cause));
+        let blocks = standard_blocks(file).map_err(|cause| Error::in_file(&opened.name, cause))?;
+        return Ok((blocks, file.tape.models.first().copied()));
     }
     if let Content::Screen(screen) = opened.content {
-        return binaries::named_blocks(Code::of_screen(screen), args);
+        if screen.len() != SCREEN_SIZE {
+            return Err(Error::in_file(
+                opened.name,
+                "it is in a Timex screen mode, which LOAD SCREEN$ cannot set",
+            ));
+        }
+        return Ok((binaries::named_blocks(Code::of_screen(screen), args)?, None));
     }
     let attached: Vec<_> = opened.attachments.iter().flat_map(|it| it.code.blocks()).collect();
     let (mut program, directives) = program(opened, args)?;
@@ -100,7 +123,7 @@ fn tape_blocks(opened: Opened, args: &ConvertArgs) -> Result<Vec<Vec<u8>>> {
     program
         .name
         .get_or_insert_with(|| stem.chars().filter_map(charset::from_unicode).take(10).collect());
-    Ok(tape::program_blocks(&program).into_iter().chain(attached).collect())
+    Ok((tape::program_blocks(&program).into_iter().chain(attached).collect(), directives.model))
 }
 
 fn standard_blocks(file: &TapeFile) -> std::result::Result<Vec<Vec<u8>>, String> {
@@ -145,6 +168,7 @@ fn program(
         }
         Content::Program(program) => Some(program).filter(|_| wanted == 1),
         Content::Tape(file) => {
+            directives.model = file.tape.models.first().copied();
             let count = tape::programs(&file.tape).count();
             if count > 1 && args.program.is_none() {
                 let choice = format!("this is the first of {count} programs");
@@ -156,10 +180,13 @@ fn program(
         Content::Snapshot(snapshot) => {
             let machine = snapshot.machine;
             directives.rom_fix = Some(machine.memory.rom_fix());
+            // Its listing runs on a 48K, unless it needs the Timex's BASIC or screen.
+            directives.model = Some(machine.model()).filter(|model| model.has_timex_video());
             Program::in_memory(&machine).filter(|program| !program.bytes.is_empty() && wanted == 1)
         }
-        Content::Screen(_) => None,
+        Content::Screen(_) | Content::Cartridge(_) => None,
     };
+    directives.model = args.reading.machine.or(directives.model);
     let which = args.program.map(|number| format!(" number {number}")).unwrap_or_default();
     let mut program = found
         .ok_or_else(|| Error::in_file(&name, format!("there is no BASIC program{which} in it")))?;
@@ -181,14 +208,14 @@ fn screen(Opened { name, content, .. }: Opened) -> Result<(Vec<u8>, u8)> {
     const WHITE: u8 = 7;
     let found = match content {
         Content::Screen(screen) => Some((screen, WHITE)),
-        Content::Snapshot(it) => Some((it.machine.screen().into(), it.machine.devices.border())),
+        Content::Snapshot(it) => Some((it.machine.screen_file(), it.machine.devices.border())),
         Content::Tape(file) => {
             let mut pairs = file.tape.data().zip(file.tape.data().skip(1));
             let data = pairs
                 .find(|(header, _)| Header::of(header).is_some_and(|header| header.is_screen()));
             data.and_then(|(_, data)| Some((data.get(1..=SCREEN_SIZE)?.into(), WHITE)))
         }
-        Content::Text(_) | Content::Program(_) => None,
+        Content::Text(_) | Content::Program(_) | Content::Cartridge(_) => None,
     };
     found.ok_or_else(|| {
         Error::in_file(
@@ -206,7 +233,7 @@ fn snapshot(opened: Opened, args: &ConvertArgs) -> Result<()> {
             "a tape must be loaded first: use `typein run --headless --save`",
         ));
     }
-    let loaded = args.reading.setup().load(opened)?;
+    let loaded = Setup { will_not_run: true, ..args.reading.setup() }.load(opened)?;
     terminal::report(&loaded.notices);
     terminal::report(&files::write_snapshot(&args.output, &loaded.driver)?);
     Ok(())

@@ -5,10 +5,11 @@ use super::{Status, terminal};
 use crate::basic::{Listing, Program, Variables, console};
 use crate::error::Result;
 use crate::files;
+use crate::formats::snapshot::Snapshot;
 use crate::formats::tape::{Header, TapeFile};
 use crate::formats::{Content, Opened};
 use crate::machine::tape::{Block, parity};
-use crate::machine::{Machine, RomFix};
+use crate::machine::{CartridgeChunk, Model, RomFix, SLOT_SIZE};
 
 pub fn info(args: &InfoArgs) -> Result<Status> {
     let Opened { name, content, notices, .. } = files::open(&args.file)?;
@@ -19,16 +20,21 @@ pub fn info(args: &InfoArgs) -> Result<Status> {
             let listing = Listing::read(source, args.reading.setup().read_options());
             errors = listing.require_no_errors();
             let heading = ["BASIC listing".into(), format!("dialect: {}", listing.dialect)];
-            heading.into_iter().chain(program(&listing.program)).chain(listing.notice).collect()
+            let model = args.reading.machine.or(listing.directives.model);
+            let machine = model.map(|model| format!("machine: {model}"));
+            let details = program(&listing.program, model.unwrap_or_default());
+            heading.into_iter().chain(machine).chain(details).chain(listing.notice).collect()
         }
-        Content::Program(found) => {
-            ["tokenized BASIC program".into()].into_iter().chain(program(&found)).collect()
-        }
+        Content::Program(found) => ["tokenized BASIC program".into()]
+            .into_iter()
+            .chain(program(&found, found.model()))
+            .collect(),
         Content::Tape(file) => {
             faults = file.faults(&name);
             tape(&file)
         }
-        Content::Snapshot(it) => snapshot(&format!("{:?}", it.format).to_uppercase(), &it.machine),
+        Content::Snapshot(it) => snapshot(&it),
+        Content::Cartridge(chunks) => cartridge(&chunks),
         Content::Screen(screen) => vec![format!("screen, {} bytes", screen.len())],
     };
     terminal::result(&format!("{name}: {}\n", lines.join("\n")))?;
@@ -36,7 +42,7 @@ pub fn info(args: &InfoArgs) -> Result<Status> {
     errors.map(|()| Status::Done)
 }
 
-fn program(program: &Program) -> Vec<String> {
+fn program(program: &Program, model: Model) -> Vec<String> {
     let numbers: Vec<u16> = program.lines().map(|line| line.number).collect();
     let range = numbers
         .first()
@@ -47,7 +53,7 @@ fn program(program: &Program) -> Vec<String> {
         format!(
             "size: {} bytes, of the {} that there is room for",
             program.bytes.len(),
-            console::ROOM
+            console::room(model)
         ),
     ];
     lines.extend(program.longest_line().map(|(number, length)| {
@@ -62,7 +68,8 @@ fn program(program: &Program) -> Vec<String> {
 }
 
 fn tape(file: &TapeFile) -> Vec<String> {
-    let model = file.tape.model.map(|model| format!(", for the {model}")).unwrap_or_default();
+    let model =
+        file.tape.models.first().map(|model| format!(", for the {model}")).unwrap_or_default();
     let heading = format!(
         "{} tape, {} blocks{model}",
         format!("{:?}", file.format).to_uppercase(),
@@ -86,10 +93,24 @@ fn block(block: &Block) -> String {
     format!("{}, {content}{checksum}", block.description)
 }
 
-fn snapshot(format: &str, machine: &Machine) -> Vec<String> {
-    let cpu = &machine.cpu;
+fn cartridge(chunks: &[CartridgeChunk]) -> Vec<String> {
+    let rows = chunks.iter().map(|CartridgeChunk { bank, slot, is_ram, .. }| {
+        let (bank, start) = (format!("{bank:?}").to_uppercase(), slot * SLOT_SIZE);
+        format!(
+            "  {bank} {start:04X}-{:04X}: {}",
+            start + SLOT_SIZE - 1,
+            if *is_ram { "RAM" } else { "ROM" }
+        )
+    });
+    [format!("cartridge, {}K", 8 * chunks.len())].into_iter().chain(rows).collect()
+}
+
+fn snapshot(Snapshot { format, machine, lacked, .. }: &Snapshot) -> Vec<String> {
+    let (cpu, model, format) =
+        (&machine.cpu, machine.model(), format!("{format:?}").to_uppercase());
+    let name = lacked.map_or(model.to_string(), |name| format!("{name}, which typein lacks"));
     let mut lines = vec![
-        format!("{format} snapshot of a {}", machine.model()),
+        format!("{format} snapshot of a {name}"),
         format!("PC  {:04X}  SP  {:04X}  IX  {:04X}  IY  {:04X}", cpu.pc, cpu.sp, cpu.ix, cpu.iy),
         format!("AF  {:04X}  BC  {:04X}  DE  {:04X}  HL  {:04X}", cpu.af(), cpu.bc, cpu.de, cpu.hl),
         format!(
@@ -107,16 +128,23 @@ fn snapshot(format: &str, machine: &Machine) -> Vec<String> {
         format!("T-state: {}{}", machine.clock, if cpu.halted { ", halted" } else { "" }),
         format!("border: {}", machine.devices.border()),
     ];
+    let (latches, chunks) =
+        (machine.memory.latches(), machine.memory.cartridge().collect::<Vec<_>>());
+    lines.extend(model.has_banks().then(|| format!("paging: {:02X}", latches.banks)));
+    lines.extend((latches.plus3 != 0).then(|| format!("port 1FFD: {:02X}", latches.plus3)));
     lines.extend(
-        machine
-            .model()
-            .has_banks()
-            .then(|| format!("paging: {:02X}", machine.memory.latches().banks)),
+        model
+            .has_timex_video()
+            .then(|| format!("port F4: {:02X}  port FF: {:02X}", latches.dock, latches.timex)),
     );
+    lines.extend(machine.devices.added_ay.map(|kind| format!("AY interface: {kind:?}")));
+    if !chunks.is_empty() {
+        lines.extend(cartridge(&chunks));
+    }
     lines.extend((machine.memory.rom_fix() == RomFix::Screen).then(|| "rom-fix: screen".into()));
     let found = Program::in_memory(machine).unwrap_or_default();
     if !found.bytes.is_empty() {
-        lines.extend(program(&found));
+        lines.extend(program(&found, model));
     }
     lines.extend(Variables(found.variables).list().iter().map(|variable| format!("  {variable}")));
     lines

@@ -9,6 +9,7 @@ mod interrupt;
 mod outputs;
 mod profile;
 mod rewrite;
+mod roms;
 mod run;
 mod spelling;
 mod tape_out;
@@ -44,6 +45,7 @@ pub fn main() -> ExitCode {
     #[cfg(all(feature = "window", target_os = "linux"))]
     crate::desktop::use_no_input_method();
     interrupt::install();
+    crate::files::roms::found();
     let outcome = match cli.command.unwrap_or(Command::Run(cli.run.into())) {
         Command::Run(args) => run::run(&args),
         Command::Check(args) => check::check(&args),
@@ -52,6 +54,7 @@ pub fn main() -> ExitCode {
         Command::Fmt(args) => rewrite::fmt(&args),
         Command::Renumber(args) => rewrite::renumber(&args),
         Command::Test(args) => test::test(&args),
+        Command::Roms(args) => roms::roms(&args),
         Command::Completions { shell } => completions(shell),
         Command::Man => man_page(),
     };

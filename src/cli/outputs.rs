@@ -67,7 +67,7 @@ impl<'a> Outputs<'a> {
             wav: spooled(&args.wav, |writer| {
                 Ok((WavRecorder::new(writer)?, Mixer::new(wav::RATE)))
             })?,
-            gif: spooled(&args.gif, |writer| Ok((GifRecorder::new(writer)?, Picture::blank())))?,
+            gif: spooled(&args.gif, |writer| Ok((GifRecorder::new(writer), Picture::blank())))?,
             tape_out: TapeOut::open(args.tape_out.as_deref(), stem)?,
         })
     }
@@ -81,9 +81,7 @@ impl<'a> Outputs<'a> {
         }
         if let Some((spool, (recorder, picture))) = &mut self.gif {
             driver.draw(picture, Exposure::Beam, driver.flash_is_swapped());
-            spool
-                .check(recorder.add(picture, 1.0 / driver.model().frames_per_second()))
-                .inspect_err(|_| self.gif = None)?;
+            spool.check(recorder.add(picture, driver.model())).inspect_err(|_| self.gif = None)?;
         }
         if let Some(difference) = probes.difference.take() {
             let message = format!("cross-check, in frame {}: {difference}", driver.frames());
@@ -129,7 +127,7 @@ impl<'a> Outputs<'a> {
         outcomes.extend(self.wav.map(|(spool, (recorder, _))| close(spool, recorder.finish())));
         outcomes.extend(self.gif.map(|(spool, (mut recorder, _))| {
             // The last picture is the one that people look at, so it must be whole.
-            let last = recorder.add(&driver.picture(exposure), 0.0);
+            let last = recorder.show(&driver.picture(exposure), driver.model());
             close(spool, last.and_then(|()| recorder.finish()))
         }));
         outcomes.extend(

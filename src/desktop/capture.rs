@@ -31,7 +31,7 @@ impl Capture {
         let path = files::write_new(stem, extension, &[])?;
         let spool = Spool::new(&path)?;
         let recorder = match medium {
-            Medium::Gif => Recorder::Gif(spool.check(GifRecorder::new(spool.writer()?))?.into()),
+            Medium::Gif => Recorder::Gif(GifRecorder::new(spool.writer()?).into()),
             Medium::Wav => {
                 let recorder = spool.check(WavRecorder::new(spool.writer()?))?;
                 Recorder::Wav(recorder, Mixer::new(wav::RATE).into())
@@ -42,9 +42,7 @@ impl Capture {
 
     pub fn add_frame(&mut self, driver: &Driver) -> Result<()> {
         self.spool.check(match &mut self.recorder {
-            Recorder::Gif(gif) => {
-                gif.add(&driver.picture(Exposure::Beam), 1.0 / driver.model().frames_per_second())
-            }
+            Recorder::Gif(gif) => gif.add(&driver.picture(Exposure::Beam), driver.model()),
             Recorder::Wav(wav, mixer) => wav.add(driver.mix(mixer, 1.0)),
         })
     }

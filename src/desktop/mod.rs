@@ -62,10 +62,6 @@ pub struct Played {
     pub outcome: Result<()>,
 }
 
-fn user_folders() -> Option<directories::ProjectDirs> {
-    directories::ProjectDirs::from("", "", "typein")
-}
-
 /// Plays until the window is closed or `session` has had enough. Fails if there can be no window.
 pub fn play(
     loaded: Loaded,
@@ -80,7 +76,8 @@ pub fn play(
     let hints = loaded.driver.origin().directives().hints;
     let size_for = |screen| view.first_size(options.scale, screen, &hints);
     let mut window = Window::open(&loaded.driver.origin().name, size_for)?;
-    let disk = Disk { data_folder: user_folders().map(|folders| folders.data_dir().into()) };
+    let disk =
+        Disk { data_folder: crate::files::user_folders().map(|folders| folders.data_dir().into()) };
     let desktop = &mut Desktop::new(session, disk, options.settings_file, options.record);
     let mut player = Player::new(loaded, probes, options.player, desktop);
     options.error.into_iter().for_each(|error| player.fail(error, desktop));

@@ -21,7 +21,7 @@ pub struct SettingsFile(pub(super) Option<PathBuf>);
 
 impl SettingsFile {
     pub fn of_user() -> Self {
-        Self(super::user_folders().map(|folders| folders.config_dir().join("settings.json")))
+        Self(crate::files::user_folders().map(|folders| folders.config_dir().join("settings.json")))
     }
 
     /// A file that cannot be used gives the defaults and a warning.

@@ -14,7 +14,7 @@ use super::polling::{self, Input, Site};
 use super::port_reads::PortReads;
 use super::timings::Timings;
 use crate::basic::{self, console, sysvar};
-use crate::machine::{Machine, PAGE_SIZE};
+use crate::machine::{Machine, PAGE_SIZE, SavePrompt};
 
 /// More places than any input loop reads from.
 const MOST_SITES: usize = 64;
@@ -45,9 +45,12 @@ impl Wait {
     pub(super) fn at_key_wait(machine: &Machine) -> Self {
         let (routines, caller) = (machine.model().rom().basic, machine.peek_word(machine.cpu.sp));
         match () {
+            () if console::is_polling_to_save(machine) => Self::StartTape,
             () if !machine.memory.basic_rom_is_paged() => Self::Prompt,
             () if caller == routines.after_scroll_key => Self::Scroll,
-            () if caller == routines.after_save_key => Self::StartTape,
+            () if matches!(routines.save_prompt, SavePrompt::ReturnsTo(places) if places.contains(&caller)) => {
+                Self::StartTape
+            }
             () if machine.peek(sysvar::FLAGX) & sysvar::IN_INPUT != 0 => Self::Input,
             () => Self::Prompt,
         }

@@ -6,7 +6,7 @@ use super::Driver;
 use crate::diagnostic::{Diagnostic, Remedy, Setting};
 use crate::formats::snapshot::SnapshotFormat;
 use crate::formats::{extension, png};
-use crate::machine::{Exposure, RomFix, RomKind};
+use crate::machine::{Exposure, RomFix};
 
 /// How to keep a screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +33,7 @@ impl ScreenFormat {
     pub(crate) fn capture(self, driver: &Driver, exposure: Exposure) -> Vec<u8> {
         match self {
             Self::Png => png::write(&driver.picture(exposure)),
-            Self::Scr => driver.screen_bytes().into(),
+            Self::Scr => driver.screen_file(),
             Self::Txt => driver.screen_text().to_string().into(),
         }
     }
@@ -59,7 +59,12 @@ impl Driver {
                 "the SCREEN$ correction",
                 Setting::RomFix(RomFix::Screen),
             ),
-            (memory.rom().kind != RomKind::Stock, "the ROM", Setting::Rom),
+            (!memory.rom().is_stock(), "the ROM", Setting::Rom),
+            (
+                !format.can_name(self.model()),
+                "which machine it is of",
+                Setting::Machine(self.model()),
+            ),
         ];
         let notice = |(_, what, setting)| {
             let remedy = Remedy { setting, effect: "brings it back when it is opened" };
@@ -67,6 +72,17 @@ impl Driver {
             notice.with_remedy(remedy).with_help("a .szx holds it")
         };
         let lost = losses.into_iter().filter(|loss| loss.0 && format != SnapshotFormat::Szx);
-        lost.map(notice).collect()
+        let parts = [
+            (memory.cartridge().next().is_some() && format != SnapshotFormat::Szx, "the cartridge"),
+            (
+                self.machine.devices.added_ay.is_some() && format == SnapshotFormat::Sna,
+                "the AY chip",
+            ),
+            (memory.latches().timex != 0 && format == SnapshotFormat::Sna, "the screen mode"),
+        ];
+        let for_good = parts.into_iter().filter(|part| part.0).map(|(_, what)| {
+            Diagnostic::note("lost", format!("it cannot hold {what}")).with_help("a .szx holds it")
+        });
+        lost.map(notice).chain(for_good).collect()
     }
 }

@@ -3,13 +3,16 @@
 use std::fmt;
 
 use crate::basic::{Place, Program, Report};
-use crate::machine::{Hook, Machine};
+use crate::error::ErrorKind;
+use crate::machine::{Hook, Machine, Model};
 
 /// An end that fails a run or a test.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fault {
     Report(Report),
     Crash(Crash),
+    /// It has called a part of this model's ROM that the user has not supplied.
+    MissingRom(Model),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,6 +32,8 @@ pub enum Stage {
     Reported(Report),
     /// Until a key is pressed.
     Crashed(Crash),
+    /// For good: the next instruction is in a missing ROM.
+    Stuck(Model),
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -48,6 +53,9 @@ impl Ending {
             Hook::Report => self.stage = Stage::Printing(Report::current(machine)),
             Hook::Usr if machine.cpu.bc == 0 => self.expect_reset(machine),
             Hook::Usr => self.last_usr = Some((Place::current(machine), machine.cpu.bc)),
+            Hook::MissingRom => {
+                (self.stage, self.is_untold) = (Stage::Stuck(machine.model()), true)
+            }
             Hook::Restart => self.expect_reset(machine),
             Hook::Reset if machine.now() < self.reset_is_wanted_until => *self = Self::default(),
             // A machine that is starting again may well pass here twice.
@@ -84,6 +92,10 @@ impl Ending {
         }
     }
 
+    pub fn is_stuck(&self) -> bool {
+        matches!(self.stage, Stage::Stuck(_))
+    }
+
     pub fn report(&self) -> Option<&Report> {
         if let Stage::Reported(report) = &self.stage { Some(report) } else { None }
     }
@@ -92,6 +104,7 @@ impl Ending {
         match &self.stage {
             Stage::Reported(report) if report.is_error() => Some(Fault::Report(report.clone())),
             Stage::Crashed(crash) => Some(Fault::Crash(*crash)),
+            Stage::Stuck(model) => Some(Fault::MissingRom(*model)),
             _ => None,
         }
     }
@@ -111,10 +124,19 @@ pub fn running_place(machine: &Machine) -> Option<Place> {
         .then_some(place)
 }
 
+impl Fault {
+    pub fn kind(&self) -> ErrorKind {
+        if matches!(self, Self::MissingRom(_)) { ErrorKind::Input } else { ErrorKind::Program }
+    }
+}
+
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Crash { place, usr_address } = match self {
             Self::Report(report) => return write!(f, "the program stopped with {report}"),
+            Self::MissingRom(model) => {
+                return write!(f, "the program needs the {model}'s own ROMs");
+            }
             Self::Crash(crash) => crash,
         };
         f.write_str("the program crashed and reset the machine")?;

@@ -2,7 +2,7 @@
 
 use super::ending::running_place;
 use super::{Driver, Fault};
-use crate::basic::{self, Listing, Place, Program, Trail};
+use crate::basic::{self, Listing, Place, Program, Trail, console};
 use crate::diagnostic::Diagnostic;
 
 impl Driver {
@@ -26,6 +26,7 @@ impl Driver {
                 );
                 error
             }
+            Fault::MissingRom(model) => console::missing_rom(*model).in_file(&self.origin.name),
             // The reset is wiping memory, so there is no telling whether the line had been changed.
             Fault::Crash(crash) => self.point_at(
                 Diagnostic::error("crash", fault.to_string()),

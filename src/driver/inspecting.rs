@@ -163,6 +163,11 @@ impl Driver {
         self.machine.screen()
     }
 
+    /// The screen as a `.scr` file holds it, which is larger in a Timex mode.
+    pub fn screen_file(&self) -> Vec<u8> {
+        self.machine.screen_file()
+    }
+
     /// The colours of the cell at a row and a column.
     pub fn attribute(&self, (row, column): (u8, u8)) -> u8 {
         self.screen_bytes()[attribute_offset(8 * usize::from(row), column.into())]

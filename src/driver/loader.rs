@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::hardware::stand_in_notice;
 use super::{Driver, start};
-use crate::basic::{Dialect, Directives, Listing, ReadOptions, console};
+use crate::basic::{Dialect, Directives, Listing, Program, ReadOptions, console};
 use crate::diagnostic::{Diagnostic, Remedy, Setting};
 use crate::error::{Error, Result};
 use crate::formats::snapshot::Snapshot;
@@ -15,6 +16,8 @@ use crate::machine::{Joystick, Machine, Model, Mouse, RomFix};
 #[derive(Clone, Default)]
 pub struct Setup {
     pub model: Option<Model>,
+    /// A 128K starts in 48 BASIC, with its paging still on.
+    pub is_usr0: bool,
     pub rom_fix: Option<RomFix>,
     /// A file's name and bytes.
     pub rom: Option<(String, Vec<u8>)>,
@@ -28,6 +31,8 @@ pub struct Setup {
     pub tape: Option<Arc<Tape>>,
     pub dialect: Option<Dialect>,
     pub force: bool,
+    /// A snapshot is only to be written again, so its machine and its ROM may be lacking.
+    pub will_not_run: bool,
 }
 
 /// Where a program came from.
@@ -37,6 +42,8 @@ pub struct Origin {
     /// It came out of an archive.
     pub is_packed: bool,
     pub is_snapshot: bool,
+    /// The user or a listing has said which machine it is for.
+    pub names_its_model: bool,
     pub listing: Option<Listing>,
     /// Why its tape ends early.
     pub damage: Option<String>,
@@ -80,7 +87,7 @@ impl Setup {
     pub fn read_options(&self) -> ReadOptions {
         ReadOptions {
             dialect: self.dialect,
-            model: self.model,
+            model: if self.is_usr0 { Some(Model::default()) } else { self.model },
             rom_fix: self.rom_fix,
             force: self.force,
         }
@@ -89,95 +96,100 @@ impl Setup {
     pub fn load(&self, opened: Opened) -> Result<Loaded> {
         /// A tape's loader is soon followed by its main program. Looking further would delay the start.
         const PROGRAMS_CHECKED: usize = 4;
-        let stored = opened.stored_listings(self.read_options(), PROGRAMS_CHECKED);
-        let warnings: Vec<_> = stored.flat_map(|listing| listing.notices()).collect();
-        let attached_tape = opened.attached_tape();
-        let Opened { name, content, is_packed, mut notices, .. } = opened;
-        notices.extend(warnings);
-        let is_snapshot = matches!(content, Content::Snapshot(_));
-        let mut origin = Origin { name, is_packed, is_snapshot, ..Origin::default() };
-        let (mut after_loading, mut progress) = (None, Vec::new());
-        let (machine, first_hook) = match content {
+        let options = self.read_options();
+        let warnings = |model: Option<Model>| -> Vec<_> {
+            let stored = opened.stored_listings(ReadOptions { model, ..options }, PROGRAMS_CHECKED);
+            stored.flat_map(|listing| listing.notices()).collect()
+        };
+        let origin = self.origin_of(&opened)?;
+        let listing_notices = origin.listing.iter().flat_map(Listing::notices);
+        let mut notices: Vec<_> = opened.notices.iter().cloned().chain(listing_notices).collect();
+        let mut loaded = self.start(&opened, &origin)?;
+        if !origin.names_its_model && self.rom.is_none() && !origin.is_snapshot {
+            loaded = self.on_best_machine(loaded, &opened)?;
+        }
+        let chosen =
+            Some(loaded.driver.model()).filter(|&it| it != Model::default() && !self.is_usr0);
+        notices.extend(warnings(options.model.or(chosen)));
+        notices.extend(loaded.notices);
+        Ok(Loaded { notices, ..loaded })
+    }
+
+    fn origin_of(&self, opened: &Opened) -> Result<Arc<Origin>> {
+        let (name, is_packed) = (opened.name.clone(), opened.is_packed);
+        let mut origin = Origin { name, is_packed, ..Origin::default() };
+        match &opened.content {
             Content::Text(source) => {
-                let listing = Listing::read(source, self.read_options());
+                let listing = Listing::read(source.clone(), self.read_options());
                 listing.require_no_errors()?;
-                notices.extend(listing.notices());
-                let started =
-                    start::program(self.booted(listing.directives.model)?, &listing.program);
                 origin.listing = Some(listing);
-                started
             }
-            Content::Program(program) => {
-                let machine = self.booted(Some(program.model()))?;
-                console::check_room(&machine, &program)
-                    .map_err(|cause| Error::in_file(&origin.name, cause))?;
-                start::program(machine, &program)
+            Content::Tape(file) => origin.damage.clone_from(&file.damage),
+            Content::Snapshot(_) => origin.is_snapshot = true,
+            Content::Program(_) | Content::Screen(_) | Content::Cartridge(_) => {}
+        }
+        origin.names_its_model = self.model.or(origin.directives().model).is_some() || self.is_usr0;
+        Ok(origin.into())
+    }
+
+    /// On the machine that this setup or the file names.
+    pub(super) fn start(&self, opened: &Opened, origin: &Arc<Origin>) -> Result<Loaded> {
+        let (name, mut notices) = (&origin.name, Vec::new());
+        let (mut after_loading, mut progress) = (None, &[][..]);
+        let booted = |model| self.booted(model, name);
+        let with_program = |machine: Machine, program: &Program| -> Result<_> {
+            console::check_room(&machine, program).map_err(|cause| Error::in_file(name, cause))?;
+            Ok(start::program(machine, program))
+        };
+        let (machine, first_hook) = match (&opened.content, &origin.listing) {
+            (_, Some(listing)) => {
+                with_program(booted(listing.directives.model)?, &listing.program)?
             }
-            Content::Tape(file) => {
-                notices.extend(file.faults(&origin.name));
-                notices
-                    .extend(start::autostart_notice(&file.tape).map(|it| it.in_file(&origin.name)));
-                origin.damage = file.damage;
+            (Content::Text(_), None) => unreachable!("a text has been read as a listing"),
+            (Content::Program(program), _) => {
+                with_program(booted(Some(program.model()))?, program)?
+            }
+            (Content::Tape(file), _) => {
+                notices.extend(file.faults(name));
+                notices.extend(start::autostart_notice(&file.tape).map(|it| it.in_file(name)));
                 after_loading = start::command_after_loading(&file.tape).map(String::from);
-                start::tape(self.booted(file.tape.model)?, file.tape)
+                let mut machine = booted(file.tape.model())?;
+                let best =
+                    file.tape.models.first().filter(|it| !it.has_rom() && self.model.is_none());
+                notices
+                    .extend(best.map(|&best| stand_in_notice(best, machine.model()).in_file(name)));
+                if machine.devices.ay_wiring().is_none() {
+                    machine.devices.added_ay = file.tape.added_ay;
+                }
+                start::tape(machine, file.tape.clone())
             }
-            Content::Snapshot(snapshot) => {
-                progress = snapshot.progress;
-                (self.resumed(snapshot.machine, &origin.name)?, None)
+            (Content::Snapshot(snapshot), _) => {
+                progress = &snapshot.progress;
+                (self.resumed(snapshot, name, &mut notices)?, None)
             }
-            Content::Screen(screen) => start::screen(self.booted(None)?, &screen),
+            (Content::Screen(screen), _) => {
+                let machine = booted(Some(Model::for_screen(screen)))?;
+                start::screen(machine, screen).map_err(|cause| Error::in_file(name, cause))?
+            }
+            (Content::Cartridge(chunks), _) => {
+                let model = Model::first(|it| it.record().paging.takes_cartridges);
+                let machine = self.switched_on(model, name)?;
+                start::cartridge(machine, chunks).map_err(|cause| Error::in_file(name, cause))?
+            }
         };
 
         let mut driver =
-            Driver { after_loading, ..Driver::new(machine, Arc::new(origin), first_hook) };
-        let damaged = |cause| format!("block CRTR: {cause}");
-        driver
-            .read_progress(&progress)
-            .map_err(|it| Error::in_file(&driver.origin.name, damaged(it)))?;
-        if let Some(seed) = self.seed.or((!is_snapshot).then_some(0)) {
+            Driver { after_loading, ..Driver::new(machine, origin.clone(), first_hook) };
+        let damaged = |cause| Error::in_file(name, format!("block CRTR: {cause}"));
+        driver.read_progress(progress).map_err(damaged)?;
+        if let Some(seed) = self.seed.or((!origin.is_snapshot).then_some(0)) {
             driver.seed(seed);
         }
-        if let Some(tape) = attached_tape {
+        if let Some(tape) = opened.attached_tape() {
             driver.insert_tape(tape.into());
         }
-        self.attach(&mut driver.machine, &driver.origin.directives(), &mut notices);
+        self.attach(&mut driver.machine, &origin.directives(), &mut notices);
         Ok(Loaded { driver, notices })
-    }
-
-    pub(super) fn booted(&self, wanted: Option<Model>) -> Result<Machine> {
-        let wanted = wanted.unwrap_or_default();
-        let fits =
-            |model: &Model| self.rom.as_ref().is_none_or(|it| it.1.len() == model.rom().size());
-        // A ROM that is larger than the model's is for another model.
-        let by_rom = [wanted].into_iter().chain(Model::ALL).find(fits);
-        let by_rom = by_rom.filter(|model| model.rom().size() >= wanted.rom().size());
-        let model = self.model.or(by_rom).unwrap_or(wanted);
-        if self.rom.is_none() {
-            return Ok(console::booted(model).clone());
-        }
-        let mut machine = Machine::new(model);
-        self.fit_rom(&mut machine)?;
-        console::wait_for_editor(&mut machine);
-        Ok(machine)
-    }
-
-    fn fit_rom(&self, machine: &mut Machine) -> Result<()> {
-        let Some((name, image)) = &self.rom else { return Ok(()) };
-        machine.set_rom(image).map_err(|cause| Error::in_file(name, cause))
-    }
-
-    fn resumed(&self, machine: Machine, name: &str) -> Result<Machine> {
-        let own = machine.model();
-        let mut machine = match self.model.filter(|&wanted| wanted != own) {
-            None => machine,
-            Some(wanted) => machine.moved_to(wanted).ok_or_else(|| {
-                let message = format!("it is a snapshot of a {own}, which a {wanted} cannot hold");
-                let remedy = Remedy { setting: Setting::Machine(own), effect: "runs it" };
-                Diagnostic::error("file", message).in_file(name).with_remedy(remedy)
-            })?,
-        };
-        self.fit_rom(&mut machine)?;
-        Ok(machine)
     }
 
     pub(super) fn attach(
@@ -206,6 +218,12 @@ impl Setup {
             };
             let notice = Diagnostic::note("rom-fix", "the ROM's SCREEN$ bug is corrected");
             notices.push(notice.with_remedy(UNCORRECT));
+        }
+        if let Some(part) = machine.model().record().left_out {
+            notices.push(Diagnostic::note(
+                "machine",
+                format!("this {} has no {part}", machine.model()),
+            ));
         }
         if !machine.memory.rom().is_recognised() {
             let message = "this ROM is not recognised, so it is not corrected, tapes play in full, \

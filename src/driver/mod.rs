@@ -3,12 +3,14 @@
 
 mod activity;
 mod capture;
+mod choosing;
 mod controls;
 mod deck;
 mod editor;
 mod ending;
 mod explaining;
 mod games;
+mod hardware;
 mod inspecting;
 mod keys;
 mod loader;
@@ -23,11 +25,13 @@ mod prompt;
 mod screen_text;
 mod start;
 mod statements;
+mod suspicion;
 #[cfg(test)]
 mod tests;
 mod timings;
 mod tones;
 mod trace;
+mod trial;
 mod typist;
 mod waiting;
 
@@ -60,6 +64,7 @@ use pokes::PendingPokes;
 use polling::Site;
 use port_reads::PortReads;
 use statements::Standing;
+use suspicion::Suspicion;
 use timings::Timings;
 use typist::{Author, Typist};
 
@@ -84,6 +89,7 @@ pub struct Driver {
     /// As it was when the last report was given. The ROM's editor soon spoils the evidence.
     trail: Trail,
     pending_pokes: PendingPokes,
+    suspicion: Suspicion,
 }
 
 /// Why [`Driver::run`] returned.
@@ -117,6 +123,7 @@ impl Driver {
             standing: Standing::Elsewhere,
             trail: Trail::default(),
             pending_pokes: PendingPokes::default(),
+            suspicion: Suspicion::default(),
         }
     }
 
@@ -127,10 +134,10 @@ impl Driver {
         }
         self.standing = Standing::Elsewhere;
         let always = [Hook::Report, Hook::LineEntered, Hook::Usr, Hook::Restart, Hook::Reset];
-        let polls = Hooks::NONE | Hook::Inkey | Hook::In | Hook::Peek;
+        let polls = Hooks::NONE | Hook::MissingRom | Hook::Inkey | Hook::In | Hook::Peek;
         let hooks = probes.hooks(always.into_iter().fold(polls, |hooks, hook| hooks | hook));
         let mut first = self.first_hook.take().map(Stop::Hook);
-        loop {
+        while !self.ending.is_stuck() {
             // Once it has looked in vain, the ROM finds no key before the next interrupt.
             let hooks = self.port_reads.hooks(hooks.with(Hook::KeyWait, self.waiting().is_none()));
             match first.take().unwrap_or_else(|| probes.run(&mut self.machine, hooks)) {
@@ -147,6 +154,7 @@ impl Driver {
         }
         (self.frames, self.is_mid_frame) = (self.frames + 1, false);
         self.activity.end_frame(&self.machine, &self.port_reads, self.typist.has_queue());
+        self.suspicion.end_frame(&self.machine);
         self.poke_if_loaded();
         probes.end_frame(&mut self.machine);
         Stopped::FrameEnd
@@ -170,10 +178,15 @@ impl Driver {
             Hook::Report | Hook::Usr | Hook::Restart | Hook::Reset => {
                 if hook == Hook::Report {
                     self.trail = Trail::of(&self.machine);
+                    self.suspicion.at_report(&self.machine);
                 }
                 self.ending.at_hook(hook, &self.machine);
             }
-            Hook::KeyWait if console::has_unread_key(&self.machine) => return,
+            Hook::MissingRom => {
+                self.machine.devices.log = Default::default();
+                self.ending.at_hook(hook, &self.machine);
+            }
+            Hook::KeyWait if console::is_about_to_take_key(&self.machine) => return,
             Hook::KeyWait => self.at_key_wait(),
             Hook::Inkey | Hook::In | Hook::Peek => {
                 if let Some(site) = Site::at_hook(hook, &self.machine) {
@@ -197,7 +210,7 @@ impl Driver {
         let is_answered =
             wait == Wait::Scroll || wait == Wait::StartTape && !self.typist.has_queue();
         if is_answered && self.typist.policy == InputPolicy::Scripted {
-            return console::offer_key(&mut self.machine, basic::charset::ENTER);
+            return console::press_any_key(&mut self.machine);
         }
         self.activity.begin_wait(wait);
         let Some(report) = self.ending.at_key_wait() else { return };

@@ -3,7 +3,7 @@
 //! The machine can stop after each read, but that is slow for code that does nothing else. So only
 //! the first few reads of a frame are looked at, and only until they have shown what they are for.
 
-use crate::machine::{Hook, Hooks, Machine, PAGE_SIZE};
+use crate::machine::{Hook, Hooks, Machine};
 
 /// Enough for two keyboard scans, and then a loader's convincing run.
 const MOST_READS_A_FRAME: u8 = 32;
@@ -56,9 +56,7 @@ impl PortReads {
     }
 
     pub fn at_hook(&mut self, hook: Hook, machine: &mut Machine) {
-        let is_in_ram = |address: u16| {
-            usize::from(address) >= PAGE_SIZE || machine.memory.paged_rom().is_none()
-        };
+        let is_in_ram = |address: u16| !machine.memory.is_rom(address);
         let (pc, frame) = (machine.cpu.pc, &mut self.frame);
         match hook {
             // The ROM's scan is a program's own when the program called it.
@@ -114,7 +112,7 @@ impl PortReads {
     /// Whether the ROM's loader is running. Other code that looks like a loader may have a way out.
     pub fn is_in_rom_loader(&self, machine: &Machine) -> bool {
         self.loader.is_some_and(|loader| {
-            usize::from(loader) < PAGE_SIZE && machine.cpu.pc.abs_diff(loader) < LOADER_SIZE
+            machine.memory.is_rom(loader) && machine.cpu.pc.abs_diff(loader) < LOADER_SIZE
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Wait;
 use crate::basic::charset::{self, ENTER};
-use crate::basic::sysvar;
+use crate::basic::{keyword, sysvar};
 use crate::machine::{Hook, Machine};
 
 const COMMA: u8 = 6;
@@ -71,6 +71,12 @@ impl Printout {
     }
 
     fn print(&mut self, code: u8, machine: &Machine) {
+        // The TS 2068 spells out STICK and FREE even in a string, and its other keywords in a listing.
+        let is_listing = machine.peek(sysvar::FLAGS) & sysvar::PRINTS_CHARACTERS == 0;
+        let is_spelt = is_listing || matches!(code, keyword::STICK | keyword::FREE);
+        if code < charset::FIRST_BLOCK && keyword::is_keyword(code, machine.model()) && is_spelt {
+            return;
+        }
         // The ROM counts columns down from 33, and rows down from 24.
         let position = |at: u16| (machine.peek(at + 1), 33_u8.saturating_sub(machine.peek(at)));
         let error_handler = machine.peek_word(machine.peek_word(sysvar::ERR_SP));

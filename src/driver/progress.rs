@@ -30,7 +30,7 @@ impl Driver {
         ];
         let report = match &ending.stage {
             Stage::Printing(report) | Stage::Reported(report) => Some(report),
-            Stage::NotEnded | Stage::Crashed(_) => None,
+            Stage::NotEnded | Stage::Crashed(_) | Stage::Stuck(_) => None,
         };
         let mut bytes = vec![flags.iter().filter(|flag| flag.0).map(|flag| flag.1).sum()];
         bytes.push(report.map_or(0, |report| report.number));

@@ -24,7 +24,7 @@ impl Setup {
 
     fn at_prompt(&self, origin: Origin) -> Result<Loaded> {
         let (directives, mut notices) = (origin.directives(), Vec::new());
-        let mut machine = self.booted(directives.model)?;
+        let mut machine = self.booted(directives.model, &origin.name)?;
         machine.clock = machine.model().timing().interrupt;
         (machine.devices.frames, machine.devices.log) = (0, Default::default());
         self.attach(&mut machine, &directives, &mut notices);

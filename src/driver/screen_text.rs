@@ -10,6 +10,8 @@ use crate::basic::sysvar;
 use crate::machine::{BASIC_ROM, Machine, bitmap_offset};
 
 const UNKNOWN: char = '▒';
+const ROWS: usize = 24;
+const BITMAP_SIZE: usize = 6144;
 const ROM_FONT: usize = 0x3D00;
 
 /// A cell's eight bytes.
@@ -27,13 +29,14 @@ static FIXED_GLYPHS: LazyLock<HashMap<Glyph, u8>> = LazyLock::new(|| {
     blocks.chain(font.zip(b' '..)).collect()
 });
 
-/// 24 rows of 32 characters. It displays as 24 lines, with trailing spaces trimmed.
+/// 24 rows of 32 characters, or 64 in high resolution. It displays as 24 lines, with trailing spaces trimmed.
 #[derive(Clone, PartialEq, Eq)]
-pub struct ScreenText([[char; 32]; 24]);
+pub struct ScreenText(Vec<char>);
 
 impl ScreenText {
     pub fn of(machine: &Machine) -> Self {
-        let (screen, own) = (machine.screen(), OnceCell::new());
+        let (screen, own) = (machine.screen_file(), OnceCell::new());
+        let density = 1 + usize::from(machine.is_high_resolution());
         // The character, and whether it is in inverse.
         let read = |glyph: Glyph| {
             let fixed = |wanted| FIXED_GLYPHS.get(&wanted).copied();
@@ -45,12 +48,14 @@ impl ScreenText {
             let code = plain.or_else(|| fixed(!glyph)).or_else(|| own(!glyph));
             (code.and_then(charset::to_unicode).unwrap_or(UNKNOWN), code != plain)
         };
-        Self(std::array::from_fn(|row| {
-            let mut cells: [_; 32] = std::array::from_fn(|column| {
+        let row = |row: usize| {
+            let cell = |column: usize| {
+                let half = &screen[column % density * BITMAP_SIZE..];
                 read(Glyph::from_le_bytes(std::array::from_fn(|y| {
-                    screen[bitmap_offset(8 * row + y, column)]
+                    half[bitmap_offset(8 * row + y, column / density)]
                 })))
-            });
+            };
+            let mut cells: Vec<_> = (0..32 * density).map(cell).collect();
             // Among inverse letters, a full block is an inverse space.
             let is_dark = |&(character, is_inverse): &(char, bool)| is_inverse || character == '█';
             for run in
@@ -58,23 +63,26 @@ impl ScreenText {
             {
                 run.iter_mut().filter(|cell| cell.0 == '█').for_each(|cell| cell.0 = ' ');
             }
-            cells.map(|(character, _)| character)
-        }))
+            cells.into_iter().map(|(character, _)| character)
+        };
+        Self((0..ROWS).flat_map(row).collect())
+    }
+
+    fn width(&self) -> usize {
+        self.0.len() / ROWS
     }
 
     /// Text may run on from one row to the next, as PRINT does.
     pub fn contains(&self, text: &str) -> bool {
         let wanted = as_shown(text);
-        String::from_iter(self.0.as_flattened()).contains(&wanted)
-            || self.to_string().contains(&wanted)
+        String::from_iter(&self.0).contains(&wanted) || self.to_string().contains(&wanted)
     }
 
     /// The `length` characters from a row and a column.
     pub fn at(&self, (row, column): (u8, u8), length: usize) -> String {
         self.0
-            .as_flattened()
             .iter()
-            .skip(32 * usize::from(row) + usize::from(column))
+            .skip(self.width() * usize::from(row) + usize::from(column))
             .take(length)
             .collect()
     }
@@ -91,7 +99,7 @@ fn as_shown(text: &str) -> String {
         .collect()
 }
 
-/// The font that CHARS points to, and the UDGs.
+/// The font that CHARS points to, the machine's own, and the UDGs.
 fn own_glyphs(machine: &Machine) -> Vec<(Glyph, u8)> {
     let memory = machine.basic_memory();
     let glyph = |table: u16, index: u8| {
@@ -99,11 +107,21 @@ fn own_glyphs(machine: &Machine) -> Vec<(Glyph, u8)> {
         Glyph::from_le_bytes(std::array::from_fn(|y| memory.peek(start.wrapping_add(y as u16))))
     };
     let font = (b' '..FIRST_BLOCK).map(|code| (glyph(sysvar::CHARS, code), code));
+    // A few of the TS 2068's letters are not the Spectrum's.
+    let in_rom = machine.memory.rom().basic_page()[ROM_FONT..].as_chunks().0.iter();
+    let font = font.chain(
+        in_rom
+            .map(|&rows| Glyph::from_le_bytes(rows))
+            .zip(b' '..)
+            .filter(|_| machine.memory.rom().is_recognised()),
+    );
     font.chain((0..UDG_COUNT).map(|index| (glyph(sysvar::UDG, index), FIRST_UDG + index))).collect()
 }
 
 impl fmt::Display for ScreenText {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.0.iter().try_for_each(|row| writeln!(f, "{}", String::from_iter(row).trim_end()))
+        self.0
+            .chunks(self.width())
+            .try_for_each(|row| writeln!(f, "{}", String::from_iter(row).trim_end()))
     }
 }

@@ -5,7 +5,7 @@ use crate::basic::{self, Place, Program, console, sysvar};
 use crate::diagnostic::Diagnostic;
 use crate::formats::tape::{Header, HeaderKind, first_header, programs};
 use crate::machine::tape::Tape;
-use crate::machine::{Hook, Hooks, Machine, Stop};
+use crate::machine::{CartridgeChunk, Hook, Hooks, Machine, Model, SCREEN_SIZE, Stack, Stop};
 
 /// A machine at frame 0, and the hook that it stands at.
 pub type Started = (Machine, Option<Hook>);
@@ -24,7 +24,7 @@ pub fn tape(mut machine: Machine, tape: Tape) -> Started {
     let command = load_command(&tape, machine.model().record().ramtop.into());
     let starts_itself = command == "LOAD \"\"" && command_after_loading(&tape).is_none();
     machine.devices.deck.insert(tape.into());
-    if has_menu(&machine) && starts_itself {
+    if console::is_in_128_basic(&machine) && starts_itself {
         // The menu's first choice is the Tape Loader.
         console::offer_key(&mut machine, ENTER);
     } else {
@@ -34,13 +34,31 @@ pub fn tape(mut machine: Machine, tape: Tape) -> Started {
     run_to_start(machine, |_| true)
 }
 
-pub fn screen(mut machine: Machine, screen: &[u8]) -> Started {
+pub fn screen(mut machine: Machine, screen: &[u8]) -> Result<Started, String> {
+    let model = machine.model();
+    // The TS 2068 keeps its stack where the second screen is.
+    let has_room = model.has_timex_video() && matches!(model.rom().stack, Stack::BelowRamtop);
+    if screen.len() != SCREEN_SIZE && !has_room {
+        return Err(format!(
+            "it is in a Timex screen mode, which only a {} can show by itself",
+            Model::for_screen(screen)
+        ));
+    }
     open_editor(&mut machine);
     enter(&mut machine, "PAUSE 0");
     let (mut machine, hook) = run_to_start(machine, |_| true);
-    machine.poke_bytes(0x4000, screen);
+    machine.show_screen_file(screen);
     machine.devices.log = Default::default();
-    (machine, hook)
+    Ok((machine, hook))
+}
+
+/// The machine has only just been switched on. Its ROM finds the cartridge, and starts it.
+pub fn cartridge(mut machine: Machine, chunks: &[CartridgeChunk]) -> Result<Started, String> {
+    if !machine.model().record().paging.takes_cartridges {
+        return Err(format!("it is a cartridge, and a {} has no slot for one", machine.model()));
+    }
+    chunks.iter().for_each(|chunk| machine.plug_in(chunk));
+    Ok((machine, None))
 }
 
 /// What to type to start a program that the ROM will only load.
@@ -100,14 +118,10 @@ fn load_command(tape: &Tape, ramtop: u32) -> String {
     statements.join(": ")
 }
 
-fn has_menu(machine: &Machine) -> bool {
-    machine.model().rom().editor.is_some()
-}
-
 /// Chooses 128 BASIC from the menu. A 48K is in its editor already.
 fn open_editor(machine: &mut Machine) {
     const CURSOR_DOWN: u8 = 0x0A;
-    if has_menu(machine) {
+    if console::is_in_128_basic(machine) {
         type_codes(machine, &[CURSOR_DOWN, ENTER]);
     }
 }
@@ -120,7 +134,7 @@ fn type_codes(machine: &mut Machine, codes: &[u8]) {
 }
 
 fn enter(machine: &mut Machine, command: &str) {
-    if has_menu(machine) {
+    if console::is_in_128_basic(machine) {
         type_codes(machine, command.as_bytes());
     } else {
         console::set_edit_line(machine, &basic::tokenize_command(command));

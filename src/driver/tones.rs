@@ -31,8 +31,12 @@ impl Tones {
                 self.rise(frame_start + u64::from(at), timing.hertz);
             }
         }
-        if machine.devices.has_ay() {
-            machine.devices.ay.pitches().for_each(|pitch| self.note(pitch));
+        if machine.devices.ay_wiring().is_some() {
+            machine
+                .devices
+                .ay
+                .pitches(machine.devices.ay_wiring().map_or(0, |it| it.hertz))
+                .for_each(|pitch| self.note(pitch));
         }
     }
 

@@ -1,7 +1,7 @@
 //! Running until something is so. Headless runs, scripts and the library all wait here.
 
 use super::{Driver, Fault, Probes, Stopped, Stroke, Wait};
-use crate::basic::sysvar;
+use crate::basic::{console, sysvar};
 
 /// In emulated seconds.
 pub const DEFAULT_TIMEOUT: f64 = 600.0;
@@ -127,7 +127,7 @@ impl Driver {
         }
         self.line_was_refused = false;
         let outcome = self.press(strokes, most_frames, probes);
-        let is_at_line_editor = self.model().rom().editor.is_none()
+        let is_at_line_editor = !console::is_in_128_basic(&self.machine)
             && self.machine.peek(sysvar::FLAGX) & sysvar::IN_INPUT == 0;
         if outcome != Outcome::Met || !is_at_line_editor {
             return outcome;

@@ -4,6 +4,7 @@ mod companions;
 mod disk;
 mod plan;
 mod read;
+pub mod roms;
 mod watch;
 mod write;
 
@@ -24,6 +25,11 @@ use crate::diagnostic::Diagnostic;
 use crate::driver::Driver;
 use crate::error::{Error, Result};
 use crate::formats::snapshot::SnapshotFormat;
+
+/// Where the system has typein keep its settings and its data.
+pub fn user_folders() -> Option<directories::ProjectDirs> {
+    directories::ProjectDirs::from("", "", "typein")
+}
 
 /// The snapshot that the name asks for, and notices of what its format cannot hold.
 pub fn snapshot_for(path: &Path, driver: &Driver) -> Result<(Vec<u8>, Vec<Diagnostic>)> {

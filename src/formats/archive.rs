@@ -76,7 +76,8 @@ impl Rank {
     fn of(format: Option<Format>, name: &str) -> Self {
         match (format, &extension(Path::new(name))[..]) {
             (Some(Format::Tape(_)), _) | (None, "tap" | "tzx" | "pzx") => Self::Tape,
-            (Some(Format::Snapshot(_)), _) | (None, "szx" | "z80" | "sna") => Self::Snapshot,
+            (Some(Format::Snapshot(_) | Format::Cartridge), _)
+            | (None, "szx" | "z80" | "sna" | "dck") => Self::Snapshot,
             (Some(Format::Screen), _) | (None | Some(Format::Plus3Dos), "scr") => Self::Screen,
             (Some(Format::Plus3Dos | Format::Tokenized), _) | (_, "bas") => Self::Program,
             (Some(Format::Listing), _) => Self::LikelyListing,

@@ -2,9 +2,9 @@
 
 use super::snapshot::SnapshotFormat;
 use super::tape::{TapeFormat, tap};
-use super::{plus3dos, tokenized};
+use super::{dck, plus3dos, tokenized};
 use crate::basic::{self, keyword};
-use crate::machine::{Model, SCREEN_SIZE};
+use crate::machine::{Model, is_screen_size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -17,12 +17,13 @@ pub enum Format {
     /// Any other text, which may still be a listing.
     Text,
     Screen,
+    Cartridge,
 }
 
 impl Format {
     /// The surest signs are tried first.
     pub fn of(bytes: &[u8]) -> Option<Self> {
-        let is_screen_sized = bytes.len() == SCREEN_SIZE;
+        let is_screen_sized = is_screen_size(bytes.len());
         // Any bytes at all make a screen or an SNA, so other formats must be plain to see.
         let is_dump_sized = is_screen_sized || SnapshotFormat::is_sna_size(bytes.len());
         let tape = TapeFormat::of(bytes).filter(|&format| {
@@ -30,6 +31,8 @@ impl Format {
         });
         if bytes.starts_with(plus3dos::MAGIC) {
             Some(Self::Plus3Dos)
+        } else if dck::read(bytes).is_ok() {
+            Some(Self::Cartridge)
         } else if let Some(format) = tape {
             Some(Self::Tape(format))
         } else if tokenized::read(bytes).is_some() {
@@ -74,7 +77,7 @@ fn is_numbered_line(line: &str) -> bool {
 fn begins_with_command(line: &str) -> bool {
     let rest = line.trim_start_matches(|it: char| it.is_ascii_digit() || it.is_whitespace());
     rest.starts_with(|it: char| it.is_ascii_alphabetic())
-        && keyword::all(Model::Spectrum48).any(|(token, word)| {
+        && keyword::all(Model::default()).any(|(token, word)| {
             let first_word = word.split(' ').next().unwrap_or(word);
             keyword::is_command(token)
                 && rest

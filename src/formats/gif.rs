@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 
-use crate::machine::{PALETTE, Picture};
+use crate::machine::{Model, PALETTE, Picture};
 
 /// Bright black is black, which frees its index to mean "as before".
 const UNCHANGED: u8 = 8;
@@ -15,7 +15,11 @@ const LONGEST_DELAY: u64 = 60_000;
 const SHORTEST_LAST_DELAY: u64 = 200;
 
 pub struct GifRecorder<W: Write> {
-    encoder: Encoder<W>,
+    output: W,
+    /// It begins with the first picture, whose machine decides the size.
+    encoder: Option<Encoder<Vec<u8>>>,
+    /// How many of its pixels, each way, make one of a Spectrum's.
+    density: usize,
     written: Option<Picture>,
     /// A picture is held until the next one shows how long it lasts.
     pending: Option<Picture>,
@@ -24,28 +28,45 @@ pub struct GifRecorder<W: Write> {
 }
 
 impl<W: Write> GifRecorder<W> {
-    pub fn new(output: W) -> io::Result<Self> {
-        let (width, height) = (Picture::WIDTH as u16, Picture::HEIGHT as u16);
-        let mut encoder = Encoder::new(output, width, height, PALETTE.as_flattened())
-            .map_err(io::Error::other)?;
-        encoder.set_repeat(Repeat::Infinite).map_err(io::Error::other)?;
-        Ok(Self { encoder, written: None, pending: None, seconds: 0.0, hundredths_written: 0 })
+    pub fn new(output: W) -> Self {
+        let (encoder, written, pending) = (None, None, None);
+        Self { output, encoder, density: 1, written, pending, seconds: 0.0, hundredths_written: 0 }
     }
 
-    pub fn add(&mut self, picture: &Picture, seconds: f64) -> io::Result<()> {
+    /// Adds one frame. A model that has a high resolution is recorded at twice the size throughout.
+    pub fn add(&mut self, picture: &Picture, model: Model) -> io::Result<()> {
+        self.show(picture, model)?;
+        self.seconds += 1.0 / model.frames_per_second();
+        Ok(())
+    }
+
+    /// Puts a picture up, and lets no time pass.
+    pub fn show(&mut self, picture: &Picture, model: Model) -> io::Result<()> {
+        if self.encoder.is_none() {
+            self.density = if model.has_timex_video() { 2 } else { 1 };
+            let [width, height] =
+                [Picture::WIDTH, Picture::HEIGHT].map(|it| (it * self.density) as u16);
+            let encoder = Encoder::new(Vec::new(), width, height, PALETTE.as_flattened());
+            let encoder = self.encoder.insert(encoder.map_err(io::Error::other)?);
+            encoder.set_repeat(Repeat::Infinite).map_err(io::Error::other)?;
+        }
         if self.pending.as_ref() != Some(picture) || self.delay() >= LONGEST_DELAY {
             if self.delay() >= SHORTEST_DELAY {
                 self.write_pending(SHORTEST_DELAY)?;
             }
             self.pending = Some(picture.clone());
         }
-        self.seconds += seconds;
         Ok(())
     }
 
     pub fn finish(mut self) -> io::Result<()> {
+        if self.encoder.is_none() {
+            self.show(&Picture::blank(), Model::default())?;
+        }
         self.write_pending(SHORTEST_LAST_DELAY)?;
-        self.encoder.into_inner().map_err(io::Error::other)?.flush()
+        let end = self.encoder.map(Encoder::into_inner).transpose().map_err(io::Error::other)?;
+        self.output.write_all(&end.unwrap_or_default())?;
+        self.output.flush()
     }
 
     /// Rounding the total, not each delay, keeps the recording from drifting.
@@ -55,8 +76,10 @@ impl<W: Write> GifRecorder<W> {
 
     fn write_pending(&mut self, least_delay: u64) -> io::Result<()> {
         let Some(picture) = self.pending.take() else { return Ok(()) };
+        let picture = picture.at_density(self.density);
+        let (width, height) = (picture.width(), Picture::HEIGHT * self.density);
         let index_at = |x: usize, y: usize| {
-            let at = y * Picture::WIDTH + x;
+            let at = y / self.density * width + x;
             let is_same =
                 self.written.as_ref().is_some_and(|old| old.pixels[at] == picture.pixels[at]);
             if is_same { UNCHANGED } else { picture.pixels[at] }
@@ -65,10 +88,8 @@ impl<W: Write> GifRecorder<W> {
             let first = (0..length).find(|&at| has_change(at)).unwrap_or(0);
             first..(first..length).rfind(|&at| has_change(at)).unwrap_or(first) + 1
         };
-        let rows =
-            extent(Picture::HEIGHT, &|y| (0..Picture::WIDTH).any(|x| index_at(x, y) != UNCHANGED));
-        let columns =
-            extent(Picture::WIDTH, &|x| rows.clone().any(|y| index_at(x, y) != UNCHANGED));
+        let rows = extent(height, &|y| (0..width).any(|x| index_at(x, y) != UNCHANGED));
+        let columns = extent(width, &|x| rows.clone().any(|y| index_at(x, y) != UNCHANGED));
         let delay = self.delay().max(least_delay);
         let frame = Frame {
             delay: delay as u16,
@@ -86,6 +107,9 @@ impl<W: Write> GifRecorder<W> {
         };
         self.hundredths_written += delay;
         self.written = Some(picture);
-        self.encoder.write_frame(&frame).map_err(io::Error::other)
+        self.encoder.iter_mut().try_for_each(|encoder| {
+            encoder.write_frame(&frame).map_err(io::Error::other)?;
+            self.output.write_all(&std::mem::take(encoder.get_mut()))
+        })
     }
 }

@@ -4,6 +4,7 @@
 mod archive;
 pub mod bytes;
 mod companions;
+mod dck;
 mod detect;
 pub mod gif;
 mod open;

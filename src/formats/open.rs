@@ -7,12 +7,12 @@ use super::detect::Format;
 use super::plus3dos::{self, DiskFile};
 use super::snapshot::{Snapshot, SnapshotFormat};
 use super::tape::{TapeFile, TapeFormat};
-use super::{Attachment, archive, extension, tokenized};
+use super::{Attachment, archive, dck, extension, tokenized};
 use crate::basic::{self, Program};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::error::{Error, Result};
-use crate::machine::SCREEN_SIZE;
 use crate::machine::tape::Tape;
+use crate::machine::{CartridgeChunk, SCREEN_SIZE};
 
 pub(super) const MOST_TEXT: usize = 1 << 20;
 
@@ -23,6 +23,7 @@ pub enum Content {
     Tape(TapeFile),
     Snapshot(Box<Snapshot>),
     Screen(Vec<u8>),
+    Cartridge(Vec<CartridgeChunk>),
 }
 
 pub struct Opened {
@@ -89,6 +90,7 @@ impl Opened {
             }),
             Some(Format::Tokenized) => sinclair_basic(tokenized::read(bytes).unwrap_or_default()),
             Some(Format::Screen) => Ok(Content::Screen(bytes.into())),
+            Some(Format::Cartridge) => dck::read(bytes).map(Content::Cartridge),
             None => Err(complaint(name, bytes)),
         };
         let mut opened = Self::new(name, found.map_err(|cause| Error::in_file(name, cause))?);
@@ -106,11 +108,13 @@ fn complaint(name: &str, bytes: &[u8]) -> String {
         "tzx" | "pzx" | "szx" => {
             Some(format!("at offset 0: the signature of a .{claimed} file is not there"))
         }
+        "dck" => dck::read(bytes).err(),
         "scr" => Some(format!("it is {} bytes long, and a screen is {SCREEN_SIZE}", bytes.len())),
         other => SnapshotFormat::named(other).and_then(|format| format.read(bytes).err()),
     };
-    fault
-        .unwrap_or_else(|| "it is not a listing, tape, snapshot or screen that typein knows".into())
+    fault.unwrap_or_else(|| {
+        "it is not a listing, tape, snapshot, cartridge or screen that typein knows".into()
+    })
 }
 
 fn sinclair_basic(program: Program) -> std::result::Result<Content, String> {

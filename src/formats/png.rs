@@ -12,10 +12,14 @@ pub fn write(picture: &Picture) -> Vec<u8> {
     write_rgb(&picture.rgb())
 }
 
-/// A picture of the usual size, from three bytes a pixel.
+/// From three bytes for each pixel of a picture. In high resolution each row is written twice, so
+/// that the picture keeps its shape.
 pub fn write_rgb(rgb: &[u8]) -> Vec<u8> {
-    let mut file = Vec::new();
-    let mut encoder = Encoder::new(&mut file, Picture::WIDTH as u32, Picture::HEIGHT as u32);
+    let (row_size, mut file) = (rgb.len() / Picture::HEIGHT, Vec::new());
+    let density = row_size / 3 / Picture::WIDTH;
+    let rgb = &rgb.chunks(row_size).flat_map(|row| row.repeat(density)).collect::<Vec<_>>();
+    let [width, height] = [Picture::WIDTH, Picture::HEIGHT].map(|size| (size * density) as u32);
+    let mut encoder = Encoder::new(&mut file, width, height);
     encoder.set_color(ColorType::Rgb);
     encoder.set_depth(BitDepth::Eight);
     let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(rgb));
@@ -26,11 +30,10 @@ pub fn write_rgb(rgb: &[u8]) -> Vec<u8> {
 /// Any PNG of the right size, each pixel as the nearest of the Spectrum's colours, so that it does not
 /// matter which program's palette drew it.
 pub fn read(file: &[u8]) -> Result<Picture, String> {
-    let size = (Picture::WIDTH, Picture::HEIGHT);
-    let (_, pixels) = read_colours(file, &[size], "a screen with its border is 320x240")?;
-    let mut picture = Picture::blank();
-    picture.pixels.copy_from_slice(&pixels);
-    Ok(picture)
+    let sizes = [1, 2].map(|density| (density * Picture::WIDTH, density * Picture::HEIGHT));
+    let (width, pixels) = read_colours(file, &sizes, "a screen with its border is 320x240")?;
+    let rows = pixels.chunks(width).step_by(width / Picture::WIDTH);
+    Ok(Picture { pixels: rows.flatten().copied().collect() })
 }
 
 /// The width and the pixels of a PNG that has one of `sizes`. `rule` says those in words.

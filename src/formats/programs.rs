@@ -1,8 +1,7 @@
 //! The programs in a file that is not text, listed so that they can be checked.
 
 use super::{Content, Opened, tape};
-use crate::basic::{Listing, Program, ReadOptions, sysvar};
-use crate::machine::Model;
+use crate::basic::{Listing, Program, ReadOptions, console};
 
 impl Opened {
     /// The first `most` programs of a tape, or the one in a snapshot or a tokenized file.
@@ -13,14 +12,14 @@ impl Opened {
     ) -> impl Iterator<Item = Listing> {
         let (model, rom_fix) = match &self.content {
             Content::Program(program) => (Some(program.model()), None),
-            Content::Tape(file) => (file.tape.model, None),
+            Content::Tape(file) => (file.tape.model(), None),
             Content::Snapshot(snapshot) => {
                 let machine = &snapshot.machine;
-                let is_in_48_basic = machine.peek(sysvar::FLAGS) & sysvar::IN_128_BASIC == 0;
-                let model = if is_in_48_basic { Model::Spectrum48 } else { machine.model() };
+                let own = machine.model();
+                let model = if console::is_in_128_basic(machine) { own } else { own.in_48_basic() };
                 (Some(model), Some(machine.memory.rom_fix()))
             }
-            Content::Text(_) | Content::Screen(_) => (None, None),
+            Content::Text(_) | Content::Screen(_) | Content::Cartridge(_) => (None, None),
         };
         // A snapshot stays in the BASIC that it is in, whatever machine it is moved to.
         let is_snapshot = matches!(self.content, Content::Snapshot(..));
@@ -32,6 +31,7 @@ impl Opened {
                 1 => self.name.clone(),
                 _ => format!("{}, program {number}", self.name),
             };
+            let options = ReadOptions { model: model.or(Some(program.model())), ..options };
             Listing::of_program(&name, program, options, may_be_merged)
         })
     }
@@ -41,7 +41,9 @@ impl Opened {
             Content::Program(program) => Box::new([program.clone()].into_iter()),
             Content::Tape(file) => Box::new(tape::programs(&file.tape)),
             Content::Snapshot(it) => Box::new(Program::in_memory(&it.machine).into_iter()),
-            Content::Text(_) | Content::Screen(_) => Box::new(std::iter::empty()),
+            Content::Text(_) | Content::Screen(_) | Content::Cartridge(_) => {
+                Box::new(std::iter::empty())
+            }
         }
     }
 }

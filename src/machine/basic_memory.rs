@@ -29,8 +29,9 @@ impl Machine {
     fn editor_has_own_bank(&self) -> bool {
         let Some(editor) = self.model().rom().editor else { return false };
         let (start, signature) = editor.signature;
-        let is_switching = self.memory.paged_rom() == Some(editor.page)
-            && editor.bank_switch.contains(&self.cpu.pc);
+        let is_switching = editor.bank_switches.iter().any(|(page, routine)| {
+            self.memory.paged_rom() == Some(*page) && routine.contains(&self.cpu.pc)
+        });
         (is_switching || editor.stack.contains(&self.cpu.sp))
             && (start..).zip(signature).all(|(address, &byte)| self.peek(address) == byte)
     }

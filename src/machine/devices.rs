@@ -9,18 +9,20 @@
 //! ```
 
 use super::contention::Waits;
-use super::frame_log::{BORDER, FrameLog, SHOWN_SCREEN, SoundChange};
+use super::frame_log::{BORDER, FrameLog, SoundChange, StrayWrite, VIDEO_MODE};
 use super::hooks::Hook;
 use super::keyboard::Keys;
-use super::model::Model;
+use super::model::{AyWiring, Decoding, IdleBus, LatchRead, Model, UlaInput};
 use super::paging::Latches;
-use super::peripherals::{Joystick, Mouse, Stick};
+use super::peripherals::{AddedAy, Joystick, Mouse, Stick};
 use super::screen::floating_bus;
 use super::sound::Ay;
 use super::tape::Deck;
 
 const MIC: u8 = 0x08;
 const EAR: u8 = 0x10;
+/// On the AY's I/O port. DTR is low, so the ROM finds a printer ready and does not wait for ever.
+const SERIAL_PINS: u8 = 0xBF;
 
 /// The times of one port access.
 #[derive(Clone, Copy)]
@@ -39,12 +41,13 @@ pub struct Devices {
     pub frames: u64,
     /// The last byte written to the ULA: border, MIC and EAR.
     pub ula: u8,
-    /// An early board, on which MIC alone is enough to raise the EAR input.
+    /// An early 48K board, on which MIC alone is enough to raise the EAR input.
     pub issue2: bool,
     pub keys: Keys,
     pub joystick: Option<Joystick>,
     pub stick: Stick,
     pub mouse: Option<Mouse>,
+    pub added_ay: Option<AddedAy>,
     pub ay: Ay,
     pub deck: Deck,
     pub log: FrameLog,
@@ -63,6 +66,7 @@ impl Devices {
             joystick: None,
             stick: Stick::default(),
             mouse: None,
+            added_ay: None,
             ay: Ay::default(),
             deck: Deck::default(),
             log: FrameLog::default(),
@@ -82,8 +86,19 @@ impl Devices {
         SoundChange::Speaker { ear: self.ula & EAR != 0, mic: self.ula & MIC != 0 }
     }
 
-    pub fn has_ay(&self) -> bool {
-        self.model.record().ports.ay.is_some()
+    /// How its AY chip is connected, if it has one.
+    pub fn ay_wiring(&self) -> Option<&'static AyWiring> {
+        self.model.record().ports.ay.or(self.added_ay.map(AddedAy::wiring))
+    }
+
+    /// Whether the EAR input is high while the tape is low, with `written` in the ULA.
+    pub(super) fn ear_rests_high(&self, written: u8) -> bool {
+        // The 128K's ULA came after the last issue 2 board.
+        let echoed = if self.issue2 && !self.model.has_banks() { EAR | MIC } else { EAR };
+        match self.model.record().ports.ula_input {
+            UlaInput::Echo => written & echoed != 0,
+            UlaInput::Fixed(bits) => bits & 0x40 != 0,
+        }
     }
 
     /// Whether the keyboard answers on `port`.
@@ -105,8 +120,14 @@ impl Devices {
         clock: u32,
         waits: &Waits,
     ) -> PortCycle {
+        let contention = &self.model.record().contention;
+        if contention.is_memory_only {
+            return PortCycle { port, write_at: clock + 1, end: clock + 4 };
+        }
         let write_at = clock + if is_contended { waits.at(clock) } else { 0 } + 1;
-        let end = if self.has_keyboard_at(port) {
+        let is_ulas =
+            self.has_keyboard_at(port) || contention.ports.iter().any(|it| it.answers(port));
+        let end = if is_ulas {
             write_at + waits.at(write_at) + 3
         } else if is_contended {
             waits.after_idle(write_at, 3)
@@ -124,51 +145,87 @@ impl Devices {
         latches: &mut Latches,
         screen: &[u8],
     ) -> (u8, Option<Hook>) {
-        let (record, clock) = (self.model.record(), end - 1);
-        let answer = if record.ports.ula.answers(port) {
+        let (ports, clock) = (&self.model.record().ports, end - 1);
+        let latch = || ports.latches.iter().find(|it| it.0.answers(port));
+        let answer = if ports.ula.answers(port) {
             (self.read_ula(port, clock), Some(Hook::UlaRead))
         } else if let Some(value) = self.read_controller(port) {
             (value, Some(Hook::ControllerRead))
-        } else if record.ports.ay.is_some_and(|ay| ay.read.answers(port)) {
-            (self.ay.read(), None)
+        } else if self.ay_wiring().is_some_and(|ay| ay.read.answers(port)) {
+            (self.ay.read(SERIAL_PINS), None)
+        } else if ports.latch_read == LatchRead::GivesValue
+            && let Some(&(_, latch)) = latch()
+        {
+            (*latches.get(latch), None)
         } else {
-            (floating_bus(&record.timing, clock, screen), None)
+            (self.read_idle_bus(port, clock, *latches, screen), None)
         };
-        // The 128K's latch cannot tell a read from a write, and takes whatever is on the bus.
-        self.write_latches(port, answer.0, clock, latches);
+        if ports.latch_read == LatchRead::Writes {
+            self.write_latches(port, answer.0, clock, latches);
+        }
         answer
     }
 
     #[inline]
     fn read_ula(&mut self, port: u16, clock: u32) -> u8 {
         self.play_tape_until(clock);
-        let tape_high = self.deck.is_high();
         let keys = self.joystick.map_or(Keys::NONE, |joystick| joystick.keys(self.stick));
-        let echoed = if self.issue2 { EAR | MIC } else { EAR };
-        let ear = (self.ula & echoed != 0) != tape_high;
-        0xA0 | u8::from(ear) << 6 | (self.keys | keys).scan((port >> 8) as u8)
+        let ear = self.ear_rests_high(self.ula) != self.deck.is_high();
+        let spare = match self.model.record().ports.ula_input {
+            UlaInput::Echo => 0xA0,
+            UlaInput::Fixed(bits) => bits & 0xA0,
+        };
+        spare | u8::from(ear) << 6 | (self.keys | keys).scan((port >> 8) as u8)
     }
 
     fn read_controller(&self, port: u16) -> Option<u8> {
-        let kempston = self.joystick == Some(Joystick::Kempston) && port & 0x20 == 0;
+        let ports = &self.model.record().ports;
+        if ports.ay.is_some_and(|ay| ay.has_joysticks && ay.read.answers(port)) {
+            // A8 chooses the first socket, and A9 the second.
+            let socket = if self.joystick == Some(Joystick::Sinclair2) { 0x200 } else { 0x100 };
+            let stick = if port & socket != 0 { self.stick } else { Stick::default() };
+            return self.ay.is_at_port_a().then(|| self.ay.read(stick.timex_bits()));
+        }
+        let has_kempston = ports.has_kempston || self.joystick == Some(Joystick::Kempston);
         let from_mouse = self.mouse.and_then(|mouse| mouse.read(port));
-        from_mouse.or_else(|| kempston.then(|| self.stick.kempston_bits()))
+        from_mouse
+            .or_else(|| (has_kempston && port & 0x20 == 0).then(|| self.stick.kempston_bits()))
+    }
+
+    fn read_idle_bus(&self, port: u16, clock: u32, latches: Latches, screen: &[u8]) -> u8 {
+        const PRINTER: Decoding = Decoding::of("0000 ---- ---- --0-");
+        const PRINTER_BUSY: u8 = 1;
+        const PRINTING_ROM: usize = 1;
+        let floating = || floating_bus(self.model.timing(), clock, screen);
+        match self.model.record().ports.idle_bus {
+            IdleBus::Floating => floating(),
+            IdleBus::High => 0xFF,
+            IdleBus::Plus3 if !PRINTER.answers(port) || latches.is_locked() => 0xFF,
+            // LPRINT would wait for ever if it found no printer, and games expect to find none.
+            IdleBus::Plus3 if latches.rom_page() == PRINTING_ROM => !PRINTER_BUSY,
+            IdleBus::Plus3 => floating() | PRINTER_BUSY,
+        }
     }
 
     #[inline(never)]
     pub(super) fn write(&mut self, cycle: PortCycle, value: u8, latches: &mut Latches) {
-        let (PortCycle { port, write_at: clock, .. }, ports) = (cycle, &self.model.record().ports);
-        if ports.ula.answers(port) {
+        let PortCycle { port, write_at: clock, .. } = cycle;
+        let mut is_answered = self.has_keyboard_at(port);
+        if is_answered {
             self.write_ula(value, clock);
         }
-        if let Some(ay) = ports.ay {
-            if ay.select.answers(port) {
-                self.ay.selected = value;
-            } else if ay.write.answers(port) {
+        match self.ay_wiring() {
+            Some(ay) if ay.select.answers(port) => (self.ay.selected, is_answered) = (value, true),
+            Some(ay) if ay.write.answers(port) => {
                 self.log.sound.extend(self.ay.write(value).map(|change| (clock, change)));
+                is_answered = true;
             }
+            _ => {}
         }
-        self.write_latches(port, value, clock, latches);
+        if !self.write_latches(port, value, clock, latches) && !is_answered {
+            let tape_step = self.deck.position.step;
+            self.log.stray_writes.push(StrayWrite { port, value, tape_step });
+        }
     }
 
     #[inline]
@@ -182,16 +239,17 @@ impl Devices {
         }
     }
 
+    /// Says whether there is a latch at the port.
     #[inline]
-    fn write_latches(&mut self, port: u16, value: u8, clock: u32, latches: &mut Latches) {
-        for &(_, latch) in self.model.record().ports.latches.iter().filter(|it| it.0.answers(port))
-        {
-            let old = latches.shows_second_screen();
-            latches.write(latch, value);
-            if old != latches.shows_second_screen() {
-                self.log.video_changed(clock, SHOWN_SCREEN, old.into(), (!old).into());
-            }
+    fn write_latches(&mut self, port: u16, value: u8, clock: u32, latches: &mut Latches) -> bool {
+        let mut all = self.model.record().ports.latches.iter();
+        let Some(&(_, latch)) = all.find(|it| it.0.answers(port)) else { return false };
+        let old = latches.video_mode();
+        latches.write(latch, value);
+        if old != latches.video_mode() {
+            self.log.video_changed(clock, VIDEO_MODE, old, latches.video_mode());
         }
+        true
     }
 
     #[inline]

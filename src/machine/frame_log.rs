@@ -1,13 +1,14 @@
 //! What changed during a frame, and at which T-state.
 
 use super::memory::SCREEN_SIZE;
+use super::snow::Flake;
 
 // Everything that the picture depends on is numbered as one array of bytes: the first screen,
-// the second, the border's colour, and which of the two screens is shown.
+// the second, the border's colour, and the video mode.
 pub const SECOND_SCREEN: u16 = SCREEN_SIZE as u16;
 pub const BORDER: u16 = 2 * SECOND_SCREEN;
-pub const SHOWN_SCREEN: u16 = BORDER + 1;
-pub const VIDEO_STATE_SIZE: usize = SHOWN_SCREEN as usize + 1;
+pub const VIDEO_MODE: u16 = BORDER + 1;
+pub const VIDEO_STATE_SIZE: usize = VIDEO_MODE as usize + 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct VideoChange {
@@ -33,11 +34,31 @@ pub enum SoundChange {
     },
 }
 
+/// A write to a port at which this model has nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StrayWrite {
+    pub port: u16,
+    pub value: u8,
+    /// How many blocks of the tape had been played by then.
+    pub tape_step: u32,
+}
+
+impl StrayWrite {
+    /// The bank that it would have paged in on a 128K.
+    pub fn bank(self) -> Option<u8> {
+        (self.port & 0x80FF == 0x00FD).then_some(self.value & 7)
+    }
+}
+
 /// Writes that changed nothing are left out.
 #[derive(Clone, Default, PartialEq)]
 pub struct FrameLog {
     pub video: Vec<VideoChange>,
     pub sound: Vec<(u32, SoundChange)>,
+    pub stray_writes: Vec<StrayWrite>,
+    /// Snow is looked for only in a frame that begins with its cause in place.
+    pub(super) is_snowing: bool,
+    pub(super) snow: Vec<Flake>,
 }
 
 impl FrameLog {
@@ -50,5 +71,7 @@ impl FrameLog {
     pub(super) fn clear(&mut self) {
         self.video.clear();
         self.sound.clear();
+        self.stray_writes.clear();
+        self.snow.clear();
     }
 }

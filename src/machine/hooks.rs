@@ -15,7 +15,7 @@ pub enum Hook {
     LineEntered,
     /// The character in A is about to go to the screen or the ZX Printer.
     Print,
-    /// The character in A is about to go to the serial printer.
+    /// The character in A is about to go to the serial or parallel printer.
     SerialPrint,
     /// BASIC is about to evaluate INKEY$.
     Inkey,
@@ -37,6 +37,8 @@ pub enum Hook {
     Load,
     /// The ROM is about to save a block. The machine deals with this itself.
     Save,
+    /// The instruction is in a part of the ROM that the user has not supplied.
+    MissingRom,
     /// Code outside a recognised ROM has just read the keyboard's port, which is also the tape's.
     UlaRead,
     /// Code outside a recognised ROM has just read a joystick or the mouse.

@@ -4,7 +4,6 @@ use super::Machine;
 use super::address_map::{AddressMap, Flat, Paged};
 use super::bus::SystemBus;
 use super::hooks::{Hook, Hooks};
-use super::memory::Memory;
 use super::paging::PAGE_SIZE;
 use crate::z80::{Bus, Executor};
 
@@ -112,7 +111,7 @@ impl Machine {
 
     #[inline(never)]
     fn run_paged(&mut self, deadline: u32, hooks: Hooks) {
-        let table = Memory::hook_table(&self.memory.rom, &self.memory.slots);
+        let table = self.memory.slots.hooks(&self.memory.rom);
         let map = Paged { bytes: &mut self.memory.bytes, slots: self.memory.slots };
         let mut bus = bus!(self, map, deadline, hooks);
         let executor = &mut Executor { cpu: &mut self.cpu, bus: &mut bus };

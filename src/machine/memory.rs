@@ -2,9 +2,12 @@
 //!
 //! All of it is in one array. Its first 64K are the BASIC ROM and banks 5, 2 and 0, which is all
 //! that a 48K has. While exactly those are paged in, an address is its own place in the array.
+//! After them come any other banks, any other pages of ROM, an empty slot's FFs, and a cartridge.
 
 use std::sync::Arc;
 
+use super::cartridge::{CartridgeBank, CartridgeChunk, EXTERNAL_CHUNKS};
+use super::hooks::Hook;
 use super::model::Model;
 use super::paging::{Chunk, Latches, PAGE_SIZE, SLOT_SIZE};
 use super::rom::{Rom, RomFix};
@@ -24,6 +27,8 @@ pub struct Memory {
     pub(super) rom: Arc<Rom>,
     model: Model,
     rom_fix: RomFix,
+    /// For each chunk that a cartridge has, whether it is RAM.
+    cartridge: [Option<bool>; EXTERNAL_CHUNKS],
 }
 
 /// Where in the array each slot's bytes are. The masks have a bit for each slot.
@@ -32,7 +37,7 @@ pub struct Slots {
     origins: [u32; 8],
     contended: u8,
     writable: u8,
-    /// The page of ROM in the first slot, and where its hooks begin.
+    /// The page of ROM in the first slot, and how many of its bytes are paged in from there.
     rom_page: Option<(usize, usize)>,
     /// The place of the second screen, or one past any place.
     pub(super) second_screen: usize,
@@ -56,6 +61,13 @@ impl Slots {
     pub fn is_writable(&self, address: u16) -> bool {
         self.writable >> (usize::from(address) / SLOT_SIZE) & 1 != 0
     }
+
+    /// The hook at each address from 0, as far as the ROM goes.
+    #[inline]
+    pub(super) fn hooks<'a>(&self, rom: &'a Rom) -> &'a [Option<Hook>] {
+        let Some((page, size)) = self.rom_page else { return &[] };
+        &rom.hooks[page * PAGE_SIZE..][..size]
+    }
 }
 
 const fn bank_origin(bank: u8) -> usize {
@@ -69,17 +81,27 @@ fn rom_origin(model: Model, page: usize) -> usize {
     if page == basic_page { 0 } else { (1 + model.banks().len().max(3) + earlier) * PAGE_SIZE }
 }
 
+fn empty_origin(model: Model) -> usize {
+    (model.banks().len().max(3) + model.rom().pages.len()) * PAGE_SIZE
+}
+
+fn cartridge_origin(model: Model, index: usize) -> usize {
+    empty_origin(model) + (1 + index) * SLOT_SIZE
+}
+
 impl Memory {
     pub(super) fn new(model: Model, rom: Arc<Rom>) -> Self {
-        let pages = model.banks().len().max(3) + rom.record.pages.len();
+        let gap = if model.record().paging.has_gaps { SLOT_SIZE } else { 0 };
         let mut memory = Self {
-            bytes: vec![0; pages * PAGE_SIZE],
+            bytes: vec![0xFF; empty_origin(model) + gap],
+            cartridge: [None; _],
             latches: Latches::default(),
             slots: Slots::default(),
             rom: rom.clone(),
             model,
             rom_fix: RomFix::None,
         };
+        model.banks().iter().for_each(|&bank| memory.bank_mut(bank).fill(0));
         memory.set_rom(rom);
         memory
     }
@@ -115,11 +137,32 @@ impl Memory {
     }
 
     /// Sets the latches that the model has, even if they are locked.
-    pub fn set_latches(&mut self, latches: Latches) {
-        if !self.model.record().ports.latches.is_empty() {
-            self.latches = latches;
-            self.follow_latches();
+    pub fn set_latches(&mut self, mut latches: Latches) {
+        for &(_, latch) in self.model.record().ports.latches {
+            *self.latches.get(latch) = *latches.get(latch);
         }
+        self.follow_latches();
+    }
+
+    /// `index` is the slot, and 8 more for the EXROM's bank.
+    pub(super) fn plug_in(&mut self, index: usize, chunk: &CartridgeChunk) {
+        self.bytes.resize(cartridge_origin(self.model, EXTERNAL_CHUNKS), 0xFF);
+        let origin = cartridge_origin(self.model, index);
+        self.bytes[origin..][..SLOT_SIZE].copy_from_slice(&*chunk.bytes);
+        self.cartridge[index] = Some(chunk.is_ram);
+        self.slots = self.slots_for(self.latches);
+    }
+
+    /// The cartridge's chunks, as they are now.
+    pub fn cartridge(&self) -> impl Iterator<Item = CartridgeChunk> {
+        self.cartridge.iter().enumerate().filter_map(|(index, &is_ram)| {
+            Some(CartridgeChunk {
+                bank: if index < 8 { CartridgeBank::Dock } else { CartridgeBank::Exrom },
+                slot: index % 8,
+                is_ram: is_ram?,
+                bytes: (*self.bytes[cartridge_origin(self.model, index)..].first_chunk()?).into(),
+            })
+        })
     }
 
     /// Pages in a page of the ROM, with the usual RAM.
@@ -143,20 +186,39 @@ impl Memory {
             latches,
             ..Slots::default()
         };
+        let mut rom_pages = [None; 8];
         for (slot, chunk) in chunks.into_iter().enumerate() {
-            let origin = match chunk {
-                Chunk::Rom { page, half } => rom_origin(self.model, page) + half * SLOT_SIZE,
+            let (mut is_writable, mut is_contended) = (false, false);
+            slots.origins[slot] = match chunk {
+                Chunk::Rom { page, half } => {
+                    rom_pages[slot] = Some((page, half));
+                    rom_origin(self.model, page) + half * SLOT_SIZE
+                }
                 Chunk::Ram { bank, half } => {
-                    slots.writable |= 1 << slot;
-                    slots.contended |= u8::from(record.contention.banks.contains(&bank)) << slot;
+                    (is_writable, is_contended) = (true, record.contention.banks.contains(&bank));
                     bank_origin(bank) + half * SLOT_SIZE
                 }
-            };
-            slots.origins[slot] = origin as u32;
+                Chunk::Empty => empty_origin(self.model),
+                Chunk::Cartridge { index, rom_page } => {
+                    // The Timex's video chip sees only the address.
+                    is_contended = slot * SLOT_SIZE / PAGE_SIZE == 1;
+                    is_writable = self.cartridge[index] == Some(true);
+                    match (self.cartridge[index], rom_page) {
+                        (Some(_), _) => cartridge_origin(self.model, index),
+                        (None, None) => empty_origin(self.model),
+                        (None, Some(page)) => {
+                            rom_pages[slot] = Some((page, 0));
+                            rom_origin(self.model, page)
+                        }
+                    }
+                }
+            } as u32;
+            slots.writable |= u8::from(is_writable) << slot;
+            slots.contended |= u8::from(is_contended) << slot;
         }
-        if let Chunk::Rom { page, .. } = chunks[0] {
-            slots.rom_page = Some((page, record.rom.offset_of(page)));
-        }
+        slots.rom_page = rom_pages[0].map(|(page, _)| {
+            (page, if rom_pages[1] == Some((page, 1)) { PAGE_SIZE } else { SLOT_SIZE })
+        });
         slots.is_flat = slots.origins == std::array::from_fn(|slot| (slot * SLOT_SIZE) as u32)
             && slots.second_screen >= 0x10000
             && !latches.shows_second_screen();
@@ -172,16 +234,14 @@ impl Memory {
         self.paged_rom() == Some(self.rom.record.basic_page)
     }
 
-    /// Whether `address` is in a ROM that typein recognises, and so not the program's own code.
-    pub fn is_system_code(&self, address: u16) -> bool {
-        usize::from(address) < PAGE_SIZE && self.paged_rom().is_some() && self.rom.is_recognised()
+    /// Whether `address` is in the machine's own ROM.
+    pub fn is_rom(&self, address: u16) -> bool {
+        self.slots.rom_page.is_some_and(|(_, size)| usize::from(address) < size)
     }
 
-    /// The hook at each address from 0, as far as the ROM goes.
-    #[inline]
-    pub(super) fn hook_table<'a>(rom: &'a Rom, slots: &Slots) -> &'a [Option<super::Hook>] {
-        let Some((page, start)) = slots.rom_page else { return &[] };
-        &rom.hooks[start..][..rom.record.pages[page].size]
+    /// Whether `address` is in a ROM that typein recognises, and so not the program's own code.
+    pub fn is_system_code(&self, address: u16) -> bool {
+        self.is_rom(address) && self.rom.is_recognised()
     }
 
     /// The bytes that a copy of it takes.
@@ -189,7 +249,7 @@ impl Memory {
         self.bytes.len()
     }
 
-    /// One of [`Model::banks`].
+    /// One of [`Model::banks`]. A 16K's banks 2 and 0 can be had too, and are all FF.
     pub fn bank(&self, bank: u8) -> &[u8] {
         &self.bytes[bank_origin(bank)..][..PAGE_SIZE]
     }
@@ -198,11 +258,11 @@ impl Memory {
         &mut self.bytes[bank_origin(bank)..][..PAGE_SIZE]
     }
 
-    pub(super) fn first_screen(&self) -> &[u8] {
+    pub fn first_screen(&self) -> &[u8] {
         &self.bytes[FIRST_SCREEN..][..SCREEN_SIZE]
     }
 
-    pub(super) fn second_screen(&self) -> Option<&[u8]> {
+    pub fn second_screen(&self) -> Option<&[u8]> {
         self.bytes[self.slots.second_screen..].get(..SCREEN_SIZE)
     }
 

@@ -6,6 +6,7 @@
 mod address_map;
 mod basic_memory;
 mod bus;
+mod cartridge;
 mod contention;
 mod devices;
 mod frame_log;
@@ -19,6 +20,8 @@ mod peripherals;
 mod rom;
 mod run;
 mod screen;
+mod screen_file;
+mod snow;
 mod sound;
 pub mod tape;
 #[cfg(test)]
@@ -28,17 +31,21 @@ mod video;
 
 use std::sync::{Arc, OnceLock};
 
+pub use cartridge::{CartridgeBank, CartridgeChunk};
 pub use devices::Devices;
-pub use frame_log::SoundChange;
+pub use frame_log::{SoundChange, StrayWrite};
 pub use hooks::{Hook, Hooks};
 pub use keyboard::{Key, Keys};
 pub use memory::{Memory, SCREEN_SIZE};
 pub use model::Model;
-pub use paging::{Latches, PAGE_SIZE};
-pub use peripherals::{Joystick, Mouse, Stick};
-pub use rom::{BASIC_ROM, RomFix, RomKind, Stack};
+pub use paging::{Latches, PAGE_SIZE, SLOT_SIZE};
+pub use peripherals::{AddedAy, Joystick, Mouse, Stick};
+pub use rom::{
+    BASIC_ROM, LARGEST_ROM_FILE, RomFile, RomFix, RomKind, SavePrompt, Stack, supply_rom,
+};
 pub use run::Stop;
 pub use screen::{attribute_offset, bitmap_offset};
+pub use screen_file::is_screen_size;
 pub use sound::Mixer;
 pub use video::{Exposure, PALETTE, Picture};
 
@@ -74,11 +81,11 @@ impl PartialEq for Tables {
 }
 
 impl Machine {
-    /// A machine that has just been switched on.
+    /// A machine that has just been switched on. See [`Model::has_rom`] before running it.
     pub fn new(model: Model) -> Self {
         static MADE: [OnceLock<Machine>; Model::ALL.len()] = [const { OnceLock::new() }; _];
         let make = || {
-            let rom = Arc::new(Rom::new(model.rom(), model.rom().built_in.into()));
+            let rom = Arc::new(Rom::stock(model.rom()));
             let (waits, traces) = (Waits::of(model.record()).into(), Traces::of(&rom).into());
             Self {
                 cpu: Cpu::powered_on(),
@@ -89,7 +96,8 @@ impl Machine {
                 tables: Tables { waits, traces },
             }
         };
-        MADE[model as usize].get_or_init(make).clone()
+        // A ROM that is missing now may be supplied later.
+        if model.has_rom() { MADE[model as usize].get_or_init(make).clone() } else { make() }
     }
 
     /// Fits another ROM, with no correction.
@@ -98,10 +106,27 @@ impl Machine {
         if image.len() != size {
             return Err(format!("it is {} bytes long, and a {model} ROM is {size}", image.len()));
         }
-        let rom = Rom::new(model.rom(), image.to_vec().into());
+        let rom = Rom::new(model.rom(), image.into());
         self.tables.traces = Traces::of(&rom).into();
         self.memory.set_rom(rom.into());
         Ok(())
+    }
+
+    /// Plugs in part of a cartridge. The model must be one that takes them.
+    pub fn plug_in(&mut self, chunk: &CartridgeChunk) {
+        let address = chunk.slot * SLOT_SIZE;
+        match chunk.bank {
+            CartridgeBank::Dock => self.memory.plug_in(chunk.slot, chunk),
+            CartridgeBank::Exrom => self.memory.plug_in(8 + chunk.slot, chunk),
+            CartridgeBank::Home if address < PAGE_SIZE => {
+                let mut image = self.memory.rom().image.clone();
+                image[address..][..SLOT_SIZE].copy_from_slice(&*chunk.bytes);
+                self.set_rom(&image).expect("it is of the same size");
+            }
+            CartridgeBank::Home => {
+                self.memory.bytes[address..][..SLOT_SIZE].copy_from_slice(&*chunk.bytes);
+            }
+        }
     }
 
     pub fn model(&self) -> Model {
@@ -149,19 +174,30 @@ impl Machine {
         self.memory.screen()
     }
 
-    /// The same state on another model, which is made to act as a 48K. None if it has too little RAM.
+    /// The same state on another model. None if that has too little RAM, or cannot page as this is.
     pub fn moved_to(&self, model: Model) -> Option<Self> {
-        if !self.model().banks().iter().all(|bank| model.banks().contains(bank)) {
+        let (own, mut moved) = (self.model(), Self::new(model));
+        for &bank in own.banks().iter().chain(Model::default().banks()) {
+            if model.banks().contains(&bank) {
+                moved.memory.bank_mut(bank).copy_from_slice(self.memory.bank(bank));
+            } else if self.memory.bank(bank).iter().any(|&byte| byte != 0xFF) {
+                return None;
+            }
+        }
+        let mut latches = self.memory.latches();
+        let in_basic = (model.record().paging.with_rom)(model.rom().basic_page);
+        if !own.has_banks() && model.has_banks() {
+            latches = in_basic.locked();
+        } else if self.memory.basic_rom_is_paged() {
+            latches.plus3 = in_basic.plus3;
+        }
+        moved.memory.set_latches(latches);
+        if moved.memory.paged_rom().is_some() != self.memory.paged_rom().is_some() {
             return None;
         }
-        let mut moved = Self::new(model);
-        for &bank in self.model().banks() {
-            moved.memory.bank_mut(bank).copy_from_slice(self.memory.bank(bank));
-        }
-        moved.memory.set_latches(model.record().paging.as_48k);
         moved.memory.set_rom_fix(self.memory.rom_fix());
         moved.devices = self.devices.clone();
         moved.devices.model = model;
-        Some(Self { cpu: self.cpu, clock: self.clock, ..moved })
+        Some(Self { cpu: self.cpu, clock: self.clock % model.timing().frame, ..moved })
     }
 }

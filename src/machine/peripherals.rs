@@ -1,6 +1,7 @@
-//! Joysticks and the mouse. They answer only when attached, because their ports otherwise float.
+//! Joysticks, the mouse and sound interfaces. They answer only when attached, because their ports otherwise float.
 
 use super::keyboard::{Key, Keys};
+use super::model::{AY_128, AyWiring, Decoding};
 
 /// A kind of joystick interface.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,6 +27,13 @@ pub struct Stick {
 }
 
 impl Stick {
+    /// As the TS 2068's sockets give it, with a 0 for each switch that is closed.
+    pub(super) fn timex_bits(self) -> u8 {
+        let switches =
+            [(self.up, 0), (self.down, 1), (self.left, 2), (self.right, 3), (self.fire, 7)];
+        switches.into_iter().fold(0xFF, |bits, (closed, bit)| bits ^ u8::from(closed) << bit)
+    }
+
     pub(super) fn kempston_bits(self) -> u8 {
         let switches = [self.fire, self.up, self.down, self.left, self.right];
         switches.into_iter().fold(0, |bits, closed| bits << 1 | u8::from(closed))
@@ -75,6 +83,31 @@ impl Mouse {
             0x01DF => Some(self.x),
             0x05DF => Some(self.y),
             _ => None,
+        }
+    }
+}
+
+/// An interface that gives an AY chip to a model that has none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AddedAy {
+    /// On the 128K's ports.
+    Melodik,
+    FullerBox,
+}
+
+impl AddedAy {
+    pub(super) fn wiring(self) -> &'static AyWiring {
+        const PORT_3F: Decoding = Decoding::low_byte(0x3F);
+        const PORT_5F: Decoding = Decoding::low_byte(0x5F);
+        match self {
+            Self::Melodik => &AyWiring { hertz: 1_750_000, ..AY_128 },
+            Self::FullerBox => &AyWiring {
+                hertz: 1_638_190,
+                select: PORT_3F,
+                write: PORT_5F,
+                read: PORT_3F,
+                has_joysticks: false,
+            },
         }
     }
 }

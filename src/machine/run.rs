@@ -2,7 +2,6 @@
 
 use super::Machine;
 use super::hooks::{Hook, Hooks};
-use super::memory::Memory;
 use crate::z80::{Cpu, Executor, Instruction, Spy};
 
 /// Why the machine stopped. Running it again goes on exactly as if it had not.
@@ -55,7 +54,10 @@ impl Machine {
     /// Takes the frame's interrupt, if that is the next thing to happen.
     #[inline]
     pub fn take_due_interrupt(&mut self) {
-        if self.clock < self.model().timing().interrupt && self.cpu.accepts_interrupt() {
+        if self.clock < self.model().timing().interrupt
+            && self.cpu.accepts_interrupt()
+            && self.memory.latches.allows_interrupts()
+        {
             self.with_paged_bus(0, Hooks::NONE, |executor| executor.interrupt());
         }
     }
@@ -86,6 +88,7 @@ impl Machine {
         let (timing, hooks) = (self.model().timing(), hooks | Hook::Save | Hook::Load);
         if self.phase == Phase::FrameEnded {
             self.devices.log.clear();
+            self.devices.log.is_snowing = self.can_snow();
             self.phase = Phase::Running;
         }
         while self.clock < timing.frame {
@@ -112,11 +115,12 @@ impl Machine {
                 continue;
             }
             // The interrupt line is a level, so while it is low every instruction may be the last.
-            execute(
-                self,
-                if self.clock < timing.interrupt { self.clock + 1 } else { timing.frame },
-                hooks,
-            );
+            let mut is_single_step = self.clock < timing.interrupt;
+            if self.devices.log.is_snowing {
+                self.note_snow();
+                is_single_step = true;
+            }
+            execute(self, if is_single_step { self.clock + 1 } else { timing.frame }, hooks);
             self.memory.follow_latches();
             if let Some(hook) = self.devices.hook_met.take()
                 && !self.memory.is_system_code(self.cpu.pc)
@@ -131,8 +135,13 @@ impl Machine {
         Stop::FrameEnd
     }
 
+    /// Whether the instruction at PC is in a part of the ROM that the user has not supplied.
+    pub fn is_in_missing_rom(&self) -> bool {
+        self.hook_at(self.cpu.pc) == Some(Hook::MissingRom)
+    }
+
     #[inline(always)]
     fn hook_at(&self, address: u16) -> Option<Hook> {
-        *Memory::hook_table(&self.memory.rom, &self.memory.slots).get(usize::from(address))?
+        *self.memory.slots.hooks(&self.memory.rom).get(usize::from(address))?
     }
 }

@@ -1,8 +1,48 @@
 //! How a screen is laid out in memory, and what the ULA leaves on the bus as it fetches one.
 
+use super::memory::SCREEN_SIZE;
 use super::model::Timing;
 
-const ATTRIBUTES: usize = 6144;
+/// Where a screen's attributes begin, after its pixels.
+pub const ATTRIBUTES: usize = 6144;
+
+/// See [`Latches::video_mode`](super::Latches::video_mode).
+#[derive(Clone, Copy)]
+pub struct ScreenMode(pub u8);
+
+impl ScreenMode {
+    pub const FINE_COLOUR: u8 = 2;
+    pub const COLUMNS_64: u8 = 6;
+
+    /// Whether it is either of the two screens, laid out as a Spectrum's is.
+    #[inline]
+    pub fn is_spectrums(self) -> bool {
+        self.0 & 6 == 0
+    }
+
+    #[inline]
+    pub fn is_high_resolution(self) -> bool {
+        self.0 & 4 != 0
+    }
+
+    /// The colours of the whole screen in high resolution: a bright ink on its opposite.
+    pub fn attribute(self) -> u8 {
+        let ink = self.0 >> 3 & 7;
+        0x40 | (7 - ink) << 3 | ink
+    }
+}
+
+/// The two bytes that are fetched for a cell, as offsets into the first screen and the second
+/// joined. The second byte is the attribute, or in high resolution eight more pixels.
+#[inline]
+pub fn cell_offsets(ScreenMode(mode): ScreenMode, y: usize, column: usize) -> [usize; 2] {
+    let (screen, pixels) = (usize::from(mode & 1) * SCREEN_SIZE, bitmap_offset(y, column));
+    let is_fine = mode & ScreenMode::FINE_COLOUR != 0;
+    [
+        screen + pixels,
+        if is_fine { SCREEN_SIZE + pixels } else { screen + attribute_offset(y, column) },
+    ]
+}
 
 /// Where in the screen the pixels of line `y` and character `column` are. The line's bits are not
 /// in order:

@@ -1,8 +1,10 @@
 //! The picture as the beam drew it.
 
-use super::frame_log::{BORDER, SECOND_SCREEN, SHOWN_SCREEN, VIDEO_STATE_SIZE, VideoChange};
+use super::frame_log::{BORDER, SECOND_SCREEN, VIDEO_MODE, VIDEO_STATE_SIZE, VideoChange};
 use super::memory::SCREEN_SIZE;
-use super::screen::{attribute_offset, bitmap_offset};
+use super::model::Timing;
+use super::screen::{ScreenMode, cell_offsets};
+use super::snow::{Fault, Flake};
 use super::{Machine, Model};
 
 /// Red, green and blue of the eight colours, and then of the same eight with BRIGHT.
@@ -31,7 +33,9 @@ pub enum Exposure {
 /// One frame with its border, as indices into [`PALETTE`].
 #[derive(Clone, PartialEq, Eq)]
 pub struct Picture {
-    pub pixels: Box<[u8; Self::WIDTH * Self::HEIGHT]>,
+    /// [`Self::HEIGHT`] rows. If any line is in the Timex's high resolution, every row has twice
+    /// [`Self::WIDTH`] pixels, each half as wide.
+    pub pixels: Vec<u8>,
 }
 
 impl Picture {
@@ -41,7 +45,7 @@ impl Picture {
     pub const TOP_BORDER: usize = 24;
 
     pub fn blank() -> Self {
-        Self { pixels: Box::new([0; Self::WIDTH * Self::HEIGHT]) }
+        Self { pixels: vec![0; Self::WIDTH * Self::HEIGHT] }
     }
 
     /// The frame that `machine` has just completed.
@@ -51,22 +55,51 @@ impl Picture {
         picture
     }
 
-    /// A screen that nothing is changing.
-    pub fn of_screen(screen: &[u8], border: u8) -> Self {
-        let mut machine = Machine::new(Model::default());
-        machine.memory.bank_mut(5)[..SCREEN_SIZE].copy_from_slice(screen);
-        machine.devices.ula = border;
+    /// A screen file, which nothing is changing.
+    pub fn of_screen(file: &[u8], border: u8) -> Self {
+        let mut machine = Machine::new(Model::for_screen(file));
+        machine.show_screen_file(file);
+        (machine.devices.ula, machine.devices.log) = (border, Default::default());
         Self::of(&machine, Exposure::Beam)
     }
 
+    pub fn width(&self) -> usize {
+        self.pixels.len() / Self::HEIGHT
+    }
+
+    /// How many of its pixels are as wide as one of a Spectrum's: 1 or 2.
+    pub fn density(&self) -> usize {
+        self.width() / Self::WIDTH
+    }
+
+    /// The same picture with so many pixels to each of a Spectrum's.
+    pub fn at_density(&self, density: usize) -> Self {
+        let (own, size) = (self.density(), Self::WIDTH * Self::HEIGHT * density);
+        Self { pixels: (0..size).map(|at| self.pixels[at * own / density]).collect() }
+    }
+
     pub fn draw(&mut self, machine: &Machine, exposure: Exposure, flash_swapped: bool) {
-        let timing = machine.model().timing();
         let (state, changes) = state_at_frame_start(machine, exposure);
-        let mut beam = Beam { state, changes: &changes, flash_swapped };
+        // Snow never settles, and no expected screen could match it.
+        let snow = if exposure == Exposure::Beam { &machine.devices.log.snow[..] } else { &[] };
+        let later_modes = changes.iter().filter(|it| it.index == VIDEO_MODE).map(|it| it.new);
+        let mut modes = later_modes.chain([state[usize::from(VIDEO_MODE)]]).map(ScreenMode);
+        let beam = Beam { state, changes: &changes, snow, flash_swapped };
+        if modes.any(ScreenMode::is_high_resolution) {
+            self.draw_cells::<16>(beam, machine.model().timing());
+        } else {
+            self.draw_cells::<8>(beam, machine.model().timing());
+        }
+    }
+
+    /// `CELL` pixels are as wide as a character.
+    fn draw_cells<const CELL: usize>(&mut self, mut beam: Beam, timing: &Timing) {
+        const COLUMNS: usize = Picture::WIDTH / 8;
+        self.pixels.resize(COLUMNS * CELL * Self::HEIGHT, 0);
         let top_left = timing.first_pixel - Self::TOP_BORDER as u32 * timing.line - 16;
-        for (row, pixels) in self.pixels.as_chunks_mut::<{ Self::WIDTH }>().0.iter_mut().enumerate()
-        {
-            let (time, cells) = (top_left + row as u32 * timing.line, pixels.as_chunks_mut().0);
+        let rows = self.pixels.as_chunks_mut::<CELL>().0.as_chunks_mut::<COLUMNS>().0;
+        for (row, cells) in rows.iter_mut().enumerate() {
+            let time = top_left + row as u32 * timing.line;
             match row.checked_sub(Self::TOP_BORDER).filter(|&y| y < 192) {
                 None => beam.draw_border(time, cells),
                 Some(y) => {
@@ -102,7 +135,7 @@ fn state_at_frame_start(
         state[SECOND_SCREEN.into()..BORDER.into()].copy_from_slice(second);
     }
     state[usize::from(BORDER)] = machine.devices.border();
-    state[usize::from(SHOWN_SCREEN)] = machine.memory.latches().shows_second_screen().into();
+    state[usize::from(VIDEO_MODE)] = machine.memory.latches().video_mode();
 
     let undone = |mut state: [u8; VIDEO_STATE_SIZE], changes: &[VideoChange]| {
         changes.iter().rev().for_each(|change| state[usize::from(change.index)] = change.old);
@@ -120,6 +153,7 @@ fn state_at_frame_start(
 struct Beam<'a> {
     state: [u8; VIDEO_STATE_SIZE],
     changes: &'a [VideoChange],
+    snow: &'a [Flake],
     flash_swapped: bool,
 }
 
@@ -134,29 +168,50 @@ impl Beam<'_> {
         }
     }
 
+    #[inline]
+    fn mode(&self) -> ScreenMode {
+        ScreenMode(self.state[usize::from(VIDEO_MODE)])
+    }
+
     /// The border's colour is latched once for every eight pixels, which take 4 T.
     #[inline]
-    fn draw_border(&mut self, time: u32, cells: &mut [[u8; 8]]) {
+    fn draw_border<const CELL: usize>(&mut self, time: u32, cells: &mut [[u8; CELL]]) {
         for (index, cell) in (1..).zip(cells) {
             self.catch_up(time + 4 * index);
-            *cell = [self.state[usize::from(BORDER)]; 8];
+            let is_paper = CELL > 8 && self.mode().is_high_resolution();
+            let paper = || paint(0, self.mode().attribute())[0];
+            *cell = [if is_paper { paper() } else { self.state[usize::from(BORDER)] }; CELL];
         }
     }
 
     /// The paper is fetched two cells at a time.
     #[inline]
-    fn draw_paper(&mut self, time: u32, y: usize, cells: &mut [[u8; 8]]) {
+    fn draw_paper<const CELL: usize>(&mut self, time: u32, y: usize, cells: &mut [[u8; CELL]]) {
         for (pair, cells) in cells.as_chunks_mut::<2>().0.iter_mut().enumerate() {
             self.catch_up(time + 8 * pair as u32);
-            let shown = usize::from(self.state[usize::from(SHOWN_SCREEN)]);
-            let screen = &self.state[shown * SCREEN_SIZE..][..SCREEN_SIZE];
-            for (column, cell) in (2 * pair..).zip(cells) {
-                let (bits, attribute) =
-                    (screen[bitmap_offset(y, column)], screen[attribute_offset(y, column)]);
-                *cell = paint(
-                    if attribute & 0x80 != 0 && self.flash_swapped { !bits } else { bits },
-                    attribute,
-                );
+            let mode = self.mode();
+            let mut offsets = [0, 1].map(|cell| cell_offsets(mode, y, 2 * pair + cell));
+            while let [flake, later @ ..] = self.snow
+                && usize::from(flake.pair) == 16 * y + pair
+            {
+                match flake.fault {
+                    Fault::Misread(r) => {
+                        offsets[0] = offsets[0].map(|at| at & !0x7F | usize::from(r))
+                    }
+                    Fault::Repeat => offsets[1] = offsets[0],
+                }
+                self.snow = later;
+            }
+            for (cell, offsets) in cells.iter_mut().zip(offsets) {
+                let [bits, second] = offsets.map(|offset| self.state[offset]);
+                *cell = if CELL > 8 && mode.is_high_resolution() {
+                    let halves = [bits, second].map(|bits| paint(bits, mode.attribute()));
+                    std::array::from_fn(|x| halves.as_flattened()[x])
+                } else {
+                    let is_swapped = second & 0x80 != 0 && self.flash_swapped;
+                    let pixels = paint(if is_swapped { !bits } else { bits }, second);
+                    std::array::from_fn(|x| pixels[x * 8 / CELL])
+                };
             }
         }
     }

@@ -48,6 +48,8 @@ pub enum Command {
     PlainMachine,
     /// Restarts on a machine, and remembers it.
     ChooseMachine(Model),
+    /// Restarts on a machine, for this program only.
+    RestartOn(Model),
     Pause,
     /// These two last while their keys are held.
     Rewind,
@@ -159,6 +161,7 @@ impl Player {
             Command::Reload => self.run_again(self.running.setup.clone(), host)?,
             Command::Reset => return self.reset(host),
             Command::PlainMachine => return self.switch_on(host),
+            Command::RestartOn(model) => return self.restart_on(model, host),
             Command::ChooseMachine(model) => return self.choose_machine(model, host),
             Command::Pause => self.is_paused = !self.is_paused,
             Command::Rewind => {}

@@ -165,9 +165,22 @@ impl Player {
 
     /// A report is on the screen already, but a crash leaves no sign of itself there.
     fn explain_fault(&mut self, host: &mut dyn Host) {
+        if let Some((notice, model)) =
+            self.driver.take_suspicion().zip(self.driver.suspected_model())
+        {
+            host.log(&notice);
+            let (text, action) =
+                (super::sentence(notice.message()), format!("Restart on a {model}"));
+            self.notices.make_offer(super::Offer {
+                text,
+                action,
+                command: Command::RestartOn(model),
+            });
+        }
         match self.driver.take_fault() {
             Some(Fault::Report(report)) if report.line().is_none() || report.is_break() => {}
             Some(report @ Fault::Report(_)) => host.log(&self.driver.explain(&report)),
+            Some(lack @ Fault::MissingRom(_)) => self.fail(self.driver.explain(&lack).into(), host),
             Some(crash) => self.tell(&[self.driver.explain(&crash)], host),
             None => {}
         }

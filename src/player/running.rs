@@ -135,7 +135,7 @@ impl Player {
         Ok(())
     }
 
-    fn restart_on(&mut self, model: Model, host: &mut dyn Host) -> Done {
+    pub(super) fn restart_on(&mut self, model: Model, host: &mut dyn Host) -> Done {
         self.run_again(Setup { model: Some(model), ..self.running.setup.clone() }, host)?;
         say(format!("This is now a {model}. F7 takes that back"))
     }

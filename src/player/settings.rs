@@ -49,12 +49,13 @@ impl Settings {
                 Listing::read(source.clone(), setup.read_options()).directives.model.is_some()
             }
             Some(Content::Program(program)) => program.model() != Model::default(),
-            Some(Content::Tape(file)) => file.tape.model.is_some(),
-            Some(Content::Snapshot(_)) => true,
+            Some(Content::Tape(file)) => file.tape.model().is_some(),
+            Some(Content::Snapshot(_) | Content::Cartridge(_)) => true,
+            Some(Content::Screen(screen)) => Model::for_screen(screen) != Model::default(),
             _ => false,
         };
         let remembered = Setup { model: Some(self.machine), ..setup.clone() };
-        let is_open = setup.model.is_none() && setup.rom.is_none();
+        let is_open = setup.model.is_none() && setup.rom.is_none() && !setup.is_usr0;
         let applies = is_open && self.machine != Model::default() && !file_decides();
         if applies { remembered } else { setup.clone() }
     }

@@ -13,8 +13,8 @@ use crate::driver::{Game, GiveUp, ScreenFormat, Stroke, Target, chord, parse_key
 use crate::error::Error;
 use crate::machine::{Joystick, Model, Mouse, RomFix, Stick};
 
-const SETTINGS: [&str; 8] =
-    ["load", "game", "seed", "machine", "rom-fix", "timeout", "mouse", "joystick"];
+const SETTINGS: [&str; 9] =
+    ["load", "game", "seed", "machine", "usr0", "rom-fix", "timeout", "mouse", "joystick"];
 const STEPS: [&str; 13] = [
     "keys",
     "command",
@@ -146,6 +146,7 @@ impl Parser<'_> {
             "machine" => settings.model = named(words, Model::named)?,
             "rom-fix" => settings.rom_fix = named(words, RomFix::named)?,
             "joystick" => settings.joystick = named(words, Joystick::named)?,
+            "usr0" => settings.is_usr0 = words.choice(&["on", "off"])? == "on",
             "mouse" => settings.mouse = words.choice(&["on", "off"])? == "on",
             _ => {
                 settings.timeout_milliseconds = Some((words.quantity("s")? * 1000.0).ceil() as u64)

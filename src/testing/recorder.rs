@@ -47,6 +47,7 @@ impl Recorder {
         }];
         lines.extend(setup.seed.map(|seed| format!("seed {seed}")));
         lines.extend(setup.model.map(|it| format!("machine {}", it.option_name())));
+        lines.extend(setup.is_usr0.then(|| "usr0 on".into()));
         lines.extend(setup.rom_fix.map(|it| format!("rom-fix {}", it.name())));
         lines.extend(setup.mouse.then(|| "mouse on".into()));
         lines.extend(setup.joystick.map(|it| format!("joystick {it:?}").to_lowercase()));

@@ -8,7 +8,9 @@ use crate::driver::{Driver, ScreenFormat};
 use crate::files;
 use crate::formats;
 use crate::formats::png;
-use crate::machine::{Exposure, PALETTE, Picture, SCREEN_SIZE, attribute_offset, bitmap_offset};
+use crate::machine::{
+    Exposure, PALETTE, Picture, SCREEN_SIZE, attribute_offset, bitmap_offset, is_screen_size,
+};
 
 /// Screens that are being tried in place of their files, by resolved path.
 pub type NewScreens = BTreeMap<PathBuf, Vec<u8>>;
@@ -34,7 +36,7 @@ impl Expected {
             ScreenFormat::Png => {
                 png::read(&bytes).map(Self::Picture).map_err(|cause| format!("{name}: {cause}"))
             }
-            ScreenFormat::Scr if bytes.len() == SCREEN_SIZE => Ok(Self::Bytes(bytes)),
+            ScreenFormat::Scr if is_screen_size(bytes.len()) => Ok(Self::Bytes(bytes)),
             ScreenFormat::Scr => Err(format!(
                 "{name}: it is {} bytes long, and a screen is {SCREEN_SIZE}",
                 bytes.len()
@@ -50,15 +52,20 @@ impl Expected {
             Self::Picture(expected) => {
                 [false, true].into_iter().any(|flash| picture(driver, flash) == *expected)
             }
-            Self::Bytes(expected) => expected == driver.screen_bytes(),
+            Self::Bytes(expected) => *expected == driver.screen_file(),
             Self::Rows(expected) => *expected == rows(&driver.screen_text().to_string()),
         }
     }
 
     /// For each pixel, whether it is wrong. Bytes and text are wrong a cell at a time.
     fn differences(&self, driver: &Driver) -> Vec<bool> {
-        let (screen, text) = (driver.screen_bytes(), rows(&driver.screen_text().to_string()));
+        let (screen, text) = (driver.screen_file(), rows(&driver.screen_text().to_string()));
         let phases = [false, true].map(|flash| picture(driver, flash));
+        let density = phases[0].density();
+        // A pixel is wrong if either half of it is.
+        let halves = |picture: &Picture, at: usize| {
+            [0, 1].map(|half| picture.pixels[(2 * at + half) * picture.density() / 2])
+        };
         let character = |rows: &[Vec<char>], y: usize, x: usize| {
             rows.get(y).and_then(|row| row.get(x)).map_or(' ', |&it| it)
         };
@@ -69,11 +76,21 @@ impl Expected {
             );
             match self {
                 Self::Picture(expected) => {
-                    phases.iter().all(|phase| phase.pixels[at] != expected.pixels[at])
+                    phases.iter().all(|phase| halves(phase, at) != halves(expected, at))
                 }
                 _ if x >= 256 || y >= 192 => false,
                 Self::Rows(expected) => {
-                    character(expected, y / 8, x / 8) != character(&text, y / 8, x / 8)
+                    let column = x * density / 8;
+                    character(expected, y / 8, column) != character(&text, y / 8, column)
+                }
+                Self::Bytes(expected) if expected.len() != screen.len() => true,
+                Self::Bytes(expected) if expected.len() != SCREEN_SIZE => {
+                    let offset = bitmap_offset(y, x / 8);
+                    [offset, attribute_offset(0, 0) + offset]
+                        .iter()
+                        .any(|&at| expected[at] != screen[at])
+                        || expected.get(2 * attribute_offset(0, 0))
+                            != screen.get(2 * attribute_offset(0, 0))
                 }
                 Self::Bytes(expected) => {
                     let mut offsets = (0..8)
@@ -120,7 +137,7 @@ pub struct Mismatch {
 impl Mismatch {
     pub fn of(file: &ScreenFile, expected: Option<&Expected>, driver: &Driver) -> Self {
         let wrong = expected.map(|expected| expected.differences(driver));
-        let actual = picture(driver, false);
+        let actual = picture(driver, false).at_density(1);
         let rgb = actual.pixels.iter().enumerate().flat_map(|(at, &colour)| {
             let [red, green, blue] = PALETTE[usize::from(colour)];
             let light = red / 4 + green / 2 + blue / 8;

@@ -38,6 +38,7 @@ pub struct Settings {
     pub seed: Option<u32>,
     pub model: Option<Model>,
     pub rom_fix: Option<RomFix>,
+    pub is_usr0: bool,
     pub mouse: bool,
     pub joystick: Option<Joystick>,
     pub timeout_milliseconds: Option<u64>,
@@ -48,8 +49,8 @@ pub struct Settings {
 
 impl Settings {
     pub fn setup(&self) -> Setup {
-        let Self { seed, model, rom_fix, mouse, joystick, .. } = *self;
-        Setup { seed, model, rom_fix, mouse, joystick, ..Setup::default() }
+        let Self { seed, model, is_usr0, rom_fix, mouse, joystick, .. } = *self;
+        Setup { seed, model, is_usr0, rom_fix, mouse, joystick, ..Setup::default() }
     }
 }
 

@@ -16,6 +16,7 @@ impl<B: Bus> Executor<'_, B> {
         let target = Operand::named(target, if source == 6 { Pair::Hl } else { hl });
         // On x86-64, Rust 1.95 (LLVM 22) loses a pair's high byte when it loads the low byte through
         // that same pair, as in LD L,(HL). Hiding where the byte came from keeps it off that path.
+        // `compiler_fault.rs`, beside this file, shows the fault with none of our code.
         self.set(target, if matches!(target, Operand::Low(_)) { black_box(value) } else { value });
     }
 

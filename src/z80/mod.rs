@@ -24,4 +24,4 @@ pub use bus::{Access, Bus, Spy};
 pub use cpu::{Cpu, InterruptMode, Previous};
 pub use cross_check::{CrossCheck, Instruction};
 pub use executor::Executor;
-pub use flags::SUBTRACT;
+pub use flags::{SUBTRACT, ZERO};

@@ -53,7 +53,7 @@ impl Folder {
         names
     }
 
-    /// With no display, and a home of its own.
+    /// With no display, no ROMs, and a home of its own.
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command
@@ -61,6 +61,8 @@ impl Folder {
             .env_remove("DISPLAY")
             .env_remove("WAYLAND_DISPLAY")
             .env_remove("DBUS_SESSION_BUS_ADDRESS")
+            .env_remove("TYPEIN_ROMS")
+            .env("XDG_DATA_DIRS", self.path("shared"))
             .env("XDG_CONFIG_HOME", self.path("config"))
             .env("XDG_DATA_HOME", self.path("data"));
         command

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::basic::foreign_keywords;
 use crate::basic::judge::{Judge, Reason, Refusal};
 use crate::basic::keyword::{self, DIM, FOR, GO_TO, IF, LET, NEXT, REM, THEN};
 use crate::basic::scanner::{Item, items, statements};
@@ -9,7 +10,7 @@ use crate::basic::source_map::SourceLine;
 use crate::basic::text::intended_digit;
 use crate::basic::tokenizer::nearest_keyword;
 use crate::basic::{Diagnostic, Source};
-use crate::diagnostic::Edit;
+use crate::diagnostic::{Edit, Remedy, Setting};
 use crate::machine::Model;
 
 /// A word longer than this is not a misspelt keyword.
@@ -24,19 +25,35 @@ pub fn explain_refusal(
 ) -> Diagnostic {
     let at = typed.origins[refusal.at.min(typed.text.len())];
     let error = Diagnostic::error("syntax", format!("the ROM refuses line {} here", typed.number));
-    let mut edit = None;
+    let (mut edit, mut remedy) = (None, None);
     let help = match refusal.reason {
         Reason::NoRoom => "the line is too long, or too deeply nested, to fit in memory".into(),
         Reason::NumberTooBig => {
             "the number is too big: the largest is about 1.7E38, or 16 digits after BIN".into()
         }
         Reason::Nonsense => {
-            let (help, repair) = RefusedLine::new(&typed.text, refusal.at, judge).cause();
+            let mut line = RefusedLine::new(&typed.text, refusal.at, judge);
+            let foreign =
+                foreign_keywords::spelt_in(&line.code[line.statement.clone()], line.judge.model());
+            remedy = foreign.map(|(_, model)| Remedy {
+                setting: Setting::Machine(model),
+                effect: "accepts it",
+            });
+            let (help, repair) = match foreign {
+                Some((spelling, model)) => (
+                    format!(
+                        "{spelling} is the {model}'s, which a `# machine: {}` line asks for",
+                        model.option_name()
+                    ),
+                    None,
+                ),
+                None => line.cause(),
+            };
             edit = repair.map(|(bytes, replacement)| edit_for(typed, bytes, &replacement, source));
             help
         }
     };
-    error
+    Diagnostic { remedy, ..error }
         .at(at..source.text.ceil_char_boundary(at + usize::from(refusal.at < typed.text.len())))
         .with_help(help)
         .with_edit(edit)
@@ -150,11 +167,6 @@ impl<'a> RefusedLine<'a> {
             self.code[word.end..self.statement.end].trim_ascii_start().starts_with(b"=");
         Some(if first.is_ascii_digit() && start > 0 && self.is_mended_by(start..start, &[GO_TO]) {
             "a line number needs GO TO before it".into()
-        } else if ["PLAY", "SPECTRUM"].contains(&&name[..])
-            && !is_assignment
-            && self.judge.model() == Model::Spectrum48
-        {
-            format!("{name} is the 128K's: use --machine 128, or a `# machine: 128` line")
         } else if self.is_mended_by(start..start, &[LET])
             || is_assignment
             || keyword::is_keyword(first, Model::default())

@@ -58,7 +58,8 @@ pub fn lint(
 
     let mut warnings = val_strings::spelt_keywords(&all, &defined, surroundings.model, source);
     warnings.extend(graphics::udgs_that_are_keywords(&all, surroundings.model, source));
-    if surroundings.rom_fix != Some(RomFix::Screen) {
+    let has_screen_bug = surroundings.model.rom().basic.screen_bug.is_some();
+    if has_screen_bug && surroundings.rom_fix != Some(RomFix::Screen) {
         warnings.extend(all.iter().filter_map(|(line, it)| screen_bug::spoilt(line, it, source)));
     }
     warnings.extend(statements::out_of_range(&all, source));

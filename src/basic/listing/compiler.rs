@@ -46,6 +46,10 @@ impl<'a> Compiler<'a> {
         }
     }
 
+    pub fn model(&self) -> Model {
+        self.judge.model()
+    }
+
     fn cells(&self, draft: &Draft) -> Vec<Cell> {
         let (characters, places) = draft.characters(self.source);
         cells(&characters, &places, self.dialect, &self.labels)

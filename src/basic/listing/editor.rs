@@ -37,7 +37,7 @@ impl<'a> Editor<'a> {
             if self.size > HOPELESS_SIZE || self.compiler.is_exhausted() {
                 self.mapped.is_cut_short = true;
                 self.mapped.diagnostics.push(if self.size > console::ROOM {
-                    too_big(&format!("more than {}", self.size))
+                    too_big(&format!("more than {}", self.size), self.compiler.model())
                 } else {
                     Diagnostic::error(
                         "too-big",

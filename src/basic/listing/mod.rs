@@ -3,6 +3,7 @@
 
 mod compiler;
 mod editor;
+mod machine;
 mod notes;
 mod reader;
 mod running;
@@ -48,10 +49,18 @@ pub struct Listing {
     pub diagnostics: Vec<Diagnostic>,
     /// What was skipped or joined.
     pub notice: Option<String>,
+    /// Why it was read for a machine that nothing named.
+    pub machine_note: Option<Diagnostic>,
 }
 
 impl Listing {
     pub fn read(source: Source, options: ReadOptions) -> Self {
+        let listing = Self::read_as_named(source, options);
+        let is_named = options.model.or(listing.directives.model).is_some();
+        if is_named { listing } else { listing.on_best_machine(options) }
+    }
+
+    fn read_as_named(source: Source, options: ReadOptions) -> Self {
         let mut mapped = MappedProgram::default();
         let mut directives = Directives::read(&source, &mut mapped.diagnostics);
         let dialect =
@@ -63,6 +72,8 @@ impl Listing {
         let mut notice = None;
         if let Some(error) = later_dialect(&source) {
             mapped = refused(error);
+        } else if !model.has_rom() {
+            mapped = refused(console::missing_rom(model));
         } else if dialect == Dialect::Typein {
             typein_dialect::read(&source, model, &mut mapped);
         } else {
@@ -85,8 +96,8 @@ impl Listing {
             mapped.program.autostart = line;
         }
         let size = mapped.program.size();
-        if size > console::ROOM && !mapped.diagnostics.iter().any(Diagnostic::is_error) {
-            mapped.diagnostics.push(too_big(&size.to_string()));
+        if size > console::room(model) && !mapped.diagnostics.iter().any(Diagnostic::is_error) {
+            mapped.diagnostics.push(too_big(&size.to_string(), model));
         }
         let rom_fix = options.rom_fix.or(directives.rom_fix);
         let surroundings = Surroundings { model, rom_fix, may_be_merged: false };
@@ -157,6 +168,7 @@ impl Listing {
             may_be_merged: surroundings.may_be_merged,
             is_stored: false,
             notice: None,
+            machine_note: None,
         }
     }
 
@@ -210,7 +222,11 @@ impl Listing {
         let first = FIRST_ONLY
             .iter()
             .filter_map(|&code| self.diagnostics.iter().find(|it| it.code == code));
-        self.layout_note().into_iter().chain(each.chain(first).cloned()).collect()
+        self.layout_note()
+            .into_iter()
+            .chain(self.machine_note.clone())
+            .chain(each.chain(first).cloned())
+            .collect()
     }
 
     /// What was skipped or joined.
@@ -228,7 +244,8 @@ fn placed(mut findings: Vec<Diagnostic>, source: &Source) -> Vec<Diagnostic> {
 
 /// Names a listing in another BASIC, in place of an error for each of its lines.
 fn other_basic(mapped: &MappedProgram, source: &Source) -> Option<Diagnostic> {
-    let errors = mapped.diagnostics.iter().filter(|it| it.is_error());
+    // A line that another model would accept is no sign of another BASIC.
+    let errors = mapped.diagnostics.iter().filter(|it| it.is_error() && it.remedy.is_none());
     let mut faulty: Vec<_> =
         errors.filter_map(|it| Some(source.line_of(it.span.as_ref()?.start))).collect();
     if mapped.lines.is_empty() {
@@ -237,7 +254,7 @@ fn other_basic(mapped: &MappedProgram, source: &Source) -> Option<Diagnostic> {
     faulty.sort_unstable();
     let (name, span) = foreign_basic(source, &faulty)?;
     let error = Diagnostic::error("other-basic", format!("this looks like {name}"));
-    Some(error.at(span).with_help("typein runs the BASIC of the 48K and 128K ZX Spectrum"))
+    Some(error.at(span).with_help("typein runs the BASIC of the ZX Spectrum and the TS 2068"))
 }
 
 /// Refuses a text with a line such as `# dialect: typein 2`, which must not be guessed at.

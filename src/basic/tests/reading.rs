@@ -206,7 +206,9 @@ fn encodings() {
 fn play_is_a_keyword_only_on_the_128k() {
     assert_eq!(listing("# machine: 128\n10 play \"a\",\"b\"").program.model(), Model::Spectrum128);
     assert!(listing("# machine: 128\n10 PLAY 1").has_errors());
-    assert!(listing("10 PLAY \"a\"").errors().contains("--machine 128"));
+    assert!(listing("# machine: 48\n10 PLAY \"a\"").errors().contains("`# machine: 128`"));
+    assert_eq!(listing("10 PLAY \"a\"").directives.model, Some(Model::Spectrum128));
+    assert_eq!(listing("10 LET play=1: LET sound=play: PRINT sound").directives.model, None);
 }
 
 #[test]

@@ -202,7 +202,8 @@ impl Directives {
     /// The lines that would ask for the same machine and hints again.
     pub(in crate::basic) fn lines(&self) -> Vec<String> {
         let mut lines = Vec::new();
-        lines.extend((self.model == Some(Model::Spectrum128)).then(|| "# machine: 128".into()));
+        let model = self.model.filter(|&model| model != Model::default());
+        lines.extend(model.map(|model| format!("# machine: {}", model.option_name())));
         lines.extend((self.rom_fix == Some(RomFix::Screen)).then(|| "# rom-fix: screen".into()));
         lines.extend(self.mouse.then(|| "# mouse: on".into()));
         lines.extend(self.joystick.map(|it| format!("# joystick: {it:?}").to_lowercase()));

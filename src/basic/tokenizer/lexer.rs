@@ -87,6 +87,7 @@ impl<'a> Lexer<'a> {
         while let Some(&byte) = self.text.get(self.at) {
             match byte {
                 0 => self.escaped(),
+                _ if keyword::is_keyword(byte, self.vocabulary.model) => self.keyword(byte, 1),
                 b' ' => self.copy(1),
                 b'"' => self.string(),
                 b'0'..=b'9' | b'.' => self.number(),
@@ -272,7 +273,7 @@ impl<'a> Lexer<'a> {
             self.command = token;
         }
         self.wanted = match token {
-            THEN => Wanted::Command,
+            THEN | keyword::ON_ERR => Wanted::Command,
             LET | FOR | NEXT | DIM | FN | DEF_FN => Wanted::Variable,
             _ if keyword::is_value(token) => Wanted::Operator,
             _ => Wanted::Operand,

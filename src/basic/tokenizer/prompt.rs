@@ -1,4 +1,4 @@
-//! Lets keywords be typed letter by letter at the 48K's prompt.
+//! Lets keywords be typed letter by letter in an editor that takes a keyword to a key.
 
 use super::{Reading, Vocabulary, learn_from, tokenize};
 use crate::basic::judge::Judge;
@@ -14,7 +14,8 @@ pub fn respell_edit_line(machine: &mut Machine) -> bool {
         line.iter().take_while(|byte| byte.is_ascii_digit() || **byte == b' ').count();
     let (number, typed) = line.split_at(number_length);
 
-    let mut vocabulary = Vocabulary::new(Model::Spectrum48);
+    let model = machine.model().in_48_basic();
+    let mut vocabulary = Vocabulary::new(model);
     for name in Variables::in_memory(machine).names() {
         vocabulary.learn_name(name.trim_end_matches(['$', '(']).as_bytes());
     }
@@ -23,15 +24,14 @@ pub fn respell_edit_line(machine: &mut Machine) -> bool {
     }
     learn_from(&cells(typed), &mut vocabulary);
 
-    let (reading, verdict) =
-        tokenize(&cells(typed), &vocabulary, &mut Judge::new(Model::Spectrum48));
+    let (reading, verdict) = tokenize(&cells(typed), &vocabulary, &mut Judge::new(model));
     console::set_edit_line(machine, &[number.trim_ascii(), &reading.bytes].concat());
     verdict.is_ok()
 }
 
 /// Tokenizes a command that typein itself gives, such as `RUN 10`, without asking the ROM.
 pub fn tokenize_command(command: &str) -> Vec<u8> {
-    Reading::of(&cells(command.as_bytes()), &Vocabulary::new(Model::Spectrum48), &[]).bytes
+    Reading::of(&cells(command.as_bytes()), &Vocabulary::new(Model::default()), &[]).bytes
 }
 
 fn cells(bytes: &[u8]) -> Vec<Cell> {

@@ -105,14 +105,21 @@ impl Vocabulary {
         let is_code_like =
             in_capitals || has_code || !is_capitalised && !self.writes_capitals() && word_count < 3;
         let is_misspelt = || {
-            word.len() > 2
-                && nearest_keyword(word, Model::Spectrum128, keyword::is_command, 1).is_some()
+            word.len() > 2 && nearest_keyword(word, self.model, keyword::is_command, 1).is_some()
+        };
+        let is_another_models = || {
+            keyword::lacked_by(self.model).any(|(token, _, model)| {
+                let mut keywords = keywords_at(text, model).into_iter();
+                keyword::is_command(token) && keywords.any(|it| it.0 == token && is_whole(it.1))
+            })
         };
         match command {
             Some((REM, _)) => Opening::Remark,
             _ if is_sentence => Opening::Prose,
             Some(_) => Opening::Command,
-            None if looks_like_assignment(text) || is_code_like && is_misspelt() => {
+            None if looks_like_assignment(text)
+                || is_code_like && (is_misspelt() || is_another_models()) =>
+            {
                 Opening::NearMiss
             }
             None if !is_capitalised && keywords.iter().any(|&(_, length)| is_whole(length)) => {

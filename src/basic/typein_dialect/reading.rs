@@ -20,7 +20,7 @@ pub fn read(source: &Source, model: Model, mapped: &mut MappedProgram) {
         let text = &source.text[span.clone()];
         if program.size() > HOPELESS_SIZE || judge.is_exhausted() {
             *is_cut_short = true;
-            return diagnostics.push(too_big(&format!("more than {}", program.size())));
+            return diagnostics.push(too_big(&format!("more than {}", program.size()), model));
         }
         let outcome = match directive(text) {
             Some(("name", _)) if source.is_included(span.start) => Ok(()),
@@ -97,7 +97,7 @@ pub fn line(
     let mut line =
         SourceLine { number, start: span.start, text: typed.bytes, origins: typed.origins };
     if line.text.len() > console::ROOM {
-        return Err(too_big(&format!("more than {}", line.text.len())));
+        return Err(too_big(&format!("more than {}", line.text.len()), judge.model()));
     }
     if is_raw {
         return Ok(line);
@@ -210,8 +210,7 @@ impl Typed {
                 Vec::new()
             }
         } else {
-            let named =
-                || keyword::all(Model::Spectrum128).find(|it| it.1 == inside).map(|it| it.0);
+            let named = || (0..=u8::MAX).find(|&token| keyword::spelling(token) == Some(inside));
             vec![inside.parse().ok().or_else(named)?]
         };
         Some((bytes, inside.len() + 3))

@@ -16,11 +16,8 @@ use crate::machine::Model;
 
 /// `directives` are those to carry over from the listing that it came from, if any.
 pub fn write_listing(program: &Program, directives: &Directives) -> String {
-    let model = if program.model() == Model::Spectrum128 {
-        Model::Spectrum128
-    } else {
-        directives.model.unwrap_or_default()
-    };
+    let named = directives.model.unwrap_or_default();
+    let model = program.foreign_keywords(named).next().map_or(named, |found| found.model);
     let mut lines = vec!["# dialect: typein".to_owned()];
     if let Some(name) = &program.name {
         let mut writer =

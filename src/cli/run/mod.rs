@@ -71,6 +71,7 @@ fn setup(args: &RunArgs) -> Result<Setup> {
         rom,
         tape: tape.map(|(tape, _)| tape),
         seed: args.seed,
+        is_usr0: hardware.usr0,
         issue2: hardware.issue2,
         joystick: hardware.joystick.and_then(JoystickKind::interface),
         mouse: hardware.mouse,
@@ -187,12 +188,13 @@ fn run_headless(driver: &mut Driver, probes: &mut Probes, session: &mut Session)
         recorded.is_err() || session.has_ended(driver)
     });
     recorded?;
+    terminal::report(&driver.take_suspicion());
     session.end = session.end.or((outcome == Outcome::Breakpoint).then_some(End::Breakpoint));
     // A fault in the very last frame still counts.
     let last_fault = driver.take_fault().filter(|_| session.end == Some(End::FramesReached));
     let origin = driver.origin();
     let (kind, error) = match last_fault.map_or(outcome, Outcome::Fault) {
-        Outcome::Fault(fault) => (ErrorKind::Program, driver.explain(&fault)),
+        Outcome::Fault(fault) => (fault.kind(), driver.explain(&fault)),
         Outcome::OutOfTape if origin.damage.is_some() => (ErrorKind::Input, origin.out_of_tape()),
         Outcome::OutOfTape => (ErrorKind::Timeout, driver.locate(origin.out_of_tape())),
         Outcome::Timeout => {

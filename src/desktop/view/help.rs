@@ -133,7 +133,7 @@ fn key(painter: &mut Painter, cell: Rect, legend: u8, shifts: Keys, is_small: bo
 
 /// The two longest keywords are cut short, as on the real keys.
 fn spelling(code: u8) -> String {
-    match keyword::spelling(code) {
+    match keyword::spelling(code).filter(|_| code >= keyword::RND) {
         Some(long) if long.len() > 7 => long[..4].into(),
         Some(spelling) => spelling.into(),
         None => charset::display(&[code]),

@@ -1,6 +1,7 @@
 //! Snapshots.
 
 mod joystick;
+mod models;
 mod sna;
 mod szx;
 mod szx_extras;
@@ -12,7 +13,7 @@ use std::path::Path;
 
 use super::bytes::Result;
 use super::extension;
-use crate::machine::{Machine, PAGE_SIZE};
+use crate::machine::{Machine, Model, PAGE_SIZE};
 use crate::z80::InterruptMode;
 
 pub struct Snapshot {
@@ -20,6 +21,8 @@ pub struct Snapshot {
     pub machine: Machine,
     /// What the driver was in the middle of. Only our own `.szx` files have it.
     pub progress: Vec<u8>,
+    /// The machine that it is of, if typein lacks that. `machine` is then the nearest model.
+    pub lacked: Option<&'static str>,
 }
 
 /// How to keep a whole machine.
@@ -70,12 +73,12 @@ impl SnapshotFormat {
     }
 
     pub(crate) fn read(self, file: &[u8]) -> Result<Snapshot> {
-        let (machine, progress) = match self {
+        let ((machine, lacked), progress) = match self {
             Self::Z80 => (z80::read(file)?, Vec::new()),
-            Self::Sna => (sna::read(file)?, Vec::new()),
+            Self::Sna => ((sna::read(file)?, None), Vec::new()),
             Self::Szx => szx::read(file)?,
         };
-        Ok(Snapshot { format: self, machine, progress })
+        Ok(Snapshot { format: self, machine, progress, lacked })
     }
 
     pub(crate) fn write(self, machine: &Machine, progress: &[u8]) -> Result<Vec<u8>> {
@@ -85,14 +88,18 @@ impl SnapshotFormat {
             Self::Szx => Ok(szx::write(machine, progress)),
         }
     }
+
+    /// Whether a snapshot of `model` opens as one.
+    pub(crate) fn can_name(self, model: Model) -> bool {
+        self != Self::Sna || sna::MODELS.contains(&model)
+    }
 }
+
+/// A machine, and the name of the true one if typein lacks that.
+type Nearest = (Machine, Option<&'static str>);
 
 fn interrupt_mode(number: u8) -> Result<InterruptMode> {
     InterruptMode::from_number(number).ok_or_else(|| format!("there is no interrupt mode {number}"))
-}
-
-fn lacking(machine: &str) -> String {
-    format!("it is a snapshot of a machine that typein lacks: {machine}")
 }
 
 fn fill_bank(machine: &mut Machine, bank: u8, bytes: &[u8]) -> Result<()> {
@@ -103,13 +110,30 @@ fn fill_bank(machine: &mut Machine, bank: u8, bytes: &[u8]) -> Result<()> {
     Ok(())
 }
 
-/// A 16K runs as a 48K whose upper RAM holds what the empty bus would give.
-fn require_banks(machine: &mut Machine, filled: &[u8], is_16k: bool) -> Result<()> {
-    for &bank in machine.model().banks().iter().filter(|bank| !filled.contains(bank)) {
-        if !is_16k || bank == 5 {
-            return Err(format!("it is cut short: RAM bank {bank} is missing"));
-        }
-        machine.memory.bank_mut(bank).fill(0xFF);
+/// A machine that typein lacks may have less RAM than its nearest model.
+fn require_banks(machine: &Machine, filled: &[u8], lacked: Option<&str>) -> Result<()> {
+    let banks = if lacked.is_some() { Model::default().banks() } else { machine.model().banks() };
+    match banks.iter().find(|bank| !filled.contains(bank)) {
+        Some(bank) => Err(format!("it is cut short: RAM bank {bank} is missing")),
+        None => Ok(()),
     }
-    Ok(())
+}
+
+/// A 16K is read as a 48K whose upper RAM is all FF, since some emulators save that RAM too. If a
+/// program has been using it, the 48K stays.
+fn shrink_to(model: Model, mut machine: Machine, filled: &mut Vec<u8>) -> Machine {
+    for &bank in machine.model().banks().iter().filter(|bank| !model.banks().contains(bank)) {
+        let bytes = machine.memory.bank_mut(bank);
+        if bytes.iter().all(|&byte| byte == 0) {
+            bytes.fill(0xFF);
+        }
+        filled.push(bank);
+    }
+    let has_own_rom = machine.memory.rom().is_stock() && machine.model() != model;
+    has_own_rom.then(|| machine.moved_to(model)).flatten().unwrap_or(machine)
+}
+
+/// The model to read a snapshot into, before [`shrink_to`].
+fn roomy(model: Model) -> Model {
+    if model.banks().len() < Model::default().banks().len() { Model::default() } else { model }
 }

@@ -7,6 +7,9 @@ use crate::machine::{Latches, Machine, Model, PAGE_SIZE};
 /// A 48K; a 128K; and a 128K with bank 2 or 5 on top, which is then stored twice.
 pub const SIZES: [usize; 3] = [49_179, 131_103, 147_487];
 
+/// The format tells only these two apart.
+pub const MODELS: [Model; 2] = [Model::Spectrum48, Model::Spectrum128];
+
 pub fn read(file: &[u8]) -> Result<Machine> {
     if !SIZES.contains(&file.len()) {
         return Err(format!(
@@ -14,8 +17,7 @@ pub fn read(file: &[u8]) -> Result<Machine> {
             file.len()
         ));
     }
-    let mut machine =
-        Machine::new(if file.len() == SIZES[0] { Model::Spectrum48 } else { Model::Spectrum128 });
+    let mut machine = Machine::new(MODELS[usize::from(file.len() != SIZES[0])]);
     let (mut bytes, cpu) = (Bytes::new(file), &mut machine.cpu);
     cpu.i = bytes.u8()?;
     [cpu.alt_hl, cpu.alt_de, cpu.alt_bc, cpu.alt_af, cpu.hl, cpu.de, cpu.bc, cpu.iy, cpu.ix] =
@@ -33,7 +35,7 @@ pub fn read(file: &[u8]) -> Result<Machine> {
     if machine.model().has_banks() {
         machine.cpu.pc = bytes.u16()?;
         let [paging, _trdos] = bytes.array()?;
-        machine.memory.set_latches(Latches { banks: paging });
+        machine.memory.set_latches(Latches { banks: paging, ..Latches::default() });
         for bank in unmapped_banks(&machine) {
             fill_bank(&mut machine, bank, bytes.take(PAGE_SIZE)?)?;
         }
@@ -49,13 +51,20 @@ pub fn read(file: &[u8]) -> Result<Machine> {
 }
 
 pub fn write(machine: &Machine) -> Result<Vec<u8>> {
+    let latches = machine.memory.latches();
+    if latches.dock != 0 || machine.memory.paged_rom().is_none() {
+        return Err("an SNA cannot say how memory is paged just now; use .szx".into());
+    }
     let mut machine = machine.clone();
     // Nor has it a halted state, so the HALT is run again.
     let pc = machine.cpu.pc.wrapping_sub(machine.cpu.halted.into());
     if !machine.model().has_banks() {
         machine.cpu.sp = machine.cpu.sp.wrapping_sub(2);
-        if !(0x4000..0xFFFF).contains(&machine.cpu.sp) {
-            return Err("an SNA keeps PC on the stack, which is in ROM just now; use .szx".into());
+        let ram = 0x4000..0x3FFF + 0x4000 * machine.model().banks().len();
+        if !ram.contains(&machine.cpu.sp.into()) {
+            return Err(
+                "an SNA keeps PC on the stack, which is not in RAM just now; use .szx".into()
+            );
         }
         machine.poke_word(machine.cpu.sp, pc);
     }
@@ -69,7 +78,7 @@ pub fn write(machine: &Machine) -> Result<Vec<u8>> {
     file.extend([cpu.mode as u8, machine.devices.border()]);
     file.extend(mapped_banks(&machine).into_iter().flat_map(|bank| machine.memory.bank(bank)));
     if machine.model().has_banks() {
-        file.extend(words(&[pc, machine.memory.latches().banks.into()]));
+        file.extend(words(&[pc, latches.banks.into()]));
         file.extend(unmapped_banks(&machine).flat_map(|bank| machine.memory.bank(bank)));
     }
     Ok(file)

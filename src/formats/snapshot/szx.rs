@@ -1,33 +1,29 @@
 //! SZX (ZX-State) 1.5: tagged blocks. It is the one format that holds all of a machine.
 
-use super::{fill_bank, interrupt_mode, joystick, lacking, require_banks, szx_extras};
+use super::{
+    Nearest, fill_bank, interrupt_mode, joystick, models, require_banks, roomy, shrink_to,
+    szx_extras,
+};
 use crate::formats::MOST_BYTES;
 use crate::formats::bytes::{Bytes, Result, deflate, inflate, words};
 use crate::formats::tape::{TapeFile, TapeFormat};
-use crate::machine::{Joystick, Latches, Machine, Model, Mouse, PAGE_SIZE, RomKind};
+use crate::machine::{
+    AddedAy, CartridgeBank, CartridgeChunk, Joystick, LARGEST_ROM_FILE, Latches, Machine, Mouse,
+    PAGE_SIZE, SLOT_SIZE, supply_rom,
+};
 use crate::z80::Previous;
 
 pub const MAGIC: &[u8] = b"ZXST";
 
-const MACHINES: [&str; 17] = [
-    "16K",
-    "48K",
-    "128K",
-    "+2",
-    "the Spectrum +2A",
-    "the Spectrum +3",
-    "the Spectrum +3e",
-    "the Pentagon",
-    "the Timex TC2048",
-    "the Timex TC2068",
-    "the Scorpion",
-    "the Spectrum SE",
-    "the Timex TS2068",
-    "the Pentagon 512",
-    "the Pentagon 1024",
-    "the NTSC 48K",
-    "the Spectrum 128Ke",
-];
+/// In the AY block.
+const FULLER_BOX: u8 = 1;
+const MELODIK: u8 = 2;
+/// In a page's flags.
+const COMPRESSED: u16 = 1;
+const CARTRIDGE_RAM: u16 = 2;
+const IN_DOCK: u16 = 4;
+/// In the B128 block.
+const TR_DOS_IS_PAGED: u32 = 4;
 /// In the JOY block: the Kempston's port answers, whichever joysticks the players have.
 const KEMPSTON_PORT: u8 = 1;
 const KEMPSTON_MOUSE: u8 = 2;
@@ -39,21 +35,16 @@ const HALT: u8 = 0x76;
 const MOST_BLOCKS: usize = 256;
 
 /// The machine, and the driver's progress.
-pub fn read(file: &[u8]) -> Result<(Machine, Vec<u8>)> {
+pub fn read(file: &[u8]) -> Result<(Nearest, Vec<u8>)> {
     let mut bytes = Bytes::new(file);
     let [.., major, minor, id, _] = bytes.array::<8>()?;
-    let mut machine = Machine::new(match id {
-        _ if major > 1 => {
-            return Err(format!("it is SZX {major}.{minor}, and typein reads version 1"));
-        }
-        0 | 1 => Model::Spectrum48,
-        2 | 3 => Model::Spectrum128,
-        _ => {
-            return Err(lacking(
-                MACHINES.get(usize::from(id)).unwrap_or(&"one that it does not know"),
-            ));
-        }
-    });
+    if major > 1 {
+        return Err(format!("it is SZX {major}.{minor}, and typein reads version 1"));
+    }
+    let (model, mut lacked) = *models::SZX
+        .get(usize::from(id))
+        .ok_or_else(|| format!("at offset 6: machine {id} is unknown"))?;
+    let mut machine = Machine::new(roomy(model));
     let (mut filled, mut tags, mut creator) = (Vec::new(), Vec::new(), &[][..]);
     while !bytes.is_empty() {
         let offset = bytes.offset;
@@ -63,6 +54,11 @@ pub fn read(file: &[u8]) -> Result<(Machine, Vec<u8>)> {
                 Err(format!("a snapshot may have {MOST_BLOCKS} blocks"))
             }
             b"RAMP" => read_page(&mut block, &mut machine).map(|bank| filled.push(bank)),
+            b"DOCK" => read_cartridge_chunk(&mut block, &mut machine),
+            b"B128" => block.u32().map(|flags| {
+                lacked = lacked
+                    .or((flags & TR_DOS_IS_PAGED != 0).then_some("machine that is running TR-DOS"));
+            }),
             b"CRTR" => {
                 creator = block.rest();
                 Ok(())
@@ -78,13 +74,14 @@ pub fn read(file: &[u8]) -> Result<(Machine, Vec<u8>)> {
     if !tags.contains(b"Z80R") {
         return Err("it is cut short: the registers (block Z80R) are missing".into());
     }
-    require_banks(&mut machine, &filled, id == 0)?;
+    let mut machine = shrink_to(model, machine, &mut filled);
+    require_banks(&machine, &filled, lacked)?;
     // Most emulators leave PC on the HALT, and we write it so.
     if machine.cpu.halted && machine.peek(machine.cpu.pc) == HALT {
         machine.cpu.pc = machine.cpu.pc.wrapping_add(1);
     }
     let progress = szx_extras::read(creator, &mut machine);
-    Ok((machine, progress.map_err(|cause| format!("block CRTR: {cause}"))?.into()))
+    Ok(((machine, lacked), progress.map_err(|cause| format!("block CRTR: {cause}"))?.into()))
 }
 
 fn read_block(tag: &[u8; 4], block: &mut Bytes, machine: &mut Machine) -> Result<()> {
@@ -92,12 +89,21 @@ fn read_block(tag: &[u8; 4], block: &mut Bytes, machine: &mut Machine) -> Result
     match tag {
         b"Z80R" => read_registers(block, machine)?,
         b"SPCR" => {
-            let [border, paging, _, ula] = block.array()?;
+            let [border, banks, plus3, ula] = block.array()?;
             devices.ula = ula & !7 | border & 7;
-            machine.memory.set_latches(Latches { banks: paging });
+            machine.memory.set_latches(Latches { banks, plus3, ..machine.memory.latches() });
+        }
+        b"SCLD" => {
+            let [dock, timex] = block.array()?;
+            machine.memory.set_latches(Latches { dock, timex, ..machine.memory.latches() });
         }
         b"AY\0\0" => {
-            (devices.ay.selected, devices.ay.registers) = (block.array::<2>()?[1], block.array()?)
+            let [flags, selected] = block.array()?;
+            (devices.ay.selected, devices.ay.registers) = (selected, block.array()?);
+            if flags & (FULLER_BOX | MELODIK) != 0 && devices.ay_wiring().is_none() {
+                devices.added_ay =
+                    Some(if flags & MELODIK != 0 { AddedAy::Melodik } else { AddedAy::FullerBox });
+            }
         }
         b"KEYB" => {
             devices.issue2 = block.u32()? & 1 != 0;
@@ -113,7 +119,9 @@ fn read_block(tag: &[u8; 4], block: &mut Bytes, machine: &mut Machine) -> Result
         b"AMXM" => devices.mouse = (block.u8()? == KEMPSTON_MOUSE).then(Mouse::default),
         b"ROM\0" => {
             let (flags, _size) = (block.u16()?, block.u32()?);
-            machine.set_rom(&unpacked(block.rest(), flags & 1 != 0, 2 * PAGE_SIZE)?)?;
+            let image = unpacked(block.rest(), flags & COMPRESSED != 0, LARGEST_ROM_FILE)?;
+            supply_rom(&image);
+            machine.set_rom(&image)?;
         }
         b"TAPE" => {
             let ([step, flags], _sizes_and_extension) = (block.words()?, block.take(24)?);
@@ -155,25 +163,33 @@ fn read_registers(block: &mut Bytes, machine: &mut Machine) -> Result<()> {
 fn read_page(block: &mut Bytes, machine: &mut Machine) -> Result<u8> {
     let (flags, bank) = (block.u16()?, block.u8()?);
     if machine.model().banks().contains(&bank) {
-        fill_bank(machine, bank, &unpacked(block.rest(), flags & 1 != 0, PAGE_SIZE)?)?;
+        fill_bank(machine, bank, &unpacked(block.rest(), flags & COMPRESSED != 0, PAGE_SIZE)?)?;
     }
     Ok(bank)
+}
+
+fn read_cartridge_chunk(block: &mut Bytes, machine: &mut Machine) -> Result<()> {
+    let (flags, slot) = (block.u16()?, usize::from(block.u8()?));
+    let bytes = unpacked(block.rest(), flags & COMPRESSED != 0, SLOT_SIZE)?.into_boxed_slice();
+    let bytes = bytes
+        .try_into()
+        .ok()
+        .filter(|_| slot < 8)
+        .ok_or("it is not one of a cartridge's eight 8K chunks")?;
+    let bank = if flags & IN_DOCK != 0 { CartridgeBank::Dock } else { CartridgeBank::Exrom };
+    if machine.model().record().paging.takes_cartridges {
+        machine.plug_in(&CartridgeChunk { bank, slot, is_ram: flags & CARTRIDGE_RAM != 0, bytes });
+    }
+    Ok(())
 }
 
 fn unpacked(stored: &[u8], is_compressed: bool, most: usize) -> Result<Vec<u8>> {
     if is_compressed { inflate(stored, most) } else { Ok(stored.to_vec()) }
 }
 
-fn machine_id(model: Model) -> u8 {
-    match model {
-        Model::Spectrum48 => 1,
-        Model::Spectrum128 => 2,
-    }
-}
-
 pub fn write(machine: &Machine, progress: &[u8]) -> Vec<u8> {
     let (devices, model) = (&machine.devices, machine.model());
-    let mut file = [MAGIC, &[1, 5, machine_id(model), 0]].concat();
+    let mut file = [MAGIC, &[1, 5, models::to_szx(model), 0]].concat();
     let size = |bytes: &[u8]| (bytes.len() as u32).to_le_bytes();
     let mut add = |tag: &[u8; 4], parts: &[&[u8]]| {
         let length: usize = parts.iter().map(|part| part.len()).sum();
@@ -182,7 +198,17 @@ pub fn write(machine: &Machine, progress: &[u8]) -> Vec<u8> {
     };
     add(b"CRTR", &[&szx_extras::write(machine, progress)]);
     add(b"Z80R", &[&registers(machine)]);
-    add(b"SPCR", &[&[devices.border(), machine.memory.latches().banks, 0, devices.ula], &[0; 4]]);
+    let latches = machine.memory.latches();
+    add(b"SPCR", &[&[devices.border(), latches.banks, latches.plus3, devices.ula], &[0; 4]]);
+    if model.has_timex_video() {
+        add(b"SCLD", &[&[latches.dock, latches.timex]]);
+    }
+    for CartridgeChunk { bank, slot, is_ram, bytes } in machine.memory.cartridge() {
+        let flags = COMPRESSED
+            | (u16::from(is_ram) * CARTRIDGE_RAM)
+            | (u16::from(bank == CartridgeBank::Dock) * IN_DOCK);
+        add(b"DOCK", &[&words(&[flags]), &[slot as u8], &deflate(&*bytes)]);
+    }
     add(b"KEYB", &[&[devices.issue2.into(), 0, 0, 0, joystick::SZX_NONE]]);
     if let Some(kind) = devices.joystick {
         let flags = if kind == Joystick::Kempston { KEMPSTON_PORT } else { 0 };
@@ -191,11 +217,16 @@ pub fn write(machine: &Machine, progress: &[u8]) -> Vec<u8> {
     if devices.mouse.is_some() {
         add(b"AMXM", &[&[KEMPSTON_MOUSE], &[0; 6]]);
     }
-    if devices.has_ay() {
-        add(b"AY\0\0", &[&[0, devices.ay.selected], &devices.ay.registers]);
+    if devices.ay_wiring().is_some() {
+        let flags = match devices.added_ay {
+            None => 0,
+            Some(AddedAy::Melodik) => MELODIK,
+            Some(AddedAy::FullerBox) => FULLER_BOX,
+        };
+        add(b"AY\0\0", &[&[flags, devices.ay.selected], &devices.ay.registers]);
     }
     let rom = machine.memory.rom();
-    if rom.kind != RomKind::Stock {
+    if !rom.is_stock() {
         add(b"ROM\0", &[&words(&[1]), &size(&rom.image), &deflate(&rom.image)]);
     }
     let tape = &devices.deck.tape().file;

@@ -75,36 +75,36 @@ fn a_z80_opens_without_its_level_data_and_says_so() {
 
 #[test]
 fn a_machine_that_we_lack_is_named() {
-    for (format, at, value, name) in [(Z80, 34, 9, "Pentagon"), (Szx, 6, 5, "+3")] {
+    for (format, at, value, name) in [(Z80, 34, 11, "Didaktik"), (Szx, 6, 10, "Scorpion")] {
         let mut file = format.write(&Machine::new(Model::Spectrum48), &[]).unwrap();
         file[at] = value;
-        assert!(format.read(&file).err().unwrap().contains(name));
+        assert_eq!(format.read(&file).unwrap().lacked, Some(name));
     }
 }
 
 proptest! {
-    #![proptest_config(seeded(60))]
+    #![proptest_config(seeded(100))]
 
     #[test]
     fn each_format_keeps_registers_and_memory(
-        is_128: bool, paging: u8, [i, r, border]: [u8; 3], words: [u16; 11], clock in 0..69_888_u32,
+        model in prop::sample::select(&Model::ALL[..]), [banks, plus3, dock, timex]: [u8; 4], [i, r, border]: [u8; 3], words: [u16; 11], clock in 0..58_688_u32,
         pattern in prop::collection::vec((prop_oneof![Just(0xED), any::<u8>()], 1..9_usize), 1..40),
     ) {
-        let mut machine = Machine::new(if is_128 { Model::Spectrum128 } else { Model::Spectrum48 });
+        let mut machine = Machine::new(model);
         let mut bytes = pattern.iter().flat_map(|&(byte, count)| vec![byte; count]).cycle();
         for &bank in machine.model().banks() {
             machine.memory.bank_mut(bank).fill_with(|| bytes.next().unwrap());
         }
-        machine.memory.set_latches(crate::machine::Latches { banks: paging });
         let (cpu, af) = (&mut machine.cpu, words[0]);
         [_, cpu.bc, cpu.de, cpu.hl, cpu.ix, cpu.iy, cpu.pc, cpu.alt_af, cpu.alt_bc, cpu.alt_de, cpu.alt_hl] = words;
-        (cpu.sp, cpu.i, cpu.iff1, cpu.iff2, cpu.mode) = (0x9002, i, true, true, InterruptMode::Im1);
+        (cpu.sp, cpu.i, cpu.iff1, cpu.iff2, cpu.mode) = (0x7002, i, true, true, InterruptMode::Im1);
         cpu.set_af(af);
         cpu.set_r(r);
         // Where an SNA will put it.
-        machine.poke_word(0x9000, machine.cpu.pc);
+        machine.poke_word(0x7000, machine.cpu.pc);
+        machine.memory.set_latches(crate::machine::Latches { banks, plus3, dock, timex });
         (machine.devices.ula, machine.clock) = (border & 7, clock);
-        for format in [Z80, Sna, Szx] {
+        for format in [Z80, Sna, Szx].into_iter().filter(|it| it.can_name(model)) {
             let read = reread(format, &machine);
             prop_assert_eq!((read.cpu, read.devices.ula), (machine.cpu, machine.devices.ula));
             prop_assert!(read.memory == machine.memory && (read.clock == clock || format == Sna));

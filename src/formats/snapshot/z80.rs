@@ -1,12 +1,18 @@
 //! Z80: versions 1 to 3 are read, and version 3 is written.
 
-use super::{fill_bank, interrupt_mode, joystick, lacking, require_banks};
+use super::{
+    Nearest, fill_bank, interrupt_mode, joystick, models, require_banks, roomy, shrink_to,
+};
 use crate::formats::bytes::{Bytes, Result, words};
-use crate::machine::{Joystick, Latches, Machine, Model, PAGE_SIZE};
+use crate::machine::{AddedAy, Joystick, Latches, Machine, Model, PAGE_SIZE};
 
 const MARK: u8 = 0xED;
 const ISSUE_2: u8 = 0x04;
 const COMPRESSED: u8 = 0x20;
+/// In byte 37.
+const HAS_AY: u8 = 0x04;
+const FULLER_BOX: u8 = 0x40;
+const MODIFIED_HARDWARE: u8 = 0x80;
 /// A page of this length is not compressed.
 const PLAIN_PAGE: u16 = 0xFFFF;
 /// The end of a compressed file of version 1.
@@ -30,7 +36,7 @@ pub fn has_level_data(file: &[u8]) -> bool {
     false
 }
 
-pub fn read(file: &[u8]) -> Result<Machine> {
+pub fn read(file: &[u8]) -> Result<Nearest> {
     let mut bytes = Bytes::new(file);
     let mut header = bytes.section(30)?;
     let mut cpu = crate::z80::Cpu::default();
@@ -47,12 +53,12 @@ pub fn read(file: &[u8]) -> Result<Machine> {
     (cpu.iff1, cpu.iff2) = (iff1 != 0, iff2 != 0);
     cpu.mode = interrupt_mode(settings & 3).map_err(|cause| format!("at offset 29: {cause}"))?;
 
-    let mut machine = if cpu.pc == 0 {
-        let machine = read_paged(&mut bytes)?;
-        cpu.pc = machine.cpu.pc;
-        machine
+    let (mut machine, lacked) = if cpu.pc == 0 {
+        let nearest = read_paged(&mut bytes)?;
+        cpu.pc = nearest.0.cpu.pc;
+        nearest
     } else {
-        read_version_1(bytes.rest(), flags & COMPRESSED != 0)?
+        (read_version_1(bytes.rest(), flags & COMPRESSED != 0)?, None)
     };
     machine.cpu = cpu;
     machine.devices.ula = flags >> 1 & 7;
@@ -60,7 +66,7 @@ pub fn read(file: &[u8]) -> Result<Machine> {
     let is_version_3 = has_extended_header(file) && file[30] > 23;
     let keys = file.get(JOYSTICK_KEYS..JOYSTICK_KEYS + 10).filter(|_| is_version_3);
     machine.devices.joystick = joystick::of_z80(settings, keys);
-    Ok(machine)
+    Ok((machine, lacked))
 }
 
 fn read_version_1(stored: &[u8], is_compressed: bool) -> Result<Machine> {
@@ -70,7 +76,7 @@ fn read_version_1(stored: &[u8], is_compressed: bool) -> Result<Machine> {
     if ram.len() != RAM {
         return Err(format!("at offset 30: the RAM comes to {} bytes, not {RAM}", ram.len()));
     }
-    let mut machine = Machine::new(Model::Spectrum48);
+    let mut machine = Machine::new(Model::default());
     for (bank, page) in [5, 2, 0].into_iter().zip(ram.chunks(PAGE_SIZE)) {
         fill_bank(&mut machine, bank, page)?;
     }
@@ -78,14 +84,19 @@ fn read_version_1(stored: &[u8], is_compressed: bool) -> Result<Machine> {
     Ok(machine)
 }
 
-fn read_paged(bytes: &mut Bytes) -> Result<Machine> {
+fn read_paged(bytes: &mut Bytes) -> Result<Nearest> {
     let mut header = bytes.counted(2)?;
-    let (pc, [hardware, paging, _, flags, ay_selected], ay_registers) =
+    let (pc, [hardware, paging, timex, flags, ay_selected], ay_registers) =
         (header.u16()?, header.array()?, header.array()?);
-    let model = model(hardware, header.is_empty())?;
-    let mut machine = Machine::new(model);
+    let (model, lacked) =
+        models::of_z80(hardware, flags & MODIFIED_HARDWARE != 0, header.is_empty())
+            .ok_or_else(|| format!("at offset 34: hardware {hardware} is unknown"))?;
+    let mut machine = Machine::new(roomy(model));
     machine.cpu.pc = pc;
-    machine.memory.set_latches(Latches { banks: paging });
+    if flags & HAS_AY != 0 && machine.devices.ay_wiring().is_none() {
+        machine.devices.added_ay =
+            Some(if flags & FULLER_BOX != 0 { AddedAy::FullerBox } else { AddedAy::Melodik });
+    }
     (machine.devices.ay.selected, machine.devices.ay.registers) = (ay_selected, ay_registers);
     machine.clock = model.timing().interrupt;
     if let (Ok(low), Ok(high)) = (header.u16(), header.u8()) {
@@ -94,6 +105,9 @@ fn read_paged(bytes: &mut Bytes) -> Result<Machine> {
         machine.clock =
             (((u32::from(high) + 1) % 4 + 1) * quarter).saturating_sub(u32::from(low) + 1);
     }
+    // Port 1FFD is the last byte of the longest header.
+    let plus3 = header.take(28).and_then(|_| header.u8()).unwrap_or(0);
+    machine.memory.set_latches(Latches { banks: paging, plus3, dock: paging, timex });
 
     let mut filled = Vec::new();
     while !bytes.is_empty() && !bytes.starts_with(LEVEL_DATA) {
@@ -102,34 +116,9 @@ fn read_paged(bytes: &mut Bytes) -> Result<Machine> {
             .map_err(|cause| format!("the page at offset {offset}: {cause}"))?;
         filled.extend(bank.filter(|bank| !filled.contains(bank)));
     }
-    require_banks(&mut machine, &filled, flags & 0x80 != 0 && !model.has_banks())?;
-    Ok(machine)
-}
-
-/// The +2 differs from the 128K only in its ROM's wording.
-fn model(hardware: u8, is_version_2: bool) -> Result<Model> {
-    Err(lacking(match hardware {
-        3 if is_version_2 => return Ok(Model::Spectrum128),
-        0 | 1 | 3 => return Ok(Model::Spectrum48),
-        4..=6 | 12 => return Ok(Model::Spectrum128),
-        2 => "a 48K with SamRam",
-        7 | 8 => "the Spectrum +3",
-        9 => "the Pentagon",
-        10 => "the Scorpion",
-        11 => "the Didaktik",
-        13 => "the Spectrum +2A",
-        14 => "the Timex TC2048",
-        15 => "the Timex TC2068",
-        128 => "the Timex TS2068",
-        _ => return Err(format!("at offset 34: hardware {hardware} is unknown")),
-    }))
-}
-
-fn hardware_number(model: Model) -> u8 {
-    match model {
-        Model::Spectrum48 => 0,
-        Model::Spectrum128 => 4,
-    }
+    let machine = shrink_to(model, machine, &mut filled);
+    require_banks(&machine, &filled, lacked)?;
+    Ok((machine, lacked))
 }
 
 fn page_number(model: Model, bank: u8) -> u8 {
@@ -215,9 +204,18 @@ pub fn write(machine: &Machine) -> Vec<u8> {
         cpu.iff2.into(),
         cpu.mode as u8 | (u8::from(devices.issue2) * ISSUE_2) | joystick::to_z80(devices.joystick),
     ]);
-    file.extend(words(&[54, pc]));
-    file.extend([hardware_number(model), machine.memory.latches().banks]);
-    file.extend([0, 0, devices.ay.selected].into_iter().chain(devices.ay.registers));
+    let ((hardware, is_modified), latches) = (models::to_z80(model), machine.memory.latches());
+    let has_port_1ffd = model.rom().pages.len() > 2;
+    let flags = match devices.added_ay {
+        None => 0,
+        Some(AddedAy::Melodik) => HAS_AY,
+        Some(AddedAy::FullerBox) => HAS_AY | FULLER_BOX,
+    };
+    file.extend(words(&[54 + u16::from(has_port_1ffd), pc]));
+    // No model has both of the latches that share a byte.
+    file.extend([hardware, latches.banks | latches.dock, latches.timex]);
+    file.extend([flags | (u8::from(is_modified) * MODIFIED_HARDWARE), devices.ay.selected]);
+    file.extend(devices.ay.registers);
     file.extend(words(&[(quarter - machine.clock % quarter - 1) as u16]));
     // The two FFs say that the bottom 16K is ROM.
     file.extend([((machine.clock / quarter + 3) % 4) as u8, 0, 0, 0, 0xFF, 0xFF]);
@@ -225,6 +223,7 @@ pub fn write(machine: &Machine) -> Vec<u8> {
         file.extend(joystick::Z80_SINCLAIR_2_KEYS);
     }
     file.resize(32 + 54, 0);
+    file.extend(has_port_1ffd.then_some(latches.plus3));
     for &bank in model.banks() {
         let (plain, packed) = (machine.memory.bank(bank), compress(machine.memory.bank(bank)));
         let (length, stored) = if packed.len() < PAGE_SIZE {

@@ -8,6 +8,7 @@ pub mod tap;
 #[cfg(test)]
 mod tests;
 pub mod tzx;
+mod tzx_hardware;
 mod tzx_signals;
 
 pub use code::Code;

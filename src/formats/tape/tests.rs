@@ -264,9 +264,21 @@ fn hardware_blocks_choose_the_machine_or_name_it() {
     let read =
         |entry: [u8; 3]| TapeFile::read(&as_tzx(&[&[0x33, 1], &entry]), TapeFormat::Tzx).unwrap();
     assert_eq!(
-        [read([0, 3, 1]).tape.model, read([0, 1, 0]).tape.model],
-        [Some(Model::Spectrum128), None]
+        [[0, 3, 1], [0, 1, 0], [0, 1, 3], [0, 0, 0], [0, 6, 0], [3, 0, 1]]
+            .map(|it| read(it).tape.model()),
+        [
+            Some(Model::Spectrum128),
+            Some(Model::Spectrum48),
+            Some(Model::Spectrum128),
+            None,
+            Some(Model::Tc2048),
+            Some(Model::Spectrum128)
+        ]
     );
+    for model in Model::ALL.into_iter().filter(|&model| model != Model::Plus3) {
+        let file = super::tzx::write([&[0xFF, 0xFF][..]], Some(model));
+        assert_eq!(TapeFile::read(&file, TapeFormat::Tzx).unwrap().tape.models[0], model);
+    }
     assert!(read([0, 9, 1]).warnings[0].contains("SAM Coupé"));
 }
 
@@ -298,7 +310,7 @@ proptest! {
     fn a_program_survives_both_formats(bytes: Vec<u8>, variables: Vec<u8>, name: [u8; 10], autostart in prop::option::of(0..9999_u16)) {
         let program = Program { bytes, variables, autostart, name: Some(name.into()) };
         let blocks = program_blocks(&program);
-        for file in [as_tap(&blocks), tzx::write(blocks.iter().map(Vec::as_slice))] {
+        for file in [as_tap(&blocks), tzx::write(blocks.iter().map(Vec::as_slice), None)] {
             let read = TapeFile::read(&file, TapeFormat::of(&file).unwrap()).unwrap();
             prop_assert_eq!(programs(&read.tape).collect::<Vec<_>>(), std::slice::from_ref(&program));
         }

@@ -1,7 +1,7 @@
 //! TZX 1.20: which block is which, and those that hold no signal.
 
 use super::flow::{Flow, unroll};
-use super::{TapeFile, fault, label, tap, tzx_signals};
+use super::{TapeFile, fault, label, tap, tzx_hardware, tzx_signals};
 use crate::formats::MOST_BYTES;
 use crate::formats::bytes::{Bytes, Result};
 use crate::machine::Model;
@@ -77,7 +77,7 @@ fn other_block(id: u8, offset: usize, bytes: &mut Bytes, file: &mut TapeFile) ->
         0x32 => archive_info(bytes.counted(2)?)?,
         0x33 => {
             let count = usize::from(bytes.u8()?);
-            hardware(bytes.take(3 * count)?.as_chunks().0, file)
+            tzx_hardware::read(bytes.take(3 * count)?.as_chunks().0, file)
         }
         0x34 => bytes.take(8).map(|_| "emulation info".into())?,
         0x35 => {
@@ -120,53 +120,10 @@ fn archive_info(mut bytes: Bytes) -> Result<String> {
     Ok((0..count).map(field).collect::<Result<Vec<_>>>()?.join("; "))
 }
 
-/// Each entry is a kind of hardware (0 for a computer), which one, and how the tape does on it.
-fn hardware(entries: &[[u8; 3]], file: &mut TapeFile) -> String {
-    const USES: u8 = 1;
-    const FAILS: u8 = 3;
-    const COMPUTERS: [&str; 15] = [
-        "16K",
-        "48K",
-        "48K issue 1",
-        "128K",
-        "+2",
-        "+2A or +3",
-        "Timex TC2048",
-        "Timex TS2068",
-        "Pentagon",
-        "SAM Coupé",
-        "Didaktik M",
-        "Didaktik Gama",
-        "ZX80",
-        "ZX81",
-        "Spanish 128K",
-    ];
-    let working: Vec<_> =
-        entries.iter().filter(|entry| entry[0] == 0 && entry[2] != FAILS).collect();
-    let runs_on_48 = working.iter().any(|entry| entry[1] <= 2);
-    let wants_128 = working
-        .iter()
-        .any(|entry| matches!(entry[1], 3..=5 | 14) && (entry[2] == USES || !runs_on_48))
-        || entries.contains(&[0, 1, FAILS]);
-    let names: Vec<_> = working
-        .iter()
-        .map(|entry| *COMPUTERS.get(usize::from(entry[1])).unwrap_or(&"other"))
-        .collect();
-    let names = names.join(", ");
-    if wants_128 {
-        file.tape.model = Some(Model::Spectrum128);
-    }
-    if !working.is_empty()
-        && !working.iter().any(|entry| matches!(entry[1], 0..=4 | 14))
-        && file.warnings.len() < 8
-    {
-        file.warnings.push(format!("the tape is for a machine that typein lacks: {names}"));
-    }
-    format!("hardware: {names}")
-}
-
-/// Standard blocks, each with the usual second of silence.
-pub fn write<'a>(blocks: impl IntoIterator<Item = &'a [u8]>) -> Vec<u8> {
+/// Standard blocks, each with the usual second of silence, after the machine that they are for.
+pub fn write<'a>(blocks: impl IntoIterator<Item = &'a [u8]>, model: Option<Model>) -> Vec<u8> {
     let standard = |block| [&[0x10], &1000_u16.to_le_bytes()[..], &tap::write([block])].concat();
-    [MAGIC, &[1, 20]].concat().into_iter().chain(blocks.into_iter().flat_map(standard)).collect()
+    let hardware = model.map(tzx_hardware::write).unwrap_or_default();
+    let start = [MAGIC, &[1, 20], &hardware].concat();
+    start.into_iter().chain(blocks.into_iter().flat_map(standard)).collect()
 }

@@ -1,12 +1,18 @@
 //! The models. All that differs between them is in their records.
 
+mod amstrad;
+mod pentagon;
 mod record;
 mod sinclair;
+mod timex;
 
 use std::fmt;
 
-pub use record::{ModelRecord, Timing};
+pub use record::{AyWiring, Decoding, IdleBus, LatchRead, ModelRecord, Timing, UlaInput};
+pub use sinclair::AY_128;
 
+use super::StrayWrite;
+use super::paging::Latch;
 use super::rom::RomRecord;
 
 /// Which Spectrum.
@@ -18,16 +24,47 @@ pub enum Model {
     Spectrum48,
     /// The 128K of 1986, with paged memory and the AY sound chip.
     Spectrum128,
+    /// The 48K with only its first 16K of RAM.
+    Spectrum16,
+    /// The grey +2: a 128K with Amstrad's ROMs, which the user supplies.
+    Plus2,
+    /// The black +2A, which has the +3's ROMs. The user supplies them.
+    Plus2A,
+    /// The +3, without its disk drive.
+    Plus3,
+    /// The Pentagon 128, without TR-DOS.
+    Pentagon,
+    /// The Timex TC2048: a 48K with more screen modes.
+    Tc2048,
+    /// The Timex Sinclair 2068, whose ROMs the user supplies.
+    Ts2068,
 }
 
 impl Model {
-    pub(crate) const ALL: [Self; 2] = [Self::Spectrum48, Self::Spectrum128];
+    pub(crate) const ALL: [Self; 9] = [
+        Self::Spectrum48,
+        Self::Spectrum128,
+        Self::Spectrum16,
+        Self::Plus2,
+        Self::Plus2A,
+        Self::Plus3,
+        Self::Pentagon,
+        Self::Tc2048,
+        Self::Ts2068,
+    ];
 
     #[inline]
     pub(crate) const fn record(self) -> &'static ModelRecord {
         match self {
             Self::Spectrum48 => &sinclair::SPECTRUM_48,
             Self::Spectrum128 => &sinclair::SPECTRUM_128,
+            Self::Spectrum16 => &sinclair::SPECTRUM_16,
+            Self::Plus2 => &amstrad::PLUS_2,
+            Self::Plus2A => &amstrad::PLUS_2A,
+            Self::Plus3 => &amstrad::PLUS_3,
+            Self::Pentagon => &pentagon::PENTAGON,
+            Self::Tc2048 => &timex::TC_2048,
+            Self::Ts2068 => &timex::TS_2068,
         }
     }
 
@@ -47,6 +84,42 @@ impl Model {
     /// Whether it has more RAM than fits in its address space, as the 128K has.
     pub(crate) fn has_banks(self) -> bool {
         self.banks().len() > 3
+    }
+
+    /// Whether its ROM is built in, or has been supplied.
+    pub(crate) fn has_rom(self) -> bool {
+        self.rom().is_complete()
+    }
+
+    /// The first model that passes a test. The commonest come first.
+    pub(crate) fn first(test: impl Fn(Self) -> bool) -> Option<Self> {
+        Self::ALL.into_iter().find(|&model| test(model))
+    }
+
+    /// The model that has this one's BASIC, without any full-screen editor.
+    pub(crate) fn in_48_basic(self) -> Self {
+        if self.rom().editor.is_some() { Self::default() } else { self }
+    }
+
+    /// Whether it has the Timex's screen modes.
+    pub(crate) fn has_timex_video(self) -> bool {
+        self.record().ports.latches.iter().any(|it| it.1 == Latch::Timex)
+    }
+
+    /// The commonest model that has a keyword for `token`.
+    pub(crate) fn with_keyword(token: u8) -> Option<Self> {
+        Self::first(|model| model.rom().extra_keywords.iter().any(|it| it.0 == token))
+    }
+
+    /// The model that a program has in mind when it makes this write, for which this one has nothing.
+    pub(crate) fn hinted_at_by(self, write: StrayWrite) -> Option<Self> {
+        match (write.port as u8, write.value) {
+            (0xFD, _) if !self.has_banks() => Some(Self::Spectrum128),
+            // Other values are most often written only to pass the time.
+            (0xFF, ..0x40) if matches!(write.value & 7, 1 | 2 | 6) => Some(Self::Tc2048),
+            (0xF5, ..16) => Some(Self::Ts2068),
+            _ => None,
+        }
     }
 
     /// The bytes from PROG to RAMTOP, once the ROM has started.
@@ -71,13 +144,13 @@ impl Model {
     }
 
     pub(crate) fn named(name: &str) -> Result<Self, String> {
-        let is_named = |model: &Self| {
+        let is_named = |model: Self| {
             [model.option_name(), model.record().name]
                 .iter()
                 .any(|it| it.eq_ignore_ascii_case(name))
         };
         let names = || Self::ALL.map(Self::option_name).join(", ");
-        Self::ALL.into_iter().find(is_named).ok_or_else(|| format!("the machines are {}", names()))
+        Self::first(is_named).ok_or_else(|| format!("the machines are {}", names()))
     }
 }
 

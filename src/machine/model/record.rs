@@ -8,6 +8,8 @@ pub struct ModelRecord {
     pub name: &'static str,
     /// As options, directives and scripts name it: `48`.
     pub option_name: &'static str,
+    /// What the real machine has and typein does not, if a user would expect it.
+    pub left_out: Option<&'static str>,
     pub timing: Timing,
     pub contention: Contention,
     /// The RAM banks that it has.
@@ -40,6 +42,12 @@ pub struct Contention {
     pub pattern: [u8; 8],
     /// The RAM banks that it shares, wherever they are paged.
     pub banks: &'static [u8],
+    /// Only reads and writes of memory wait. Internal cycles and ports do not.
+    pub is_memory_only: bool,
+    /// Other ports that wait as the ULA's does.
+    pub ports: &'static [Decoding],
+    /// A refresh of shared memory disturbs the picture.
+    pub has_snow: bool,
 }
 
 /// A device answers a port if the address lines in `mask` are as in `value`.
@@ -51,15 +59,50 @@ pub struct Decoding {
 
 pub struct Ports {
     pub ula: Decoding,
-    pub ay: Option<AyPorts>,
+    /// What the ULA's port gives in bits 5 to 7, with no tape playing.
+    pub ula_input: UlaInput,
+    pub ay: Option<&'static AyWiring>,
     pub latches: &'static [(Decoding, Latch)],
+    pub latch_read: LatchRead,
+    pub idle_bus: IdleBus,
+    /// It has a Kempston joystick's port of its own.
+    pub has_kempston: bool,
 }
 
-#[derive(Clone, Copy)]
-pub struct AyPorts {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum UlaInput {
+    /// Bit 6 follows what was last written to the speaker.
+    Echo,
+    Fixed(u8),
+}
+
+/// What reading a latch's port does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LatchRead {
+    Nothing,
+    /// The latch cannot tell a read from a write, and takes whatever is on the bus.
+    Writes,
+    GivesValue,
+}
+
+/// What a port that nothing answers reads as.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum IdleBus {
+    High,
+    /// Whatever the ULA is fetching from the screen.
+    Floating,
+    /// The same with bit 0 set, but only on the printer's ports, and only until paging is locked.
+    Plus3,
+}
+
+/// How an AY chip is connected.
+pub struct AyWiring {
+    pub hertz: u32,
     pub select: Decoding,
     pub write: Decoding,
     pub read: Decoding,
+    /// Its I/O port reads two joysticks, and not the serial line and keypad.
+    pub has_joysticks: bool,
 }
 
 impl Decoding {
@@ -74,6 +117,11 @@ impl Decoding {
             rest = after;
         }
         decoding
+    }
+
+    /// For a device that decodes the whole low byte, and none of the high one.
+    pub const fn low_byte(port: u8) -> Self {
+        Self { mask: 0xFF, value: port as u16 }
     }
 
     #[inline(always)]

@@ -1,12 +1,14 @@
 //! ROMs: a record for each that typein knows, and an image fitted to a machine.
 
+pub mod amstrad;
 mod record;
 pub mod sinclair;
+mod supplied;
+pub mod timex;
 
-use std::borrow::Cow;
-
-pub use record::{RomRecord, Stack, TapeRoutines};
+pub use record::{RomFile, RomRecord, SavePrompt, Stack, TapeRoutines};
 pub use sinclair::BASIC_ROM;
+pub use supplied::{LARGEST_FILE as LARGEST_ROM_FILE, supply as supply_rom};
 
 use super::hooks::Hook;
 
@@ -41,6 +43,8 @@ pub enum RomKind {
     Stock,
     /// Patched, but not in any routine that typein depends on.
     Compatible,
+    /// The model's own has not been supplied, and built-in bytes stand in for some of it.
+    Incomplete,
     Unknown,
 }
 
@@ -48,32 +52,52 @@ pub enum RomKind {
 pub struct Rom {
     pub record: &'static RomRecord,
     pub kind: RomKind,
-    pub image: Cow<'static, [u8]>,
+    pub image: Vec<u8>,
     /// The hook at each byte of the image. An unknown ROM has none.
     pub(super) hooks: Box<[Option<Hook>]>,
 }
 
 impl Rom {
+    /// The record's own ROM, or as much of it as can be had.
+    pub fn stock(record: &'static RomRecord) -> Self {
+        let (mut image, mut hooks) = (Vec::new(), Vec::new());
+        for page in record.pages {
+            let bytes = page.bytes().or(page.file().map(|file| file.stand_in)).unwrap_or_default();
+            let hook_at = |address| page.hooks.iter().find(|it| usize::from(it.0) == address);
+            hooks.extend((0..bytes.len()).map(|address| hook_at(address).map(|it| it.1)));
+            image.extend(bytes);
+            let end = image.len() + page.size - bytes.len();
+            hooks.resize(end, Some(Hook::MissingRom));
+            image.resize(end, 0xFF);
+        }
+        let kind = if record.is_complete() { RomKind::Stock } else { RomKind::Incomplete };
+        Self { record, kind, image, hooks: hooks.into() }
+    }
+
     /// `image` must be of the record's size.
-    pub fn new(record: &'static RomRecord, image: Cow<'static, [u8]>) -> Self {
+    pub fn new(record: &'static RomRecord, image: Vec<u8>) -> Self {
         const COMPARED: usize = 6;
-        let places = record.pages.iter().enumerate().flat_map(|(index, page)| {
-            let start = record.offset_of(index);
-            page.hooks.iter().map(move |&(address, hook)| (start + usize::from(address), hook))
-        });
-        let is_intact = |at: usize| image[at..][..COMPARED] == record.built_in[at..][..COMPARED];
-        let kind = if image == record.built_in {
-            RomKind::Stock
-        } else if places.clone().all(|(at, hook)| is_intact(at) || !is_essential(hook)) {
-            RomKind::Compatible
-        } else {
-            RomKind::Unknown
+        let Self { image: stock, mut hooks, kind: stock_kind, .. } = Self::stock(record);
+        let mut kind = match stock_kind {
+            RomKind::Incomplete => RomKind::Unknown,
+            _ if image == stock => RomKind::Stock,
+            _ => RomKind::Compatible,
         };
-        let mut hooks = vec![None; image.len()].into_boxed_slice();
-        for (at, hook) in places.filter(|&(at, _)| kind != RomKind::Unknown && is_intact(at)) {
-            hooks[at] = Some(hook);
+        for (at, hook) in hooks.iter_mut().enumerate().filter(|_| stock_kind == RomKind::Stock) {
+            let lost = hook.take_if(|_| image[at..][..COMPARED] != stock[at..][..COMPARED]);
+            if lost.is_some_and(is_essential) {
+                kind = RomKind::Unknown;
+            }
+        }
+        if kind == RomKind::Unknown {
+            hooks.fill(None);
         }
         Self { record, kind, image, hooks }
+    }
+
+    /// Whether it is the model's own, so that a snapshot need not hold it.
+    pub fn is_stock(&self) -> bool {
+        matches!(self.kind, RomKind::Stock | RomKind::Incomplete)
     }
 
     /// Whether hooks apply, and with them all that we know of what BASIC is doing.

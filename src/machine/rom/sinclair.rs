@@ -1,13 +1,19 @@
 //! The ROMs of the 48K and the 128K. See `roms/README.md` for where their bytes come from.
 
-use super::record::{BasicRoutines, Editor, RomPage, RomRecord, Stack, TapeRoutines};
+use super::record::{
+    BasicRoutines, Editor, PageBytes, RomPage, RomRecord, SavePrompt, Stack, TapeRoutines,
+};
 use crate::machine::hooks::Hook;
 
 /// The 48K's ROM.
 pub static BASIC_ROM: &[u8; 0x4000] = include_bytes!(concat!(env!("OUT_DIR"), "/48.rom"));
+static BOTH_128_PAGES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/128.rom"));
+pub const ROM_128_EDITOR: &[u8] = BOTH_128_PAGES.split_at(0x4000).0;
+pub const ROM_128_BASIC: &[u8] = BOTH_128_PAGES.split_at(0x4000).1;
 
 pub const BASIC_PAGE: RomPage = RomPage {
     size: 0x4000,
+    bytes: PageBytes::BuiltIn(BASIC_ROM),
     hooks: &[
         (0x0005, Hook::Reset),       // START, at its jump to START/NEW
         (0x028E, Hook::KeyScan),     // KEY-SCAN
@@ -27,9 +33,9 @@ pub const BASIC_PAGE: RomPage = RomPage {
 };
 
 pub const BASIC: BasicRoutines = BasicRoutines {
-    messages: 0x1392,
+    messages: (0x1392, 28),
     after_scroll_key: 0x0CB6,
-    after_save_key: 0x0984,
+    save_prompt: SavePrompt::ReturnsTo(&[0x0984]),
     after_pause_halt: 0x1F3E,
     editor_error_handlers: [0x107F, 0x1167],
     screen_bug: Some(0x257D),
@@ -38,7 +44,7 @@ pub const BASIC: BasicRoutines = BasicRoutines {
 pub const ROM_48: RomRecord = RomRecord {
     pages: &[BASIC_PAGE],
     basic_page: 0,
-    built_in: BASIC_ROM,
+    where_to_get: "it is built in",
     basic: &BASIC,
     tape: TapeRoutines {
         save_bytes: 0x04C2,
@@ -55,6 +61,7 @@ pub const ROM_48: RomRecord = RomRecord {
 
 const EDITOR_PAGE: RomPage = RomPage {
     size: 0x4000,
+    bytes: PageBytes::BuiltIn(ROM_128_EDITOR),
     hooks: &[
         (0x0001, Hook::Reset),
         (0x032C, Hook::Report),
@@ -68,19 +75,19 @@ const EDITOR_PAGE: RomPage = RomPage {
 };
 
 pub const EDITOR: Editor = Editor {
-    page: 0,
-    messages: (29, 0x046C),
+    messages: (0, 0x046C),
+    lettered_reports: 29..44,
     stack: 0x5B7C..=0x5BFF,
-    bank_switch: 0x1F20..0x1F5F,
+    bank_switches: &[(0, 0x1F20..0x1F5F)],
     signature: (0x5B00, &[0xF5, 0xC5, 0x01, 0xFD, 0x7F]),
+    latch_copies: (0x5B5C, None),
     printer_column: 0x5B63,
     printer_width: 0x5B64,
 };
 
 pub const ROM_128: RomRecord = RomRecord {
-    pages: &[EDITOR_PAGE, BASIC_PAGE],
+    pages: &[EDITOR_PAGE, RomPage { bytes: PageBytes::BuiltIn(ROM_128_BASIC), ..BASIC_PAGE }],
     basic_page: 1,
-    built_in: include_bytes!(concat!(env!("OUT_DIR"), "/128.rom")),
     editor: Some(&EDITOR),
     extra_keywords: &[(0xA3, "SPECTRUM"), (0xA4, "PLAY")],
     line_scan: (0, 0x17AF),

@@ -1,11 +1,10 @@
-//! The 128K's AY-3-8912: its registers, which are part of the machine, and its sound, which is not.
+//! The AY-3-8912: its registers, which are part of the machine, and its sound, which is not.
 
 use aym::{AY_REGISTER_COUNT, AyMode, AymBackend, AymPrecise, SoundChip};
 
 use super::steps::StepSynth;
 use crate::machine::SoundChange;
 
-const HERTZ: usize = 1_773_450;
 const MIXER: usize = 7;
 const ENVELOPE_SHAPE: usize = 13;
 const PORT_A: usize = 14;
@@ -25,25 +24,28 @@ pub struct Ay {
 
 impl Ay {
     /// The pitch, in hertz, of each channel that is sounding a tone.
-    pub fn pitches(&self) -> impl Iterator<Item = f64> {
+    pub fn pitches(&self, hertz: u32) -> impl Iterator<Item = f64> {
         let is_sounding = |channel: &usize| {
             self.registers[MIXER] >> channel & 1 == 0 && self.registers[8 + channel] != 0
         };
-        (0..3).filter(is_sounding).map(|channel| {
+        (0..3).filter(is_sounding).map(move |channel| {
             let period = u16::from_le_bytes([
                 self.registers[2 * channel],
                 self.registers[2 * channel + 1] & 15,
             ]);
-            HERTZ as f64 / 16.0 / f64::from(period.max(1))
+            f64::from(hertz) / 16.0 / f64::from(period.max(1))
         })
     }
 
-    pub(in crate::machine) fn read(&self) -> u8 {
-        // The serial port's DTR is low, so the ROM finds a printer ready and does not wait for ever.
-        const PORT_A_PINS: u8 = 0xBF;
+    pub(in crate::machine) fn is_at_port_a(&self) -> bool {
+        usize::from(self.selected & 15) == PORT_A
+    }
+
+    /// `pins` are the levels on its I/O port.
+    pub(in crate::machine) fn read(&self, pins: u8) -> u8 {
         match usize::from(self.selected & 15) {
-            PORT_A if self.registers[MIXER] & 0x40 == 0 => PORT_A_PINS,
-            PORT_A => PORT_A_PINS & self.registers[PORT_A],
+            PORT_A if self.registers[MIXER] & 0x40 == 0 => pins,
+            PORT_A => pins & self.registers[PORT_A],
             PORT_B if self.registers[MIXER] & 0x80 == 0 => 0xFF,
             register => self.registers[register] & MASKS[register],
         }
@@ -63,6 +65,7 @@ pub struct AySynth {
     chip: AymPrecise,
     /// What `chip` was last told.
     registers: [Option<u8>; AY_REGISTER_COUNT],
+    pub hertz: u32,
     rate: usize,
     /// How many of the chip's samples make one of the device's.
     oversampling: usize,
@@ -74,16 +77,17 @@ pub struct AySynth {
 /// The chip's model cannot be copied, so a clone starts its tones and its envelope afresh.
 impl Clone for AySynth {
     fn clone(&self) -> Self {
-        Self::new(self.rate)
+        Self::new(self.hertz, self.rate)
     }
 }
 
 impl AySynth {
-    pub fn new(rate: usize) -> Self {
+    pub fn new(hertz: u32, rate: usize) -> Self {
         let oversampling = LEAST_RATE.div_ceil(rate.max(1));
         Self {
-            chip: AymPrecise::new(SoundChip::AY, AyMode::Mono, HERTZ, rate * oversampling),
+            chip: AymPrecise::new(SoundChip::AY, AyMode::Mono, hertz as usize, rate * oversampling),
             registers: [None; AY_REGISTER_COUNT],
+            hertz,
             rate,
             oversampling,
             filter: StepSynth::default(),

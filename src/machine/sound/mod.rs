@@ -7,6 +7,7 @@ pub use ay::Ay;
 
 use super::Machine;
 use super::frame_log::SoundChange;
+use super::model::AyWiring;
 use ay::AySynth;
 use steps::StepSynth;
 
@@ -64,8 +65,10 @@ impl Mixer {
         }
         self.steps.take(end as usize, &mut self.samples);
 
-        if machine.devices.has_ay() {
-            let synth = self.ay.get_or_insert_with(|| Box::new(AySynth::new(self.rate as usize)));
+        if let Some(&AyWiring { hertz, .. }) = machine.devices.ay_wiring() {
+            self.ay.take_if(|synth| synth.hertz != hertz);
+            let synth =
+                self.ay.get_or_insert_with(|| AySynth::new(hertz, self.rate as usize).into());
             let writes = changes.iter().filter_map(|&(at, change)| match change {
                 SoundChange::Ay { register, value } => Some((place(at) as usize, register, value)),
                 _ => None,

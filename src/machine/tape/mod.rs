@@ -19,15 +19,17 @@ pub use rewinder::Rewinder;
 pub use signal::{Edge, Pulse, PulseTiming, Segment};
 pub use symbols::{Alphabet, Symbols};
 
-use super::Model;
+use super::{AddedAy, Model};
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Tape {
     pub blocks: Vec<Block>,
     /// Indices of `blocks` in the order in which they play, with all jumps and loops unrolled.
     pub order: Vec<u32>,
-    /// The machine that the tape asks for.
-    pub model: Option<Model>,
+    /// The machines that the tape asks for, best first.
+    pub models: Vec<Model>,
+    /// The sound interface that it asks for, on a machine with no AY of its own.
+    pub added_ay: Option<AddedAy>,
     /// The file that it came from, so that a snapshot can take the tape along.
     pub file: Arc<[u8]>,
 }
@@ -44,6 +46,11 @@ pub struct Block {
 }
 
 impl Tape {
+    /// The best of the machines that it asks for, preferring one whose ROM is at hand.
+    pub fn model(&self) -> Option<Model> {
+        self.models.iter().find(|model| model.has_rom()).or(self.models.first()).copied()
+    }
+
     pub fn push(&mut self, block: Block) {
         self.order.push(self.blocks.len() as u32);
         self.blocks.push(block);

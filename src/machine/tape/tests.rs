@@ -50,7 +50,7 @@ fn caller(routine: u16, calls: &[Call]) -> Vec<u8> {
 /// Runs until the code halts or the tape runs out.
 fn after(model: Model, issue2: bool, tape: &Tape, code: &[u8], fast_load: bool) -> Machine {
     let mut machine = Machine::new(model);
-    machine.memory.set_latches(crate::machine::Latches { banks: 0x10 });
+    machine.memory.set_latches(crate::machine::Latches { banks: 0x10, ..Default::default() });
     machine.poke_bytes(CODE, code);
     machine.poke_bytes(BUFFER, &[1, 1, 0]);
     // How many interrupts come depends on the time taken, so they do nothing: IM 2, to a RET.
@@ -59,7 +59,8 @@ fn after(model: Model, issue2: bool, tape: &Tape, code: &[u8], fast_load: bool) 
     machine.cpu.mode = crate::z80::InterruptMode::Im2;
     machine.devices.issue2 = issue2;
     machine.devices.deck.insert(Arc::new(tape.clone()));
-    let snapshot = Snapshot { format: SnapshotFormat::Szx, machine, progress: Vec::new() };
+    let snapshot =
+        Snapshot { format: SnapshotFormat::Szx, machine, progress: Vec::new(), lacked: None };
     let setup = Setup { plays_every_pulse: !fast_load, ..Setup::default() };
     let mut driver =
         setup.load(Opened::new("", Content::Snapshot(snapshot.into()))).unwrap().driver;

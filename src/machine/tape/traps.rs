@@ -66,7 +66,7 @@ impl Machine {
         // The ROM inverts C at each edge, so that bit 5 follows the signal; the low bits are the
         // border's stripes, which change colour after the sync pulses.
         let [_, c] = self.cpu.bc.to_be_bytes();
-        let hears_high = self.devices.deck.next_pulse_is_high() != self.devices.issue2;
+        let hears_high = self.devices.deck.next_pulse_is_high() != self.devices.ear_rests_high(8);
         let c = if (c & 0x20 != 0) == hears_high { c } else { !c } ^ 3;
         self.devices.write_ula(c & 7 | 8, self.clock);
         (self.cpu.bc, self.cpu.hl) = (u16::from_be_bytes([0xB0, c]), self.cpu.hl & 0xFF);

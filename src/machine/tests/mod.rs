@@ -1,8 +1,10 @@
 //! Small programs whose times and pictures follow from the hardware's published figures.
 
+mod models;
 mod ports;
 mod shortcuts;
 mod sound;
+mod timex;
 mod timing;
 mod video;
 

@@ -43,8 +43,8 @@ fn the_compiled_rom_with_hooks_and_without() {
 }
 
 #[test]
-fn booting_either_model() {
-    for model in [Model::Spectrum48, Model::Spectrum128] {
+fn booting_each_model_whose_rom_is_built_in() {
+    for model in Model::ALL.into_iter().filter(|model| model.has_rom()) {
         assert_same_as_stepping(Machine::new(model), Hooks::NONE, 100);
     }
 }
@@ -103,15 +103,16 @@ fn every_opcode_in_each_real_loop() {
 }
 
 proptest! {
-    #![proptest_config(seeded(400))]
+    #![proptest_config(seeded(600))]
 
     /// Also shows that random bytes, run as code, never panic.
     #[test]
-    fn random_code_and_random_jumps_into_the_rom(seed: u64, is_128: bool, in_rom: bool) {
-        let mut machine = scrambled(if is_128 { Model::Spectrum128 } else { Model::Spectrum48 }, seed);
+    fn random_code_and_random_jumps_into_the_rom(seed: u64, model in prop::sample::select(&Model::ALL[..]), in_rom: bool) {
+        let mut machine = scrambled(model, seed);
         machine.cpu.pc %= if in_rom { 0x3800 } else { 0xFFFF };
-        // Half of the 128Ks are paged as a 48K is, and so take its shortcuts.
-        machine.memory.set_latches(Latches { banks: (seed & 0x10) as u8 });
+        // Some of the machines with banks are paged as a 48K is, and so take its shortcuts.
+        let [banks, plus3, ..] = (seed & 0x0410).to_le_bytes();
+        machine.memory.set_latches(Latches { banks, plus3, ..Default::default() });
         assert_same_as_stepping(machine, Hooks::NONE | Hook::UlaRead, 2);
     }
 }

@@ -8,7 +8,7 @@ const LD_A_HL: [u8; 1] = [0x7E];
 fn wait(model: Model, address: u16, paging: u8, t_state: u32) -> u32 {
     let mut machine = machine_at(model, 0x8000, t_state - 4, &LD_A_HL);
     machine.cpu.hl = address;
-    machine.memory.set_latches(crate::machine::Latches { banks: paging });
+    machine.memory.set_latches(crate::machine::Latches { banks: paging, ..Default::default() });
     duration(machine) - 7
 }
 

@@ -1,0 +1,54 @@
+//! Snow: what the ULA shows when the processor refreshes memory that the two of them share.
+//!
+//! Each opcode fetch ends with two T-states of I and R on the address bus. If I points into contended memory just as
+//! the ULA fetches a pair of cells, the fetch goes wrong in one of two ways. Nothing that a program
+//! can read is changed.
+
+use super::Machine;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Flake {
+    /// Which pair of cells, counted in the order in which the beam draws them.
+    pub pair: u16,
+    pub fault: Fault,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// The first cell comes from an address whose low seven bits are these, from R.
+    Misread(u8),
+    /// The second cell is not fetched, so the first is shown twice.
+    Repeat,
+}
+
+impl Machine {
+    /// Whether a refresh can disturb the picture just now.
+    pub(super) fn can_snow(&self) -> bool {
+        self.model().record().contention.has_snow
+            && self.memory.slots.is_contended(u16::from(self.cpu.i) << 8)
+    }
+
+    /// Notes what the opcode fetches of the instruction at PC are about to do to the picture.
+    #[cold]
+    pub(super) fn note_snow(&mut self) {
+        let is_prefixed =
+            !self.cpu.halted && matches!(self.peek(self.cpu.pc), 0xCB | 0xDD | 0xED | 0xFD);
+        let fetches = if self.can_snow() { 1 + u8::from(is_prefixed) } else { 0 };
+        let (timing, mut clock) = (self.model().timing(), self.clock);
+        for fetch in 0..fetches {
+            if self.memory.slots.is_contended(self.cpu.pc.wrapping_add(fetch.into())) {
+                clock += self.tables.waits.at(clock);
+            }
+            clock += 4;
+            let Some(elapsed) = (clock - 1).checked_sub(timing.first_pixel) else { continue };
+            let (y, t_state) = (elapsed / timing.line, elapsed % timing.line);
+            let fault = match t_state % 8 {
+                _ if y >= 192 || t_state >= 128 => continue,
+                2 | 3 => Fault::Misread(self.cpu.r().wrapping_add(fetch) & 0x7F),
+                4 | 5 => Fault::Repeat,
+                _ => continue,
+            };
+            self.devices.log.snow.push(Flake { pair: (y * 16 + t_state / 8) as u16, fault });
+        }
+    }
+}
