@@ -9,7 +9,8 @@ use crate::files;
 use crate::formats::snapshot::SnapshotFormat;
 use crate::formats::tape::{self, TapeFile, TapeFormat};
 use crate::formats::{self, Content, Opened};
-use crate::testing;
+use crate::player::{Settings, StoredSettings};
+use crate::{testing, web};
 
 /// What is read without an error must also survive our own dialect.
 pub fn listing(bytes: &[u8]) {
@@ -78,5 +79,31 @@ pub fn keys(bytes: &[u8]) {
         [driver::parse_keys(&text), driver::spelt_out(&text)].into_iter().filter_map(Result::err)
     {
         assert!(text.is_char_boundary(offset));
+    }
+}
+
+/// Settings that are read must come back the same once they have been written.
+pub fn settings(bytes: &[u8]) {
+    let Ok(source) = formats::text("fuzz", bytes) else { return };
+    let Ok(stored) = StoredSettings::parse(&source.text) else { return };
+    let settings = stored.settings.clone();
+    let again = StoredSettings::parse(&stored.text_with(&settings)).unwrap().settings;
+    // JSON may round the last digit of a speed.
+    assert_eq!(Settings { speed: settings.speed, ..again }, settings);
+}
+
+/// Reads it as a link. Few changes to a link pass its checksum, so it is also taken as the JSON
+/// inside one, and opened as a page would open that.
+pub fn link(bytes: &[u8]) {
+    let _ = web::link::read(&String::from_utf8_lossy(bytes));
+    let Ok(project) = serde_json::from_slice::<web::Project>(bytes) else { return };
+    let Ok(Some(read)) = web::link::write(&project).and_then(|it| web::link::read(&it)) else {
+        return;
+    };
+    assert_eq!(read, project);
+    let mut session = web::Session::new(|| 0.0);
+    for request in ["describe", "start", "examine", "makeTape"] {
+        let fields = serde_json::json!({ "project": project, "id": "", "file": project.name });
+        session.answer(serde_json::json!({ request: fields }).to_string().as_bytes());
     }
 }

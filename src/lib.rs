@@ -30,6 +30,7 @@ mod error;
 mod formats;
 mod machine;
 mod player;
+mod web;
 mod z80;
 
 #[cfg(not(target_family = "wasm"))]

@@ -30,7 +30,7 @@ mod variables;
 
 pub use assigning::{assign, assigned_names};
 pub use foreign_keywords::ForeignKeyword;
-pub use listing::{LineName, Listing, ReadOptions, explain_report};
+pub use listing::{Colour, LineName, Listing, ReadOptions, explain_report};
 pub use program::Program;
 pub use report::{Place, Report};
 pub use rewriting::{Numbering, format, renumber};

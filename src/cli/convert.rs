@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::args::{Autostart, ConvertArgs};
-use super::{Status, binaries, terminal};
+use super::{Status, binaries, page, terminal};
 use crate::basic::{self, Directives, Listing, Program, charset};
 use crate::diagnostic::{Diagnostic, Remedy, Setting};
 use crate::driver::{ScreenFormat, Setup, Target};
@@ -16,6 +16,9 @@ use crate::formats::{self, Content, Opened};
 use crate::machine::{Model, Picture, RomFix, SCREEN_SIZE};
 
 pub fn convert(args: &ConvertArgs) -> Result<Status> {
+    if let Some(output) = &args.games {
+        return page::of_games(output).map(|()| Status::Done);
+    }
     let (output, extension) = (&args.output, formats::extension(&args.output));
     let mut plan = Plan::new();
     plan.input(&args.input, "the file to convert");
@@ -46,6 +49,7 @@ pub fn convert(args: &ConvertArgs) -> Result<Status> {
             let (blocks, model) = tape_blocks(opened, args)?;
             write_tape(output, &blocks, args.reading.machine.or(model))?;
         }
+        "html" | "htm" => page::of_file(args, &bytes)?,
         "bin" => files::write_result(output, &binaries::code_on_tape(opened, args)?)?,
         "png" | "scr" => {
             let (screen, border) = screen(opened)?;
@@ -59,7 +63,7 @@ pub fn convert(args: &ConvertArgs) -> Result<Status> {
         _ => {
             return Err(Error::in_file(
                 output.display(),
-                "its name must end in .tap, .tzx, .bas, .txt, .szx, .z80, .sna, .png, .scr or .bin",
+                "its name must end in .tap, .tzx, .bas, .txt, .szx, .z80, .sna, .png, .scr, .bin or .html",
             ));
         }
     }

@@ -7,6 +7,7 @@ mod convert;
 mod info;
 mod interrupt;
 mod outputs;
+mod page;
 mod profile;
 mod rewrite;
 mod roms;

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use clap::builder::ArgPredicate;
 use clap::{Args, ValueEnum};
 
 use super::args::ReadingArgs;
@@ -35,11 +36,24 @@ pub enum CheckFormat {
 #[derive(Args)]
 pub struct ConvertArgs {
     /// A listing, tape, snapshot, screen or PNG; with --code, any bytes
-    #[arg(value_name = "IN")]
+    #[arg(
+        value_name = "IN",
+        required = false,
+        required_unless_present = "games",
+        default_value_if("games", ArgPredicate::IsPresent, "-")
+    )]
     pub input: PathBuf,
-    /// .tap, .tzx, .bas, .txt, .szx, .z80, .sna, .png, .scr or .bin; `-` is the listing on standard output
-    #[arg(value_name = "OUT")]
+    /// .tap, .tzx, .bas, .txt, .szx, .z80, .sna, .png, .scr, .bin or .html; `-` is the listing on standard output
+    #[arg(
+        value_name = "OUT",
+        required = false,
+        required_unless_present = "games",
+        default_value_if("games", ArgPredicate::IsPresent, "-")
+    )]
     pub output: PathBuf,
+    /// In place of IN and OUT: write a web page with all the built-in games
+    #[arg(long, value_name = "OUT.html", exclusive = true)]
+    pub games: Option<PathBuf>,
     /// Make the program start by itself, at a line or @label, or else at its first line
     #[arg(long, value_name = "LINE", num_args = 0..=1, default_missing_value = FIRST_LINE, value_parser = autostart)]
     pub autostart: Option<Autostart>,
@@ -49,7 +63,7 @@ pub struct ConvertArgs {
     /// Which of a tape's CODE files to take, for .bin [default: the first that is not a screen]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     pub file: Option<u16>,
-    /// The program's name on the tape, of up to 10 characters [default: IN's]
+    /// The program's name on the tape, of up to 10 characters, or a page's title [default: IN's]
     #[arg(long)]
     pub name: Option<String>,
     /// Which of a tape's programs to take [default: the first]

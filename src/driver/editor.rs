@@ -63,6 +63,11 @@ impl Driver {
         self.waiting() == Some(Wait::Prompt)
     }
 
+    /// Whether typein is typing RUN, for a program that has loaded and would not start by itself.
+    pub fn is_starting_loaded_program(&self) -> bool {
+        self.typist.has_loaders_strokes()
+    }
+
     /// Whether the ROM has checked a line, and has not gone on to run it.
     pub fn is_taking_a_line(&self) -> bool {
         self.machine.peek(sysvar::FLAGS) & sysvar::RUNNING == 0

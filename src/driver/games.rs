@@ -47,6 +47,11 @@ pub static GAMES: [Game; 4] = [
 ];
 
 impl Game {
+    /// The name and the text of its listing.
+    pub fn listing(&self) -> (&'static str, &'static str) {
+        (self.file, self.text)
+    }
+
     pub fn open(&self) -> Result<Opened> {
         Opened::of_bytes(self.file, self.text.as_bytes())?.with_companions(self.file, &mut &*self)
     }

@@ -6,13 +6,17 @@ use super::{folder, read, resolved};
 use crate::error::Result;
 use crate::formats::{Folder, Opened};
 
-struct DiskFolder<'a> {
+pub struct DiskFolder<'a> {
     listing: &'a Path,
     /// Every file that was asked for, there or not.
     asked_for: Vec<PathBuf>,
 }
 
-impl DiskFolder<'_> {
+impl<'a> DiskFolder<'a> {
+    pub fn of(listing: &'a Path) -> Self {
+        Self { listing, asked_for: Vec::new() }
+    }
+
     fn path_of(&self, path: &str) -> PathBuf {
         self.listing.parent().unwrap_or(Path::new("")).join(path)
     }
@@ -36,7 +40,7 @@ impl Folder for DiskFolder<'_> {
 }
 
 fn open_and_list(path: &Path, bytes: &[u8]) -> (Result<Opened>, Vec<PathBuf>) {
-    let mut folder = DiskFolder { listing: path, asked_for: Vec::new() };
+    let mut folder = DiskFolder::of(path);
     let own_name = path.file_name().unwrap_or_default().to_string_lossy();
     let opened = Opened::of_bytes(&path.display().to_string(), bytes)
         .and_then(|opened| opened.with_companions(&own_name, &mut folder));

@@ -1,6 +1,6 @@
 //! What a person does at the host's keyboard and mouse.
 
-use crate::machine::{Key, Stick};
+use crate::machine::{Key, Keys, Stick};
 
 /// A key of the host's keyboard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,6 +84,9 @@ pub enum Event {
     Up(HostKey),
     /// It comes straight after the key that made it, if that key sends events at all.
     Text(char),
+    /// Keys of a Spectrum keyboard that the front end has drawn.
+    ChordDown(Keys),
+    ChordUp(Keys),
     Pointer(Spot),
     Press(Button, Spot),
     Release(Button),

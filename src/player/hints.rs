@@ -11,7 +11,29 @@ pub struct Hints {
     pub are_urgent: bool,
 }
 
+/// What the user most needs to be told about.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Situation {
+    Paused,
+    WantsTape,
+    /// BREAK has stopped the program.
+    BrokenIn,
+    /// Keys are going to the ROM's editor.
+    Editing,
+    Playing,
+}
+
 impl Player {
+    pub fn situation(&self) -> Situation {
+        match () {
+            () if self.is_paused => Situation::Paused,
+            () if self.wants_tape => Situation::WantsTape,
+            () if self.has_broken_in => Situation::BrokenIn,
+            () if self.is_editing() => Situation::Editing,
+            () => Situation::Playing,
+        }
+    }
+
     /// The listing's own lines of help.
     pub fn listing_hints(&self) -> &[String] {
         self.driver.origin().listing.as_ref().map_or(&[], |listing| &listing.directives.hints)
@@ -21,27 +43,27 @@ impl Player {
         let is_pc = self.settings.keyboard == KeyboardMode::Pc;
         let urgent =
             |lines: [&str; 2]| Hints { lines: lines.map(Into::into).into(), are_urgent: true };
-        let lines = match () {
-            () if self.is_paused => return urgent(["Paused.", "F6 goes on."]),
-            () if self.wants_tape && self.driver.tape_state() == TapeState::NoTape => {
+        let lines = match self.situation() {
+            Situation::Paused => return urgent(["Paused.", "F6 goes on."]),
+            Situation::WantsTape if self.driver.tape_state() == TapeState::NoTape => {
                 return urgent([
                     "Waiting for a tape.",
                     "F10 puts one in the deck, and Esc gives up.",
                 ]);
             }
-            () if self.wants_tape => {
+            Situation::WantsTape => {
                 let advice = "F10 puts another in the deck, Shift+F11 rewinds, and Esc gives up.";
                 return urgent(["Waiting for tape, but this one has ended.", advice]);
             }
-            () if self.has_broken_in => {
+            Situation::BrokenIn => {
                 let advice = match is_pc {
                     true => "Type CONTINUE and press Enter to go on, or press F5 to start again.",
                     false => "Press C and then Enter to continue, or F5 to start again.",
                 };
                 return urgent(["You have stopped the program, and are in BASIC.", advice]);
             }
-            () if !self.listing_hints().is_empty() => self.listing_hints().into(),
-            () => vec![self.hint_for_any_program(), "F1 shows the keys. F10 opens a file.".into()],
+            _ if !self.listing_hints().is_empty() => self.listing_hints().into(),
+            _ => vec![self.hint_for_any_program(), "F1 shows the keys. F10 opens a file.".into()],
         };
         Hints { lines, are_urgent: false }
     }

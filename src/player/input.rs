@@ -10,6 +10,8 @@ use crate::machine::{Keys, Mouse, Stick};
 const EDITOR_AWAY: u32 = 15;
 /// Taking a line and listing a long program can last this many.
 const LONGEST_LISTING: u32 = 250;
+/// What a click presses to end a PAUSE.
+const ANY_KEY: Stroke = Stroke::Character(b' ');
 
 impl Player {
     pub fn handle(&mut self, events: &[Event], host: &mut dyn Host) {
@@ -43,7 +45,7 @@ impl Player {
         self.asked_joystick.unwrap_or(self.settings.joystick)
     }
 
-    pub(super) fn joystick(&self) -> JoystickKind {
+    pub fn joystick(&self) -> JoystickKind {
         match (self.driver.joystick(), self.settings_joystick()) {
             (Some(interface), _) => JoystickKind::Interface(interface),
             (None, keys @ JoystickKind::Keys(_)) => keys,
@@ -111,12 +113,16 @@ impl Player {
 
     fn click(&mut self, button: Button, (x, y): (u8, u8), host: &mut dyn Host) {
         let (left, right) = (button == Button::Left, button == Button::Right);
+        let has_mouse = self.driver.input().mouse.is_some();
         match self.pointed_button().filter(|_| left).map(keys_of) {
+            // A title is up, so the buttons are not yet drawn, and any key will do.
+            _ if left && !has_mouse && self.driver.is_in_long_pause() => self.driver.tap(ANY_KEY),
             Some(Ok(strokes)) => strokes.into_iter().for_each(|stroke| self.driver.tap(stroke)),
             Some(Err(cause)) => self.fail(Error::in_file(&self.driver.origin().name, cause), host),
-            None if self.driver.input().mouse.is_some() => {
+            None if has_mouse => {
                 self.driver.finger_down(Stroke::Click(Mouse { x, y, left, right }));
             }
+            None if left && self.driver.waiting() == Some(Wait::Pause) => self.driver.tap(ANY_KEY),
             None => {}
         }
     }

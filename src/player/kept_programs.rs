@@ -42,7 +42,7 @@ impl Work {
         let remaining: HashSet<_> = self.seen.lines().map(|it| (it.number, it.body)).collect();
         let lost = old.lines().filter(|it| !remaining.contains(&(it.number, it.body))).count();
         // Entering a line gives no report. Whatever gives one has been run: LOAD, MERGE or POKE.
-        let was_typed = driver.report().is_none();
+        let was_typed = driver.report().is_none() && !driver.is_starting_loaded_program();
         let is_same_work = 2 * lost < old.lines().count() || was_typed && lost <= 1;
         if !is_same_work || self.seen.bytes.is_empty() {
             self.file = None;
@@ -83,7 +83,7 @@ impl Player {
     }
 
     /// Call before the machine is given up. A copy of it takes the lines that are on their way in.
-    pub(super) fn keep_work(&mut self, host: &mut dyn Host) {
+    pub fn keep_work(&mut self, host: &mut dyn Host) {
         self.finish_save(host);
         let most_frames = self.driver.frames_in(LONGEST_ENTRY);
         if u64::from(self.frames_since_editor) > most_frames && !self.driver.has_queued_strokes() {

@@ -81,6 +81,8 @@ impl Keyboard {
                 });
                 released.filter_map(|(_, stroke)| stroke.map(Action::Release)).collect()
             }
+            Event::ChordDown(keys) => vec![Action::Press(Stroke::Chord(keys))],
+            Event::ChordUp(keys) => vec![Action::Release(Stroke::Chord(keys))],
             Event::Gamepad(stick) => {
                 self.gamepad = stick;
                 Vec::new()

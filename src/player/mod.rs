@@ -17,7 +17,9 @@ mod quick_saves;
 mod rewind;
 mod running;
 mod saving;
+mod scripting;
 mod settings;
+mod settings_json;
 mod shortcuts;
 #[cfg(test)]
 mod tests;
@@ -27,12 +29,13 @@ use std::rc::Rc;
 
 pub use commands::{Command, Topic};
 pub use events::{Button, Event, HostKey, PaperPoint, Side, Spot};
-pub use hints::Hints;
+pub use hints::{Hints, Situation};
 pub use host::{Entry, Host, Medium, Sound, Storage};
 pub use keyboard::KeyboardMode;
 pub use notices::{Notice, Offer, sentence};
 pub use panels::{Dialog, Field, FileUse, List, MENU_TITLES, Panel, Row};
 pub use settings::{FireKey, JoystickKind, LOUDEST, Settings};
+pub use settings_json::StoredSettings;
 pub use shortcuts::SHORTCUTS;
 
 use crate::diagnostic::Diagnostic;

@@ -108,7 +108,7 @@ impl Player {
     }
 
     /// Says whether the run goes on.
-    fn run_frame(&mut self, is_heard: bool, host: &mut dyn Host) -> bool {
+    pub(super) fn run_frame(&mut self, is_heard: bool, host: &mut dyn Host) -> bool {
         self.rewind.before_frame(&self.driver, &self.running);
         let was_at_prompt = self.driver.is_at_prompt();
         self.driver.run(&mut self.probes);

@@ -40,6 +40,10 @@ impl Player {
         Ok(storage.data_folder()?.join(FOLDER).join(name(self.target(), slot, storage)))
     }
 
+    pub fn has_quick_save(&self, slot: u8, storage: &dyn Storage) -> bool {
+        self.quick_save_path(slot, storage).is_ok_and(|path| storage.is_file(&path))
+    }
+
     pub(super) fn quick_save(&self, slot: u8, host: &mut dyn Host) -> Done {
         let snapshot = self.driver.snapshot(SnapshotFormat::Szx).map_err(Error::input)?;
         host.storage().write(&self.quick_save_path(slot, host.storage())?, &snapshot)?;

@@ -86,7 +86,7 @@ impl Player {
     pub(super) fn open(&mut self, target: Target, host: &mut dyn Host) -> Done {
         let opened = host.storage().open(&target)?;
         if self.wants_tape && matches!(opened.content, Content::Tape(_)) {
-            return self.insert(opened, host);
+            return self.insert_tape(opened, host).map(|()| None);
         }
         let loaded = self.load(&self.setup, opened)?;
         self.run(Some(target), self.setup.clone(), loaded, host);
@@ -96,7 +96,7 @@ impl Player {
     }
 
     /// Changes the tape, and leaves the program running.
-    pub(super) fn insert(&mut self, opened: Opened, host: &mut dyn Host) -> Done {
+    pub fn insert_tape(&mut self, opened: Opened, host: &mut dyn Host) -> Result<()> {
         let Opened { name, content, notices, .. } = opened;
         let Content::Tape(file) = content else {
             return Err(Error::in_file(name, "it is not a tape"));
@@ -108,7 +108,7 @@ impl Player {
         self.driver.insert_tape(file.tape.into());
         self.wants_tape = false;
         self.offer_newest_save();
-        Ok(None)
+        Ok(())
     }
 
     /// Reads the file again. If it cannot be loaded, the old program goes on.

@@ -128,11 +128,12 @@ pub struct FireKey {
 }
 
 impl FireKey {
+    pub const Z: Self = Self { key: HostKey::Plain(b'z'), name: "Z" };
     pub const ALL: [Self; 5] = [
         Self { key: HostKey::Tab, name: "Tab" },
         Self { key: HostKey::Plain(b' '), name: "Space" },
         Self { key: HostKey::Control(Side::Left), name: "Left Ctrl" },
         Self { key: HostKey::Control(Side::Right), name: "Right Ctrl" },
-        Self { key: HostKey::Plain(b'z'), name: "Z" },
+        Self::Z,
     ];
 }

@@ -1,6 +1,7 @@
 //! A listing that has been read: its program, where each part of that is in the text, and what is
 //! wrong with it.
 
+mod colours;
 mod compiler;
 mod editor;
 mod machine;
@@ -8,6 +9,7 @@ mod notes;
 mod reader;
 mod running;
 
+pub use colours::Colour;
 pub use running::{LineName, explain_report};
 
 use std::ops::Range;

@@ -22,7 +22,7 @@ mod wrap;
 pub use basin::saved_variable;
 pub use button::Button;
 pub use dialect::Dialect;
-pub use directives::{Directives, directive};
+pub use directives::{Directives, directive, is_directive};
 pub use doubts::Doubt;
 pub use draft::{Draft, Entry, Grammar, Opening};
 pub use encoding::decode;

@@ -107,6 +107,10 @@ impl Typist {
         !self.queue.is_empty()
     }
 
+    pub fn has_loaders_strokes(&self) -> bool {
+        self.queue.front().is_some_and(|queued| queued.author == Author::Loader)
+    }
+
     pub fn is_done(&self) -> bool {
         self.queue.is_empty() && self.presses.is_empty()
     }

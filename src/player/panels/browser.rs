@@ -142,7 +142,9 @@ impl Player {
             FileUse::Open if extension(&path) == "pok" => self.open_pokes(&path, host),
             FileUse::Pokes => self.open_pokes(&path, host),
             FileUse::Open => self.open(Target::File(path), host),
-            FileUse::InsertTape => self.insert(host.storage().open(&Target::File(path))?, host),
+            FileUse::InsertTape => {
+                self.insert_tape(host.storage().open(&Target::File(path))?, host).map(|()| None)
+            }
             _ if host.storage().is_file(&path) => {
                 let title = format!("Replace {}?", file_name(&path));
                 let rows = [

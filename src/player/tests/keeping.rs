@@ -4,7 +4,7 @@ use super::Session;
 use crate::driver::Target;
 use crate::formats::tape::tap;
 use crate::machine::Model;
-use crate::player::{Command, Event, HostKey, quick_saves};
+use crate::player::{Command, Event, FileUse, HostKey, quick_saves};
 use crate::test_support::BUILT_IN_MODELS;
 use crate::test_support::hosting::{self, Quiet};
 
@@ -154,4 +154,14 @@ fn delete_deletes_forward_and_nothing_at_the_end() {
         session.type_text("\r");
         assert_eq!(session.kept(), ["10 REM acd"], "{model}");
     }
+}
+
+#[test]
+fn a_program_that_typein_starts_after_loading_is_not_taken_for_typed_work() {
+    let mut session = Session::running("10 PRINT \"loaded\"");
+    let tape = session.host.folder.path().join("a.tap");
+    session.run(Command::UseFile(FileUse::SaveTape, tape.clone()));
+    session.run(Command::UseFile(FileUse::Open, tape));
+    assert!(session.wait(300).starts_with("loaded"));
+    assert_eq!(session.kept(), [""; 0]);
 }

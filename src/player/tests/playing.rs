@@ -200,3 +200,12 @@ fn a_crash_is_shown_as_a_notice() {
         player.notices().any(|it| matches!(it, Notice::Diagnostic(it) if it.code() == "crash"))
     );
 }
+
+#[test]
+fn a_click_ends_a_pause_and_presses_no_button_behind_a_title() {
+    let program = "# button: 0,0-21,31 12\n10 PAUSE 500\n20 INPUT LINE a$: PRINT \"<\";a$;\">\"";
+    let mut session = super::Session::running(program);
+    let click = [Event::Press(Button::Left, Spot::Paper((100, 100))), Event::Release(Button::Left)];
+    session.after(&click, 30);
+    assert!(session.type_text("x\r").starts_with("<x>"));
+}

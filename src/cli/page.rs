@@ -1,0 +1,70 @@
+//! The part of `typein convert` that writes a web page.
+
+use std::path::Path;
+
+use super::args::ConvertArgs;
+use super::terminal;
+use crate::diagnostic::Diagnostic;
+use crate::driver::GAMES;
+use crate::error::{Error, Result};
+use crate::files::{self, DiskFolder};
+use crate::formats;
+use crate::machine::Model;
+use crate::player::file_name;
+use crate::web::{Project, page};
+
+/// `bytes` are those of the input.
+pub fn of_file(args: &ConvertArgs, bytes: &[u8]) -> Result<()> {
+    let parts = parts(&args.output)?;
+    if args.autostart.is_some() || args.program.is_some() || args.file.is_some() {
+        let error = Diagnostic::error("usage", "a page takes the whole file as it is");
+        let help = "for --autostart, --program or --file, convert it to a tape first";
+        return Err(error.with_help(help).into());
+    }
+    let setup = args.reading.setup();
+    let mut opened = files::open_bytes(&args.input, bytes)?;
+    opened.notices.clear();
+    // A page whose program cannot start is of no use to whoever gets it.
+    let loaded = setup.load(opened)?;
+    terminal::report(&loaded.notices);
+    let name = if args.input == Path::new("-") { "program".into() } else { file_name(&args.input) };
+    let project = Project::gather(&name, bytes, &mut DiskFolder::of(&args.input))?;
+    let project = Project { title: args.name.clone(), ..project.with_options(&setup) };
+    let roms = supplied_roms(loaded.driver.model());
+    files::write_result(&args.output, page::write(&[project], &roms, &parts).as_bytes())
+}
+
+/// Those of the model's ROMs that are not built in. The user is told, since a page is for giving away.
+fn supplied_roms(model: Model) -> Vec<&'static [u8]> {
+    let supplied = model.rom().pages.iter().filter(|page| page.file().is_some());
+    let roms: Vec<_> = supplied.filter_map(|page| page.bytes()).collect();
+    if !roms.is_empty() {
+        let message =
+            format!("the {model}'s ROMs, which you supplied, are being put into the page");
+        let help = "whoever gets the page gets them too";
+        terminal::report([&Diagnostic::note("rom", message).with_help(help)]);
+    }
+    roms
+}
+
+pub fn of_games(output: &Path) -> Result<()> {
+    if !matches!(&*formats::extension(output), "html" | "htm") {
+        return Err(Error::in_file(output.display(), "a page's name must end in .html"));
+    }
+    let parts = parts(output)?;
+    let projects = GAMES.iter().map(|mut game| {
+        let (name, text) = game.listing();
+        let project = Project::gather(name, text.as_bytes(), &mut game)?;
+        Ok::<_, Error>(Project { title: Some(game.title.into()), ..project })
+    });
+    let page = page::write(&projects.collect::<Result<Vec<_>>>()?, &[], &parts);
+    files::write_result(output, page.as_bytes())
+}
+
+fn parts(output: &Path) -> Result<page::Parts> {
+    let message = "this typein was built without the `web` feature, so it cannot write a page";
+    let help = "run `rustup target add wasm32-unknown-unknown`, and install typein again with \
+        `--features web`: in its source folder, `cargo install --locked --path . --features web`";
+    let error = Diagnostic::error("usage", message).in_file(output.display()).with_help(help);
+    page::PARTS.ok_or(error.into())
+}

@@ -1,0 +1,50 @@
+//! The module's boundary. A script writes a request in JSON where `request_buffer` says, calls
+//! `answer`, and reads the reply where `reply_address` says. See `web/src/core.js`.
+#![expect(unsafe_code, reason = "an export needs a fixed name, and an import is foreign")]
+
+use std::cell::RefCell;
+
+use super::runtime::Session;
+
+#[link(wasm_import_module = "page")]
+unsafe extern "C" {
+    /// In milliseconds.
+    safe fn now() -> f64;
+}
+
+thread_local! {
+    static SESSION: RefCell<Session> = RefCell::new(Session::new(|| now()));
+    static MESSAGE: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn request_buffer(length: usize) -> *mut u8 {
+    MESSAGE.with_borrow_mut(|message| {
+        message.resize(length, 0);
+        message.as_mut_ptr()
+    })
+}
+
+/// Returns the reply's length.
+#[unsafe(no_mangle)]
+extern "C" fn answer() -> usize {
+    MESSAGE.with_borrow_mut(|message| {
+        *message = SESSION.with_borrow_mut(|session| session.answer(message)).into_bytes();
+        message.len()
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn reply_address() -> *const u8 {
+    MESSAGE.with_borrow(|message| message.as_ptr())
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn pixels_address() -> *const u8 {
+    SESSION.with_borrow(|session| session.pixels().as_ptr())
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn samples_address() -> *const f32 {
+    SESSION.with_borrow(|session| session.samples().as_ptr())
+}

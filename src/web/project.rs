@@ -1,0 +1,141 @@
+//! A program with all its files, as a page holds it. Links and saved edits hold it in this form
+//! too, so it is a stored format: see `docs/web.md`.
+
+use std::collections::BTreeMap;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::{Deserialize, Serialize};
+
+use crate::basic::Dialect;
+use crate::diagnostic::Source;
+use crate::driver::{Setup, Target};
+use crate::error::{Error, Result};
+use crate::formats::{self, Content, Folder, Opened};
+use crate::machine::{Model, RomFix};
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Project {
+    /// The file to run.
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    /// Listings, by their paths.
+    pub texts: BTreeMap<String, String>,
+    /// All other files, in base64.
+    pub binaries: BTreeMap<String, String>,
+    /// The tape that the listing was taken from. The rest of it is in the deck.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tape: Option<String>,
+    /// These four are as the options of the same names.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub machine: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rom_fix: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dialect: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub force: bool,
+}
+
+impl Project {
+    /// A file, and those in its folder that it names.
+    pub fn gather(name: &str, bytes: &[u8], folder: &mut dyn Folder) -> Result<Self> {
+        let mut project = Self { name: name.into(), ..Self::default() };
+        let opened = Opened::of_bytes(name, bytes)?;
+        let Content::Text(source) = &opened.content else {
+            project.binaries.insert(name.into(), BASE64_STANDARD.encode(bytes));
+            return Ok(project);
+        };
+        if opened.is_packed {
+            project.name = format!("{}.bas", project.stem());
+        }
+        project.texts.insert(project.name.clone(), as_edited(source, bytes));
+        let mut copier = Copier { folder, copies: BTreeMap::new() };
+        let opened = opened.with_companions(name, &mut copier)?;
+        for (path, bytes) in copier.copies {
+            let is_attached = opened.attachments.iter().any(|it| it.path == path);
+            match formats::text(&path, &bytes).ok().filter(|_| !is_attached) {
+                Some(source) => project.texts.insert(path, as_edited(&source, &bytes)),
+                None => project.binaries.insert(path, BASE64_STANDARD.encode(bytes)),
+            };
+        }
+        Ok(project)
+    }
+
+    pub fn with_options(self, setup: &Setup) -> Self {
+        Self {
+            machine: setup.model.map(|model| model.option_name().into()),
+            rom_fix: setup.rom_fix.map(|fix| fix.name().into()),
+            dialect: setup.dialect.map(|dialect| dialect.to_string()),
+            force: setup.force,
+            ..self
+        }
+    }
+
+    pub fn setup(&self) -> Result<Setup> {
+        let in_file = |cause| Error::in_file(&self.name, cause);
+        Ok(Setup {
+            model: self.machine.as_deref().map(Model::named).transpose().map_err(in_file)?,
+            rom_fix: self.rom_fix.as_deref().map(RomFix::named).transpose().map_err(in_file)?,
+            dialect: self.dialect.as_deref().map(Dialect::named).transpose().map_err(in_file)?,
+            force: self.force,
+            ..Setup::default()
+        })
+    }
+
+    pub fn stem(&self) -> String {
+        Target::File(self.name.clone().into()).stem()
+    }
+
+    pub fn open(&self) -> Result<Opened> {
+        self.open_file(&self.name)?.with_companions(&self.name, &mut &*self)
+    }
+
+    /// A listing is never taken for anything else, however little of it has been typed.
+    pub(super) fn open_file(&self, name: &str) -> Result<Opened> {
+        let bytes = Folder::read(&mut &*self, name).and_then(|it| it.ok_or("is missing".into()));
+        let bytes = bytes.map_err(|cause| Error::in_file(name, format!("it {cause}")))?;
+        if self.texts.contains_key(name) {
+            Ok(Opened::new(name, Content::Text(formats::text(name, &bytes)?)))
+        } else {
+            Opened::of_bytes(name, &bytes)
+        }
+    }
+}
+
+/// Decoding drops the last line's end, which a download should have again.
+fn as_edited(source: &Source, file: &[u8]) -> String {
+    let has_end = file.ends_with(b"\n") && !source.text.ends_with('\n');
+    format!("{}{}", source.text, if has_end { "\n" } else { "" })
+}
+
+impl Folder for &Project {
+    fn read(&mut self, path: &str) -> std::result::Result<Option<Vec<u8>>, String> {
+        let text = self.texts.get(path).map(|text| Ok(text.clone().into_bytes()));
+        let bytes = text.or_else(|| self.binaries.get(path).map(|it| BASE64_STANDARD.decode(it)));
+        bytes.transpose().map_err(|_| "is damaged".into())
+    }
+
+    fn name_of(&self, path: &str) -> String {
+        path.into()
+    }
+}
+
+/// A folder that keeps a copy of each file that is read from it.
+struct Copier<'a> {
+    folder: &'a mut dyn Folder,
+    copies: BTreeMap<String, Vec<u8>>,
+}
+
+impl Folder for Copier<'_> {
+    fn read(&mut self, path: &str) -> std::result::Result<Option<Vec<u8>>, String> {
+        let bytes = self.folder.read(path)?;
+        self.copies.extend(bytes.clone().map(|bytes| (path.into(), bytes)));
+        Ok(bytes)
+    }
+
+    fn name_of(&self, path: &str) -> String {
+        self.folder.name_of(path)
+    }
+}

@@ -1,0 +1,125 @@
+//! What the editor shows of a listing: its colours, its errors and warnings, and where a run failed.
+//! Places are counted in UTF-16 units, as JavaScript counts them.
+
+use std::ops::Range;
+
+use serde::Serialize;
+
+use super::{listings, state};
+use crate::basic::{self, Colour};
+use crate::diagnostic::{Diagnostic, Remedy, Setting};
+use crate::driver::{Driver, Fault};
+use crate::player::sentence;
+use crate::web::Project;
+
+/// More would only slow the page down.
+const MOST_FINDINGS: usize = 100;
+
+#[derive(Default, Serialize)]
+pub struct Examination {
+    /// The start, end and kind of each coloured stretch, in order.
+    colours: Vec<(usize, usize, &'static str)>,
+    /// In any of the project's files.
+    findings: Vec<Finding>,
+}
+
+#[derive(Clone, PartialEq, Serialize)]
+pub struct Finding {
+    severity: String,
+    message: String,
+    help: Vec<String>,
+    file: Option<String>,
+    /// None when it is about the whole file.
+    span: Option<Range<usize>>,
+    /// What to replace, and with what.
+    repair: Option<(Range<usize>, String)>,
+}
+
+pub fn examine(project: &Project, file: &str) -> Examination {
+    let (listing, mut diagnostics) = match listings::read(project) {
+        Ok((listing, opened)) => {
+            let all = [
+                opened.notices,
+                listing.diagnostics.clone(),
+                Vec::from_iter(listing.layout_note()),
+            ];
+            (Some(listing), all.concat())
+        }
+        Err(error) => (None, error.diagnostics().into()),
+    };
+    diagnostics.sort_by_key(|it| !it.is_error());
+    let findings = diagnostics.iter().take(MOST_FINDINGS).map(Finding::of).collect();
+
+    let (mut colours, mut bytes, mut units) = (Vec::new(), 0, 0);
+    for (span, colour) in listing.iter().flat_map(|listing| listing.colours()) {
+        let Some((source, span)) = listing.as_ref().map(|it| it.source.in_file(span)) else {
+            break;
+        };
+        if source.name == file && span.start >= bytes {
+            let start = units + length(&source.text, bytes..span.start);
+            (bytes, units) = (span.end, start + length(&source.text, span));
+            colours.push((start, units, name_of(colour)));
+        }
+    }
+    Examination { colours, findings }
+}
+
+/// The report on the screen, if it is an error in the program, or else the crash.
+pub fn fault_of(driver: &Driver, project: &Project) -> Option<Finding> {
+    let fault = driver.fault()?;
+    let Fault::Report(report) = &fault else { return Some(Finding::of(&driver.explain(&fault))) };
+    if report.line().is_none() || report.is_break() {
+        return None;
+    }
+    // A tape or a snapshot has no listing but the one that the editor shows.
+    let in_editor = || {
+        let (listing, _) = listings::read(&listings::editable(project).ok()?).ok()?;
+        listing.still_has(&driver.program()?, report.place).then_some(())?;
+        basic::explain_report(&listing, report, &driver.variables())
+    };
+    let found = driver.origin().listing.is_none().then(in_editor).flatten();
+    Some(Finding::of(&found.unwrap_or_else(|| driver.explain(&fault))))
+}
+
+impl Finding {
+    fn of(diagnostic: &Diagnostic) -> Self {
+        let diagnostic = &state::for_page(diagnostic);
+        let text = diagnostic.source.as_ref().map_or("", |source| &source.text);
+        let in_units = |span: &Range<usize>| length(text, 0..span.start)..length(text, 0..span.end);
+        let help =
+            diagnostic.remedy.and_then(directive_for).into_iter().chain(diagnostic.help.clone());
+        Self {
+            severity: diagnostic.severity.to_string(),
+            message: sentence(&diagnostic.message),
+            help: help.map(|it| sentence(&it)).chain(diagnostic.notes.clone()).collect(),
+            file: diagnostic.file().map(Into::into),
+            span: diagnostic.span.as_ref().map(in_units),
+            repair: diagnostic.edit.as_ref().map(|edit| (in_units(&edit.span), edit.text.clone())),
+        }
+    }
+}
+
+/// In a page, a remedy is a line of the listing.
+fn directive_for(Remedy { setting, effect }: Remedy) -> Option<String> {
+    match setting {
+        Setting::Machine(model) => Some(format!("`# machine: {}` {effect}", model.option_name())),
+        Setting::RomFix(fix) => Some(format!("`# rom-fix: {}` {effect}", fix.name())),
+        _ => None,
+    }
+}
+
+fn length(text: &str, bytes: Range<usize>) -> usize {
+    let [start, end] = [bytes.start, bytes.end].map(|at| text.floor_char_boundary(at));
+    text[start..end.max(start)].encode_utf16().count()
+}
+
+fn name_of(colour: Colour) -> &'static str {
+    match colour {
+        Colour::LineNumber => "line",
+        Colour::Keyword => "keyword",
+        Colour::Number => "number",
+        Colour::String => "string",
+        Colour::Comment => "comment",
+        Colour::Directive => "directive",
+    }
+}

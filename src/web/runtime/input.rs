@@ -1,0 +1,170 @@
+//! From the browser's keys, pointers and gamepads to the player's events.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::basic::{charset, keyword};
+use crate::driver::{Legends, chord, key_names, parse_keys};
+use crate::machine::{Picture, Stick};
+use crate::player::{Button, Event, HostKey, JoystickKind, Side, Spot};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Input {
+    /// As in a `KeyboardEvent`: `code` is the key's place, and `key` is what it means.
+    KeyDown {
+        code: String,
+        key: String,
+    },
+    KeyUp {
+        code: String,
+    },
+    /// It came with no key, as from a dead key or an input method.
+    Text {
+        text: String,
+    },
+    /// Keys of the page's own Spectrum keyboard, written as for `--keys`.
+    Chord {
+        keys: String,
+        is_down: bool,
+    },
+    /// In the picture's pixels, from its top left.
+    Pointer {
+        x: f64,
+        y: f64,
+    },
+    PointerLeft {},
+    Press {
+        x: f64,
+        y: f64,
+        is_right: bool,
+    },
+    Release {
+        is_right: bool,
+    },
+    Stick {
+        left: bool,
+        right: bool,
+        up: bool,
+        down: bool,
+        fire: bool,
+    },
+    FocusLost {},
+}
+
+/// Events that are waiting for the next frame.
+#[derive(Default)]
+pub struct Inputs {
+    events: Vec<Event>,
+    /// By place, because what a key means may change while it is down.
+    held: Vec<(String, HostKey)>,
+    other_keys: u32,
+}
+
+impl Inputs {
+    pub fn add(&mut self, input: Input) {
+        let button = |is_right| if is_right { Button::Right } else { Button::Left };
+        match input {
+            Input::KeyDown { code, key } => self.key_down(code, &key),
+            Input::KeyUp { code } => {
+                let released = self.held.extract_if(.., |(held, _)| *held == code);
+                self.events.extend(released.map(|(_, key)| Event::Up(key)));
+            }
+            Input::Text { text } => self.events.extend(text.chars().map(Event::Text)),
+            Input::Chord { keys, is_down } => {
+                let event = if is_down { Event::ChordDown } else { Event::ChordUp };
+                self.events.extend(parse_keys(&keys).map(|strokes| event(chord(&strokes))));
+            }
+            Input::Pointer { x, y } => self.events.push(Event::Pointer(spot_at(x, y))),
+            Input::PointerLeft {} => self.events.push(Event::Pointer(Spot::Outside)),
+            Input::Press { x, y, is_right } => {
+                self.events.push(Event::Press(button(is_right), spot_at(x, y)));
+            }
+            Input::Release { is_right } => self.events.push(Event::Release(button(is_right))),
+            Input::Stick { left, right, up, down, fire } => {
+                self.events.push(Event::Gamepad(Stick { left, right, down, up, fire }));
+            }
+            Input::FocusLost {} => {
+                self.held.clear();
+                self.events.push(Event::FocusLost);
+            }
+        }
+    }
+
+    pub fn take(&mut self) -> Vec<Event> {
+        std::mem::take(&mut self.events)
+    }
+
+    fn key_down(&mut self, code: String, meaning: &str) {
+        let text = meaning.parse::<char>().ok();
+        let key = match self.held.iter().find(|(held, _)| *held == code) {
+            Some(&(_, key)) => key,
+            None => {
+                self.other_keys = self.other_keys.wrapping_add(1);
+                let other = text.map(|_| HostKey::Other(self.other_keys));
+                let Some(key) = host_key(&code, meaning).or(other) else { return };
+                self.held.push((code, key));
+                key
+            }
+        };
+        self.events.extend([Some(Event::Down(key)), text.map(Event::Text)].into_iter().flatten());
+    }
+}
+
+/// The keys that would open the window's menus and dialogs are left out.
+fn host_key(code: &str, meaning: &str) -> Option<HostKey> {
+    let side = if code.ends_with("Right") { Side::Right } else { Side::Left };
+    Some(match (code.strip_prefix("Digit").map(str::as_bytes), meaning) {
+        (Some(&[digit]), _) => HostKey::Plain(digit),
+        (_, "Shift") => HostKey::Shift(side),
+        (_, "Control") => HostKey::Control(side),
+        (_, "Enter") => HostKey::Enter,
+        (_, "Escape") => HostKey::Escape,
+        (_, "Backspace") => HostKey::Backspace,
+        (_, "Delete") => HostKey::Delete,
+        (_, "Home") => HostKey::Home,
+        (_, "ArrowLeft") => HostKey::Left,
+        (_, "ArrowRight") => HostKey::Right,
+        (_, "ArrowUp") => HostKey::Up,
+        (_, "ArrowDown") => HostKey::Down,
+        (_, "F7") => HostKey::Function(7),
+        (_, "F8") => HostKey::Function(8),
+        _ => match meaning.as_bytes() {
+            &[plain] if plain == b' ' || plain.is_ascii_alphabetic() => {
+                HostKey::Plain(plain.to_ascii_lowercase())
+            }
+            _ => return None,
+        },
+    })
+}
+
+fn spot_at(x: f64, y: f64) -> Spot {
+    let (x, y) = (x.floor() - Picture::LEFT_BORDER as f64, y.floor() - Picture::TOP_BORDER as f64);
+    let (near_x, near_y) = (x.clamp(0.0, 255.0), y.clamp(0.0, 191.0));
+    let point = (near_x as u8, 191 - near_y as u8);
+    if (x, y) == (near_x, near_y) { Spot::Paper(point) } else { Spot::Border(point) }
+}
+
+/// The legends of the page's keyboard, from the ROM, and the kinds of joystick.
+pub fn controls() -> Value {
+    let spelt =
+        |code| keyword::spelling(code).map_or_else(|| charset::display(&[code]), Into::into);
+    let legends = (b'0'..=b'z').filter_map(|key| {
+        let Legends { keyword, symbol, extended, extended_symbol } = Legends::of(key)?;
+        let legends = json!({
+            "keyword": keyword.map(spelt),
+            "symbol": spelt(symbol),
+            "extended": extended.map(spelt),
+            "extendedSymbol": spelt(extended_symbol),
+        });
+        Some((char::from(key).to_string(), legends))
+    });
+    let joysticks = JoystickKind::NAMED.map(|(_, name, label)| (name, label));
+    json!({ "legends": legends.collect::<serde_json::Map<_, _>>(), "joysticks": joysticks })
+}
+
+/// What a button presses, and where in the picture the top of its middle is.
+pub fn label_of(button: &crate::basic::Button) -> (String, usize, usize) {
+    let (x, y) = (usize::from(button.middle().0), 8 * usize::from(button.top_left.0));
+    (key_names(&button.keys).join(" "), Picture::LEFT_BORDER + x, Picture::TOP_BORDER + y)
+}

@@ -1,0 +1,93 @@
+//! The player's data folder, in memory. The page copies it to and from the browser's storage.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use crate::driver::Target;
+use crate::error::{Error, Result};
+use crate::formats::Opened;
+use crate::player::{Entry, Storage};
+use crate::web::Project;
+
+const DATA_FOLDER: &str = "data";
+
+#[derive(Default)]
+pub struct Memory {
+    /// What any path outside the data folder leads to.
+    pub project: Project,
+    files: RefCell<BTreeMap<PathBuf, Vec<u8>>>,
+    /// In base64, until the page takes them.
+    written: RefCell<BTreeMap<String, String>>,
+}
+
+impl Memory {
+    /// A damaged file stays, empty, so that whatever reads it says so and nothing takes its name.
+    pub fn take_in(&mut self, files: BTreeMap<String, String>) {
+        let decoded = |(path, text): (String, String)| {
+            (path.into(), BASE64_STANDARD.decode(text).unwrap_or_default())
+        };
+        self.files.get_mut().extend(files.into_iter().map(decoded));
+    }
+
+    pub fn take_written(&self) -> BTreeMap<String, String> {
+        self.written.take()
+    }
+}
+
+impl Storage for Memory {
+    fn data_folder(&self) -> Result<&Path> {
+        Ok(Path::new(DATA_FOLDER))
+    }
+
+    fn open(&self, target: &Target) -> Result<Opened> {
+        match target {
+            Target::File(path) if self.is_file(path) => {
+                Opened::of_bytes(&path.to_string_lossy(), &self.read(path)?)
+            }
+            _ => self.project.open(),
+        }
+    }
+
+    fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        let bytes = self.files.borrow().get(path).cloned();
+        bytes.ok_or_else(|| Error::in_file(path.display(), "it is no longer in this browser"))
+    }
+
+    fn is_file(&self, path: &Path) -> bool {
+        self.files.borrow().contains_key(path)
+    }
+
+    fn is_stream(&self, _: &Path) -> bool {
+        false
+    }
+
+    fn resolve(&self, path: &Path) -> PathBuf {
+        path.into()
+    }
+
+    fn list(&self, folder: &Path) -> Result<Vec<Entry>> {
+        let entry =
+            |path: &PathBuf| Entry { path: path.clone(), is_folder: false, age: Duration::ZERO };
+        Ok(self.files.borrow().keys().filter(|it| it.parent() == Some(folder)).map(entry).collect())
+    }
+
+    fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        self.files.borrow_mut().insert(path.into(), bytes.into());
+        self.written.borrow_mut().insert(path.display().to_string(), BASE64_STANDARD.encode(bytes));
+        Ok(())
+    }
+
+    fn write_new(&self, stem: &Path, extension: &str, bytes: &[u8]) -> Result<PathBuf> {
+        let mut path = PathBuf::from(format!("{}.{extension}", stem.display()));
+        let mut number = 1;
+        while self.is_file(&path) {
+            number += 1;
+            path = format!("{}-{number}.{extension}", stem.display()).into();
+        }
+        self.write(&path, bytes).map(|()| path)
+    }
+}

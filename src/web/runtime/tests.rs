@@ -1,0 +1,175 @@
+//! The session, asked what the page's scripts ask it.
+
+use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD, Engine};
+use serde_json::{Value, json};
+
+use super::{Session, link, listings};
+use crate::driver::GAMES;
+use crate::web::Project;
+
+fn listing(text: &str) -> Project {
+    let texts = [("a.bas".into(), text.into())].into();
+    Project { name: "a.bas".into(), texts, ..Project::default() }
+}
+
+fn game(name: &str) -> Project {
+    let mut game = GAMES.iter().find(|game| game.name == name).unwrap();
+    Project::gather(game.listing().0, game.listing().1.as_bytes(), &mut game).unwrap()
+}
+
+fn tape(listing: &Project) -> Project {
+    let bytes = BASE64_STANDARD.encode(listings::tape_of(listing).unwrap().0);
+    listings::gather([("a.tap".into(), bytes)].into()).unwrap()
+}
+
+impl Session {
+    fn running(project: &Project) -> Self {
+        let mut session = Self::new(|| 0.0);
+        session.start(project.clone(), "id", Some(0)).unwrap();
+        session
+    }
+
+    fn ask(&mut self, request: Value) -> Value {
+        let reply = self.answer(request.to_string().as_bytes());
+        let mut reply: Value = serde_json::from_str(&reply).unwrap();
+        assert_eq!(reply["error"], Value::Null);
+        reply["value"].take()
+    }
+
+    fn show_picture(&mut self, hertz: u32, inputs: Value) -> Value {
+        let elapsed = 1000.0 / f64::from(hertz);
+        self.ask(json!({ "advance": { "elapsed": elapsed, "inputs": inputs, "stretch": 1 } }))
+    }
+
+    fn screen_after(&mut self, frames: u32) -> String {
+        self.ask(json!({ "runFrames": { "frames": frames } }));
+        self.player.driver().screen_text().to_string()
+    }
+
+    fn state(&mut self) -> Value {
+        self.shown = None;
+        self.show_picture(60, json!([]))["state"].take()
+    }
+}
+
+#[test]
+fn a_touch_of_the_joystick_between_two_frames_is_seen() {
+    let program = "# joystick: kempston\n10 IF IN 31=0 THEN GO TO 10\n20 PRINT \"moved\"";
+    let mut session = Session::running(&listing(program));
+    session.screen_after(30);
+    session.show_picture(144, json!([{ "keyDown": { "code": "KeyZ", "key": "z" } }]));
+    session.show_picture(144, json!([{ "keyUp": { "code": "KeyZ" } }]));
+    (0..20).for_each(|_| _ = session.show_picture(144, json!([])));
+    assert!(session.screen_after(0).starts_with("moved"));
+}
+
+#[test]
+fn a_key_is_let_go_by_its_place_though_shift_has_changed_its_meaning() {
+    let program =
+        "10 IF INKEY$<>\":\" THEN GO TO 10\n20 IF INKEY$<>\"\" THEN GO TO 20\n30 PRINT \"up\"";
+    let mut session = Session::running(&listing(program));
+    let down = |key| json!([{ "keyDown": { "code": "Semicolon", "key": key } }]);
+    for inputs in [down(":"), down(";"), json!([{ "keyUp": { "code": "Semicolon" } }])] {
+        assert!(!session.screen_after(0).starts_with("up"));
+        session.show_picture(50, inputs);
+        (0..20).for_each(|_| _ = session.show_picture(50, json!([])));
+    }
+    assert!(session.screen_after(0).starts_with("up"));
+}
+
+#[test]
+fn places_are_counted_as_javascript_counts_them() {
+    let text = "# 😀\n10 print \"£\";12: rem hi\n20 PRNT 1";
+    let request = json!({ "examine": { "project": listing(text), "file": "a.bas" } });
+    let reply = Session::new(|| 0.0).ask(request);
+    let units: Vec<_> = text.encode_utf16().collect();
+    let part = |start: &Value, end: &Value| {
+        let [start, end] = [start, end].map(|it| it.as_u64().unwrap() as usize);
+        String::from_utf16(&units[start..end]).unwrap()
+    };
+    let colours = reply["colours"].as_array().unwrap().iter();
+    let colours = colours.map(|it| format!("{}={}", it[2].as_str().unwrap(), part(&it[0], &it[1])));
+    assert_eq!(
+        colours.collect::<Vec<_>>().join(" "),
+        "comment=# 😀 line=10 keyword=print string=\"£\" number=12 keyword=rem comment=hi line=20"
+    );
+    let repair = &reply["findings"][0]["repair"];
+    assert_eq!(
+        (&*part(&repair[0]["start"], &repair[0]["end"]), &repair[1]),
+        ("PRNT", &json!("PRINT"))
+    );
+}
+
+#[test]
+fn a_failed_statement_is_found_in_the_listing_of_a_tape() {
+    let project = tape(&listing("10 LET a=0: PRINT 1/a"));
+    let mut session = Session::running(&project);
+    session.screen_after(300);
+    let fault = session.state()["fault"].take();
+    let [start, end] = ["start", "end"].map(|it| fault["span"][it].as_u64().unwrap() as usize);
+    assert_eq!(&listings::editable(&project).unwrap().texts["a.bas"][start..end], "PRINT 1/a");
+}
+
+#[test]
+fn an_edited_loader_still_finds_the_rest_of_its_tape() {
+    let original = tape(&game("meteors"));
+    let edited = listings::editable(&original).unwrap();
+    let screen = Session::running(&edited).screen_after(200);
+    assert!(screen.contains("SPACE start"), "{screen}");
+    assert_eq!(tape(&edited), original);
+}
+
+#[test]
+fn a_quick_save_goes_through_the_browsers_storage_to_its_own_program() {
+    let project = listing("10 INPUT a$: PRINT a$: PAUSE 0");
+    let mut session = Session::running(&project);
+    session.ask(json!({ "pressKeys": { "keys": "kept{ENTER}" } }));
+    session.ask(json!({ "act": { "action": "quickSave" } }));
+    let files = session.show_picture(60, json!([]))["files"].take();
+
+    let mut later = Session::running(&project);
+    later.ask(json!({ "store": { "files": files } }));
+    later.ask(json!({ "act": { "action": "quickLoad" } }));
+    assert!(later.screen_after(5).starts_with("kept"));
+    later.start(project, "another", None).unwrap();
+    assert_eq!(later.state()["hasQuickSave"], false);
+}
+
+#[test]
+fn links_of_version_1_open() {
+    // Python's zlib and base64 made this.
+    let stored =
+        "v1.eJyrVspLzE1VslJQStRLSixW0lFQKkmtKCkGilRDhYByhgYKAUGefiEKMUoxpQYGicaGMUpKtbUAHZERIg";
+    assert_eq!(link::read(stored).unwrap(), Some(listing("10 PRINT \"£1\"")));
+    let project = game("meteors");
+    assert_eq!(link::read(&link::write(&project).unwrap()).unwrap(), Some(project));
+    assert_eq!(link::read("about").unwrap(), None);
+}
+
+#[test]
+fn a_link_that_is_cut_or_changed_anywhere_never_gives_another_program() {
+    let project = listing("10 PRINT \"hello\"\n20 GO TO 10");
+    let whole = link::write(&project).unwrap();
+    for at in 3..whole.len() {
+        let changed = format!("{}A{}", &whole[..at], &whole[at + 1..]);
+        for damaged in [&whole[..at], &changed] {
+            match link::read(damaged) {
+                Ok(read) => assert_eq!(read.as_ref(), Some(&project)),
+                Err(error) => assert!(error.to_string().contains("damaged")),
+            }
+        }
+    }
+}
+
+#[test]
+fn oversized_and_later_links_are_refused() {
+    let complaint = |link: &str| link::read(link).unwrap_err().to_string();
+    assert!(complaint("v2.AAAA").contains("later typein"));
+    assert!(complaint(&format!("v1.{}", "A".repeat(70_000))).contains("more than"));
+    let huge = listing(&" ".repeat(3 << 20));
+    assert!(link::write(&huge).unwrap_err().to_string().contains("too large"));
+    let mut packed = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::best());
+    std::io::Write::write_all(&mut packed, json!(huge).to_string().as_bytes()).unwrap();
+    let packed = BASE64_URL_SAFE_NO_PAD.encode(packed.finish().unwrap());
+    assert!(complaint(&format!("v1.{packed}")).contains("more than"));
+}

@@ -1,0 +1,127 @@
+// The buttons below the picture.
+
+/** @import { Programs } from "./programs.js" */
+/** @import { Spectrum } from "./spectrum.js" */
+import { fromBase64 } from "./base64.js";
+import { download, element, onClick, onHold } from "./dom.js";
+import { plugIn } from "./joystick.js";
+import { attempt, say } from "./messages.js";
+import { read, remember } from "./storage.js";
+
+/** A shorter press of Rewind, in milliseconds, is a click. */
+const SHORTEST_HOLD = 300;
+
+/**
+ * @param {Spectrum} spectrum
+ * @param {Programs} programs
+ */
+export function connectControls(spectrum, programs) {
+  onClick("restart", () => attempt(() => programs.restart()));
+  onClick("pause", () => spectrum.act("pause"));
+  onClick("rewind-tape", () => spectrum.act("rewindTape"));
+  onClick("quick-save", () => {
+    spectrum.act("quickSave");
+    if (!spectrum.state?.error) say("Saved. Quick load comes back to here.");
+  });
+  onClick("quick-load", () => {
+    spectrum.act("quickLoad");
+    if (!spectrum.state?.error) say("Back at the quick save.");
+  });
+  spectrum.watch(({ situation, hasQuickSave }) => {
+    setPressed("pause", situation === "paused");
+    element("quick-load", HTMLButtonElement).disabled = !hasQuickSave;
+    element("rewind-tape").hidden = situation !== "wantsMoreTape";
+  });
+  connectRewind(spectrum);
+  connectMute(spectrum);
+  connectSavedTape(spectrum, programs);
+  connectTouchControls(spectrum, programs);
+  connectFullScreen();
+}
+
+/**
+ * @param {string} id
+ * @param {boolean} isPressed
+ */
+function setPressed(id, isPressed) {
+  element(id).setAttribute("aria-pressed", String(isPressed));
+}
+
+/** @param {Spectrum} spectrum */
+function connectRewind(spectrum) {
+  let pressedAt = 0;
+  onHold(element("rewind"), (isDown) => {
+    spectrum.send(isDown ? { keyDown: { code: "Rewind", key: "F7" } } : { keyUp: { code: "Rewind" } });
+    if (isDown) pressedAt = performance.now();
+    else if (performance.now() - pressedAt < SHORTEST_HOLD) spectrum.act("stepBack");
+  });
+}
+
+/** @param {Spectrum} spectrum */
+function connectMute({ sound }) {
+  sound.isMuted = read("mute") === "true";
+  setPressed("mute", sound.isMuted);
+  onClick("mute", () => {
+    sound.isMuted = !sound.isMuted;
+    setPressed("mute", sound.isMuted);
+    remember("mute", String(sound.isMuted));
+  });
+}
+
+/**
+ * @param {Spectrum} spectrum
+ * @param {Programs} programs
+ */
+function connectSavedTape(spectrum, programs) {
+  let downloadedBlocks = 0;
+  const savedBlocks = () => spectrum.state?.savedBlocks ?? 0;
+  spectrum.watch(() => (element("saved-tape").hidden = savedBlocks() === 0));
+  onClick("saved-tape", () => {
+    download(`${programs.current.stem}-saved.tap`, fromBase64(spectrum.core.ask("savedTape", {})));
+    downloadedBlocks = savedBlocks();
+  });
+  addEventListener("beforeunload", (event) => {
+    if (savedBlocks() > downloadedBlocks) event.preventDefault();
+  });
+}
+
+/**
+ * @param {Spectrum} spectrum
+ * @param {Programs} programs
+ */
+function connectTouchControls(spectrum, programs) {
+  /** @param {string | null} shown */
+  const showOnly = (shown) => {
+    for (const id of ["keyboard", "joystick"]) {
+      element(id).hidden = id !== shown;
+      setPressed(`show-${id}`, id === shown);
+    }
+    if (shown === "joystick") plugIn(spectrum);
+  };
+  for (const id of ["keyboard", "joystick"]) onClick(`show-${id}`, () => showOnly(element(id).hidden ? id : null));
+
+  // With no real keyboard, a program that cannot be touched begins with the control that it needs.
+  programs.watch((change) => {
+    const { state } = spectrum;
+    if (change !== "opened" || !state || !matchMedia("(hover: none)").matches) return;
+    showOnly(state.takesClicks ? null : state.joystick === "none" ? "keyboard" : "joystick");
+  });
+}
+
+/** Where the browser refuses, as an iPhone or a frame may, the stage fills the page. */
+function connectFullScreen() {
+  const stage = element("stage");
+  /** @param {boolean} isOn */
+  const fill = (isOn) => {
+    stage.classList.toggle("filling", isOn);
+    setPressed("full-screen", isOn);
+    for (const covered of document.querySelectorAll("header, footer, #editor")) covered.toggleAttribute("inert", isOn);
+  };
+  onClick("full-screen", () => {
+    const isOn = !stage.matches(".filling");
+    fill(isOn);
+    if (isOn && document.fullscreenEnabled) void stage.requestFullscreen();
+    else if (document.fullscreenElement) void document.exitFullscreen();
+  });
+  document.addEventListener("fullscreenchange", () => fill(document.fullscreenElement === stage));
+}

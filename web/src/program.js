@@ -1,0 +1,100 @@
+// A program as it came, and the user's edits to it. The edits are kept under its identity, which is
+// a hash of its files, so nothing that is opened later can replace them.
+
+/** @import { Core } from "./core.js" */
+/** @import { Project } from "./types.js" */
+import { show } from "./messages.js";
+import { keep, read, readAll } from "./storage.js";
+
+const EDITS = "edits/";
+
+/** @typedef {{ page: string, original: Project, texts: Record<string, string> }} Edits */
+
+export class Program {
+  /** The same program as a listing, if it is a tape or a snapshot. */
+  #editable;
+
+  /**
+   * @param {Core} core
+   * @param {Project} original
+   * @param {string} [id] By default, its own.
+   */
+  constructor(core, original, id) {
+    const described = core.ask("describe", { project: original });
+    this.original = original;
+    this.id = id ?? described.id;
+    this.#editable = described.editable;
+    /** The text of each of its listings. */
+    this.texts = this.#editable.texts;
+  }
+
+  /** @param {string} prefix It sets this program apart from another with the same files. */
+  apart(prefix) {
+    this.id = prefix + this.id;
+    return this;
+  }
+
+  /** Takes up the edits that the browser has kept. */
+  resume() {
+    const stored = read(EDITS + this.id);
+    if (stored === undefined) return;
+    const edits = parse(stored);
+    if (edits) this.texts = { ...this.#editable.texts, ...edits.texts };
+    else show("storage", "The edits that this browser kept are damaged, so this is the original.");
+  }
+
+  get stem() {
+    return this.original.name.replace(/(?<=.)\.[^.]*$/, "");
+  }
+
+  get title() {
+    return this.original.title ?? this.stem;
+  }
+
+  get isEdited() {
+    return Object.entries(this.#editable.texts).some(([file, text]) => this.texts[file] !== text);
+  }
+
+  /** As the editor has it. */
+  get listing() {
+    return { ...this.#editable, texts: this.texts };
+  }
+
+  /** What to run or share. Until it is edited, a tape stays a tape. */
+  get project() {
+    return this.isEdited ? this.listing : this.original;
+  }
+
+  /** @param {Record<string, string>} [texts] With none, the original's come back. */
+  edit(texts = this.#editable.texts) {
+    this.texts = texts;
+    /** @type {Edits} */
+    const edits = { page: location.pathname, original: this.original, texts };
+    keep(EDITS + this.id, this.isEdited ? JSON.stringify(edits) : null);
+  }
+}
+
+/**
+ * The programs that have been edited at this address, each with its identity.
+ * @returns {[string, Project][]}
+ */
+export function editedHere() {
+  return Object.entries(readAll(EDITS)).flatMap(([id, stored]) => {
+    const edits = parse(stored);
+    return edits?.page === location.pathname ? [[id, edits.original]] : [];
+  });
+}
+
+/**
+ * @param {string} stored
+ * @returns {Edits | undefined}
+ */
+function parse(stored) {
+  try {
+    const edits = JSON.parse(stored);
+    const strings = [edits.page, edits.original.name, ...Object.values(edits.texts)];
+    return strings.every((value) => typeof value === "string") ? edits : undefined;
+  } catch {
+    return undefined;
+  }
+}

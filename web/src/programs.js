@@ -1,0 +1,138 @@
+// The programs on offer: the page's own, those opened since, and those with edits. One is open.
+
+/** @import { Spectrum } from "./spectrum.js" */
+/** @import { Project } from "./types.js" */
+import { Refusal } from "./core.js";
+import { element } from "./dom.js";
+import { attempt, dismiss, say } from "./messages.js";
+import { Program, editedHere } from "./program.js";
+import { read, remember } from "./storage.js";
+import { focusScreen } from "./typing.js";
+
+/** @typedef {"opened" | "started"} Change */
+
+export class Programs {
+  /** The listings that the running program was made from. */
+  runningTexts;
+  #running;
+  #spectrum;
+  #own;
+  /** @type {Program[]} */
+  #others = [];
+  /** @type {((change: Change) => void)[]} */
+  #watchers = [];
+  #chooser = element("programs", HTMLSelectElement);
+  /** The key for the program that was last open. A page that is made again begins afresh. */
+  #lastOpen;
+
+  /**
+   * @param {Spectrum} spectrum
+   * @param {[Project, ...Project[]]} projects
+   */
+  constructor(spectrum, [first, ...rest]) {
+    const { core } = spectrum;
+    this.#spectrum = spectrum;
+    this.current = new Program(core, first);
+    this.#own = [this.current, ...rest.map((project) => new Program(core, project))];
+    this.#running = this.current.original;
+    this.runningTexts = this.current.texts;
+    this.#lastOpen = `open/${this.current.id}${location.pathname}`;
+    for (const [id, original] of editedHere()) {
+      if (!this.#find(id)) attempt(() => this.#others.push(new Program(core, original, id)));
+    }
+    this.#chooser.addEventListener("change", () => {
+      attempt(() => this.open(this.#find(this.#chooser.value) ?? this.current));
+      if (this.#chooser.dataset.by === "pointer") focusScreen();
+    });
+    this.#chooser.addEventListener("pointerdown", () => (this.#chooser.dataset.by = "pointer"));
+    this.#chooser.addEventListener("keydown", () => (this.#chooser.dataset.by = "key"));
+  }
+
+  /** @param {(change: Change) => void} watcher */
+  watch(watcher) {
+    this.#watchers.push(watcher);
+  }
+
+  /** The one that was open when the page was last left. */
+  get last() {
+    return this.#find(read(this.#lastOpen)) ?? this.current;
+  }
+
+  /**
+   * Shows it in the editor, and runs it. Edits that cannot run give way to the original.
+   * @param {Program} program
+   * @param {{ seed?: number, isFresh?: boolean, keepsLink?: boolean }} [options] If it is fresh,
+   *   kept edits are left where they are.
+   */
+  open(program, { seed, isFresh = false, keepsLink = false } = {}) {
+    const known = isFresh ? undefined : this.#find(program.id);
+    this.current = known ?? program;
+    if (!this.#find(program.id)) this.#others.push(program);
+    if (!isFresh) this.current.resume();
+    remember(this.#lastOpen, program.id);
+    if (!keepsLink && /^#v\d/.test(location.hash)) location.hash = "";
+    dismiss("undo");
+    if (!keepsLink) dismiss("error");
+    this.#showChoices();
+    try {
+      this.run(seed);
+    } catch (error) {
+      this.#running = this.current.original;
+      this.runningTexts = {};
+      if (!(error instanceof Refusal && this.current.isEdited)) throw error;
+      this.restart(seed);
+      say("Your edits have errors, so the original is running.");
+    } finally {
+      this.#watchers.forEach((watcher) => watcher("opened"));
+    }
+  }
+
+  /**
+   * Runs the program as the editor has it.
+   * @param {number} [seed]
+   */
+  run(seed) {
+    this.#start(this.current.project, seed);
+    this.runningTexts = this.current.texts;
+    this.#watchers.forEach((watcher) => watcher("started"));
+  }
+
+  /**
+   * Runs again what was last run, whatever has been typed since.
+   * @param {number} [seed]
+   */
+  restart(seed) {
+    this.#start(this.#running, seed);
+  }
+
+  /**
+   * @param {Project} project
+   * @param {number} [seed]
+   */
+  #start(project, seed = seedInAddress() ?? Math.floor(Math.random() * 0x10000)) {
+    this.#spectrum.start(project, this.current.id, seed);
+    this.#running = project;
+  }
+
+  /** @param {string | undefined} id */
+  #find(id) {
+    return [...this.#own, ...this.#others].find((program) => program.id === id);
+  }
+
+  #showChoices() {
+    /** @param {Program} program */
+    const option = (program) => new Option(program.title, program.id, false, program.id === this.current.id);
+    const others = Object.assign(document.createElement("optgroup"), { label: "Opened or edited here" });
+    others.append(...this.#others.map(option));
+    this.#chooser.replaceChildren(...this.#own.map(option), ...(this.#others.length > 0 ? [others] : []));
+    this.#chooser.hidden = this.#chooser.length === 1;
+    element("title").classList.toggle("unseen", !this.#chooser.hidden);
+    element("title").textContent = document.title = this.current.title;
+  }
+}
+
+/** `?seed=7` makes every run the same. */
+function seedInAddress() {
+  const seed = new URLSearchParams(location.search).get("seed") ?? "";
+  return /^\d{1,9}$/.test(seed) ? Number(seed) : undefined;
+}

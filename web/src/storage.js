@@ -1,0 +1,57 @@
+// The browser's storage, which may be full or forbidden. Its keys are listed in `docs/web.md`.
+
+import { dismiss, show } from "./messages.js";
+
+const PREFIX = "typein/1/";
+
+/** The keys whose last values could not be stored. */
+const unstored = new Set();
+
+/**
+ * The entries whose keys begin with `folder`, by the rest of their keys.
+ * @param {string} folder
+ * @returns {Record<string, string>}
+ */
+export function readAll(folder) {
+  try {
+    const entries = Object.entries(localStorage).filter(([key]) => key.startsWith(PREFIX + folder));
+    return Object.fromEntries(entries.map(([key, value]) => [key.slice((PREFIX + folder).length), value]));
+  } catch {
+    return {};
+  }
+}
+
+/** @param {string} key */
+export function read(key) {
+  return readAll(key)[""];
+}
+
+/**
+ * For choices, which are not worth a message if they are lost.
+ * @param {string} key
+ * @param {string | null} value
+ * @returns {boolean} Whether it was stored.
+ */
+export function remember(key, value) {
+  try {
+    if (value === null) localStorage.removeItem(PREFIX + key);
+    else localStorage.setItem(PREFIX + key, value);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * For the user's work.
+ * @param {string} key
+ * @param {string | null} value
+ */
+export function keep(key, value) {
+  if (remember(key, value) || value === null) {
+    if (unstored.delete(key) && unstored.size === 0) dismiss("storage");
+  } else if (!unstored.has(key)) {
+    unstored.add(key);
+    show("storage", "This browser's storage is full or turned off, so your edits and saves last only until you leave the page. Download what you want to keep.");
+  }
+}

@@ -1,0 +1,80 @@
+// A visitor to a page. A test fails if the page throws, or asks for anything that is not in it.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { after } from "node:test";
+import { launch } from "./browser.js";
+
+const browser = await launch();
+after(() => browser.close());
+
+/** `prepare` runs in the page before its own scripts. Other options are those of a Playwright context. */
+export async function visit(test, address, { prepare, ...options } = {}) {
+  const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
+  const [page, faults] = [await context.newPage(), []];
+  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  page.on("request", (request) => {
+    if (!request.isNavigationRequest() && !/^(data|blob):/.test(request.url())) faults.push(request.url());
+  });
+  page.setDefaultTimeout(20_000);
+  test.after(async () => {
+    await context.close();
+    assert.deepEqual(faults, []);
+  });
+  if (prepare) await page.addInitScript(prepare);
+  await go(page, address);
+  return page;
+}
+
+/** With no address, it reloads. */
+export async function go(page, address) {
+  await (address ? page.goto(address) : page.reload());
+  await page.evaluate(() => window.typein?.ready);
+}
+
+export async function shows(page, text) {
+  try {
+    await page.waitForFunction((text) => window.typein.screenText().includes(text), text);
+  } catch {
+    assert.fail(`no ${JSON.stringify(text)} in:\n${await screenText(page)}`);
+  }
+}
+
+export const screenText = (page) => page.evaluate(() => typein.screenText());
+export const screenBytes = async (page) => Buffer.from(await page.evaluate(() => [...typein.screenBytes()]));
+export const frames = (page) => page.evaluate(() => typein.frames());
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+export const message = (page, text) => page.locator("#messages").getByText(text).waitFor();
+
+/** Lets the machine run by itself for so many frames. */
+export async function wait(page, count) {
+  await page.waitForFunction((last) => typein.frames() >= last, (await frames(page)) + count);
+}
+
+/** The middle of a character cell, from the picture's top left. */
+export async function cell(page, row, column) {
+  const { width, height } = await page.locator("#picture").boundingBox();
+  return { position: { x: ((36 + 8 * column) * width) / 320, y: ((28 + 8 * row) * height) / 240 } };
+}
+
+export async function downloaded(page, control) {
+  const [download] = await Promise.all([page.waitForEvent("download"), control.click()]);
+  return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
+}
+
+/** For `prepare`: the display shows pictures only when `framesInTenSeconds(hertz)` is called. */
+export function fakeDisplay() {
+  let [time, waiting] = [0, []];
+  window.requestAnimationFrame = (callback) => waiting.push(callback);
+  window.framesInTenSeconds = (hertz) => {
+    const before = typein.frames();
+    for (let count = 0; count < 10 * hertz; count++) {
+      time += 1000 / hertz;
+      const due = waiting;
+      waiting = [];
+      due.forEach((callback) => callback(time));
+    }
+    return typein.frames() - before;
+  };
+}
