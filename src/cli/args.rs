@@ -196,6 +196,9 @@ pub struct WindowArgs {
     /// Run FILE again whenever it is saved
     #[arg(long, requires = "file", conflicts_with = "headless")]
     pub watch: bool,
+    /// If FILE cannot be run, say why in the window; for launchers, which have no terminal
+    #[arg(long, conflicts_with = "headless")]
+    pub show_errors: bool,
     /// Turn the game into a .zxt script that passes when replayed
     #[arg(long, value_name = "FILE", conflicts_with = "headless")]
     pub record: Option<PathBuf>,

@@ -4,6 +4,8 @@ mod args;
 mod binaries;
 mod check;
 mod convert;
+#[cfg(windows)]
+mod explorer;
 mod info;
 mod interrupt;
 mod outputs;
@@ -38,11 +40,28 @@ enum Status {
 
 /// The whole of the `typein` command. It is not part of the library's API.
 pub fn main() -> ExitCode {
+    #[cfg(windows)]
+    explorer::go_to_dropped_file();
+    let status = run_command();
+    #[cfg(windows)]
+    if status == Status::Unusable {
+        explorer::wait_before_closing();
+    }
+    ExitCode::from(status as u8)
+}
+
+fn run_command() -> Status {
     let arguments = spelling::with_explicit_autostart(std::env::args_os().collect());
     if let Err(error) = spelling::check_command(&arguments) {
-        return ExitCode::from(fail(&error) as u8);
+        return fail(&error);
     }
-    let cli = Cli::parse_from(arguments);
+    let cli = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(message) => {
+            let _ = message.print();
+            return if message.use_stderr() { Status::Unusable } else { Status::Done };
+        }
+    };
     #[cfg(all(feature = "window", target_os = "linux"))]
     crate::desktop::use_no_input_method();
     interrupt::install();
@@ -59,7 +78,7 @@ pub fn main() -> ExitCode {
         Command::Completions { shell } => completions(shell),
         Command::Man => man_page(),
     };
-    ExitCode::from(outcome.unwrap_or_else(|error| fail(&error)) as u8)
+    outcome.unwrap_or_else(|error| fail(&error))
 }
 
 fn fail(error: &Error) -> Status {

@@ -20,7 +20,6 @@ const QUICKEST_CANCEL: Duration = Duration::from_millis(700);
 
 pub enum Message {
     FileDialogClosed(Option<Command>),
-    #[cfg(target_os = "linux")]
     Gamepad(crate::machine::Stick),
     Clipboard(Option<String>),
     FileSaved,
@@ -50,22 +49,24 @@ impl Background {
         if std::mem::replace(&mut self.is_choosing, true) {
             return;
         }
-        self.spawn_job(move || {
+        let ask = move || {
             let (dialog, start) =
                 (rfd::FileDialog::new().set_title(purpose.title()), Instant::now());
-            // macOS shows a dialog only from the main thread.
-            let dialog =
-                Some(dialog.set_directory(&folder)).filter(|_| cfg!(not(target_os = "macos")));
-            Message::FileDialogClosed(match dialog.and_then(rfd::FileDialog::pick_file) {
+            Message::FileDialogClosed(match dialog.set_directory(&folder).pick_file() {
                 Some(path) => Some(Command::UseFile(purpose, path)),
                 None => {
                     (start.elapsed() < QUICKEST_CANCEL).then_some(Command::Browse(purpose, folder))
                 }
             })
-        });
+        };
+        if cfg!(target_os = "macos") {
+            // There, only the main thread may show a dialog, so the game stands still meanwhile.
+            let _ = self.sender.send(ask());
+        } else {
+            self.spawn_job(ask);
+        }
     }
 
-    #[cfg(target_os = "linux")]
     pub fn listen_to_gamepads(&self) {
         let sender = self.sender.clone();
         super::gamepad::listen(move |stick| _ = sender.send(Message::Gamepad(stick)));

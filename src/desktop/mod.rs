@@ -3,16 +3,19 @@
 mod audio;
 mod background;
 mod capture;
-#[cfg(target_os = "linux")]
 mod gamepad;
 mod host;
 mod keys;
+#[cfg(target_os = "macos")]
+mod macos;
 mod settings_file;
 #[cfg(test)]
 mod tests;
 mod view;
 mod window;
-#[cfg(target_os = "linux")]
+#[cfg(windows)]
+mod windows;
+#[cfg(not(any(windows, target_os = "macos")))]
 mod x11;
 
 use std::path::PathBuf;
@@ -30,8 +33,14 @@ use crate::player::{self, Command, Host, Player};
 use audio::Audio;
 use background::Message;
 use host::Desktop;
+#[cfg(target_os = "macos")]
+use macos as system;
 use view::View;
 use window::Window;
+#[cfg(windows)]
+use windows as system;
+#[cfg(not(any(windows, target_os = "macos")))]
+use x11 as system;
 
 pub struct Options {
     pub player: player::Options,
@@ -39,7 +48,7 @@ pub struct Options {
     /// With none, the window is as large as suits the screen.
     pub scale: Option<u8>,
     pub watch: bool,
-    /// Why the file that is watched could not be run at the start.
+    /// Why the file could not be run at the start.
     pub error: Option<Error>,
     pub record: Option<PathBuf>,
 }
@@ -81,7 +90,6 @@ pub fn play(
     let desktop = &mut Desktop::new(session, disk, options.settings_file, options.record);
     let mut player = Player::new(loaded, probes, options.player, desktop);
     options.error.into_iter().for_each(|error| player.fail(error, desktop));
-    #[cfg(target_os = "linux")]
     desktop.background.listen_to_gamepads();
     match Audio::open() {
         Ok(audio) => desktop.audio = Some(audio),
@@ -138,8 +146,11 @@ fn watch(player: &Player, desktop: &mut Desktop) -> Result<()> {
 
 fn receive(message: Message, player: &mut Player, desktop: &mut Desktop) {
     match message {
-        Message::FileDialogClosed(None) => {}
-        Message::FileDialogClosed(Some(command)) => player.run_command(command, desktop),
+        Message::FileDialogClosed(command) => {
+            // The dialog may have taken the release of the key that opened it.
+            player.handle(&[player::Event::FocusLost], desktop);
+            command.into_iter().for_each(|command| player.run_command(command, desktop));
+        }
         Message::Clipboard(None) => player.confirm("There is no text on the clipboard"),
         Message::Clipboard(Some(text)) => player.paste(&text, desktop),
         Message::FileSaved => {
@@ -147,7 +158,6 @@ fn receive(message: Message, player: &mut Player, desktop: &mut Desktop) {
             let _ = watch(player, desktop);
             player.run_command(Command::Reload, desktop);
         }
-        #[cfg(target_os = "linux")]
         Message::Gamepad(stick) => player.handle(&[player::Event::Gamepad(stick)], desktop),
     }
 }

@@ -130,7 +130,9 @@ fn a_gamepads_events_become_a_stick_which_is_let_go_when_it_is_unplugged() {
         |value: i16, kind, number| [&[0; 4][..], &value.to_le_bytes(), &[kind, number]].concat();
     let events = [event(-32767, 0x82, 1), event(3000, 2, 0), event(-30_000, 2, 0), event(1, 1, 2)];
     let mut sticks = Vec::new();
-    super::gamepad::follow(&events.concat()[..], |it| sticks.push((it.left, it.up, it.fire)));
+    super::gamepad::linux::follow(&events.concat()[..], |it| {
+        sticks.push((it.left, it.up, it.fire))
+    });
     assert_eq!(sticks, [(true, false, false), (true, false, true), (false, false, false)]);
 }
 

@@ -6,16 +6,15 @@ use std::rc::Rc;
 use minifb::{InputCallback, Key, MouseButton, MouseMode, ScaleMode, WindowOptions};
 
 use super::keys::host_key;
+use super::system::System;
 use super::view::{Canvas, Size, View};
-#[cfg(target_os = "linux")]
-use super::x11::Server;
 use crate::error::{Error, Result};
 use crate::player::{Button, Event, Spot};
 
 pub struct Window {
     window: minifb::Window,
-    #[cfg(target_os = "linux")]
-    server: Option<Server>,
+    /// It makes up for what minifb leaves out.
+    system: Option<System>,
     events: Rc<RefCell<Vec<Event>>>,
     pointer: Option<(i32, i32)>,
     buttons_down: [bool; 2],
@@ -54,12 +53,8 @@ pub fn use_no_input_method() {
 impl Window {
     /// `size_for` is given the screen's size, where that is known.
     pub fn open(name: &str, size_for: impl FnOnce(Option<Size>) -> Size) -> Result<Self> {
-        #[cfg(target_os = "linux")]
-        let server = Server::connect();
-        #[cfg(target_os = "linux")]
-        let (width, height) = size_for(server.as_ref().map(Server::screen_size));
-        #[cfg(not(target_os = "linux"))]
-        let (width, height) = size_for(None);
+        let system = System::connect();
+        let (width, height) = size_for(system.as_ref().map(System::screen_size));
         let options = WindowOptions {
             resize: true,
             scale_mode: ScaleMode::UpperLeft,
@@ -76,8 +71,7 @@ impl Window {
         let events = Rc::default();
         window.set_input_callback(Box::new(Listener(Rc::clone(&events))));
         Ok(Self {
-            #[cfg(target_os = "linux")]
-            server: server.and_then(|server| server.attach(window.get_window_handle() as u32).ok()),
+            system: system.and_then(|system| system.attach(&window)),
             window,
             events,
             pointer: None,
@@ -89,7 +83,7 @@ impl Window {
     }
 
     pub fn is_open(&self) -> bool {
-        self.window.is_open()
+        self.window.is_open() && !self.system.as_ref().is_some_and(System::wants_to_quit)
     }
 
     pub fn size(&self) -> Size {
@@ -117,12 +111,11 @@ impl Window {
         events
     }
 
-    /// minifb gives only the buttons' state at each frame, which misses a quick click, so the X
-    /// server is asked where there is one.
+    /// minifb gives only the buttons' state at each frame, which misses a quick click, so the
+    /// system is asked where it can be.
     fn with_buttons(&mut self, mut events: Vec<Event>, view: &mut View) -> Vec<Event> {
-        #[cfg(target_os = "linux")]
-        if let Some(server) = &mut self.server {
-            return server.complete(events, view);
+        if let Some(system) = &mut self.system {
+            return system.complete(events, &self.window, view);
         }
         let (x, y) = self.window.get_unscaled_mouse_pos(MouseMode::Pass).unwrap_or_default();
         let buttons = [(MouseButton::Left, Button::Left), (MouseButton::Right, Button::Right)];
@@ -137,7 +130,7 @@ impl Window {
             }
         }
         if let Some((_, up)) = self.window.get_scroll_wheel().filter(|&(_, up)| up != 0.0) {
-            view.scroll(-up.signum() as isize);
+            view.scroll(-up.signum());
         }
         events
     }
@@ -147,11 +140,8 @@ impl Window {
         if std::mem::replace(&mut self.is_full_screen, is_on) == is_on {
             return Ok(());
         }
-        #[cfg(target_os = "linux")]
-        if self.server.as_mut().is_some_and(|server| server.set_full_screen(is_on).is_ok()) {
-            return Ok(());
-        }
-        Err("On this system, use the window's own button for full screen")
+        let done = self.system.as_mut().and_then(|system| system.set_full_screen(is_on));
+        done.ok_or("On this system, use the window's own button for full screen")
     }
 
     pub fn set_title(&mut self, title: &str) {

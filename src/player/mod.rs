@@ -32,6 +32,8 @@ pub use events::{Button, Event, HostKey, PaperPoint, Side, Spot};
 pub use hints::{Hints, Situation};
 pub use host::{Entry, Host, Medium, Sound, Storage};
 pub use keyboard::KeyboardMode;
+#[cfg(any(target_os = "macos", test))]
+pub use keyboard::with_text;
 pub use notices::{Notice, Offer, sentence};
 pub use panels::{Dialog, Field, FileUse, List, MENU_TITLES, Panel, Row};
 pub use settings::{FireKey, JoystickKind, LOUDEST, Settings};

@@ -20,11 +20,10 @@ pub fn run(args: &RunArgs) -> Result<Status> {
     let game = || Target::Game(args.game.unwrap_or(&GAMES[0]));
     let target = (!args.prompt).then(|| args.file.clone().map_or_else(game, Target::File));
     let (setup, pokes) = (setup(args)?, pokes::read(&args.poke)?);
+    // A file that is watched may yet be mended.
+    let may_be_mended = args.window.watch && args.file.iter().all(|it| it.is_file());
     let opened = match target.as_ref().map(files::open_target).transpose() {
-        // A file that is watched may yet be mended.
-        Err(error) if !(args.window.watch && args.file.iter().all(|it| it.is_file())) => {
-            return Err(error);
-        }
+        Err(error) if !(may_be_mended || args.window.show_errors) => return Err(error),
         opened => opened,
     };
     plan::of(args, opened.as_ref().ok().and_then(Option::as_ref)).check()?;

@@ -29,7 +29,9 @@ pub fn play(
         super::load(&mut session, &settings.complete(&player.setup, opened.as_ref()), opened)
     });
     let (mut loaded, error) = match loaded {
-        Err(error) if args.window.watch => (player.setup.switch_on()?, Some(error)),
+        Err(error) if args.window.watch || args.window.show_errors => {
+            (player.setup.switch_on()?, Some(error))
+        }
         loaded => (loaded?, None),
     };
     terminal::report(&warning);
@@ -52,6 +54,8 @@ pub fn play(
         error,
         record: args.window.record.clone(),
     };
+    #[cfg(windows)]
+    crate::cli::explorer::close_console();
     let probes = session.probes();
     let Played { driver, mut probes, outcome } =
         desktop::play(loaded, probes, options, &mut session)?;

@@ -9,19 +9,23 @@ use crate::player::{Dialog, Field, List, Row, Spot};
 const THUMBNAIL: (i32, i32) = (88, 66);
 const TICK: i32 = 22;
 const MOST_ROWS: i32 = 13;
-const ROWS_IN_A_NOTCH: isize = 3;
+const ROWS_IN_A_NOTCH: f32 = 3.0;
 
 /// Which part of a long list is on show.
 #[derive(Default)]
 pub struct Scroll {
     first: usize,
+    /// A trackpad scrolls by less than a row at a time.
+    part_of_row: f32,
     /// The list's length and selection when it was last drawn.
     drawn: (usize, Option<usize>),
 }
 
 impl Scroll {
-    pub fn turn(&mut self, notches: isize) {
-        self.first = self.first.saturating_add_signed(notches * ROWS_IN_A_NOTCH);
+    pub fn turn(&mut self, notches: f32) {
+        let rows = self.part_of_row + notches * ROWS_IN_A_NOTCH;
+        (self.first, self.part_of_row) =
+            (self.first.saturating_add_signed(rows as isize), rows.fract());
     }
 
     /// Brings a new selection into view, and leaves no room empty. `fitting` gives the first row

@@ -71,7 +71,7 @@ impl View {
     }
 
     /// Turns the wheel so many notches down.
-    pub fn scroll(&mut self, notches: isize) {
+    pub fn scroll(&mut self, notches: f32) {
         self.scroll.turn(notches);
         self.has_scrolled = true;
     }
@@ -133,7 +133,7 @@ impl View {
 }
 
 /// The window's icon, as ARGB: a key with the Spectrum's stripes.
-#[cfg(target_os = "linux")]
+#[cfg(not(target_os = "macos"))]
 pub fn icon(size: i32) -> Vec<u32> {
     let whole = Rect::new((0, 0), (size, size));
     let (mut colours, mut shape) = (Canvas::default(), Canvas::default());

@@ -19,7 +19,7 @@ use keyboard::{Keyboard, Keymap};
 
 type Result<T> = std::result::Result<T, ReplyOrIdError>;
 
-pub struct Server {
+pub struct System {
     connection: RustConnection,
     screen: Screen,
     window: u32,
@@ -28,7 +28,7 @@ pub struct Server {
     old_place: ConfigureWindowAux,
 }
 
-impl Server {
+impl System {
     pub fn connect() -> Option<Self> {
         let (connection, screen) = x11rb::connect(None).ok()?;
         let screen = connection.setup().roots.get(screen)?.clone();
@@ -40,7 +40,11 @@ impl Server {
         (self.screen.width_in_pixels.into(), self.screen.height_in_pixels.into())
     }
 
-    pub fn attach(mut self, window: u32) -> Result<Self> {
+    pub fn attach(self, window: &minifb::Window) -> Option<Self> {
+        self.listen_to(window.get_window_handle() as u32).ok()
+    }
+
+    fn listen_to(mut self, window: u32) -> Result<Self> {
         const ANY_SIZE: u16 = 0x7FFF;
         self.window = window;
         self.keyboard.keymap = self.keymap()?;
@@ -84,7 +88,12 @@ impl Server {
     }
 
     /// Adds to minifb's events those that it has missed.
-    pub fn complete(&mut self, events: Vec<Event>, view: &mut View) -> Vec<Event> {
+    pub fn complete(
+        &mut self,
+        events: Vec<Event>,
+        _: &minifb::Window,
+        view: &mut View,
+    ) -> Vec<Event> {
         if !events.is_empty() {
             // After a round trip, we have been sent every key that minifb has.
             let _ = self.connection.sync();
@@ -103,8 +112,8 @@ impl Server {
                 ServerEvent::MappingNotify(_) => {
                     self.keyboard.keymap = self.keymap().unwrap_or_default()
                 }
-                ServerEvent::ButtonPress(it) if it.detail == 4 => view.scroll(-1),
-                ServerEvent::ButtonPress(it) if it.detail == 5 => view.scroll(1),
+                ServerEvent::ButtonPress(it) if it.detail == 4 => view.scroll(-1.0),
+                ServerEvent::ButtonPress(it) if it.detail == 5 => view.scroll(1.0),
                 ServerEvent::ButtonPress(it) => {
                     let spot = view.spot_at((it.event_x.into(), it.event_y.into()));
                     clicks.extend(button(it.detail).map(|button| Event::Press(button, spot)));
@@ -118,7 +127,16 @@ impl Server {
         [self.keyboard.merge(events), clicks].concat()
     }
 
-    pub fn set_full_screen(&mut self, is_on: bool) -> Result<()> {
+    /// A window manager asks by closing the window, which minifb sees.
+    pub fn wants_to_quit(&self) -> bool {
+        false
+    }
+
+    pub fn set_full_screen(&mut self, is_on: bool) -> Option<()> {
+        self.ask_for_full_screen(is_on).ok()
+    }
+
+    fn ask_for_full_screen(&mut self, is_on: bool) -> Result<()> {
         /// The request comes from an ordinary application.
         const SOURCE: u32 = 1;
         let (server, root) = (&self.connection, self.screen.root);
