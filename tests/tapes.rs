@@ -9,6 +9,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use zip::write::SimpleFileOptions;
 
+#[cfg(target_os = "linux")]
 const TZX: &[u8] = b"ZXTape!\x1A\x01\x14";
 const PZX: &[u8] = b"PZXT\x02\0\0\0\x01\0";
 

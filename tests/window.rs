@@ -11,6 +11,8 @@ use std::time::{Duration, Instant};
 
 use common::{Folder, TYPEIN, in_repository, pitch};
 
+const ERROR_RED: u32 = 0xFF8A7E;
+
 /// Ended when dropped.
 struct Process(Child);
 
@@ -226,7 +228,6 @@ fn a_quick_click_lands_in_a_resized_window() {
 #[test]
 #[ignore = "needs Xvfb"]
 fn watching_survives_an_error_at_the_start_and_a_save_by_renaming() {
-    const ERROR_RED: u32 = 0xFF8A7E;
     let desktop = Desktop::with(&[("a.bas", "10 PRNT \"one\"")]);
     let game = desktop.open(&["a.bas", "--watch", "--until", "two"]);
     eventually(|| desktop.shows(ERROR_RED));
@@ -238,6 +239,14 @@ fn watching_survives_an_error_at_the_start_and_a_save_by_renaming() {
     });
     desktop.shell("echo '10 PRINT \"two\"' >new && mv new a.bas");
     desktop.ends(game);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_launcher_can_have_an_error_shown_in_the_window() {
+    let desktop = Desktop::with(&[]);
+    let _game = desktop.open(&["--show-errors", "missing.tap"]);
+    eventually(|| desktop.shows(ERROR_RED));
 }
 
 #[test]

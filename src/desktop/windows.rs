@@ -127,7 +127,7 @@ impl System {
                 (long as u32 >> 16, char::from_u32(word as u32).unwrap_or_default());
             let spot = || view.spot_at(((long as i16).into(), (flags as i16).into()));
             match message {
-                WM_SYSKEYDOWN if word == VK_F4.into() && flags & KF_ALTDOWN != 0 => {
+                WM_SYSKEYDOWN if word == WPARAM::from(VK_F4) && flags & KF_ALTDOWN != 0 => {
                     self.wants_to_quit = true;
                 }
                 WM_KEYDOWN | WM_SYSKEYDOWN | WM_KEYUP | WM_SYSKEYUP => {

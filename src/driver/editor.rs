@@ -79,10 +79,16 @@ impl Driver {
         self.is_pausing() && u32::from(self.machine.cpu.bc) > self.model().second()
     }
 
+    /// Whether the full-screen editor has one of its menus up.
+    pub fn shows_menu(&self) -> bool {
+        is_full_screen(&self.machine)
+            && self.machine.memory.bank(EDITOR_BANK)[MENU_ROW + 1] & SHOWS_MENU != 0
+    }
+
     /// The full-screen editor keeps a copy of the listing, and reads the program afresh only when it
     /// is entered from the main menu.
     fn point_at_basic_in_main_menu(&mut self) {
-        let shows_menu = self.machine.memory.bank(EDITOR_BANK)[MENU_ROW + 1] & SHOWS_MENU != 0;
+        let shows_menu = self.shows_menu();
         if !shows_menu {
             self.press_in_editor(&[EDIT]);
         }

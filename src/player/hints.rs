@@ -70,6 +70,7 @@ impl Player {
 
     fn hint_for_any_program(&self) -> String {
         match (self.is_editing(), self.settings.keyboard, self.joystick()) {
+            (true, ..) if self.is_in_roms_menu => "Choose with the arrows, and press Enter.".into(),
             (true, KeyboardMode::Pc, _) => "Type as on a PC, and spell the keywords out.".into(),
             (true, KeyboardMode::Spectrum, _) => {
                 "Type as on a Spectrum: a keyword to a key.".into()

@@ -97,6 +97,8 @@ pub struct Player {
     flash_shown: bool,
     /// Frames since the ROM's editor last waited for a key.
     frames_since_editor: u32,
+    /// The editor had a menu up at that time.
+    is_in_roms_menu: bool,
     /// BREAK has stopped the program, and nothing has been run since.
     has_broken_in: bool,
     /// The program is waiting for a tape, and will get the next one that is opened.
@@ -139,6 +141,7 @@ impl Player {
             picture_is_stale: true,
             flash_shown: false,
             frames_since_editor: u32::MAX,
+            is_in_roms_menu: false,
             has_broken_in: false,
             wants_tape: false,
             is_mid_save: false,

@@ -137,6 +137,9 @@ impl Player {
             Some(Wait::Prompt | Wait::Input) => 0,
             _ => self.frames_since_editor.saturating_add(1),
         };
+        if self.frames_since_editor == 0 {
+            self.is_in_roms_menu = self.driver.shows_menu();
+        }
         self.has_broken_in = match self.driver.report() {
             Some(report) => report.is_break() && report.line().is_some(),
             None => {

@@ -19,8 +19,9 @@ pub struct StoredSettings {
 
 impl StoredSettings {
     pub fn parse(text: &str) -> Result<Self, String> {
-        let all_keys: Map<_, _> =
-            serde_json::from_str(text).map_err(|error| format!("it is damaged: {error}"))?;
+        let all_keys: Map<_, _> = serde_json::from_str(text).map_err(|error| {
+            format!("it is damaged at line {}, column {}", error.line(), error.column())
+        })?;
         if all_keys.get("version").and_then(Value::as_u64).is_some_and(|it| it > VERSION) {
             return Err("it was written by a later typein".into());
         }

@@ -33,8 +33,9 @@ test("the beeper and the AY sound in tune from the first gesture, until they are
       return window.heard[0].sampleRate / periods.sort((a, b) => a - b)[periods.length >> 1];
     };
   };
-  // The AY's clock is 1,773,450 Hz, and it divides that by 16 times the period.
-  const ay = "# machine: 128\n10 OUT 65533,0: OUT 49149,252: OUT 65533,7: OUT 49149,62: OUT 65533,8: OUT 49149,15\n20 GO TO 20";
+  // The AY's clock is 1,773,450 Hz, and it divides that by 16 times the period. The writes are repeated,
+  // because the ROM's keypad scan may select another register between two of them.
+  const ay = "# machine: 128\n10 OUT 65533,0: OUT 49149,252: OUT 65533,7: OUT 49149,62: OUT 65533,8: OUT 49149,15\n20 GO TO 10";
   for (const [program, hertz] of [["10 BEEP 10,0: GO TO 10", 261.6], [ay, 1773450 / 16 / 252]]) {
     const page = await visit(t, pageOfListing(program), { prepare });
     const pieces = () => page.evaluate(() => window.heard.length);

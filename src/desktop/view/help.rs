@@ -1,10 +1,11 @@
 //! The help: the shortcuts, and the Spectrum's keyboard with the legends that the ROM gives it.
 
+use super::Scene;
 use super::canvas::{Colour, Rect};
 use super::painter::{ACCENT, Align, GREEN, INK, MUTED, Painter, RAISED, RED, YELLOW};
 use crate::basic::{charset, keyword};
 use crate::driver::Legends;
-use crate::machine::{Key, Keys, Picture};
+use crate::machine::{Key, Keys, Model, Picture};
 use crate::player::{KeyboardMode, SHORTCUTS, Spot};
 
 /// The page is laid out at one of these sizes, in points, and then scaled to fill the window.
@@ -19,7 +20,7 @@ const SHIFTED_DIGITS: [&str; 10] =
     ["EDIT", "CAPS LOCK", "TRUE VID", "INV VID", "←", "↓", "↑", "→", "GRAPHICS", "DELETE"];
 const LEGEND: i32 = 14;
 
-pub fn draw(painter: &mut Painter, area: Rect, mode: KeyboardMode, shifts: Keys, screen: &Picture) {
+pub fn draw(painter: &mut Painter, area: Rect, scene: &Scene, shifts: Keys, screen: &Picture) {
     let fit = |(width, height)| {
         (area.width as f32 / width as f32).min(area.height as f32 / height as f32)
     };
@@ -45,13 +46,13 @@ pub fn draw(painter: &mut Painter, area: Rect, mode: KeyboardMode, shifts: Keys,
         painter.lines(&mut top, &lines, Align::Left, MUTED);
     } else {
         shortcuts(painter, top);
-        explanation(painter, page.inset(0, painter.px(8)), mode);
+        explanation(painter, page.inset(0, painter.px(8)), scene.keyboard);
     }
     for (row, keys) in (0..).zip(ROWS) {
         for (column, legend) in (0..).zip(keys.bytes()) {
             let size = (keyboard.width / 10, keyboard.height / 4);
             let corner = (keyboard.x + keyboard.width * column / 10, keyboard.y + row * size.1);
-            key(painter, Rect::new(corner, size), legend, shifts, is_small);
+            key(painter, Rect::new(corner, size), legend, shifts, scene.model, is_small);
         }
     }
 }
@@ -89,7 +90,8 @@ fn explanation(painter: &mut Painter, mut area: Rect, mode: KeyboardMode) {
 }
 
 /// `legend` is as in [`ROWS`]. A small key has only its letter and its symbol.
-fn key(painter: &mut Painter, cell: Rect, legend: u8, shifts: Keys, is_small: bool) {
+fn key(painter: &mut Painter, cell: Rect, legend: u8, shifts: Keys, model: Model, is_small: bool) {
+    let spelling = |code| spelling(code, model);
     let (key, name, colour) = match legend {
         b'^' => (Key::CAPS, ["CAPS", "SHIFT"], INK),
         b'$' => (Key::SYMBOL, [if is_small { "SYM" } else { "SYMBOL" }, "SHIFT"], RED),
@@ -132,8 +134,9 @@ fn key(painter: &mut Painter, cell: Rect, legend: u8, shifts: Keys, is_small: bo
 }
 
 /// The two longest keywords are cut short, as on the real keys.
-fn spelling(code: u8) -> String {
-    match keyword::spelling(code).filter(|_| code >= keyword::RND) {
+fn spelling(code: u8, model: Model) -> String {
+    let own = model.rom().extra_keywords.iter().find(|it| it.0 == code).map(|it| it.1);
+    match own.or(keyword::spelling(code).filter(|_| code >= keyword::RND)) {
         Some(long) if long.len() > 7 => long[..4].into(),
         Some(spelling) => spelling.into(),
         None => charset::display(&[code]),

@@ -113,7 +113,7 @@ impl View {
         let painter = &mut Painter { canvas, font, spots, unit: layout.unit };
         let titles = bar::draw(painter, scene);
         if let Some(&Panel::Help { shifts }) = scene.panel.as_deref() {
-            return help::draw(painter, layout.body, scene.keyboard, shifts, picture);
+            return help::draw(painter, layout.body, scene, shifts, picture);
         }
         painter.canvas.picture(layout.picture, picture);
         messages::hints(painter, layout.hints, &scene.hints);

@@ -28,7 +28,9 @@ impl Player {
             Topic::LoadSlot => Dialog::new("Load a slot", "", self.slot_rows(false, storage)),
             Topic::Machine => {
                 let rows = Model::ALL.map(|it| {
-                    Row::new(it.to_string(), Command::ChooseMachine(it)).checked(it == self.model())
+                    Row::new(it.to_string(), Command::ChooseMachine(it))
+                        .with_detail(if it.has_rom() { "" } else { "Needs its ROMs" })
+                        .checked(it == self.model())
                 });
                 let text = "The program starts again. Later files get this machine too, unless \
                     they ask for another.";

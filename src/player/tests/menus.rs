@@ -7,6 +7,7 @@ use crate::formats::tape::{program_blocks, tap};
 use crate::machine::{Key, Model, Stick};
 use crate::player::{Button, Command, Event, FileUse, HostKey, JoystickKind, MENU_TITLES};
 use crate::player::{Panel, SHORTCUTS, Side, Spot, Topic};
+use crate::test_support::hosting::Quiet;
 use crate::test_support::listing;
 
 fn tape_of(texts: &[(&str, &str)]) -> Vec<u8> {
@@ -165,4 +166,11 @@ fn the_french_digit_row_is_digits_for_a_game_and_symbols_for_the_editor() {
     session.open("b.bas", "10 INPUT LINE a$: PRINT a$");
     session.after(&[quote[0], quote[1], Event::Up(key)], 5);
     assert!(session.type_text("\r").starts_with("\"\n"));
+}
+
+#[test]
+fn the_hint_tells_the_128ks_menu_from_its_editor() {
+    let hint = |session: Session| session.player.hints().lines.remove(0);
+    assert!(hint(Session::at_prompt(Model::Spectrum128, Quiet::default())).contains("arrows"));
+    assert!(hint(Session::editing(Model::Spectrum128)).contains("spell the keywords"));
 }
