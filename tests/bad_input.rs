@@ -101,6 +101,7 @@ fn the_size_limits_hold_under_a_memory_cap() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn control_codes_never_reach_the_terminal() {
     let folder = Folder::with(&[
         ("a.bas", "# dialect: typein\n# name: \\{27}[2J\\{7}\n10 REM \\{27}[31m"),

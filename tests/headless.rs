@@ -206,6 +206,7 @@ fn pokes_wait_for_the_program_to_load() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn a_plain_machine_ignores_the_settings_and_keeps_nothing() {
     let folder = Folder::with(&[]);
     folder.shell(

@@ -295,6 +295,7 @@ fn update_accepts_only_screens_that_the_next_run_passes_with() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn coverage_names_real_files_and_explains_the_rest() {
     let folder = Folder::with(&[("a.bas", "10 PRINT 1")]);
     folder.shell("mkdir t; typein convert a.bas a.tap; gzip -k a.bas").gives(0, &[]);
@@ -320,6 +321,7 @@ fn coverage_names_real_files_and_explains_the_rest() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn the_bundled_scripts_pass_on_the_128k_too() {
     let folder = Folder::with(&[]);
     let copy = format!("cp -r '{}'/. .", in_repository("programs").display());

@@ -11,6 +11,7 @@ fn copy() -> Folder {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn its_tests_fail_when_it_is_broken() {
     let (folder, listing) = (copy(), copy().text("meteors.bas"));
     for (sound, broken, test) in [
@@ -26,6 +27,7 @@ fn its_tests_fail_when_it_is_broken() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn it_passes_on_the_128k_and_is_built_in() {
     let folder = copy();
     folder.write(
@@ -37,6 +39,7 @@ fn it_passes_on_the_128k_and_is_built_in() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn the_guide_quotes_it_and_its_commands_work() {
     let (folder, guide) =
         (copy(), fs::read_to_string(in_repository("docs/first-game.md")).unwrap());

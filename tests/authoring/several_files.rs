@@ -44,6 +44,7 @@ fn the_files_of_a_listing_run_and_make_one_tape() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn coverage_is_by_file_for_a_listing_and_by_basic_line_for_a_tape() {
     let folder = project();
     folder.write("a.zxt", "load \"main.bas\"\ntest \"it\"\n");
@@ -110,6 +111,7 @@ fn a_load_finds_files_by_name_in_any_order() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn screens_and_bytes_go_on_a_tape_and_come_off() {
     let folder = project();
     folder.typein("convert lib/add.bin a.tzx --code 40000 --name sum").gives(0, &[]);

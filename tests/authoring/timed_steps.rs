@@ -94,6 +94,7 @@ fn a_scr_catches_a_change_of_flash() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn a_tape_is_a_setting_and_an_act() {
     let folder = Folder::with(&[
         ("a.bas", "10 LOAD \"\" CODE: PRINT \"got \";PEEK 40000: PAUSE 0: GO TO 10"),
@@ -106,6 +107,7 @@ fn a_tape_is_a_setting_and_an_act() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn watch_runs_the_tests_again_when_an_included_file_is_saved() {
     let script = "load \"a.bas\"\ntest \"it\"\nexpect text \"right\"";
     let folder =
