@@ -199,29 +199,27 @@ fn results_come_in_order_with_junit_and_coverage() {
 }
 
 /// Each block marked with a file's name is written to it, and then the `sh` blocks are run.
-#[test]
-#[cfg(unix)]
-fn the_examples_in_the_testing_guide_work() {
-    let (guide, folder) =
-        (fs::read_to_string(in_repository("docs/testing.md")).unwrap(), Folder::with(&[]));
-    let mut commands_run = 0;
+/// Saves each block of a page that names a file, and runs each `sh` block. Returns what they print.
+fn follow_guide(page: &str, folder: &Folder) -> String {
+    let (guide, mut printed) = (fs::read_to_string(in_repository(page)).unwrap(), String::new());
     for (heading, body) in
         guide.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
     {
         match heading.split_once(' ') {
             Some((_, name)) => folder.write(name, body),
             None if heading == "sh" => {
-                commands_run += folder
-                    .shell(&format!("set -e\n{body}"))
-                    .gives(0, &[])
-                    .out
-                    .matches(" 0 failed")
-                    .count()
+                printed += &folder.shell(&format!("set -e\n{body}")).gives(0, &[]).out
             }
             None => {}
         }
     }
-    assert!(commands_run >= 3);
+    printed
+}
+
+#[test]
+#[cfg(unix)]
+fn the_examples_in_the_testing_guide_work() {
+    assert!(follow_guide("docs/testing.md", &Folder::with(&[])).matches(" 0 failed").count() >= 3);
 }
 
 #[test]

@@ -34,7 +34,7 @@ LET score=0: LET lives=3: LET miles=0: LET beat=0
 @launch: CLS: LET x=16: GO SUB @panel
 PRINT AT 21,0; INK 4;g$;AT 20,x; INK 6;"\a": GO TO @loop
 
-@panel: PRINT AT 0,0; PAPER 1;" SCORE ";score;TAB 27; INK 6;"\a\a\a"(TO lives);TAB 31;" ": RETURN
+@panel: PRINT AT 0,0; PAPER 1;" SCORE ";score;TAB 27; INK 6;"\a\a\a"( TO lives);TAB 31;" ": RETURN
 
 @load: BORDER 0: PAPER 0: INK 7: BRIGHT 1: CLEAR 59999
 LOAD "" CODE: LOAD "" SCREEN$

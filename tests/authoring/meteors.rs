@@ -1,6 +1,7 @@
 use std::fs;
 
 use crate::common::{Folder, in_repository};
+use crate::follow_guide;
 
 fn copy() -> Folder {
     let folder = Folder::with(&[]);
@@ -35,23 +36,23 @@ fn it_passes_on_the_128k_and_is_built_in() {
         format!("machine 128\n{}", crate::at_128k_pitch(&folder.text("meteors.zxt"))),
     );
     folder.typein("test").gives(0, &[]);
+    folder.typein("fmt --check meteors.bas graphics.bas").gives(0, &[]);
+    folder.typein("check --pedantic --strict meteors.bas").gives(0, &[]);
     Folder::with(&[]).typein("--headless --game meteors").gives(0, &["SPACE start"]);
 }
 
 #[test]
 #[cfg_attr(windows, ignore = "needs bash")]
-fn the_guide_quotes_it_and_its_commands_work() {
-    let (folder, guide) =
-        (copy(), fs::read_to_string(in_repository("docs/first-game.md")).unwrap());
-    let files = folder.text("meteors.bas") + &folder.text("meteors.zxt");
-    for (kind, body) in guide.split("```").skip(1).step_by(2).filter_map(|it| it.split_once('\n')) {
-        if kind == "sh" {
-            folder.shell(&format!("set -e\n{body}")).gives(0, &[]);
-        } else {
-            body.lines().for_each(|line| assert!(files.contains(line), "{line}"));
-        }
+fn the_guide_works_as_written_in_an_empty_folder() {
+    let folder = Folder::with(&[]);
+    for name in ["title.png", "scroll.bin"] {
+        folder.write(name, fs::read(in_repository("programs/meteors").join(name)).unwrap());
     }
-    assert!(folder.names().contains(&"meteors.tap".into()));
+    follow_guide("docs/first-game.md", &folder);
+    folder.typein("test").gives(0, &["2 passed"]);
+    folder.typein("info meteors.tap").gives(0, &["6 blocks"]);
+    folder.write("meteors.bas", folder.text("meteors.bas").replace("<>66", "<>67"));
+    folder.typein("test").gives(1, &["FAIL  a rock above"]);
 }
 
 #[test]

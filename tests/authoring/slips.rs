@@ -41,6 +41,10 @@ fn a_sure_hint_carries_its_repair() {
         assert_eq!(repaired(&typed), Some(format!("10 {meant}")), "{:?}", findings(&typed));
         assert!(findings(&typed)[0].help().unwrap().contains(help), "{:?}", findings(&typed));
     }
+    for typed in ["@top: CLS\n1F 1 THEN CLS", "@top: CLS\nG0 TO @top", "@top: GO TO @t0p"] {
+        let meant = typed.replace("1F", "IF").replace("G0", "GO").replace("t0p", "top");
+        assert_eq!(repaired(typed), Some(meant));
+    }
     assert_eq!(repaired("10 PRINT RND(6)"), None);
     Folder::with(&[("a.bas", "10 lNK 2")])
         .typein("check --format json a.bas")
@@ -104,16 +108,21 @@ fn code_offsets(text: &str) -> Vec<usize> {
 
 /// `-- --ignored --nocapture` prints the figures in `docs/figures.md`.
 #[test]
-#[ignore = "reads 600 listings"]
+#[ignore = "reads 800 listings"]
 fn most_misreadings_that_are_caught_get_their_true_repair() {
     const CONFUSIONS: [&str; 22] = [
         "0O", "0Ø", "O0", "o0", "1l", "1I", "l1", "Il", "I1", "5S", "S5", "8B", "B8", "2Z", "6G",
         "G6", "$S", ";:", ":;", ",.", ".,", "*x",
     ];
     const TRIALS: u32 = 200;
-    let (mut seed, mut caught, mut mended, mut wrong) = (1982_u64, 0, 0, 0);
-    for name in ["3d-tic-tac-toe", "tic-tac-toe", "3d-tic-tac-toe-plus"] {
-        let text = std::fs::read_to_string(in_repository(&format!("programs/{name}.bas"))).unwrap();
+    let (mut seed, mut caught, mut mended, mut wrong) = (128_u64, 0, 0, 0);
+    let read =
+        |name| std::fs::read_to_string(in_repository(&format!("programs/{name}.bas"))).unwrap();
+    let meteors = read("meteors/meteors") + &read("meteors/graphics");
+    // As one text, it has no folder to find its other files in.
+    let meteors = meteors.split_inclusive('\n').filter(|row| !row.starts_with('#')).collect();
+    let games = ["3d-tic-tac-toe", "tic-tac-toe", "3d-tic-tac-toe-plus"].map(read);
+    for text in games.into_iter().chain([meteors]) {
         let original = Program::from_text(&text).unwrap();
         let text = &text;
         let slips_at = |at: usize| {
@@ -145,7 +154,7 @@ fn most_misreadings_that_are_caught_get_their_true_repair() {
     }
     println!(
         "{} slips: {caught} caught, {mended} with the true repair, {wrong} with a wrong one",
-        3 * TRIALS
+        4 * TRIALS
     );
     assert!(10 * mended >= 9 * caught);
 }

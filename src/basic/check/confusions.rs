@@ -3,13 +3,15 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use strsim::damerau_levenshtein;
+
 use crate::basic::index::{Role, Symbol, symbols};
 use crate::basic::judge::Judge;
 use crate::basic::keyword;
 use crate::basic::scanner::{Item, items, statements};
 use crate::basic::source_map::Hint;
-use crate::basic::text::{Cell, CellKind};
-use crate::basic::tokenizer::{Reading, Vocabulary};
+use crate::basic::text::{Cell, CellKind, Labels, label_at};
+use crate::basic::tokenizer::{Reading, Vocabulary, keywords_at};
 use crate::basic::{Source, charset};
 use crate::diagnostic::Edit;
 use crate::machine::Model;
@@ -54,6 +56,42 @@ pub fn meant_by(written: char) -> &'static str {
 pub fn as_digits(word: &str) -> Option<String> {
     let digit = |it: char| [it].into_iter().chain(meant_by(it).chars()).find(char::is_ascii_digit);
     word.chars().map(digit).collect()
+}
+
+/// For a row with no number whose first word is a misread command, such as `1F` or `G0 TO`.
+pub fn misread_command(source: &Source, start: usize, model: Model) -> Option<Hint> {
+    let row = &source.text[start..source.text.floor_char_boundary(start + 2 * NEARBY + 2)];
+    let command = |text: &str| {
+        let keywords = keywords_at(text.as_bytes(), model).into_iter();
+        keywords.filter(|&(token, _)| keyword::is_command(token)).max_by_key(|it| it.1)
+    };
+    let digits = row.match_indices(|it: char| it.is_ascii_digit()).take_while(|it| it.0 < NEARBY);
+    let mut changes = digits.flat_map(|(at, digit)| {
+        digit.chars().flat_map(move |it| meant_by(it).chars().map(move |meant| (at, it, meant)))
+    });
+    changes.find_map(|(at, written, meant)| {
+        let mended = format!("{}{meant}{}", &row[..at], &row[at + 1..]);
+        let spelling = keyword::spelling(command(&mended).filter(|it| it.1 > at)?.0)?;
+        let help =
+            format!("{} stands for {}: did you mean {spelling}?", named(written), named(meant));
+        let span = start + at..start + at + 1;
+        Some(Hint { help, edit: Some(Edit::new(span.clone(), meant)), span })
+    })
+}
+
+/// For an `@name` at the offset `at` that is no label, but is close to one.
+pub fn misread_label(source: &Source, at: usize, labels: &Labels) -> Option<Hint> {
+    const LONGEST: usize = 64;
+    let written = label_at(source.text.get(at..)?).filter(|it| it.len() <= LONGEST)?;
+    let similar = labels.keys().filter(|label| label.len().abs_diff(written.len()) <= 1);
+    let mut near: Vec<_> = similar.filter(|it| damerau_levenshtein(it, written) == 1).collect();
+    near.sort();
+    let (meant, span) = (*near.first()?, at + 1..at + 1 + written.len());
+    // A digit in the label's own name may be the slip.
+    let digits = |name: &str| name.matches(char::is_numeric).count();
+    let is_sure = near.len() == 1 && digits(meant) < digits(written).max(1);
+    let help = format!("there is no such label: did you mean @{meant}?");
+    Some(Hint { help, edit: is_sure.then(|| Edit::new(span.clone(), meant)), span })
 }
 
 /// The same misreading, in one or more cells.
@@ -231,9 +269,12 @@ impl Line<'_> {
             Some((Item::Name(_) | Item::Number(_), bytes)) => {
                 charset::display(&mended.bytes[bytes])
             }
-            _ => format!("`{meant}`"),
+            _ => String::new(),
         };
-        let help = format!("{} stands for {}: did you mean {shown}?", named(written), named(meant));
+        let help = match &shown[..] {
+            "" => format!("did you mean {} in place of {}?", named(meant), named(written)),
+            _ => format!("{} stands for {}: did you mean {shown}?", named(written), named(meant)),
+        };
         let text = self.source.text[span.clone()].replace(written, meant.encode_utf8(&mut [0; 4]));
         Hint { help, edit: is_sure.then(|| Edit::new(span.clone(), text)), span }
     }

@@ -15,7 +15,7 @@ mod val_strings;
 pub use advice::advice;
 pub use allowing::{drop_allowed, near_directives};
 pub use causes::explain_refusal;
-pub use confusions::{Line, Mender, as_digits, created_variables};
+pub use confusions::{Line, Mender, as_digits, created_variables, misread_command, misread_label};
 pub use graphics::UDG_IS_KEYWORD;
 pub use screen_bug::SCREEN_BUG;
 pub use val_strings::SPELT_KEYWORD;

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use crate::basic::check::{Line, Mender, created_variables, explain_refusal};
+use crate::basic::check::{Line, Mender, created_variables, explain_refusal, misread_label};
 use crate::basic::judge::{Accepted, Judge, Reason, Refusal};
 use crate::basic::source_map::{Hint, SourceLine};
 use crate::basic::text::{Cell, CellKind, Draft, Entry, Grammar, Labels, Opening, cells};
@@ -118,9 +118,8 @@ impl<'a> Compiler<'a> {
                     };
                     faults.push(explain_refusal(&typed, *refusal, self.source, &mut self.judge));
                 }
-                let hint = self
-                    .mender
-                    .refusal(&text, reading, refusal.at)
+                let hint = misread_label(self.source, origin(refusal.at), &self.labels)
+                    .or_else(|| self.mender.refusal(&text, reading, refusal.at))
                     .filter(|_| refusal.reason == Reason::Nonsense);
                 if let Some((hint, error)) = hint.zip(faults.iter_mut().find(|it| it.is_error())) {
                     // A `;` in place of the `:` before it would excuse an assignment that lacks LET.

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::compiler::Compiler;
-use crate::basic::check::as_digits;
+use crate::basic::check::{as_digits, misread_command};
 use crate::basic::program::LAST_LINE;
 use crate::basic::source_map::{FaultyText, HOPELESS_SIZE, MappedProgram, SourceLine, too_big};
 use crate::basic::text::{Entry, Grammar};
 use crate::basic::{Diagnostic, Severity, Source, console};
 use crate::diagnostic::Edit;
+use crate::machine::Model;
 
 pub struct Editor<'a> {
     source: &'a Source,
@@ -102,13 +103,18 @@ impl<'a> Editor<'a> {
         self.mapped.diagnostics.push(warning.at(head));
     }
 
-    /// A row that begins with a word such as `2S0` has a misread number, whatever else seems wrong.
+    /// A row that begins with a word such as `2S0` has a misread number, and one that begins with `1F` a
+    /// misread command, whatever else seems wrong.
     fn hint_at_number(&self, start: usize, error: &mut Diagnostic) {
         let row = self.source.text[start..].trim_start_matches(' ');
         let (start, word) =
             (self.source.text.len() - row.len(), row.split([' ', '\n']).next().unwrap_or(row));
         let digits = as_digits(word).filter(|digits| digits != word && digits.len() <= 4);
-        if let Some(digits) = digits.filter(|_| word.contains(|it: char| it.is_ascii_digit())) {
+        if let Some(hint) = misread_command(self.source, start, Model::default()) {
+            hint.add_to(error);
+        } else if let Some(digits) =
+            digits.filter(|_| word.contains(|it: char| it.is_ascii_digit()))
+        {
             let help =
                 format!("a letter in the line's number stands for a digit: did you mean {digits}?");
             *error = error
