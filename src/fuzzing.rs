@@ -1,6 +1,9 @@
 //! The parsers, for the targets in `fuzz/`. This exists only in a fuzzing build.
 
 use std::path::Path;
+use std::sync::mpsc::{self, Receiver};
+
+use serde_json::{Value, json};
 
 use crate::basic::{self, Listing, ReadOptions};
 use crate::diagnostic::Source;
@@ -9,8 +12,9 @@ use crate::files;
 use crate::formats::snapshot::SnapshotFormat;
 use crate::formats::tape::{self, TapeFile, TapeFormat};
 use crate::formats::{self, Content, Opened};
+use crate::framing::{self, Received};
 use crate::player::{Settings, StoredSettings};
-use crate::{testing, web};
+use crate::{dap, lsp, testing, web};
 
 /// What is read without an error must also survive our own dialect.
 pub fn listing(bytes: &[u8]) {
@@ -106,4 +110,56 @@ pub fn link(bytes: &[u8]) {
         let fields = serde_json::json!({ "project": project, "id": "", "file": project.name });
         session.answer(serde_json::json!({ request: fields }).to_string().as_bytes());
     }
+}
+
+/// What a client sends: `opening`, then each line of `bytes` that is JSON, then any framed messages.
+/// Those that name files are left out, so that a run reads and writes only its own.
+fn client(opening: Vec<Value>, bytes: &[u8]) -> Receiver<Received> {
+    let lines = bytes.split(|&it| it == b'\n').filter_map(|it| serde_json::from_slice(it).ok());
+    let names_file = |message: &Value| {
+        let text = message.to_string().to_ascii_lowercase();
+        ["file:", "\"program\"", "\"path\""].iter().any(|it| text.contains(it))
+    };
+    let own = lines.map(Ok).chain(framing::messages(bytes));
+    let own = own.filter(|message| !message.as_ref().is_ok_and(names_file));
+    let (sender, receiver) = mpsc::channel();
+    opening.into_iter().map(Ok).chain(own).for_each(|message| sender.send(message).unwrap());
+    receiver
+}
+
+/// The bytes are the open listing too, and every request is made about the middle of it.
+pub fn language_server(bytes: &[u8]) {
+    const METHODS: &str = "codeAction definition references documentHighlight documentSymbol hover \
+        completion semanticTokens/full prepareRename rename formatting onTypeFormatting";
+    let text = String::from_utf8_lossy(bytes);
+    let position = json!({ "line": text.lines().count() / 2, "character": text.len() % 40 });
+    let params = json!({
+        "textDocument": { "uri": "untitled:a", "languageId": "", "version": 1, "text": text },
+        "position": position,
+        "range": { "start": position, "end": position },
+        "context": { "diagnostics": [], "includeDeclaration": true },
+        "options": { "tabSize": 4, "insertSpaces": true },
+        "newName": "q",
+        "ch": "\n",
+    });
+    let mut opening = vec![
+        json!({ "id": 0, "method": "initialize" }),
+        json!({ "method": "textDocument/didOpen", "params": params }),
+    ];
+    opening.extend(METHODS.split_whitespace().map(
+        |method| json!({ "id": 0, "method": format!("textDocument/{method}"), "params": params }),
+    ));
+    lsp::serve(&client(opening, bytes));
+}
+
+/// A short program with a subroutine and machine code has been launched.
+pub fn debug_adapter(bytes: &[u8]) {
+    const PROGRAM: &str = "10 DIM a(2,2): LET a$=\"x\": POKE 32000,201\n\
+        20 FOR i=1 TO 2: GO SUB 30: NEXT i: INPUT n\n30 READ a(i,i): PRINT USR 32000: RETURN: DATA 1,2";
+    let file = tempfile::NamedTempFile::with_suffix(".bas").unwrap();
+    std::fs::write(&file, PROGRAM).unwrap();
+    let launch = json!({ "program": file.path(), "headless": true, "stopOnEntry": true });
+    let opening = ["initialize", "launch", "configurationDone"]
+        .map(|command| json!({ "type": "request", "command": command, "arguments": launch }));
+    dap::serve(&client(opening.into(), bytes));
 }

@@ -24,6 +24,7 @@
 // These touch no file, clock, thread or terminal.
 mod api;
 mod basic;
+mod debugger;
 mod diagnostic;
 mod driver;
 mod error;
@@ -35,12 +36,18 @@ mod z80;
 
 #[cfg(not(target_family = "wasm"))]
 mod cli;
+#[cfg(not(target_family = "wasm"))]
+mod dap;
 #[cfg(all(feature = "window", not(target_family = "wasm")))]
 mod desktop;
 #[cfg(not(target_family = "wasm"))]
 mod files;
+#[cfg(not(target_family = "wasm"))]
+mod framing;
 #[cfg(fuzzing)]
 pub mod fuzzing;
+#[cfg(not(target_family = "wasm"))]
+mod lsp;
 #[cfg(test)]
 mod test_support;
 #[cfg(not(target_family = "wasm"))]

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::keyword::{AT, DIM, FOR, INPUT, LET, LINE, NEXT, READ};
 use super::scanner::{Item, statements};
-use super::{Value, Variables, sysvar};
+use super::{Constant, Variables, sysvar};
 use crate::machine::Machine;
 
 /// Where the variable that INPUT is filling is.
@@ -40,7 +40,7 @@ pub fn assigned_names(bytes: &[u8]) -> Vec<String> {
 }
 
 /// Does what LET would. The ROM must be between statements, or waiting for a key.
-pub fn assign(machine: &mut Machine, reference: &str, value: &Value) -> Result<(), String> {
+pub fn assign(machine: &mut Machine, reference: &str, value: &Constant) -> Result<(), String> {
     let (old, bytes) = Variables::in_memory(machine).assignment(reference, value)?;
     let variables = machine.peek_word(sysvar::VARS);
     let (start, end) = (variables + old.start as u16, variables + old.end as u16);

@@ -120,3 +120,12 @@ pub fn set_edit_line(machine: &mut Machine, text: &[u8]) {
         machine.poke_word(pointer, cursor.wrapping_add(2));
     }
 }
+
+/// Brings the editor's own copies of the paging latches into line with them.
+pub fn note_latches(machine: &mut Machine) {
+    if let Some((banks, plus3)) = machine.model().rom().editor.map(|editor| editor.latch_copies) {
+        let latches = machine.memory.latches();
+        machine.poke(banks, latches.banks);
+        plus3.into_iter().for_each(|copy| machine.poke(copy, latches.plus3));
+    }
+}

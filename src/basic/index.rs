@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use super::keyword::{
     AT, DATA, DEF_FN, DIM, FN, FOR, GO_SUB, GO_TO, INPUT, LET, LINE, LIST, LLIST, LOAD, ON_ERR,
-    READ, RESTORE, RUN, SAVE, VAL,
+    READ, RESTORE, RUN, SAVE, VAL, VAL_STRING,
 };
-use super::scanner::{Item, Statement, statements};
+use super::scanner::{Item, Statement, items, statements};
 use super::source_map::SourceLine;
 use super::text::label_at;
 use super::{Source, number};
@@ -61,7 +61,13 @@ impl Index {
         index
     }
 
-    fn add(&mut self, symbol: Symbol, role: Role, span: Range<usize>, command: Option<u8>) {
+    pub(super) fn add(
+        &mut self,
+        symbol: Symbol,
+        role: Role,
+        span: Range<usize>,
+        command: Option<u8>,
+    ) {
         self.0.entry(symbol).or_default().push(Occurrence { role, span, command });
     }
 
@@ -88,6 +94,49 @@ impl Index {
                 }
             }
         }
+    }
+
+    /// Adds what is named in the strings that a line gives straight to VAL.
+    pub(super) fn add_val_strings(&mut self, line: &SourceLine, source: &Source) {
+        for statement in statements(&line.text) {
+            let (mut opened, mut insides) = (Vec::new(), Vec::new());
+            for (item, bytes) in statement.items {
+                let follows_val =
+                    matches!(opened.last(), Some((Item::Keyword(VAL | VAL_STRING), _)));
+                if item != Item::String || !follows_val || bytes.len() < 2 {
+                    opened.push((item, bytes));
+                    continue;
+                }
+                let (start, end) = (bytes.start + 1, bytes.end - 1);
+                let inside = items(&line.text[start..end]);
+                opened.extend(inside.map(|(item, it)| (item, start + it.start..start + it.end)));
+                insides.push(start..end);
+            }
+            let opened = Statement { items: opened, extent: statement.extent };
+            let line_named = match line_expression(&opened) {
+                Some([(Item::Keyword(VAL), _), (Item::Number(None), digits)]) => {
+                    let number = String::from_utf8_lossy(&line.text[digits.clone()]).parse().ok();
+                    number.map(|it| (Symbol::Line(it), Role::Reference, digits.clone()))
+                }
+                _ => None,
+            };
+            for (symbol, _, bytes) in names(&opened).into_iter().chain(line_named) {
+                if insides.iter().any(|inside| inside.contains(&bytes.start)) {
+                    self.add(symbol, Role::Reference, line.span(bytes, source), opened.command());
+                }
+            }
+        }
+    }
+
+    pub fn occurrences(&self, symbol: &Symbol) -> &[Occurrence] {
+        self.0.get(symbol).map_or(&[], Vec::as_slice)
+    }
+
+    /// What an offset in the source is in, or else is just after. A label comes before its line.
+    pub fn at(&self, offset: usize) -> Option<(&Symbol, &Occurrence)> {
+        let all = self.symbols().flat_map(|(symbol, all)| all.iter().map(move |it| (symbol, it)));
+        all.filter(|(_, it)| !it.span.is_empty() && (it.span.start..=it.span.end).contains(&offset))
+            .min_by_key(|(symbol, it)| (it.span.end == offset, matches!(symbol, Symbol::Line(_))))
     }
 
     /// Each symbol, with its occurrences in the program's order.

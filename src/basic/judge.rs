@@ -2,7 +2,7 @@
 
 use super::charset::NUMBER;
 use super::scanner::{HIDDEN_LENGTH, Item, items};
-use super::{console, keyword, sysvar};
+use super::{Verdicts, console, keyword, sysvar};
 use crate::machine::{Hooks, Machine, Model, Stack};
 
 /// How far above RAMTOP, among the UDGs, there is a `DI: HALT` for the checker to return to, whichever
@@ -17,6 +17,7 @@ const MOST_FRAMES_IN_ALL: usize = 100_000;
 const BYTES_WORTH_A_FRAME: usize = 32;
 
 /// A line as the ROM would store it.
+#[derive(Clone)]
 pub struct Accepted {
     pub bytes: Vec<u8>,
     /// For each byte, its offset in the typed line. A hidden number's have that of the byte before.
@@ -37,11 +38,13 @@ pub enum Reason {
     NoRoom,
 }
 
+#[derive(Clone)]
 pub struct Judge {
     model: Model,
     ready: Machine,
     landing: u16,
     frames_spent: usize,
+    pub verdicts: Option<Verdicts>,
 }
 
 impl Judge {
@@ -58,18 +61,14 @@ impl Judge {
             Stack::Below(top) => top - 4,
         };
         ready.memory.page_in_rom(page);
-        if let Some((banks, plus3)) = rom.editor.map(|editor| editor.latch_copies) {
-            let latches = ready.memory.latches();
-            ready.poke(banks, latches.banks);
-            plus3.into_iter().for_each(|copy| ready.poke(copy, latches.plus3));
-        }
+        console::note_latches(&mut ready);
         ready.poke_bytes(landing, &[0xF3, 0x76]);
         // The checker returns through the stack, or after an error through ERR_SP. Both lead here.
         ready.poke_word(stack, landing);
         ready.poke_word(sysvar::ERR_SP, stack);
         (ready.cpu.sp, ready.cpu.iff1, ready.cpu.iff2, ready.clock) = (stack, false, false, 0);
         ready.cpu.pc = line_scan;
-        Self { model, ready, landing, frames_spent: 0 }
+        Self { model, ready, landing, frames_spent: 0, verdicts: None }
     }
 
     pub fn model(&self) -> Model {
@@ -92,10 +91,22 @@ impl Judge {
         if typed.iter().find(|&&byte| byte != b' ').is_some_and(u8::is_ascii_digit) {
             return refusal(0, Reason::Nonsense);
         }
+        let ask = || {
+            let mut frames = 0;
+            (self.ask_rom(typed, &mut frames), frames)
+        };
+        let (verdict, frames) =
+            self.verdicts.as_ref().map_or_else(ask, |kept| kept.get_or_ask(self.model, typed, ask));
+        self.frames_spent += frames;
+        verdict
+    }
+
+    fn ask_rom(&self, typed: &[u8], frames: &mut usize) -> Result<Accepted, Refusal> {
+        let refusal = |at, reason| Err(Refusal { at, reason });
         let mut machine = self.ready.clone();
         console::set_edit_line(&mut machine, typed);
         let landed = (0..MOST_FRAMES).any(|_| {
-            self.frames_spent += 1;
+            *frames += 1;
             machine.run(Hooks::NONE);
             machine.cpu.halted
         });

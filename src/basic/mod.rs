@@ -8,6 +8,7 @@ mod assigning;
 pub mod charset;
 mod check;
 pub mod console;
+mod evaluating;
 mod foreign_keywords;
 mod index;
 mod judge;
@@ -27,13 +28,19 @@ mod tokenizer;
 mod trail;
 mod typein_dialect;
 mod variables;
+mod verdicts;
 
 pub use assigning::{assign, assigned_names};
+pub use evaluating::{StatementStart, evaluate};
 pub use foreign_keywords::ForeignKeyword;
-pub use listing::{Colour, LineName, Listing, ReadOptions, explain_report};
-pub use program::Program;
+pub use index::{Index, Occurrence, Role, Symbol};
+pub use listing::{
+    Colour, Expression, LineName, Listing, Piece, PieceKind, ReadOptions, Section, SectionKind,
+    explain_report,
+};
+pub use program::{LAST_LINE, Program};
 pub use report::{Place, Report};
-pub use rewriting::{Numbering, format, renumber};
+pub use rewriting::{Numbering, Rewrite, format, rename, renumber};
 pub use text::{
     Button, Dialect, Directives, FileDirective, FileRole, NamedLoad, decode, foreign_binary,
     parse_address,
@@ -41,6 +48,7 @@ pub use text::{
 pub use tokenizer::{respell_edit_line, tokenize_command};
 pub use trail::Trail;
 pub use typein_dialect::{write_listing, write_statement};
-pub use variables::{Value, Variables, fingerprint};
+pub use variables::{Constant, Loop, Value, Variables, fingerprint};
+pub use verdicts::Verdicts;
 
 use crate::diagnostic::{Diagnostic, Severity, Source};

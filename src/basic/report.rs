@@ -91,6 +91,15 @@ impl Report {
         }
     }
 
+    /// As in `6 Number too big`.
+    pub(crate) fn without_place(&self) -> String {
+        if self.has_code {
+            format!("{} {}", self.code(), self.message)
+        } else {
+            self.message.clone()
+        }
+    }
+
     /// The line at which the run ended; none for a command typed at the prompt.
     pub fn line(&self) -> Option<u16> {
         self.place.line
@@ -99,9 +108,6 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        if self.has_code {
-            write!(f, "{} ", self.code())?;
-        }
-        write!(f, "{}, {}", self.message, self.place)
+        write!(f, "{}, {}", self.without_place(), self.place)
     }
 }

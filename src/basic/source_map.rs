@@ -29,6 +29,11 @@ impl SourceLine {
         commands.any(|command| !matches!(command, keyword::REM | keyword::DATA | keyword::DEF_FN))
     }
 
+    /// Its source, from its number to its end.
+    pub fn extent(&self) -> Range<usize> {
+        self.start..self.origins[self.text.len()]
+    }
+
     /// The source of its number, which is empty if that is not written.
     pub fn number_span(&self, source: &Source) -> Range<usize> {
         let head = &source.text[self.start..self.origins[0].max(self.start)];

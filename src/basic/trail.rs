@@ -1,8 +1,10 @@
 //! How a program came to be where it is: its GO SUB callers, and the DATA that it read last.
 
+use std::ops::Range;
+
 use super::keyword::{DATA, READ, RESTORE};
 use super::scanner::{Item, statements};
-use super::{Place, Program, sysvar, write_statement};
+use super::{Place, Program, StatementStart, sysvar, write_statement};
 use crate::machine::{Machine, Model};
 
 /// The byte at RAMTOP, which stands where the high byte of a caller's line would.
@@ -25,6 +27,8 @@ struct DataItem {
     line: u16,
     /// Counted from 1, through the whole line.
     number: usize,
+    /// In the program.
+    extent: Range<usize>,
     bytes: Vec<u8>,
     ends_line: bool,
 }
@@ -32,9 +36,18 @@ struct DataItem {
 impl Trail {
     /// The ROM must be at a statement or a report. Elsewhere ERR_SP may lead to other things.
     pub fn of(machine: &Machine) -> Self {
+        Self::above(machine.peek_word(sysvar::ERR_SP), machine)
+    }
+
+    /// At any time in a statement.
+    pub fn during(machine: &Machine, start: &StatementStart) -> Self {
+        Self::above(start.error_stack, machine)
+    }
+
+    fn above(error_stack: u16, machine: &Machine) -> Self {
         let memory = machine.basic_memory();
         // Each GO SUB stacks its line, and the number of the statement after it.
-        let first = machine.peek_word(sysvar::ERR_SP).saturating_add(2);
+        let first = error_stack.saturating_add(2);
         let entries = (first..machine.peek_word(sysvar::RAMTOP).saturating_sub(1)).step_by(3);
         let entries = entries.map(|at| [0, 1, 2].map(|offset| memory.peek(at + offset)));
         let callers =
@@ -46,6 +59,12 @@ impl Trail {
             machine.peek_word(pointer).checked_sub(machine.peek_word(sysvar::PROG)).map(usize::from)
         });
         Self { callers: callers.collect(), after_data, scanning }
+    }
+
+    /// The item that the next READ will take: its line, its number in that line, and its text.
+    pub fn next_data(&self, program: &Program, model: Model) -> Option<(u16, usize, String)> {
+        let item = data_items(program).find(|item| Some(item.extent.start) > self.after_data)?;
+        Some((item.line, item.number, write_statement(&item.bytes, model)))
     }
 
     /// Sentences about it. `failed` is the statement that has given an error other than Out of DATA,
@@ -106,18 +125,28 @@ fn restores_a_line(program: &Program) -> bool {
 }
 
 /// The item that an offset in the program is in, or is just after.
-fn data_item(program: &Program, mut offset: usize) -> Option<DataItem> {
-    let mut lines = program.lines();
-    let line = loop {
-        let line = lines.next()?;
-        offset = offset.checked_sub(4)?;
-        match offset.checked_sub(line.body.len()) {
-            Some(later) => offset = later,
-            None => break line,
-        }
-    };
-    let (text, mut extents) = (line.text(), Vec::new());
-    for statement in statements(text).iter().filter(|it| it.command() == Some(DATA)) {
+fn data_item(program: &Program, offset: usize) -> Option<DataItem> {
+    data_items(program).find(|item| (item.extent.start..=item.extent.end).contains(&offset))
+}
+
+fn data_items(program: &Program) -> impl Iterator<Item = DataItem> {
+    let mut next_line = 0;
+    program.lines().flat_map(move |line| {
+        let (text, origin) = (line.text(), next_line + 4);
+        next_line = origin + line.body.len();
+        (1..).zip(data_extents(text)).map(move |(number, extent)| DataItem {
+            line: line.number,
+            number,
+            extent: origin + extent.start..origin + extent.end,
+            ends_line: extent.end == text.len(),
+            bytes: text[extent].into(),
+        })
+    })
+}
+
+fn data_extents(line: &[u8]) -> Vec<Range<usize>> {
+    let mut extents = Vec::new();
+    for statement in statements(line).iter().filter(|it| it.command() == Some(DATA)) {
         let (mut start, mut depth) = (statement.items[0].1.end, 0);
         for (item, bytes) in &statement.items {
             depth += item.depth_change();
@@ -128,7 +157,5 @@ fn data_item(program: &Program, mut offset: usize) -> Option<DataItem> {
         }
         extents.push(start..statement.extent.end);
     }
-    let index = extents.iter().position(|it| (it.start..=it.end).contains(&offset))?;
-    let bytes = text[extents[index].clone()].into();
-    Some(DataItem { line: line.number, number: index + 1, bytes, ends_line: offset == text.len() })
+    extents
 }

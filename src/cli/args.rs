@@ -45,6 +45,14 @@ pub enum Command {
     Test(TestArgs),
     /// Show which machines' ROMs were found, or add some
     Roms(RomsArgs),
+    /// Be an editor's language server, on standard input and output
+    Lsp {
+        /// Some editors pass this, and it changes nothing
+        #[arg(long)]
+        stdio: bool,
+    },
+    /// Be an editor's debug adapter, on standard input and output
+    Dap,
     /// Print a shell's completion script
     Completions {
         /// The shell

@@ -25,6 +25,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::{dap, framing, lsp};
 use args::{Cli, Command};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -75,6 +76,14 @@ fn run_command() -> Status {
         Command::Renumber(args) => rewrite::renumber(&args),
         Command::Test(args) => test::test(&args),
         Command::Roms(args) => roms::roms(&args),
+        Command::Lsp { .. } => {
+            let was_shut_down = lsp::serve(&framing::listen());
+            Ok(if was_shut_down { Status::Done } else { Status::Failed })
+        }
+        Command::Dap => {
+            dap::serve(&framing::listen());
+            Ok(Status::Done)
+        }
         Command::Completions { shell } => completions(shell),
         Command::Man => man_page(),
     };

@@ -3,6 +3,7 @@
 mod audio;
 mod background;
 mod capture;
+mod debug_window;
 mod gamepad;
 mod host;
 mod keys;
@@ -21,6 +22,7 @@ mod x11;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+pub use debug_window::DebugWindow;
 pub use settings_file::SettingsFile;
 #[cfg(target_os = "linux")]
 pub use window::use_no_input_method;

@@ -58,6 +58,19 @@ impl Source {
         (&piece.file, moved(span.start)..moved(span.end.max(span.start)))
     }
 
+    /// The reverse of [`Self::in_file`], for the file that `is_it` picks.
+    pub fn offset_in_whole(&self, is_it: impl Fn(&Self) -> bool, offset: usize) -> Option<usize> {
+        let has_it =
+            |it: &&Piece| is_it(&it.file) && (it.span.start..=it.span.end).contains(&offset);
+        let piece = self.pieces.iter().find(has_it).map(|it| it.start + offset - it.span.start);
+        piece.or((!self.is_spliced()).then_some(offset)).filter(|&it| it <= self.text.len())
+    }
+
+    /// The files that it was put together from, or else itself. A file may come more than once.
+    pub fn files(&self) -> impl Iterator<Item = &Self> {
+        self.pieces.iter().map(|piece| &piece.file).chain((!self.is_spliced()).then_some(self))
+    }
+
     pub fn is_included(&self, offset: usize) -> bool {
         self.in_file(offset..offset).0.name != self.name
     }

@@ -5,6 +5,7 @@ mod activity;
 mod capture;
 mod choosing;
 mod controls;
+mod debugging;
 mod deck;
 mod editor;
 mod ending;
@@ -39,6 +40,7 @@ use std::sync::Arc;
 
 pub use activity::Wait;
 pub use capture::ScreenFormat;
+pub use debugging::Input;
 pub use ending::Fault;
 pub use games::{GAMES, Game, Target};
 pub use inspecting::{InputState, TapeState};
@@ -145,6 +147,9 @@ impl Driver {
                     self.at_hook(hook, probes);
                     if hook == Hook::Statement && probes.breakpoints.stop_statement(&self.machine) {
                         self.standing = Standing::AtBreakpoint;
+                        return Stopped::Breakpoint;
+                    } else if probes.stop_event(hook, &self.machine) {
+                        self.standing = Standing::AtEvent(hook);
                         return Stopped::Breakpoint;
                     }
                 }

@@ -102,9 +102,18 @@ pub struct Sheet {
     next: (u8, u8),
     /// The spaces now coming are a comma's or a TAB's.
     is_padding: bool,
+    /// How much of the open line [`Self::take_news`] has given.
+    told: usize,
 }
 
 impl Sheet {
+    /// Drains the text, and gives the open line too as far as it goes.
+    pub fn take_news(&mut self) -> String {
+        let open = self.line.trim_end();
+        let all = std::mem::take(&mut self.text) + open;
+        all[std::mem::replace(&mut self.told, open.len())..].into()
+    }
+
     /// A printer has no rows, so each character is on the row of the one before.
     fn print_on_roll(&mut self, code: u8, column: u8, width: u8) {
         self.print(code, (self.next.0, column), width);

@@ -10,6 +10,8 @@ use crate::z80::CrossCheck;
 #[derive(Default)]
 pub struct Probes {
     pub breakpoints: Breakpoints,
+    /// It also stops at every statement, USR, report and reset.
+    pub follows_basic: bool,
     /// The blocks that SAVE has made, to be drained as they come.
     pub saved: Option<Vec<Vec<u8>>>,
     pub printout: Option<Printout>,
@@ -59,11 +61,18 @@ impl Probes {
     pub(super) fn hooks(&self, hooks: Hooks) -> Hooks {
         let prints = self.printout.is_some();
         let follows_statements = prints
+            || self.follows_basic
             || self.profile.is_some()
             || self.trace.is_some()
             || matches!(self.breakpoints, Breakpoints::EveryStatement | Breakpoints::Lines(_));
         let hooks = hooks.with(Hook::Statement, follows_statements);
         hooks.with(Hook::Print, prints).with(Hook::SerialPrint, prints)
+    }
+
+    pub(super) fn stop_event(&self, hook: Hook, machine: &Machine) -> bool {
+        self.follows_basic
+            && (matches!(hook, Hook::Usr | Hook::Report | Hook::Reset)
+                || hook == Hook::Statement && is_running(machine))
     }
 
     pub(super) fn run(&mut self, machine: &mut Machine, hooks: Hooks) -> Stop {

@@ -1,7 +1,7 @@
 //! Stopping between BASIC's statements, and changing a variable there.
 
 use super::{Breakpoints, Driver, GiveUp, Outcome, Probes};
-use crate::basic::{self, LineName, Value};
+use crate::basic::{self, Constant, LineName, Value};
 use crate::machine::{Hook, Keys};
 
 /// Whether the machine stands just before a statement.
@@ -12,6 +12,8 @@ pub enum Standing {
     AtBreakpoint,
     /// It was run there only so that a variable could be set. That is no visit to the line yet.
     AtAssignment,
+    /// A debugger has stopped it at this hook, which need not be a statement's.
+    AtEvent(Hook),
 }
 
 impl Driver {
@@ -57,7 +59,7 @@ impl Driver {
 
     pub fn set_variable(&mut self, reference: &str, value: &Value) -> Result<(), String> {
         self.wake();
-        basic::assign(&mut self.machine, reference, value)
+        basic::assign(&mut self.machine, reference, &Constant::of(value)?)
     }
 
     fn run_to(

@@ -3,6 +3,7 @@
 
 mod cheats;
 mod commands;
+mod controls;
 mod events;
 mod hints;
 mod host;
@@ -28,6 +29,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 pub use commands::{Command, Topic};
+pub use controls::Controls;
 pub use events::{Button, Event, HostKey, PaperPoint, Side, Spot};
 pub use hints::{Hints, Situation};
 pub use host::{Entry, Host, Medium, Sound, Storage};

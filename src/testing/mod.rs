@@ -1,5 +1,6 @@
 //! The `.zxt` script language and its runner.
 
+mod checking;
 mod comparison;
 mod coverage;
 mod failure;
@@ -15,6 +16,7 @@ mod suite;
 mod update;
 mod words;
 
+pub use checking::check;
 pub use parallel::Finished;
 #[cfg(fuzzing)]
 pub use parser::parse;

@@ -103,14 +103,13 @@ struct Change {
 
 pub struct Mender {
     /// Its own, so that the search cannot exhaust the one that reads the listing.
-    judge: Option<Judge>,
-    model: Model,
+    judge: Judge,
     spent: usize,
 }
 
 impl Mender {
-    pub fn new(model: Model) -> Self {
-        Self { judge: None, model, spent: 0 }
+    pub fn new(judge: Judge) -> Self {
+        Self { judge, spent: 0 }
     }
 
     /// For a line that the ROM refuses at the byte `at` of `reading`.
@@ -164,8 +163,8 @@ impl Mender {
                 continue;
             }
             self.spent += line.cells.len();
-            let judge = self.judge.get_or_insert_with(|| Judge::new(self.model));
-            let stop = judge.check(&mended.bytes).err().map(|refusal| mended.cell_of(refusal.at));
+            let stop =
+                self.judge.check(&mended.bytes).err().map(|refusal| mended.cell_of(refusal.at));
             if stop.is_none_or(|stop| stop > goal) {
                 // A change of punctuation can excuse almost anything, so it counts for less.
                 let is_punctuation = ":;,.".contains(change.written);

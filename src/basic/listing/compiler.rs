@@ -8,7 +8,7 @@ use crate::basic::judge::{Accepted, Judge, Reason, Refusal};
 use crate::basic::source_map::{Hint, SourceLine};
 use crate::basic::text::{Cell, CellKind, Draft, Entry, Grammar, Labels, Opening, cells};
 use crate::basic::tokenizer::{Reading, Vocabulary, learn_from, tokenize};
-use crate::basic::{Diagnostic, Dialect, Source, Variables};
+use crate::basic::{Diagnostic, Dialect, Source};
 use crate::machine::Model;
 
 struct Compiled {
@@ -32,14 +32,14 @@ pub struct Compiler<'a> {
 }
 
 impl<'a> Compiler<'a> {
-    pub fn new(source: &'a Source, dialect: Dialect, model: Model) -> Self {
+    pub fn new(source: &'a Source, dialect: Dialect, judge: Judge) -> Self {
         Self {
             source,
             dialect,
-            vocabulary: Vocabulary::new(model),
+            vocabulary: Vocabulary::new(judge.model()),
             labels: Labels::new(),
-            judge: Judge::new(model),
-            mender: Mender::new(model),
+            mender: Mender::new(judge.clone()),
+            judge,
             variables: HashSet::new(),
             hints: Vec::new(),
             cache: HashMap::new(),
@@ -55,13 +55,14 @@ impl<'a> Compiler<'a> {
         cells(&characters, &places, self.dialect, &self.labels)
     }
 
-    /// Learns the listing's names and habits, in place of any that were learnt before.
-    pub fn learn(&mut self, saved: &Variables, entries: &[Entry]) {
+    /// Learns some `known` variables and the listing's names and habits, in place of any that were learnt before.
+    pub fn learn(&mut self, known: impl Iterator<Item = String>, entries: &[Entry]) {
         self.cache.clear();
-        self.variables = saved.names().collect();
+        let known: Vec<_> = known.collect();
+        self.variables = known.iter().cloned().collect();
         self.vocabulary = Vocabulary::new(self.judge.model());
         self.vocabulary.has_basin_numbers = self.dialect == Dialect::Basin;
-        for name in saved.names() {
+        for name in known {
             self.vocabulary.learn_name(name.trim_end_matches(['$', '(']).as_bytes());
         }
         for entry in entries {

@@ -1,13 +1,17 @@
 //! Finding the machine for a listing that names none.
 
 use super::{Listing, ReadOptions};
-use crate::basic::{Diagnostic, console, keyword};
+use crate::basic::{Diagnostic, Verdicts, console, keyword};
 use crate::diagnostic::Setting;
 use crate::machine::Model;
 
 impl Listing {
     /// The same text as another model reads it, if only that model's keywords make sense of it.
-    pub(super) fn on_best_machine(mut self, options: ReadOptions) -> Self {
+    pub(super) fn on_best_machine(
+        mut self,
+        options: ReadOptions,
+        verdicts: Option<&Verdicts>,
+    ) -> Self {
         let others: Vec<_> = Model::ALL.into_iter().filter(|&model| self.hints_at(model)).collect();
         for model in others {
             if !model.has_rom() {
@@ -16,8 +20,11 @@ impl Listing {
                 self.diagnostics.extend(self.diagnostics.iter().any(is_refused).then_some(needed));
                 continue;
             }
-            let mut other =
-                Self::read(self.source.clone(), ReadOptions { model: Some(model), ..options });
+            let mut other = Self::read_with(
+                self.source.clone(),
+                ReadOptions { model: Some(model), ..options },
+                verdicts,
+            );
             let found = other.program.foreign_keywords(Model::default()).next();
             if let Some(found) = found.filter(|_| other.fault_count() < self.fault_count()) {
                 let (line, spelling) = (found.line, found.spelling);

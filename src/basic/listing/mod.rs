@@ -4,21 +4,28 @@
 mod colours;
 mod compiler;
 mod editor;
+mod expression;
 mod machine;
 mod notes;
+mod outline;
+mod pieces;
 mod reader;
 mod running;
 
 pub use colours::Colour;
+pub use expression::Expression;
+pub use outline::{Section, SectionKind};
+pub use pieces::{Piece, PieceKind};
 pub use running::{LineName, explain_report};
 
 use std::ops::Range;
 
 use super::check::{self, SCREEN_BUG, SPELT_KEYWORD, Surroundings, UDG_IS_KEYWORD, lint};
 use super::index::Index;
+use super::judge::Judge;
 use super::source_map::{MappedProgram, SourceLine, too_big};
 use super::text::{Labels, directive, foreign_basic};
-use super::{Diagnostic, Dialect, Directives, Program, Source, console, typein_dialect};
+use super::{Diagnostic, Dialect, Directives, Program, Source, Verdicts, console, typein_dialect};
 use crate::diagnostic::Edit;
 use crate::error::{Error, ErrorKind, Result};
 use crate::machine::{Model, RomFix};
@@ -57,12 +64,21 @@ pub struct Listing {
 
 impl Listing {
     pub fn read(source: Source, options: ReadOptions) -> Self {
-        let listing = Self::read_as_named(source, options);
-        let is_named = options.model.or(listing.directives.model).is_some();
-        if is_named { listing } else { listing.on_best_machine(options) }
+        Self::read_with(source, options, None)
     }
 
-    fn read_as_named(source: Source, options: ReadOptions) -> Self {
+    /// The same, but quicker for a text that is much like one that has been read before.
+    pub fn read_again(source: Source, options: ReadOptions, verdicts: &Verdicts) -> Self {
+        Self::read_with(source, options, Some(verdicts))
+    }
+
+    fn read_with(source: Source, options: ReadOptions, verdicts: Option<&Verdicts>) -> Self {
+        let listing = Self::read_as_named(source, options, verdicts);
+        let is_named = options.model.or(listing.directives.model).is_some();
+        if is_named { listing } else { listing.on_best_machine(options, verdicts) }
+    }
+
+    fn read_as_named(source: Source, options: ReadOptions, verdicts: Option<&Verdicts>) -> Self {
         let mut mapped = MappedProgram::default();
         let mut directives = Directives::read(&source, &mut mapped.diagnostics);
         let dialect =
@@ -71,16 +87,27 @@ impl Listing {
         (mapped.program.autostart, mapped.program.name) =
             (directives.autostart, directives.name.clone());
 
+        let judge = || {
+            let mut judge = Judge::new(model);
+            judge.verdicts = verdicts.cloned();
+            judge
+        };
         let mut notice = None;
         if let Some(error) = later_dialect(&source) {
             mapped = refused(error);
         } else if !model.has_rom() {
             mapped = refused(console::missing_rom(model));
         } else if dialect == Dialect::Typein {
-            typein_dialect::read(&source, model, &mut mapped);
+            typein_dialect::read(&source, judge(), &mut mapped);
         } else {
-            notice =
-                reader::read(&source, dialect, model, options.force, &mut directives, &mut mapped);
+            notice = reader::read(
+                &source,
+                dialect,
+                judge(),
+                options.force,
+                &mut directives,
+                &mut mapped,
+            );
             if !options.force
                 && let Some(error) = other_basic(&mapped, &source)
             {

@@ -6,27 +6,27 @@ use std::ops::Range;
 use super::compiler::Compiler;
 use super::editor::Editor;
 use super::notes;
+use crate::basic::judge::Judge;
 use crate::basic::source_map::{FaultyText, HOPELESS_SIZE, MappedProgram};
 use crate::basic::text::{Entry, Grammar, Layout, Opening, Row, Rows, saved_variable};
 use crate::basic::{Diagnostic, Dialect, Directives, Source, Variables};
 use crate::diagnostic::Edit;
-use crate::machine::Model;
 
 /// Returns a sentence about the rows that were skipped or joined.
 pub fn read(
     source: &Source,
     dialect: Dialect,
-    model: Model,
+    judge: Judge,
     force: bool,
     directives: &mut Directives,
     mapped: &mut MappedProgram,
 ) -> Option<String> {
     let rows = Rows::read(source, dialect, None);
-    let mut compiler = Compiler::new(source, dialect, model);
+    let mut compiler = Compiler::new(source, dialect, judge);
     read_saved_variables(source, &rows, mapped);
     let saved = Variables(mapped.program.variables.clone());
     let each_row: Vec<Entry> = code_rows(&rows).map(|row| Entry::of(source, row)).collect();
-    compiler.learn(&saved, &each_row);
+    compiler.learn(saved.names(), &each_row);
 
     let is_statement = |entry: &Entry| {
         let text = source.text[entry.draft.span()].trim_start();
@@ -57,7 +57,7 @@ pub fn read(
     layout.skipped.extend(&rows.unfenced);
     if !layout.joined.is_empty() {
         // Names that were cut in two are whole now.
-        compiler.learn(&saved, &layout.entries);
+        compiler.learn(saved.names(), &layout.entries);
         directives.take_hints(&layout.comments);
     }
     mapped.diagnostics.extend(notes::doubts(&layout, source));

@@ -77,6 +77,16 @@ impl Listing {
         typed(running) == typed(&self.program)
     }
 
+    /// Every statement, with its source.
+    pub fn statements(&self) -> impl Iterator<Item = (Place, Range<usize>)> {
+        self.lines.iter().flat_map(|line| {
+            (1..=u8::MAX).zip(statements(&line.text)).filter_map(|(statement, it)| {
+                let span = line.span(it.span()?, &self.source);
+                Some((Place { line: Some(line.number), statement }, span))
+            })
+        })
+    }
+
     /// The line and the source of the statement at `place`.
     pub fn statement(&self, place: Place) -> Option<(&SourceLine, Range<usize>)> {
         let line = self.lines.iter().find(|line| Some(line.number) == place.line)?;

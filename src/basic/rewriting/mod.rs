@@ -2,9 +2,11 @@
 //! Each result is read back, and is given only if it is the program that it should be.
 
 mod formatting;
+mod renaming;
 mod renumbering;
 
 pub use formatting::format;
+pub use renaming::rename;
 pub use renumbering::{Numbering, renumber};
 
 use std::cmp::Reverse;
@@ -27,6 +29,10 @@ impl Rewrite {
         edits.sort_by_key(|edit| (edit.span.start, !edit.span.is_empty(), Reverse(edit.span.end)));
         edits.dedup_by(|later, earlier| later.span.start < earlier.span.end);
         Self { edits, warnings: Vec::new() }
+    }
+
+    pub fn edits(&self) -> &[Edit] {
+        &self.edits
     }
 
     fn read_back(&self, listing: &Listing, options: ReadOptions) -> Listing {

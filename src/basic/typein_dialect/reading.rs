@@ -13,9 +13,9 @@ use crate::basic::text::{directive, split_number};
 use crate::basic::{Diagnostic, Program, Source, console};
 use crate::machine::Model;
 
-pub fn read(source: &Source, model: Model, mapped: &mut MappedProgram) {
+pub fn read(source: &Source, mut judge: Judge, mapped: &mut MappedProgram) {
     let MappedProgram { program, lines, faulty, is_cut_short, diagnostics, .. } = mapped;
-    let mut judge = Judge::new(model);
+    let model = judge.model();
     for span in source.lines() {
         let text = &source.text[span.clone()];
         if program.size() > HOPELESS_SIZE || judge.is_exhausted() {

@@ -4,20 +4,43 @@ use std::ops::Range;
 
 use super::{LONG_NAME, NUMBER, STRING, Value, Variables, charset, number};
 
+/// A value as the ROM holds it. Unlike a [`Value`], it keeps every code of a string.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Constant {
+    Number(number::Packed),
+    Text(Vec<u8>),
+}
+
+impl Constant {
+    pub fn of(value: &Value) -> Result<Self, String> {
+        Ok(match value {
+            Value::Number(number) => {
+                let packed = number::pack(*number).filter(|_| number.is_finite());
+                Self::Number(packed.ok_or("the number is too big")?)
+            }
+            Value::Text(text) => Self::Text(codes(text)?),
+        })
+    }
+
+    pub fn value(self) -> Value {
+        match self {
+            Self::Number(packed) => Value::Number(number::unpack(packed)),
+            Self::Text(codes) => Value::Text(charset::display(&codes)),
+        }
+    }
+}
+
 impl Variables {
     /// The bytes that `LET reference=value` replaces, and what it puts in their place.
     pub fn assignment(
         &self,
         reference: &str,
-        value: &Value,
+        value: &Constant,
     ) -> Result<(Range<usize>, Vec<u8>), String> {
         let (name, subscripts) = Self::parse_reference(reference)?;
         let mut bytes = match (value, name.ends_with('$')) {
-            (Value::Number(number), false) => {
-                let packed = number::pack(*number).filter(|_| number.is_finite());
-                packed.ok_or("the number is too big")?.into()
-            }
-            (Value::Text(text), true) => codes(text)?,
+            (Constant::Number(packed), false) => packed.to_vec(),
+            (Constant::Text(codes), true) => codes.clone(),
             (_, true) => return Err(format!("{name} takes a string")),
             (_, false) => return Err(format!("{name} takes a number")),
         };

@@ -30,14 +30,14 @@ impl Variables {
         lines.collect()
     }
 
-    fn named(&self, name: &str) -> Option<Stored<'_>> {
+    pub(super) fn named(&self, name: &str) -> Option<Stored<'_>> {
         self.stored().zip(self.names()).find(|(_, found)| found == name).map(|(it, _)| it)
     }
 }
 
 impl Stored<'_> {
     /// A string array of one dimension is one string.
-    fn has_elements(&self) -> bool {
+    pub(super) fn has_elements(&self) -> bool {
         matches!(self.kind, NUMBER_ARRAY | STRING_ARRAY) && self.element_bytes(&[]).is_none()
     }
 

@@ -1,7 +1,11 @@
 //! The variables area.
 
 mod changing;
+mod inspecting;
 mod listing;
+
+pub use changing::Constant;
+pub use inspecting::Loop;
 
 use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};

@@ -1,6 +1,7 @@
 //! What the window shows: a menu bar, the picture and its hints, and over them whatever is open.
 
 mod bar;
+mod bare;
 mod canvas;
 mod font;
 mod help;
@@ -51,6 +52,8 @@ pub struct View {
     scroll: Scroll,
     has_scrolled: bool,
     frames_unchanged: usize,
+    /// What [`Self::render_bare`] drew last.
+    bare_picture: Option<Picture>,
 }
 
 impl View {

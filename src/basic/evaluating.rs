@@ -1,0 +1,88 @@
+//! Working an expression out with the ROM, on a copy of a machine that may be in the middle of anything.
+//!
+//! The copy is put back to the start of a statement, but keeps its memory. It is then given
+//! `LET z=expression: STOP` in place of that statement.
+
+use super::keyword::{LET, STOP};
+use super::{Constant, Expression, Report, Variables, console, sysvar};
+use crate::machine::{Hook, Hooks, Latches, Machine, Stop};
+use crate::z80::Cpu;
+
+/// In emulated seconds.
+const TIMEOUT: u32 = 20;
+const DEFADD: u16 = 23563;
+const MEM: u16 = 23656;
+const MEMBOT: u16 = 23698;
+
+/// The interpreter as a statement begins. Most statements soon change these, and put them back.
+#[derive(Clone, Copy)]
+pub struct StatementStart {
+    cpu: Cpu,
+    latches: Latches,
+    /// ERR_SP, and the address that it leads to.
+    pub(super) error_stack: u16,
+    error_handler: u16,
+}
+
+impl StatementStart {
+    /// The machine is at a [`Hook::Statement`].
+    pub fn of(machine: &Machine) -> Self {
+        let (cpu, error_stack) = (machine.cpu, machine.peek_word(sysvar::ERR_SP));
+        let error_handler = machine.peek_word(error_stack);
+        Self { cpu, latches: machine.memory.latches(), error_stack, error_handler }
+    }
+
+    fn restore(&self, machine: &mut Machine) {
+        machine.memory.set_latches(self.latches);
+        if console::is_in_128_basic(machine) {
+            console::note_latches(machine);
+        }
+        machine.change_cpu(|cpu| *cpu = self.cpu);
+        machine.poke_word(sysvar::ERR_SP, self.error_stack);
+        machine.poke_word(self.error_stack, self.error_handler);
+        machine.poke(sysvar::ERR_NR, u8::MAX);
+        machine.poke(sysvar::FLAGS, machine.peek(sysvar::FLAGS) | sysvar::RUNNING);
+        machine.poke_word(DEFADD, 0);
+        machine.poke_word(MEM, MEMBOT);
+    }
+}
+
+/// The error is the ROM's report, or else what went wrong.
+pub fn evaluate(
+    machine: &Machine,
+    start: &StatementStart,
+    expression: &Expression,
+) -> Result<Constant, String> {
+    let mut machine = machine.clone();
+    start.restore(&mut machine);
+    // A string that has a DIM would pad the result, or cut it.
+    let variables = Variables::in_memory(&machine);
+    let mut names =
+        ('a'..='z').rev().map(|it| format!("{it}{}", ["", "$"][expression.is_string as usize]));
+    let name = names.find(|name| !variables.has_dim(name)).ok_or("every string has a DIM")?;
+    let line = [&[LET], name.as_bytes(), b"=", &expression.bytes, b":", &[STOP]].concat();
+    console::set_edit_line(&mut machine, &line);
+    machine.poke_word(sysvar::CH_ADD, machine.peek_word(sysvar::E_LINE));
+    machine.cpu.a = LET;
+
+    let hooks = Hooks::NONE | Hook::Statement | Hook::Report | Hook::Reset | Hook::MissingRom;
+    let mut frames = 0;
+    while frames < TIMEOUT * machine.model().second() {
+        let stop = machine.run(hooks);
+        let is_in_line = machine.peek_word(sysvar::CH_ADD) >= machine.peek_word(sysvar::E_LINE);
+        return match stop {
+            Stop::FrameEnd | Stop::Breakpoint => {
+                frames += 1;
+                continue;
+            }
+            Stop::Hook(Hook::Statement) if is_in_line && machine.cpu.a == LET => continue,
+            Stop::Hook(Hook::Statement) if is_in_line => {
+                Variables::in_memory(&machine).constant(&name).ok_or("it gave no value".into())
+            }
+            Stop::Hook(Hook::Statement) => Err("it gave an error, which the program traps".into()),
+            Stop::Hook(Hook::Report) => Err(Report::current(&machine).without_place()),
+            Stop::Hook(_) => Err("it crashed the machine".into()),
+        };
+    }
+    Err(format!("it timed out, after {TIMEOUT} emulated seconds"))
+}

@@ -1,0 +1,63 @@
+//! An expression that a person asks about, as the ROM would store it.
+
+use super::Listing;
+use super::compiler::Compiler;
+use crate::basic::index::Symbol;
+use crate::basic::judge::Judge;
+use crate::basic::keyword::PRINT;
+use crate::basic::scanner::statements;
+use crate::basic::text::Draft;
+use crate::basic::{Dialect, Source, Variables};
+use crate::machine::Model;
+
+#[derive(Clone)]
+pub struct Expression {
+    /// With its hidden numbers.
+    pub(in crate::basic) bytes: Vec<u8>,
+    pub(in crate::basic) is_string: bool,
+}
+
+impl Expression {
+    /// It is read as a line of `listing` would be, with that listing's names, labels and escapes.
+    pub fn read(
+        text: &str,
+        listing: Option<&Listing>,
+        variables: &Variables,
+        model: Model,
+    ) -> Result<Self, String> {
+        const LONGEST: usize = 1000;
+        if text.len() > LONGEST {
+            return Err(format!("an expression may have {LONGEST} characters"));
+        }
+        let dialect = listing.map(|it| it.dialect).filter(|&it| it != Dialect::Typein);
+        let index = listing.map(Listing::index).unwrap_or_default();
+        let names = index.symbols().filter_map(|(symbol, _)| match symbol {
+            Symbol::Variable(name) => Some(name.clone()),
+            _ => None,
+        });
+        let names: Vec<_> = names.chain(variables.names()).collect();
+
+        let mut faults = Vec::new();
+        for (target, is_string) in [("LET a=", false), ("LET a$=", true)] {
+            let source = Source::new("", format!("{target}{}", text.replace('\n', " ").trim()));
+            let mut compiler =
+                Compiler::new(&source, dialect.unwrap_or(Dialect::Plain), Judge::new(model));
+            compiler.learn(names.iter().cloned(), &[]);
+            compiler.labels = listing.map(|it| it.label_lines.clone()).unwrap_or_default();
+            let draft = Draft { pieces: vec![(0, 0..source.text.len())] };
+            let (line, found) = compiler.line(0, 0, &draft);
+            let bytes = line.text[target.len() - "ET ".len()..].to_vec();
+            match found.into_iter().find(|it| it.is_error()) {
+                Some(fault) => faults.push(fault),
+                None if statements(&[&[PRINT], &bytes[..]].concat()).len() > 1 => {
+                    return Err("this is more than an expression".into());
+                }
+                None => return Ok(Self { bytes, is_string }),
+            }
+        }
+        // Other helps may be about the LET, which the user has not written.
+        let sure = faults.into_iter().find(|it| it.edit.is_some() || it.code != "syntax");
+        let help = sure.and_then(|it| it.help).map(|help| format!("; {help}")).unwrap_or_default();
+        Err(format!("the ROM refuses this expression{help}"))
+    }
+}

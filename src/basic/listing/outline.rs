@@ -1,0 +1,119 @@
+//! A listing's subroutines, labels and functions, and all the places that name them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use super::Listing;
+use crate::basic::index::{Index, Role, Symbol};
+use crate::basic::keyword::{GO_SUB, IF, REM, RETURN};
+use crate::basic::scanner::statements;
+use crate::basic::source_map::SourceLine;
+use crate::basic::{Directives, charset};
+
+pub struct Section {
+    pub kind: SectionKind,
+    /// `@label`, a line's number, or `FN a`.
+    pub name: String,
+    /// The REM in its first line, or on a line of its own just before.
+    pub remark: String,
+    pub span: Range<usize>,
+    /// Where its name is, within `span`.
+    pub head: Range<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SectionKind {
+    Subroutine,
+    /// One that no GO SUB leads to.
+    Label,
+    Function,
+}
+
+impl Listing {
+    /// The index, with the names and lines in strings given to VAL, and the line to start at.
+    pub fn full_index(&self) -> Index {
+        let mut index = self.index();
+        self.lines.iter().for_each(|line| index.add_val_strings(line, &self.source));
+        if let Some((name, row)) = &self.directives.autostart_label {
+            let at = row.start + self.source.text[row.clone()].rfind('@').unwrap_or(0);
+            index.add(Symbol::Label(name.clone()), Role::Reference, at..at + 1 + name.len(), None);
+        } else if let Some(line) = self.directives.autostart {
+            let span = Directives::autostart_span(&self.source);
+            span.into_iter()
+                .for_each(|it| index.add(Symbol::Line(line), Role::Reference, it, None));
+        }
+        index
+    }
+
+    /// In the source's order.
+    pub fn outline(&self, index: &Index) -> Vec<Section> {
+        let index_of =
+            |number: usize| self.lines.partition_point(|it| usize::from(it.number) < number);
+        let (mut called, mut labels) = (BTreeSet::new(), Vec::new());
+        let mut sections = Vec::new();
+        for (symbol, occurrences) in index.symbols() {
+            let head = occurrences.iter().find(|it| it.role == Role::Definition).map(|it| &it.span);
+            match (symbol, head) {
+                (&Symbol::Line(to), _)
+                    if occurrences.iter().any(|it| it.command == Some(GO_SUB)) =>
+                {
+                    called.insert(index_of(to.into()));
+                }
+                (Symbol::Label(name), Some(head)) => {
+                    labels
+                        .extend(self.label_lines.get(name).map(|&it| (index_of(it), head.clone())));
+                }
+                (Symbol::Function(name), Some(head)) => sections.push(Section {
+                    kind: SectionKind::Function,
+                    name: format!("FN {name}"),
+                    remark: String::new(),
+                    span: head.clone(),
+                    head: head.clone(),
+                }),
+                _ => {}
+            }
+        }
+        let labelled: BTreeMap<_, _> = labels.iter().cloned().collect();
+        let bare = called.iter().filter(|it| !labelled.contains_key(it));
+        let bare = bare.filter_map(|&it| Some((it, self.lines.get(it)?.number_span(&self.source))));
+        sections.extend(bare.chain(labels).map(|(first, head)| self.section(first, head, &called)));
+        sections.sort_by_key(|section| section.head.start);
+        sections
+    }
+
+    /// `first` and `called` are indices of lines.
+    fn section(&self, first: usize, head: Range<usize>, called: &BTreeSet<usize>) -> Section {
+        let (source, line) = (&self.source, self.lines.get(first));
+        let kind =
+            if called.contains(&first) { SectionKind::Subroutine } else { SectionKind::Label };
+        let next = called.range(first + 1..).next().map_or(self.lines.len(), |&next| next);
+        let lines = self.lines.get(first..next).unwrap_or_default();
+        let last = match kind {
+            SectionKind::Subroutine => lines.iter().find(|it| always_returns(it)).or(lines.last()),
+            _ => line,
+        };
+        let above = first.checked_sub(1).map(|it| &self.lines[it]);
+        let remarked = line.into_iter().chain(above.filter(|it| it.text.first() == Some(&REM)));
+        Section {
+            kind,
+            name: match line.filter(|_| head.is_empty()) {
+                Some(line) => line.number.to_string(),
+                None => source.text[head.clone()].into(),
+            },
+            remark: remarked.filter_map(remark).next().unwrap_or_default(),
+            span: head.start..last.map_or(0, |line| line.extent().end).max(head.end),
+            head,
+        }
+    }
+}
+
+fn always_returns(line: &SourceLine) -> bool {
+    let commands = statements(&line.text).into_iter().filter_map(|it| it.command());
+    commands.take_while(|&command| command != IF).any(|command| command == RETURN)
+}
+
+fn remark(line: &SourceLine) -> Option<String> {
+    let last = statements(&line.text).pop().filter(|it| it.command() == Some(REM))?;
+    let text = charset::display(&line.text[last.span()?.start + 1..]);
+    Some(text.trim_matches([' ', '*', '-', '=']).to_owned()).filter(|it| !it.is_empty())
+}

@@ -1,0 +1,249 @@
+//! The breakpoints that the client wants. They outlive a program, and are placed again in the next.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::memory;
+use super::session::Session;
+use super::sources::{Counting, Extent, Named};
+use super::{Answer, event, parse};
+use crate::basic::{LineName, Listing, Place, ReadOptions};
+use crate::debugger::{Breakpoint, Part, Run, Trigger};
+use crate::files;
+use crate::formats::Content;
+
+pub const ERRORS: &str = "error";
+pub const ENDS: &str = "end";
+
+/// Each request replaces all the breakpoints of one group.
+#[derive(Clone)]
+enum Group {
+    Source(Named),
+    Lines,
+    Instructions,
+    Data,
+}
+
+/// The fields of all four kinds.
+#[derive(Clone, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Request {
+    line: Option<usize>,
+    column: Option<usize>,
+    name: Option<String>,
+    instruction_reference: Option<String>,
+    offset: Option<i64>,
+    data_id: Option<String>,
+    condition: Option<String>,
+    hit_condition: Option<String>,
+    log_message: Option<String>,
+}
+
+struct Entry {
+    id: u64,
+    group: Group,
+    request: Request,
+    /// What the client was last told of it.
+    told: Value,
+}
+
+#[derive(Default)]
+pub struct Wanted {
+    entries: Vec<Entry>,
+    last_id: u64,
+    /// None until the client has chosen.
+    filters: Option<Vec<String>>,
+}
+
+impl Group {
+    fn is_same(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Source(one), Self::Source(other)) => one.is_same(other),
+            _ => std::mem::discriminant(self) == std::mem::discriminant(other),
+        }
+    }
+
+    fn statements(&self, session: Option<&Session>, counting: Counting) -> Vec<(Place, Extent)> {
+        let Self::Source(named) = self else { return Vec::new() };
+        let Some(session) = session else {
+            // Before the launch, a file can only be read by itself.
+            let opened = named.path.as_ref().filter(|it| it.is_file()).map(|it| files::open(it));
+            let Some(Ok(Content::Text(source))) = opened.map(|it| it.map(|it| it.content)) else {
+                return Vec::new();
+            };
+            return named.statements(&Listing::read(source, ReadOptions::default()), counting);
+        };
+        let listing = session.sources.listing(named, session.debugger.driver());
+        listing.map(|listing| named.statements(listing, counting)).unwrap_or_default()
+    }
+}
+
+impl Wanted {
+    /// As a `stopped` event names it.
+    pub fn kind_of(&self, id: u64) -> &'static str {
+        match self.entries.iter().find(|entry| entry.id == id).map(|entry| &entry.group) {
+            Some(Group::Lines) => "function breakpoint",
+            Some(Group::Instructions) => "instruction breakpoint",
+            Some(Group::Data) => "data breakpoint",
+            _ => "breakpoint",
+        }
+    }
+
+    pub fn set(
+        &mut self,
+        command: &str,
+        arguments: &Value,
+        session: Option<&mut Session>,
+        counting: Counting,
+    ) -> Answer {
+        let group = match command {
+            "setBreakpoints" => Group::Source(parse(&arguments["source"])?),
+            "setFunctionBreakpoints" => Group::Lines,
+            "setInstructionBreakpoints" => Group::Instructions,
+            "setDataBreakpoints" => Group::Data,
+            _ => {
+                self.filters = Some(parse(&arguments["filters"])?);
+                self.arm(session, counting);
+                return Ok(Value::Null);
+            }
+        };
+        let requests =
+            parse::<Option<Vec<Request>>>(&arguments["breakpoints"])?.unwrap_or_default();
+        let mut old: Vec<_> = self.entries.extract_if(.., |it| it.group.is_same(&group)).collect();
+        let first = self.entries.len();
+        for request in requests {
+            // One that is sent again keeps its id, and so its count of hits.
+            let same = old.iter().position(|it| it.request == request).map(|it| old.remove(it).id);
+            self.last_id += 1;
+            let (id, group) = (same.unwrap_or(self.last_id), group.clone());
+            self.entries.push(Entry { id, group, request, told: Value::Null });
+        }
+        self.arm(session, counting);
+        let told: Vec<_> = self.entries[first..].iter().map(|entry| &entry.told).collect();
+        Ok(json!({ "breakpoints": told }))
+    }
+
+    /// Places them in a program that has just been loaded, and says which have changed.
+    pub fn move_to(&mut self, session: &mut Session, counting: Counting) {
+        let before: Vec<_> = self.entries.iter().map(|entry| entry.told.clone()).collect();
+        self.arm(Some(session), counting);
+        for (entry, _) in self.entries.iter().zip(before).filter(|(entry, it)| entry.told != *it) {
+            event("breakpoint", json!({ "reason": "changed", "breakpoint": entry.told }));
+        }
+    }
+
+    fn arm(&mut self, session: Option<&mut Session>, counting: Counting) {
+        let (seen, mut armed) = (session.as_deref(), Vec::new());
+        for entries in self.entries.chunk_by_mut(|a, b| a.group.is_same(&b.group)) {
+            let statements = entries[0].group.statements(seen, counting);
+            for entry in entries {
+                let run = seen.map(|session| session.debugger.run());
+                let placed = entry.place(&statements, run).and_then(|(trigger, told)| {
+                    armed.extend(run.map(|run| entry.breakpoint(trigger, run)).transpose()?);
+                    Ok(told)
+                });
+                let is_verified = placed.is_ok();
+                entry.told = placed.unwrap_or_else(|message| json!({ "message": message }));
+                (entry.told["id"], entry.told["verified"]) = (entry.id.into(), is_verified.into());
+            }
+        }
+        if let Some(session) = session.filter(|session| !session.launch.no_debug) {
+            let has =
+                |filter: &str| self.filters.as_ref().map(|it| it.iter().any(|it| it == filter));
+            session.debugger.set_breakpoints(armed);
+            session.debugger.stop_at_reports(has(ERRORS) != Some(false), has(ENDS) == Some(true));
+        }
+    }
+}
+
+impl Entry {
+    /// With what to tell the client about where it is.
+    fn place(
+        &self,
+        statements: &[(Place, Extent)],
+        run: Option<&Run>,
+    ) -> Result<(Trigger, Value), String> {
+        let Request { line, column, name, instruction_reference, offset, data_id, .. } =
+            &self.request;
+        Ok(match &self.group {
+            Group::Source(_) if statements.is_empty() => {
+                return Err("this file is no part of the program".into());
+            }
+            Group::Source(_) => {
+                let line = line.ok_or("it has no line")?;
+                // A column is in the statement that ends after it, or else in the line's last.
+                let on_line = statements.iter().filter(|(_, it)| it.line == line);
+                let at_column = column.and_then(|column| {
+                    let mut ending = statements.iter().filter(|(_, it)| it.line <= line);
+                    ending.find(|(_, it)| (it.end_line, it.end_column) > (line, column))
+                });
+                let found = at_column.or(column.and(on_line.clone().next_back()));
+                let found = found.or(statements.iter().find(|(_, it)| it.end_line >= line));
+                let &(place, extent) =
+                    found.ok_or("there is no statement on or after this line")?;
+                let told =
+                    if column.is_some() { json!(extent) } else { json!({ "line": extent.line }) };
+                (Trigger::Statement(place), told)
+            }
+            Group::Lines => (Trigger::Statement(named_place(name.as_deref(), run)?), json!({})),
+            Group::Instructions => {
+                let base = instruction_reference.as_deref().unwrap_or_default();
+                let address = u16::try_from(memory::address(base, offset.unwrap_or(0))?);
+                let address = address.or(Err("it is outside memory"))?;
+                (
+                    Trigger::Address(address),
+                    json!({ "instructionReference": memory::reference(address) }),
+                )
+            }
+            Group::Data => {
+                (Trigger::Change(data_id.clone().ok_or("it has no variable")?), json!({}))
+            }
+        })
+    }
+
+    fn breakpoint(&self, trigger: Trigger, run: &Run) -> Result<Breakpoint, String> {
+        let given = |text: &Option<String>| text.clone().filter(|it| !it.trim().is_empty());
+        let Request { condition, hit_condition, log_message, .. } = &self.request;
+        Ok(Breakpoint {
+            id: self.id,
+            trigger,
+            condition: given(condition).map(|text| run.read(&text)).transpose()?,
+            hit_rule: given(hit_condition).map(|text| text.parse()).transpose()?,
+            message: given(log_message).map(|text| message(&text, run)).transpose()?,
+        })
+    }
+}
+
+/// `100`, `100:2` or `@loop`. A tape's lines cannot be known before it has loaded.
+fn named_place(name: Option<&str>, run: Option<&Run>) -> Result<Place, String> {
+    let name = name.unwrap_or_default().trim();
+    let (line, statement) = name.split_once(':').unwrap_or((name, "1"));
+    let listing = run.and_then(|run| run.driver.origin().listing.as_ref());
+    let line = line.parse::<LineName>()?.number(listing)?;
+    let statement = statement.parse().or(Err("a statement's number follows the colon"))?;
+    let place = Place { line: Some(line), statement };
+    match listing.is_none_or(|it| it.statements().any(|(known, _)| known == place)) {
+        true => Ok(place),
+        false => Err(format!("there is no statement {place}")),
+    }
+}
+
+/// Each `{expression}` stands for its value.
+fn message(mut text: &str, run: &Run) -> Result<Vec<Part>, String> {
+    let mut parts = Vec::new();
+    while let Some((before, rest)) = text.split_once('{') {
+        let expression;
+        (expression, text) = rest.split_once('}').ok_or("a `{` is not closed")?;
+        parts.extend([Part::Text(before.into()), Part::Value(run.read(expression)?)]);
+    }
+    parts.push(Part::Text(text.into()));
+    Ok(parts)
+}
+
+pub fn locations(arguments: &Value, session: Option<&Session>, counting: Counting) -> Answer {
+    let first: usize = parse(&arguments["line"])?;
+    let lines = first..=parse::<Option<_>>(&arguments["endLine"])?.unwrap_or(first);
+    let statements = Group::Source(parse(&arguments["source"])?).statements(session, counting);
+    let extents = statements.into_iter().map(|(_, it)| it).filter(|it| lines.contains(&it.line));
+    Ok(json!({ "breakpoints": extents.collect::<Vec<_>>() }))
+}

@@ -1,0 +1,226 @@
+//! `typein dap`: a debug adapter. It turns the protocol's requests into calls of a
+//! [`Debugger`](crate::debugger::Debugger), and runs that between them.
+
+mod breakpoints;
+mod console;
+mod memory;
+mod running;
+mod session;
+mod sources;
+mod stack;
+mod variables;
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::Instant;
+
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use crate::debugger::{Backward, Forward, Stride};
+use crate::framing::{self, Received};
+use breakpoints::Wanted;
+use session::Session;
+use sources::Counting;
+
+/// A Spectrum has one thread.
+const THREAD: u8 = 1;
+
+/// A response's body, or why the request has failed.
+type Answer = Result<Value, String>;
+
+#[derive(Default)]
+struct Adapter {
+    counting: Counting,
+    breakpoints: Wanted,
+    /// The client has sent its first breakpoints, so the program may start.
+    is_configured: bool,
+    session: Option<Session>,
+}
+
+/// Serves until the client disconnects or goes away.
+pub fn serve(messages: &Receiver<Received>) {
+    let mut adapter = Adapter::default();
+    loop {
+        let message = match adapter.session.as_ref().and_then(Session::next_turn) {
+            Some(turn) => messages.recv_timeout(turn.saturating_duration_since(Instant::now())),
+            None => messages.recv().map_err(RecvTimeoutError::from),
+        };
+        match message {
+            Ok(message) if !adapter.receive(&message) => break,
+            Err(RecvTimeoutError::Disconnected) => break,
+            Ok(_) | Err(RecvTimeoutError::Timeout) => {}
+        }
+        adapter.take_turn();
+    }
+    adapter.session.iter_mut().for_each(Session::write_saves);
+}
+
+fn send(mut message: Value) {
+    static SENT: AtomicU64 = AtomicU64::new(1);
+    message["seq"] = SENT.fetch_add(1, Ordering::Relaxed).into();
+    framing::send(&message);
+}
+
+fn event(name: &str, body: Value) {
+    send(json!({ "type": "event", "event": name, "body": body }));
+}
+
+fn parse<T: DeserializeOwned>(value: &Value) -> Result<T, String> {
+    T::deserialize(value).map_err(|error| format!("the request is malformed: {error}"))
+}
+
+impl Adapter {
+    /// Says whether the client wants more.
+    fn receive(&mut self, message: &Received) -> bool {
+        let request = message.as_ref().ok().filter(|it| it["type"] == "request");
+        let Some((request, command)) = request.and_then(|it| Some((it, it["command"].as_str()?)))
+        else {
+            let cause = message.as_ref().err().map_or("it is not a request", String::as_str);
+            console::say("stderr", &format!("A message is ignored: {cause}\n"));
+            return true;
+        };
+        let arguments = &request["arguments"];
+        let answer = framing::guarded(|| self.answer(command, arguments)).flatten();
+        let mut response = json!({
+            "type": "response",
+            "request_seq": request["seq"],
+            "command": command,
+            "success": answer.is_ok(),
+        });
+        match answer {
+            Ok(body) => response["body"] = if body.is_null() { json!({}) } else { body },
+            Err(cause) => response["message"] = cause.into(),
+        }
+        send(response);
+        match (command, &mut self.session) {
+            ("initialize", _) => event("initialized", json!({})),
+            ("terminate", Some(session)) => session.end(),
+            ("terminate", None) => event("terminated", json!({})),
+            _ => {}
+        }
+        command != "disconnect"
+    }
+
+    fn take_turn(&mut self) {
+        let Some(session) = self.session.as_mut().filter(|_| self.is_configured) else { return };
+        if let Err(cause) = framing::guarded(|| session.take_turn(&self.breakpoints)) {
+            console::say("stderr", &format!("{cause}\n"));
+            session.end();
+        }
+    }
+
+    fn answer(&mut self, command: &str, arguments: &Value) -> Answer {
+        let done = Ok(Value::Null);
+        match command {
+            "initialize" => {
+                self.counting = Counting::of(arguments);
+                Ok(capabilities())
+            }
+            "launch" => self.launch(parse(arguments)?),
+            "restart" => match (parse::<Option<_>>(&arguments["arguments"])?, &self.session) {
+                (Some(launch), _) => self.launch(launch),
+                (None, Some(session)) => self.launch(session.launch.clone()),
+                (None, None) => Err("no program has been launched".into()),
+            },
+            "configurationDone" => {
+                self.is_configured = true;
+                self.session.iter_mut().for_each(Session::start);
+                done
+            }
+            "disconnect" | "terminate" => done,
+            "threads" => Ok(json!({ "threads": [{ "id": THREAD, "name": "Spectrum" }] })),
+            "setBreakpoints"
+            | "setFunctionBreakpoints"
+            | "setInstructionBreakpoints"
+            | "setDataBreakpoints"
+            | "setExceptionBreakpoints" => {
+                self.breakpoints.set(command, arguments, self.session.as_mut(), self.counting)
+            }
+            "breakpointLocations" => {
+                breakpoints::locations(arguments, self.session.as_ref(), self.counting)
+            }
+            _ => {
+                let handler = handler(command).ok_or(format!("there is no request `{command}`"))?;
+                handler(self.session.as_mut().ok_or("no program has been launched")?, arguments)
+            }
+        }
+    }
+
+    /// If the program cannot be loaded, one that is being debugged stays.
+    fn launch(&mut self, launch: session::Launch) -> Answer {
+        let mut session = Session::open(launch, self.session.as_mut(), self.counting)?;
+        self.breakpoints.move_to(&mut session, self.counting);
+        if self.is_configured {
+            session.start();
+        }
+        self.session = Some(session);
+        Ok(Value::Null)
+    }
+}
+
+/// What answers a request about the program.
+fn handler(command: &str) -> Option<fn(&mut Session, &Value) -> Answer> {
+    Some(match command {
+        "continue" => |session, _| session.go(Forward::Continue),
+        "stepIn" => |session, it| session.go(Forward::In(stride(it))),
+        "next" => |session, it| session.go(Forward::Over(stride(it))),
+        "stepOut" => |session, it| session.go(Forward::Out(stride(it))),
+        "stepBack" => |session, it| session.go_back(Backward::Step(stride(it))),
+        "reverseContinue" => |session, _| session.go_back(Backward::Continue),
+        "pause" => |session, _| session.pause(),
+        "stackTrace" => stack::trace,
+        "exceptionInfo" => stack::exception,
+        "source" => sources::content,
+        "scopes" => variables::scopes,
+        "variables" => variables::list,
+        "setVariable" => variables::set,
+        "dataBreakpointInfo" => variables::watchable,
+        "evaluate" => console::evaluate,
+        "setExpression" => console::set_expression,
+        "disassemble" => memory::disassemble,
+        "readMemory" => memory::read,
+        "writeMemory" => memory::write,
+        _ => return None,
+    })
+}
+
+fn stride(arguments: &Value) -> Stride {
+    match arguments["granularity"].as_str() {
+        Some("instruction") => Stride::Instruction,
+        Some("line") => Stride::Line,
+        _ => Stride::Statement,
+    }
+}
+
+fn capabilities() -> Value {
+    const SUPPORTED: [&str; 21] = [
+        "ConfigurationDoneRequest",
+        "ConditionalBreakpoints",
+        "HitConditionalBreakpoints",
+        "LogPoints",
+        "BreakpointLocationsRequest",
+        "FunctionBreakpoints",
+        "DataBreakpoints",
+        "InstructionBreakpoints",
+        "ExceptionInfoRequest",
+        "StepBack",
+        "SteppingGranularity",
+        "RestartRequest",
+        "TerminateRequest",
+        "DelayedStackTraceLoading",
+        "SetVariable",
+        "SetExpression",
+        "EvaluateForHovers",
+        "ClipboardContext",
+        "DisassembleRequest",
+        "ReadMemoryRequest",
+        "WriteMemoryRequest",
+    ];
+    let mut all: Value = SUPPORTED.iter().map(|it| (format!("supports{it}"), true)).collect();
+    all["exceptionBreakpointFilters"] = json!([
+        { "filter": breakpoints::ERRORS, "label": "Error reports and crashes", "default": true },
+        { "filter": breakpoints::ENDS, "label": "The end of the program", "default": false },
+    ]);
+    all
+}

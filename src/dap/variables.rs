@@ -1,0 +1,242 @@
+//! The scopes: BASIC's variables, FOR loops and DATA, the registers, and the screen as text.
+
+use serde_json::{Value, json};
+
+use super::memory::{self, reference};
+use super::session::Session;
+use super::stack::CODE_FRAME;
+use super::{Answer, console, parse};
+use crate::basic::{self, Variables};
+use crate::driver::Input;
+use crate::z80::Cpu;
+
+#[derive(Clone, PartialEq)]
+pub enum Container {
+    Variables,
+    Loops,
+    Data,
+    Registers,
+    Screen,
+    /// Its name, as [`Variables::names`] has it, and the first of its subscripts.
+    Array(String, Vec<usize>),
+}
+
+impl Session {
+    fn reference(&mut self, container: Container) -> usize {
+        1 + self.containers.iter().position(|it| *it == container).unwrap_or_else(|| {
+            self.containers.push(container);
+            self.containers.len() - 1
+        })
+    }
+
+    fn container(&self, arguments: &Value) -> Result<Container, String> {
+        let index = parse::<usize>(&arguments["variablesReference"])?.wrapping_sub(1);
+        Ok(self.containers.get(index).ok_or("there are no such variables")?.clone())
+    }
+
+    /// A variable, or the part of an array that `subscripts` pick.
+    pub fn variable(&mut self, all: &Variables, name: &str, subscripts: Vec<usize>) -> Value {
+        let written = written(name, &subscripts);
+        let sizes = all.sizes(name).unwrap_or_default();
+        let Some(&count) = sizes.get(subscripts.len()) else {
+            let value = all.get(&written).map_or_else(|cause| cause, |value| value.to_string());
+            let kind = if name.ends_with('$') { "string" } else { "number" };
+            return json!({ "name": written, "value": value, "type": kind, "evaluateName": written, "variablesReference": 0 });
+        };
+        const PREVIEWED: usize = 8;
+        let value = if subscripts.len() + 1 < sizes.len() {
+            let sizes: Vec<_> = sizes[subscripts.len()..].iter().map(usize::to_string).collect();
+            format!("{} array", sizes.join(" by "))
+        } else {
+            let element =
+                |last| all.get(&self::written(name, &[&subscripts[..], &[last]].concat()));
+            let first =
+                (1..=count.min(PREVIEWED)).filter_map(|it| Some(element(it).ok()?.to_string()));
+            first.chain((count > PREVIEWED).then(|| "...".into())).collect::<Vec<_>>().join(", ")
+        };
+        json!({
+            "name": if subscripts.is_empty() { format!("{}()", name.trim_end_matches('(')) } else { written },
+            "value": value,
+            "type": "array",
+            "indexedVariables": count,
+            "variablesReference": self.reference(Container::Array(name.into(), subscripts)),
+        })
+    }
+}
+
+/// As a program would: `a`, or `b(2,1)`.
+fn written(name: &str, subscripts: &[usize]) -> String {
+    let list: Vec<_> = subscripts.iter().map(usize::to_string).collect();
+    let name = name.trim_end_matches('(');
+    if list.is_empty() { name.into() } else { format!("{name}({})", list.join(",")) }
+}
+
+fn fact(name: impl Into<String>, value: String) -> Value {
+    let hint = json!({ "attributes": ["readOnly"] });
+    json!({ "name": name.into(), "value": value, "presentationHint": hint, "variablesReference": 0 })
+}
+
+pub fn scopes(session: &mut Session, arguments: &Value) -> Answer {
+    let mut all = [
+        ("Variables", Container::Variables, "locals"),
+        ("FOR loops", Container::Loops, "loops"),
+        ("DATA", Container::Data, "data"),
+        ("Screen", Container::Screen, "screen"),
+        ("Registers", Container::Registers, "registers"),
+    ];
+    // An editor opens the first.
+    all.rotate_right(usize::from(arguments["frameId"] == CODE_FRAME));
+    let scopes = all.map(|(name, container, hint)| {
+        let reference = session.reference(container);
+        json!({ "name": name, "presentationHint": hint, "variablesReference": reference, "expensive": false })
+    });
+    Ok(json!({ "scopes": scopes }))
+}
+
+pub fn list(session: &mut Session, arguments: &Value) -> Answer {
+    let first = parse::<Option<usize>>(&arguments["start"])?.unwrap_or(0);
+    let count = parse::<Option<usize>>(&arguments["count"])?.filter(|&count| count > 0);
+    let (run, container) = (session.debugger.run(), session.container(arguments)?);
+    let all = run.driver.variables();
+    let variables: Vec<Value> = match container {
+        Container::Variables => {
+            let mut names: Vec<_> = all.names().collect();
+            names.sort();
+            names.iter().map(|name| session.variable(&all, name, Vec::new())).collect()
+        }
+        Container::Array(..) if arguments["filter"] == "named" => Vec::new(),
+        Container::Array(name, subscripts) => {
+            let size =
+                all.sizes(&name).and_then(|it| it.get(subscripts.len()).copied()).unwrap_or(0);
+            let page = (1..=size).skip(first).take(count.unwrap_or(size));
+            page.map(|it| session.variable(&all, &name, [&subscripts[..], &[it]].concat()))
+                .collect()
+        }
+        Container::Loops => {
+            let describe = |basic::Loop { name, value, limit, step, place }| {
+                fact(name, format!("{value} TO {limit} STEP {step}, from line {place}"))
+            };
+            all.loops().map(describe).collect()
+        }
+        Container::Data => {
+            let program = run.driver.program().unwrap_or_default();
+            let item = run.trail().unwrap_or_default().next_data(&program, run.driver.model());
+            match item {
+                Some((line, number, text)) => {
+                    let place = [("line", line.to_string()), ("item", number.to_string())];
+                    [("next", text)].into_iter().chain(place).map(|it| fact(it.0, it.1)).collect()
+                }
+                None => vec![fact("next", "none is left".into())],
+            }
+        }
+        Container::Screen => {
+            let text = run.driver.screen_text().to_string();
+            (0..24)
+                .zip(text.lines())
+                .map(|(row, it)| fact(format!("{row:02}"), it.into()))
+                .collect()
+        }
+        Container::Registers => registers(*run.driver.cpu()),
+    };
+    Ok(json!({ "variables": variables }))
+}
+
+fn pairs(cpu: &mut Cpu) -> [(&'static str, &mut u16); 11] {
+    let Cpu { pc, sp, bc, de, hl, ix, iy, alt_af, alt_bc, alt_de, alt_hl, .. } = cpu;
+    [
+        ("PC", pc),
+        ("SP", sp),
+        ("BC", bc),
+        ("DE", de),
+        ("HL", hl),
+        ("IX", ix),
+        ("IY", iy),
+        ("AF'", alt_af),
+        ("BC'", alt_bc),
+        ("DE'", alt_de),
+        ("HL'", alt_hl),
+    ]
+}
+
+fn registers(mut cpu: Cpu) -> Vec<Value> {
+    let register = |name: &str, value: String| json!({ "name": name, "value": value, "variablesReference": 0 });
+    let byte = |name, value: u8| register(name, format!("{value} (${value:02X})"));
+    let named = ["S", "Z", "", "H", "", "P/V", "N", "C"].into_iter().zip((0..8).rev());
+    let flags: Vec<_> =
+        named.filter(|it| cpu.f >> it.1 & 1 != 0 && !it.0.is_empty()).map(|it| it.0).collect();
+    let interrupts = format!("{}, IM {}", if cpu.iff1 { "on" } else { "off" }, cpu.mode as u8);
+    let first = [byte("A", cpu.a), byte("F", cpu.f), fact("flags", flags.join(" "))];
+    let last = [byte("I", cpu.i), byte("R", cpu.r()), fact("interrupts", interrupts)];
+    let pairs = pairs(&mut cpu).map(|(name, &mut value)| {
+        let mut pair = register(name, format!("{value} (${value:04X})"));
+        pair["memoryReference"] = reference(value).into();
+        pair
+    });
+    first.into_iter().chain(pairs).chain(last).collect()
+}
+
+/// A register takes a decimal or hexadecimal number, or a BASIC expression.
+fn set_register(session: &mut Session, name: &str, text: &str) -> Answer {
+    let plain = memory::address(text.split(" ($").next().unwrap_or(text), 0);
+    let number = plain.or_else(|_| match console::value_of(session, text)?.value() {
+        basic::Value::Number(number) => Ok(number.round() as i64),
+        basic::Value::Text(_) => Err("a register takes a number".to_owned()),
+    })?;
+    let (mut cpu, too_big) =
+        (*session.debugger.driver().cpu(), |_| format!("{number} does not fit in {name}"));
+    match name {
+        "A" => cpu.a = number.try_into().map_err(too_big)?,
+        "F" => cpu.f = number.try_into().map_err(too_big)?,
+        "I" => cpu.i = number.try_into().map_err(too_big)?,
+        "R" => cpu.set_r(number.try_into().map_err(too_big)?),
+        _ => {
+            let pair = pairs(&mut cpu).into_iter().find(|(known, _)| *known == name);
+            *pair.ok_or("this cannot be changed")?.1 = number.try_into().map_err(too_big)?;
+        }
+    }
+    session.debugger.change(Input::Registers(cpu))?;
+    let shown = registers(cpu).into_iter().find(|it| it["name"] == name).unwrap_or_default();
+    Ok(json!({ "value": shown["value"] }))
+}
+
+pub fn set(session: &mut Session, arguments: &Value) -> Answer {
+    let (name, text): (String, String) = (parse(&arguments["name"])?, parse(&arguments["value"])?);
+    match session.container(arguments)? {
+        Container::Variables | Container::Array(..) => console::assign(session, &name, &text),
+        Container::Registers => set_register(session, &name, &text),
+        _ => Err("this cannot be changed".into()),
+    }
+}
+
+/// The id of a data breakpoint is the variable's name, or the element's.
+pub fn watchable(session: &mut Session, arguments: &Value) -> Answer {
+    let name = parse::<String>(&arguments["name"])?.replace(' ', "").to_ascii_lowercase();
+    let container = session.container(arguments).unwrap_or(Container::Variables);
+    let stem = name.strip_suffix("()");
+    let id =
+        Variables::parse_reference(stem.unwrap_or(&name)).ok().and_then(|(plain, subscripts)| {
+            let is_string = plain.ends_with('$');
+            let key = if is_string || stem.is_none() && subscripts.is_empty() {
+                plain
+            } else {
+                plain + "("
+            };
+            let sizes = session.debugger.driver().variables().sizes(&key).unwrap_or_default();
+            match subscripts.len() {
+                0 => Some(key),
+                given => (given >= sizes.len()).then(|| name.clone()),
+            }
+        });
+    Ok(
+        match id.filter(|_| {
+            matches!(container, Container::Variables | Container::Array(..) | Container::Loops)
+        }) {
+            Some(id) => {
+                json!({ "dataId": id, "description": name, "accessTypes": ["write"], "canPersist": true })
+            }
+            None => {
+                json!({ "dataId": null, "description": "only a variable, an array or one element can be watched" })
+            }
+        },
+    )
+}

@@ -1,0 +1,187 @@
+//! A machine that is followed from one of BASIC's events to the next.
+
+use std::mem;
+
+use crate::basic::{Constant, Expression, Place, Report, StatementStart, Trail};
+use crate::driver::{Breakpoints, Driver, Printout, Probes, Stopped};
+use crate::machine::Hook;
+
+/// The kinds of place at which a run can stand. At one T-state they come in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Point {
+    FrameStart,
+    Instruction,
+    Statement,
+    /// BASIC is about to call machine code.
+    Usr,
+    /// A report is about to be printed.
+    Report,
+    /// The machine is about to start again.
+    Reset,
+}
+
+impl Point {
+    pub fn ends_statement(self) -> bool {
+        matches!(self, Self::Statement | Self::Report)
+    }
+}
+
+/// A time in a run. Later ones are greater.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Moment {
+    pub frame: u64,
+    t_state: u64,
+    pub point: Point,
+}
+
+#[derive(Clone)]
+pub struct Run {
+    pub driver: Driver,
+    pub point: Point,
+    /// That of the latest statement.
+    start: Option<StatementStart>,
+    /// No report has come since that statement.
+    is_running: bool,
+    /// SP as the running statement's latest USR was called.
+    pub(super) usr_stack: Option<u16>,
+    /// SP as the ROM's interrupt routine began, while instructions are being followed through it.
+    interrupt_stack: Option<u16>,
+    printout: Printout,
+    /// What was printed and saved on the way from the last point.
+    pub(super) printed: String,
+    pub(super) saved: Vec<Vec<u8>>,
+    /// How many of the history's inputs it has had.
+    pub(super) inputs_given: usize,
+}
+
+impl Run {
+    pub(super) fn new(driver: Driver) -> Self {
+        Self {
+            driver,
+            point: Point::FrameStart,
+            start: None,
+            is_running: false,
+            usr_stack: None,
+            interrupt_stack: None,
+            printout: Printout::default(),
+            printed: String::new(),
+            saved: Vec::new(),
+            inputs_given: 0,
+        }
+    }
+
+    pub(super) fn moment(&self) -> Moment {
+        Moment { frame: self.driver.frames(), t_state: self.driver.t_states(), point: self.point }
+    }
+
+    /// To the next event, the next frame, or one of `instructions`.
+    pub(super) fn advance(&mut self, instructions: Breakpoints) {
+        let mut probes = Probes {
+            breakpoints: instructions,
+            follows_basic: true,
+            printout: Some(mem::take(&mut self.printout)),
+            saved: Some(Vec::new()),
+            ..Probes::default()
+        };
+        // A tape trap, or a new PC, can give two stops with no time between them.
+        let before = self.moment();
+        while self.moment() <= before {
+            self.point = match (self.driver.run(&mut probes), self.driver.event()) {
+                (Stopped::FrameEnd, _) => Point::FrameStart,
+                (_, None) => Point::Instruction,
+                (_, Some(Hook::Statement)) => Point::Statement,
+                (_, Some(Hook::Usr)) => Point::Usr,
+                (_, Some(Hook::Report)) => Point::Report,
+                (_, Some(_)) => Point::Reset,
+            };
+        }
+        (self.printout, self.saved) =
+            (probes.printout.unwrap_or_default(), probes.saved.unwrap_or_default());
+        self.note_point();
+    }
+
+    fn note_point(&mut self) {
+        const INTERRUPT_ROUTINE: u16 = 0x38;
+        let cpu = self.driver.cpu();
+        self.printed.clear();
+        if self.point == Point::Instruction {
+            let has_begun = cpu.pc == INTERRUPT_ROUTINE && self.driver.is_system_code(cpu.pc);
+            let stack = self.interrupt_stack.filter(|&stack| !is_above(cpu.sp, stack));
+            self.interrupt_stack = stack.or(has_begun.then_some(cpu.sp));
+            return;
+        }
+        match self.point {
+            Point::Statement => {
+                (self.start, self.is_running) = (Some(self.driver.statement_start()), true);
+                self.usr_stack = None;
+            }
+            Point::Report | Point::Reset => (self.is_running, self.usr_stack) = (false, None),
+            Point::Usr => self.usr_stack = Some(cpu.sp),
+            Point::FrameStart | Point::Instruction => {}
+        }
+        self.interrupt_stack = None;
+        self.printed = self.printout.screen.take_news() + &self.printout.printer.take_news();
+    }
+
+    /// Whether it is at an instruction that is no part of the ROM's interrupt routine.
+    pub(super) fn is_at_instruction(&self) -> bool {
+        self.point == Point::Instruction && self.interrupt_stack.is_none()
+    }
+
+    /// Whether it is in the program's machine code, and not the ROM's.
+    pub(super) fn is_in_own_code(&self) -> bool {
+        !self.driver.is_system_code(self.driver.cpu().pc)
+    }
+
+    pub(super) fn has_run_basic(&self) -> bool {
+        self.start.is_some()
+    }
+
+    /// The statement that is about to run, is running, or has just given a report.
+    pub fn place(&self) -> Option<Place> {
+        let has_just_ended = self.start.is_some() && self.point >= Point::Report;
+        (self.is_running || has_just_ended).then(|| self.driver.place())
+    }
+
+    /// The statements that called the running subroutines, the latest first.
+    pub fn callers(&self) -> Vec<Place> {
+        self.place().and(self.trail()).map(|trail| trail.callers).unwrap_or_default()
+    }
+
+    pub fn trail(&self) -> Option<Trail> {
+        Some(self.driver.trail(self.start.as_ref()?))
+    }
+
+    /// The report that it is at, if that ends the program with no error.
+    pub fn end(&self) -> Option<&Report> {
+        let report = self.driver.coming_report().filter(|_| self.point == Point::Report);
+        report.filter(|report| !report.is_error() && report.line().is_some())
+    }
+
+    /// Whether the ROM has no hold on the variables, so that they can be moved.
+    pub(super) fn is_between_statements(&self) -> bool {
+        let is_waiting = self.driver.waiting().is_some() || self.driver.is_pausing();
+        self.point.ends_statement() || self.point == Point::FrameStart && is_waiting
+    }
+
+    pub fn read(&self, text: &str) -> Result<Expression, String> {
+        let driver = &self.driver;
+        Expression::read(
+            text,
+            driver.origin().listing.as_ref(),
+            &driver.variables(),
+            driver.model(),
+        )
+    }
+
+    /// On a copy of the machine.
+    pub fn evaluate(&self, expression: &Expression) -> Result<Constant, String> {
+        let start = self.start.as_ref().ok_or("BASIC has not run a statement yet")?;
+        self.driver.evaluate(start, expression)
+    }
+}
+
+/// Whether a stack has less on it than it had. It may begin at 0, and so wrap round.
+pub(super) fn is_above(pointer: u16, earlier: u16) -> bool {
+    pointer.wrapping_sub(earlier).cast_signed() > 0
+}

@@ -1,0 +1,86 @@
+//! Where a step backward ends. Each second of the past is run again, the latest first, until one
+//! has a place to stop.
+
+use super::Reason;
+use super::breakpoints::Armed;
+use super::history::History;
+use super::run::{Moment, Point, Run};
+use super::stepping::Stride;
+use crate::basic::Variables;
+use crate::driver::Breakpoints;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Backward {
+    /// To the latest breakpoint, or to the statement that last changed a watched variable.
+    Continue,
+    Step(Stride),
+}
+
+pub struct Search {
+    how: Backward,
+    /// It began in machine code, and steps by that code's instructions until they run out.
+    is_in_code: bool,
+    /// All from this moment on has been searched.
+    limit: Moment,
+    /// The run at the earliest statement or report from then on. A change shows only there.
+    later: Run,
+}
+
+impl Search {
+    pub fn new(how: Backward, run: &Run) -> Self {
+        let is_in_code = run.point == Point::Instruction;
+        Self { how, is_in_code, limit: run.moment(), later: run.clone() }
+    }
+
+    /// Searches one more second. Returns the place to stop, once that is known.
+    pub fn go_on(&mut self, history: &History, armed: &Armed) -> Option<(Moment, Reason)> {
+        let Some(mut run) = history.copy_before(self.limit) else {
+            return Some((self.later.moment(), Reason::Entry));
+        };
+        let limit = std::mem::replace(&mut self.limit, run.moment());
+        let watches = self.how == Backward::Continue && armed.watches_variables();
+        let instructions = match self.how {
+            Backward::Continue if !armed.addresses.is_empty() => {
+                Breakpoints::Addresses(armed.addresses.clone())
+            }
+            Backward::Step(stride) if stride == Stride::Instruction || self.is_in_code => {
+                Breakpoints::EveryInstruction
+            }
+            _ => Breakpoints::None,
+        };
+        let (mut found, mut first) = (None::<(Moment, Reason)>, None);
+        let mut statement: Option<(Moment, Variables)> = None;
+        loop {
+            history.replay(&mut run, instructions.clone());
+            let is_past = run.moment() >= limit;
+            if is_past || run.point.ends_statement() {
+                let after = if is_past { &self.later } else { &run };
+                let change = statement.take().and_then(|(moment, before)| {
+                    Some((moment, armed.would_stop(after, Some(&before))?))
+                });
+                found = found.into_iter().chain(change).max_by_key(|(moment, _)| *moment);
+            }
+            if is_past {
+                break;
+            } else if run.point.ends_statement() {
+                first.get_or_insert_with(|| run.clone());
+                statement = watches.then(|| (run.moment(), run.driver.variables()));
+            }
+            found = self.stop_at(&run, armed).map(|reason| (run.moment(), reason)).or(found);
+        }
+        if let Some(first) = first {
+            self.later = first;
+        }
+        found
+    }
+
+    fn stop_at(&self, run: &Run, armed: &Armed) -> Option<Reason> {
+        let Backward::Step(stride) = self.how else { return armed.would_stop(run, None) };
+        let is_there = match run.point {
+            Point::Statement => stride != Stride::Line || run.driver.place().statement == 1,
+            _ if stride == Stride::Instruction => run.is_at_instruction(),
+            _ => self.is_in_code && run.is_at_instruction() && run.is_in_own_code(),
+        };
+        is_there.then_some(Reason::Step)
+    }
+}

@@ -1,0 +1,137 @@
+//! Errors, warnings and advice, and the actions that go with them.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use lsp_types::{
+    CodeAction, CodeActionKind, CodeActionParams, Command, Diagnostic as Finding,
+    DiagnosticSeverity, PublishDiagnosticsNotification, PublishDiagnosticsParams, Range, Uri,
+    WorkspaceEdit,
+};
+
+use super::RENUMBER;
+use super::messages::{Answer, notify};
+use super::text::Text;
+use super::workspace::{View, Workspace};
+use crate::diagnostic::{Diagnostic, Remedy, Setting, Severity};
+
+/// What the editor is showing.
+#[derive(Default)]
+pub struct Published(BTreeMap<Uri, Vec<Finding>>);
+
+impl Published {
+    /// Every edit gets an answer, even if it is the same as the last.
+    pub fn update(&mut self, workspace: &mut Workspace) {
+        let Some(edited) = workspace.news.take() else { return };
+        let uris = self.0.keys().chain(&edited);
+        let mut now: BTreeMap<_, _> = uris.map(|uri| (uri.clone(), Vec::new())).collect();
+        for (text, diagnostic) in workspace.diagnostics() {
+            now.entry(text.uri.clone()).or_default().push(finding(&text, &diagnostic));
+        }
+        for (uri, diagnostics) in &now {
+            if edited.contains(uri) || self.0.get(uri) != Some(diagnostics) {
+                notify::<PublishDiagnosticsNotification>(PublishDiagnosticsParams {
+                    uri: uri.clone(),
+                    version: workspace.version(uri),
+                    diagnostics: diagnostics.clone(),
+                });
+            }
+        }
+        now.retain(|_, diagnostics| !diagnostics.is_empty());
+        self.0 = now;
+    }
+}
+
+/// In an editor, a remedy is a directive.
+fn directive(Remedy { setting, .. }: Remedy) -> Option<String> {
+    match setting {
+        Setting::Machine(model) => Some(format!("# machine: {}", model.option_name())),
+        Setting::RomFix(fix) => Some(format!("# rom-fix: {}", fix.name())),
+        Setting::Rom => None,
+    }
+}
+
+pub fn message(diagnostic: &Diagnostic) -> String {
+    let remedy =
+        diagnostic.remedy.and_then(|it| Some(format!("`{}` {}", directive(it)?, it.effect)));
+    let parts = [&diagnostic.message].into_iter().chain(&diagnostic.help).chain(&remedy);
+    parts.chain(&diagnostic.notes).map(String::as_str).collect::<Vec<_>>().join("\n")
+}
+
+fn range(text: &Text, diagnostic: &Diagnostic) -> Range {
+    text.range(diagnostic.span.clone().unwrap_or_default())
+}
+
+fn finding(text: &Text, diagnostic: &Diagnostic) -> Finding {
+    let severity = match diagnostic.severity {
+        Severity::Error => DiagnosticSeverity::Error,
+        Severity::Warning => DiagnosticSeverity::Warning,
+        Severity::Note | Severity::Advice => DiagnosticSeverity::Information,
+    };
+    Finding {
+        range: range(text, diagnostic),
+        severity: Some(severity),
+        code: Some(diagnostic.code.to_owned().into()),
+        source: Some("typein".into()),
+        message: message(diagnostic).into(),
+        ..Default::default()
+    }
+}
+
+/// Quick fixes for the findings on the lines that are asked about, and renumbering.
+pub fn actions(view: &View, params: CodeActionParams) -> Answer<Vec<CodeAction>> {
+    let (Range { start, end }, text) = (params.range, &view.text);
+    let own = view.analysis.diagnostics.iter().filter(|(its, _)| Rc::ptr_eq(its, text));
+    let mut actions = Vec::new();
+    for (_, diagnostic) in own {
+        let marked = range(text, diagnostic);
+        if marked.start.line <= end.line && marked.end.line >= start.line {
+            actions.extend(quick_fixes(text, diagnostic));
+        }
+    }
+    let listing = view.listing();
+    if listing.lines.iter().any(|line| !line.number_span(&listing.source).is_empty()) {
+        let title = String::from("Renumber the lines in tens");
+        let command = Command {
+            title: title.clone(),
+            command: RENUMBER.into(),
+            arguments: Some(vec![text.uri.as_str().into()]),
+            tooltip: None,
+        };
+        let (kind, command) = (Some(CodeActionKind::Source), Some(command));
+        actions.push(CodeAction { title, kind, command, ..Default::default() });
+    }
+    if let Some(kinds) = params.context.only.filter(|kinds| !kinds.is_empty()) {
+        actions.retain(|action| action.kind.as_ref().is_some_and(|kind| kinds.contains(kind)));
+    }
+    Ok(actions)
+}
+
+fn quick_fixes(text: &Text, diagnostic: &Diagnostic) -> Vec<CodeAction> {
+    let fix = |title: String, span, new: &str, is_preferred: bool| {
+        let changes = Some([(text.uri.clone(), vec![text.edit(span, new)])].into());
+        CodeAction {
+            title,
+            kind: Some(CodeActionKind::QuickFix),
+            diagnostics: Some(vec![finding(text, diagnostic)]),
+            is_preferred: Some(is_preferred),
+            edit: Some(WorkspaceEdit { changes, ..Default::default() }),
+            ..Default::default()
+        }
+    };
+    let repair = diagnostic.edit.iter().map(|edit| {
+        let title = match (&text.source.text[edit.span.clone()], edit.text.trim()) {
+            ("", new) => format!("Insert `{new}`"),
+            (old, "") => format!("Remove `{old}`"),
+            (old, new) => format!("Change `{old}` to `{new}`"),
+        };
+        fix(title, edit.span.clone(), &edit.text, true)
+    });
+    let is_advice = diagnostic.severity == Severity::Advice;
+    let allowance = is_advice.then(|| format!("# allow: {}", diagnostic.code));
+    let lines = diagnostic.remedy.and_then(directive).into_iter().chain(allowance);
+    let additions = lines.map(|line| {
+        fix(format!("Add `{line}`"), 0..0, &format!("{line}{}", text.line_end()), false)
+    });
+    repair.chain(additions).collect()
+}

@@ -1,0 +1,58 @@
+//! What the server sends, and how it reads a message's parameters.
+
+use lsp_types::json_rpc::RequestObject;
+use lsp_types::{
+    ErrorCodes, LogMessageNotification, LogMessageParams, LspErrorCodes, MarkupContent, MarkupKind,
+    MessageType, Notification,
+};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::diagnostics;
+use crate::framing;
+
+/// Why a request has no result.
+pub struct Failure(pub ErrorCodes, pub String);
+pub type Answer<T> = Result<T, Failure>;
+
+impl Failure {
+    /// The request is sound, but what it asks cannot be done.
+    pub fn refusal(cause: impl Into<String>) -> Self {
+        Self(ErrorCodes::Custom(LspErrorCodes::RequestFailed.into()), cause.into())
+    }
+
+    pub fn invalid(cause: impl Into<String>) -> Self {
+        Self(ErrorCodes::InvalidParams, cause.into())
+    }
+}
+
+impl From<crate::Error> for Failure {
+    fn from(error: crate::Error) -> Self {
+        Self::refusal(diagnostics::message(&error.diagnostics()[0]))
+    }
+}
+
+pub fn parse<T: DeserializeOwned>(value: &Value) -> Answer<T> {
+    T::deserialize(value).map_err(|error| Failure::invalid(error.to_string()))
+}
+
+pub fn respond(id: &Value, answer: Answer<Value>) {
+    framing::send(&match answer {
+        Ok(result) => json!({ "jsonrpc": "2.0", "id": id, "result": result }),
+        Err(Failure(code, message)) => {
+            json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code, "message": message } })
+        }
+    });
+}
+
+pub fn notify<N: Notification>(params: N::Params) {
+    framing::send(&json!(RequestObject::from_notification::<N>(params)));
+}
+
+pub fn log(message: String) {
+    notify::<LogMessageNotification>(LogMessageParams { kind: MessageType::Error, message });
+}
+
+pub fn markdown(value: String) -> MarkupContent {
+    MarkupContent { kind: MarkupKind::Markdown, value }
+}
