@@ -35,7 +35,7 @@ pub use evaluating::{StatementStart, evaluate};
 pub use foreign_keywords::ForeignKeyword;
 pub use index::{Index, Occurrence, Role, Symbol};
 pub use listing::{
-    Colour, Expression, LineName, Listing, Piece, PieceKind, ReadOptions, Section, SectionKind,
+    Expression, LineName, Listing, Piece, PieceKind, ReadOptions, Section, SectionKind,
     explain_report,
 };
 pub use program::{LAST_LINE, Program};

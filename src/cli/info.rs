@@ -71,9 +71,10 @@ fn tape(file: &TapeFile) -> Vec<String> {
     let model =
         file.tape.models.first().map(|model| format!(", for the {model}")).unwrap_or_default();
     let heading = format!(
-        "{} tape, {} blocks{model}",
+        "{} tape, {} {}{model}",
         format!("{:?}", file.format).to_uppercase(),
-        file.offsets.len()
+        file.offsets.len(),
+        if file.offsets.len() == 1 { "block" } else { "blocks" }
     );
     let blocks = (1..).zip(&file.offsets).zip(&file.tape.blocks);
     let rows = blocks.map(|((number, offset), it): ((u32, _), _)| {

@@ -150,6 +150,7 @@ impl Driver {
                         return Stopped::Breakpoint;
                     } else if probes.stop_event(hook, &self.machine) {
                         self.standing = Standing::AtEvent(hook);
+                        probes.take_saved(&mut self.machine);
                         return Stopped::Breakpoint;
                     }
                 }

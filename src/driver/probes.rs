@@ -104,10 +104,14 @@ impl Probes {
         }
     }
 
-    pub(super) fn end_frame(&mut self, machine: &mut Machine) {
+    pub(super) fn take_saved(&mut self, machine: &mut Machine) {
         if let Some(saved) = &mut self.saved {
             saved.extend(machine.devices.deck.take_saved());
         }
+    }
+
+    pub(super) fn end_frame(&mut self, machine: &mut Machine) {
+        self.take_saved(machine);
         if let Some(tones) = &mut self.tones {
             tones.listen(machine);
         }

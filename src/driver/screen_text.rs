@@ -68,7 +68,7 @@ impl ScreenText {
         Self((0..ROWS).flat_map(row).collect())
     }
 
-    fn width(&self) -> usize {
+    pub fn width(&self) -> usize {
         self.0.len() / ROWS
     }
 
@@ -78,12 +78,12 @@ impl ScreenText {
         String::from_iter(&self.0).contains(&wanted) || self.to_string().contains(&wanted)
     }
 
-    /// The `length` characters from a row and a column.
+    /// The `length` characters from a row and a column. There are none past the last column.
     pub fn at(&self, (row, column): (u8, u8), length: usize) -> String {
         self.0
             .iter()
             .skip(self.width() * usize::from(row) + usize::from(column))
-            .take(length)
+            .take(if usize::from(column) < self.width() { length } else { 0 })
             .collect()
     }
 

@@ -58,8 +58,15 @@ pub fn message(diagnostic: &Diagnostic) -> String {
     parts.chain(&diagnostic.notes).map(String::as_str).collect::<Vec<_>>().join("\n")
 }
 
+/// The ROM stops at one character, which is easy to miss, so the whole word is marked.
 fn range(text: &Text, diagnostic: &Diagnostic) -> Range {
-    text.range(diagnostic.span.clone().unwrap_or_default())
+    let (span, all) = (diagnostic.span.clone().unwrap_or_default(), &text.source.text);
+    let is_in_word = |it: char| it.is_ascii_alphanumeric() || "$@_".contains(it);
+    if diagnostic.code != "syntax" || !all[span.start..].starts_with(is_in_word) {
+        return text.range(span);
+    }
+    let start = all[..span.start].trim_end_matches(is_in_word).len();
+    text.range(start..all.len() - all[span.end..].trim_start_matches(is_in_word).len())
 }
 
 fn finding(text: &Text, diagnostic: &Diagnostic) -> Finding {

@@ -31,6 +31,7 @@ const STEPS: [&str; 13] = [
     "screenshot",
 ];
 const LAST_CELL: Cell = (23, 31);
+const LAST_HIGH_RESOLUTION_CELL: Cell = (23, 63);
 
 /// Paths in it are relative to `folder`. Returns as much as it could parse, and all the mistakes.
 pub fn parse(source: Source, folder: &Path) -> (Script, Result<(), Error>) {
@@ -177,7 +178,7 @@ impl Parser<'_> {
 
     fn expectation(&self, words: &mut Words) -> Parsed<Expectation> {
         let place =
-            |words: &mut Words| words.accept("at").then(|| words.pair(LAST_CELL)).transpose();
+            |words: &mut Words| words.accept("at").then(|| self.text_cell(words)).transpose();
         let kinds = ["text", "no", "screen", "var", "peek", "attr", "report", "beep", "transcript"];
         Ok(match words.choice(&kinds)? {
             "text" => Expectation::Text { text: wanted_text(words)?, at: place(words)? },
@@ -196,6 +197,17 @@ impl Parser<'_> {
             "report" => Expectation::Report(wanted_text(words)?),
             _ => Expectation::Beep(words.quantity("hz")?),
         })
+    }
+
+    fn text_cell(&self, words: &mut Words) -> Parsed<Cell> {
+        let cell = words.pair(LAST_HIGH_RESOLUTION_CELL)?;
+        let settings = self.tests.last().map_or(&self.settings, |test| &test.settings);
+        if cell.1 > LAST_CELL.1 && !settings.model.is_some_and(Model::has_timex_video) {
+            let error =
+                words.error(format!("expected a whole number from 0 to {} here", LAST_CELL.1));
+            return Err(error.with_help("for a Timex's 64 columns, name the `machine` first"));
+        }
+        Ok(cell)
     }
 
     fn tape(&mut self, words: &mut Words) -> Parsed<PathBuf> {

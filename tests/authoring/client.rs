@@ -11,7 +11,7 @@ use serde_json::Value;
 const TIMEOUT: Duration = Duration::from_secs(60);
 
 pub struct Client {
-    child: Child,
+    pub child: Child,
     messages: Receiver<Value>,
     /// Those that came while something else was waited for.
     pub unread: Vec<Value>,
@@ -45,18 +45,19 @@ impl Client {
     /// The earliest such message that has not been taken.
     #[track_caller]
     pub fn take(&mut self, is_it: impl Fn(&Value) -> bool) -> Value {
+        if let Some(index) = self.unread.iter().position(&is_it) {
+            return self.unread.remove(index);
+        }
         loop {
-            if let Some(index) = self.unread.iter().position(&is_it) {
-                return self.unread.remove(index);
-            }
             match self.messages.recv_timeout(TIMEOUT) {
+                Ok(message) if is_it(&message) => return message,
                 Ok(message) => self.unread.push(message),
                 Err(error) => panic!("{error}, after {:#?}", self.unread),
             }
         }
     }
 
-    /// Ends its input, and gives its exit status.
+    /// Ends its input, as waiting does, and gives its exit status.
     pub fn close(&mut self) -> Option<i32> {
         self.child.wait().unwrap().code()
     }

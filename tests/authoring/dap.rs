@@ -7,7 +7,7 @@ const MAIN: &str = r#"# A program of two files.
 10 DIM b(2,3): LET a$="£Ⓐ": LET total=0
 20 FOR i=1 TO 5: GO SUB 100: NEXT i
 
-30 PRINT "Total ";total;: PRINT 1/(total-15)
+30 PRINT "Total ";total;: PRINT 1/(total-15): STOP
 # include: sub.bas
 "#;
 const SUB: &str =

@@ -23,7 +23,7 @@ impl Editor {
     }
 
     fn uri(&self, name: &str) -> String {
-        format!("file://{}", self.folder.path(name).display()).replace(' ', "%20")
+        lsp_types::Uri::from_file_path(self.folder.path(name)).unwrap().into()
     }
 
     fn notify(&mut self, method: &str, params: Value) {
@@ -140,7 +140,7 @@ fn game() -> Editor {
 fn findings_follow_the_text_and_their_fixes_mend_it() {
     let mut editor =
         Editor::with(&[("a.bas", "\u{FEFF}# 😀\r\n10 PRINT \"£Ⓐ\": lNK 2: REM 😀 x\r\n")]);
-    assert_eq!(editor.findings("a.bas"), ["syntax l", "character 😀"]);
+    assert_eq!(editor.findings("a.bas"), ["syntax lNK", "character 😀"]);
     let actions = editor.ask("codeAction", "lNK", json!({ "context": { "only": ["quickfix"] } }));
     assert_eq!(actions[0]["title"], "Change `l` to `I`");
     editor.retype(&editor.edited("a.bas", &actions[0]["edit"]).replace("😀 x", "x\r\n20 LET q=1"));
@@ -166,7 +166,7 @@ fn an_included_file_is_read_as_part_of_its_program_and_as_the_editor_has_it() {
     let about_it = json!({ "textDocument": { "uri": editor.uri("b.bas") } });
     assert_eq!(editor.request("typein/mainListing", about_it), editor.uri("a.bas"));
     editor.retype("@other: PRINT a");
-    assert_eq!(editor.findings("a.bas"), ["syntax @"]);
+    assert_eq!(editor.findings("a.bas"), ["syntax @sub"]);
     editor.open("a.bas", &main.replace("b.bas", "c.bas"));
     assert_eq!(editor.findings("a.bas"), ["file # include: c.bas"]);
 }
@@ -205,7 +205,7 @@ fn renaming_changes_every_use_or_says_why_not() {
         assert_eq!(editor.edited("a.bas", &edit), editor.text.replace(old, new));
         assert_eq!(editor.edited("my lib.bas", &edit), LIB.replace(old, new));
     }
-    editor.open("b.bas", "10 FOR i=1 TO 2: LET a$=\"a\": LET n=i: PRINT a$;n: NEXT i");
+    editor.open("b.bas", "10 FOR i=1 TO 2: LET a$=\"a\": LET n=i*PI: PRINT a$;n: NEXT i");
     let edit = editor.ask("rename", "a|$", json!({ "newName": "n" }));
     assert_eq!(editor.edited("b.bas", &edit), editor.text.replace("a$", "n$"));
     for (place, new, why) in [
@@ -281,10 +281,8 @@ fn colours_show_how_each_word_was_read() {
 fn it_formats_and_renumbers_as_the_commands_do() {
     let text = "# Ⓐ\r\n5 print \"£\":gosub 7\r\n7 goto 5+1\r\n";
     let mut editor = Editor::with(&[("a.bas", text), ("b.bas", text)]);
-    editor
-        .folder
-        .shell("typein fmt a.bas; typein renumber --write --start 100 b.bas")
-        .gives(0, &[]);
+    editor.folder.typein("fmt a.bas").gives(0, &[]);
+    editor.folder.typein("renumber --write --start 100 b.bas").gives(0, &[]);
     assert_eq!(apply(text, &editor.ask("formatting", "", json!({}))), editor.folder.text("a.bas"));
     let mut command = editor.ask("codeAction", "", json!({}))[0]["command"].take();
     command["arguments"].as_array_mut().unwrap().push(json!({ "start": 100 }));
@@ -369,7 +367,7 @@ fn a_malformed_message_is_answered_and_the_session_goes_on() {
         );
     }
     editor.text = "# a\n10 lNK 2".into();
-    assert_eq!(editor.findings("a.bas"), ["syntax l"]);
+    assert_eq!(editor.findings("a.bas"), ["syntax lNK"]);
     editor.request("shutdown", json!(null));
     editor.notify("exit", json!(null));
     assert_eq!(editor.client.close(), Some(0));

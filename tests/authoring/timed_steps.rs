@@ -132,3 +132,24 @@ fn the_library_has_the_same_steps() -> typein::Result<()> {
     assert!(spectrum.insert_tape("a", b"10 STOP").is_err());
     Ok(())
 }
+
+#[test]
+fn text_can_be_expected_in_all_64_of_a_timexs_columns() {
+    // In high resolution, the usual screen gives the even columns.
+    let listing = "10 PRINT AT 0,20;\"A\"'TAB 8;\"A\": PAUSE 0\n20 OUT 255,6: PAUSE 0";
+    let folder = Folder::with(&[("a.bas", listing)]);
+    for (machine, steps, status, said) in [
+        (
+            "tc2048",
+            "keys \"a\"\nexpect text \"A\" at 0,40\nexpect no text \"A\" at 0,63",
+            0,
+            "1 passed",
+        ),
+        ("tc2048", "expect text \"A\" at 0,40", 1, "not on the screen"),
+        ("tc2048", "expect no text \"A\" at 0,40", 1, "only 32 columns"),
+        ("48", "expect text \"A\" at 0,40", 2, "from 0 to 31"),
+    ] {
+        folder.write("a.zxt", format!("load \"a.bas\"\nmachine {machine}\ntest \"it\"\n{steps}"));
+        folder.typein("test").gives(status, &[said]);
+    }
+}

@@ -7,7 +7,7 @@ use crate::basic::judge::Judge;
 use crate::basic::keyword::PRINT;
 use crate::basic::scanner::statements;
 use crate::basic::text::Draft;
-use crate::basic::{Dialect, Source, Variables};
+use crate::basic::{Diagnostic, Dialect, Source, Variables};
 use crate::machine::Model;
 
 #[derive(Clone)]
@@ -56,7 +56,11 @@ impl Expression {
             }
         }
         // Other helps may be about the LET, which the user has not written.
-        let sure = faults.into_iter().find(|it| it.edit.is_some() || it.code != "syntax");
+        let is_about_expression = |fault: &Diagnostic| match &fault.edit {
+            Some(edit) => edit.text != ":",
+            None => fault.code != "syntax",
+        };
+        let sure = faults.into_iter().find(is_about_expression);
         let help = sure.and_then(|it| it.help).map(|help| format!("; {help}")).unwrap_or_default();
         Err(format!("the ROM refuses this expression{help}"))
     }

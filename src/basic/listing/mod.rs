@@ -1,7 +1,6 @@
 //! A listing that has been read: its program, where each part of that is in the text, and what is
 //! wrong with it.
 
-mod colours;
 mod compiler;
 mod editor;
 mod expression;
@@ -12,7 +11,6 @@ mod pieces;
 mod reader;
 mod running;
 
-pub use colours::Colour;
 pub use expression::Expression;
 pub use outline::{Section, SectionKind};
 pub use pieces::{Piece, PieceKind};

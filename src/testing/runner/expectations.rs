@@ -97,7 +97,13 @@ impl Run {
         }
         let is_gone = when_screen_changes(|driver| !shows(driver, text, at));
         let passed = self.until(when, "the text is on the screen", is_gone);
-        passed.map_err(|failure| failure.comparing(format!("no {text:?}"), format!("{text:?}")))
+        passed.map_err(|failure| failure.comparing(format!("no {text:?}"), format!("{text:?}")))?;
+        match self.driver.screen_text().width() {
+            width if at.is_some_and(|(_, column)| usize::from(column) >= width) => {
+                Err(Failure::new(format!("the screen has only {width} columns")))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// A sound cannot be taken back, so this listens for the whole time, and fails at the first.

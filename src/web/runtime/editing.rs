@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::{listings, state};
-use crate::basic::{self, Colour};
+use crate::basic::{self, Piece, PieceKind};
 use crate::diagnostic::{Diagnostic, Remedy, Setting};
 use crate::driver::{Driver, Fault};
 use crate::player::sentence;
@@ -51,14 +51,15 @@ pub fn examine(project: &Project, file: &str) -> Examination {
     let findings = diagnostics.iter().take(MOST_FINDINGS).map(Finding::of).collect();
 
     let (mut colours, mut bytes, mut units) = (Vec::new(), 0, 0);
-    for (span, colour) in listing.iter().flat_map(|listing| listing.colours()) {
+    for Piece { kind, span } in listing.iter().flat_map(|listing| listing.pieces()) {
         let Some((source, span)) = listing.as_ref().map(|it| it.source.in_file(span)) else {
             break;
         };
-        if source.name == file && span.start >= bytes {
+        if let Some(colour) = colour_of(kind).filter(|_| source.name == file && span.start >= bytes)
+        {
             let start = units + length(&source.text, bytes..span.start);
             (bytes, units) = (span.end, start + length(&source.text, span));
-            colours.push((start, units, name_of(colour)));
+            colours.push((start, units, colour));
         }
     }
     Examination { colours, findings }
@@ -113,13 +114,16 @@ fn length(text: &str, bytes: Range<usize>) -> usize {
     text[start..end.max(start)].encode_utf16().count()
 }
 
-fn name_of(colour: Colour) -> &'static str {
-    match colour {
-        Colour::LineNumber => "line",
-        Colour::Keyword => "keyword",
-        Colour::Number => "number",
-        Colour::String => "string",
-        Colour::Comment => "comment",
-        Colour::Directive => "directive",
-    }
+fn colour_of(kind: PieceKind) -> Option<&'static str> {
+    Some(match kind {
+        PieceKind::Line => "line",
+        PieceKind::Keyword(_) => "keyword",
+        PieceKind::Number | PieceKind::Address(_) => "number",
+        PieceKind::String => "string",
+        PieceKind::Comment => "comment",
+        PieceKind::Directive => "directive",
+        PieceKind::Symbol(_) | PieceKind::Variable | PieceKind::Function | PieceKind::Parameter => {
+            return None;
+        }
+    })
 }
