@@ -1,7 +1,9 @@
 //! Puts the Spectrum's ROMs, which are not in the repository, where the crate can embed them, and
 //! lists the paths through the 48K's that are worth compiling. For the `web` feature, it also builds the page's module.
 
+mod instructions;
 mod roms;
+mod routes;
 mod traces;
 mod web;
 

@@ -1,182 +1,117 @@
-//! Chooses likely paths through the 48K ROM, for `src/machine/traces.rs` to compile.
+//! Writes each planned trace as a Rust function, for `src/machine/traces/compiled.rs` to include.
 //!
-//! A wrong guess here costs only speed: each step of a trace first checks that PC has really come to it.
+//! Rust has no `goto`. A jump backward continues a `loop`, and a jump forward breaks out of a block
+//! that ends at its target. The few jumps into the middle of a loop leave the trace instead.
 
 use std::collections::BTreeSet;
-use std::fmt::Write;
-use std::ops::Range;
+use std::ops::RangeInclusive;
 
-/// Where BASIC spends its time: restarts and the keyboard, BEEP, printing, memory management,
-/// the statement loop, graphics, expressions, and the calculator.
-const BUSY: [Range<usize>; 15] = [
-    0x0010..0x0053,
-    0x0074..0x0095,
-    0x028E..0x0333,
-    0x03B5..0x03F8,
-    0x09F4..0x0A11,
-    0x0AD9..0x0C86,
-    0x0D4D..0x0EAC,
-    0x15D4..0x16E5,
-    0x196E..0x19FB,
-    0x1B28..0x1C01,
-    0x1C0D..0x1F60,
-    0x1FC3..0x2089,
-    0x22AA..0x2320,
-    0x24B7..0x32C5,
-    0x335B..0x36C4,
-];
-/// The calculator's table of routines.
-const CALCULATOR_TABLE: Range<usize> = 0x32D7..0x335B;
-/// A trace ends where another begins once it is this long, and in any case at `LONGEST`.
-const LONG_ENOUGH: usize = 6;
-const LONGEST: usize = 24;
-
-enum Flow {
-    Next,
-    Branch(usize),
-    Jump(usize),
-    Call(usize),
-    Return,
-    /// To somewhere unknown; the next instruction is at the given address.
-    End(usize),
-}
-
-struct Instruction {
-    prefix: u8,
-    opcode: u8,
-    length: usize,
-    flow: Flow,
-}
+use crate::instructions::Instruction;
+use crate::routes::{self, Step};
 
 pub fn generate(rom: &[u8]) -> String {
-    let starts = starts(rom);
-    let mut code = format!("const LONGEST_TRACE: u32 = {LONGEST};\n\ntraces! {{\n");
-    for &start in &starts {
-        let _ = write!(code, "    trace_{start:04x} {start:#06x}:");
-        for address in path(rom, start, &starts).0 {
-            let Instruction { prefix, opcode, length, .. } = decode(rom, address);
-            let bytes = u32::from_le_bytes(rom[address..][..4].try_into().expect("four bytes"));
-            let _ = write!(
-                code,
-                " ({address:#06x} {length} {prefix:#04x} {opcode:#04x} {bytes:#010x})"
-            );
-        }
-        code += ";\n";
+    let mut functions = String::new();
+    let mut table = String::new();
+    for (start, steps) in routes::plan(rom) {
+        let body = Writer::new(rom, &steps).level(0..=steps.len() - 1, None);
+        let longest = longest_pass(&steps);
+        functions += &format!(
+            "fn trace_{start:04x}(cpu: &mut Cpu, bus: &mut FlatBus) -> bool {{
+let mut run = Run::new({start:#06x}, {longest}, cpu, bus);
+if !run.has_time() {{ return false }}
+'trace: {{
+{body}}}
+run.finish(cpu);
+true
+}}
+"
+        );
+        let span = |it: &Step| (it.address, Instruction::at(rom, it.address).length);
+        let spans: Vec<_> = steps.iter().map(span).collect();
+        table += &format!("(trace_{start:04x}, &{spans:?}),\n");
     }
-    code + "}\n"
+    format!("{functions}pub static COMPILED: &[(Trace, Spans)] = &[\n{table}];\n")
 }
 
-fn is_busy(address: &usize) -> bool {
-    BUSY.iter().any(|range| range.contains(address))
+/// The most steps that can run with no jump backward.
+fn longest_pass(steps: &[Step]) -> usize {
+    let mut from = vec![0; steps.len()];
+    for (index, step) in steps.iter().enumerate().rev() {
+        let onward = step.next.iter().filter(|&&next| next > index).map(|&next| from[next]);
+        from[index] = 1 + onward.max().unwrap_or(0);
+    }
+    from[0]
 }
 
-/// The addresses that control is likely to come to from elsewhere.
-fn starts(rom: &[u8]) -> BTreeSet<usize> {
-    let mut starts: BTreeSet<usize> = CALCULATOR_TABLE.step_by(2).map(|at| word(rom, at)).collect();
-    // The interrupt line is still low for the first instructions of its routine, which are stepped.
-    starts.insert(0x003A);
-    for range in BUSY {
-        let mut address = range.start;
-        starts.insert(address);
-        while address < range.end {
-            let Instruction { length, flow, .. } = decode(rom, address);
-            starts.extend(pushed_constant(rom, address));
-            address += length;
-            match flow {
-                Flow::Next => {}
-                Flow::Branch(target) => starts.extend([target]),
-                Flow::Jump(target) | Flow::Call(target) => starts.extend([target, address]),
-                Flow::Return => starts.extend([address]),
-                Flow::End(next) => {
-                    address = next;
-                    starts.insert(address);
+struct Writer<'a> {
+    rom: &'a [u8],
+    steps: &'a [Step],
+    /// From each loop's first step to its last. They nest, and are in order of their first steps.
+    loops: Vec<RangeInclusive<usize>>,
+}
+
+impl<'a> Writer<'a> {
+    fn new(rom: &'a [u8], steps: &'a [Step]) -> Self {
+        let mut loops: Vec<RangeInclusive<usize>> = Vec::new();
+        for first in (0..steps.len()).rev() {
+            if let Some(last) = (first..steps.len()).rfind(|&it| steps[it].next.contains(&first)) {
+                let inner = loops.iter().filter(|it| *it.start() <= last);
+                loops.insert(0, first..=inner.map(|it| *it.end()).fold(last, usize::max));
+            }
+        }
+        Self { rom, steps, loops }
+    }
+
+    /// The steps that can be reached from step `from`.
+    fn targets(&self, from: usize) -> impl Iterator<Item = usize> {
+        self.steps[from].next.iter().copied().filter(move |to| {
+            !self.loops.iter().any(|it| from < *it.start() && it.contains(to) && to != it.start())
+        })
+    }
+
+    /// The whole trace, or the body of the loop that begins at `own_loop`.
+    fn level(&self, steps: RangeInclusive<usize>, own_loop: Option<usize>) -> String {
+        let jumps = |from| self.targets(from).filter(move |&to| to > from);
+        let labels: BTreeSet<usize> = steps.clone().flat_map(jumps).collect();
+        let (mut code, mut index) = (String::new(), *steps.start());
+        while steps.contains(&index) {
+            if labels.contains(&index) {
+                code = format!("'to_{index}: {{\n{code}}}\n");
+            }
+            match self.loops.iter().find(|it| *it.start() == index && own_loop != Some(index)) {
+                Some(inner) => {
+                    code += &format!(
+                        "'loop_{index}: loop {{\n{}}}\n",
+                        self.level(inner.clone(), Some(index))
+                    );
+                    index = *inner.end();
                 }
+                None => code += &self.step(index),
             }
+            index += 1;
         }
+        code
     }
-    starts.retain(is_busy);
-    // A path that is cut short for its length goes on in another.
-    let mut unvisited: Vec<usize> = starts.iter().copied().collect();
-    while let Some(start) = unvisited.pop() {
-        let (_, next) = path(rom, start, &starts);
-        unvisited.extend(next.filter(|next| is_busy(next) && starts.insert(*next)));
-    }
-    starts
-}
 
-/// LD rr,nn and PUSH rr, which is how the calculator sets where its routines return.
-fn pushed_constant(rom: &[u8], at: usize) -> Option<usize> {
-    let is_pushed = matches!(rom[at], 0x01 | 0x11 | 0x21) && rom[at + 3] == rom[at] | 0xC4;
-    is_pushed.then(|| word(rom, at + 1))
-}
-
-/// Goes into calls and back out of them, and past conditional jumps. Also gives the address that
-/// follows the path, if that is known.
-fn path(rom: &[u8], start: usize, starts: &BTreeSet<usize>) -> (Vec<usize>, Option<usize>) {
-    let (mut path, mut returns, mut address) = (Vec::new(), Vec::new(), start);
-    loop {
-        path.push(address);
-        let Instruction { length, flow, .. } = decode(rom, address);
-        address = match flow {
-            Flow::Next | Flow::Branch(_) => address + length,
-            Flow::Jump(target) => target,
-            Flow::Call(target) => {
-                returns.push(address + length);
-                target
-            }
-            Flow::Return if !returns.is_empty() => returns.pop().unwrap_or_default(),
-            Flow::Return | Flow::End(_) => return (path, None),
-        };
-        let can_hand_over = path.len() >= LONG_ENOUGH && starts.contains(&address);
-        if can_hand_over || path.len() == LONGEST || !is_busy(&address) {
-            return (path, Some(address));
+    fn step(&self, index: usize) -> String {
+        let address = self.steps[index].address;
+        let instruction = Instruction::at(self.rom, address);
+        let Instruction { prefix, opcode, .. } = instruction;
+        let bytes = u32::from_le_bytes(self.rom[address..][..4].try_into().expect("four bytes"));
+        let mut code =
+            format!("run.step::<{prefix:#04x}, {opcode:#04x}>({address:#06x}, {bytes:#010x});\n");
+        if instruction.uses_port() {
+            code += "if !run.has_time() { break 'trace }\n";
         }
-    }
-}
-
-fn word(rom: &[u8], at: usize) -> usize {
-    u16::from_le_bytes([rom[at], rom[at + 1]]).into()
-}
-
-fn decode(rom: &[u8], at: usize) -> Instruction {
-    let (first, second) = (rom[at], rom[at + 1]);
-    let prefixed = |length, flow| Instruction { prefix: first, opcode: second, length, flow };
-    match (first, second) {
-        (0xCB, _) => return prefixed(2, Flow::Next),
-        (0xED, 0xB0..=0xBB) => return prefixed(2, Flow::Branch(at)),
-        (0xED, _) => return prefixed(if second & 0xC7 == 0x43 { 4 } else { 2 }, Flow::Next),
-        (0xDD | 0xFD, 0xCB) => return prefixed(4, Flow::Next),
-        (0xDD | 0xFD, _) => {
-            let has_displacement = matches!(second, 0x34..=0x36 | 0x70..=0x77)
-                || (0x40..0xC0).contains(&second) && second & 7 == 6;
-            return prefixed(1 + length(second) + usize::from(has_displacement), Flow::Next);
+        for to in self.targets(index) {
+            let target = self.steps[to].address;
+            let arrives = format!("run.arrives({target:#06x}, const {{ hook_at({target:#06x}) }})");
+            code += &if to <= index {
+                format!("if {arrives} && run.has_time() {{ continue 'loop_{to} }}\n")
+            } else {
+                format!("if {arrives} {{ break 'to_{to} }}\n")
+            };
         }
-        _ => {}
-    }
-    let relative = (at + 2).wrapping_add_signed((second as i8).into());
-    let flow = match first {
-        0x10 | 0x20 | 0x28 | 0x30 | 0x38 => Flow::Branch(relative),
-        0x18 => Flow::Jump(relative),
-        0xC3 => Flow::Jump(word(rom, at + 1)),
-        0xCD => Flow::Call(word(rom, at + 1)),
-        0xC9 => Flow::Return,
-        0x76 | 0xE9 => Flow::End(at + 1),
-        // RST 8 is followed by an error's number, and RST 28 by calculator codes up to a 38.
-        0xCF => Flow::End(at + 2),
-        0xEF => Flow::End(at + 1 + rom[at..].iter().position(|&code| code == 0x38).unwrap_or(0)),
-        _ if first & 0xC7 == 0xC7 => Flow::Call(usize::from(first & 0x38)),
-        _ if matches!(first & 0xC7, 0xC2 | 0xC4) => Flow::Branch(word(rom, at + 1)),
-        _ => Flow::Next,
-    };
-    Instruction { prefix: 0, opcode: first, length: length(first), flow }
-}
-
-fn length(opcode: u8) -> usize {
-    match opcode {
-        0x01 | 0x11 | 0x21 | 0x31 | 0x22 | 0x2A | 0x32 | 0x3A | 0xC3 | 0xCD => 3,
-        _ if matches!(opcode & 0xC7, 0xC2 | 0xC4) => 3,
-        0x10 | 0x18 | 0x20 | 0x28 | 0x30 | 0x38 | 0xD3 | 0xDB => 2,
-        _ if matches!(opcode & 0xC7, 0x06 | 0xC6) => 2,
-        _ => 1,
+        code + "break 'trace;\n"
     }
 }

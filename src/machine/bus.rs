@@ -3,9 +3,7 @@
 use super::address_map::AddressMap;
 use super::contention::Waits;
 use super::devices::{Devices, PortCycle};
-use super::frame_log::SECOND_SCREEN;
 use super::hooks::Hooks;
-use super::memory::{FIRST_SCREEN, SCREEN_SIZE};
 use super::paging::Latches;
 use crate::z80::Bus;
 
@@ -21,6 +19,8 @@ pub struct SystemBus<'a, Map> {
     pub clock: u32,
     /// The batch ends with the first instruction that reaches this T-state.
     pub deadline: u32,
+    /// See [`Bus::low_byte_mask`].
+    pub low_byte_mask: u16,
 }
 
 impl<Map: AddressMap> SystemBus<'_, Map> {
@@ -34,17 +34,8 @@ impl<Map: AddressMap> SystemBus<'_, Map> {
     /// A write, without its time.
     #[inline(always)]
     pub fn store(&mut self, address: u16, value: u8) {
-        if !self.map.is_writable(address) {
-            return;
-        }
-        let place = self.map.locate(address);
-        let old = std::mem::replace(&mut self.map.bytes_mut()[place], value);
-        let second = self.map.second_screen().map(|origin| (origin, SECOND_SCREEN));
-        for (origin, first_index) in [Some((FIRST_SCREEN, 0)), second].into_iter().flatten() {
-            let offset = place.wrapping_sub(origin);
-            if offset < SCREEN_SIZE && old != value {
-                self.devices.log.video_changed(self.clock, first_index + offset as u16, old, value);
-            }
+        if let Some((index, old)) = self.map.put(address, value) {
+            self.devices.log.video_changed(self.clock, index, old, value);
         }
     }
 
@@ -100,6 +91,15 @@ impl<Map: AddressMap> Bus for SystemBus<'_, Map> {
     }
 
     #[inline(always)]
+    fn idle_after_refresh(&mut self, address: u16, t_states: u32) {
+        if Map::CONTENDS_REFRESH {
+            self.idle(address, t_states);
+        } else {
+            self.clock += t_states;
+        }
+    }
+
+    #[inline(always)]
     fn input(&mut self, port: u16) -> u8 {
         self.input_watching(port, self.hooks)
     }
@@ -112,6 +112,17 @@ impl<Map: AddressMap> Bus for SystemBus<'_, Map> {
         if *self.latches != latches {
             self.deadline = 0;
         }
+    }
+
+    #[inline(always)]
+    fn low_byte_mask(&self) -> u16 {
+        self.low_byte_mask
+    }
+
+    /// The flat map no longer holds if refreshes are now contended.
+    #[inline(always)]
+    fn refresh_moved(&mut self) {
+        self.deadline = 0;
     }
 
     /// Nothing drives the data bus, so it floats high.
@@ -139,6 +150,6 @@ impl<Map: AddressMap> Bus for SystemBus<'_, Map> {
 
     #[inline(always)]
     fn peek(&self, address: u16) -> u8 {
-        self.map.bytes()[self.map.locate(address)]
+        self.map.get(address)
     }
 }

@@ -8,6 +8,8 @@
 //! read    1    EAR  1    +-- keys, 0 if down --+
 //! ```
 
+use std::cell::Cell;
+
 use super::contention::Waits;
 use super::frame_log::{BORDER, FrameLog, SoundChange, StrayWrite, VIDEO_MODE};
 use super::hooks::Hook;
@@ -143,7 +145,7 @@ impl Devices {
         &mut self,
         PortCycle { port, end, .. }: PortCycle,
         latches: &mut Latches,
-        screen: &[u8],
+        screen: &[Cell<u8>],
     ) -> (u8, Option<Hook>) {
         let (ports, clock) = (&self.model.record().ports, end - 1);
         let latch = || ports.latches.iter().find(|it| it.0.answers(port));
@@ -192,7 +194,7 @@ impl Devices {
             .or_else(|| (has_kempston && port & 0x20 == 0).then(|| self.stick.kempston_bits()))
     }
 
-    fn read_idle_bus(&self, port: u16, clock: u32, latches: Latches, screen: &[u8]) -> u8 {
+    fn read_idle_bus(&self, port: u16, clock: u32, latches: Latches, screen: &[Cell<u8>]) -> u8 {
         const PRINTER: Decoding = Decoding::of("0000 ---- ---- --0-");
         const PRINTER_BUSY: u8 = 1;
         const PRINTING_ROM: usize = 1;

@@ -63,6 +63,12 @@ impl Hooks {
     pub fn contains(self, hook: Option<Hook>) -> bool {
         self.0 >> hook.map_or(0, |hook| hook as u8) & 1 != 0
     }
+
+    /// Whether `table`, which has the hook at each address from 0, has one of these at `address`.
+    #[inline(always)]
+    pub(super) fn has_one_at(self, address: u16, table: &[Option<Hook>]) -> bool {
+        table.get(usize::from(address)).is_some_and(|&hook| hook.is_some() && self.contains(hook))
+    }
 }
 
 impl BitOr<Hook> for Hooks {

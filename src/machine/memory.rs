@@ -41,7 +41,7 @@ pub struct Slots {
     rom_page: Option<(usize, usize)>,
     /// The place of the second screen, or one past any place.
     pub(super) second_screen: usize,
-    /// Addresses need no look-up, and only the first screen can be written or shown.
+    /// Addresses need no look-up, and the first screen is on show.
     pub(super) is_flat: bool,
     latches: Latches,
 }
@@ -198,7 +198,8 @@ impl Memory {
                     (is_writable, is_contended) = (true, record.contention.banks.contains(&bank));
                     bank_origin(bank) + half * SLOT_SIZE
                 }
-                Chunk::Empty => empty_origin(self.model),
+                // A 16K's array has the place of the missing RAM, full of FFs.
+                Chunk::Empty => slot * SLOT_SIZE,
                 Chunk::Cartridge { index, rom_page } => {
                     // The Timex's video chip sees only the address.
                     is_contended = slot * SLOT_SIZE / PAGE_SIZE == 1;
@@ -220,7 +221,6 @@ impl Memory {
             (page, if rom_pages[1] == Some((page, 1)) { PAGE_SIZE } else { SLOT_SIZE })
         });
         slots.is_flat = slots.origins == std::array::from_fn(|slot| (slot * SLOT_SIZE) as u32)
-            && slots.second_screen >= 0x10000
             && !latches.shows_second_screen();
         slots
     }

@@ -11,6 +11,7 @@ mod contention;
 mod devices;
 mod frame_log;
 mod hooks;
+mod interpreter;
 mod keyboard;
 mod loops;
 mod memory;
@@ -161,12 +162,13 @@ impl Machine {
     }
 
     fn poke_through(&mut self, slots: Slots, start: u16, bytes: &[u8]) {
+        let own = std::mem::replace(&mut self.memory.slots, slots);
         self.with_paged_bus(0, Hooks::NONE, |executor| {
-            executor.bus.map.slots = slots;
             for (offset, &byte) in bytes.iter().enumerate() {
                 executor.bus.store(start.wrapping_add(offset as u16), byte);
             }
         });
+        self.memory.slots = own;
     }
 
     /// The bitmap and attributes on show.

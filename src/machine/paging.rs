@@ -75,7 +75,7 @@ pub struct Paging {
     pub chunks: fn(Latches) -> [Chunk; 8],
     /// The latches that select a page of the ROM, with the usual RAM.
     pub with_rom: fn(usize) -> Latches,
-    /// Some slot can be empty.
+    /// A slot can be given to a cartridge that is not there.
     pub has_gaps: bool,
     pub takes_cartridges: bool,
 }
@@ -164,7 +164,6 @@ pub const FIXED_16K: Paging = Paging {
         chunks[4..].fill(Chunk::Empty);
         chunks
     },
-    has_gaps: true,
     ..FIXED_48K
 };
 

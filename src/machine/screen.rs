@@ -1,5 +1,7 @@
 //! How a screen is laid out in memory, and what the ULA leaves on the bus as it fetches one.
 
+use std::cell::Cell;
+
 use super::memory::SCREEN_SIZE;
 use super::model::Timing;
 
@@ -61,14 +63,14 @@ pub fn attribute_offset(y: usize, column: usize) -> usize {
 
 /// What a port that nothing answers reads as. In every 8 T of a paper line, the ULA fetches the
 /// pixels and attribute of one cell, then those of the next, and then rests.
-pub fn floating_bus(timing: &Timing, clock: u32, screen: &[u8]) -> u8 {
+pub fn floating_bus(timing: &Timing, clock: u32, screen: &[Cell<u8>]) -> u8 {
     let Some(elapsed) = clock.checked_sub(timing.first_pixel + 2) else { return 0xFF };
     let (y, t_state) = ((elapsed / timing.line) as usize, (elapsed % timing.line) as usize);
     let column = t_state / 8 * 2 + t_state % 8 / 2;
     match t_state % 8 {
         _ if y >= 192 || t_state >= 128 => 0xFF,
-        0 | 2 => screen[bitmap_offset(y, column)],
-        1 | 3 => screen[attribute_offset(y, column)],
+        0 | 2 => screen[bitmap_offset(y, column)].get(),
+        1 | 3 => screen[attribute_offset(y, column)].get(),
         _ => 0xFF,
     }
 }

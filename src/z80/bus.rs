@@ -20,6 +20,26 @@ pub trait Bus {
     /// Internal T-states, during which `address` stays on the bus.
     fn idle(&mut self, address: u16, t_states: u32);
 
+    /// The same straight after an opcode fetch, when `address` is the refresh address.
+    #[inline(always)]
+    fn idle_after_refresh(&mut self, address: u16, t_states: u32) {
+        self.idle(address, t_states);
+    }
+
+    /// The two reads of a POP or RET, from `address` up.
+    #[inline(always)]
+    fn read_stack(&mut self, address: u16) -> u16 {
+        u16::from_le_bytes([self.read(address), self.read(address.wrapping_add(1))])
+    }
+
+    /// The two writes of a PUSH or CALL, down to `address`.
+    #[inline(always)]
+    fn write_stack(&mut self, address: u16, value: u16) {
+        let [low, high] = value.to_le_bytes();
+        self.write(address.wrapping_add(1), high);
+        self.write(address, low);
+    }
+
     /// A port read: 4 T.
     fn input(&mut self, port: u16) -> u8;
 
@@ -40,6 +60,16 @@ pub trait Bus {
     fn unhindered_time(&self, _addresses: [u16; 3]) -> u32 {
         0
     }
+
+    /// Always 0x00FF. If a bus hides that from the compiler, half a register pair is stored with its
+    /// other half. A host stalls when it reads two bytes just after it has written one of them.
+    #[inline(always)]
+    fn low_byte_mask(&self) -> u16 {
+        0x00FF
+    }
+
+    /// I has been loaded, so refresh addresses may be in another part of memory from now on.
+    fn refresh_moved(&mut self) {}
 
     /// The HALT pin has gone active.
     fn halt(&mut self) {}

@@ -29,19 +29,12 @@ macro_rules! with_opcodes {
     };
 }
 
+pub(crate) use with_opcodes;
+
 /// A table of functions, each of which calls `$method` for one opcode.
 macro_rules! handlers {
     ($method:ident $arguments:tt $($opcode:literal)*) => {
         [$(|cpu, bus| Executor { cpu, bus }.$method::<$opcode> $arguments),*]
-    };
-}
-
-/// The same calls, as a `match` on the byte at PC.
-macro_rules! arms {
-    ($executor:ident.$method:ident $arguments:tt $($opcode:literal)*) => {
-        match $executor.bus.peek($executor.cpu.pc) {
-            $($opcode => $executor.$method::<$opcode> $arguments,)*
-        }
     };
 }
 
@@ -56,15 +49,6 @@ impl<B: Bus> Executor<'_, B> {
     #[inline(always)]
     pub fn step(&mut self) {
         self.dispatch(&Self::FIRST_BYTE);
-    }
-
-    /// The same with no call, so that a loop round it can keep the registers in the host's. Each use
-    /// is a copy of the processor.
-    ///
-    /// It declines an ED instruction, and returns false: those would crowd the host's registers.
-    #[inline(always)]
-    pub fn try_step_inline(&mut self) -> bool {
-        with_opcodes!(arms!(self.first_byte_inline()))
     }
 
     /// The same, when the instruction is known to be `OPCODE` after `PREFIX`, which is 0 for none.
@@ -96,20 +80,5 @@ impl<B: Bus> Executor<'_, B> {
             0xFD => self.dispatch(&Self::AFTER_FD),
             _ => self.unprefixed::<OPCODE>(Pair::Hl),
         }
-    }
-
-    #[inline(always)]
-    fn first_byte_inline<const OPCODE: u8>(&mut self) -> bool {
-        if OPCODE == 0xED {
-            return false;
-        }
-        self.fetch_opcode();
-        match OPCODE {
-            0xCB => with_opcodes!(arms!(self.after_cb())),
-            0xDD => with_opcodes!(arms!(self.after_index(Pair::Ix))),
-            0xFD => with_opcodes!(arms!(self.after_index(Pair::Iy))),
-            _ => self.unprefixed::<OPCODE>(Pair::Hl),
-        }
-        true
     }
 }

@@ -90,7 +90,7 @@ impl<B: Bus> Executor<'_, B> {
     /// Internal T-states straight after an opcode fetch.
     #[inline(always)]
     pub(super) fn idle_on_ir(&mut self, t_states: u32) {
-        self.bus.idle(self.cpu.ir(), t_states);
+        self.bus.idle_after_refresh(self.cpu.ir(), t_states);
     }
 
     /// Internal T-states straight after reading one of the instruction's bytes.
@@ -169,9 +169,14 @@ impl<B: Bus> Executor<'_, B> {
         match operand {
             Operand::A => self.cpu.a = value,
             Operand::High(pair) => {
-                self.set_pair(pair, self.pair(pair) & 0x00FF | u16::from(value) << 8);
+                self.set_pair(
+                    pair,
+                    self.pair(pair) & self.bus.low_byte_mask() | u16::from(value) << 8,
+                );
             }
-            Operand::Low(pair) => self.set_pair(pair, self.pair(pair) & 0xFF00 | u16::from(value)),
+            Operand::Low(pair) => {
+                self.set_pair(pair, self.pair(pair) & !self.bus.low_byte_mask() | u16::from(value))
+            }
             Operand::Memory(pair) => {
                 let address = self.address_in(pair);
                 self.bus.write(address, value);
@@ -195,15 +200,13 @@ impl<B: Bus> Executor<'_, B> {
 
     #[inline(always)]
     pub(super) fn push(&mut self, value: u16) {
-        let [low, high] = value.to_le_bytes();
-        self.bus.write(self.cpu.sp.wrapping_sub(1), high);
         self.cpu.sp = self.cpu.sp.wrapping_sub(2);
-        self.bus.write(self.cpu.sp, low);
+        self.bus.write_stack(self.cpu.sp, value);
     }
 
     #[inline(always)]
     pub(super) fn pop(&mut self) -> u16 {
-        let value = self.read_word(self.cpu.sp);
+        let value = self.bus.read_stack(self.cpu.sp);
         self.cpu.sp = self.cpu.sp.wrapping_add(2);
         value
     }

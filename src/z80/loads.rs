@@ -67,6 +67,7 @@ impl<B: Bus> Executor<'_, B> {
     pub(super) fn load_i(&mut self) {
         self.idle_on_ir(1);
         self.cpu.i = self.cpu.a;
+        self.bus.refresh_moved();
     }
 
     /// LD R,A.

@@ -25,5 +25,6 @@ pub use bus::{Access, Bus, Spy};
 pub use cpu::{Cpu, InterruptMode, Previous};
 pub use cross_check::{CrossCheck, Instruction};
 pub use disassemble::{Disassembly, Flow};
+pub(crate) use dispatch::with_opcodes;
 pub use executor::Executor;
 pub use flags::{SUBTRACT, ZERO};

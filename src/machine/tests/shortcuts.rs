@@ -34,6 +34,8 @@ fn the_compiled_rom_with_hooks_and_without() {
         (Model::Spectrum48, Hooks::NONE, RomFix::Screen, 0x40),
         (Model::Spectrum128, Hooks::NONE, RomFix::None, 0x3F),
         (Model::Spectrum128, hooks, RomFix::Screen, 0x3F),
+        (Model::Spectrum16, hooks, RomFix::None, 0x3F),
+        (Model::Tc2048, Hooks::NONE, RomFix::None, 0x3F),
     ] {
         let mut machine = start_on(model, BUSY).machine().clone();
         machine.memory.set_rom_fix(fix);
@@ -62,10 +64,13 @@ fn halt_in_every_phase_in_plain_and_contended_memory() {
 
 #[test]
 fn ldir_across_a_frames_end_the_screen_and_its_own_bytes() {
-    for (source, target) in [(0x0000, 0x4000), (0x0100, 0x7F00), (0x4000, 0xC000)] {
-        let mut machine = machine_at(Model::Spectrum48, 0x8000, 9_000, &[0xED, 0xB0]);
-        (machine.cpu.hl, machine.cpu.de, machine.cpu.bc) = (source, target, 5000);
-        assert_same_as_stepping(machine, Hooks::NONE, 3);
+    for (source, target) in [(0x0000, 0x3F00), (0x0000, 0x5A00), (0x0100, 0x7A00), (0x4000, 0xF000)]
+    {
+        for model in [Model::Spectrum48, Model::Spectrum16, Model::Tc2048] {
+            let mut machine = machine_at(model, 0x7F00, 9_000, &[0xED, 0xB0]);
+            (machine.cpu.hl, machine.cpu.de, machine.cpu.bc) = (source, target, 5000);
+            assert_same_as_stepping(machine, Hooks::NONE, 3);
+        }
     }
 }
 
@@ -90,7 +95,9 @@ fn every_opcode_in_each_real_loop() {
     let places =
         [(Model::Spectrum48, 0x6000), (Model::Spectrum48, 0x8000), (Model::Spectrum128, 0x8000)];
     for (seed, (model, address)) in (1..).zip(places.repeat(2)) {
-        let noise = scrambled(model, seed);
+        let mut noise = scrambled(model, seed);
+        // A contended I would send the 48K to the 128K's loop.
+        noise.cpu.i |= 0x80;
         for (prefix, opcode) in
             prefixes.into_iter().flat_map(|it| (0..=255).map(move |opcode| (it, opcode)))
         {
@@ -99,6 +106,17 @@ fn every_opcode_in_each_real_loop() {
             machine.poke_bytes(address, &[prefix, &[opcode]].concat());
             assert_same_as_stepping(machine, Hooks::NONE, 1);
         }
+    }
+}
+
+#[test]
+fn i_moved_into_contended_memory_and_out_again() {
+    // LD I,A; INC HL, which idles on the refresh address; XOR 7F; and round again.
+    let code = [0xED, 0x47, 0x23, 0xEE, 0x7F, 0x18, 0xF9];
+    for model in [Model::Spectrum48, Model::Tc2048] {
+        let mut machine = machine_at(model, 0x8000, 9_000, &code);
+        machine.cpu.a = 0x40;
+        assert_same_as_stepping(machine, Hooks::NONE, 2);
     }
 }
 
