@@ -8,11 +8,11 @@ use serde_json::{Value, json};
 use crate::basic::{self, Listing, ReadOptions};
 use crate::diagnostic::Source;
 use crate::driver::{self, Probes, Setup};
-use crate::files;
 use crate::formats::snapshot::SnapshotFormat;
 use crate::formats::tape::{self, TapeFile, TapeFormat};
-use crate::formats::{self, Content, Opened};
+use crate::formats::{self, Content, Folder, Opened, pok};
 use crate::framing::{self, Received};
+use crate::machine::{Hooks, Machine, Model};
 use crate::player::{Settings, StoredSettings};
 use crate::{dap, lsp, testing, web};
 
@@ -60,6 +60,64 @@ pub fn snapshot(bytes: &[u8]) {
             let _ = SnapshotFormat::Z80.write(&machine);
             run(Content::Snapshot(format, machine.into()), false);
         }
+    }
+}
+
+/// Reads it, runs a frame with every slot given to it, and keeps it through a snapshot.
+pub fn cartridge(bytes: &[u8]) {
+    let Ok(Content::Cartridge(chunks)) = Opened::of_bytes("fuzz.dck", bytes).map(|it| it.content)
+    else {
+        return;
+    };
+    let mut machine = Machine::new(Model::Ts2068);
+    chunks.iter().for_each(|chunk| machine.plug_in(chunk));
+    let mut latches = machine.memory.latches();
+    latches.dock = 0xFF;
+    machine.memory.set_latches(latches);
+    machine.run(Hooks::NONE);
+    let szx = SnapshotFormat::Szx.write(&machine).unwrap();
+    let read = SnapshotFormat::Szx.read(&szx).unwrap();
+    assert!(read.memory.cartridge().eq(machine.memory.cartridge()));
+}
+
+/// Reads it as a `.pok` file and as a typed POKE, and applies them to a 48K and a 128K.
+pub fn pokes(bytes: &[u8]) {
+    let Ok(source) = formats::text("fuzz", bytes) else { return };
+    let trainers =
+        pok::read(&source).inspect_err(|error| _ = error.to_string()).unwrap_or_default();
+    let in_file = trainers.into_iter().flat_map(|trainer| trainer.pokes);
+    let pokes: Vec<_> = in_file.chain(pok::Poke::parse(&source.text)).collect();
+    for model in [Model::Spectrum48, Model::Spectrum128].into_iter().filter(|_| !pokes.is_empty()) {
+        let content = Content::Snapshot(SnapshotFormat::Szx, Machine::new(model).into());
+        let mut driver = Setup::default().load(Opened::new("fuzz", content)).unwrap().driver;
+        pokes.iter().for_each(|&poke| _ = driver.apply_poke(poke));
+    }
+}
+
+/// Form feeds divide the bytes into a listing and the files `a`, `b` and so on, which it may name
+/// with any extension.
+pub fn directives(bytes: &[u8]) {
+    struct Files<'a>(Vec<&'a [u8]>);
+
+    impl Folder for Files<'_> {
+        fn read(&mut self, path: &str) -> Result<Option<Vec<u8>>, String> {
+            assert!(!path.starts_with('/') && path.split('/').all(|part| part != ".."), "{path}");
+            let index = path.bytes().next().and_then(|letter| letter.checked_sub(b'a'));
+            Ok(index.and_then(|it| self.0.get(1 + usize::from(it))).map(|it| it.to_vec()))
+        }
+
+        fn name_of(&self, path: &str) -> String {
+            path.into()
+        }
+    }
+
+    let mut files = Files(bytes.split(|&byte| byte == 0x0C).collect());
+    let loaded = Opened::of_bytes("fuzz.bas", files.0[0])
+        .and_then(|opened| opened.with_companions("fuzz.bas", &mut files))
+        .and_then(|opened| Setup::default().load(opened));
+    match loaded {
+        Ok(mut loaded) => _ = loaded.driver.run_frames(3, &mut Probes::default()),
+        Err(error) => _ = error.to_string(),
     }
 }
 

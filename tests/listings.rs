@@ -28,18 +28,18 @@ fn each_sample_runs_or_is_refused() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
-fn the_article_runs_as_it_is_and_our_copy_of_its_listing_is_unchanged() {
-    let article = in_repository("../shared/sources/3d-tic-tac-toe-article.txt");
-    Folder::with(&[])
-        .run(&["--headless", article.to_str().unwrap()])
-        .gives(0, &["PLAYER'S TURN", "skipped lines 1-15", "--rom-fix screen"]);
-    let (article, ours) = (
-        fs::read_to_string(article).unwrap(),
-        fs::read_to_string(in_repository("programs/3d-tic-tac-toe.bas")).unwrap(),
-    );
-    let listing = |text: &str| text[text.find("   2 REM").unwrap()..].trim_end().to_owned();
-    assert_eq!(listing(&ours), listing(&article));
+fn frickes_listing_is_unchanged_and_runs_below_an_articles_prose() {
+    let ours = fs::read_to_string(in_repository("programs/3d-tic-tac-toe.bas")).unwrap();
+    let listing = ours[ours.find("   2 REM").unwrap()..].trim_end().replace("\r\n", "\n");
+    // The checksum is of the listing in the article that our user supplied.
+    let checksum = sha1_smol::Sha1::from(&listing).digest().to_string();
+    assert_eq!(checksum, "731a41b97fc347a08304010d7e4dbff91b44672d");
+
+    let prose =
+        "3-D Tic-Tac-Toe\n\nPlayers mark an “X” or an “O”. Lines 425 and 445 trap errors.\n\n";
+    Folder::with(&[("article.txt", &format!("{prose}{listing}"))])
+        .typein("--headless article.txt")
+        .gives(0, &["PLAYER'S TURN", "skipped lines 1-3", "--rom-fix screen"]);
 }
 
 #[test]

@@ -1,18 +1,16 @@
 //! Other people's listings, tapes and test programs, which are kept outside the project.
 //!
-//! `TYPEIN_PUBLIC` names a folder that has each file of `../shared/public-files.tsv` as
-//! `OWNER/REPOSITORY/PATH`.
+//! `TYPEIN_PUBLIC` names a folder that has each file of `public_files.tsv` as `OWNER/REPOSITORY/PATH`.
+//! The kinds in that table are model-labelled.
 
 mod common;
 
-use std::fs;
-
-use common::{Folder, Ran, in_repository};
+use common::{Folder, Ran};
 
 /// The kind and the path of each file.
 fn public_files() -> Vec<(String, String)> {
     let root = std::env::var("TYPEIN_PUBLIC").expect("TYPEIN_PUBLIC names the folder");
-    let table = fs::read_to_string(in_repository("../shared/public-files.tsv")).unwrap();
+    let table = include_str!("public_files.tsv");
     let rows = table.lines().skip(1).map(|row| row.split('\t').collect::<Vec<_>>());
     rows.map(|row| (row[0].into(), format!("{root}/{}/{}", row[1], row[2]))).collect()
 }
@@ -30,7 +28,7 @@ fn run(folder: &Folder, name: &str, options: &[&str]) -> Ran {
 }
 
 #[test]
-#[ignore = "needs other people's files"]
+#[ignore = "needs other people's files in TYPEIN_PUBLIC"]
 fn public_files_that_are_listings_load_or_have_lines_that_the_rom_refuses() {
     let (folder, mut counts) = (Folder::with(&[]), [0, 0]);
     for (kind, path) in public_files().into_iter().filter(|(kind, _)| kind != "media") {
@@ -52,7 +50,7 @@ fn public_files_that_are_listings_load_or_have_lines_that_the_rom_refuses() {
 }
 
 #[test]
-#[ignore = "needs other people's files"]
+#[ignore = "needs other people's files in TYPEIN_PUBLIC"]
 fn public_files_keep_their_programs_through_text() {
     let (folder, mut count) = (Folder::with(&[]), 0);
     for (_, path) in public_files().into_iter().filter(|(kind, _)| kind == "media") {
@@ -81,7 +79,7 @@ fn public_files_keep_their_programs_through_text() {
 }
 
 #[test]
-#[ignore = "needs other people's files"]
+#[ignore = "needs other people's files in TYPEIN_PUBLIC"]
 fn public_files_that_test_hardware_pass() {
     let folder = Folder::with(&[]);
     for name in ["z80full.tap", "z80ccf.tap", "z80memptr.tap"] {

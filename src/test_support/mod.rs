@@ -2,7 +2,7 @@
 
 pub mod hosting;
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use proptest::test_runner::{Config, RngSeed};
 
@@ -17,10 +17,10 @@ pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1982), failure_persistence: None, ..Config::default() }
 }
 
-/// A file of other people's test data, kept beside the checkout.
-pub fn shared_file(name: &str) -> Vec<u8> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(name);
-    std::fs::read(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+/// A place in the folder of other people's files. See docs/figures.md.
+pub fn public_path(path: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("TYPEIN_PUBLIC").expect("TYPEIN_PUBLIC names the folder"))
+        .join(path)
 }
 
 pub fn listing(text: &str) -> Listing {

@@ -1,7 +1,7 @@
 //! Fuse's 1,356 cases, with the time of every contention point and transfer.
 
 use super::{Cycle, TestBus};
-use crate::test_support::shared_file;
+use crate::test_support::public_path;
 use crate::z80::flags::{HALF, PV, XY};
 use crate::z80::{Cpu, InterruptMode};
 
@@ -16,10 +16,12 @@ const SUPERSEDED: [(&str, u8, bool); 5] = [
 ];
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "needs speccytools/fuse in TYPEIN_PUBLIC"]
 fn all_cases_pass_with_their_bus_events() {
-    let text = |name| String::from_utf8(shared_file(name)).unwrap();
-    let (inputs, results) = (text("z80/fuse-tests.in"), text("z80/fuse-tests.expected"));
+    let text = |name| {
+        std::fs::read_to_string(public_path("speccytools/fuse/z80/tests").join(name)).unwrap()
+    };
+    let (inputs, results) = (text("tests.in"), text("tests.expected"));
     let cases = |text: &'_ str| -> Vec<Vec<String>> {
         text.trim()
             .split("\n\n")

@@ -1,24 +1,26 @@
 //! The SingleStepTests cases, with the address bus at every T-state.
 
-use std::io::{BufRead, BufReader};
+use std::fs;
 
-use flate2::read::GzDecoder;
 use serde_json::Value;
 
 use super::{Cycle, TestBus};
-use crate::test_support::shared_file;
+use crate::test_support::public_path;
 use crate::z80::{Cpu, InterruptMode, Previous};
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "needs SingleStepTests/z80 in TYPEIN_PUBLIC"]
 fn all_cases_pass_with_their_bus_cycles() {
-    let packed = shared_file("z80/single-step.jsonl.gz");
     let mut count = 0;
-    for line in BufReader::new(GzDecoder::new(&packed[..])).lines() {
-        check(&serde_json::from_str(&line.unwrap()).unwrap());
-        count += 1;
+    for file in fs::read_dir(public_path("SingleStepTests/z80/v1")).unwrap() {
+        let cases: Vec<Value> =
+            serde_json::from_slice(&fs::read(file.unwrap().path()).unwrap()).unwrap();
+        cases.iter().for_each(check);
+        count += cases.len();
     }
-    assert_eq!(count, 40_100);
+    println!("{count} cases");
+    // CI has 25 of the thousand cases of each opcode.
+    assert!(count >= 25 * 1604);
 }
 
 fn check(case: &Value) {
