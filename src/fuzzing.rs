@@ -56,9 +56,9 @@ pub fn tape(bytes: &[u8]) {
 /// Reads it, runs it, and writes it again.
 pub fn snapshot(bytes: &[u8]) {
     for format in [SnapshotFormat::Z80, SnapshotFormat::Sna, SnapshotFormat::Szx] {
-        if let Ok(machine) = format.read(bytes) {
-            let _ = SnapshotFormat::Z80.write(&machine);
-            run(Content::Snapshot(format, machine.into()), false);
+        if let Ok(snapshot) = format.read(bytes) {
+            let _ = SnapshotFormat::Z80.write(&snapshot.machine, &[]);
+            run(Content::Snapshot(snapshot.into()), false);
         }
     }
 }
@@ -75,8 +75,8 @@ pub fn cartridge(bytes: &[u8]) {
     latches.dock = 0xFF;
     machine.memory.set_latches(latches);
     machine.run(Hooks::NONE);
-    let szx = SnapshotFormat::Szx.write(&machine).unwrap();
-    let read = SnapshotFormat::Szx.read(&szx).unwrap();
+    let szx = SnapshotFormat::Szx.write(&machine, &[]).unwrap();
+    let read = SnapshotFormat::Szx.read(&szx).unwrap().machine;
     assert!(read.memory.cartridge().eq(machine.memory.cartridge()));
 }
 
@@ -88,8 +88,8 @@ pub fn pokes(bytes: &[u8]) {
     let in_file = trainers.into_iter().flat_map(|trainer| trainer.pokes);
     let pokes: Vec<_> = in_file.chain(pok::Poke::parse(&source.text)).collect();
     for model in [Model::Spectrum48, Model::Spectrum128].into_iter().filter(|_| !pokes.is_empty()) {
-        let content = Content::Snapshot(SnapshotFormat::Szx, Machine::new(model).into());
-        let mut driver = Setup::default().load(Opened::new("fuzz", content)).unwrap().driver;
+        let setup = Setup { model: Some(model), ..Setup::default() };
+        let mut driver = setup.load(Opened::of_bytes("fuzz", b"1 STOP").unwrap()).unwrap().driver;
         pokes.iter().for_each(|&poke| _ = driver.apply_poke(poke));
     }
 }
