@@ -13,12 +13,14 @@ use std::{env, fs, io};
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    if cfg!(feature = "web") && env::var_os("CARGO_CFG_TARGET_FAMILY").is_none_or(|it| it != "wasm")
-    {
+    let is_module = env::var_os("CARGO_CFG_TARGET_FAMILY").is_some_and(|it| it == "wasm");
+    if cfg!(feature = "web") && !is_module {
         web::build(&out)?;
     }
     let basic = roms::spectrum_48();
-    fs::write(out.join("traces.rs"), traces::generate(&basic))?;
+    // Traces would add half as much again to a page, which is fast enough without them.
+    let routes = if is_module { Default::default() } else { routes::plan(&basic) };
+    fs::write(out.join("traces.rs"), traces::generate(&basic, routes))?;
     fs::write(out.join("48.rom"), basic)?;
     fs::write(out.join("128.rom"), roms::spectrum_128())
 }

@@ -3,16 +3,16 @@
 //! Rust has no `goto`. A jump backward continues a `loop`, and a jump forward breaks out of a block
 //! that ends at its target. The few jumps into the middle of a loop leave the trace instead.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use crate::instructions::Instruction;
-use crate::routes::{self, Step};
+use crate::routes::Step;
 
-pub fn generate(rom: &[u8]) -> String {
+pub fn generate(rom: &[u8], routes: BTreeMap<usize, Vec<Step>>) -> String {
     let mut functions = String::new();
     let mut table = String::new();
-    for (start, steps) in routes::plan(rom) {
+    for (start, steps) in routes {
         let body = Writer::new(rom, &steps).level(0..=steps.len() - 1, None);
         let longest = longest_pass(&steps);
         functions += &format!(
