@@ -18,6 +18,17 @@ const FRAMES_A_TURN: u64 = 15_000;
 const FRAMES: u16 = 23672;
 const PROG: u16 = 23635;
 
+const MODELS: [Model; 9] = [
+    Model::Spectrum48,
+    Model::Spectrum128,
+    Model::Spectrum16,
+    Model::Plus2,
+    Model::Plus2A,
+    Model::Plus3,
+    Model::Pentagon,
+    Model::Tc2048,
+    Model::Ts2068,
+];
 const OUR_WORK: [&str; 2] = ["benches/workloads/busy.bas", "benches/workloads/sieve.bas"];
 /// Each of these runs for ever with no key, and lets the ROM count frames.
 const REAL_WORK: [(&str, &str); 6] = [
@@ -39,14 +50,15 @@ const ROM_OPTIONS: [&str; 6] = [
 ];
 
 fn main() {
-    let public =
-        PathBuf::from(std::env::var_os("TYPEIN_PUBLIC").expect("TYPEIN_PUBLIC names the folder"));
+    let Some(public) = std::env::var_os("TYPEIN_PUBLIC").map(PathBuf::from) else {
+        return println!("The race with Fuse is left out, because TYPEIN_PUBLIC is not set.");
+    };
     let roms = public.join("speccytools/fuse/roms");
     for file in fs::read_dir(&roms).expect("Fuse's ROMs are in TYPEIN_PUBLIC") {
         typein::add_rom(&fs::read(file.unwrap().path()).unwrap());
     }
     let mut races = Vec::new();
-    for model in Model::ALL {
+    for model in MODELS {
         // The sieve is at an address that a 16K lacks.
         let works = if model == Model::Spectrum16 { &OUR_WORK[..1] } else { &OUR_WORK };
         races.extend(works.iter().map(|work| (model, PathBuf::from(work))));

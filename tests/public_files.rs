@@ -7,9 +7,13 @@ mod common;
 
 use common::{Folder, Ran};
 
+fn public_folder() -> String {
+    std::env::var("TYPEIN_PUBLIC").expect("TYPEIN_PUBLIC names the folder")
+}
+
 /// The kind and the path of each file.
 fn public_files() -> Vec<(String, String)> {
-    let root = std::env::var("TYPEIN_PUBLIC").expect("TYPEIN_PUBLIC names the folder");
+    let root = public_folder();
     let table = include_str!("public_files.tsv");
     let rows = table.lines().skip(1).map(|row| row.split('\t').collect::<Vec<_>>());
     rows.map(|row| (row[0].into(), format!("{root}/{}/{}", row[1], row[2]))).collect()
@@ -87,11 +91,22 @@ fn public_files_that_test_hardware_pass() {
     }
     run(&folder, "timing_tests_48k_v1.0.z80", &["--keys", "{ENTER}"])
         .gives(0, &["All Tests Complete 100% Pass"]);
-    for (machine, passes) in [("48", 10), ("128", 12)] {
-        assert_eq!(
-            run(&folder, "fusetest.tap", &["--machine", machine]).out.matches("passed").count(),
-            passes
-        );
+    // fusetest falls from the Pentagon's entry into the TS 2068's, so that is given its number.
+    let mut tape = std::fs::read(path_of("fusetest.tap")).unwrap();
+    folder.write("fusetest.tap", &tape);
+    let number = 1 + tape.windows(5).position(|it| it == [0x3E, 4, 0x21, 0x42, 0xA8]).unwrap();
+    for at in [number, tape.len() - 1] {
+        tape[at] ^= 4 ^ 3;
+    }
+    folder.write("pentagon.tap", &tape);
+    let roms = format!("{}/speccytools/fuse/roms", public_folder());
+    folder.run(&["roms", "add", &roms]).gives(0, &[]);
+    for (machine, passes) in
+        [("48", 10), ("128", 12), ("+2", 12), ("+2a", 9), ("+3", 9), ("pentagon", 9)]
+    {
+        let tape = if machine == "pentagon" { machine } else { "fusetest" };
+        let out = folder.typein(&format!("{tape}.tap --headless --machine {machine}")).out;
+        assert!(out.matches("passed").count() == passes && !out.contains("failed"), "{out}");
     }
     run(&folder, "floatspy.tap", &["--keys", "t", "--until", "OK  for ULA 48K"]).gives(0, &[]);
 
