@@ -60,10 +60,10 @@ fn listing(heading: &str, has_labels: bool) -> String {
         let lines = [
             format!("LET score={n}: LET best=score: LET door{n}=INT (RND*best): REM room {n}"),
             format!(
-                "FOR i=PI TO door{n}: PRINT TAB i;\"You are in room {n}, and it is dark\": NEXT i"
+                "FOR i=PI TO door{n}: LET x=x+SGN (y-i): PLOT x,y: DRAW OVER best;i,-i: NEXT i"
             ),
-            format!("IF INKEY$=\"n\" AND door{n}>score THEN GO SUB {next}"),
-            format!("PRINT \"Nothing else happens in room {n}, however long you wait\": RETURN"),
+            format!("IF INKEY$=\"n\" AND door{n}>score THEN LET x=i: LET y=i: GO SUB {next}"),
+            format!("PRINT TAB x;\"Nothing else happens in room {n}\": RETURN"),
         ];
         for (index, line) in lines.iter().enumerate() {
             text += &match (has_labels, index) {

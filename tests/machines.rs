@@ -112,6 +112,8 @@ fn the_real_2068_has_its_own_basic() {
 40 DELETE 20,20: LIST 30";
     let folder = with_roms(&[("t.bas", listing)]);
     works_as_a_48k_does(&folder, "ts2068");
+    folder.write("d.bas", "1 ON ERR GO TO 2\n2 DELETE 1,1");
+    folder.typein("renumber d.bas").gives(0, &["10 ON ERR GO TO 20", "range is not changed"]);
     let shown = ["0 1 0{ STICK }", "ON ERR RESET", "TS 2068"];
     folder.typein("t.bas --headless --transcript t.txt").gives(0, &shown);
     assert!(folder.text("t.txt").starts_with("0 1 0{ STICK }\n"));

@@ -24,19 +24,16 @@ fn run_steps(folder: &Folder, steps: &str, options: &str) -> Ran {
         folder.typein(&format!("test a.zxt{options}"))
     };
     let on_48k = run("\n", steps);
-    let on_128k = run("\nmachine 128\n", &at_128k_pitch(steps));
+    let on_128k = run("\nmachine 128\n", steps);
     assert_eq!(on_128k.status, on_48k.status, "on the 128K: {steps}\n{}", on_128k.out);
     on_48k
 }
 
-/// BEEP counts T-states, so the 128K's faster clock makes every note sharp.
-fn at_128k_pitch(script: &str) -> String {
-    let sharpen = |line: &str| {
-        let (step, pitch) = line.split_once("expect beep ")?;
-        let hertz: f64 = pitch.trim_end_matches(['h', 'H', 'z', ' ']).parse().ok()?;
-        Some(format!("{step}expect beep {:.0}hz\n", hertz * 3_546_900.0 / 3_500_000.0))
-    };
-    script.lines().map(|line| sharpen(line).unwrap_or_else(|| format!("{line}\n"))).collect()
+#[test]
+fn a_beep_on_a_faster_machine_has_its_real_pitch_too() {
+    let script = "load \"a.bas\"\nmachine 128\ntest \"it\"\nexpect beep 265hz\nexpect beep 270hz";
+    let folder = Folder::with(&[("a.bas", "10 BEEP .1,0"), ("a.zxt", script)]);
+    folder.typein("test").gives(1, &["expected: 270 Hz", "actual: 265."]);
 }
 
 #[test]
@@ -60,7 +57,7 @@ fn every_kind_of_expectation_can_pass_and_can_fail() {
         ("expect var b(1,1) = 0", "expect var c = 0", "there is no variable c"),
         ("expect peek 23560 = 13", "expect peek 23560 = 12", "actual: 13"),
         ("expect report \"9 STOP\"", "expect report \"0 OK\"", "actual: 9 STOP statement, 40:2"),
-        ("expect beep 262hz", "expect beep 266hz", "actual: 261."),
+        ("expect beep 262hz", "expect beep 258hz", "actual: 261."),
         ("expect beep 260 Hz", "wait idle\npoke 40000,1\nexpect beep 262hz", "actual: silence"),
     ];
     for (holds, fails, message) in cases {
@@ -325,7 +322,7 @@ fn the_bundled_scripts_pass_on_the_128k_too() {
     let copy = format!("cp -r '{}'/. .", in_repository("programs").display());
     folder.shell(&copy).gives(0, &[]);
     for name in folder.shell("ls *.zxt").out.lines() {
-        folder.write(name, format!("machine 128\n{}", at_128k_pitch(&folder.text(name))));
+        folder.write(name, format!("machine 128\n{}", folder.text(name)));
     }
     folder.typein("test").gives(0, &[" 0 failed"]);
 }

@@ -100,7 +100,10 @@ pub fn evaluate(session: &mut Session, arguments: &Value) -> Answer {
         whole["result"] = whole["value"].take();
         return Ok(whole);
     }
-    let value = value_of(session, after("PRINT", text).unwrap_or(text))?.value();
+    // With memory full, or before BASIC has run, the ROM cannot help but a variable can still be read.
+    let text = after("PRINT", text).unwrap_or(text);
+    let value = value_of(session, text).map(Constant::value);
+    let value = value.or_else(|cause| all.get(text).or(Err(cause)))?;
     let mut body = json!({ "result": value.to_string(), "variablesReference": 0 });
     // A number that could be an address in RAM can be opened as memory.
     if let basic::Value::Number(number @ 16384.0..=65535.0) = value {

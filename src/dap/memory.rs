@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 use super::session::Session;
 use super::{Answer, parse};
 use crate::basic::parse_address;
-use crate::driver::{Driver, Input};
+use crate::debugger::Run;
+use crate::driver::Input;
 use crate::z80::Disassembly;
 
 const END: i64 = 0x10000;
@@ -57,18 +58,23 @@ pub fn write(session: &mut Session, arguments: &Value) -> Answer {
     Ok(json!({ "bytesWritten": count }))
 }
 
-/// The starts of instructions from `address` on. Outside memory, each is a byte long.
-fn starts(driver: &Driver, address: i64) -> impl Iterator<Item = i64> {
-    let length = |at: u16| Disassembly::of(at, driver.code_at(at)).length.into();
-    std::iter::successors(Some(address), move |&at| Some(at + u16::try_from(at).map_or(1, length)))
+/// The starts of instructions from `address` on. Outside memory, each is a byte long. PC and USR's
+/// address are sure to be starts, so whatever seems to run over one of those is cut short.
+fn starts(run: &Run, address: i64) -> impl Iterator<Item = i64> {
+    let known = [Some(run.driver.cpu().pc), run.usr.map(|usr| usr.address)];
+    let length = |at: u16| Disassembly::of(at, run.driver.code_at(at)).length.into();
+    std::iter::successors(Some(address), move |&at| {
+        let next = at + u16::try_from(at).map_or(1, length);
+        known.into_iter().flatten().map(i64::from).filter(|&it| it > at).chain([next]).min()
+    })
 }
 
 /// The `count` instructions before `address`. Code read from well before usually falls into step.
 /// Where it does not, the last one is cut short.
-fn starts_before(driver: &Driver, address: i64, count: i64) -> Vec<i64> {
+fn starts_before(run: &Run, address: i64, count: i64) -> Vec<i64> {
     const LONGEST: i64 = 4;
     const RUN_UP: i64 = 16;
-    let from = |first: i64| starts(driver, first).take_while(move |&at| at <= address);
+    let from = |first: i64| starts(run, first).take_while(move |&at| at <= address);
     let earliest = address - LONGEST * count - RUN_UP;
     let first = (earliest..earliest + RUN_UP).find(|&first| from(first).last() == Some(address));
     let all: Vec<_> = from(first.unwrap_or(earliest)).filter(|&at| at < address).collect();
@@ -76,18 +82,18 @@ fn starts_before(driver: &Driver, address: i64, count: i64) -> Vec<i64> {
 }
 
 pub fn disassemble(session: &mut Session, arguments: &Value) -> Answer {
-    let (driver, base) = (session.debugger.driver(), start(arguments)?);
+    let (run, base) = (session.debugger.run(), start(arguments)?);
     let (offset, count) =
         (number(arguments, "instructionOffset")?, number(arguments, "instructionCount")?);
-    let earlier = starts_before(driver, base, (-offset).max(0));
-    let all = earlier.into_iter().chain(starts(driver, base)).skip(offset.max(0) as usize);
+    let earlier = starts_before(run, base, (-offset).max(0));
+    let all = earlier.into_iter().chain(starts(run, base)).skip(offset.max(0) as usize);
     let all: Vec<_> = all.take(count.max(0) as usize + 1).collect();
     let instructions = all.windows(2).map(|pair| {
         let Ok(address) = u16::try_from(pair[0]) else {
             let address = if pair[0] < 0 { "-1".into() } else { format!("0x{:X}", pair[0]) };
             return json!({ "address": address, "instruction": "", "presentationHint": "invalid" });
         };
-        let (code, room) = (driver.code_at(address), (pair[1] - pair[0]) as usize);
+        let (code, room) = (run.driver.code_at(address), (pair[1] - pair[0]) as usize);
         let bytes: Vec<_> = code[..room].iter().map(|byte| format!("{byte:02X}")).collect();
         let text = match Disassembly::of(address, code) {
             Disassembly { text, length } if usize::from(length) == room => text,

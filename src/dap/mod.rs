@@ -89,7 +89,9 @@ impl Adapter {
             "success": answer.is_ok(),
         });
         match answer {
-            Ok(body) => response["body"] = if body.is_null() { json!({}) } else { body },
+            // Helix takes even an empty body for a fault, where it expects none.
+            Ok(Value::Null) => {}
+            Ok(body) => response["body"] = body,
             Err(cause) => response["message"] = cause.into(),
         }
         send(response);

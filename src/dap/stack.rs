@@ -44,7 +44,8 @@ pub fn trace(session: &mut Session, arguments: &Value) -> Answer {
             Some(_) => format!("{routine}, line {place}").into(),
             None => "a command".into(),
         };
-        if level == 0 {
+        // An editor shows the first frame that has a source, and disassembles from that.
+if index == 0 {
             frame["instructionPointerReference"] = reference(pc).into();
         }
         frame

@@ -7,6 +7,7 @@ use super::session::Session;
 use super::stack::CODE_FRAME;
 use super::{Answer, console, parse};
 use crate::basic::{self, Variables};
+use crate::debugger::Point;
 use crate::driver::Input;
 use crate::z80::Cpu;
 
@@ -85,7 +86,8 @@ pub fn scopes(session: &mut Session, arguments: &Value) -> Answer {
         ("Registers", Container::Registers, "registers"),
     ];
     // An editor opens the first.
-    all.rotate_right(usize::from(arguments["frameId"] == CODE_FRAME));
+    let is_in_code = session.debugger.run().point == Point::Instruction;
+    all.rotate_right(usize::from(is_in_code || arguments["frameId"] == CODE_FRAME));
     let scopes = all.map(|(name, container, hint)| {
         let reference = session.reference(container);
         json!({ "name": name, "presentationHint": hint, "variablesReference": reference, "expensive": false })

@@ -34,6 +34,13 @@ pub struct Moment {
     pub point: Point,
 }
 
+#[derive(Clone, Copy)]
+pub struct Usr {
+    pub address: u16,
+    /// SP, once the code has returned.
+    pub(super) stack: u16,
+}
+
 #[derive(Clone)]
 pub struct Run {
     pub driver: Driver,
@@ -42,8 +49,8 @@ pub struct Run {
     start: Option<StatementStart>,
     /// No report has come since that statement.
     is_running: bool,
-    /// SP as the running statement's latest USR was called.
-    pub(super) usr_stack: Option<u16>,
+    /// The running statement's latest call of USR.
+    pub usr: Option<Usr>,
     /// SP as the ROM's interrupt routine began, while instructions are being followed through it.
     interrupt_stack: Option<u16>,
     printout: Printout,
@@ -61,7 +68,7 @@ impl Run {
             point: Point::FrameStart,
             start: None,
             is_running: false,
-            usr_stack: None,
+            usr: None,
             interrupt_stack: None,
             printout: Printout::default(),
             printed: String::new(),
@@ -113,10 +120,13 @@ impl Run {
         match self.point {
             Point::Statement => {
                 (self.start, self.is_running) = (Some(self.driver.statement_start()), true);
-                self.usr_stack = None;
+                self.usr = None;
             }
-            Point::Report | Point::Reset => (self.is_running, self.usr_stack) = (false, None),
-            Point::Usr => self.usr_stack = Some(cpu.sp),
+            Point::Report | Point::Reset => (self.is_running, self.usr) = (false, None),
+            Point::Usr => {
+                let stack = cpu.sp.wrapping_sub(self.driver.model().rom().basic.usr_stack);
+                self.usr = Some(Usr { address: cpu.bc, stack });
+            }
             Point::FrameStart | Point::Instruction => {}
         }
         self.interrupt_stack = None;
@@ -133,8 +143,9 @@ impl Run {
         !self.driver.is_system_code(self.driver.cpu().pc)
     }
 
-    pub(super) fn has_run_basic(&self) -> bool {
-        self.start.is_some()
+    /// Whether it is at a statement, other than one of a typed command.
+    pub(super) fn is_at_program_statement(&self) -> bool {
+        self.point == Point::Statement && self.driver.place().line.is_some()
     }
 
     /// The statement that is about to run, is running, or has just given a report.
@@ -176,7 +187,7 @@ impl Run {
 
     /// On a copy of the machine.
     pub fn evaluate(&self, expression: &Expression) -> Result<Constant, String> {
-        let start = self.start.as_ref().ok_or("BASIC has not run a statement yet")?;
+        let start = self.start.as_ref().ok_or("this needs BASIC to have run a statement")?;
         self.driver.evaluate(start, expression)
     }
 }

@@ -24,18 +24,21 @@ pub struct Search {
     limit: Moment,
     /// The run at the earliest statement or report from then on. A change shows only there.
     later: Run,
+    /// The program's earliest statement from then on, where a search that finds nothing ends.
+    entry: Option<Moment>,
 }
 
 impl Search {
     pub fn new(how: Backward, run: &Run) -> Self {
         let is_in_code = run.point == Point::Instruction;
-        Self { how, is_in_code, limit: run.moment(), later: run.clone() }
+        let entry = run.is_at_program_statement().then(|| run.moment());
+        Self { how, is_in_code, limit: run.moment(), later: run.clone(), entry }
     }
 
     /// Searches one more second. Returns the place to stop, once that is known.
     pub fn go_on(&mut self, history: &History, armed: &Armed) -> Option<(Moment, Reason)> {
         let Some(mut run) = history.copy_before(self.limit) else {
-            return Some((self.later.moment(), Reason::Entry));
+            return Some((self.entry.unwrap_or(history.oldest()), Reason::Entry));
         };
         let limit = std::mem::replace(&mut self.limit, run.moment());
         let watches = self.how == Backward::Continue && armed.watches_variables();
@@ -65,6 +68,9 @@ impl Search {
             } else if run.point.ends_statement() {
                 first.get_or_insert_with(|| run.clone());
                 statement = watches.then(|| (run.moment(), run.driver.variables()));
+            }
+            if run.is_at_program_statement() {
+                self.entry = self.entry.into_iter().chain([run.moment()]).min();
             }
             found = self.stop_at(&run, armed).map(|reason| (run.moment(), reason)).or(found);
         }

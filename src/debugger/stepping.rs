@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Reason;
 use super::run::{Point, Run, is_above};
-use crate::driver::Breakpoints;
+use crate::driver::{Breakpoints, TapeState};
 use crate::z80::Flow;
 
 /// A pause waits this many frames for a statement to begin, and as many for an instruction.
@@ -129,9 +129,11 @@ impl Goal {
         match self {
             Self::None | Self::Here => None,
             Self::Entry => {
-                // A snapshot may never run BASIC at all.
-                let is_first = is_at_statement && place.line.is_some()
-                    || run.driver.origin().is_snapshot && !run.has_run_basic();
+                // A snapshot or a cartridge may never run BASIC at all.
+                let origin = run.driver.origin();
+                let has_program = origin.listing.is_some()
+                    || !origin.is_snapshot && run.driver.tape_state() != TapeState::NoTape;
+                let is_first = run.is_at_program_statement() || !has_program;
                 is_first.then_some(Reason::Entry)
             }
             Self::Pause { asked_in_frame } => {
@@ -161,7 +163,7 @@ impl Goal {
             Self::Instruction { end, skips_basic } => {
                 let is_back_in_basic = run.is_at_instruction()
                     && !run.is_in_own_code()
-                    && run.usr_stack.is_some_and(|stack| !is_above(stack, cpu.sp));
+                    && run.usr.is_some_and(|usr| !is_above(usr.stack, cpu.sp));
                 if *skips_basic && is_back_in_basic {
                     *self = Self::Statement { depth: usize::MAX, leaves: None, enters_usr: true };
                     return None;

@@ -1,6 +1,6 @@
 //! The pitches that a program has played.
 
-use crate::machine::{Machine, SoundChange};
+use crate::machine::{Machine, Model, SoundChange};
 
 /// Fewer cycles than this are a click.
 const SHORTEST_TONE: u32 = 3;
@@ -10,6 +10,8 @@ const MOST_TONES: usize = 1024;
 pub struct Tones {
     /// In hertz, each once.
     pub heard: Vec<f64>,
+    /// The speaker's, as a 48K would play them. BEEP counts T-states, so a faster clock is sharp.
+    as_written: Vec<f64>,
     is_high: bool,
     /// A run of cycles of one length: when it began, when its last cycle ended, and how many.
     run: Option<(u64, u64, u32)>,
@@ -17,7 +19,7 @@ pub struct Tones {
 
 impl Tones {
     pub fn has(&self, hertz: f64) -> bool {
-        self.heard.iter().any(|heard| (heard - hertz).abs() <= hertz / 100.0)
+        self.heard.iter().chain(&self.as_written).any(|it| (it - hertz).abs() <= hertz / 100.0)
     }
 
     pub(super) fn listen(&mut self, machine: &Machine) {
@@ -36,7 +38,7 @@ impl Tones {
                 .devices
                 .ay
                 .pitches(machine.devices.ay_wiring().map_or(0, |it| it.hertz))
-                .for_each(|pitch| self.note(pitch));
+                .for_each(|pitch| note(&mut self.heard, pitch));
         }
     }
 
@@ -49,14 +51,16 @@ impl Tones {
             if is_steady { (start, cycles + 1) } else { (last, u32::from(time > last)) };
         self.run = Some((start, time, cycles));
         if cycles >= SHORTEST_TONE {
-            self.note(f64::from(clock_hertz) * f64::from(cycles) / (time - start) as f64);
+            let pitch = |clock: u32| f64::from(clock) * f64::from(cycles) / (time - start) as f64;
+            note(&mut self.heard, pitch(clock_hertz));
+            note(&mut self.as_written, pitch(Model::Spectrum48.timing().hertz));
         }
     }
+}
 
-    fn note(&mut self, hertz: f64) {
-        let is_new = !self.heard.iter().any(|heard| (heard - hertz).abs() < hertz / 1000.0);
-        if is_new && self.heard.len() < MOST_TONES {
-            self.heard.push(hertz);
-        }
+fn note(pitches: &mut Vec<f64>, hertz: f64) {
+    let is_new = !pitches.iter().any(|known| (known - hertz).abs() < hertz / 1000.0);
+    if is_new && pitches.len() < MOST_TONES {
+        pitches.push(hertz);
     }
 }

@@ -1,6 +1,7 @@
 //! Errors, warnings and advice, and the actions that go with them.
 
 use std::collections::BTreeMap;
+use std::ops;
 use std::rc::Rc;
 
 use lsp_types::{
@@ -58,15 +59,19 @@ pub fn message(diagnostic: &Diagnostic) -> String {
     parts.chain(&diagnostic.notes).map(String::as_str).collect::<Vec<_>>().join("\n")
 }
 
-/// The ROM stops at one character, which is easy to miss, so the whole word is marked.
-fn range(text: &Text, diagnostic: &Diagnostic) -> Range {
-    let (span, all) = (diagnostic.span.clone().unwrap_or_default(), &text.source.text);
-    let is_in_word = |it: char| it.is_ascii_alphanumeric() || "$@_".contains(it);
-    if diagnostic.code != "syntax" || !all[span.start..].starts_with(is_in_word) {
-        return text.range(span);
+/// A span, with the rest of any word that it begins in. One character is easy to miss or misread.
+fn whole_word(all: &str, span: ops::Range<usize>) -> ops::Range<usize> {
+    let is_in_word = |it: char| it.is_alphanumeric() || "$@_".contains(it);
+    if !all[span.start..].starts_with(is_in_word) {
+        return span;
     }
     let start = all[..span.start].trim_end_matches(is_in_word).len();
-    text.range(start..all.len() - all[span.end..].trim_start_matches(is_in_word).len())
+    start..all.len() - all[span.end..].trim_start_matches(is_in_word).len()
+}
+
+fn range(text: &Text, diagnostic: &Diagnostic) -> Range {
+    let span = diagnostic.span.clone().unwrap_or_default();
+    text.range(if diagnostic.code == "syntax" { whole_word(&text.source.text, span) } else { span })
 }
 
 fn finding(text: &Text, diagnostic: &Diagnostic) -> Finding {
@@ -127,7 +132,10 @@ fn quick_fixes(text: &Text, diagnostic: &Diagnostic) -> Vec<CodeAction> {
         }
     };
     let repair = diagnostic.edit.iter().map(|edit| {
-        let title = match (&text.source.text[edit.span.clone()], edit.text.trim()) {
+        let (all, span) = (&text.source.text, &edit.span);
+        let word = if span.is_empty() { span.clone() } else { whole_word(all, span.clone()) };
+        let new = [&all[word.start..span.start], &edit.text, &all[span.end..word.end]].concat();
+        let title = match (&all[word], new.trim()) {
             ("", new) => format!("Insert `{new}`"),
             (old, "") => format!("Remove `{old}`"),
             (old, new) => format!("Change `{old}` to `{new}`"),

@@ -81,7 +81,7 @@ pub fn renumber(view: &View, steps: Steps) -> Answer<(WorkspaceEdit, Option<Stri
         Some(format!("{name}:{}", warning.position()?.start.0))
     });
     let places = places.collect::<Vec<_>>().join(", ");
-    let warning = format!("Computed line numbers are not changed. Check those at {places}.");
+    let warning = format!("Some line numbers could not be followed. Check those at {places}.");
     Ok((workspace_edit(view, &rewrite), (!places.is_empty()).then_some(warning)))
 }
 

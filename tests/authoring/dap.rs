@@ -268,6 +268,8 @@ fn machine_code_is_stepped_read_and_changed() {
     ] {
         assert_eq!(it.go(command), format!("step {stop}"));
     }
+    // Read from further back, this byte would swallow the first instruction's opcode.
+    it.ask("writeMemory", json!({ "memoryReference": "0x7CFF", "data": "Pg==" }));
     let window =
         json!({ "memoryReference": "0x7D03", "instructionOffset": -1, "instructionCount": 3 });
     let code = it.ask("disassemble", window)["instructions"].take();
@@ -319,6 +321,25 @@ fn a_tape_is_debugged_through_a_listing_of_it() {
     assert!(string(&listing["content"]).lines().nth(3).unwrap().starts_with("100 READ n"));
     it.ask("setBreakpoints", json!({ "source": source, "breakpoints": [{ "line": 4 }] }));
     assert_eq!(it.go("continue"), "breakpoint GO SUB 100, line 100:1");
+    assert_eq!(it.go("reverseContinue"), "entry main, line 10:1");
+}
+
+#[test]
+fn a_snapshot_of_machine_code_goes_back_to_its_start() {
+    // INC HL; JR -3
+    let text = "10 LET a=7: POKE 32000,35: POKE 32001,24: POKE 32002,253: PRINT USR 32000";
+    let folder = Folder::with(&[("a.bas", text)]);
+    folder.typein("--headless a.bas --frames 9 --save a.szx").gives(0, &[]);
+    let mut it = Debugging::connect(folder);
+    it.launch("a.szx", json!({}));
+    assert_eq!([it.shown("a"), it.shown("a+1")], ["7", "this needs BASIC to have run a statement"]);
+    it.go("reverseContinue");
+    let first = it.list(&["Registers"]);
+    it.ask("continue", json!({}));
+    it.go("pause");
+    assert_ne!(it.list(&["Registers"]), first);
+    it.go("reverseContinue");
+    assert_eq!(it.list(&["Registers"]), first);
 }
 
 #[test]

@@ -142,7 +142,7 @@ fn findings_follow_the_text_and_their_fixes_mend_it() {
         Editor::with(&[("a.bas", "\u{FEFF}# 😀\r\n10 PRINT \"£Ⓐ\": lNK 2: REM 😀 x\r\n")]);
     assert_eq!(editor.findings("a.bas"), ["syntax lNK", "character 😀"]);
     let actions = editor.ask("codeAction", "lNK", json!({ "context": { "only": ["quickfix"] } }));
-    assert_eq!(actions[0]["title"], "Change `l` to `I`");
+    assert_eq!(actions[0]["title"], "Change `lNK` to `INK`");
     editor.retype(&editor.edited("a.bas", &actions[0]["edit"]).replace("😀 x", "x\r\n20 LET q=1"));
     assert_eq!(editor.findings("a.bas"), ["never-read q"]);
     let actions = editor.ask("codeAction", "q=1", json!({}));

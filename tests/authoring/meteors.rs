@@ -31,10 +31,7 @@ fn its_tests_fail_when_it_is_broken() {
 #[cfg_attr(windows, ignore = "needs bash")]
 fn it_passes_on_the_128k_and_is_built_in() {
     let folder = copy();
-    folder.write(
-        "meteors.zxt",
-        format!("machine 128\n{}", crate::at_128k_pitch(&folder.text("meteors.zxt"))),
-    );
+    folder.write("meteors.zxt", format!("machine 128\n{}", folder.text("meteors.zxt")));
     folder.typein("test").gives(0, &[]);
     folder.typein("fmt --check meteors.bas graphics.bas").gives(0, &[]);
     folder.typein("check --pedantic --strict meteors.bas").gives(0, &[]);

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::{Rewrite, refusal};
 use crate::basic::index::Target;
+use crate::basic::keyword::DELETE;
 use crate::basic::program::LAST_LINE;
 use crate::basic::scanner::statements;
 use crate::basic::source_map::SourceLine;
@@ -91,6 +92,7 @@ pub fn renumber(listing: &Listing, numbering: &Numbering, options: ReadOptions) 
             Target::Computed(_) => {}
         }
     }
+    warnings.extend(deletions(listing).filter(|_| moves.old != moves.new));
     if let Some((old, span)) = listing.directives.autostart.zip(Directives::autostart_span(source))
     {
         edits.push(Edit::new(span, moves.target(old).to_string()));
@@ -152,6 +154,18 @@ fn targets(listing: &Listing) -> impl Iterator<Item = (&SourceLine, Target)> {
         statements(&line.text)
             .into_iter()
             .filter_map(move |it| Some((line, Target::of(&it, &line.text)?)))
+    })
+}
+
+/// A warning for each of the TS 2068's DELETE statements, which name ranges and not lines.
+fn deletions(listing: &Listing) -> impl Iterator<Item = Diagnostic> {
+    listing.lines.iter().flat_map(|line| {
+        let all = statements(&line.text).into_iter().filter(|it| it.command() == Some(DELETE));
+        all.filter_map(|statement| {
+            let warning = Diagnostic::warning("computed-line", "DELETE's range is not changed")
+                .at(line.span(statement.span()?, &listing.source));
+            Some(warning.with_help("give it the lines' new numbers").in_source(&listing.source))
+        })
     })
 }
 

@@ -1,10 +1,20 @@
 //! Recognising keywords that are spelt out in letters, rightly or nearly so.
 
+use std::sync::LazyLock;
+
 use crate::basic::keyword::{self, CONTINUE, INVERSE, RANDOMIZE};
 use crate::machine::Model;
 
 /// Looking no further ahead than this keeps the time for a line in proportion to its length.
 pub const LOOK_AHEAD: usize = 256;
+
+/// The spellings that every model has, in order, so that those with one initial are found quickly.
+static COMMON: LazyLock<Vec<(u8, &str)>> = LazyLock::new(|| {
+    let others = [(RANDOMIZE, "RANDOMISE"), (INVERSE, "INV.")];
+    let mut all: Vec<_> = keyword::all(Model::Spectrum48).chain(others).collect();
+    all.sort_by_key(|&(_, spelling)| spelling);
+    all
+});
 
 pub fn word_length(text: &[u8]) -> usize {
     text.iter().take(LOOK_AHEAD).take_while(|byte| byte.is_ascii_alphanumeric()).count()
@@ -18,11 +28,12 @@ pub fn keywords_at(text: &[u8], model: Model) -> Vec<(u8, usize)> {
             _ => text.get(at)?.eq_ignore_ascii_case(&wanted).then_some(at + 1),
         })
     };
-    let spellings = keyword::all(model).chain([(RANDOMIZE, "RANDOMISE"), (INVERSE, "INV.")]);
     let first = text.first().map(u8::to_ascii_uppercase);
-    let spellings = spellings.filter(|(_, spelling)| spelling.bytes().next() == first);
+    let common = &COMMON[COMMON.partition_point(|it| it.1.bytes().next() < first)..];
+    let common = common.iter().take_while(|it| it.1.bytes().next() == first);
+    let spellings = model.rom().extra_keywords.iter().chain(common);
     let mut found: Vec<_> =
-        spellings.filter_map(|(token, spelling)| Some((token, spelt(spelling)?))).collect();
+        spellings.filter_map(|&(token, spelling)| Some((token, spelt(spelling)?))).collect();
     found.sort_by_key(|&(_, length)| std::cmp::Reverse(length));
     found
 }

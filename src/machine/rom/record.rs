@@ -56,6 +56,8 @@ pub struct BasicRoutines {
     pub editor_error_handlers: [u16; 2],
     /// SCREEN$ ends here with `JP STK-STO-$`, where `RET` was meant. None in a ROM without that bug.
     pub screen_bug: Option<u16>,
+    /// The bytes that USR stacks after its hook, apart from the address that the code returns to.
+    pub usr_stack: u16,
 }
 
 /// How SAVE waits for "any key".

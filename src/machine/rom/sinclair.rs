@@ -39,6 +39,7 @@ pub const BASIC: BasicRoutines = BasicRoutines {
     after_pause_halt: 0x1F3E,
     editor_error_handlers: [0x107F, 0x1167],
     screen_bug: Some(0x257D),
+    usr_stack: 0,
 };
 
 pub const ROM_48: RomRecord = RomRecord {

@@ -76,6 +76,7 @@ pub const ROM_2068: RomRecord = RomRecord {
         after_pause_halt: 0x1FF3,
         editor_error_handlers: [0x0BE5, 0x0CCD],
         screen_bug: None,
+        usr_stack: 4,
     },
     tape: TapeRoutines {
         save_bytes: 0x0068,
