@@ -29,8 +29,7 @@ export class Core {
   /** @param {string} packed The module, gzipped, in base64. */
   static async load(packed) {
     const stream = new Response(fromBase64(packed)).body?.pipeThrough(new DecompressionStream("gzip"));
-    const bytes = await new Response(stream).arrayBuffer();
-    const module = await WebAssembly.compile(bytes);
+    const module = await WebAssembly.compileStreaming(new Response(stream, { headers: { "Content-Type": "application/wasm" } }));
     /** @type {WebAssembly.Imports} */
     const imports = { page: { now: () => performance.now() } };
     // The zip crate brings imports for making random numbers, which reading an archive never calls.
