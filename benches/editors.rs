@@ -7,7 +7,7 @@ mod client;
 
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Instant;
 
 use client::Client;
@@ -29,6 +29,7 @@ fn main() {
         ("line numbers", "", false),
         ("labels", "", true),
         ("line numbers, on the 128K", "# machine: 128\n", false),
+        ("PLAY, and no machine named", "9 PLAY \"c\"\n", false),
     ] {
         edits(name, &path, listing(heading, has_labels), if has_labels { "" } else { "5 " });
     }
@@ -83,8 +84,8 @@ fn edits(name: &str, path: &Path, text: String, number: &str) {
     fs::write(path, &text).unwrap();
     let check = || {
         let mut command = Command::new(TYPEIN);
-        let status = command.args(["check", "--pedantic"]).arg(path).stdout(Stdio::null()).status();
-        assert!(status.unwrap().success());
+        let output = command.args(["check", "--pedantic"]).arg(path).output();
+        assert!(output.unwrap().status.success());
     };
     let checking = sorted((0..9).map(|_| milliseconds(check)))[4];
 
@@ -97,7 +98,7 @@ fn edits(name: &str, path: &Path, text: String, number: &str) {
     client.take(|it| it["params"]["version"] == 0);
     document["text"].take();
 
-    let (typed, mut findings) = (format!("{number}{TYPED}"), Vec::new());
+    let (typed, mut had_errors) = (format!("{number}{TYPED}"), Vec::new());
     let times = sorted((1..=typed.len()).map(|length| {
         document["version"] = length.into();
         let changes = json!([{ "text": format!("{}\n{text}", &typed[..length]) }]);
@@ -108,11 +109,12 @@ fn edits(name: &str, path: &Path, text: String, number: &str) {
             let method = "textDocument/semanticTokens/full";
             client.send(json!({ "id": length, "method": method, "params": params }));
             let published = client.take(|it| it["params"]["version"] == length);
-            findings.push(published["params"]["diagnostics"].as_array().unwrap().len());
+            let findings = published["params"]["diagnostics"].as_array().unwrap();
+            had_errors.push(findings.iter().any(|it| it["severity"] == 1));
             assert!(client.take(|it| it["id"] == length)["result"]["data"][9999].is_number());
         })
     }));
-    assert!(findings.iter().any(|&count| count > 0) && findings.last() == Some(&0));
+    assert!(had_errors.contains(&true) && had_errors.last() == Some(&false));
     let (median, worst) = (times[times.len() / 2], times[times.len() - 1]);
     println!("{name:<28}{median:>10.1}{worst:>10.1}{:>10}{:>16.2}", 50, median / checking);
 }

@@ -35,7 +35,7 @@ pub enum Role {
 }
 
 /// One place at which a symbol is written.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Occurrence {
     pub role: Role,
     /// In the source. It is empty for the definition of a line whose number is not written.
@@ -46,7 +46,7 @@ pub struct Occurrence {
 
 /// A jump to a label is a reference both to the label and to its line. A line number that is
 /// computed, as in `GO TO 100+n`, is not a reference.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Index(BTreeMap<Symbol, Vec<Occurrence>>);
 
 impl Index {

@@ -89,7 +89,6 @@ impl Adapter {
             "success": answer.is_ok(),
         });
         match answer {
-            // Helix takes even an empty body for a fault, where it expects none.
             Ok(Value::Null) => {}
             Ok(body) => response["body"] = body,
             Err(cause) => response["message"] = cause.into(),

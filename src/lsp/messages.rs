@@ -37,12 +37,12 @@ pub fn parse<T: DeserializeOwned>(value: &Value) -> Answer<T> {
 }
 
 pub fn respond(id: &Value, answer: Answer<Value>) {
-    framing::send(&match answer {
-        Ok(result) => json!({ "jsonrpc": "2.0", "id": id, "result": result }),
-        Err(Failure(code, message)) => {
-            json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code, "message": message } })
-        }
-    });
+    let mut response = json!({ "jsonrpc": "2.0", "id": id });
+    match answer {
+        Ok(result) => response["result"] = result,
+        Err(Failure(code, cause)) => response["error"] = json!({ "code": code, "message": cause }),
+    }
+    framing::send(&response);
 }
 
 pub fn notify<N: Notification>(params: N::Params) {

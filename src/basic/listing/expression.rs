@@ -30,8 +30,8 @@ impl Expression {
             return Err(format!("an expression may have {LONGEST} characters"));
         }
         let dialect = listing.map(|it| it.dialect).filter(|&it| it != Dialect::Typein);
-        let index = listing.map(Listing::index).unwrap_or_default();
-        let names = index.symbols().filter_map(|(symbol, _)| match symbol {
+        let symbols = listing.into_iter().flat_map(|listing| listing.index.symbols());
+        let names = symbols.filter_map(|(symbol, _)| match symbol {
             Symbol::Variable(name) => Some(name.clone()),
             _ => None,
         });

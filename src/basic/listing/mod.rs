@@ -47,6 +47,8 @@ pub struct Listing {
     pub lines: Vec<SourceLine>,
     labels: Vec<Range<usize>>,
     label_lines: Labels,
+    /// Where each line, label, variable and function is defined and used.
+    pub(super) index: Index,
     /// What would put each wrapped line on one row.
     pub(super) joins: Vec<Edit>,
     may_be_merged: bool,
@@ -168,8 +170,8 @@ impl Listing {
             is_cut_short,
             mut diagnostics,
         } = mapped;
+        let index = Index::of(&lines, &labels, &source);
         if !is_cut_short {
-            let index = Index::of(&lines, &labels, &source);
             let mut warnings = lint(&source, &program, &lines, &index, &faulty, surroundings);
             for warning in
                 warnings.iter_mut().filter(|it| it.code == "never-set" && it.edit.is_none())
@@ -191,6 +193,7 @@ impl Listing {
             lines,
             labels,
             label_lines,
+            index,
             joins,
             may_be_merged: surroundings.may_be_merged,
             is_stored: false,
@@ -208,16 +211,11 @@ impl Listing {
             &self.source,
             &self.program,
             &self.lines,
-            &self.index(),
+            &self.index,
             self.may_be_merged,
         );
         advice.extend(check::near_directives(&self.source));
         placed(advice, &self.source).into_iter().map(|it| self.with_line_number(it)).collect()
-    }
-
-    /// Where each line, label, variable and function is defined and used.
-    pub(super) fn index(&self) -> Index {
-        Index::of(&self.lines, &self.labels, &self.source)
     }
 
     pub fn has_errors(&self) -> bool {

@@ -32,7 +32,7 @@ pub enum SectionKind {
 impl Listing {
     /// The index, with the names and lines in strings given to VAL, and the line to start at.
     pub fn full_index(&self) -> Index {
-        let mut index = self.index();
+        let mut index = self.index.clone();
         self.lines.iter().for_each(|line| index.add_val_strings(line, &self.source));
         if let Some((name, row)) = &self.directives.autostart_label {
             let at = row.start + self.source.text[row.clone()].rfind('@').unwrap_or(0);
