@@ -4,8 +4,6 @@ mod args;
 mod binaries;
 mod check;
 mod convert;
-#[cfg(windows)]
-mod explorer;
 mod info;
 mod interrupt;
 mod outputs;
@@ -19,6 +17,8 @@ mod tape_out;
 mod terminal;
 mod test;
 mod tool_args;
+#[cfg(windows)]
+mod windows_console;
 
 use std::process::ExitCode;
 
@@ -42,11 +42,11 @@ enum Status {
 /// The whole of the `typein` command. It is not part of the library's API.
 pub fn main() -> ExitCode {
     #[cfg(windows)]
-    explorer::go_to_dropped_file();
+    windows_console::go_to_dropped_file();
     let status = run_command();
     #[cfg(windows)]
     if status == Status::Unusable {
-        explorer::wait_before_closing();
+        windows_console::wait_before_closing();
     }
     ExitCode::from(status as u8)
 }
@@ -59,7 +59,7 @@ fn run_command() -> Status {
     let cli = match Cli::try_parse_from(arguments) {
         Ok(cli) => cli,
         Err(message) => {
-            let _ = message.print();
+            let _ = print_usage(&message);
             return if message.use_stderr() { Status::Unusable } else { Status::Done };
         }
     };
@@ -88,6 +88,16 @@ fn run_command() -> Status {
         Command::Man => man_page(),
     };
     outcome.unwrap_or_else(|error| fail(&error))
+}
+
+/// Prints help, the version or an error in the arguments.
+fn print_usage(message: &clap::Error) -> std::io::Result<()> {
+    // Some consoles, such as Wine's, agree to take colour codes and then show them as text.
+    #[cfg(windows)]
+    if windows_console::print_in_colour(message).is_some() {
+        return Ok(());
+    }
+    message.print()
 }
 
 fn fail(error: &Error) -> Status {

@@ -55,7 +55,7 @@ pub fn play(
         record: args.window.record.clone(),
     };
     #[cfg(windows)]
-    crate::cli::explorer::close_console();
+    crate::cli::windows_console::close_console();
     let probes = session.probes();
     let Played { driver, mut probes, outcome } =
         desktop::play(loaded, probes, options, &mut session)?;

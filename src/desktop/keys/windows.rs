@@ -49,7 +49,7 @@ impl Keyboard {
                 }));
             }
             KeyMessage::Character(text) => match (self.accent.take(), events.last()) {
-                (Some(accent), _) if accent == text => {}
+                (Some(accent), _) if text == accent || text == ' ' => {}
                 // The Spectrum has no `ê`, so that was `^` and then `e`.
                 (Some(_), Some(&Event::Down(HostKey::Plain(letter @ b'a'..=b'z')))) => {
                     let capital = letter.to_ascii_uppercase();

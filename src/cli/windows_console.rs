@@ -1,11 +1,14 @@
-//! A start from Windows' Explorer, by a double click or by dropping a file on `typein.exe`. That
-//! gives typein a console of its own, which vanishes when it ends.
+//! Windows' console. A start from Explorer, by a double click or by dropping a file on `typein.exe`,
+//! gives typein one of its own, which vanishes when it ends.
 #![expect(unsafe_code, reason = "these are system calls")]
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
+use std::os::windows::io::AsRawHandle;
 use std::path::PathBuf;
 
-use windows_sys::Win32::System::Console::{FreeConsole, GetConsoleProcessList};
+use anstream::stream::{AsLockedWrite, RawStream};
+use anstream::{AutoStream, ColorChoice, WinconStream};
+use windows_sys::Win32::System::Console::{FreeConsole, GetConsoleMode, GetConsoleProcessList};
 
 use super::terminal;
 
@@ -41,4 +44,16 @@ pub fn wait_before_closing() {
         terminal::log("Press Enter to close this window.");
         let _ = io::stdin().read_line(&mut String::new());
     }
+}
+
+/// Sets the colours by the console's own calls. None if there is no console, or no colour is wanted.
+pub fn print_in_colour(message: &clap::Error) -> Option<()> {
+    fn print(stream: impl RawStream + AsLockedWrite + AsRawHandle, text: &str) -> Option<()> {
+        // SAFETY: it only fills the mode.
+        let is_console = unsafe { GetConsoleMode(stream.as_raw_handle(), &mut 0) } != 0;
+        (is_console && AutoStream::choice(&stream) != ColorChoice::Never).then_some(())?;
+        WinconStream::new(stream).write_all(text.as_bytes()).ok()
+    }
+    let text = message.render().ansi().to_string();
+    if message.use_stderr() { print(io::stderr(), &text) } else { print(io::stdout(), &text) }
 }
