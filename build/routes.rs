@@ -26,6 +26,9 @@ const BUSY: [Range<usize>; 15] = [
     0x24B7..0x32C5,
     0x335B..0x36C4,
 ];
+/// Where a loop can last for frames: BEEP, scrolling and clearing, and making and reclaiming room.
+const LONG_LOOPS: [Range<usize>; 4] =
+    [0x03B5..0x03F8, 0x0E00..0x0E88, 0x1655..0x1664, 0x19E5..0x19FB];
 /// The calculator's table of routines.
 const CALCULATOR_TABLE: Range<usize> = 0x32D7..0x335B;
 /// The most instructions in a trace, and in a subroutine that is copied into its caller's trace.
@@ -61,7 +64,17 @@ pub fn plan(rom: &[u8]) -> BTreeMap<usize, Vec<Step>> {
     planner.choose_copied();
     planner.choose_starts();
     let trace = |&start: &usize| (start, planner.in_order(&planner.explore(start, LONGEST)));
-    planner.starts.iter().map(trace).collect()
+    let mut traces: BTreeMap<_, _> = planner.starts.iter().map(trace).collect();
+    // After an interrupt, a long loop is taken up again at its first instruction.
+    for (address, instruction) in planner.busy_instructions() {
+        if let Flow::Jump(start) = instruction.flow
+            && LONG_LOOPS.iter().any(|range| range.contains(&start))
+            && start <= address
+        {
+            traces.entry(start).or_insert_with(|| trace(&start).1);
+        }
+    }
+    traces
 }
 
 fn is_busy(address: usize) -> bool {
