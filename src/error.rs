@@ -57,6 +57,11 @@ impl Error {
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }
+
+    /// Its first diagnostic, for a failure that the run can go on after.
+    pub(crate) fn as_warning(&self) -> Diagnostic {
+        Diagnostic { severity: crate::Severity::Warning, ..self.diagnostics[0].clone() }
+    }
 }
 
 impl From<Diagnostic> for Error {

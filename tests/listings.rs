@@ -156,3 +156,35 @@ fn a_plus3dos_program_runs() {
     folder.write("a.bas", [&file[..], b"\0\x0A\x05\0\xF5\"a\"\r"].concat());
     assert_eq!(folder.typein("--headless a.bas").lines(), ["a", "0 OK, 10:1"]);
 }
+
+#[test]
+fn a_start_line_that_cannot_be_used_is_not_passed_over_in_silence() {
+    let folder = Folder::with(&[
+        ("a.bas", "10 PRINT 1\n100 PRINT 2"),
+        ("b.bas", "# autostart: 500\n10 PRINT 1"),
+    ]);
+    folder.typein("convert a.bas a.szx --autostart 100").gives(0, &["--autostart is ignored"]);
+    folder.typein("--headless b.bas").gives(0, &["line 500 is past the last line"]);
+}
+
+#[test]
+fn taking_a_tapes_program_says_that_its_other_blocks_are_left_out() {
+    let folder =
+        Folder::with(&[("a.bas", "# code: a.bin 60000\n10 LOAD \"\" CODE"), ("a.bin", "x")]);
+    folder.typein("convert a.bas a.tap").gives(0, &[]);
+    folder.typein("convert a.tap b.tap --autostart").gives(0, &["other blocks are left out"]);
+}
+
+#[test]
+fn a_listing_with_control_codes_is_rewritten_in_place_and_never_printed() {
+    let folder = Folder::with(&[("a.bas", "1 PRINT \"a\x10\x02b\"\n")]);
+    folder.typein("renumber a.bas").gives(2, &["control codes", "--write"]);
+    folder.typein("renumber a.bas --write").gives(0, &[]);
+    assert!(folder.text("a.bas").contains("10 PRINT \"a\x10\x02b\""));
+}
+
+#[test]
+fn usr_0_mode_says_why_it_refuses_play() {
+    let folder = Folder::with(&[("a.bas", "10 PLAY \"a\"")]);
+    folder.typein("--headless a.bas --usr0 --machine 128").gives(2, &["only the 48K's keywords"]);
+}

@@ -26,7 +26,7 @@ impl Spectrum {
         let path = path.as_ref();
         match ScreenFormat::of(path) {
             Ok(format) => files::write(path, &self.screenshot(format)),
-            Err(_) => files::write(path, &files::snapshot_for(path, &self.driver)?.0),
+            Err(_) => files::write(path, &self.driver.snapshot_for(path)?.0),
         }
     }
 }

@@ -1,43 +1,16 @@
-//! Which variables a statement assigns to, and assigning to one from outside the program.
+//! Assigning to a variable from outside the program.
 
 use std::ops::Range;
 
-use super::keyword::{AT, DIM, FOR, INPUT, LET, LINE, NEXT, READ};
-use super::scanner::{Item, statements};
 use super::{Constant, Variables, sysvar};
 use crate::machine::Machine;
 
-/// Where the variable that INPUT is filling is.
+/// The address of the variable that INPUT is filling.
 const DEST: u16 = 23629;
 /// The ROM keeps fourteen pointers together, from VARS to STKEND, and moves them with what they point at.
 const POINTERS: Range<u16> = sysvar::VARS..sysvar::STKEND + 2;
 /// What the ROM leaves free below its stack.
 const SPARE: u16 = 80;
-
-/// The variables that the first statement of `bytes` assigns to, as [`Variables::names`] has them.
-pub fn assigned_names(bytes: &[u8]) -> Vec<String> {
-    let statement = statements(bytes).swap_remove(0);
-    let (mut names, mut depth, mut is_in_at) = (Vec::new(), 0, false);
-    for (index, pair) in (1..).zip(statement.items.windows(2)) {
-        let (before, item) = (&pair[0].0, &pair[1].0);
-        depth += item.depth_change();
-        is_in_at = (is_in_at || *item == Item::Keyword(AT)) && *item != Item::Symbol(b';');
-        let Item::Name(name) = item else { continue };
-        let begins_item = matches!(
-            before,
-            Item::Symbol(b',' | b';' | b'\'') | Item::Keyword(READ | INPUT | LINE)
-        );
-        let is_assigned = match statement.command() {
-            Some(LET | FOR | NEXT | DIM) => index == 1,
-            Some(READ | INPUT) => depth == 0 && begins_item && !is_in_at,
-            _ => false,
-        };
-        let is_array =
-            statement.item(index + 1) == Some(&Item::Symbol(b'(')) && !name.ends_with('$');
-        names.extend(is_assigned.then(|| if is_array { format!("{name}(") } else { name.clone() }));
-    }
-    names
-}
 
 /// Does what LET would. The ROM must be between statements, or waiting for a key.
 pub fn assign(machine: &mut Machine, reference: &str, value: &Constant) -> Result<(), String> {

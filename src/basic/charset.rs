@@ -61,3 +61,8 @@ pub fn display(bytes: &[u8]) -> String {
     };
     bytes.iter().map(shown).collect()
 }
+
+/// The first ten characters of `text` that the Spectrum has.
+pub fn tape_name(text: &str) -> Vec<u8> {
+    text.chars().filter_map(from_unicode).take(10).collect()
+}

@@ -129,3 +129,16 @@ pub fn note_latches(machine: &mut Machine) {
         plus3.into_iter().for_each(|copy| machine.poke(copy, latches.plus3));
     }
 }
+
+/// Hands the editor each character code, and lets it deal with each.
+pub fn type_codes(machine: &mut Machine, codes: &[u8]) {
+    for &code in codes {
+        offer_key(machine, code);
+        wait_for_editor(machine);
+    }
+}
+
+/// The ROM goes through the same loop to check a statement as to run it.
+pub fn is_running(machine: &Machine) -> bool {
+    machine.peek(sysvar::FLAGS) & sysvar::RUNNING != 0
+}

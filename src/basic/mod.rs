@@ -4,6 +4,7 @@
 //! check them. `scanner` reads the result, `index` gathers its symbols, and `check` finds its faults.
 //! `listing` puts these together, and none of them imports it.
 
+mod assigned_names;
 mod assigning;
 pub mod charset;
 mod check;
@@ -30,7 +31,8 @@ mod typein_dialect;
 mod variables;
 mod verdicts;
 
-pub use assigning::{assign, assigned_names};
+pub use assigned_names::assigned_names;
+pub use assigning::assign;
 pub use evaluating::{StatementStart, evaluate};
 pub use foreign_keywords::ForeignKeyword;
 pub use index::{Index, Occurrence, Role, Symbol};
@@ -38,7 +40,7 @@ pub use listing::{
     Expression, LineName, Listing, Piece, PieceKind, ReadOptions, Section, SectionKind,
     explain_report,
 };
-pub use program::{LAST_LINE, Program};
+pub use program::{LAST_LINE, LINE_LIMIT, Program};
 pub use report::{Place, Report};
 pub use rewriting::{Numbering, Rewrite, format, rename, renumber};
 pub use text::{

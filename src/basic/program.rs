@@ -6,6 +6,8 @@ use super::{keyword, sysvar};
 use crate::machine::{Machine, Model};
 
 pub const LAST_LINE: u16 = 9999;
+/// The ROM takes any number from this up for something other than a line.
+pub const LINE_LIMIT: u16 = 0x4000;
 
 /// What SAVE puts on a tape.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -31,7 +33,7 @@ impl Program {
     pub fn from_saved(data: &[u8], program_length: u16, autostart: u16) -> Self {
         let (bytes, variables) = data.split_at(data.len().min(program_length.into()));
         // The ROM starts a program only if the top two bits of its LINE are clear.
-        let autostart = Some(autostart).filter(|&line| line < 0x4000);
+        let autostart = Some(autostart).filter(|&line| line < LINE_LIMIT);
         Self { bytes: bytes.into(), variables: variables.into(), autostart, name: None }
     }
 

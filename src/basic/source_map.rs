@@ -83,7 +83,7 @@ pub struct MappedProgram {
     pub label_lines: Labels,
     /// What would put each wrapped line on one row.
     pub joins: Vec<Edit>,
-    /// What names that are never set may be misreadings of.
+    /// For each name that is never set, the text that it may be a misreading of.
     pub hints: Vec<Hint>,
     /// In the source's order.
     pub faulty: Vec<FaultyText>,

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::keyword::{DATA, READ, RESTORE};
 use super::scanner::{Item, statements};
 use super::{Place, Program, StatementStart, sysvar, write_statement};
+use crate::basic::LINE_LIMIT;
 use crate::machine::{Machine, Model};
 
 /// The byte at RAMTOP, which stands where the high byte of a caller's line would.
@@ -52,7 +53,7 @@ impl Trail {
         let entries = entries.map(|at| [0, 1, 2].map(|offset| memory.peek(at + offset)));
         let callers =
             entries.take_while(|entry| entry[1] != END_OF_CALLERS).map(|[low, high, next]| Place {
-                line: Some(u16::from_le_bytes([low, high])).filter(|&line| line < 0x4000),
+                line: Some(u16::from_le_bytes([low, high])).filter(|&line| line < LINE_LIMIT),
                 statement: next.wrapping_sub(1),
             });
         let [after_data, scanning] = [DATADD, sysvar::CH_ADD].map(|pointer| {

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::judge::{Accepted, Refusal};
 use crate::machine::Model;
 
-/// Of the lines that are kept. Past this they are all forgotten.
+/// When the kept lines come to this many bytes, they are all forgotten.
 const MOST_BYTES: usize = 1 << 20;
 
 /// With the frames that it took, which count against a file's limit each time.

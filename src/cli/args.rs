@@ -152,7 +152,7 @@ pub struct OutputArgs {
     /// Log each BASIC statement as it runs, and the values that it assigns
     #[arg(long)]
     pub trace: bool,
-    /// Print the emulated time and count of each BASIC line and subroutine, dearest first
+    /// Print the emulated time and count of each BASIC line and subroutine, slowest first
     #[arg(long)]
     pub profile: bool,
     /// Run the `z80` crate in lockstep, and stop at the first unexplained difference

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::files::{self, Plan};
 use crate::formats::png;
 use crate::formats::snapshot::SnapshotFormat;
-use crate::formats::tape::{self, Code, Header, TapeFile, tap, tzx};
+use crate::formats::tape::{self, Code, tap, tzx};
 use crate::formats::{self, Content, Opened};
 use crate::machine::{Model, Picture, RomFix, SCREEN_SIZE};
 
@@ -23,7 +23,7 @@ pub fn convert(args: &ConvertArgs) -> Result<Status> {
     let mut plan = Plan::new();
     plan.input(&args.input, "the file to convert");
     if output != Path::new("-") {
-        plan.output(output, "the result").is_program(true);
+        plan.output(output, "the result").may_replace_program(true);
     }
     plan.check()?;
     let bytes = files::read(&args.input)?;
@@ -105,8 +105,16 @@ fn tape_blocks(opened: Opened, args: &ConvertArgs) -> Result<(Vec<Vec<u8>>, Opti
     let takes_one_program =
         args.program.is_some() || args.autostart.is_some() || args.name.is_some();
     if let (Content::Tape(file), false) = (&opened.content, takes_one_program) {
-        let blocks = standard_blocks(file).map_err(|cause| Error::in_file(&opened.name, cause))?;
+        let blocks = tape::standard_blocks(&file.tape, 0)
+            .map_err(|cause| Error::in_file(&opened.name, cause))?;
         return Ok((blocks, file.tape.models.first().copied()));
+    }
+    if let (Content::Tape(file), None) = (&opened.content, args.program)
+        && file.tape.data().count() > 2
+    {
+        let message = "only its BASIC program is kept, and its other blocks are left out";
+        let lost = Diagnostic::warning("lost", message).in_file(&opened.name);
+        terminal::report([&lost.with_help("without --autostart and --name, all are copied")]);
     }
     if let Content::Screen(screen) = opened.content {
         if screen.len() != SCREEN_SIZE {
@@ -124,35 +132,8 @@ fn tape_blocks(opened: Opened, args: &ConvertArgs) -> Result<(Vec<Vec<u8>>, Opti
         terminal::report([&lost.with_help("run it with `--rom-fix screen`")]);
     }
     let stem = Target::File(args.input.clone()).stem();
-    program
-        .name
-        .get_or_insert_with(|| stem.chars().filter_map(charset::from_unicode).take(10).collect());
+    program.name.get_or_insert_with(|| charset::tape_name(&stem));
     Ok((tape::program_blocks(&program).into_iter().chain(attached).collect(), directives.model))
-}
-
-fn standard_blocks(file: &TapeFile) -> std::result::Result<Vec<Vec<u8>>, String> {
-    let played = file.tape.order.iter().map(|&index| (index, &file.tape.blocks[index as usize]));
-    let mut size = 0;
-    let blocks = played.filter(|(_, block)| !block.signal.iter().all(|it| it.is_silent())).map(
-        |(index, block)| {
-            let bytes =
-                block.bytes.as_deref().filter(|bytes| block.is_standard && bytes.len() <= 0xFFFF);
-            size += bytes.map_or(0, <[u8]>::len);
-            let bytes = bytes.ok_or_else(|| {
-                format!(
-                    "block {} ({}) is not a standard block, and would be lost",
-                    index + 1,
-                    block.description
-                )
-            })?;
-            if size > crate::formats::MOST_BYTES {
-                Err("with its loops unrolled it is over the size limit".into())
-            } else {
-                Ok(bytes.into())
-            }
-        },
-    );
-    blocks.collect()
 }
 
 fn program(
@@ -214,10 +195,7 @@ fn screen(Opened { name, content, .. }: Opened) -> Result<(Vec<u8>, u8)> {
         Content::Screen(screen) => Some((screen, WHITE)),
         Content::Snapshot(it) => Some((it.machine.screen_file(), it.machine.devices.border())),
         Content::Tape(file) => {
-            let mut pairs = file.tape.data().zip(file.tape.data().skip(1));
-            let data = pairs
-                .find(|(header, _)| Header::of(header).is_some_and(|header| header.is_screen()));
-            data.and_then(|(_, data)| Some((data.get(1..=SCREEN_SIZE)?.into(), WHITE)))
+            Code::all_on(&file.tape).find(Code::is_screen).map(|it| (it.bytes, WHITE))
         }
         Content::Text(_) | Content::Program(_) | Content::Cartridge(_) => None,
     };
@@ -236,6 +214,10 @@ fn snapshot(opened: Opened, args: &ConvertArgs) -> Result<()> {
             opened.name,
             "a tape must be loaded first: use `typein run --headless --save`",
         ));
+    }
+    if let Some(Autostart::At(_)) = args.autostart {
+        let ignored = Diagnostic::warning("usage", "--autostart is ignored for a snapshot");
+        terminal::report([&ignored.with_help("put `# autostart: LINE` in the listing")]);
     }
     let loaded = Setup { will_not_run: true, ..args.reading.setup() }.load(opened)?;
     terminal::report(&loaded.notices);

@@ -60,6 +60,12 @@ pub fn renumber(args: &RenumberArgs) -> Result<Status> {
 
 /// A text is read without its last line end.
 fn print(text: &str) -> Result<()> {
+    if text.contains(|it: char| it.is_control() && !matches!(it, '\n' | '\t')) {
+        let error = Diagnostic::error("rewrite", "it has control codes, which cannot be printed");
+        return Err(error
+            .with_help("change the file in place, with `fmt FILE` or `--write`")
+            .into());
+    }
     terminal::result(&format!("{text}\n"))
 }
 
@@ -82,7 +88,7 @@ fn read(path: &Path, reading: &ReadingArgs) -> Result<Listing> {
 fn write_in_place(files: &[(String, String)]) -> Result<()> {
     let mut plan = Plan::new();
     for (name, _) in files {
-        plan.output(name.as_ref(), LISTING).is_program(true);
+        plan.output(name.as_ref(), LISTING).may_replace_program(true);
     }
     plan.check()?;
     files.iter().try_for_each(|(name, text)| {

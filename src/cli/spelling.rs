@@ -1,4 +1,4 @@
-//! Two things about the arguments that must be settled before they are parsed.
+//! Checks on the arguments before clap parses them: a misspelt command, and a bare `--autostart`.
 
 use std::ffi::OsString;
 use std::path::Path;

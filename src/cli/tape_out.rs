@@ -11,7 +11,7 @@ use crate::files;
 use crate::formats::MOST_BYTES;
 use crate::formats::tape::{Header, tap};
 
-/// Each write copies the whole file, so a program that saves in a loop is not written for each time.
+/// Each write copies the whole file, so the saves of a program that loops are written in batches.
 const LEAST_INTERVAL: Duration = Duration::from_millis(500);
 /// A block's length, flag and checksum.
 const FRAMING: usize = 4;

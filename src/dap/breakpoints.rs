@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::memory;
 use super::session::Session;
-use super::sources::{Counting, Extent, Named};
+use super::sources::{ClientSource, Counting, Extent};
 use super::{Answer, event, parse};
 use crate::basic::{LineName, Listing, Place, ReadOptions};
 use crate::debugger::{Breakpoint, Part, Run, Trigger};
@@ -18,7 +18,7 @@ pub const ENDS: &str = "end";
 /// Each request replaces all the breakpoints of one group.
 #[derive(Clone)]
 enum Group {
-    Source(Named),
+    Source(ClientSource),
     Lines,
     Instructions,
     Data,
@@ -48,7 +48,7 @@ struct Entry {
 }
 
 #[derive(Default)]
-pub struct Wanted {
+pub struct ClientBreakpoints {
     entries: Vec<Entry>,
     last_id: u64,
     /// None until the client has chosen.
@@ -78,7 +78,7 @@ impl Group {
     }
 }
 
-impl Wanted {
+impl ClientBreakpoints {
     /// As a `stopped` event names it.
     pub fn kind_of(&self, id: u64) -> &'static str {
         match self.entries.iter().find(|entry| entry.id == id).map(|entry| &entry.group) {

@@ -33,7 +33,8 @@ fn start(arguments: &Value) -> Result<i64, String> {
 pub fn read(session: &mut Session, arguments: &Value) -> Answer {
     let (start, count) = (start(arguments)?, number(arguments, "count")?.max(0));
     let (first, end) = (start.max(0), (start + count).min(END));
-    let bytes: Vec<_> = (first..end).map(|at| session.debugger.driver().read(at as u16)).collect();
+    let bytes: Vec<_> =
+        (first..end).map(|at| session.debugger.driver().peek_as_cpu(at as u16)).collect();
     Ok(json!({
         "address": format!("0x{first:04X}"),
         "data": BASE64_STANDARD.encode(bytes),
@@ -51,7 +52,7 @@ pub fn write(session: &mut Session, arguments: &Value) -> Answer {
     let (input, mut trial) =
         (Input::Memory(start as u16, bytes.clone()), session.debugger.driver().clone());
     trial.apply(&input)?;
-    if !(start..).zip(bytes).all(|(at, byte)| trial.read(at as u16) == byte) {
+    if !(start..).zip(bytes).all(|(at, byte)| trial.peek_as_cpu(at as u16) == byte) {
         return Err("there is no RAM here".into());
     }
     session.debugger.change(input)?;

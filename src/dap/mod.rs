@@ -19,7 +19,7 @@ use serde_json::{Value, json};
 
 use crate::debugger::{Backward, Forward, Stride};
 use crate::framing::{self, Received};
-use breakpoints::Wanted;
+use breakpoints::ClientBreakpoints;
 use session::Session;
 use sources::Counting;
 
@@ -32,7 +32,7 @@ type Answer = Result<Value, String>;
 #[derive(Default)]
 struct Adapter {
     counting: Counting,
-    breakpoints: Wanted,
+    breakpoints: ClientBreakpoints,
     /// The client has sent its first breakpoints, so the program may start.
     is_configured: bool,
     session: Option<Session>,

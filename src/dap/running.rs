@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use super::breakpoints::Wanted;
+use super::breakpoints::ClientBreakpoints;
 use super::session::Session;
 use super::{Answer, THREAD, event};
 use crate::debugger::{Backward, Forward, Progress, Reason};
@@ -87,7 +87,7 @@ impl Session {
         }
     }
 
-    pub fn take_turn(&mut self, breakpoints: &Wanted) {
+    pub fn take_turn(&mut self, breakpoints: &ClientBreakpoints) {
         let now = Instant::now();
         if self.next_turn().is_none_or(|turn| turn > Instant::now()) {
             return;
@@ -151,7 +151,7 @@ impl Session {
         }
     }
 
-    fn report_stop(&mut self, reason: Reason, breakpoints: &Wanted) {
+    fn report_stop(&mut self, reason: Reason, breakpoints: &ClientBreakpoints) {
         let run = self.debugger.run();
         let (name, text) = match &reason {
             Reason::Entry => ("entry", None),

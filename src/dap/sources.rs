@@ -58,12 +58,12 @@ pub struct Extent {
 /// A source, as the client names it.
 #[derive(Clone, PartialEq, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Named {
+pub struct ClientSource {
     pub path: Option<PathBuf>,
     pub source_reference: Option<usize>,
 }
 
-impl Named {
+impl ClientSource {
     pub fn reference(&self) -> Option<usize> {
         self.source_reference.filter(|&reference| reference > 0)
     }
@@ -109,7 +109,7 @@ impl Sources {
         Self { counting, stored: Vec::new() }
     }
 
-    pub fn listing<'a>(&'a self, named: &Named, driver: &'a Driver) -> Option<&'a Listing> {
+    pub fn listing<'a>(&'a self, named: &ClientSource, driver: &'a Driver) -> Option<&'a Listing> {
         match named.reference() {
             Some(reference) => self.stored.get(reference - 1),
             None => driver.origin().listing.as_ref(),

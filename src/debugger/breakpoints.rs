@@ -30,7 +30,7 @@ pub enum Part {
     Value(Expression),
 }
 
-/// Which of the times that its condition holds count, from 1.
+/// Which hits stop the run. A hit is a pass with the condition true, and they count from 1.
 #[derive(Clone, Copy)]
 pub struct HitRule {
     holds: fn(u64, u64) -> bool,

@@ -7,7 +7,7 @@ use super::view::View;
 use super::window::Window;
 use crate::driver::{Driver, Input};
 use crate::machine::Exposure;
-use crate::player::{Controls, Hints, LOUDEST, Sound};
+use crate::player::{Controls, Hints, Sound};
 
 pub struct DebugWindow {
     window: Window,
@@ -25,9 +25,7 @@ impl DebugWindow {
         let (view, hints) = (View::default(), driver.origin().directives().hints);
         let window = Window::open("", |screen| view.first_size(Some(SCALE), screen, &hints));
         let window = window.or(Err("a window cannot be opened"))?;
-        let (settings, _) = SettingsFile::of_user().read();
-        let volume = if settings.is_muted { 0 } else { settings.volume };
-        let level = (f32::from(volume) / f32::from(LOUDEST)).powi(2);
+        let level = SettingsFile::of_user().read().0.sound_level();
         Ok(Self { window, view, controls: Controls::default(), audio: Audio::open().ok(), level })
     }
 

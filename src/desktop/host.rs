@@ -9,7 +9,7 @@ use super::background::Background;
 use super::capture::Capture;
 use super::view::Status;
 use super::{Session, SettingsFile};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::Diagnostic;
 use crate::driver::{Driver, Probes, Setup, Target};
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::Disk;
@@ -74,8 +74,7 @@ impl<'a> Desktop<'a> {
     fn carry_on(&mut self, outcome: Result<Vec<Diagnostic>>) -> Vec<Diagnostic> {
         outcome.unwrap_or_else(|error| {
             let is_news = self.failure.is_none() && error.kind() != ErrorKind::Program;
-            let warning =
-                Diagnostic { severity: Severity::Warning, ..error.diagnostics()[0].clone() };
+            let warning = error.as_warning();
             self.failure.get_or_insert(error);
             is_news.then_some(warning).into_iter().collect()
         })

@@ -125,8 +125,7 @@ impl System {
                 NSEventType::RightMouseDown => {
                     events.extend(spot.map(|it| Event::Press(Button::Right, it)))
                 }
-                NSEventType::LeftMouseUp => events.push(Event::Release(Button::Left)),
-                NSEventType::RightMouseUp => events.push(Event::Release(Button::Right)),
+                NSEventType::LeftMouseUp | NSEventType::RightMouseUp => events.push(Event::Release),
                 _ => view.scroll(-event.deltaY() as f32 / LINES_IN_A_NOTCH),
             }
         }

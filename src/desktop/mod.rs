@@ -110,7 +110,7 @@ pub fn play(
             follow_open_file(&mut player, desktop, options.watch);
         }
         desktop.deadline = Instant::now() + period * 3 / 4;
-        player.advance(1.0, desktop);
+        player.advance(desktop);
         if let Err(why) = window.set_full_screen(player.settings().is_full_screen) {
             player.confirm(why);
         }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::player::{Settings, StoredSettings};
@@ -21,8 +21,7 @@ impl SettingsFile {
         match self.0.as_deref().map(read).transpose() {
             Ok(found) => (found.unwrap_or_default().settings, None),
             Err(error) => {
-                let warning =
-                    Diagnostic { severity: Severity::Warning, ..error.diagnostics()[0].clone() };
+                let warning = error.as_warning();
                 let help = "it is left alone, and choices are not remembered until it is mended or removed";
                 (Settings::default(), Some(warning.with_help(help)))
             }

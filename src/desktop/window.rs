@@ -125,7 +125,7 @@ impl Window {
                 (false, true) => {
                     events.push(Event::Press(button, view.spot_at((x as i32, y as i32))))
                 }
-                (true, false) => events.push(Event::Release(button)),
+                (true, false) => events.push(Event::Release),
                 _ => {}
             }
         }

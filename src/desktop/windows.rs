@@ -141,8 +141,7 @@ impl System {
                 WM_DEADCHAR => self.keyboard.add(KeyMessage::Accent(text), &mut events),
                 WM_LBUTTONDOWN => events.push(Event::Press(Button::Left, spot())),
                 WM_RBUTTONDOWN => events.push(Event::Press(Button::Right, spot())),
-                WM_LBUTTONUP => events.push(Event::Release(Button::Left)),
-                WM_RBUTTONUP => events.push(Event::Release(Button::Right)),
+                WM_LBUTTONUP | WM_RBUTTONUP => events.push(Event::Release),
                 WM_MOUSEWHEEL => view.scroll(-f32::from((word >> 16) as i16) / WHEEL_DELTA as f32),
                 _ => {}
             }

@@ -171,3 +171,19 @@ impl Diagnostic {
         Some((source.position(edit.span.start)..source.position(edit.span.end), &edit.text))
     }
 }
+
+impl Remedy {
+    /// The line of a listing that asks for it, if one can.
+    pub fn directive(self) -> Option<String> {
+        match self.setting {
+            Setting::Machine(model) => Some(format!("# machine: {}", model.option_name())),
+            Setting::RomFix(fix) => Some(format!("# rom-fix: {}", fix.name())),
+            Setting::Rom => None,
+        }
+    }
+
+    /// That line, and what it does.
+    pub fn directive_help(self) -> Option<String> {
+        Some(format!("`{}` {}", self.directive()?, self.effect))
+    }
+}

@@ -10,7 +10,7 @@
 //!
 //! A poll takes no time, so it is not a state. [`Polls`] is the history of those since the last wait.
 
-use super::polling::{self, Input, Site};
+use super::polling::{self, PollSource, Site};
 use super::port_reads::PortReads;
 use super::timings::Timings;
 use crate::basic::{self, console, sysvar};
@@ -64,7 +64,7 @@ impl Wait {
 #[derive(Clone)]
 pub struct Polls {
     /// What the last one looked at.
-    pub input: Input,
+    pub input: PollSource,
     /// The last one was by machine code, and not by BASIC.
     pub is_by_code: bool,
     /// Frames since the last one: 0 for the frame just ended.
@@ -138,13 +138,13 @@ impl Activity {
         }
     }
 
-    fn note_poll(&mut self, input: Input, is_by_code: bool) -> &mut Polls {
+    fn note_poll(&mut self, input: PollSource, is_by_code: bool) -> &mut Polls {
         let (sites, age, laps) = (Vec::new(), 0, 0);
         let first = Polls { input, is_by_code, age, matrix_age: None, sites, laps, quiet: None };
         let polls = self.polls.get_or_insert(first);
         (polls.input, polls.is_by_code, polls.age) = (input, is_by_code, 0);
         polls.quiet.get_or_insert(0);
-        if input == Input::Matrix {
+        if input == PollSource::Matrix {
             polls.matrix_age = Some(0);
         }
         polls
@@ -166,11 +166,10 @@ impl Activity {
         }
 
         let by_code = match (reads.code_read_keys(machine), reads.code_read_controller()) {
-            (true, _) => Some(Input::Matrix),
-            (_, true) => Some(Input::Controller),
-            _ => {
-                (keys_are_queued && self.code_waits_for_key(machine)).then_some(Input::KeyVariables)
-            }
+            (true, _) => Some(PollSource::Matrix),
+            (_, true) => Some(PollSource::Controller),
+            _ => (keys_are_queued && self.code_waits_for_key(machine))
+                .then_some(PollSource::KeyVariables),
         };
         if let Some(input) = by_code {
             let polls = self.note_poll(input, true);
@@ -189,7 +188,8 @@ impl Activity {
         if !machine.memory.rom().is_recognised() {
             return machine.devices.frames > self.timings.unknown_rom_start.into();
         }
-        let did_last_frame = |polls: &Polls| (polls.age, polls.input) == (1, Input::KeyVariables);
+        let did_last_frame =
+            |polls: &Polls| (polls.age, polls.input) == (1, PollSource::KeyVariables);
         let is_due = self.busy % WATCH_INTERVAL == WATCH_INTERVAL - 1
             || self.polls.as_ref().is_some_and(did_last_frame);
         is_due

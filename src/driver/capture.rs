@@ -85,4 +85,12 @@ impl Driver {
         });
         lost.map(notice).chain(for_good).collect()
     }
+
+    /// The snapshot that the name asks for, and notices of what its format cannot hold.
+    pub fn snapshot_for(&self, path: &Path) -> crate::Result<(Vec<u8>, Vec<Diagnostic>)> {
+        let in_file = |cause| crate::Error::in_file(path.display(), cause);
+        let format = SnapshotFormat::of_name(path).map_err(in_file)?;
+        let losses = self.snapshot_losses(format).into_iter().map(|it| it.in_file(path.display()));
+        Ok((self.snapshot(format).map_err(in_file)?, losses.collect()))
+    }
 }

@@ -65,7 +65,7 @@ impl Driver {
         self.machine.devices.stick = stick;
     }
 
-    /// Says whether there is a mouse.
+    /// Moves the mouse and sets its buttons. Returns false if none is attached.
     pub fn set_mouse(&mut self, state: Mouse) -> bool {
         self.machine.devices.mouse.as_mut().map(|mouse| *mouse = state).is_some()
     }

@@ -25,7 +25,7 @@ pub enum Input {
 }
 
 impl Driver {
-    /// Only a variable can be refused.
+    /// Gives the machine an input. Only setting a variable can fail.
     pub fn apply(&mut self, input: &Input) -> Result<(), String> {
         match input {
             Input::Keys(strokes) => self.queue_strokes(strokes.iter().copied()),
@@ -89,13 +89,13 @@ impl Driver {
     }
 
     /// A byte as the processor sees it, whatever bank is paged in.
-    pub fn read(&self, address: u16) -> u8 {
+    pub fn peek_as_cpu(&self, address: u16) -> u8 {
         self.machine.peek(address)
     }
 
-    /// The longest instruction's worth.
+    /// Four bytes, which is the length of the longest instruction.
     pub fn code_at(&self, address: u16) -> [u8; 4] {
-        [0, 1, 2, 3].map(|offset| self.read(address.wrapping_add(offset)))
+        [0, 1, 2, 3].map(|offset| self.peek_as_cpu(address.wrapping_add(offset)))
     }
 
     /// Whether an address is in the ROM, or in the paging routines that a ROM keeps in RAM.

@@ -1,6 +1,7 @@
 //! Looking through the tape in the deck, and winding it.
 
 use super::Driver;
+use crate::basic::LINE_LIMIT;
 use crate::basic::{charset, keyword};
 use crate::diagnostic::Diagnostic;
 use crate::formats::tape::{Header, HeaderKind};
@@ -61,7 +62,7 @@ impl Driver {
             };
             // A game's loader often has the same name as the program that it loads.
             let is_loader =
-                autostart < 0x4000 && data.len() < 1000 && data.contains(&keyword::LOAD);
+                autostart < LINE_LIMIT && data.len() < 1000 && data.contains(&keyword::LOAD);
             (data.first() == Some(&0xFF) && !is_loader).then(|| (index, &bytes[2..12]))
         });
         let mut counts = std::collections::BTreeMap::new();

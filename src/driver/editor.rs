@@ -9,7 +9,7 @@ use crate::machine::Machine;
 
 // The codes of the editing keys.
 const EDIT: u8 = 0x07;
-const CURSOR_DOWN: u8 = 0x0A;
+pub(super) const CURSOR_DOWN: u8 = 0x0A;
 const CURSOR_UP: u8 = 0x0B;
 const DELETE: u8 = 0x0C;
 /// The full-screen editor has this from the 128K's keypad.
@@ -70,7 +70,7 @@ impl Driver {
 
     /// Whether the ROM has checked a line, and has not gone on to run it.
     pub fn is_taking_a_line(&self) -> bool {
-        self.machine.peek(sysvar::FLAGS) & sysvar::RUNNING == 0
+        !console::is_running(&self.machine)
             && self.machine.memory.is_system_code(self.machine.cpu.pc)
     }
 
@@ -90,26 +90,19 @@ impl Driver {
     fn point_at_basic_in_main_menu(&mut self) {
         let shows_menu = self.shows_menu();
         if !shows_menu {
-            self.press_in_editor(&[EDIT]);
+            console::type_codes(&mut self.machine, &[EDIT]);
         }
         if !(shows_menu && self.screen_text().contains("48 BASIC")) {
             // The last row of the editor's own menu is Exit.
             self.go_to_top_of_menu();
-            self.press_in_editor(&[CURSOR_UP, ENTER]);
+            console::type_codes(&mut self.machine, &[CURSOR_UP, ENTER]);
         }
         self.go_to_top_of_menu();
-        self.press_in_editor(&[CURSOR_DOWN]);
+        console::type_codes(&mut self.machine, &[CURSOR_DOWN]);
     }
 
     fn go_to_top_of_menu(&mut self) {
         let row = self.machine.memory.bank(EDITOR_BANK)[MENU_ROW];
-        self.press_in_editor(&vec![CURSOR_UP; row.into()]);
-    }
-
-    fn press_in_editor(&mut self, codes: &[u8]) {
-        for &code in codes {
-            console::offer_key(&mut self.machine, code);
-            console::wait_for_editor(&mut self.machine);
-        }
+        console::type_codes(&mut self.machine, &vec![CURSOR_UP; row.into()]);
     }
 }

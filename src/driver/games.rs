@@ -1,6 +1,4 @@
-//! The programs that are built into the binary, and how a program is named.
-
-use std::path::PathBuf;
+//! The programs that are built into the binary.
 
 use crate::error::Result;
 use crate::formats::{Folder, Opened};
@@ -72,24 +70,5 @@ impl Folder for &Game {
 
     fn name_of(&self, path: &str) -> String {
         path.into()
-    }
-}
-
-/// Something to run.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Target {
-    File(PathBuf),
-    Game(&'static Game),
-}
-
-impl Target {
-    /// What to call files that come of it.
-    pub fn stem(&self) -> String {
-        let path = match self {
-            Self::File(path) => path.as_path(),
-            Self::Game(game) => game.file.as_ref(),
-        };
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        if stem.is_empty() || stem == "-" { "typein".into() } else { stem.into() }
     }
 }

@@ -100,7 +100,7 @@ impl Setup {
     }
 }
 
-/// For a tape that would rather have a model whose ROM is missing.
+/// The notice for a file that asks for a model whose ROM is missing.
 pub(super) fn stand_in_notice(wanted: Model, given: Model) -> Diagnostic {
     let message =
         format!("it asks for a {wanted}, whose ROMs were not found, so a {given} stands in");

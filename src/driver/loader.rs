@@ -120,7 +120,12 @@ impl Setup {
         let mut origin = Origin { name, is_packed, ..Origin::default() };
         match &opened.content {
             Content::Text(source) => {
-                let listing = Listing::read(source.clone(), self.read_options());
+                let mut listing = Listing::read(source.clone(), self.read_options());
+                for refusal in listing.diagnostics.iter_mut().filter(|_| self.is_usr0) {
+                    if refusal.remedy.take().is_some() {
+                        refusal.help = Some("USR 0 mode has only the 48K's keywords".into());
+                    }
+                }
                 listing.require_no_errors()?;
                 origin.listing = Some(listing);
             }

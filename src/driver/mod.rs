@@ -27,6 +27,7 @@ mod screen_text;
 mod start;
 mod statements;
 mod suspicion;
+mod target;
 #[cfg(test)]
 mod tests;
 mod timings;
@@ -42,7 +43,7 @@ pub use activity::Wait;
 pub use capture::ScreenFormat;
 pub use debugging::Input;
 pub use ending::Fault;
-pub use games::{GAMES, Game, Target};
+pub use games::{GAMES, Game};
 pub use inspecting::{InputState, TapeState};
 pub use keys::{
     DELETE_FORWARD, Legends, Stroke, chord, chord_of, key_names, keys_of, parse_keys, spelt_out,
@@ -53,6 +54,7 @@ pub use printout::Printout;
 pub use probes::{Breakpoints, Probes};
 pub use profile::{Cost, Profile};
 pub use screen_text::ScreenText;
+pub use target::Target;
 pub use tones::Tones;
 pub use trace::Trace;
 pub use typist::InputPolicy;

@@ -6,7 +6,7 @@ use crate::z80::{Access, Instruction};
 
 /// What a poll looks at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Input {
+pub enum PollSource {
     /// What the ROM's interrupt routine has noted, such as LAST_K.
     KeyVariables,
     /// The joystick or the mouse.
@@ -22,7 +22,7 @@ pub enum Input {
 pub struct Site {
     at: u16,
     argument: u16,
-    pub input: Input,
+    pub input: PollSource,
 }
 
 impl Site {
@@ -30,10 +30,12 @@ impl Site {
     pub fn at_hook(hook: Hook, machine: &Machine) -> Option<Self> {
         let devices = &machine.devices;
         let (input, argument) = match (hook, machine.cpu.bc) {
-            (Hook::Inkey, _) => (Input::Inkey, 0),
-            (Hook::In, port) if devices.has_keyboard_at(port) => (Input::Matrix, port),
-            (Hook::In, port) if devices.has_controller_at(port) => (Input::Controller, port),
-            (Hook::Peek, address) if is_key_variable(address) => (Input::KeyVariables, address),
+            (Hook::Inkey, _) => (PollSource::Inkey, 0),
+            (Hook::In, port) if devices.has_keyboard_at(port) => (PollSource::Matrix, port),
+            (Hook::In, port) if devices.has_controller_at(port) => (PollSource::Controller, port),
+            (Hook::Peek, address) if is_key_variable(address) => {
+                (PollSource::KeyVariables, address)
+            }
             _ => return None,
         };
         Some(Self { at: machine.peek_word(sysvar::CH_ADD), argument, input })

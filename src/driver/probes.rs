@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Printout, Profile, Tones, Trace};
-use crate::basic::{Place, sysvar};
+use crate::basic::{Place, console};
 use crate::machine::{Hook, Hooks, Machine, Stop};
 use crate::z80::CrossCheck;
 
@@ -38,7 +38,7 @@ pub enum Breakpoints {
 impl Breakpoints {
     pub(super) fn stop_statement(&self, machine: &Machine) -> bool {
         let Place { line, statement } = Place::current(machine);
-        is_running(machine)
+        console::is_running(machine)
             && match self {
                 Self::EveryStatement => true,
                 Self::Lines(lines) => statement == 1 && line.is_some_and(|it| lines.contains(&it)),
@@ -50,11 +50,6 @@ impl Breakpoints {
         matches!(self, Self::EveryInstruction)
             || matches!(self, Self::Addresses(addresses) if addresses.contains(&address))
     }
-}
-
-/// The ROM goes through the same loop to check a statement as to run it.
-fn is_running(machine: &Machine) -> bool {
-    machine.peek(sysvar::FLAGS) & sysvar::RUNNING != 0
 }
 
 impl Probes {
@@ -72,7 +67,7 @@ impl Probes {
     pub(super) fn stop_event(&self, hook: Hook, machine: &Machine) -> bool {
         self.follows_basic
             && (matches!(hook, Hook::Usr | Hook::Report | Hook::Reset)
-                || hook == Hook::Statement && is_running(machine))
+                || hook == Hook::Statement && console::is_running(machine))
     }
 
     pub(super) fn run(&mut self, machine: &mut Machine, hooks: Hooks) -> Stop {
@@ -90,7 +85,7 @@ impl Probes {
     }
 
     pub(super) fn at_hook(&mut self, hook: Hook, machine: &Machine) {
-        if hook == Hook::Statement && !is_running(machine) {
+        if hook == Hook::Statement && !console::is_running(machine) {
             return;
         }
         if let Some(printout) = &mut self.printout {

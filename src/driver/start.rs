@@ -120,22 +120,14 @@ fn load_command(tape: &Tape, ramtop: u32) -> String {
 
 /// Chooses 128 BASIC from the menu. A 48K is in its editor already.
 fn open_editor(machine: &mut Machine) {
-    const CURSOR_DOWN: u8 = 0x0A;
     if console::is_in_128_basic(machine) {
-        type_codes(machine, &[CURSOR_DOWN, ENTER]);
-    }
-}
-
-fn type_codes(machine: &mut Machine, codes: &[u8]) {
-    for &code in codes {
-        console::offer_key(machine, code);
-        console::wait_for_editor(machine);
+        console::type_codes(machine, &[super::editor::CURSOR_DOWN, ENTER]);
     }
 }
 
 fn enter(machine: &mut Machine, command: &str) {
     if console::is_in_128_basic(machine) {
-        type_codes(machine, command.as_bytes());
+        console::type_codes(machine, command.as_bytes());
     } else {
         console::set_edit_line(machine, &basic::tokenize_command(command));
         // Printing the line takes the keyboard out of K mode, which programs that read it rely on.
@@ -154,9 +146,7 @@ fn run_to_start(mut machine: Machine, is_first: impl Fn(Place) -> bool) -> Start
         match machine.run(Hooks::NONE | Hook::Statement | Hook::Report) {
             Stop::FrameEnd => frames += 1,
             Stop::Hook(Hook::Statement) => {
-                if machine.peek(sysvar::FLAGS) & sysvar::RUNNING != 0
-                    && is_first(Place::current(&machine))
-                {
+                if console::is_running(&machine) && is_first(Place::current(&machine)) {
                     break Some(Hook::Statement);
                 }
             }

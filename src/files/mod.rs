@@ -23,25 +23,16 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostic::Diagnostic;
 use crate::driver::Driver;
-use crate::error::{Error, Result};
-use crate::formats::snapshot::SnapshotFormat;
+use crate::error::Result;
 
 /// Where the system has typein keep its settings and its data.
 pub fn user_folders() -> Option<directories::ProjectDirs> {
     directories::ProjectDirs::from("", "", "typein")
 }
 
-/// The snapshot that the name asks for, and notices of what its format cannot hold.
-pub fn snapshot_for(path: &Path, driver: &Driver) -> Result<(Vec<u8>, Vec<Diagnostic>)> {
-    let in_file = |cause| Error::in_file(path.display(), cause);
-    let format = SnapshotFormat::of_name(path).map_err(in_file)?;
-    let losses = driver.snapshot_losses(format).into_iter().map(|it| it.in_file(path.display()));
-    Ok((driver.snapshot(format).map_err(in_file)?, losses.collect()))
-}
-
-/// Writes that as a run's result, and returns the notices.
+/// Writes a snapshot as a run's result. Returns notices of what its format cannot hold.
 pub fn write_snapshot(path: &Path, driver: &Driver) -> Result<Vec<Diagnostic>> {
-    let (bytes, notices) = snapshot_for(path, driver)?;
+    let (bytes, notices) = driver.snapshot_for(path)?;
     write_result(path, &bytes).map(|()| notices)
 }
 

@@ -134,7 +134,7 @@ impl Output {
     }
 
     /// It is a listing, tape, snapshot, screen or script, and so may replace an older one.
-    pub fn is_program(&mut self, is_program: bool) -> &mut Self {
+    pub fn may_replace_program(&mut self, is_program: bool) -> &mut Self {
         self.is_program = is_program;
         self
     }
@@ -145,7 +145,7 @@ impl Output {
     }
 
     /// It is seldom written, and the command can do without it.
-    pub fn is_optional(&mut self) -> &mut Self {
+    pub fn optional(&mut self) -> &mut Self {
         self.is_optional = true;
         self
     }

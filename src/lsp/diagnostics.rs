@@ -14,7 +14,7 @@ use super::RENUMBER;
 use super::messages::{Answer, notify};
 use super::text::Text;
 use super::workspace::{View, Workspace};
-use crate::diagnostic::{Diagnostic, Remedy, Setting, Severity};
+use crate::diagnostic::{Diagnostic, Remedy, Severity};
 
 /// What the editor is showing.
 #[derive(Default)]
@@ -43,18 +43,8 @@ impl Published {
     }
 }
 
-/// In an editor, a remedy is a directive.
-fn directive(Remedy { setting, .. }: Remedy) -> Option<String> {
-    match setting {
-        Setting::Machine(model) => Some(format!("# machine: {}", model.option_name())),
-        Setting::RomFix(fix) => Some(format!("# rom-fix: {}", fix.name())),
-        Setting::Rom => None,
-    }
-}
-
 pub fn message(diagnostic: &Diagnostic) -> String {
-    let remedy =
-        diagnostic.remedy.and_then(|it| Some(format!("`{}` {}", directive(it)?, it.effect)));
+    let remedy = diagnostic.remedy.and_then(Remedy::directive_help);
     let parts = [&diagnostic.message].into_iter().chain(&diagnostic.help).chain(&remedy);
     parts.chain(&diagnostic.notes).map(String::as_str).collect::<Vec<_>>().join("\n")
 }
@@ -144,7 +134,7 @@ fn quick_fixes(text: &Text, diagnostic: &Diagnostic) -> Vec<CodeAction> {
     });
     let is_advice = diagnostic.severity == Severity::Advice;
     let allowance = is_advice.then(|| format!("# allow: {}", diagnostic.code));
-    let lines = diagnostic.remedy.and_then(directive).into_iter().chain(allowance);
+    let lines = diagnostic.remedy.and_then(Remedy::directive).into_iter().chain(allowance);
     let additions = lines.map(|line| {
         fix(format!("Add `{line}`"), 0..0, &format!("{line}{}", text.line_end()), false)
     });

@@ -60,6 +60,14 @@ impl Joystick {
         let closed = digits.into_iter().zip(switches).filter(|&(_, closed)| closed);
         closed.filter_map(|(digit, _)| Key::typing(digit)).collect()
     }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Kempston => "kempston",
+            Self::Sinclair => "sinclair",
+            Self::Sinclair2 => "sinclair2",
+        }
+    }
 }
 
 /// A Kempston mouse whose counters are the pointer's place on the paper, with Y upward.

@@ -20,7 +20,7 @@ impl Player {
         let cheats = self.cheats.iter().enumerate().map(|(index, cheat)| {
             Row::new(&cheat.trainer.name, Command::Cheat(index)).checked(cheat.undo.is_some())
         });
-        let open = Row::new("Open a .pok file…", Command::Choose(FileUse::Pokes)).apart();
+        let open = Row::new("Open a .pok file…", Command::Choose(FileUse::Pokes)).with_separator();
         Dialog::new("POKEs", "Type an address and a value, such as 35899,0.", cheats.chain([open]))
             .with_field(Field::new(FieldUse::Poke, "POKE", ""))
     }

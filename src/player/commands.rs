@@ -168,7 +168,7 @@ impl Player {
             Command::FullSpeed => return say("Full speed, while F8 is held"),
             Command::StepBack => return self.step_back(host),
             Command::Speed(percent) => {
-                self.choose(|it| it.speed = f64::from(percent) / 100.0, host)?;
+                self.change_setting(|it| it.speed = f64::from(percent) / 100.0, host)?;
                 return say(format!("Speed {percent}%"));
             }
             Command::Cheat(index) => return self.toggle_cheat(index, host),
@@ -181,30 +181,30 @@ impl Player {
             Command::SwitchKeyboard => return self.switch_keyboard(host),
             Command::Joystick(kind) => return self.choose_joystick(kind, host),
             Command::FireKey(key) => {
-                self.choose(|it| it.fire_key = key, host)?;
+                self.change_setting(|it| it.fire_key = key, host)?;
                 return say(format!("{} fires", key.name));
             }
             Command::Mute => {
                 let is_muted = !self.settings.is_muted;
-                self.choose(|it| it.is_muted = is_muted, host)?;
+                self.change_setting(|it| it.is_muted = is_muted, host)?;
                 return say(if is_muted { "Sound off" } else { "Sound on" });
             }
             Command::Louder => return self.change_volume(1, host),
             Command::Softer => return self.change_volume(-1, host),
             Command::FullScreen => {
                 let is_on = !self.settings.is_full_screen;
-                self.choose(|it| it.is_full_screen = is_on, host)?;
+                self.change_setting(|it| it.is_full_screen = is_on, host)?;
             }
             Command::WholePixels => {
                 let is_on = !self.settings.has_whole_pixels;
-                self.choose(|it| it.has_whole_pixels = is_on, host)?;
+                self.change_setting(|it| it.has_whole_pixels = is_on, host)?;
             }
         }
         Ok(None)
     }
 
     /// Changes a setting, now and for later runs. Whatever the options overrule is not remembered.
-    pub(super) fn choose(
+    pub(super) fn change_setting(
         &mut self,
         change: impl Fn(&mut Settings),
         host: &mut dyn Host,
@@ -216,7 +216,7 @@ impl Player {
 
     fn change_volume(&mut self, step: i8, host: &mut dyn Host) -> Done {
         let volume = self.settings.volume.saturating_add_signed(step).min(LOUDEST);
-        self.choose(|it| (it.volume, it.is_muted) = (volume, false), host)?;
+        self.change_setting(|it| (it.volume, it.is_muted) = (volume, false), host)?;
         say(format!("Volume {volume} of {LOUDEST}"))
     }
 
@@ -227,7 +227,7 @@ impl Player {
             }
             KeyboardMode::Spectrum => (KeyboardMode::Pc, "PC typing: spell keywords out"),
         };
-        self.choose(|it| it.keyboard = mode, host)?;
+        self.change_setting(|it| it.keyboard = mode, host)?;
         say(message)
     }
 
@@ -235,7 +235,7 @@ impl Player {
         self.end_recording(host);
         self.driver.attach_joystick(kind.interface());
         self.asked_joystick = Some(kind);
-        self.choose(|it| it.joystick = kind, host)?;
+        self.change_setting(|it| it.joystick = kind, host)?;
         say(match kind {
             JoystickKind::None => "The joystick is unplugged".into(),
             _ => format!("The arrows steer, and {} fires", self.settings.fire_key.name),

@@ -68,7 +68,7 @@ impl Controls {
                     }))),
                 }
             }
-            Event::Release(_) | Event::FocusLost => has_mouse.then_some(Input::ButtonsUp),
+            Event::Release | Event::FocusLost => has_mouse.then_some(Input::ButtonsUp),
             _ => None,
         }
     }

@@ -89,7 +89,8 @@ pub enum Event {
     ChordUp(Keys),
     Pointer(Spot),
     Press(Button, Spot),
-    Release(Button),
+    /// Either button has come up.
+    Release,
     /// How a gamepad is now being held.
     Gamepad(Stick),
     FocusLost,

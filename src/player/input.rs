@@ -8,8 +8,8 @@ use crate::machine::{Keys, Mouse, Stick};
 
 /// The editor is away for up to this many frames while it deals with a key.
 const EDITOR_AWAY: u32 = 15;
-/// Taking a line and listing a long program can last this many.
-const LONGEST_LISTING: u32 = 250;
+/// Taking a line and listing a long program can last this many seconds.
+const LONGEST_LISTING: u32 = 5;
 /// What a click presses to end a PAUSE.
 const ANY_KEY: Stroke = Stroke::Character(b' ');
 
@@ -37,7 +37,8 @@ impl Player {
     /// Whether keys are going to the ROM's editor, at the prompt or in INPUT.
     pub(super) fn is_editing(&self) -> bool {
         self.frames_since_editor <= EDITOR_AWAY
-            || self.frames_since_editor <= LONGEST_LISTING && self.driver.is_taking_a_line()
+            || self.frames_since_editor <= LONGEST_LISTING * self.model().second()
+                && self.driver.is_taking_a_line()
     }
 
     /// The joystick that the user has asked for, or else the one that is remembered.
@@ -104,7 +105,7 @@ impl Player {
             }
             Event::Pointer(spot) => self.point_in_panel(spot, host),
             Event::Press(Button::Left, spot) => self.click_in_panel(spot, host),
-            Event::Release(_) | Event::FocusLost => {
+            Event::Release | Event::FocusLost => {
                 self.driver.finger_up(|held| matches!(held, Stroke::Click(_)));
             }
             _ => {}

@@ -10,7 +10,7 @@ use super::commands::{Done, say};
 use super::saving::listing_of;
 use super::{Command, Entry, Host, Offer, Player, Storage, file_name};
 use crate::basic::{Listing, Program, ReadOptions};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::Diagnostic;
 use crate::driver::{Driver, Probes, Setup, Target};
 use crate::error::{Error, Result};
 use crate::formats;
@@ -51,7 +51,7 @@ impl Work {
         let is_users = was_typed || self.file.is_some() || is_same_work && was_commanded;
         let text = listing_of(driver).filter(|_| is_users)?;
         let error = self.write(&text, stem, storage).err()?;
-        let warning = Diagnostic { severity: Severity::Warning, ..error.diagnostics()[0].clone() };
+        let warning = error.as_warning();
         let is_news = !std::mem::replace(&mut self.has_failed, true);
         is_news.then(|| warning.with_help("your program is not being kept, so save it yourself"))
     }
@@ -153,7 +153,7 @@ impl Player {
                 [only] if only.file().is_none() => Error::in_file(&name, only.summary()),
                 _ => error,
             })?;
-        self.run(Some(Target::File(file.clone())), setup, loaded, host);
+        self.replace_program(Some(Target::File(file.clone())), setup, loaded, host);
         self.work.file = Some(file);
         say("Your program is back. RUN starts it")
     }

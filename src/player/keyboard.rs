@@ -87,7 +87,7 @@ impl Keyboard {
                 self.gamepad = stick;
                 Vec::new()
             }
-            Event::Pointer(..) | Event::Press(..) | Event::Release(_) => Vec::new(),
+            Event::Pointer(..) | Event::Press(..) | Event::Release => Vec::new(),
         }
     }
 

@@ -24,6 +24,7 @@ mod settings_json;
 mod shortcuts;
 #[cfg(test)]
 mod tests;
+mod watching;
 
 use std::path::Path;
 use std::rc::Rc;

@@ -1,9 +1,7 @@
 //! How many frames to run, and which of them are heard.
 
 use super::commands::{Done, say};
-use super::{Command, Host, LOUDEST, Player, Sound};
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::driver::{Fault, Wait};
+use super::{Command, Host, Player, Sound};
 use crate::formats::tape::Header;
 
 /// Outside these speeds, sound would be only a rumble or a squeak.
@@ -14,24 +12,15 @@ const STEP_BACK_SECONDS: f64 = 5.0;
 
 #[derive(Default)]
 pub struct Pace {
-    /// The share of a frame's real time that has passed, and the share of a frame that is due.
-    periods_owed: f64,
+    /// The share of a frame that is due.
     frames_owed: f64,
     /// Frames to run under the help, so that a key that was clicked there takes effect.
     pub frames_under_help: u32,
 }
 
 impl Player {
-    /// Lets real time pass. It is counted in the machine's frames, and need not be a whole number.
-    pub fn advance(&mut self, periods: f64, host: &mut dyn Host) {
-        self.pace.periods_owed += periods;
-        while self.pace.periods_owed >= 1.0 {
-            self.pace.periods_owed -= 1.0;
-            self.pass_one_period(host);
-        }
-    }
-
-    fn pass_one_period(&mut self, host: &mut dyn Host) {
+    /// Lets one frame's real time pass.
+    pub fn advance(&mut self, host: &mut dyn Host) {
         self.notices.grow_older(1.0 / self.driver.model().frames_per_second());
         if self.panel.is_some() {
             if let Some(left) = self.pace.frames_under_help.checked_sub(1) {
@@ -116,9 +105,7 @@ impl Player {
         let saved = self.probes.saved.iter().flatten().last().map(|it| Header::of(it).is_some());
         self.is_mid_save = saved.unwrap_or(self.is_mid_save && self.driver.waiting().is_none());
 
-        // Ears hear in ratios, so equal steps of volume are not equal steps of level.
-        let volume = if self.settings.is_muted { 0 } else { self.settings.volume };
-        let level = (f32::from(volume) / f32::from(LOUDEST)).powi(2);
+        let level = self.settings.sound_level();
         let sound = is_heard.then_some(Sound { speed: self.settings.speed, level });
         let notices = host.after_frame(&self.driver, &mut self.probes, sound);
         self.tell(&notices, host);
@@ -130,62 +117,5 @@ impl Player {
             self.keep_changes(host);
         }
         !host.has_ended(&self.driver)
-    }
-
-    fn watch_editor(&mut self) {
-        self.frames_since_editor = match self.driver.waiting() {
-            Some(Wait::Prompt | Wait::Input) => 0,
-            _ => self.frames_since_editor.saturating_add(1),
-        };
-        if self.frames_since_editor == 0 {
-            self.is_in_roms_menu = self.driver.shows_menu();
-        }
-        self.has_broken_in = match self.driver.report() {
-            Some(report) => report.is_break() && report.line().is_some(),
-            None => {
-                self.has_broken_in
-                    && self.is_editing()
-                    && self.driver.waiting() != Some(Wait::Input)
-            }
-        };
-    }
-
-    fn watch_tape(&mut self, has_saved: bool, host: &mut dyn Host) {
-        let is_out_of_tape = self.driver.is_out_of_tape();
-        if is_out_of_tape && !self.wants_tape {
-            host.log(&Diagnostic {
-                severity: Severity::Note,
-                ..self.driver.origin().out_of_tape()
-            });
-        }
-        let is_at_end = self.driver.tape_position() >= self.driver.tape_length();
-        self.wants_tape =
-            is_out_of_tape || self.wants_tape && is_at_end && self.driver.waiting().is_none();
-        if has_saved {
-            self.offer_newest_save();
-        }
-    }
-
-    /// A report is on the screen already, but a crash leaves no sign of itself there.
-    fn explain_fault(&mut self, host: &mut dyn Host) {
-        if let Some((notice, model)) =
-            self.driver.take_suspicion().zip(self.driver.suspected_model())
-        {
-            host.log(&notice);
-            let (text, action) =
-                (super::sentence(notice.message()), format!("Restart on a {model}"));
-            self.notices.make_offer(super::Offer {
-                text,
-                action,
-                command: Command::RestartOn(model),
-            });
-        }
-        match self.driver.take_fault() {
-            Some(Fault::Report(report)) if report.line().is_none() || report.is_break() => {}
-            Some(report @ Fault::Report(_)) => host.log(&self.driver.explain(&report)),
-            Some(lack @ Fault::MissingRom(_)) => self.fail(self.driver.explain(&lack).into(), host),
-            Some(crash) => self.tell(&[self.driver.explain(&crash)], host),
-            None => {}
-        }
     }
 }

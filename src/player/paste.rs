@@ -35,7 +35,7 @@ impl Player {
         self.wait_for_editor(host);
         if !self.driver.is_at_prompt() {
             let loaded = self.load(&self.setup, Opened::new(NAME, Content::Text(source)))?;
-            self.run(None, self.setup.clone(), loaded, host);
+            self.replace_program(None, self.setup.clone(), loaded, host);
             return Ok(None);
         }
         let mut options = self.setup.read_options();

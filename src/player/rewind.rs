@@ -32,7 +32,7 @@ impl Rewind {
             }
             let mut copy = driver.clone();
             copy.forget_last_frame();
-            // Or the move that is being undone would be made again.
+            // Queued keys are dropped, or the move that is being undone would be made again.
             copy.abandon_strokes();
             self.copies.push_back((copy, running.clone()));
         }

@@ -56,7 +56,7 @@ impl Player {
         self.picture_is_stale = true;
     }
 
-    pub(super) fn run(
+    pub(super) fn replace_program(
         &mut self,
         target: Option<Target>,
         setup: Setup,
@@ -79,7 +79,7 @@ impl Player {
 
     /// On the remembered machine, unless `setup` or the file asks for one.
     pub(super) fn load(&self, setup: &Setup, opened: Opened) -> Result<Loaded> {
-        self.settings.complete(setup, Some(&opened)).load(opened)
+        self.settings.with_remembered_machine(setup, Some(&opened)).load(opened)
     }
 
     /// Runs a file that the user has chosen. A program that is waiting for a tape gets it instead.
@@ -89,7 +89,7 @@ impl Player {
             return self.insert_tape(opened, host).map(|()| None);
         }
         let loaded = self.load(&self.setup, opened)?;
-        self.run(Some(target), self.setup.clone(), loaded, host);
+        self.replace_program(Some(target), self.setup.clone(), loaded, host);
         self.note_recent_file(host);
         self.offer_newest_save();
         Ok(None)
@@ -97,15 +97,13 @@ impl Player {
 
     /// Changes the tape, and leaves the program running.
     pub fn insert_tape(&mut self, opened: Opened, host: &mut dyn Host) -> Result<()> {
-        let Opened { name, content, notices, .. } = opened;
-        let Content::Tape(file) = content else {
-            return Err(Error::in_file(name, "it is not a tape"));
-        };
+        let name = opened.name.clone();
+        let (tape, notices) = opened.into_tape()?;
         self.end_recording(host);
         self.notices.error = None;
         self.notices.confirm(&format!("{} is in the deck", file_name(&name)));
-        self.tell(&[notices, file.faults(&name)].concat(), host);
-        self.driver.insert_tape(file.tape.into());
+        self.tell(&notices, host);
+        self.driver.insert_tape(tape);
         self.wants_tape = false;
         self.offer_newest_save();
         Ok(())
@@ -130,7 +128,7 @@ impl Player {
             (None, None) if self.target().is_none() => setup.switch_on()?,
             _ => return Err(Error::in_file(&start.origin().name, "it cannot be read again")),
         };
-        self.run(self.running.target.clone(), setup, loaded, host);
+        self.replace_program(self.running.target.clone(), setup, loaded, host);
         self.offer_newest_save();
         Ok(())
     }
@@ -148,7 +146,7 @@ impl Player {
             self.restart_on(model, host)?
         };
         self.setup.model = None;
-        self.choose(|it| it.machine = model, host)?;
+        self.change_setting(|it| it.machine = model, host)?;
         Ok(message)
     }
 
@@ -159,7 +157,7 @@ impl Player {
     fn switch_on_as(&mut self, model: Model, host: &mut dyn Host) -> Result<()> {
         let setup = Setup { model: Some(model), ..self.setup.clone() };
         let loaded = setup.switch_on()?;
-        self.run(None, setup, loaded, host);
+        self.replace_program(None, setup, loaded, host);
         Ok(())
     }
 

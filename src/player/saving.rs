@@ -8,9 +8,9 @@ use crate::basic::{self, Program, charset};
 use crate::diagnostic::Diagnostic;
 use crate::driver::{Driver, ScreenFormat};
 use crate::error::{Error, Result};
-use crate::formats::snapshot::SnapshotFormat;
 use crate::formats::tape::{program_blocks, tap};
 use crate::machine::Exposure;
+use crate::machine::RomFix;
 
 const NO_PROGRAM: &str = "there is no BASIC program in memory";
 
@@ -43,16 +43,16 @@ impl Player {
     fn file_for(&self, purpose: FileUse, path: &Path) -> Result<(Vec<u8>, Vec<Diagnostic>)> {
         let in_file = |cause| Error::in_file(path.display(), cause);
         let bytes = match purpose {
-            FileUse::SaveSnapshot => {
-                let format = SnapshotFormat::of_name(path).map_err(in_file)?;
-                let bytes = self.driver.snapshot(format).map_err(in_file)?;
-                let losses = self.driver.snapshot_losses(format).into_iter();
-                return Ok((bytes, losses.map(|it| it.in_file(path.display())).collect()));
-            }
+            FileUse::SaveSnapshot => return self.driver.snapshot_for(path),
             FileUse::SavePicture => {
                 ScreenFormat::of(path).map_err(in_file)?.capture(&self.driver, Exposure::Settled)
             }
-            FileUse::SaveTape => self.tape_of_program(path).ok_or(Error::input(NO_PROGRAM))?,
+            FileUse::SaveTape => {
+                let bytes = self.tape_of_program(path).ok_or(Error::input(NO_PROGRAM))?;
+                let lost = Diagnostic::note("lost", "a tape cannot ask for the SCREEN$ correction");
+                let is_lost = self.driver.rom_fix() == RomFix::Screen;
+                return Ok((bytes, is_lost.then_some(lost).into_iter().collect()));
+            }
             _ => listing_of(&self.driver).ok_or(Error::input(NO_PROGRAM))?.into(),
         };
         Ok((bytes, Vec::new()))
@@ -62,7 +62,7 @@ impl Player {
     fn tape_of_program(&self, path: &Path) -> Option<Vec<u8>> {
         let mut program = self.driver.program().filter(|program| !program.bytes.is_empty())?;
         let stem = path.file_stem()?.to_string_lossy();
-        program.name = Some(stem.chars().filter_map(charset::from_unicode).take(10).collect());
+        program.name = Some(charset::tape_name(&stem));
         program.autostart =
             self.driver.origin().listing.as_ref().and_then(|it| it.program.autostart);
         Some(tap::write(program_blocks(&program).iter().map(Vec::as_slice)))

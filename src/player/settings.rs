@@ -43,7 +43,7 @@ impl Default for Settings {
 
 impl Settings {
     /// `setup` with the remembered machine, unless it or the file asks for one.
-    pub fn complete(&self, setup: &Setup, opened: Option<&Opened>) -> Setup {
+    pub fn with_remembered_machine(&self, setup: &Setup, opened: Option<&Opened>) -> Setup {
         let file_decides = || match opened.map(|opened| &opened.content) {
             Some(Content::Text(source)) => {
                 Listing::read(source.clone(), setup.read_options()).directives.model.is_some()
@@ -58,6 +58,12 @@ impl Settings {
         let is_open = setup.model.is_none() && setup.rom.is_none() && !setup.is_usr0;
         let applies = is_open && self.machine != Model::default() && !file_decides();
         if applies { remembered } else { setup.clone() }
+    }
+
+    /// From 0 to 1. Ears hear in ratios, so equal steps of volume are not equal steps of level.
+    pub fn sound_level(&self) -> f32 {
+        let volume = if self.is_muted { 0 } else { self.volume };
+        (f32::from(volume) / f32::from(LOUDEST)).powi(2)
     }
 }
 

@@ -111,7 +111,7 @@ pub fn after_in(
 ) -> String {
     player.handle(events, host);
     for _ in 0..frames {
-        player.advance(1.0, host);
+        player.advance(host);
         player.handle(&[], host);
     }
     player.driver().screen_text().to_string()

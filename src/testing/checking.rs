@@ -8,7 +8,7 @@ use crate::driver::Target;
 
 /// The files that it loads are looked for if it has a `folder`.
 pub fn check(source: Source, folder: Option<&Path>) -> Vec<Diagnostic> {
-    let (script, soundness) = parse(source, folder.unwrap_or(Path::new("")));
+    let (script, validity) = parse(source, folder.unwrap_or(Path::new("")));
     let programs = script.loads.iter().filter_map(|(target, span)| match target {
         Target::File(path) => Some((path, span)),
         Target::Game(_) => None,
@@ -18,6 +18,6 @@ pub fn check(source: Source, folder: Option<&Path>) -> Vec<Diagnostic> {
         let error = Diagnostic::error("script", "this file is missing");
         error.at(span.clone()).in_source(&script.source)
     });
-    let mistakes = soundness.err().map(|error| error.diagnostics().to_vec());
+    let mistakes = validity.err().map(|error| error.diagnostics().to_vec());
     mistakes.into_iter().flatten().chain(missing).collect()
 }

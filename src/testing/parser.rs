@@ -61,13 +61,13 @@ pub fn parse(source: Source, folder: &Path) -> (Script, Result<(), Error>) {
         }
     }
     let mistakes = mistakes.into_iter().map(|mistake| Err(mistake.in_source(&source).into()));
-    let soundness = Error::gather(mistakes);
+    let validity = Error::gather(mistakes);
     let Parser { shared, mut tests, loads, tapes, .. } = parser;
     let mut steps = shared.iter().chain(tests.iter().flat_map(|test| &test.steps));
     let keeps_transcript =
         steps.any(|step| matches!(step.verb, Verb::Expect(Expectation::Transcript(_), _)));
     tests.iter_mut().for_each(|test| test.settings.keeps_transcript = keeps_transcript);
-    (Script { source, shared, tests, loads, tapes }, soundness)
+    (Script { source, shared, tests, loads, tapes }, validity)
 }
 
 struct Parser<'a> {

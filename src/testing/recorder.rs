@@ -50,7 +50,7 @@ impl Recorder {
         lines.extend(setup.is_usr0.then(|| "usr0 on".into()));
         lines.extend(setup.rom_fix.map(|it| format!("rom-fix {}", it.name())));
         lines.extend(setup.mouse.then(|| "mouse on".into()));
-        lines.extend(setup.joystick.map(|it| format!("joystick {it:?}").to_lowercase()));
+        lines.extend(setup.joystick.map(|it| format!("joystick {}", it.name())));
         Self {
             path: path.into(),
             settings: lines.join("\n"),
@@ -111,8 +111,8 @@ impl Recorder {
 
     /// The last screen, if the script passes.
     fn replay(&self, text: &str) -> Option<Vec<u8>> {
-        let (script, soundness) = parse(Source::new("", text.into()), self.path.parent()?);
-        soundness.ok()?;
+        let (script, validity) = parse(Source::new("", text.into()), self.path.parent()?);
+        validity.ok()?;
         let (mut run, _) = Run::start(&script.tests[0].settings, Mode::default()).ok()?;
         run.steps(&script.tests[0].steps).ok()?;
         run.clone().end(false).ok()?;

@@ -26,7 +26,7 @@ pub struct Suite {
     /// As much of each as could be parsed.
     scripts: Vec<Script>,
     /// Every mistake in the scripts, and every program that cannot be loaded.
-    soundness: Result<()>,
+    validity: Result<()>,
     notices: Vec<Diagnostic>,
     coverage: Coverage,
 }
@@ -52,32 +52,32 @@ impl Suite {
         let mut suite = Self {
             paths: paths.clone(),
             scripts: Vec::new(),
-            soundness: Ok(()),
+            validity: Ok(()),
             notices: Vec::new(),
             coverage: Coverage::default(),
         };
         let wanted = filter.unwrap_or_default().to_lowercase();
         outcomes.extend(paths.iter().map(|path| suite.add(path, &wanted)));
-        suite.soundness = Error::gather(outcomes);
-        if suite.soundness.is_ok() && selected(&suite.scripts).is_empty() {
+        suite.validity = Error::gather(outcomes);
+        if suite.validity.is_ok() && selected(&suite.scripts).is_empty() {
             let places: Vec<_> = places.iter().map(|path| path.display().to_string()).collect();
             let filter = filter.filter(|_| !paths.is_empty());
             let named = filter.map(|it| format!(" with {it:?} in their names")).unwrap_or_default();
             let message = format!("no tests{named} were found in {}", places.join(", "));
-            suite.soundness = Err(Error::input(message));
+            suite.validity = Err(Error::input(message));
         }
         suite
     }
 
     fn add(&mut self, path: &Path, wanted: &str) -> Result<()> {
         let source = formats::text(&path.display().to_string(), &files::read(path)?)?;
-        let (mut script, mut soundness) = parse(source, path.parent().unwrap_or(Path::new("")));
+        let (mut script, mut validity) = parse(source, path.parent().unwrap_or(Path::new("")));
         for test in &mut script.tests {
             test.is_selected = test.name.to_lowercase().contains(wanted);
         }
-        soundness = soundness.and_then(|()| self.try_programs(&script));
+        validity = validity.and_then(|()| self.try_programs(&script));
         self.scripts.push(script);
-        soundness
+        validity
     }
 
     fn try_programs(&mut self, script: &Script) -> Result<()> {
@@ -157,16 +157,18 @@ impl Suite {
             screenshots.extend(taken.into_iter().filter(|_| job.test.is_selected));
         }
         for path in screenshots {
-            plan.output(path, "a screenshot").is_program(true).makes_folders();
+            plan.output(path, "a screenshot").may_replace_program(true).makes_folders();
         }
         for (path, is_selected) in expected {
             plan.input(path, EXPECTED_SCREEN);
             if is_selected && updates {
                 let output = plan.output(path, "the accepted screen");
-                output.updates(&[EXPECTED_SCREEN]).is_program(true).makes_folders();
+                output.updates(&[EXPECTED_SCREEN]).may_replace_program(true).makes_folders();
             }
             for leftover in leftovers(path).iter().filter(|_| is_selected) {
-                plan.output(leftover, "the picture of a failure").is_program(true).is_optional();
+                plan.output(leftover, "the picture of a failure")
+                    .may_replace_program(true)
+                    .optional();
             }
         }
     }
@@ -179,8 +181,8 @@ impl Suite {
         measures_coverage: bool,
         mut report: impl FnMut(Finished),
     ) -> Result<Summary> {
-        let Self { scripts, soundness, mut coverage, .. } = self;
-        soundness?;
+        let Self { scripts, validity, mut coverage, .. } = self;
+        validity?;
         let (all, selected) = (jobs(&scripts).collect::<Vec<_>>(), selected(&scripts));
         let update = updates.then(|| update::find_screens(&selected, &all)).transpose()?;
         let mut updated = Vec::new();

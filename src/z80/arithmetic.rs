@@ -128,7 +128,7 @@ impl<B: Bus> Executor<'_, B> {
     /// On Zilog's chips X and Y are `(Q ^ F) | A`, as Patrik Rak found; z80ccf tests it.
     #[inline(always)]
     fn flags_kept_by_carry_change(&self, previous: Previous) -> u8 {
-        let lingering = if previous.set_flags() { 0 } else { self.cpu.f };
+        let lingering = if previous.did_set_flags() { 0 } else { self.cpu.f };
         self.cpu.f & (SIGN | ZERO | PV) | (lingering | self.cpu.a) & XY
     }
 }

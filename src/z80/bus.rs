@@ -55,7 +55,7 @@ pub trait Bus {
         false
     }
 
-    /// How long that goes on being so, if no cycle on these addresses can be held up; or else 0.
+    /// The T-states for which [`Self::has_time`] stays true, or 0 if any of these addresses is contended.
     #[inline(always)]
     fn unhindered_time(&self, _addresses: [u16; 3]) -> u32 {
         0

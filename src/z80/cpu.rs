@@ -68,7 +68,7 @@ pub enum Previous {
 
 impl Previous {
     #[inline(always)]
-    pub fn set_flags(self) -> bool {
+    pub fn did_set_flags(self) -> bool {
         matches!(self, Self::PrefixAfterFlags | Self::SetFlags | Self::CopiedIff2)
     }
 

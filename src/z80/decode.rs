@@ -19,7 +19,7 @@ impl<B: Bus> Executor<'_, B> {
         } else if const { uses_hl(OPCODE) } {
             self.fetch_opcode();
             self.unprefixed::<OPCODE>(index);
-        } else if self.cpu.previous.set_flags() {
+        } else if self.cpu.previous.did_set_flags() {
             self.cpu.previous = Previous::PrefixAfterFlags;
         } else {
             self.cpu.previous = Previous::Prefix;

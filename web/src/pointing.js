@@ -18,7 +18,7 @@ export function connectPointer(spectrum) {
     canvas.setPointerCapture(event.pointerId);
     spectrum.send({ press: { ...placeOf(event), isRight: event.button === 2 } });
   });
-  canvas.addEventListener("lostpointercapture", (event) => spectrum.send({ release: { isRight: event.button === 2 } }));
+  canvas.addEventListener("lostpointercapture", () => spectrum.send({ release: {} }));
   canvas.addEventListener("pointermove", (event) => spectrum.send({ pointer: placeOf(event) }));
   canvas.addEventListener("pointerleave", () => spectrum.send({ pointerLeft: {} }));
   canvas.addEventListener("contextmenu", (event) => {

@@ -48,7 +48,7 @@
  *   | { pointer: { x: number, y: number } }
  *   | { pointerLeft: {} }
  *   | { press: { x: number, y: number, isRight: boolean } }
- *   | { release: { isRight: boolean } }
+ *   | { release: {} }
  *   | { stick: Stick }
  *   | { focusLost: {} }} Input
  */

@@ -124,6 +124,13 @@ impl Listing {
             mapped.diagnostics.extend(line.is_none().then(|| error.at(span.clone())));
             mapped.program.autostart = line;
         }
+        if let Some((start, span)) = directives.autostart.zip(Directives::autostart_span(&source))
+            && !mapped.is_cut_short
+            && mapped.lines.iter().map(|line| line.number).max().is_some_and(|last| last < start)
+        {
+            let message = format!("line {start} is past the last line, so nothing will run");
+            mapped.diagnostics.push(Diagnostic::warning("directive", message).at(span));
+        }
         let size = mapped.program.size();
         if size > console::room(model) && !mapped.diagnostics.iter().any(Diagnostic::is_error) {
             mapped.diagnostics.push(too_big(&size.to_string(), model));

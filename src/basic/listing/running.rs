@@ -5,10 +5,11 @@ use std::ops::Range;
 use std::str::FromStr;
 
 use super::Listing;
+use crate::basic::LINE_LIMIT;
 use crate::basic::index::{Symbol, symbols};
 use crate::basic::scanner::{statements, without_hidden_numbers};
 use crate::basic::source_map::SourceLine;
-use crate::basic::text::label_at;
+use crate::basic::text::whole_label;
 use crate::basic::{Diagnostic, Place, Program, Report, Variables};
 
 /// A line, as a user names it: `70` or `@loop`.
@@ -22,8 +23,8 @@ impl FromStr for LineName {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let label = label_at(text).filter(|name| 1 + name.len() == text.len());
-        let number = text.parse().ok().filter(|&number| number < 0x4000);
+        let label = whole_label(text);
+        let number = text.parse().ok().filter(|&number| number < LINE_LIMIT);
         let name = label.map(|name| Self::Label(name.into())).or(number.map(Self::Number));
         name.ok_or_else(|| "expected a line's number, or a @label".into())
     }

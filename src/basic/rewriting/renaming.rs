@@ -4,7 +4,7 @@ use super::{Rewrite, refusal};
 use crate::basic::index::{Role, Symbol};
 use crate::basic::keyword::FOR;
 use crate::basic::scanner::{Item, items};
-use crate::basic::text::label_at;
+use crate::basic::text::whole_label;
 use crate::basic::{Listing, ReadOptions, Variables};
 use crate::diagnostic::Edit;
 use crate::error::Result;
@@ -54,7 +54,7 @@ fn renamed(
         Symbol::Line(_) => return Err("renumber the listing to change a line's number"),
         Symbol::Label(_) => {
             let written = format!("@{}", name.trim_start_matches('@'));
-            let label = label_at(&written).filter(|label| 1 + label.len() == written.len());
+            let label = whole_label(&written);
             let label = label.ok_or("a label has letters, digits and underscores")?.to_owned();
             return Ok((Symbol::Label(label), written));
         }

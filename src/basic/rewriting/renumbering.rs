@@ -104,7 +104,7 @@ pub fn renumber(listing: &Listing, numbering: &Numbering, options: ReadOptions) 
         return refusal(
             listing,
             "it cannot be renumbered without changing what it does",
-            "`typein convert` writes it in a form that may be",
+            "`typein convert` writes it in the `typein` dialect, which may be easier to renumber",
         );
     }
     Ok(rewrite)

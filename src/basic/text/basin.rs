@@ -2,7 +2,7 @@
 
 use super::dialect::Dialect;
 use super::escapes::{Labels, cells};
-use super::line_start::label_at;
+use super::line_start::whole_label;
 use crate::basic::number;
 use crate::basic::variables::{LONG_NAME, LOOP, NUMBER, NUMBER_ARRAY, STRING, STRING_ARRAY};
 
@@ -19,7 +19,7 @@ pub fn is_header(line: &str) -> bool {
 pub fn auto_start(line: &str) -> Option<&str> {
     let (word, value) = line.split_once(char::is_whitespace)?;
     let value = value.trim();
-    let is_label = label_at(value).is_some_and(|name| 1 + name.len() == value.len());
+    let is_label = whole_label(value).is_some();
     (word.eq_ignore_ascii_case("auto") && (is_label || value.parse::<u16>().is_ok()))
         .then_some(value)
 }

@@ -3,6 +3,7 @@
 use super::basin;
 use super::dialect::Dialect;
 use super::escapes::{backslash_escape, brace_escape};
+use super::line_start::has_number_and_word;
 use super::line_start::{label_of, split_number};
 
 impl Dialect {
@@ -80,8 +81,7 @@ impl Evidence {
         match (rest, backslash_escape(rest), brace_escape(rest)) {
             (['\\', '\n', next @ ..], ..) => {
                 let next: String = next.iter().take(12).collect();
-                let starts_line = split_number(&next)
-                    .is_some_and(|(_, body)| next[body..].starts_with(char::is_alphabetic));
+                let starts_line = has_number_and_word(&next);
                 if starts_line { self.stray_backslashes += 1 } else { self.zmakebas = true }
             }
             ([_, kind, detail @ ..], Some((_, length)), _) => {

@@ -6,7 +6,7 @@ use super::basin;
 use super::button::Button;
 use super::dialect::Dialect;
 use super::file_names::FileDirective;
-use super::line_start::label_at;
+use super::line_start::whole_label;
 use crate::basic::program::LAST_LINE;
 use crate::basic::{Diagnostic, Source, charset};
 use crate::machine::{Joystick, Model, RomFix};
@@ -53,7 +53,7 @@ fn names_file(line: &str) -> bool {
 /// The name in `# autostart: @name`.
 fn autostart_label(line: &str) -> Option<&str> {
     let (_, value) = directive(line).filter(|(key, _)| key.eq_ignore_ascii_case("autostart"))?;
-    label_at(value).filter(|name| 1 + name.len() == value.len())
+    whole_label(value)
 }
 
 /// The directive that a comment such as `# machin: 128` or `# machine 128` was meant to be.
@@ -180,8 +180,7 @@ impl Directives {
         let number = value.trim().parse::<u16>().ok().filter(|&line| line <= LAST_LINE);
         match word {
             "#program" => {
-                self.name =
-                    Some(value.trim().chars().filter_map(charset::from_unicode).take(10).collect());
+                self.name = Some(charset::tape_name(value.trim()));
             }
             "#autostart" => self.autostart = number.or(Some(0)),
             "Auto" if value.starts_with('@') && basin::auto_start(line).is_some() => {
@@ -206,7 +205,7 @@ impl Directives {
         lines.extend(model.map(|model| format!("# machine: {}", model.option_name())));
         lines.extend((self.rom_fix == Some(RomFix::Screen)).then(|| "# rom-fix: screen".into()));
         lines.extend(self.mouse.then(|| "# mouse: on".into()));
-        lines.extend(self.joystick.map(|it| format!("# joystick: {it:?}").to_lowercase()));
+        lines.extend(self.joystick.map(|it| format!("# joystick: {}", it.name())));
         lines.extend(self.hints.iter().map(|hint| format!("# hint: {hint}")));
         lines.extend(self.buttons.iter().map(|button| format!("# button: {button}")));
         lines

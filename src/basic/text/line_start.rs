@@ -71,3 +71,12 @@ pub fn is_report(line: &str) -> bool {
         line.parse::<u16>().is_ok() && statement.parse::<u8>().is_ok()
     })
 }
+
+/// The name, if all of `text` is one `@label`.
+pub fn whole_label(text: &str) -> Option<&str> {
+    label_at(text).filter(|name| 1 + name.len() == text.len())
+}
+
+pub fn has_number_and_word(line: &str) -> bool {
+    split_number(line).is_some_and(|(_, body)| line[body..].starts_with(char::is_alphabetic))
+}

@@ -29,6 +29,6 @@ pub use encoding::decode;
 pub use escapes::{Cell, CellKind, Labels, cells};
 pub use file_names::{FileDirective, FileRole, NamedLoad, looks_like_file, parse_address};
 pub use layout::Layout;
-pub use line_start::{intended_digit, label_at, split_number};
+pub use line_start::{intended_digit, label_at, split_number, whole_label};
 pub use other_basics::{foreign_basic, foreign_binary};
 pub use rows::{Row, Rows};

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::basin;
 use super::dialect::Dialect;
-use super::line_start::{after_number, is_blank, is_report, label_of, split_number};
+use super::line_start::{after_number, has_number_and_word, is_blank, is_report, label_of};
 use crate::basic::Source;
 
 /// One line of the file, or several joined by backslashes.
@@ -53,8 +53,7 @@ impl Rows {
                 (starts_paragraph, continued) = (true, false);
                 continue;
             }
-            let numbered = split_number(line)
-                .is_some_and(|(_, body)| line[body..].starts_with(char::is_alphabetic));
+            let numbered = has_number_and_word(line);
             continued &= !(numbered && dialect == Dialect::Basin);
             if !continued && trimmed.starts_with(['#', ';']) {
                 let (pieces, labels) = (vec![span], Vec::new());
@@ -128,11 +127,7 @@ fn fenced_lines(source: &Source) -> Vec<bool> {
     let fences: Vec<usize> = (0..lines.len()).filter(|&index| is_fence(lines[index])).collect();
     let blocks: Vec<_> =
         fences.chunks(2).map(|ends| ends[0] + 1..*ends.get(1).unwrap_or(&lines.len())).collect();
-    let is_numbered = |line: &&str| {
-        split_number(line).is_some_and(|(_, body)| {
-            line[body..].starts_with(char::is_alphabetic) && !is_report(line)
-        })
-    };
+    let is_numbered = |line: &&str| has_number_and_word(line) && !is_report(line);
     let mut chosen: Vec<_> =
         blocks.iter().filter(|&block| lines[block.clone()].iter().any(is_numbered)).collect();
     if chosen.is_empty() && !lines.iter().any(is_numbered) {

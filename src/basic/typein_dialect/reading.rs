@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{RAW, keyword_at};
+use crate::basic::LINE_LIMIT;
 use crate::basic::charset::{self, NUMBER};
 use crate::basic::check::explain_refusal;
 use crate::basic::judge::Judge;
@@ -81,7 +82,7 @@ pub fn line(
 ) -> Result<SourceLine, Diagnostic> {
     let text = source.text[span.clone()].trim_end();
     let numbered = split_number(text).and_then(|(digits, _)| {
-        Some((text[digits.clone()].parse().ok().filter(|&it| it < 0x4000)?, digits.end))
+        Some((text[digits.clone()].parse().ok().filter(|&it| it < LINE_LIMIT)?, digits.end))
     });
     let Some((number, end_of_number)) = numbered else {
         return Err(

@@ -1,6 +1,7 @@
 //! Variables as a debugger sees them. Names are as [`Variables::names`] has them.
 
 use super::{Constant, LOOP, STRING, STRING_ARRAY, Value, Variables, number, word};
+use crate::basic::LINE_LIMIT;
 use crate::basic::Place;
 
 /// What FOR leaves in its variable.
@@ -43,7 +44,7 @@ impl Variables {
             };
             let [value, limit, step] =
                 [value, limit, step].map(|it| Value::Number(number::unpack(it)));
-            let line = Some(word(&[low, high]) as u16).filter(|&line| line < 0x4000);
+            let line = Some(word(&[low, high]) as u16).filter(|&line| line < LINE_LIMIT);
             let place = Place { line, statement: next.wrapping_sub(1) };
             Some(Loop { name: it.name, value, limit, step, place })
         })

@@ -126,9 +126,8 @@ impl Variables {
     /// A short account of the variable that [`Self::names`] calls `name`.
     pub fn describe(&self, name: &str) -> String {
         const LONGEST: usize = 60;
-        let found = self.stored().zip(self.names()).find(|(_, found)| found == name);
         let shown = name.trim_end_matches('(');
-        let Some((variable, _)) = found else { return format!("{shown} is not set") };
+        let Some(variable) = self.named(name) else { return format!("{shown} is not set") };
         match (variable.dimensions(), variable.element(&[])) {
             (_, Some(value)) if value.to_string().chars().count() > LONGEST => {
                 format!(

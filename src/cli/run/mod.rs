@@ -100,7 +100,7 @@ enum End {
     Interrupted,
 }
 
-/// What a run is the same in, with a window or without.
+/// The parts of a run that are the same with a window and without one.
 struct Session<'a> {
     args: &'a RunArgs,
     outputs: Outputs<'a>,

@@ -36,19 +36,19 @@ pub fn of(args: &RunArgs, opened: Option<&Opened>) -> Plan {
     if let Some(path) = printer {
         // LLIST makes a listing.
         let is_listing = args.file.is_some() && formats::extension(path) == "bas";
-        plan.output(path, "the printer's text").is_program(is_listing);
+        plan.output(path, "the printer's text").may_replace_program(is_listing);
     }
     for (path, _) in screenshot {
-        plan.output(path, "a screenshot").is_program(true);
+        plan.output(path, "a screenshot").may_replace_program(true);
     }
     if let Some(path) = save {
-        plan.output(path, "the snapshot").is_program(true).updates(&[SNAPSHOT]);
+        plan.output(path, "the snapshot").may_replace_program(true).updates(&[SNAPSHOT]);
     }
     if let Some(path) = tape_out {
-        plan.output(path, "what SAVE saves").is_program(true).updates(&[TAPE]);
+        plan.output(path, "what SAVE saves").may_replace_program(true).updates(&[TAPE]);
     }
     if let Some(path) = &args.window.record {
-        plan.output(path, "the recording").is_program(formats::extension(path) == "zxt");
+        plan.output(path, "the recording").may_replace_program(formats::extension(path) == "zxt");
         plan.output(&path.with_extension("screen.png"), "the recording's screen");
     }
     plan

@@ -26,7 +26,11 @@ pub fn play(
             (Some(Diagnostic::warning("settings", message)), Model::default());
     }
     let loaded = opened.and_then(|opened| {
-        super::load(&mut session, &settings.complete(&player.setup, opened.as_ref()), opened)
+        super::load(
+            &mut session,
+            &settings.with_remembered_machine(&player.setup, opened.as_ref()),
+            opened,
+        )
     });
     let (mut loaded, error) = match loaded {
         Err(error) if args.window.watch || args.window.show_errors => {

@@ -119,7 +119,7 @@ impl System {
                     clicks.extend(button(it.detail).map(|button| Event::Press(button, spot)));
                 }
                 ServerEvent::ButtonRelease(it) => {
-                    clicks.extend(button(it.detail).map(Event::Release))
+                    clicks.extend(button(it.detail).map(|_| Event::Release))
                 }
                 _ => {}
             }

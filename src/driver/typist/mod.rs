@@ -10,7 +10,7 @@ pub use press::Author;
 use super::activity::{Activity, State, Wait};
 use super::editor;
 use super::keys::{DELETE_FORWARD, Stroke};
-use super::polling::{Input, Site};
+use super::polling::{PollSource, Site};
 use super::timings::Timings;
 use crate::basic::{console, sysvar};
 use crate::machine::{Key, Keys, Machine, PAGE_SIZE};
@@ -227,14 +227,15 @@ impl Typist {
             // A script lets a timed PAUSE run out.
             (State::Pausing, _) if next.is_by_hand() => rom_is_ready,
             _ if next.is_break() && (next.is_by_hand() || activity.is_long_busy()) => true,
-            (_, Some(polls)) if polls.input == Input::KeyVariables => {
+            (_, Some(polls)) if polls.input == PollSource::KeyVariables => {
                 polls.age == 0 && polls.laps > 0 && rom_is_ready
             }
             // An action game gets a held key as soon as it has seen the last one go.
             (_, Some(polls))
                 if polls.age < self.timings.recent_poll && next.is_held() && !polls.is_by_code =>
             {
-                let reads_it = |site: Site| (site.input == Input::Controller) == next.is_click();
+                let reads_it =
+                    |site: Site| (site.input == PollSource::Controller) == next.is_click();
                 polls.laps > 0 || activity.sites().any(reads_it)
             }
             // Until it comes round again, the program may only be making sure that no key is down.

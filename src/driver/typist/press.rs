@@ -8,7 +8,7 @@
 
 use crate::driver::activity::Activity;
 use crate::driver::keys::{Stroke, chord_of};
-use crate::driver::polling::{Input, Site};
+use crate::driver::polling::{PollSource, Site};
 use crate::driver::timings::Timings;
 use crate::machine::Keys;
 
@@ -97,7 +97,8 @@ impl Press {
         self.age += 1;
         let by_code = activity.polls.as_ref().filter(|polls| polls.is_by_code);
         if self.stage == Stage::Unseen
-            && by_code.is_some_and(|polls| polls.age == 0 || polls.input == Input::KeyVariables)
+            && by_code
+                .is_some_and(|polls| polls.age == 0 || polls.input == PollSource::KeyVariables)
         {
             self.stage = Stage::Seen(self.age);
         }

@@ -255,7 +255,7 @@ fn registers(machine: &Machine) -> Vec<u8> {
     let states = [
         (cpu.previous.delays_interrupt(), AFTER_EI),
         (cpu.halted, HALTED),
-        (cpu.previous.set_flags(), FLAGS_SET),
+        (cpu.previous.did_set_flags(), FLAGS_SET),
     ];
     let mut block = words(&[
         cpu.af(),

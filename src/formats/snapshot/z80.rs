@@ -205,7 +205,7 @@ pub fn write(machine: &Machine) -> Vec<u8> {
         cpu.mode as u8 | (u8::from(devices.issue2) * ISSUE_2) | joystick::to_z80(devices.joystick),
     ]);
     let ((hardware, is_modified), latches) = (models::to_z80(model), machine.memory.latches());
-    let has_port_1ffd = model.rom().pages.len() > 2;
+    let has_port_1ffd = model.has_port_1ffd();
     let flags = match devices.added_ay {
         None => 0,
         Some(AddedAy::Melodik) => HAS_AY,

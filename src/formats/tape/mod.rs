@@ -143,3 +143,29 @@ fn one_line(text: &str) -> String {
     let start: String = text.chars().take(200).collect();
     start.replace(char::is_control, " ").trim().into()
 }
+
+/// The bytes of each block that plays, from the step `first`. It fails if a .tap cannot hold them.
+pub fn standard_blocks(tape: &Tape, first: usize) -> Result<Vec<Vec<u8>>> {
+    let played = tape.order.iter().skip(first).map(|&index| (index, &tape.blocks[index as usize]));
+    let mut size = 0;
+    let blocks = played.filter(|(_, block)| !block.signal.iter().all(|it| it.is_silent())).map(
+        |(index, block)| {
+            let bytes =
+                block.bytes.as_deref().filter(|bytes| block.is_standard && bytes.len() <= 0xFFFF);
+            size += bytes.map_or(0, <[u8]>::len);
+            let bytes = bytes.ok_or_else(|| {
+                format!(
+                    "block {} ({}) is not a standard block, and would be lost",
+                    index + 1,
+                    block.description
+                )
+            })?;
+            if size > super::MOST_BYTES {
+                Err("with its loops unrolled it is over the size limit".into())
+            } else {
+                Ok(bytes.into())
+            }
+        },
+    );
+    blocks.collect()
+}

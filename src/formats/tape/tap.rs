@@ -5,11 +5,11 @@ use crate::machine::tape::{Block, parity};
 
 /// Whether it begins with a sound header, or with a sound block and is whole.
 pub fn is_likely(file: &[u8]) -> bool {
-    let first_is_sound = blocks(file).next().is_some_and(is_sound);
-    if matches!(file, [19, 0, 0, 0..=3, ..]) && (first_is_sound || file.len() < 21) {
+    let first_has_good_checksum = blocks(file).next().is_some_and(has_good_checksum);
+    if matches!(file, [19, 0, 0, 0..=3, ..]) && (first_has_good_checksum || file.len() < 21) {
         return true;
     }
-    first_is_sound && is_whole(file)
+    first_has_good_checksum && is_whole(file)
 }
 
 /// Whether a file that is nothing else may be a tape, though a damaged or an odd one.
@@ -17,8 +17,9 @@ pub fn is_possible(file: &[u8]) -> bool {
     let Some(first) = blocks(file).find(|block| !block.is_empty()) else { return false };
     let has_usual_flag = matches!(first[0], 0x00 | 0xFF);
     file.starts_with(&[19, 0, 0])
-        || has_usual_flag && is_sound(first)
-        || is_whole(file) && (has_usual_flag || is_sound(first) || !ends_with_empty_block(file))
+        || has_usual_flag && has_good_checksum(first)
+        || is_whole(file)
+            && (has_usual_flag || has_good_checksum(first) || !ends_with_empty_block(file))
 }
 
 /// Whether its last block ends where the file does.
@@ -36,7 +37,7 @@ fn blocks(file: &[u8]) -> impl Iterator<Item = &[u8]> {
     std::iter::from_fn(move || Some(bytes.counted(2).ok()?.rest()))
 }
 
-fn is_sound(block: &[u8]) -> bool {
+fn has_good_checksum(block: &[u8]) -> bool {
     block.len() > 2 && parity(block) == 0 && block.iter().any(|&byte| byte != 0)
 }
 

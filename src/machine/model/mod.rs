@@ -152,6 +152,10 @@ impl Model {
         let names = || Self::ALL.map(Self::option_name).join(", ");
         Self::first(is_named).ok_or_else(|| format!("the machines are {}", names()))
     }
+
+    pub(crate) fn has_port_1ffd(self) -> bool {
+        self.record().ports.latches.iter().any(|it| it.1 == Latch::Plus3)
+    }
 }
 
 impl fmt::Display for Model {

@@ -36,7 +36,7 @@ impl Machine {
             deck.wind_to_signal(now, model);
         }
         // The routine's opening ends with a comparison, and a wait in vain with an addition.
-        deck.answer(request, self.cpu.f & crate::z80::SUBTRACT != 0);
+        deck.note_request(request, self.cpu.f & crate::z80::SUBTRACT != 0);
         if deck.fast_load
             && let Some(bytes) = deck.wind_to_data(model)
         {

@@ -6,7 +6,7 @@ use crate::machine::hooks::Hook;
 use crate::machine::rom::sinclair::{BASIC, BASIC_PAGE};
 use crate::z80::{Cpu, Executor};
 
-/// With no contention. The only deadline that leaves time for a trace is the end of the frame, and
+/// In T-states, with no contention. The only deadline that leaves time for a trace is the end of the frame, and
 /// contention stops well before that.
 pub const LONGEST_INSTRUCTION: u32 = 23;
 

@@ -22,18 +22,18 @@ impl Player {
     fn file_menu(&self) -> Vec<Row> {
         let offered = self.offer().map(|offer| Row::new(&offer.action, Command::AcceptOffer));
         let rows = [
-            Row::new("Open…", Command::Choose(FileUse::Open)).apart(),
+            Row::new("Open…", Command::Choose(FileUse::Open)).with_separator(),
             Row::new("Recent files…", Command::Show(Topic::RecentFiles)),
             Row::new("Built-in games…", Command::Show(Topic::Games)),
             Row::new("Kept programs…", Command::Show(Topic::KeptPrograms)),
-            Row::new("Save as…", Command::Show(Topic::SaveAs)).apart(),
+            Row::new("Save as…", Command::Show(Topic::SaveAs)).with_separator(),
             Row::new("Save the listing", Command::SaveListing),
             Row::new("Save a screenshot", Command::Screenshot),
-            Row::new("Quick save", Command::QuickSave(1)).apart(),
+            Row::new("Quick save", Command::QuickSave(1)).with_separator(),
             Row::new("Quick load", Command::QuickLoad(1)),
             Row::new("Save to a slot…", Command::Show(Topic::SaveSlot)),
             Row::new("Load a slot…", Command::Show(Topic::LoadSlot)),
-            Row::new("Quit", Command::Quit).apart(),
+            Row::new("Quit", Command::Quit).with_separator(),
         ];
         offered.into_iter().chain(rows).collect()
     }
@@ -46,14 +46,14 @@ impl Player {
             Row::new("Reset", Command::Reset),
             Row::new("Plain Spectrum", Command::PlainMachine),
             Row::new("Model…", Command::Show(Topic::Machine)).with_detail(self.model().to_string()),
-            Row::new("Pause", Command::Pause).checked(self.is_paused).apart(),
+            Row::new("Pause", Command::Pause).checked(self.is_paused).with_separator(),
             Row::new("Rewind", Command::StepBack).with_detail("Hold F7"),
             Row::new(format!("Speed: {speed}…"), Command::Show(Topic::Speed))
                 .with_detail("Hold F8"),
-            Row::new("Mute", Command::Mute).checked(self.settings.is_muted).apart(),
+            Row::new("Mute", Command::Mute).checked(self.settings.is_muted).with_separator(),
             Row::new("Louder", Command::Louder).enabled(volume < LOUDEST),
             Row::new("Softer", Command::Softer).enabled(volume > 0),
-            Row::new("POKEs…", Command::Show(Topic::Pokes)).apart(),
+            Row::new("POKEs…", Command::Show(Topic::Pokes)).with_separator(),
         ]
     }
 
@@ -64,7 +64,7 @@ impl Player {
         vec![
             Row::new("Insert, without a reset…", Command::Choose(FileUse::InsertTape)),
             Row::new("Go to a block…", Command::Show(Topic::Tape)).enabled(has_tape),
-            Row::new(verb, Command::PlayTape).enabled(has_tape).apart(),
+            Row::new(verb, Command::PlayTape).enabled(has_tape).with_separator(),
             Row::new("Rewind", Command::RewindTape).enabled(has_tape),
         ]
     }
@@ -85,7 +85,7 @@ impl Player {
             Row::new("These five keys…", Command::Show(Topic::JoystickKeys)).checked(is_users_own),
             Row::new("Fire key…", Command::Show(Topic::FireKey))
                 .with_detail(self.settings.fire_key.name)
-                .apart(),
+                .with_separator(),
         ]);
         rows
     }
@@ -100,7 +100,7 @@ impl Player {
             Row::new("Full screen", Command::FullScreen).checked(self.settings.is_full_screen),
             Row::new("Whole pixels only", Command::WholePixels)
                 .checked(self.settings.has_whole_pixels),
-            capture(Medium::Gif, "GIF").apart(),
+            capture(Medium::Gif, "GIF").with_separator(),
             capture(Medium::Wav, "WAV"),
         ]
     }

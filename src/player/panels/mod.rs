@@ -94,7 +94,7 @@ impl Row {
         Self { command: self.command.filter(|_| is_enabled), ..self }
     }
 
-    pub fn apart(self) -> Self {
+    pub fn with_separator(self) -> Self {
         Self { begins_group: true, ..self }
     }
 }

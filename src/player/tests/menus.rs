@@ -65,7 +65,7 @@ fn frickes_cells_are_clicked_and_break_says_how_to_get_back() {
     let cell = Spot::Paper((8 * 15 + 4, 191 - 8 * 6 - 4));
     session.after(&[Event::Pointer(cell)], 1);
     assert_eq!(session.player.pointed_button().unwrap().keys, "2w");
-    session.after(&[Event::Press(Button::Left, cell), Event::Release(Button::Left)], 60);
+    session.after(&[Event::Press(Button::Left, cell), Event::Release], 60);
     assert_ne!(session.player.driver.screen_text().at((6, 15), 1), " ");
 
     session.press(&[HostKey::Escape]);

@@ -124,7 +124,7 @@ fn a_click_within_one_frame_is_seen_where_it_was_made() {
     let mut player = player(start(program), KeyboardMode::Pc);
     let events = [
         Event::Press(Button::Left, Spot::Paper((100, 180))),
-        Event::Release(Button::Left),
+        Event::Release,
         Event::Pointer(Spot::Paper((0, 0))),
     ];
     assert!(after(&mut player, &events, 200).starts_with("100 180\n"));
@@ -170,17 +170,6 @@ fn pasted_lines_join_the_program_and_other_text_is_typed() {
 }
 
 #[test]
-fn the_pace_is_the_machines_on_any_display() {
-    for hertz in [60, 120, 144] {
-        let mut player = player(start("10 GO TO 10"), KeyboardMode::Pc);
-        let (before, rate) = (player.driver.frames(), player.model().frames_per_second());
-        (0..10 * hertz)
-            .for_each(|_| player.advance(rate / f64::from(hertz), &mut Quiet::default()));
-        assert_eq!(player.driver.frames() - before, 500, "{hertz} Hz");
-    }
-}
-
-#[test]
 fn a_quick_load_comes_back_to_the_quick_save() {
     let (mut player, host) =
         (player(start("10 INPUT a$: PRINT a$"), KeyboardMode::Pc), &mut Quiet::default());
@@ -205,7 +194,7 @@ fn a_crash_is_shown_as_a_notice() {
 fn a_click_ends_a_pause_and_presses_no_button_behind_a_title() {
     let program = "# button: 0,0-21,31 12\n10 PAUSE 500\n20 INPUT LINE a$: PRINT \"<\";a$;\">\"";
     let mut session = super::Session::running(program);
-    let click = [Event::Press(Button::Left, Spot::Paper((100, 100))), Event::Release(Button::Left)];
+    let click = [Event::Press(Button::Left, Spot::Paper((100, 100))), Event::Release];
     session.after(&click, 30);
     assert!(session.type_text("x\r").starts_with("<x>"));
 }

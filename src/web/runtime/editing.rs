@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{listings, state};
 use crate::basic::{self, Piece, PieceKind};
-use crate::diagnostic::{Diagnostic, Remedy, Setting};
+use crate::diagnostic::{Diagnostic, Remedy};
 use crate::driver::{Driver, Fault};
 use crate::player::sentence;
 use crate::web::Project;
@@ -87,8 +87,11 @@ impl Finding {
         let diagnostic = &state::for_page(diagnostic);
         let text = diagnostic.source.as_ref().map_or("", |source| &source.text);
         let in_units = |span: &Range<usize>| length(text, 0..span.start)..length(text, 0..span.end);
-        let help =
-            diagnostic.remedy.and_then(directive_for).into_iter().chain(diagnostic.help.clone());
+        let help = diagnostic
+            .remedy
+            .and_then(Remedy::directive_help)
+            .into_iter()
+            .chain(diagnostic.help.clone());
         Self {
             severity: diagnostic.severity.to_string(),
             message: sentence(&diagnostic.message),
@@ -97,15 +100,6 @@ impl Finding {
             span: diagnostic.span.as_ref().map(in_units),
             repair: diagnostic.edit.as_ref().map(|edit| (in_units(&edit.span), edit.text.clone())),
         }
-    }
-}
-
-/// In a page, a remedy is a line of the listing.
-fn directive_for(Remedy { setting, effect }: Remedy) -> Option<String> {
-    match setting {
-        Setting::Machine(model) => Some(format!("`# machine: {}` {effect}", model.option_name())),
-        Setting::RomFix(fix) => Some(format!("`# rom-fix: {}` {effect}", fix.name())),
-        _ => None,
     }
 }
 

@@ -1,12 +1,10 @@
 //! From the browser's keys, pointers and gamepads to the player's events.
 
 use serde::Deserialize;
-use serde_json::{Value, json};
 
-use crate::basic::{charset, keyword};
-use crate::driver::{Legends, chord, key_names, parse_keys};
+use crate::driver::{chord, parse_keys};
 use crate::machine::{Picture, Stick};
-use crate::player::{Button, Event, HostKey, JoystickKind, Side, Spot};
+use crate::player::{Button, Event, HostKey, Side, Spot};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -39,9 +37,7 @@ pub enum Input {
         y: f64,
         is_right: bool,
     },
-    Release {
-        is_right: bool,
-    },
+    Release {},
     Stick {
         left: bool,
         right: bool,
@@ -80,7 +76,7 @@ impl Inputs {
             Input::Press { x, y, is_right } => {
                 self.events.push(Event::Press(button(is_right), spot_at(x, y)));
             }
-            Input::Release { is_right } => self.events.push(Event::Release(button(is_right))),
+            Input::Release {} => self.events.push(Event::Release),
             Input::Stick { left, right, up, down, fire } => {
                 self.events.push(Event::Gamepad(Stick { left, right, down, up, fire }));
             }
@@ -143,28 +139,4 @@ fn spot_at(x: f64, y: f64) -> Spot {
     let (near_x, near_y) = (x.clamp(0.0, 255.0), y.clamp(0.0, 191.0));
     let point = (near_x as u8, 191 - near_y as u8);
     if (x, y) == (near_x, near_y) { Spot::Paper(point) } else { Spot::Border(point) }
-}
-
-/// The legends of the page's keyboard, from the ROM, and the kinds of joystick.
-pub fn controls() -> Value {
-    let spelt =
-        |code| keyword::spelling(code).map_or_else(|| charset::display(&[code]), Into::into);
-    let legends = (b'0'..=b'z').filter_map(|key| {
-        let Legends { keyword, symbol, extended, extended_symbol } = Legends::of(key)?;
-        let legends = json!({
-            "keyword": keyword.map(spelt),
-            "symbol": spelt(symbol),
-            "extended": extended.map(spelt),
-            "extendedSymbol": spelt(extended_symbol),
-        });
-        Some((char::from(key).to_string(), legends))
-    });
-    let joysticks = JoystickKind::NAMED.map(|(_, name, label)| (name, label));
-    json!({ "legends": legends.collect::<serde_json::Map<_, _>>(), "joysticks": joysticks })
-}
-
-/// What a button presses, and where in the picture the top of its middle is.
-pub fn label_of(button: &crate::basic::Button) -> (String, usize, usize) {
-    let (x, y) = (usize::from(button.middle().0), 8 * usize::from(button.top_left.0));
-    (key_names(&button.keys).join(" "), Picture::LEFT_BORDER + x, Picture::TOP_BORDER + y)
 }

@@ -1,11 +1,9 @@
 //! A project in a link's fragment: `v1.`, and then its JSON in zlib's format, in base64url.
 
-use std::io::{Read, Write};
+use std::io::Read;
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
-use flate2::Compression;
 use flate2::read::ZlibDecoder;
-use flate2::write::ZlibEncoder;
 
 use crate::error::{Error, Result};
 use crate::web::Project;
@@ -17,9 +15,7 @@ const LARGEST_PROJECT: usize = 2 << 20;
 
 pub fn write(project: &Project) -> Result<String> {
     let json = serde_json::json!(project).to_string();
-    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::best());
-    let packed = encoder.write_all(json.as_bytes()).and_then(|()| encoder.finish());
-    let packed = packed.expect("memory takes any write");
+    let packed = crate::formats::bytes::deflate(json.as_bytes());
     let link = format!("v{VERSION}.{}", BASE64_URL_SAFE_NO_PAD.encode(packed));
     if link.len() > LONGEST_LINK || json.len() > LARGEST_PROJECT {
         return Err(Error::input("this program is too large for a link; download it as a page"));

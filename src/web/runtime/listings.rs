@@ -111,17 +111,13 @@ pub fn tape_of(project: &Project) -> Result<(Vec<u8>, Vec<Diagnostic>)> {
     let (listing, opened) = read(project)?;
     listing.require_no_errors()?;
     let Listing { mut program, directives, .. } = listing;
-    let name = project.stem().chars().filter_map(charset::from_unicode).take(10).collect();
+    let name = charset::tape_name(&project.stem());
     program.name.get_or_insert(name);
     let attached = opened.attachments.iter().flat_map(|it| it.code.blocks());
     let mut blocks: Vec<_> = tape::program_blocks(&program).into_iter().chain(attached).collect();
     if let Some(RestOfTape { tape, position }) = rest_of_tape(project)? {
-        let is_heard = |block: &&Block| !block.signal.iter().all(|it| it.is_silent());
-        for block in played(&tape).skip(position).filter(is_heard) {
-            let bytes = block.bytes.as_deref().filter(|it| block.is_standard && it.len() <= 0xFFFF);
-            let lost = || Error::input("this tape has blocks that a .tap file cannot hold");
-            blocks.push(bytes.ok_or_else(lost)?.into());
-        }
+        let lost = |cause| Error::input(format!("a .tap file cannot hold this tape: {cause}"));
+        blocks.extend(tape::standard_blocks(&tape, position).map_err(lost)?);
     }
     let lost = Diagnostic::note("lost", "a tape cannot ask for the SCREEN$ correction");
     let lost = lost.with_help("on a real 48K, this program meets the ROM's bug");

@@ -168,7 +168,7 @@ impl Session {
             Request::SupplyRom { rom } => {
                 supply_rom(&BASE64_STANDARD.decode(rom).unwrap_or_default());
             }
-            Request::Controls {} => return Ok(input::controls()),
+            Request::Controls {} => return Ok(state::controls()),
             Request::Gather { files } => return Ok(json!(listings::gather(files)?)),
             Request::Describe { project } => {
                 let id = sha1_smol::Sha1::from(json!(project).to_string()).digest().to_string();
@@ -256,7 +256,7 @@ impl Session {
         while self.periods_owed >= 1.0 {
             self.periods_owed -= 1.0;
             self.player.handle(&self.inputs.take(), &mut self.host);
-            self.player.advance(1.0, &mut self.host);
+            self.player.advance(&mut self.host);
         }
     }
 

@@ -1,14 +1,16 @@
 //! All that the page shows around the picture.
 
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::editing::Finding;
 use super::host::Browser;
-use super::input;
+use crate::basic::{Button, charset, keyword};
 use crate::diagnostic::Diagnostic;
-use crate::driver::TapeState;
+use crate::driver::{Legends, TapeState, key_names};
 use crate::error::Error;
-use crate::player::{Notice, Player, Situation, file_name, sentence};
+use crate::machine::Picture;
+use crate::player::{JoystickKind, Notice, Player, Situation, file_name, sentence};
 
 #[derive(PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -55,10 +57,7 @@ impl State {
             offer: player.offer().map(|offer| (offer.text.clone(), offer.action.clone())),
             error: player.error().map(in_words),
             fault: host.fault.clone(),
-            button: player
-                .pointed_button()
-                .filter(|_| !driver.is_in_long_pause())
-                .map(input::label_of),
+            button: player.pointed_button().filter(|_| !driver.is_in_long_pause()).map(label_of),
             takes_clicks: has_buttons || driver.input().mouse.is_some(),
             joystick: player.joystick().name(),
             has_quick_save: player.has_quick_save(1, &host.storage),
@@ -89,4 +88,30 @@ pub fn in_words(error: &Error) -> String {
     let parts = [Some(first.message()), first.help()].into_iter().flatten().map(sentence);
     let parts = parts.map(|it| if it.ends_with('?') { it } else { it + "." });
     place.unwrap_or_default() + &parts.collect::<Vec<_>>().join(" ")
+}
+
+/// The legends of the page's keyboard, from the ROM, and the kinds of joystick.
+pub fn controls() -> Value {
+    let spelt = |code| {
+        let word = keyword::spelling(code).filter(|_| code >= keyword::RND);
+        word.map_or_else(|| charset::display(&[code]), Into::into)
+    };
+    let legends = (b'0'..=b'z').filter_map(|key| {
+        let Legends { keyword, symbol, extended, extended_symbol } = Legends::of(key)?;
+        let legends = json!({
+            "keyword": keyword.map(spelt),
+            "symbol": spelt(symbol),
+            "extended": extended.map(spelt),
+            "extendedSymbol": spelt(extended_symbol),
+        });
+        Some((char::from(key).to_string(), legends))
+    });
+    let joysticks = JoystickKind::NAMED.map(|(_, name, label)| (name, label));
+    json!({ "legends": legends.collect::<serde_json::Map<_, _>>(), "joysticks": joysticks })
+}
+
+/// What a button presses, and where in the picture the top of its middle is.
+fn label_of(button: &Button) -> (String, usize, usize) {
+    let (x, y) = (usize::from(button.middle().0), 8 * usize::from(button.top_left.0));
+    (key_names(&button.keys).join(" "), Picture::LEFT_BORDER + x, Picture::TOP_BORDER + y)
 }

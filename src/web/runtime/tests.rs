@@ -173,3 +173,11 @@ fn oversized_and_later_links_are_refused() {
     let packed = BASE64_URL_SAFE_NO_PAD.encode(packed.finish().unwrap());
     assert!(complaint(&format!("v1.{packed}")).contains("more than"));
 }
+
+#[test]
+fn the_keyboard_has_the_spectrums_symbols_and_not_the_2068s_keywords() {
+    let controls = Session::new(|| 0.0).ask(json!({ "controls": {} }));
+    let symbols =
+        ["a", "s", "f", "g", "p"].map(|key| controls["legends"][key]["extendedSymbol"].clone());
+    assert_eq!(symbols, ["~", "|", "{", "}", "©"]);
+}

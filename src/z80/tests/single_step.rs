@@ -37,7 +37,7 @@ fn check(case: &Value) {
     bus.run(&mut cpu);
 
     let mut expected = state(&case["final"]);
-    let q = if cpu.previous.set_flags() { cpu.f } else { 0 };
+    let q = if cpu.previous.did_set_flags() { cpu.f } else { 0 };
     assert_eq!(u16::from(q), number(&case["final"]["q"]), "{name}: Q");
     let copied_iff2 = cpu.previous == Previous::CopiedIff2;
     assert_eq!(copied_iff2, case["final"]["p"] == 1, "{name}: P");

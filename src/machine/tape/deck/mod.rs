@@ -11,7 +11,7 @@ use super::{Block, Edge, Pulse, Segment, Symbols, Tape};
 use crate::machine::Model;
 
 /// A loader that has not read the port for this long has gone.
-const PATIENCE: u64 = 100 * MILLISECOND as u64;
+const LOADER_TIMEOUT: u64 = 100 * MILLISECOND as u64;
 /// The deck is told of a loader once in each frame, so one that it was told of this recently is
 /// still listening.
 const A_FRAME_AGO: u64 = 25 * MILLISECOND as u64;
@@ -238,7 +238,7 @@ impl Deck {
             }
             Some(stop @ Segment::Stop { .. }) => (None, stop.stops(model)),
             Some(segment) => {
-                let unheard = !self.by_hand && !self.is_heard(time, PATIENCE);
+                let unheard = !self.by_hand && !self.is_heard(time, LOADER_TIMEOUT);
                 (segment.next(&mut cursor), matches!(segment, Segment::Pause(_)) && unheard)
             }
         };

@@ -78,7 +78,7 @@ impl Deck {
     }
 
     /// Takes note of what the ROM is listening for, and winds back to it if the tape has ended.
-    pub(in crate::machine::tape) fn answer(&mut self, request: Request, is_new: bool) {
+    pub(in crate::machine::tape) fn note_request(&mut self, request: Request, is_new: bool) {
         if self.rewinder.has_rewound {
             return;
         }
