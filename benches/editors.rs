@@ -22,8 +22,8 @@ fn main() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("game.bas");
     println!(
-        "{:<28}{:>10}{:>10}{:>10}{:>16}",
-        "an edit to 40 KB, in ms", "median", "worst", "target", "median / check"
+        "{:<28}{:>10}{:>10}{:>12}{:>12}{:>16}",
+        "an edit to 40 KB, in ms", "median", "worst", "CPU median", "CPU worst", "median / check"
     );
     for (name, heading, has_labels) in [
         ("line numbers", "", false),
@@ -44,6 +44,14 @@ fn milliseconds(work: impl FnOnce()) -> f64 {
     let start = Instant::now();
     work();
     1000.0 * start.elapsed().as_secs_f64()
+}
+
+/// The processor time that a server has had, in milliseconds, where Linux tells it. It is steadier
+/// than the clock on a machine that is busy.
+fn cpu_time(client: &Client) -> f64 {
+    let statistics = fs::read_to_string(format!("/proc/{}/schedstat", client.child.id()));
+    let nanoseconds = statistics.ok().and_then(|it| it.split(' ').next()?.parse().ok());
+    nanoseconds.unwrap_or(f64::NAN) / 1e6
 }
 
 fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
@@ -99,7 +107,9 @@ fn edits(name: &str, path: &Path, text: String, number: &str) {
     document["text"].take();
 
     let (typed, mut had_errors) = (format!("{number}{TYPED}"), Vec::new());
+    let mut totals = Vec::new();
     let times = sorted((1..=typed.len()).map(|length| {
+        totals.push(cpu_time(&client));
         document["version"] = length.into();
         let changes = json!([{ "text": format!("{}\n{text}", &typed[..length]) }]);
         let params = json!({ "textDocument": document, "contentChanges": changes });
@@ -115,8 +125,14 @@ fn edits(name: &str, path: &Path, text: String, number: &str) {
         })
     }));
     assert!(had_errors.contains(&true) && had_errors.last() == Some(&false));
-    let (median, worst) = (times[times.len() / 2], times[times.len() - 1]);
-    println!("{name:<28}{median:>10.1}{worst:>10.1}{:>10}{:>16.2}", 50, median / checking);
+    totals.push(cpu_time(&client));
+    let cpu = sorted(totals.windows(2).map(|pair| pair[1] - pair[0]));
+    let [(median, worst), (cpu_median, cpu_worst)] =
+        [times, cpu].map(|all| (all[all.len() / 2], all[all.len() - 1]));
+    let ratio = median / checking;
+    println!(
+        "{name:<28}{median:>10.1}{worst:>10.1}{cpu_median:>12.1}{cpu_worst:>12.1}{ratio:>16.2}"
+    );
 }
 
 fn history(path: &Path, machine: &str) {

@@ -45,6 +45,8 @@ pub struct Workspace {
     documents: BTreeMap<PathBuf, Document>,
     analyses: HashMap<PathBuf, Rc<Analysis>>,
     verdicts: Verdicts,
+    /// The files that each listing nearby names. One search for includers fills it for the next.
+    named: HashMap<PathBuf, Vec<PathBuf>>,
     /// The texts that have been edited since diagnostics were published, if anything has happened.
     pub news: Option<Vec<Uri>>,
 }
@@ -61,6 +63,7 @@ impl Workspace {
         self.note_edit(&uri);
         let text = Text::new(uri, &path.to_string_lossy(), text).into();
         let is_script = language_id.as_str() == "zxt" || formats::extension(&path) == "zxt";
+        self.named.clear();
         let includer = if is_script { None } else { self.find_includer(&path) };
         self.documents.insert(path, Document { text, version, is_script, includer });
     }
@@ -85,7 +88,9 @@ impl Workspace {
 
     /// Files have changed on disk.
     pub fn look_again(&mut self) {
-        let includers: Vec<_> = self.documents.keys().map(|it| self.find_includer(it)).collect();
+        self.named.clear();
+        let paths: Vec<_> = self.documents.keys().cloned().collect();
+        let includers: Vec<_> = paths.iter().map(|path| self.find_includer(path)).collect();
         self.documents.values_mut().zip(includers).for_each(|(it, found)| it.includer = found);
         self.analyses.clear();
         self.news.get_or_insert_default();
@@ -111,19 +116,28 @@ impl Workspace {
     }
 
     /// Of the listings nearby that name `path`, the one that names most, which is the outermost.
-    fn find_includer(&self, path: &Path) -> Option<PathBuf> {
+    fn find_includer(&mut self, path: &Path) -> Option<PathBuf> {
         let folders = path.ancestors().skip(1).take(FOLDERS_SEARCHED).filter(|it| it.is_absolute());
         let nearby = folders.filter_map(|it| fs::read_dir(it).ok()).flat_map(|entries| {
             let paths = entries.flatten().map(|entry| entry.path());
             paths.filter(|it| formats::extension(it) == "bas" && it.is_file()).take(FILES_SEARCHED)
         });
         let open = self.documents.iter().filter(|it| !it.1.is_script).map(|it| it.0.clone());
-        let includers = nearby.chain(open).filter(|it| it != path).filter_map(|main| {
-            let source = self.source(&main).ok().filter(|_| main.is_absolute())?;
-            let (_, inputs) = files::open_edited(&main, source, &|it| self.bytes(it));
-            inputs.iter().any(|it| it == path).then_some((inputs.len(), main))
+        let mains: Vec<_> =
+            nearby.chain(open).filter(|it| it != path && it.is_absolute()).collect();
+        let includers = mains.into_iter().filter_map(|main| {
+            if !self.named.contains_key(&main) {
+                self.named.insert(main.clone(), self.files_named_by(&main));
+            }
+            let named = &self.named[&main];
+            named.iter().any(|it| it == path).then_some((named.len(), main))
         });
         includers.max().map(|(_, main)| main)
+    }
+
+    fn files_named_by(&self, main: &Path) -> Vec<PathBuf> {
+        let Ok(source) = self.source(main) else { return Vec::new() };
+        files::open_edited(main, source, &|path| self.bytes(path)).1
     }
 
     fn analysis(&mut self, main: &Path) -> Rc<Analysis> {

@@ -139,6 +139,12 @@ impl Mender {
         hints.collect()
     }
 
+    /// None once the budget has gone. Even looking for changes takes time, in a very long line.
+    fn spend_on_reading(&mut self, line: &Line) -> Option<()> {
+        self.spent += line.cells.len() / 8;
+        (self.spent <= BUDGET).then_some(())
+    }
+
     /// Tries each change within `cells`. One succeeds if the ROM then gets past the cell `goal`.
     fn search(
         &mut self,
@@ -148,11 +154,9 @@ impl Mender {
         goal: usize,
     ) -> Option<Hint> {
         let mut found = Vec::new();
+        self.spend_on_reading(line)?;
         for change in line.changes(reading, cells) {
-            self.spent += line.cells.len() / 8;
-            if self.spent > BUDGET {
-                return None;
-            }
+            self.spend_on_reading(line)?;
             let mended = Reading::likeliest(&line.with(&change), line.vocabulary);
             let unknown = line.unknown_names(&mended);
             // A change must not leave a name that means nothing, in it or beside it.
