@@ -65,6 +65,8 @@ fn files_that_cannot_be_used() {
     for (arguments, message) in cases {
         folder.typein(&format!("--headless {arguments}")).gives(2, &[message]);
     }
+    // Only X11's display can be taken away.
+    #[cfg(target_os = "linux")]
     folder.typein("a.bas").gives(2, &["--headless"]);
 }
 
