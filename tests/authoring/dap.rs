@@ -343,6 +343,7 @@ fn a_snapshot_of_machine_code_goes_back_to_its_start() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs a display that can be taken away")]
 fn what_is_wrong_is_said_and_the_session_goes_on() {
     let mut it = Debugging::connect(Folder::with(&[
         ("a.bas", "10 CLS\n20 PRINT 1/0"),
