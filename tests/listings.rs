@@ -39,7 +39,7 @@ fn frickes_listing_is_unchanged_and_runs_below_an_articles_prose() {
         "3-D Tic-Tac-Toe\n\nPlayers mark an “X” or an “O”. Lines 425 and 445 trap errors.\n\n";
     Folder::with(&[("article.txt", &format!("{prose}{listing}"))])
         .typein("--headless article.txt")
-        .gives(0, &["PLAYER'S TURN", "skipped lines 1-3", "--rom-fix screen"]);
+        .gives(0, &["PLAYER'S TURN", "skipped lines 1, 3", "--rom-fix screen"]);
 }
 
 #[test]

@@ -262,7 +262,8 @@ fn junit_is_always_rewritten_and_well_formed() {
         };
         cases.map(describe).collect::<Vec<_>>()
     };
-    folder.write("a\x01&.zxt", "load \"a.bas\"\ntest \"<\x1B\u{FFFF}'&\"\"]]>\"\n");
+    let name = if cfg!(windows) { "a&.zxt" } else { "a\x01&.zxt" };
+    folder.write(name, "load \"a.bas\"\ntest \"<\x1B\u{FFFF}'&\"\"]]>\"\n");
     assert_eq!(cases(0, ""), ["<\u{FFFD}\u{FFFD}'&\"]]>; "]);
     assert!(cases(2, " --filter none")[0].contains("error: no tests"));
     assert!(cases(2, " --coverage no/where")[0].contains("cannot be written"));
