@@ -34,6 +34,10 @@ pub fn listing(bytes: &[u8]) {
 fn assert_survives(program: &basic::Program) {
     let text = basic::write_listing(program, &Default::default());
     let read = Listing::read(Source::new("written", text), ReadOptions::default());
+    // A program with the TS 2068's keywords can be read back only by that machine's ROM.
+    if read.directives.model.is_some_and(|model| !model.has_rom()) {
+        return;
+    }
     assert_eq!(read.program.variables, program.variables);
     if program.bytes.contains(&basic::keyword::DEF_FN) {
         // What calls left in the parameters of a DEF FN is not written.
