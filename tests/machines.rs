@@ -301,3 +301,13 @@ fn a_cartridge_is_known_by_its_content_and_kept_in_a_szx() {
         .gives(0, &["cannot hold the cartridge"]);
     assert_eq!(folder.read("a.scr")[0], 77);
 }
+
+#[test]
+fn a_2068_program_can_be_listed_without_its_rom_but_not_read_back() {
+    // The bytes are 10 PRINT FREE.
+    let folder = Folder::with(&[("a.bas", "# dialect: typein\n# bytes: 00 0A 03 00 F5 7E 0D\n")]);
+    folder.typein("convert a.bas a.tap").gives(0, &[]);
+    folder.typein("convert a.tap b.bas").gives(0, &[]);
+    assert!(folder.text("b.bas").contains("# machine: ts2068\n  10 \\{raw}PRINT FREE"));
+    folder.typein("check b.bas").gives(2, &["the TS 2068's ROMs are needed"]);
+}
