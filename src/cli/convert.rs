@@ -13,7 +13,7 @@ use crate::formats::png;
 use crate::formats::snapshot::SnapshotFormat;
 use crate::formats::tape::{self, Code, tap, tzx};
 use crate::formats::{self, Content, Opened};
-use crate::machine::{Model, Picture, RomFix, SCREEN_SIZE};
+use crate::machine::{Model, Picture, SCREEN_SIZE};
 
 pub fn convert(args: &ConvertArgs) -> Result<Status> {
     if let Some(output) = &args.games {
@@ -127,8 +127,7 @@ fn tape_blocks(opened: Opened, args: &ConvertArgs) -> Result<(Vec<Vec<u8>>, Opti
     }
     let attached: Vec<_> = opened.attachments.iter().flat_map(|it| it.code.blocks()).collect();
     let (mut program, directives) = program(opened, args)?;
-    if directives.rom_fix == Some(RomFix::Screen) {
-        let lost = Diagnostic::note("lost", "a tape cannot ask for the SCREEN$ correction");
+    if let Some(lost) = directives.rom_fix.and_then(tape::lost_rom_fix) {
         terminal::report([&lost.with_help("run it with `--rom-fix screen`")]);
     }
     let stem = Target::File(args.input.clone()).stem();

@@ -8,9 +8,8 @@ use crate::basic::{self, Program, charset};
 use crate::diagnostic::Diagnostic;
 use crate::driver::{Driver, ScreenFormat};
 use crate::error::{Error, Result};
-use crate::formats::tape::{program_blocks, tap};
+use crate::formats::tape::{lost_rom_fix, program_blocks, tap};
 use crate::machine::Exposure;
-use crate::machine::RomFix;
 
 const NO_PROGRAM: &str = "there is no BASIC program in memory";
 
@@ -49,9 +48,7 @@ impl Player {
             }
             FileUse::SaveTape => {
                 let bytes = self.tape_of_program(path).ok_or(Error::input(NO_PROGRAM))?;
-                let lost = Diagnostic::note("lost", "a tape cannot ask for the SCREEN$ correction");
-                let is_lost = self.driver.rom_fix() == RomFix::Screen;
-                return Ok((bytes, is_lost.then_some(lost).into_iter().collect()));
+                return Ok((bytes, lost_rom_fix(self.driver.rom_fix()).into_iter().collect()));
             }
             _ => listing_of(&self.driver).ok_or(Error::input(NO_PROGRAM))?.into(),
         };

@@ -16,6 +16,7 @@ pub use header::{Header, HeaderKind, first_header, program_blocks, programs};
 
 use super::bytes::{Bytes, Result};
 use crate::diagnostic::Diagnostic;
+use crate::machine::RomFix;
 use crate::machine::tape::{Block, Tape, parity};
 
 const MOST_BLOCKS: usize = 65_535;
@@ -168,4 +169,10 @@ pub fn standard_blocks(tape: &Tape, first: usize) -> Result<Vec<Vec<u8>>> {
         },
     );
     blocks.collect()
+}
+
+/// The notice for a program that is going on to a tape, if it has a correction to the ROM.
+pub fn lost_rom_fix(fix: RomFix) -> Option<Diagnostic> {
+    (fix == RomFix::Screen)
+        .then(|| Diagnostic::note("lost", "a tape cannot ask for the SCREEN$ correction"))
 }

@@ -8,8 +8,8 @@ use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::formats::tape::{self, Header, HeaderKind, tap};
 use crate::formats::{Content, Folder, Opened};
+use crate::machine::Model;
 use crate::machine::tape::{Block, Tape};
-use crate::machine::{Model, RomFix};
 use crate::web::Project;
 
 /// A tape, and the place on it just after its first program.
@@ -119,8 +119,7 @@ pub fn tape_of(project: &Project) -> Result<(Vec<u8>, Vec<Diagnostic>)> {
         let lost = |cause| Error::input(format!("a .tap file cannot hold this tape: {cause}"));
         blocks.extend(tape::standard_blocks(&tape, position).map_err(lost)?);
     }
-    let lost = Diagnostic::note("lost", "a tape cannot ask for the SCREEN$ correction");
-    let lost = lost.with_help("on a real 48K, this program meets the ROM's bug");
-    let notices = (directives.rom_fix == Some(RomFix::Screen)).then_some(lost);
+    let lost = directives.rom_fix.and_then(tape::lost_rom_fix);
+    let notices = lost.map(|it| it.with_help("on a real 48K, this program meets the ROM's bug"));
     Ok((tap::write(blocks.iter().map(Vec::as_slice)), notices.into_iter().collect()))
 }
