@@ -1,7 +1,7 @@
 //! How soon the language server answers an edit, and how much of the past the debugger keeps in how
 //! much memory. Each is a process of its own, as it is under an editor.
 
-#[path = "../tests/authoring/client.rs"]
+#[path = "../tests/command/client.rs"]
 #[allow(dead_code, reason = "the tests use the rest")]
 mod client;
 

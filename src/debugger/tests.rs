@@ -1,4 +1,4 @@
-//! The debugger with no protocol round it. `tests/authoring/dap.rs` has what a client sees.
+//! The debugger with no protocol round it. `tests/command/dap.rs` has what a client sees.
 
 use proptest::prelude::*;
 use proptest::test_runner::{RngAlgorithm, TestRng, TestRunner};

@@ -1,5 +1,4 @@
 //! Running the binary in a folder of its own, as a user does.
-#![allow(dead_code, reason = "each test file uses its own part")]
 
 use std::fs;
 use std::path::{Path, PathBuf};

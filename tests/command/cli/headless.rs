@@ -1,10 +1,9 @@
 //! `typein run --headless`: the rules for stopping, and the files that it writes.
 
-mod common;
 
 use std::fs;
 
-use common::{Folder, in_repository, pitch};
+use crate::common::{Folder, in_repository, pitch};
 
 #[test]
 fn every_screen_of_the_3d_game_is_matched_for_both_starters() {

@@ -1,8 +1,7 @@
 //! The models, their ROMs, and how one is chosen, through the command.
 
-mod common;
 
-use common::{Folder, in_repository};
+use crate::common::{Folder, in_repository};
 
 /// It prints 1 on a machine with 128 BASIC's ROM, and 0 on a 48K.
 const WHICH: &str = "PRINT \"128K: \";PEEK 14446<>255";

@@ -1,10 +1,9 @@
 //! Listings as people have them, through `run`, `check`, `convert` and `info`.
 
-mod common;
 
 use std::fs;
 
-use common::{Folder, in_repository};
+use crate::common::{Folder, in_repository};
 
 /// `NAME.out` is the screen that the real ROM gives; `NAME.err` is what the refusal must mention.
 #[test]

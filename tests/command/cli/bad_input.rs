@@ -1,10 +1,9 @@
 //! Bad input gets a message with the file, the place and the cause; a bad day loses nothing.
 
-mod common;
 
 use std::io::{Cursor, Write};
 
-use common::Folder;
+use crate::common::Folder;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use zip::write::SimpleFileOptions;

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use super::client::Client;
+use crate::client::Client;
 use crate::common::{Folder, TYPEIN};
 
 const MAIN: &str = r#"# A program of two files.

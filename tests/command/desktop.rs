@@ -1,7 +1,5 @@
 //! The real window under Xvfb, and the real sound path through an ALSA file device.
-#![cfg(all(feature = "audio", target_os = "linux"))]
 
-mod common;
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read};
@@ -9,7 +7,7 @@ use std::process::{Child, Command, Stdio};
 use std::thread::{self, sleep};
 use std::time::{Duration, Instant};
 
-use common::{Folder, TYPEIN, in_repository, pitch};
+use crate::common::{Folder, TYPEIN, in_repository, pitch};
 
 const ERROR_RED: u32 = 0xFF8A7E;
 

@@ -1,7 +1,7 @@
 use std::fs;
 
 use crate::common::{Folder, in_repository};
-use crate::follow_guide;
+use super::scripts::follow_guide;
 
 fn copy() -> Folder {
     let folder = Folder::with(&[]);

@@ -1,10 +1,9 @@
 //! Tapes, archives and the telling of formats, through the command.
 
-mod common;
 
 use std::io::{Cursor, Write};
 
-use common::Folder;
+use crate::common::Folder;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use zip::write::SimpleFileOptions;

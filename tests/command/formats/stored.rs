@@ -1,11 +1,10 @@
 //! Whatever users stored with a release opens whole in every later one. `tests/stored/1` holds files
 //! that version 0.1.0 wrote, and the scripts and listings that it ran. They must never be rewritten.
 
-mod common;
 
 use std::fs;
 
-use common::{Folder, in_repository};
+use crate::common::{Folder, in_repository};
 
 fn version_1() -> Folder {
     let folder = Folder::with(&[]);

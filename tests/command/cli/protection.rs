@@ -1,9 +1,7 @@
 //! A user's file is never destroyed, and a result is never lost.
-#![cfg(unix)]
 
-mod common;
 
-use common::Folder;
+use crate::common::Folder;
 
 const SCRIPT: &str = "load \"a.bas\"\ntest \"t\"\nexpect screen \"s.txt\"\n";
 

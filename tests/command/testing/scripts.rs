@@ -1,11 +1,9 @@
 //! `typein test`.
 
-mod authoring;
-mod common;
 
 use std::fs;
 
-use common::{Folder, Ran, in_repository};
+use crate::common::{Folder, Ran, in_repository};
 
 const PROGRAM: &str = "# mouse: on
 10 BORDER 2: DIM b(2,2): PRINT FLASH 1;\"Go <&>\"
@@ -18,7 +16,7 @@ const PROGRAM: &str = "# mouse: on
 ";
 
 /// Runs the test on the 48K and then on the 128K, which must agree on the status.
-fn run_steps(folder: &Folder, steps: &str, options: &str) -> Ran {
+pub fn run_steps(folder: &Folder, steps: &str, options: &str) -> Ran {
     let run = |machine: &str, steps: &str| {
         folder.write("a.zxt", format!("load \"a.bas\"{machine}test \"it\"\n{steps}\n"));
         folder.typein(&format!("test a.zxt{options}"))
@@ -197,7 +195,7 @@ fn results_come_in_order_with_junit_and_coverage() {
 
 /// Each block marked with a file's name is written to it, and then the `sh` blocks are run.
 /// Saves each block of a page that names a file, and runs each `sh` block. Returns what they print.
-fn follow_guide(page: &str, folder: &Folder) -> String {
+pub fn follow_guide(page: &str, folder: &Folder) -> String {
     let (guide, mut printed) = (fs::read_to_string(in_repository(page)).unwrap(), String::new());
     for (heading, body) in
         guide.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))

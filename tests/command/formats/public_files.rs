@@ -3,9 +3,8 @@
 //! `TYPEIN_PUBLIC` names a folder that has each file of `public_files.tsv` as `OWNER/REPOSITORY/PATH`.
 //! The kinds in that table are model-labelled.
 
-mod common;
 
-use common::{Folder, Ran};
+use crate::common::{Folder, Ran};
 
 fn public_folder() -> String {
     std::env::var("TYPEIN_PUBLIC").expect("TYPEIN_PUBLIC names the folder")
@@ -14,7 +13,7 @@ fn public_folder() -> String {
 /// The kind and the path of each file.
 fn public_files() -> Vec<(String, String)> {
     let root = public_folder();
-    let table = include_str!("public_files.tsv");
+    let table = include_str!("../../public_files.tsv");
     let rows = table.lines().skip(1).map(|row| row.split('\t').collect::<Vec<_>>());
     rows.map(|row| (row[0].into(), format!("{root}/{}/{}", row[1], row[2]))).collect()
 }

@@ -1,0 +1,4 @@
+mod listings;
+mod several_files;
+mod slips;
+mod source_tools;

@@ -1,0 +1,5 @@
+mod bad_input;
+mod debugging;
+mod headless;
+#[cfg(unix)]
+mod protection;

@@ -1,0 +1,3 @@
+mod public_files;
+mod stored;
+mod tapes;

@@ -1,0 +1,3 @@
+mod mete.rs;
+mod scripts;
+mod timed_steps;

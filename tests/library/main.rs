@@ -1,0 +1,4 @@
+//! Tests that use the public library.
+
+mod api;
+mod games;
