@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 
 /// Something that could not be done. It displays as a whole message, which names the file and the
 /// place where there is one.
@@ -33,11 +33,11 @@ impl Error {
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {
-        Diagnostic::error("usage", message).into()
+        Diagnostic::error(Code::Usage, message).into()
     }
 
     pub(crate) fn in_file(name: impl fmt::Display, cause: impl fmt::Display) -> Self {
-        Diagnostic::error("file", cause.to_string()).in_file(name).into()
+        Diagnostic::error(Code::File, cause.to_string()).in_file(name).into()
     }
 
     /// One error for all that failed, of the first one's kind. One that is repeated counts once.

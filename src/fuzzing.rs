@@ -7,13 +7,14 @@ use serde_json::{Value, json};
 
 use crate::basic::{self, Listing, ReadOptions};
 use crate::diagnostic::Source;
-use crate::driver::{self, Probes, Setup};
+use crate::driver::{self, Probes};
 use crate::formats::snapshot::SnapshotFormat;
 use crate::formats::tape::{self, TapeFile, TapeFormat};
 use crate::formats::{self, Content, Folder, Opened, pok};
 use crate::framing::{self, Received};
 use crate::machine::{Hooks, Machine, Model};
 use crate::player::{Settings, StoredSettings};
+use crate::setup::Setup;
 use crate::{dap, lsp, testing, web};
 
 /// What is read without an error must also survive our own dialect.
@@ -126,7 +127,7 @@ pub fn directives(bytes: &[u8]) {
 }
 
 fn run(content: Content, plays_every_pulse: bool) {
-    let setup = Setup { plays_every_pulse, ..Setup::default() };
+    let setup = Setup { no_fast_load: Some(plays_every_pulse), ..Setup::default() };
     if let Ok(mut loaded) = setup.load(Opened::new("fuzz", content)) {
         loaded.driver.run_frames(3, &mut Probes::default());
         loaded.driver.screen_text();

@@ -31,6 +31,7 @@ mod error;
 mod formats;
 mod machine;
 mod player;
+mod setup;
 mod web;
 mod z80;
 

@@ -3,10 +3,11 @@
 use std::fmt;
 
 use super::{Program, Spectrum};
-use crate::driver::{DEFAULT_TIMEOUT, Loaded, Setup};
+use crate::driver::{DEFAULT_TIMEOUT, Loaded};
 use crate::error::Result;
 use crate::formats::{self, Content, Opened};
 use crate::machine::{Joystick, Model, RomFix, supply_rom};
+use crate::setup::Setup;
 
 /// Supplies the bytes of a ROM file to every machine that is made from now on. The file is known by
 /// its checksum, and may be several ROMs joined. Returns the usual name of each one that is in it.
@@ -31,7 +32,7 @@ impl Options {
 
     /// Starts a 128K in 48 BASIC with its paging and AY still on, as `USR 0` leaves it.
     pub fn usr0(mut self) -> Self {
-        self.setup.is_usr0 = true;
+        self.setup.usr0 = Some(true);
         self
     }
 
@@ -49,13 +50,13 @@ impl Options {
 
     /// Attaches a Kempston mouse.
     pub fn mouse(mut self) -> Self {
-        self.setup.mouse = true;
+        self.setup.mouse = Some(true);
         self
     }
 
     /// Attaches a joystick.
     pub fn joystick(mut self, kind: Joystick) -> Self {
-        self.setup.joystick = Some(kind);
+        self.setup.joystick = Some(Some(kind));
         self
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Options, Program};
 use crate::basic::{Report, Value};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::driver::{self, Driver, GiveUp, Outcome, Printout, Probes, ScreenFormat, Tones};
 use crate::error::{Error, ErrorKind, Result};
 use crate::formats::snapshot::SnapshotFormat;
@@ -236,6 +236,6 @@ impl Spectrum {
             _ => ErrorKind::Timeout,
         };
         let message = format!("waiting for {awaited}: {}", self.driver.describe(&outcome));
-        Err(Error::new(kind, [Diagnostic::error("wait", message)]))
+        Err(Error::new(kind, [Diagnostic::error(Code::Wait, message)]))
     }
 }

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use super::charset::ENTER;
 use super::{Diagnostic, Program, sysvar};
+use crate::diagnostic::Code;
 use crate::machine::{Hook, Hooks, Machine, Model, SavePrompt, Stop};
 use crate::z80::ZERO;
 
@@ -32,7 +33,7 @@ pub fn booted(model: Model) -> Option<&'static Machine> {
 pub fn missing_rom(model: Model) -> Diagnostic {
     let names: Vec<_> = model.rom().files().map(|file| file.usual_name).collect();
     let (names, where_to_get) = (names.join(", "), model.rom().where_to_get);
-    Diagnostic::error("missing-rom", format!("the {model}'s ROMs are needed, and were not found"))
+    Diagnostic::error(Code::MissingRom, format!("the {model}'s ROMs are needed, and were not found"))
         .with_help(format!(
             "they are usually called {names}; {where_to_get}. Run `typein roms add PATH` on the files or their folder"
         ))

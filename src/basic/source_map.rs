@@ -6,7 +6,7 @@ use super::charset::NUMBER;
 use super::scanner::{HIDDEN_LENGTH, statements};
 use super::text::{Labels, split_number};
 use super::{Diagnostic, Program, Source, console, keyword};
-use crate::diagnostic::Edit;
+use crate::diagnostic::{Code, Edit};
 use crate::machine::Model;
 
 /// Past this many bytes a program is too big, however many of its lines are retyped later.
@@ -95,5 +95,5 @@ pub struct MappedProgram {
 pub fn too_big(size: &str, model: Model) -> Diagnostic {
     let message =
         format!("the program takes {size} bytes, and there is room for {}", console::room(model));
-    Diagnostic::error("too-big", message)
+    Diagnostic::error(Code::TooBig, message)
 }

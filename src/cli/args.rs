@@ -8,10 +8,10 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 pub use super::tool_args::*;
 use crate::basic::{Dialect, LineName};
 use crate::driver::{GAMES, Game, ScreenFormat, Stroke, parse_keys};
-use crate::formats::pok::Poke;
 use crate::formats::snapshot::SnapshotFormat;
 use crate::machine::{Model, RomFix};
 use crate::player::JoystickKind;
+use crate::setup::Poke;
 
 const STATUSES: &str = "Exit status: 0 done; 1 an error report or a failed test; 2 wrong usage or a file \
 that cannot be used; 3 the timeout ran out or --until or --break was never met.";
@@ -238,11 +238,11 @@ pub struct ReadingArgs {
 #[derive(Clone)]
 pub struct KeyString(pub Vec<Stroke>);
 
-fn one_of<T: Clone + Send + Sync + 'static, const N: usize>(
+fn one_of<T: Clone + Send + Sync + 'static, E: ToString + 'static, const N: usize>(
     names: [&'static str; N],
-    named: fn(&str) -> Result<T, String>,
+    named: fn(&str) -> Result<T, E>,
 ) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(names).try_map(move |name| named(&name))
+    PossibleValuesParser::new(names).try_map(move |name| named(&name).map_err(|it| it.to_string()))
 }
 
 fn key_string(text: &str) -> Result<KeyString, String> {
@@ -261,9 +261,9 @@ pub enum PokeArg {
 fn poke(text: &str) -> Result<PokeArg, String> {
     match crate::formats::extension(text.as_ref()) == "pok" {
         true => Ok(PokeArg::File(text.into())),
-        false => {
-            Poke::parse(text).map(PokeArg::One).map_err(|cause| cause + ", or name a .pok file")
-        }
+        false => Poke::parse(text)
+            .map(PokeArg::One)
+            .map_err(|cause| format!("{cause}, or name a .pok file")),
     }
 }
 
@@ -296,8 +296,14 @@ fn snapshot_path(text: &str) -> Result<PathBuf, String> {
 }
 
 impl ReadingArgs {
-    pub fn setup(&self) -> crate::driver::Setup {
+    pub fn setup(&self) -> crate::setup::Setup {
         let Self { machine: model, rom_fix, dialect, force } = *self;
-        crate::driver::Setup { model, rom_fix, dialect, force, ..Default::default() }
+        crate::setup::Setup {
+            model,
+            rom_fix,
+            dialect,
+            force: force.then_some(true),
+            ..Default::default()
+        }
     }
 }

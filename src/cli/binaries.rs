@@ -5,11 +5,11 @@ use std::path::Path;
 use super::args::ConvertArgs;
 use super::terminal;
 use crate::basic::charset;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::driver::Target;
 use crate::error::{Error, Result};
 use crate::files;
-use crate::formats::tape::{Code, Header};
+use crate::formats::tape::{CodeFile, Header};
 use crate::formats::{self, Content, Opened, png, screens};
 
 /// Anything that can be run, or a PNG as a screen.
@@ -20,7 +20,7 @@ pub fn open(path: &Path, bytes: &[u8]) -> Result<Opened> {
         let mut opened = Opened::new(&path.display().to_string(), Content::Screen(screen));
         opened
             .notices
-            .extend(clash.map(|it| Diagnostic::warning("file", it).in_file(path.display())));
+            .extend(clash.map(|it| Diagnostic::warning(Code::File, it).in_file(path.display())));
         return Ok(opened);
     }
     files::open_bytes(path, bytes).map_err(|error| match error.diagnostics() {
@@ -39,11 +39,11 @@ pub fn checked_name(name: &str) -> Result<Vec<u8>> {
 }
 
 pub fn code_blocks(bytes: &[u8], address: u16, args: &ConvertArgs) -> Result<Vec<Vec<u8>>> {
-    let code = Code::of_file(bytes, Some(address));
+    let code = CodeFile::of_file(bytes, Some(address));
     named_blocks(code.map_err(|cause| Error::in_file(args.input.display(), cause))?, args)
 }
 
-pub fn named_blocks(code: Code, args: &ConvertArgs) -> Result<Vec<Vec<u8>>> {
+pub fn named_blocks(code: CodeFile, args: &ConvertArgs) -> Result<Vec<Vec<u8>>> {
     args.name.as_deref().map(checked_name).transpose()?;
     let name = args.name.clone().unwrap_or_else(|| Target::File(args.input.clone()).stem());
     Ok(code.named(&name).blocks().into())
@@ -54,7 +54,7 @@ pub fn code_on_tape(Opened { name, content, .. }: Opened, args: &ConvertArgs) ->
     let Content::Tape(file) = content else {
         return Err(Error::in_file(name, "it is not a tape, so there is no CODE to take from it"));
     };
-    let all = || Code::all_on(&file.tape);
+    let all = || CodeFile::all_on(&file.tape);
     let usual = || all().position(|code| !code.is_screen()).unwrap_or(0);
     let index = args.file.map_or_else(usual, |number| usize::from(number) - 1);
     let which = args.file.map(|number| format!(" number {number}")).unwrap_or_default();
@@ -63,7 +63,7 @@ pub fn code_on_tape(Opened { name, content, .. }: Opened, args: &ConvertArgs) ->
         code.ok_or_else(|| Error::in_file(&name, format!("there is no CODE file{which} in it")))?;
     let header = Header::of(&code.blocks()[0]).map(|it| it.to_string()).unwrap_or_default();
     let message = format!("this is CODE file {} of {}: {header}", index + 1, all().count());
-    let note = Diagnostic::note("choice", message).in_file(&name);
+    let note = Diagnostic::note(Code::Choice, message).in_file(&name);
     terminal::report([&if all().count() > 1 {
         note.with_help("`--file N` takes another")
     } else {

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::args::{CheckArgs, CheckFormat};
 use super::{Status, terminal};
 use crate::basic::Listing;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::error::Result;
 use crate::files;
 use crate::formats::{Content, Opened};
@@ -61,14 +61,14 @@ fn examine(path: &Path, args: &CheckArgs) -> Vec<Diagnostic> {
     };
     let mut diagnostics = Vec::new();
     if let Content::Tape(file) = &opened.content {
-        let damage = file.damage.iter().map(|it| Diagnostic::error("file", it));
-        let warnings = file.warnings.iter().map(|it| Diagnostic::warning("file", it));
+        let damage = file.damage.iter().map(|it| Diagnostic::error(Code::File, it));
+        let warnings = file.warnings.iter().map(|it| Diagnostic::warning(Code::File, it));
         diagnostics.extend(damage.chain(warnings).map(|it| it.in_file(path.display())));
     }
     for listing in opened.stored_listings(options, usize::MAX) {
         if diagnostics.len() > MOST_WARNINGS {
             let message = "there are too many warnings; this program and the rest are not checked";
-            diagnostics.push(Diagnostic::warning("too-big", message).in_source(&listing.source));
+            diagnostics.push(Diagnostic::warning(Code::TooBig, message).in_source(&listing.source));
             break;
         }
         diagnostics.extend(findings(listing));
@@ -94,7 +94,7 @@ fn to_json(diagnostic: &Diagnostic) -> serde_json::Value {
         "end_line": position.end.0,
         "end_column": position.end.1,
         "severity": diagnostic.severity.to_string(),
-        "code": diagnostic.code,
+        "code": diagnostic.code(),
         "message": diagnostic.message,
         "help": terminal::with_option(diagnostic).help,
         "edit": edit,

@@ -5,13 +5,13 @@ use std::path::Path;
 use super::args::{Autostart, ConvertArgs};
 use super::{Status, binaries, page, terminal};
 use crate::basic::{self, Directives, Listing, Program, charset};
-use crate::diagnostic::{Diagnostic, Remedy, Setting};
-use crate::driver::{ScreenFormat, Setup, Target};
+use crate::diagnostic::{Code, Diagnostic, Remedy, Setting};
+use crate::driver::{ScreenFormat, Target};
 use crate::error::{Error, Result};
 use crate::files::{self, Plan};
 use crate::formats::png;
 use crate::formats::snapshot::SnapshotFormat;
-use crate::formats::tape::{self, Code, tap, tzx};
+use crate::formats::tape::{self, CodeFile, tap, tzx};
 use crate::formats::{self, Content, Opened};
 use crate::machine::{Model, Picture, SCREEN_SIZE};
 
@@ -75,7 +75,7 @@ fn listing_text(opened: Opened, args: &ConvertArgs) -> Result<String> {
         opened.attachments.iter().filter_map(|it| Some(it.directive()? + "\n")).collect();
     let folder = |path: &Path| files::resolved(path).parent().map(Path::to_owned);
     if !files.is_empty() && folder(&args.input) != folder(&args.output) {
-        let lost = Diagnostic::note("lost", "the `# screen:` and `# code:` lines are left out");
+        let lost = Diagnostic::note(Code::Lost, "the `# screen:` and `# code:` lines are left out");
         terminal::report([&lost.with_help("their files are in another folder than the result")]);
         files.clear();
     }
@@ -88,8 +88,10 @@ fn write_tape(path: &Path, blocks: &[Vec<u8>], model: Option<Model>) -> Result<(
     match &formats::extension(path)[..] {
         "tap" => {
             if let Some(model) = model.filter(|&model| model != Model::default()) {
-                let lost =
-                    Diagnostic::note("lost", format!("a .tap cannot say that it is for a {model}"));
+                let lost = Diagnostic::note(
+                    Code::Lost,
+                    format!("a .tap cannot say that it is for a {model}"),
+                );
                 let remedy = Remedy { setting: Setting::Machine(model), effect: "runs it on one" };
                 terminal::report([&lost.with_remedy(remedy).with_help("a .tzx records it")]);
             }
@@ -113,7 +115,7 @@ fn tape_blocks(opened: Opened, args: &ConvertArgs) -> Result<(Vec<Vec<u8>>, Opti
         && file.tape.data().count() > 2
     {
         let message = "only its BASIC program is kept, and its other blocks are left out";
-        let lost = Diagnostic::warning("lost", message).in_file(&opened.name);
+        let lost = Diagnostic::warning(Code::Lost, message).in_file(&opened.name);
         terminal::report([&lost.with_help("without --autostart and --name, all are copied")]);
     }
     if let Content::Screen(screen) = opened.content {
@@ -123,7 +125,7 @@ fn tape_blocks(opened: Opened, args: &ConvertArgs) -> Result<(Vec<Vec<u8>>, Opti
                 "it is in a Timex screen mode, which LOAD SCREEN$ cannot set",
             ));
         }
-        return Ok((binaries::named_blocks(Code::of_screen(screen), args)?, None));
+        return Ok((binaries::named_blocks(CodeFile::of_screen(screen), args)?, None));
     }
     let attached: Vec<_> = opened.attachments.iter().flat_map(|it| it.code.blocks()).collect();
     let (mut program, directives) = program(opened, args)?;
@@ -156,7 +158,7 @@ fn program(
             let count = tape::programs(&file.tape).count();
             if count > 1 && args.program.is_none() {
                 let choice = format!("this is the first of {count} programs");
-                let choice = Diagnostic::note("choice", choice).in_file(&name);
+                let choice = Diagnostic::note(Code::Choice, choice).in_file(&name);
                 terminal::report([&choice.with_help("`--program 2` takes the next")]);
             }
             tape::programs(&file.tape).nth(wanted - 1)
@@ -194,7 +196,7 @@ fn screen(Opened { name, content, .. }: Opened) -> Result<(Vec<u8>, u8)> {
         Content::Screen(screen) => Some((screen, WHITE)),
         Content::Snapshot(it) => Some((it.machine.screen_file(), it.machine.devices.border())),
         Content::Tape(file) => {
-            Code::all_on(&file.tape).find(Code::is_screen).map(|it| (it.bytes, WHITE))
+            CodeFile::all_on(&file.tape).find(CodeFile::is_screen).map(|it| (it.bytes, WHITE))
         }
         Content::Text(_) | Content::Program(_) | Content::Cartridge(_) => None,
     };
@@ -215,10 +217,10 @@ fn snapshot(opened: Opened, args: &ConvertArgs) -> Result<()> {
         ));
     }
     if let Some(Autostart::At(_)) = args.autostart {
-        let ignored = Diagnostic::warning("usage", "--autostart is ignored for a snapshot");
+        let ignored = Diagnostic::warning(Code::Usage, "--autostart is ignored for a snapshot");
         terminal::report([&ignored.with_help("put `# autostart: LINE` in the listing")]);
     }
-    let loaded = Setup { will_not_run: true, ..args.reading.setup() }.load(opened)?;
+    let loaded = args.reading.setup().load_to_convert(opened)?;
     terminal::report(&loaded.notices);
     terminal::report(&files::write_snapshot(&args.output, &loaded.driver)?);
     Ok(())

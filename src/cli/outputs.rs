@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use super::args::OutputArgs;
 use super::tape_out::TapeOut;
 use super::{profile, terminal};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::driver::{Driver, Printout, Probes, Profile, Trace};
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::{self, Spool};
@@ -87,7 +87,7 @@ impl<'a> Outputs<'a> {
             let message = format!("cross-check, in frame {}: {difference}", driver.frames());
             return Err(Error::new(
                 ErrorKind::Program,
-                [Diagnostic::error("cross-check", message)],
+                [Diagnostic::error(Code::CrossCheck, message)],
             ));
         }
         self.tape_out.collect(&probes.saved.as_mut().map(std::mem::take).unwrap_or_default())

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::args::ConvertArgs;
 use super::terminal;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::driver::GAMES;
 use crate::error::{Error, Result};
 use crate::files::{self, DiskFolder};
@@ -17,7 +17,7 @@ use crate::web::{Project, page};
 pub fn of_file(args: &ConvertArgs, bytes: &[u8]) -> Result<()> {
     let parts = parts(&args.output)?;
     if args.autostart.is_some() || args.program.is_some() || args.file.is_some() {
-        let error = Diagnostic::error("usage", "a page takes the whole file as it is");
+        let error = Diagnostic::error(Code::Usage, "a page takes the whole file as it is");
         let help = "for --autostart, --program or --file, convert it to a tape first";
         return Err(error.with_help(help).into());
     }
@@ -42,7 +42,7 @@ fn supplied_roms(model: Model) -> Vec<&'static [u8]> {
         let message =
             format!("the {model}'s ROMs, which you supplied, are being put into the page");
         let help = "whoever gets the page gets them too";
-        terminal::report([&Diagnostic::note("rom", message).with_help(help)]);
+        terminal::report([&Diagnostic::note(Code::Rom, message).with_help(help)]);
     }
     roms
 }
@@ -65,6 +65,6 @@ fn parts(output: &Path) -> Result<page::Parts> {
     let message = "this typein was built without the `web` feature, so it cannot write a page";
     let help = "run `rustup target add wasm32-unknown-unknown`, and install typein again with \
         `--features web`: in its source folder, `cargo install --locked --path . --features web`";
-    let error = Diagnostic::error("usage", message).in_file(output.display()).with_help(help);
+    let error = Diagnostic::error(Code::Usage, message).in_file(output.display()).with_help(help);
     page::PARTS.ok_or(error.into())
 }

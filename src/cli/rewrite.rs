@@ -5,7 +5,7 @@ use std::path::Path;
 use super::args::{FmtArgs, ReadingArgs, RenumberArgs};
 use super::{Status, terminal};
 use crate::basic::{self, Listing, Numbering};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::error::{Error, Result};
 use crate::files::{self, Plan};
 use crate::formats::{Content, Opened};
@@ -23,7 +23,7 @@ pub fn fmt(args: &FmtArgs) -> Result<Status> {
         if args.check && is_changed {
             status = Status::Failed;
             terminal::report([
-                &Diagnostic::error("format", "it is not formatted").in_file(path.display())
+                &Diagnostic::error(Code::Format, "it is not formatted").in_file(path.display())
             ]);
         } else if !args.check && path == Path::new("-") {
             print(&files[0].1)?;
@@ -50,7 +50,8 @@ pub fn renumber(args: &RenumberArgs) -> Result<Status> {
         write_in_place(&files)?;
     } else {
         for (name, _) in &files[1..] {
-            let warning = Diagnostic::warning("included", "it must change too, and is not shown");
+            let warning =
+                Diagnostic::warning(Code::Included, "it must change too, and is not shown");
             terminal::report([&warning.in_file(name).with_help("`--write` changes every file")]);
         }
         print(&files[0].1)?;
@@ -61,7 +62,8 @@ pub fn renumber(args: &RenumberArgs) -> Result<Status> {
 /// A text is read without its last line end.
 fn print(text: &str) -> Result<()> {
     if text.contains(|it: char| it.is_control() && !matches!(it, '\n' | '\t')) {
-        let error = Diagnostic::error("rewrite", "it has control codes, which cannot be printed");
+        let error =
+            Diagnostic::error(Code::Rewrite, "it has control codes, which cannot be printed");
         return Err(error
             .with_help("change the file in place, with `fmt FILE` or `--write`")
             .into());
@@ -79,7 +81,7 @@ fn read(path: &Path, reading: &ReadingArgs) -> Result<Listing> {
     let listing = Listing::read(source, reading.setup().read_options());
     // A guess about wrapped rows is about to be made permanent.
     terminal::report(
-        listing.notices().iter().filter(|it| matches!(it.code, "layout" | "wrapping")),
+        listing.notices().iter().filter(|it| matches!(it.code, Code::Layout | Code::Wrapping)),
     );
     Ok(listing)
 }
@@ -94,7 +96,9 @@ fn write_in_place(files: &[(String, String)]) -> Result<()> {
     files.iter().try_for_each(|(name, text)| {
         let old = files::read(name.as_ref())?;
         if str::from_utf8(&old).is_err() {
-            terminal::report([&Diagnostic::note("encoding", "it is now in UTF-8").in_file(name)]);
+            terminal::report([
+                &Diagnostic::note(Code::Encoding, "it is now in UTF-8").in_file(name)
+            ]);
         }
         let mark = if old.starts_with("\u{FEFF}".as_bytes()) { "\u{FEFF}" } else { "" };
         let line_end = if old.windows(2).any(|pair| pair == b"\r\n") { "\r\n" } else { "\n" };

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::args::{RomsArgs, RomsCommand};
 use super::{Status, terminal};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::error::{Error, Result};
 use crate::files::{self, roms};
 use crate::machine::Model;
@@ -85,13 +85,14 @@ fn add_from(path: &Path, folder: &Path) -> Result<()> {
                 || model.rom().pages.iter().any(|page| page.bytes() == Some(&bytes)))
     };
     match Model::first(is_built_in) {
-        Some(model) => {
-            terminal::report([&Diagnostic::note("rom", format!("the {model}'s ROM is built in"))
-                .in_file(path.display())])
-        }
+        Some(model) => terminal::report([&Diagnostic::note(
+            Code::Rom,
+            format!("the {model}'s ROM is built in"),
+        )
+        .in_file(path.display())]),
         None if found.is_empty() => {
             let error = Diagnostic::error(
-                "file",
+                Code::File,
                 "it holds none of the ROMs that typein knows by checksum",
             );
             let help = "`typein roms` names those that are wanted, and `--rom FILE` runs any other";

@@ -7,7 +7,7 @@ use clap::CommandFactory;
 
 use super::args::{Cli, FIRST_LINE};
 use crate::basic::LineName;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::error::Result;
 
 /// A mistyped command would be taken for the name of a file to run.
@@ -23,7 +23,7 @@ pub fn check_command(arguments: &[OsString]) -> Result<()> {
     match distances.min() {
         Some((distance, name)) if name != word && distance <= 1 + word.len() / 5 => {
             let error =
-                Diagnostic::error("usage", format!("`{word}` is neither a command nor a file"));
+                Diagnostic::error(Code::Usage, format!("`{word}` is neither a command nor a file"));
             Err(error.with_help(format!("did you mean `typein {name}`?")).into())
         }
         _ => Ok(()),

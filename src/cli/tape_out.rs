@@ -5,7 +5,7 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::formats::MOST_BYTES;
@@ -74,7 +74,7 @@ impl TapeOut {
 
     fn overflow(&self) -> Error {
         let message = format!("SAVE would take it over the limit of {} MiB", MOST_BYTES >> 20);
-        let error = Diagnostic::error("file", message).in_file(self.name().display());
+        let error = Diagnostic::error(Code::File, message).in_file(self.name().display());
         error.with_help("the saves before this one are kept").into()
     }
 
@@ -106,7 +106,7 @@ impl TapeOut {
             return Ok(Vec::new());
         }
         let path = files::write_new(format!("{}-saved", self.stem), "tap", blocks)?;
-        let notice = Diagnostic::note("save", format!("SAVE goes to {}", path.display()));
+        let notice = Diagnostic::note(Code::Save, format!("SAVE goes to {}", path.display()));
         self.path = Some(path);
         Ok(vec![notice])
     }

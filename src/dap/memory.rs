@@ -51,7 +51,7 @@ pub fn write(session: &mut Session, arguments: &Value) -> Answer {
     }
     let (input, mut trial) =
         (Input::Memory(start as u16, bytes.clone()), session.debugger.driver().clone());
-    trial.apply(&input)?;
+    trial.apply(&input).map_err(|it| it.to_string())?;
     if !(start..).zip(bytes).all(|(at, byte)| trial.peek_as_cpu(at as u16) == byte) {
         return Err("there is no RAM here".into());
     }

@@ -12,10 +12,11 @@ use super::running::Stage;
 use super::sources::{Counting, Sources};
 use super::variables::Container;
 use crate::debugger::{Debugger, Reason};
-use crate::driver::{InputPolicy, Loaded, Setup, parse_keys};
+use crate::driver::{InputPolicy, Loaded, parse_keys};
 use crate::files;
 use crate::formats::tape::tap;
 use crate::machine::Model;
+use crate::setup::Setup;
 
 #[cfg(feature = "window")]
 pub use crate::desktop::DebugWindow;
@@ -70,12 +71,11 @@ impl Launch {
         };
         let name = self.machine.as_ref().map(|it| it.as_str().map_or(it.to_string(), Into::into));
         let model = name.map(|name| Model::named(&name.to_lowercase())).transpose();
-        let tape = self.tape.as_ref().map(|path| files::open_tape(&ordinary(self.path(path))?));
-        let (tape, tape_notices) = tape.transpose()?.unzip();
+        let tape = self.tape.as_ref().map(|path| files::read_named(&ordinary(self.path(path))?));
+        let tape = tape.transpose()?;
         let model = model.map_err(|cause| crate::Error::input(format!("\"machine\": {cause}")))?;
         let setup = Setup { model, tape, seed: self.seed, ..Setup::default() };
-        let mut loaded = setup.load(files::open(&ordinary(self.path(&self.program))?)?)?;
-        loaded.notices.extend(tape_notices.into_iter().flatten());
+        let loaded = setup.load(files::open(&ordinary(self.path(&self.program))?)?)?;
         Ok(loaded)
     }
 }

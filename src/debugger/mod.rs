@@ -160,9 +160,9 @@ impl Debugger {
         if matches!(input, Input::Variable(..)) && !self.run.is_between_statements() {
             return Err("a statement is half done; step to the next one first".into());
         }
-        self.run.driver.clone().apply(&input)?;
+        self.run.driver.clone().apply(&input).map_err(|it| it.to_string())?;
         if self.is_in_past() {
-            self.history.record(&mut self.run, Input::LetGo);
+            self.history.record(&mut self.run, Input::ReleaseAll);
         }
         self.history.record(&mut self.run, input);
         self.note_variables();
@@ -213,11 +213,11 @@ impl Debugger {
     }
 
     fn give_pending_input(&mut self) {
-        let is_press = |it: &Input| matches!(it, Input::Keys(_) | Input::FingerDown(_));
+        let is_press = |it: &Input| matches!(it, Input::Keys(_) | Input::Press(_));
         if self.run.point != Point::FrameStart {
             return;
         } else if self.is_in_past() && self.pending.iter().any(is_press) {
-            self.history.record(&mut self.run, Input::LetGo);
+            self.history.record(&mut self.run, Input::ReleaseAll);
         }
         if !self.is_in_past() {
             for input in std::mem::take(&mut self.pending) {

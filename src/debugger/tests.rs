@@ -6,9 +6,10 @@ use proptest::test_runner::{RngAlgorithm, TestRng, TestRunner};
 use super::*;
 use crate::basic::{Constant, Place, Value};
 use crate::diagnostic::Source;
-use crate::driver::{Probes, Setup, Stroke, parse_keys};
+use crate::driver::{Probes, Stroke, parse_keys};
 use crate::formats::{Content, Opened};
 use crate::machine::Model;
+use crate::setup::Setup;
 
 /// The machine code at 32000 waits for an interrupt, calls a routine that reads R, and copies memory.
 /// That at 32100 never returns.
@@ -124,7 +125,7 @@ fn assert_debugging_changes_nothing(model: Model, acts: Vec<Act>) {
             Act::Press(key) => {
                 debugger.run_to_new_frame();
                 let stroke = Stroke::Character(key);
-                for input in [Input::FingerDown(stroke), Input::FingerUp(stroke)] {
+                for input in [Input::Press(stroke), Input::Release(stroke)] {
                     presses.push((debugger.driver().frames(), input.clone()));
                     debugger.give(input);
                 }

@@ -9,11 +9,12 @@ use super::background::Background;
 use super::capture::Capture;
 use super::view::Status;
 use super::{Session, SettingsFile};
-use crate::diagnostic::Diagnostic;
-use crate::driver::{Driver, Probes, Setup, Target};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::driver::{Driver, Probes, Target};
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::Disk;
 use crate::player::{FileUse, Host, Medium, Settings, Sound, Storage};
+use crate::setup::Setup;
 use crate::testing::Recorder;
 
 pub struct Desktop<'a> {
@@ -101,7 +102,7 @@ impl Host for Desktop<'_> {
             && let Err(why) = audio.play(driver, sound)
         {
             self.audio = None;
-            notices.push(Diagnostic::note("sound", format!("there is no more sound: {why}")));
+            notices.push(Diagnostic::note(Code::Sound, format!("there is no more sound: {why}")));
         }
         notices
     }

@@ -27,7 +27,7 @@ pub use settings_file::SettingsFile;
 #[cfg(target_os = "linux")]
 pub use window::use_no_input_method;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::driver::{Driver, Loaded, Probes, Target};
 use crate::error::{Error, Result};
 use crate::files::Disk;
@@ -95,7 +95,9 @@ pub fn play(
     desktop.background.listen_to_gamepads();
     match Audio::open() {
         Ok(audio) => desktop.audio = Some(audio),
-        Err(why) => desktop.log(&Diagnostic::note("sound", format!("there is no sound: {why}"))),
+        Err(why) => {
+            desktop.log(&Diagnostic::note(Code::Sound, format!("there is no sound: {why}")))
+        }
     }
 
     let (mut followed, mut next_picture) = (None, Instant::now());

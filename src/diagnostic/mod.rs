@@ -1,11 +1,13 @@
 //! Errors, warnings and notices, as values. Only a front end turns them into text.
 
+mod code;
 mod render;
 mod source;
 
 use std::fmt;
 use std::ops::Range;
 
+pub use code::Code;
 pub use source::Source;
 
 use crate::machine::{Model, RomFix};
@@ -28,7 +30,7 @@ pub enum Severity {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub(crate) severity: Severity,
-    pub(crate) code: &'static str,
+    pub(crate) code: Code,
     pub(crate) message: String,
     /// The file that it is about. One that is not text has only a name.
     pub(crate) source: Option<Box<Source>>,
@@ -79,24 +81,33 @@ pub enum Setting {
 }
 
 impl Diagnostic {
-    fn new(severity: Severity, code: &'static str, message: String) -> Self {
-        let (source, span, help, remedy) = (None, None, None, None);
-        Self { severity, code, message, source, span, help, remedy, notes: Vec::new(), edit: None }
+    fn new(severity: Severity, code: Code, message: String) -> Self {
+        Self {
+            severity,
+            code,
+            message,
+            source: None,
+            span: None,
+            help: None,
+            remedy: None,
+            notes: Vec::new(),
+            edit: None,
+        }
     }
 
-    pub(crate) fn error(code: &'static str, message: impl Into<String>) -> Self {
+    pub(crate) fn error(code: Code, message: impl Into<String>) -> Self {
         Self::new(Severity::Error, code, message.into())
     }
 
-    pub(crate) fn warning(code: &'static str, message: impl Into<String>) -> Self {
+    pub(crate) fn warning(code: Code, message: impl Into<String>) -> Self {
         Self::new(Severity::Warning, code, message.into())
     }
 
-    pub(crate) fn note(code: &'static str, message: impl Into<String>) -> Self {
+    pub(crate) fn note(code: Code, message: impl Into<String>) -> Self {
         Self::new(Severity::Note, code, message.into())
     }
 
-    pub(crate) fn advice(code: &'static str, message: impl Into<String>) -> Self {
+    pub(crate) fn advice(code: Code, message: impl Into<String>) -> Self {
         Self::new(Severity::Advice, code, message.into())
     }
 
@@ -141,7 +152,7 @@ impl Diagnostic {
 
     /// A lasting name for its kind, such as `syntax` or `missing-line`.
     pub fn code(&self) -> &'static str {
-        self.code
+        self.code.name()
     }
 
     /// What it says, without the place.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Driver;
-use crate::diagnostic::{Diagnostic, Remedy, Setting};
+use crate::diagnostic::{Code, Diagnostic, Remedy, Setting};
 use crate::formats::snapshot::SnapshotFormat;
 use crate::formats::{extension, png};
 use crate::machine::{Exposure, RomFix};
@@ -68,7 +68,7 @@ impl Driver {
         ];
         let notice = |(_, what, setting)| {
             let remedy = Remedy { setting, effect: "brings it back when it is opened" };
-            let notice = Diagnostic::note("lost", format!("it cannot hold {what}"));
+            let notice = Diagnostic::note(Code::Lost, format!("it cannot hold {what}"));
             notice.with_remedy(remedy).with_help("a .szx holds it")
         };
         let lost = losses.into_iter().filter(|loss| loss.0 && format != SnapshotFormat::Szx);
@@ -81,7 +81,8 @@ impl Driver {
             (memory.latches().timex != 0 && format == SnapshotFormat::Sna, "the screen mode"),
         ];
         let for_good = parts.into_iter().filter(|part| part.0).map(|(_, what)| {
-            Diagnostic::note("lost", format!("it cannot hold {what}")).with_help("a .szx holds it")
+            Diagnostic::note(Code::Lost, format!("it cannot hold {what}"))
+                .with_help("a .szx holds it")
         });
         lost.map(notice).chain(for_good).collect()
     }

@@ -1,14 +1,15 @@
 //! Choosing the machine when nothing names one. A program stays on the 48K unless a trial shows that
 //! it cannot work there.
 
+use super::Loaded;
 use super::hardware::stand_in_notice;
 use super::trial::Trial;
-use super::{Loaded, Setup};
 use crate::basic::{ForeignKeyword, Program, console, keyword};
-use crate::diagnostic::{Diagnostic, Remedy, Setting};
+use crate::diagnostic::{Code, Diagnostic, Remedy, Setting};
 use crate::error::Result;
 use crate::formats::{Content, Opened, tape};
 use crate::machine::Model;
+use crate::setup::Setup;
 
 const PROGRAMS_READ: usize = 4;
 
@@ -46,7 +47,7 @@ impl Setup {
                 || is_bound_to_come && !trial.has_finished
         };
         let on = |model, is_usr0| {
-            Self { model: Some(model), is_usr0, ..self.clone() }.start(opened, &origin)
+            Self { model: Some(model), usr0: Some(is_usr0), ..self.clone() }.start(opened, &origin)
         };
         // 128 BASIC undoes an OUT that it has not been told of, and keeps code in the printer buffer.
         // A program that does not allow for those needs USR 0 mode.
@@ -88,9 +89,9 @@ impl Setup {
         );
         let remedy =
             Remedy { setting: Setting::Machine(Model::default()), effect: "overrules that" };
-        other
-            .notices
-            .push(Diagnostic::note("machine", message).in_file(&origin.name).with_remedy(remedy));
+        other.notices.push(
+            Diagnostic::note(Code::Machine, message).in_file(&origin.name).with_remedy(remedy),
+        );
         Ok(other)
     }
 }

@@ -1,58 +1,11 @@
-//! What a debugger needs of a driver: stops at BASIC's events, and input that can be given again.
+//! What a debugger needs of a driver: stops at BASIC's events.
 
 use super::statements::Standing;
-use super::{Driver, Fault, Stroke, ending};
+use super::{Driver, Fault, ending};
 use crate::basic::{self, Constant, Expression, Report, StatementStart, Trail};
-use crate::machine::{Hook, Keys, Stick};
-use crate::z80::Cpu;
-
-/// Something done to the machine from outside. The same inputs at the same moments give the same run.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Input {
-    Keys(Vec<Stroke>),
-    FingerDown(Stroke),
-    FingerUp(Stroke),
-    /// Every finger is lifted, and the joystick is let go.
-    LetGo,
-    Shifts(Keys),
-    Stick(Stick),
-    Pointer((u8, u8)),
-    ButtonsUp,
-    Variable(String, Constant),
-    /// From this address, as the processor sees memory.
-    Memory(u16, Vec<u8>),
-    Registers(Cpu),
-}
+use crate::machine::Hook;
 
 impl Driver {
-    /// Gives the machine an input. Only setting a variable can fail.
-    pub fn apply(&mut self, input: &Input) -> Result<(), String> {
-        match input {
-            Input::Keys(strokes) => self.queue_strokes(strokes.iter().copied()),
-            &Input::FingerDown(stroke) => self.finger_down(stroke),
-            &Input::FingerUp(stroke) => self.finger_up(|held| held == stroke),
-            Input::LetGo => {
-                self.finger_up(|_| true);
-                self.hold_shifts(Keys::NONE);
-                self.set_stick(Stick::default());
-            }
-            &Input::Shifts(shifts) => self.hold_shifts(shifts),
-            &Input::Stick(stick) => self.set_stick(stick),
-            &Input::Pointer(point) => self.move_pointer(point),
-            Input::ButtonsUp => self.finger_up(|held| matches!(held, Stroke::Click(_))),
-            Input::Variable(name, value) => {
-                basic::assign(&mut self.machine, name, value)?;
-                self.wake();
-            }
-            Input::Memory(start, bytes) => {
-                self.machine.poke_bytes(*start, bytes);
-                self.wake();
-            }
-            &Input::Registers(registers) => self.change_cpu(|cpu| *cpu = registers),
-        }
-        Ok(())
-    }
-
     /// The hook at which [`super::Probes::follows_basic`] has stopped it.
     pub fn event(&self) -> Option<Hook> {
         if let Standing::AtEvent(hook) = self.standing { Some(hook) } else { None }

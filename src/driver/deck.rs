@@ -3,7 +3,7 @@
 use super::Driver;
 use crate::basic::LINE_LIMIT;
 use crate::basic::{charset, keyword};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::formats::tape::{Header, HeaderKind};
 use crate::machine::tape::Block;
 
@@ -21,7 +21,7 @@ impl RepeatedSave {
         let Self { name, count, .. } = self;
         let message =
             format!("the tape holds {count} saves of \"{name}\", and LOAD finds the oldest");
-        Diagnostic::note("repeated-save", message)
+        Diagnostic::note(Code::RepeatedSave, message)
     }
 }
 

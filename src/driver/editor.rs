@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::{Driver, Wait};
 use crate::basic::charset::ENTER;
 use crate::basic::{Listing, Program, console, sysvar};
+use crate::error::{Error, Result};
 use crate::machine::Machine;
 
 // The codes of the editing keys.
@@ -37,25 +38,27 @@ pub(super) fn delete_forward(machine: &mut Machine) {
 }
 
 impl Driver {
-    /// Adds a listing's lines to the program, as typing them would, and lists the result. The
-    /// machine must be at its prompt or its menu.
-    pub fn take_lines(&mut self, listing: &Listing) -> Result<(), String> {
+    pub fn take_lines(&mut self, listing: &Listing) -> std::result::Result<(), String> {
+        self.apply(&super::Input::Lines(listing.program.clone())).map_err(|it| it.to_string())?;
+        if let Some(fix) = listing.directives.rom_fix {
+            self.machine.memory.set_rom_fix(fix);
+        }
+        Ok(())
+    }
+
+    pub(super) fn merge_lines(&mut self, new: &Program) -> Result<()> {
         let old = self.program().unwrap_or_default();
-        let lines = old.lines().chain(listing.program.lines());
+        let lines = old.lines().chain(new.lines());
         let lines: BTreeMap<_, _> = lines.map(|line| (line.number, line.text())).collect();
         let mut merged = Program { variables: old.variables.clone(), ..Program::default() };
         lines.into_iter().for_each(|(number, text)| merged.push_line(number, text));
-        console::check_room(&self.machine, &merged)?;
+        console::check_room(&self.machine, &merged).map_err(|it| Error::input(it.to_string()))?;
         if is_full_screen(&self.machine) {
             self.point_at_basic_in_main_menu();
         }
         console::install(&mut self.machine, &merged);
         console::offer_key(&mut self.machine, ENTER);
-        if let Some(fix) = listing.directives.rom_fix {
-            self.machine.memory.set_rom_fix(fix);
-        }
         self.ending.at_key_press();
-        self.wake();
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use super::ending::running_place;
 use super::{Driver, Fault};
 use crate::basic::{self, Listing, Place, Program, Trail, console};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 
 impl Driver {
     /// The statement that is running, or at which the program ended.
@@ -18,7 +18,8 @@ impl Driver {
                 let mut error = (self.listing_with(report.place))
                     .and_then(|listing| basic::explain_report(listing, report, &self.variables()))
                     .unwrap_or_else(|| {
-                        Diagnostic::error("report", fault.to_string()).in_file(&self.origin.name)
+                        Diagnostic::error(Code::Report, fault.to_string())
+                            .in_file(&self.origin.name)
                     });
                 let is_out_of_data = report.code() == 'E';
                 error.notes.extend(
@@ -29,7 +30,7 @@ impl Driver {
             Fault::MissingRom(model) => console::missing_rom(*model).in_file(&self.origin.name),
             // The reset is wiping memory, so there is no telling whether the line had been changed.
             Fault::Crash(crash) => self.point_at(
-                Diagnostic::error("crash", fault.to_string()),
+                Diagnostic::error(Code::Crash, fault.to_string()),
                 self.origin.listing.as_ref().zip(crash.place),
             ),
         }
@@ -38,8 +39,10 @@ impl Driver {
     /// Where a breakpoint has stopped the program, and how it got there.
     pub fn explain_breakpoint(&self) -> Diagnostic {
         let place = self.place();
-        let note =
-            Diagnostic::note("break", format!("stopped before line {}", place.line.unwrap_or(0)));
+        let note = Diagnostic::note(
+            Code::Break,
+            format!("stopped before line {}", place.line.unwrap_or(0)),
+        );
         let notes = self.trail_notes(&Trail::of(&self.machine), None);
         self.point_at(Diagnostic { notes, ..note }, self.listing_with(place).map(|it| (it, place)))
     }

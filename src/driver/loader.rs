@@ -4,36 +4,13 @@ use std::sync::Arc;
 
 use super::hardware::stand_in_notice;
 use super::{Driver, start};
-use crate::basic::{Dialect, Directives, Listing, Program, ReadOptions, console};
-use crate::diagnostic::{Diagnostic, Remedy, Setting};
+use crate::basic::{Directives, Listing, Program, ReadOptions, console};
+use crate::diagnostic::{Code, Diagnostic, Remedy, Setting};
 use crate::error::{Error, Result};
 use crate::formats::snapshot::Snapshot;
 use crate::formats::{Content, Opened};
-use crate::machine::tape::Tape;
-use crate::machine::{Joystick, Machine, Model, Mouse, RomFix};
-
-/// What the user has asked for. Whatever is left open, the file decides.
-#[derive(Clone, Default)]
-pub struct Setup {
-    pub model: Option<Model>,
-    /// A 128K starts in 48 BASIC, with its paging still on.
-    pub is_usr0: bool,
-    pub rom_fix: Option<RomFix>,
-    /// A file's name and bytes.
-    pub rom: Option<(String, Vec<u8>)>,
-    /// A snapshot keeps its own, and anything else starts from 0.
-    pub seed: Option<u32>,
-    pub issue2: bool,
-    pub joystick: Option<Joystick>,
-    pub mouse: bool,
-    pub plays_every_pulse: bool,
-    /// A tape to put in the deck, in place of the file's own.
-    pub tape: Option<Arc<Tape>>,
-    pub dialect: Option<Dialect>,
-    pub force: bool,
-    /// A snapshot is only to be written again, so its machine and its ROM may be lacking.
-    pub will_not_run: bool,
-}
+use crate::machine::{Machine, Model, Mouse, RomFix};
+use crate::setup::Setup;
 
 /// Where a program came from.
 #[derive(Default)]
@@ -57,7 +34,7 @@ impl Origin {
     /// Why a loader found no more tape.
     pub fn out_of_tape(&self) -> Diagnostic {
         let cause = self.damage.as_ref().map_or("it has ended, or there is none", |damage| damage);
-        Diagnostic::error("tape", format!("the program is waiting for more tape: {cause}"))
+        Diagnostic::error(Code::Tape, format!("the program is waiting for more tape: {cause}"))
             .in_file(&self.name)
     }
 }
@@ -87,10 +64,22 @@ impl Setup {
     pub fn read_options(&self) -> ReadOptions {
         ReadOptions {
             dialect: self.dialect,
-            model: if self.is_usr0 { Some(Model::default()) } else { self.model },
+            model: if self.is_usr0() { Some(Model::default()) } else { self.model },
             rom_fix: self.rom_fix,
-            force: self.force,
+            force: self.is_forced(),
         }
+    }
+
+    /// A snapshot that is only to be written again may lack its machine and its ROM.
+    pub fn load_to_convert(&self, opened: Opened) -> Result<Loaded> {
+        let Content::Snapshot(snapshot) = &opened.content else { return self.load(opened) };
+        let origin = self.origin_of(&opened)?;
+        let mut notices = opened.notices.clone();
+        let machine = self.resumed(snapshot, &opened.name, false, &mut notices)?;
+        let mut driver = Driver::new(machine, origin, None);
+        driver.read_progress(&snapshot.progress).map_err(|it| Error::in_file(&opened.name, it))?;
+        self.attach(&mut driver.machine, &Directives::default(), &mut notices)?;
+        Ok(Loaded { driver, notices })
     }
 
     pub fn load(&self, opened: Opened) -> Result<Loaded> {
@@ -109,7 +98,7 @@ impl Setup {
             loaded = self.on_best_machine(loaded, &opened)?;
         }
         let chosen =
-            Some(loaded.driver.model()).filter(|&it| it != Model::default() && !self.is_usr0);
+            Some(loaded.driver.model()).filter(|&it| it != Model::default() && !self.is_usr0());
         notices.extend(warnings(options.model.or(chosen)));
         notices.extend(loaded.notices);
         Ok(Loaded { notices, ..loaded })
@@ -121,7 +110,7 @@ impl Setup {
         match &opened.content {
             Content::Text(source) => {
                 let mut listing = Listing::read(source.clone(), self.read_options());
-                for refusal in listing.diagnostics.iter_mut().filter(|_| self.is_usr0) {
+                for refusal in listing.diagnostics.iter_mut().filter(|_| self.is_usr0()) {
                     if refusal.remedy.take().is_some() {
                         refusal.help = Some("USR 0 mode has only the 48K's keywords".into());
                     }
@@ -133,7 +122,8 @@ impl Setup {
             Content::Snapshot(_) => origin.is_snapshot = true,
             Content::Program(_) | Content::Screen(_) | Content::Cartridge(_) => {}
         }
-        origin.names_its_model = self.model.or(origin.directives().model).is_some() || self.is_usr0;
+        origin.names_its_model =
+            self.model.or(origin.directives().model).is_some() || self.is_usr0();
         Ok(origin.into())
     }
 
@@ -170,7 +160,7 @@ impl Setup {
             }
             (Content::Snapshot(snapshot), _) => {
                 progress = &snapshot.progress;
-                (self.resumed(snapshot, name, &mut notices)?, None)
+                (self.resumed(snapshot, name, true, &mut notices)?, None)
             }
             (Content::Screen(screen), _) => {
                 let machine = booted(Some(Model::for_screen(screen)))?;
@@ -193,7 +183,8 @@ impl Setup {
         if let Some(tape) = opened.attached_tape() {
             driver.insert_tape(tape.into());
         }
-        self.attach(&mut driver.machine, &origin.directives(), &mut notices);
+        self.attach(&mut driver.machine, &origin.directives(), &mut notices)?;
+        driver.poke_when_loaded(&self.pokes);
         Ok(Loaded { driver, notices })
     }
 
@@ -202,16 +193,18 @@ impl Setup {
         machine: &mut Machine,
         directives: &Directives,
         notices: &mut Vec<Diagnostic>,
-    ) {
+    ) -> Result<()> {
         let devices = &mut machine.devices;
-        devices.issue2 |= self.issue2;
-        devices.joystick = self.joystick.or(directives.joystick).or(devices.joystick);
-        if self.mouse || directives.mouse {
+        devices.issue2 = self.issue2.unwrap_or(devices.issue2);
+        devices.joystick = self.joystick.unwrap_or(directives.joystick.or(devices.joystick));
+        if self.mouse.unwrap_or(directives.mouse) {
             devices.mouse.get_or_insert_with(Mouse::default);
         }
-        devices.deck.fast_load = !self.plays_every_pulse;
-        if let Some(tape) = &self.tape {
-            devices.deck.insert(tape.clone());
+        devices.deck.fast_load = self.no_fast_load != Some(true);
+        if let Some(file) = &self.tape {
+            let (tape, about_it) = Opened::of_bytes(&file.name, &file.bytes)?.into_tape()?;
+            devices.deck.insert(tape);
+            notices.extend(about_it);
         }
         if let Some(fix) = self.rom_fix.or(directives.rom_fix) {
             machine.memory.set_rom_fix(fix);
@@ -221,19 +214,20 @@ impl Setup {
                 setting: Setting::RomFix(RomFix::None),
                 effect: "runs it as Sinclair made it",
             };
-            let notice = Diagnostic::note("rom-fix", "the ROM's SCREEN$ bug is corrected");
+            let notice = Diagnostic::note(Code::RomFix, "the ROM's SCREEN$ bug is corrected");
             notices.push(notice.with_remedy(UNCORRECT));
         }
         if let Some(part) = machine.model().record().left_out {
             notices.push(Diagnostic::note(
-                "machine",
+                Code::Machine,
                 format!("this {} has no {part}", machine.model()),
             ));
         }
         if !machine.memory.rom().is_recognised() {
             let message = "this ROM is not recognised, so it is not corrected, tapes play in full, \
                 and typein cannot tell when the program is idle or has ended";
-            notices.push(Diagnostic::note("unknown-rom", message));
+            notices.push(Diagnostic::note(Code::UnknownRom, message));
         }
+        Ok(())
     }
 }

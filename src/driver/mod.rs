@@ -12,6 +12,7 @@ mod ending;
 mod explaining;
 mod games;
 mod hardware;
+mod input;
 mod inspecting;
 mod keys;
 mod loader;
@@ -41,15 +42,15 @@ use std::sync::Arc;
 
 pub use activity::Wait;
 pub use capture::ScreenFormat;
-pub use debugging::Input;
 pub use ending::Fault;
 pub use games::{GAMES, Game};
+pub use input::Input;
 pub use inspecting::{InputState, TapeState};
 pub use keys::{
     DELETE_FORWARD, Legends, Stroke, chord, chord_of, key_names, keys_of, parse_keys, spelt_out,
     write_chord,
 };
-pub use loader::{Loaded, Origin, Setup};
+pub use loader::{Loaded, Origin};
 pub use printout::Printout;
 pub use probes::{Breakpoints, Probes};
 pub use profile::{Cost, Profile};

@@ -1,8 +1,8 @@
 //! POKEs that wait for a program to load.
 
 use super::Driver;
-use crate::formats::pok::Poke;
 use crate::machine::PAGE_SIZE;
+use crate::setup::Poke;
 
 #[derive(Clone, Default)]
 pub struct PendingPokes {
@@ -14,20 +14,32 @@ pub struct PendingPokes {
 impl Driver {
     /// Returns the POKE that would undo it.
     pub fn apply_poke(&mut self, poke: Poke) -> Poke {
-        let model = self.model();
-        let value = match poke.bank.filter(|it| model.has_banks() && model.banks().contains(it)) {
-            Some(bank) => {
-                let offset = usize::from(poke.address) % PAGE_SIZE;
-                std::mem::replace(&mut self.machine.memory.bank_mut(bank)[offset], poke.value)
-            }
-            None => {
-                let before = self.peek(poke.address);
-                self.machine.basic_poke(poke.address, &[poke.value]);
-                before
-            }
-        };
+        let undo = self.undoing(poke);
+        self.make_poke(poke);
         self.wake();
+        undo
+    }
+
+    /// The POKE that would put back what is now at its place.
+    pub fn undoing(&self, poke: Poke) -> Poke {
+        let value = match self.bank_of(poke) {
+            Some(bank) => self.machine.memory.bank(bank)[usize::from(poke.address) % PAGE_SIZE],
+            None => self.peek(poke.address),
+        };
         Poke { value, ..poke }
+    }
+
+    pub(super) fn make_poke(&mut self, poke: Poke) {
+        let offset = usize::from(poke.address) % PAGE_SIZE;
+        match self.bank_of(poke) {
+            Some(bank) => self.machine.memory.bank_mut(bank)[offset] = poke.value,
+            None => self.machine.basic_poke(poke.address, &[poke.value]),
+        }
+    }
+
+    fn bank_of(&self, poke: Poke) -> Option<u8> {
+        let model = self.model();
+        poke.bank.filter(|it| model.has_banks() && model.banks().contains(it))
     }
 
     /// A program that comes from a tape gets them when the tape has been played. If it settles down

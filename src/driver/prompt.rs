@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Driver, Loaded, Origin, Setup};
+use super::{Driver, Loaded, Origin};
 use crate::basic::Listing;
 use crate::error::{Error, Result};
+use crate::setup::Setup;
 
 impl Setup {
     /// A plain machine, at its copyright message or its menu.
@@ -27,7 +28,7 @@ impl Setup {
         let mut machine = self.booted(directives.model, &origin.name)?;
         machine.clock = machine.model().timing().interrupt;
         (machine.devices.frames, machine.devices.log) = (0, Default::default());
-        self.attach(&mut machine, &directives, &mut notices);
+        self.attach(&mut machine, &directives, &mut notices)?;
         let mut driver = Driver::new(machine, Arc::new(origin), None);
         driver.seed(self.seed.unwrap_or(0));
         Ok(Loaded { driver, notices })

@@ -2,7 +2,7 @@
 
 use crate::basic::charset::ENTER;
 use crate::basic::{self, Place, Program, console, sysvar};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::formats::tape::{Header, HeaderKind, first_header, programs};
 use crate::machine::tape::Tape;
 use crate::machine::{CartridgeChunk, Hook, Hooks, Machine, Model, SCREEN_SIZE, Stack, Stop};
@@ -74,7 +74,7 @@ pub fn autostart_notice(tape: &Tape) -> Option<Diagnostic> {
     let line = programs(tape).next().filter(starts_past_its_end)?.autostart?;
     let message =
         format!("its program starts at LINE {line}, after its last, so it is run from the top");
-    Some(Diagnostic::note("autostart", message))
+    Some(Diagnostic::note(Code::Autostart, message))
 }
 
 /// The ROM then reports 0 OK, having run nothing. Of a program whose lines have been tampered

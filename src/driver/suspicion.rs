@@ -2,7 +2,7 @@
 
 use super::Driver;
 use crate::basic::{Program, Report};
-use crate::diagnostic::{Diagnostic, Remedy, Setting};
+use crate::diagnostic::{Code, Diagnostic, Remedy, Setting};
 use crate::machine::{Machine, Model};
 
 #[derive(Clone, Copy, Default)]
@@ -44,6 +44,8 @@ impl Driver {
         let (model, own) = (self.suspected_model()?, self.model());
         let message = format!("it uses features of the {model} that this {own} lacks");
         let remedy = Remedy { setting: Setting::Machine(model), effect: "has them" };
-        Some(Diagnostic::note("machine", message).in_file(&self.origin.name).with_remedy(remedy))
+        Some(
+            Diagnostic::note(Code::Machine, message).in_file(&self.origin.name).with_remedy(remedy),
+        )
     }
 }

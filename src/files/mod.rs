@@ -10,12 +10,12 @@ mod write;
 
 pub use companions::{DiskFolder, open_bytes, open_edited, with_companions};
 pub use disk::Disk;
-pub use plan::Plan;
-pub use read::{open, open_tape, open_target, read};
+pub use plan::{Plan, check_replacement};
+pub use read::{open, open_tape, open_target, read, read_named};
 pub use watch::Stamps;
 pub use write::{
-    Spool, finish_writing_and_exit, is_stream, rescue, write, write_new, write_result,
-    write_with_folders,
+    Spool, finish_writing_and_exit, is_stream, rescue, update, write, write_all, write_new,
+    write_result, write_with_folders,
 };
 
 use std::io;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::resolved;
 use super::write::{check_writable, is_stream};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::error::{Error, Result};
 use crate::formats::extension;
 
@@ -101,7 +101,7 @@ impl Plan {
         if is_stream(path) {
             return Ok(());
         }
-        let clash = |message| Diagnostic::error("clash", message).in_file(path.display());
+        let clash = |message| Diagnostic::error(Code::Clash, message).in_file(path.display());
         let mut readers = self.inputs.get(identity).into_iter().flatten();
         if let Some(input) = readers.find(|input| !output.updated_roles.contains(input)) {
             let message = format!("it is {input}, and would be lost if {role} were written there");
@@ -149,4 +149,18 @@ impl Output {
         self.is_optional = true;
         self
     }
+}
+
+/// Refuses to put other text in place of a listing or a script.
+pub fn check_replacement(path: &Path, new: &[u8], may_overwrite: bool) -> Result<()> {
+    if may_overwrite || !path.is_file() || is_stream(path) {
+        return Ok(());
+    }
+    let old = super::read(path)?;
+    if old == new || old.trim_ascii().is_empty() {
+        return Ok(());
+    }
+    let message = "it has other text, which would be lost";
+    let error = Diagnostic::error(Code::Clash, message).in_file(path.display());
+    Err(error.with_help("`--overwrite` replaces it").into())
 }

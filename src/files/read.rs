@@ -11,6 +11,7 @@ use crate::driver::Target;
 use crate::error::{Error, Result};
 use crate::formats::{MOST_BYTES, Opened};
 use crate::machine::tape::Tape;
+use crate::setup::NamedFile;
 
 /// A whole file, within the size limit. `-` is standard input.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
@@ -34,6 +35,11 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     input.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
     bytes.shrink_to_fit();
     if bytes.len() > MOST_BYTES { Err(too_big()) } else { Ok(bytes) }
+}
+
+/// The file that an option names.
+pub fn read_named(path: &Path) -> Result<NamedFile> {
+    Ok(NamedFile { name: path.display().to_string(), bytes: read(path)?.into() })
 }
 
 /// A listing, tape, snapshot or screen, as its content says.

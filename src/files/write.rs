@@ -5,8 +5,10 @@ use std::io::{self, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::{PoisonError, RwLock};
 
-use super::{folder, reason, resolved};
-use crate::diagnostic::Diagnostic;
+use tempfile::NamedTempFile;
+
+use super::{folder, read, reason, resolved};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::error::{Error, Result};
 
 /// Shared for as long as a temporary file has a name.
@@ -20,6 +22,45 @@ pub fn finish_writing_and_exit(status: u8) -> ! {
 
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     write_from(path, bytes, true).map_err(|error| failure(path, &error).into())
+}
+
+/// Replaces all of these files, or none of them.
+pub fn write_all(files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
+    let _writing = WRITING.read().unwrap_or_else(PoisonError::into_inner);
+    let mut ready = Vec::new();
+    for (path, bytes) in files {
+        let new = write_beside(path, &bytes[..]).map_err(|error| failure(path, &error))?;
+        ready.push((path, new, read(path)?));
+    }
+    let mut replaced: Vec<(&PathBuf, Vec<u8>)> = Vec::new();
+    for (path, new, old) in ready {
+        if let Err(refusal) = new.persist(resolved(path)) {
+            let undone = replaced.iter().map(|(path, old)| {
+                let restored =
+                    write_beside(path, &old[..]).and_then(|file| Ok(file.persist(resolved(path))?));
+                restored.map(drop).map_err(|error| failure(path, &error).into())
+            });
+            let failed = Err(failure(path, &refusal.error).into());
+            return Error::gather([failed].into_iter().chain(undone));
+        }
+        replaced.push((path, old));
+    }
+    Ok(())
+}
+
+/// Replaces a file with what `change` makes of it, while no other typein can. A file that is not
+/// there, or is a stream, counts as empty.
+pub fn update(path: &Path, change: impl FnOnce(Vec<u8>) -> Result<Vec<u8>>) -> Result<()> {
+    // The file cannot carry the lock, since it is replaced. Windows cannot lock a folder.
+    let lock = if cfg!(windows) {
+        File::create(std::env::temp_dir().join("typein.lock"))
+    } else {
+        File::open(folder(&resolved(path)))
+    };
+    // A file system with no locks is still written to.
+    let _lock = lock.and_then(|file| file.lock().map(|()| file));
+    let old = if path.is_file() && !is_stream(path) { read(path)? } else { Vec::new() };
+    write(path, &change(old)?)
 }
 
 pub fn write_with_folders(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -149,22 +190,30 @@ fn write_from(path: &Path, mut content: impl Read, may_replace: bool) -> io::Res
     if is_stream(path) {
         return io::copy(&mut content, &mut OpenOptions::new().append(true).open(path)?).map(drop);
     }
-    let existing = replaceable(path)?;
-    // Through a link, to the file itself.
-    let path = &resolved(path);
     let _writing = WRITING.read().unwrap_or_else(PoisonError::into_inner);
-    let mut temporary = tempfile::Builder::new()
-        .prefix(".typein-")
-        .make_in(folder(path), |path| File::create_new(path))?;
-    if let Some(existing) = existing {
-        temporary.as_file().set_permissions(existing.permissions())?;
-    }
-    io::copy(&mut content, temporary.as_file_mut())?;
+    let temporary = write_beside(path, content)?;
+    // Through a link, to the file itself.
+    let path = resolved(path);
     if may_replace { temporary.persist(path) } else { temporary.persist_noclobber(path) }?;
     Ok(())
 }
 
+/// A temporary file that is ready to take the place of `path`.
+fn write_beside(path: &Path, mut content: impl Read) -> io::Result<NamedTempFile> {
+    let existing = replaceable(path)?;
+    let mut temporary = tempfile::Builder::new()
+        .prefix(".typein-")
+        .make_in(folder(&resolved(path)), |path| File::create_new(path))?;
+    io::copy(&mut content, temporary.as_file_mut())?;
+    if let Some(existing) = existing {
+        temporary.as_file().set_permissions(existing.permissions())?;
+        // If the power failed before the bytes reached the disk, both versions would be lost.
+        temporary.as_file().sync_all()?;
+    }
+    Ok(temporary)
+}
+
 fn failure(path: &Path, error: &io::Error) -> Diagnostic {
-    Diagnostic::error("file", format!("cannot be written: {}", reason(error)))
+    Diagnostic::error(Code::File, format!("cannot be written: {}", reason(error)))
         .in_file(path.display())
 }

@@ -9,7 +9,7 @@ use zip::ZipArchive;
 use super::MOST_BYTES;
 use super::detect::Format;
 use super::{Opened, extension};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::error::{Error, Result};
 
 const GZIP_MAGIC: &[u8] = &[0x1F, 0x8B, 0x08];
@@ -41,7 +41,7 @@ fn open_gzip(name: &str, mut rest: &[u8]) -> Result<Opened> {
     let mut opened = Opened::unpacked(name, &bytes)?;
     if !rest.is_empty() {
         let message = format!("the last {} bytes are not gzip data, and are ignored", rest.len());
-        opened.notices.push(Diagnostic::note("archive", message).in_file(name));
+        opened.notices.push(Diagnostic::note(Code::Archive, message).in_file(name));
     }
     Ok(opened)
 }
@@ -188,11 +188,11 @@ impl<'a> Zip<'a> {
             };
             let message =
                 format!("took {}, and passed over {}{more}", quoted(taken), names.join(", "));
-            opened.notices.push(Diagnostic::note("archive", message).in_file(self.name));
+            opened.notices.push(Diagnostic::note(Code::Archive, message).in_file(self.name));
         }
         opened
             .notices
-            .extend(failures.iter().map(|it| Diagnostic::note("archive", it.to_string())));
+            .extend(failures.iter().map(|it| Diagnostic::note(Code::Archive, it.to_string())));
         opened
     }
 }

@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::path::Path;
 
-use super::tape::{Code, TapeFile, TapeFormat, tap};
+use super::tape::{CodeFile, TapeFile, TapeFormat, tap};
 use super::{Content, Opened, open, screens};
 use crate::basic::{FileDirective, FileRole, NamedLoad, parse_address};
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::error::{Error, Result};
 use crate::machine::tape::Tape;
 
@@ -24,7 +24,7 @@ pub trait Folder {
 pub struct Attachment {
     /// Within the listing's folder.
     pub path: String,
-    pub code: Code,
+    pub code: CodeFile,
     /// No directive asks for it, but a LOAD has its name.
     pub is_found_by_name: bool,
 }
@@ -108,7 +108,7 @@ impl Gatherer<'_> {
             let Some(directive) = FileDirective::of(&listing.text[row.clone()]) else { continue };
             let first_new = self.diagnostics.len();
             let included = self.take(&directive, path).unwrap_or_else(|message| {
-                self.diagnostics.push(Diagnostic::error("file", message));
+                self.diagnostics.push(Diagnostic::error(Code::File, message));
                 None
             });
             self.place_from(first_new, row.clone(), listing);
@@ -143,7 +143,7 @@ impl Gatherer<'_> {
         let code = match directive.role {
             FileRole::Include => return self.listing(path, &bytes),
             FileRole::Screen => self.screen(&path, &bytes),
-            FileRole::Code { address } => Code::of_file(&bytes, Some(address)),
+            FileRole::Code { address } => CodeFile::of_file(&bytes, Some(address)),
         };
         let stem = Path::new(&path).file_stem().unwrap_or_default().to_string_lossy();
         let code = code.map_err(|cause| format!("{written}: {cause}"))?.named(&stem);
@@ -177,11 +177,11 @@ impl Gatherer<'_> {
         Ok(Some((source, path)))
     }
 
-    fn screen(&mut self, path: &str, bytes: &[u8]) -> Taken<Code> {
+    fn screen(&mut self, path: &str, bytes: &[u8]) -> Taken<CodeFile> {
         let (screen, clash) = screens::read(bytes)?;
         self.diagnostics
-            .extend(clash.map(|it| Diagnostic::warning("file", format!("{path}: {it}"))));
-        Ok(Code::of_screen(screen))
+            .extend(clash.map(|it| Diagnostic::warning(Code::File, format!("{path}: {it}"))));
+        Ok(CodeFile::of_screen(screen))
     }
 
     fn find_named_loads(&mut self, source: &Source) {
@@ -196,7 +196,7 @@ impl Gatherer<'_> {
                 // The file may be on a tape that the user supplies, so this is no error.
                 if let Err(cause) = self.find(&load) {
                     let message = format!("the file for this LOAD is not used: {cause}");
-                    self.diagnostics.push(Diagnostic::warning("file", message));
+                    self.diagnostics.push(Diagnostic::warning(Code::File, message));
                 }
                 self.place_from(first_new, row.clone(), source);
             }
@@ -221,10 +221,10 @@ impl Gatherer<'_> {
             // Where the LOAD computes an address, the header's does not matter.
             let address = parse_address(load.address).or((!load.address.is_empty()).then_some(0));
             let code = match load.is_screen {
-                true => {
-                    self.screen(&path, &bytes).or_else(|it| Code::of_file(&bytes, None).or(Err(it)))
-                }
-                false => Code::of_file(&bytes, address),
+                true => self
+                    .screen(&path, &bytes)
+                    .or_else(|it| CodeFile::of_file(&bytes, None).or(Err(it))),
+                false => CodeFile::of_file(&bytes, address),
             };
             let code = code.map_err(|cause| format!("{path}: {cause}"))?.named(load.name);
             self.attachments.push(Attachment { path, code, is_found_by_name: true });

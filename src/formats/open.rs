@@ -9,7 +9,7 @@ use super::snapshot::{Snapshot, SnapshotFormat};
 use super::tape::{TapeFile, TapeFormat};
 use super::{Attachment, archive, dck, extension, tokenized};
 use crate::basic::{self, Program};
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::error::{Error, Result};
 use crate::machine::tape::Tape;
 use crate::machine::{CartridgeChunk, SCREEN_SIZE};
@@ -94,7 +94,7 @@ impl Opened {
             None => Err(complaint(name, bytes)),
         };
         let mut opened = Self::new(name, found.map_err(|cause| Error::in_file(name, cause))?);
-        opened.notices.extend(notice.map(|it| Diagnostic::note("file", it).in_file(name)));
+        opened.notices.extend(notice.map(|it| Diagnostic::note(Code::File, it).in_file(name)));
         Ok(opened)
     }
 }

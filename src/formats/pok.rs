@@ -1,15 +1,8 @@
-//! POKEs: `ADDRESS,VALUE` as people write them, and the `.pok` files in which cheats are collected.
+//! The `.pok` files in which cheats are collected.
 
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::error::Result;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Poke {
-    /// A RAM bank of the 128K. With none, the address is as BASIC sees it.
-    pub bank: Option<u8>,
-    pub address: u16,
-    pub value: u8,
-}
+use crate::setup::Poke;
 
 /// One cheat in a `.pok` file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -20,30 +13,14 @@ pub struct Trainer {
     pub asked: Vec<Poke>,
 }
 
-const FIRST_RAM: u16 = 0x4000;
-
-impl Poke {
-    /// `35899,0`, with or without the word POKE.
-    pub fn parse(text: &str) -> std::result::Result<Self, String> {
-        let text = text.to_ascii_lowercase();
-        let numbers = text.trim().trim_start_matches("poke").split_once(',');
-        let (address, value) = numbers.ok_or("write an address and a value, such as 35899,0")?;
-        let address = address.trim().parse().ok().filter(|&address| address >= FIRST_RAM);
-        Ok(Self {
-            bank: None,
-            address: address.ok_or("the address is a number from 16384 to 65535")?,
-            value: value.trim().parse().map_err(|_| "the value is a number from 0 to 255")?,
-        })
-    }
-}
-
 /// A line is `N` and a cheat's name, `M` or `Z` and one of its POKEs, or `Y` at the end.
 pub fn read(source: &Source) -> Result<Vec<Trainer>> {
     /// In place of a value, for one that the player gives.
     const ASK: u16 = 256;
     let mut trainers: Vec<Trainer> = Vec::new();
     for span in source.lines() {
-        let error = |message| Diagnostic::error("file", message).at(span.clone()).in_source(source);
+        let error =
+            |message| Diagnostic::error(Code::File, message).at(span.clone()).in_source(source);
         let mut characters = source.text[span.clone()].trim().chars();
         match (characters.next(), characters.as_str(), trainers.last_mut()) {
             (None, ..) => {}
@@ -65,7 +42,7 @@ pub fn read(source: &Source) -> Result<Vec<Trainer>> {
         }
     }
     if trainers.is_empty() {
-        return Err(Diagnostic::error("file", "it has no POKEs").in_source(source).into());
+        return Err(Diagnostic::error(Code::File, "it has no POKEs").in_source(source).into());
     }
     Ok(trainers)
 }

@@ -14,7 +14,7 @@ use super::RENUMBER;
 use super::messages::{Answer, notify};
 use super::text::Text;
 use super::workspace::{View, Workspace};
-use crate::diagnostic::{Diagnostic, Remedy, Severity};
+use crate::diagnostic::{Code, Diagnostic, Remedy, Severity};
 
 /// What the editor is showing.
 #[derive(Default)]
@@ -61,7 +61,11 @@ fn whole_word(all: &str, span: ops::Range<usize>) -> ops::Range<usize> {
 
 fn range(text: &Text, diagnostic: &Diagnostic) -> Range {
     let span = diagnostic.span.clone().unwrap_or_default();
-    text.range(if diagnostic.code == "syntax" { whole_word(&text.source.text, span) } else { span })
+    text.range(if diagnostic.code == Code::Syntax {
+        whole_word(&text.source.text, span)
+    } else {
+        span
+    })
 }
 
 fn finding(text: &Text, diagnostic: &Diagnostic) -> Finding {
@@ -73,7 +77,7 @@ fn finding(text: &Text, diagnostic: &Diagnostic) -> Finding {
     Finding {
         range: range(text, diagnostic),
         severity: Some(severity),
-        code: Some(diagnostic.code.to_owned().into()),
+        code: Some(diagnostic.code().into()),
         source: Some("typein".into()),
         message: message(diagnostic).into(),
         ..Default::default()
@@ -133,7 +137,7 @@ fn quick_fixes(text: &Text, diagnostic: &Diagnostic) -> Vec<CodeAction> {
         fix(title, edit.span.clone(), &edit.text, true)
     });
     let is_advice = diagnostic.severity == Severity::Advice;
-    let allowance = is_advice.then(|| format!("# allow: {}", diagnostic.code));
+    let allowance = is_advice.then(|| format!("# allow: {}", diagnostic.code()));
     let lines = diagnostic.remedy.and_then(Remedy::directive).into_iter().chain(allowance);
     let additions = lines.map(|line| {
         fix(format!("Add `{line}`"), 0..0, &format!("{line}{}", text.line_end()), false)

@@ -6,8 +6,9 @@ use super::commands::{Done, say};
 use super::panels::{Dialog, Field, FieldUse, Panel, Row};
 use super::{Command, FileUse, Host, Player};
 use crate::error::Error;
-use crate::formats::pok::{self, Poke, Trainer};
+use crate::formats::pok::{self, Trainer};
 use crate::formats::text;
+use crate::setup::Poke;
 
 pub struct Cheat {
     trainer: Trainer,
@@ -34,7 +35,7 @@ impl Player {
     }
 
     pub(super) fn poke(&mut self, text: &str, host: &mut dyn Host) -> Done {
-        let poke = Poke::parse(text).map_err(Error::input)?;
+        let poke = Poke::parse(text)?;
         self.end_recording(host);
         let before = self.driver.apply_poke(poke).value;
         say(format!("{} was {before}, and is now {}", poke.address, poke.value))

@@ -33,8 +33,8 @@ impl Controls {
             let actions = self.keyboard.translate(event, text, context);
             inputs.extend(actions.into_iter().filter_map(|action| {
                 match action {
-                    Action::Press(stroke) => Some(Input::FingerDown(stroke)),
-                    Action::Release(stroke) => Some(Input::FingerUp(stroke)),
+                    Action::Press(stroke) => Some(Input::Press(stroke)),
+                    Action::Release(stroke) => Some(Input::Release(stroke)),
                     Action::Repeat(stroke @ Stroke::Character(_)) => (wants_character
                         && driver.has_finished_typing())
                     .then(|| Input::Keys(vec![stroke])),
@@ -60,7 +60,7 @@ impl Controls {
                 let (left, right) = (button == Button::Left, button == Button::Right);
                 match driver.button_at((x, y)).filter(|_| left) {
                     Some(button) => keys_of(button).ok().map(Input::Keys),
-                    None => has_mouse.then_some(Input::FingerDown(Stroke::Click(Mouse {
+                    None => has_mouse.then_some(Input::Press(Stroke::Click(Mouse {
                         x,
                         y,
                         left,
@@ -68,7 +68,7 @@ impl Controls {
                     }))),
                 }
             }
-            Event::Release | Event::FocusLost => has_mouse.then_some(Input::ButtonsUp),
+            Event::Release | Event::FocusLost => has_mouse.then_some(Input::ReleaseButtons),
             _ => None,
         }
     }

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use super::{FileUse, Settings};
 use crate::diagnostic::Diagnostic;
-use crate::driver::{Driver, Probes, Setup, Target};
+use crate::driver::{Driver, Probes, Target};
 use crate::error::Result;
 use crate::formats::Opened;
+use crate::setup::Setup;
 
 /// How a frame's sound is to be played.
 #[derive(Clone, Copy)]

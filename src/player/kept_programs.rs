@@ -11,9 +11,10 @@ use super::saving::listing_of;
 use super::{Command, Entry, Host, Offer, Player, Storage, file_name};
 use crate::basic::{Listing, Program, ReadOptions};
 use crate::diagnostic::Diagnostic;
-use crate::driver::{Driver, Probes, Setup, Target};
+use crate::driver::{Driver, Probes, Target};
 use crate::error::{Error, Result};
 use crate::formats;
+use crate::setup::Setup;
 
 const FOLDER: &str = "kept-programs";
 /// This file in the folder holds the name of the listing to offer at the next start, or nothing.

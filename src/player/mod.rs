@@ -44,10 +44,10 @@ pub use settings_json::StoredSettings;
 pub use shortcuts::SHORTCUTS;
 
 use crate::diagnostic::Diagnostic;
-use crate::driver::{Driver, Loaded, Probes, Setup, TapeState, Target};
+use crate::driver::{Driver, Loaded, Probes, TapeState, Target};
 use crate::error::Error;
-use crate::formats::pok::Poke;
 use crate::machine::{Exposure, Model, Picture};
+use crate::setup::Setup;
 use cheats::Cheat;
 use kept_programs::Work;
 use keyboard::Keyboard;
@@ -62,8 +62,6 @@ pub struct Options {
     /// None for a plain machine.
     pub target: Option<Target>,
     pub setup: Setup,
-    /// For the first file only.
-    pub pokes: Vec<Poke>,
     pub speed: Option<f64>,
     pub keyboard: Option<KeyboardMode>,
     pub joystick: Option<JoystickKind>,
@@ -114,14 +112,14 @@ impl Player {
     /// `loaded` is the target, loaded as [`Settings::complete`] says. Its notices are shown, but
     /// not logged.
     pub fn new(loaded: Loaded, probes: Probes, options: Options, host: &mut dyn Host) -> Self {
-        let Options { target, setup, pokes, speed, keyboard, joystick, settings, .. } = options;
+        let Options { target, setup, speed, keyboard, joystick, settings, .. } = options;
         let Loaded { driver, notices } = loaded;
-        let running = Running { target, setup: setup.clone(), pokes, start: driver.clone() };
+        let running = Running { target, setup: setup.clone(), start: driver.clone() };
         let mut player = Self {
             driver,
             probes,
             running: running.into(),
-            setup: Setup { tape: None, ..setup },
+            setup: Setup { tape: None, pokes: Vec::new(), ..setup },
             asked_joystick: joystick,
             settings: Settings {
                 speed: speed.unwrap_or(settings.speed),

@@ -1,7 +1,7 @@
 //! What the player has to say, and for how long.
 
 use super::{Command, file_name};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::error::Error;
 
 /// In seconds.
@@ -11,7 +11,7 @@ const OFFER_STAY: f64 = 30.0;
 const MOST_NOTICES: usize = 3;
 /// The codes of notices that are for the log alone. A listing that asks for a corrected ROM is no
 /// news to someone who only plays it, and a repeated save comes as an offer.
-const UNSHOWN: [&str; 2] = ["rom-fix", "repeated-save"];
+const UNSHOWN: [Code; 2] = [Code::RomFix, Code::RepeatedSave];
 
 #[derive(Clone, PartialEq)]
 pub enum Notice {
@@ -70,7 +70,7 @@ fn quoted(text: &str) -> String {
 
 impl Notices {
     pub fn report(&mut self, diagnostic: &Diagnostic) {
-        if !UNSHOWN.contains(&diagnostic.code()) {
+        if !UNSHOWN.contains(&diagnostic.code) {
             self.add(Notice::Diagnostic(diagnostic.clone().into()));
         }
     }

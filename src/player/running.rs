@@ -5,11 +5,11 @@ use std::rc::Rc;
 
 use super::commands::{Done, say};
 use super::{Command, Host, Offer, Player, Storage, Work, file_name};
-use crate::driver::{Driver, InputPolicy, Loaded, Setup, Target};
+use crate::driver::{Driver, InputPolicy, Loaded, Target};
 use crate::error::{Error, Result};
-use crate::formats::pok::Poke;
 use crate::formats::{Content, Opened};
 use crate::machine::Model;
+use crate::setup::Setup;
 
 /// In the data folder: a whole path on each line, the latest first.
 const RECENT_FILES: &str = "recent-files.txt";
@@ -20,7 +20,6 @@ const MOST_RECENT_FILES: usize = 12;
 pub struct Running {
     pub target: Option<Target>,
     pub setup: Setup,
-    pub pokes: Vec<Poke>,
     /// The machine at frame 0, for running again what cannot be read again.
     pub start: Driver,
 }
@@ -33,10 +32,10 @@ impl Player {
         if setup.seed.is_none() && !self.driver.origin().is_snapshot {
             self.driver.seed(*setup.seed.insert(host.random_seed().into()));
         }
-        self.driver.poke_when_loaded(&self.running.pokes);
         if self.asked_joystick.is_some() || self.driver.joystick().is_none() {
-            setup.joystick = self.settings_joystick().interface();
-            self.driver.attach_joystick(setup.joystick);
+            let joystick = self.settings_joystick().interface();
+            setup.joystick = joystick.map(Some);
+            self.driver.attach_joystick(joystick);
         }
         // A recording is replayed without the settings.
         if self.settings.machine != Model::default() {
@@ -68,10 +67,9 @@ impl Player {
         if !is_same_file {
             self.end_recording(host);
         }
-        let pokes = if is_same_file { self.running.pokes.clone() } else { Vec::new() };
         self.notices.clear();
         self.offer_work_back();
-        self.running = Rc::new(Running { target, setup, pokes, start: driver });
+        self.running = Rc::new(Running { target, setup, start: driver });
         self.cheats.iter_mut().for_each(|cheat| cheat.undo = None);
         self.run_from_start(host);
         self.tell(&notices, host);

@@ -3,9 +3,9 @@
 use super::KeyboardMode;
 use super::events::{HostKey, Side};
 use crate::basic::Listing;
-use crate::driver::Setup;
 use crate::formats::{Content, Opened};
 use crate::machine::{Joystick, Key, Keys, Model, Stick};
+use crate::setup::Setup;
 
 pub const LOUDEST: u8 = 10;
 
@@ -55,7 +55,7 @@ impl Settings {
             _ => false,
         };
         let remembered = Setup { model: Some(self.machine), ..setup.clone() };
-        let is_open = setup.model.is_none() && setup.rom.is_none() && !setup.is_usr0;
+        let is_open = setup.model.is_none() && setup.rom.is_none() && !setup.is_usr0();
         let applies = is_open && self.machine != Model::default() && !file_decides();
         if applies { remembered } else { setup.clone() }
     }

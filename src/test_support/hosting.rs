@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 use crate::diagnostic::Diagnostic;
-use crate::driver::{Driver, GAMES, Loaded, Probes, Setup, Target};
+use crate::driver::{Driver, GAMES, Loaded, Probes, Target};
 use crate::error::Result;
 use crate::files::Disk;
 use crate::player::{Event, FileUse, Host, HostKey, KeyboardMode, Medium, Options, Player};
 use crate::player::{Settings, Sound, Storage};
+use crate::setup::Setup;
 
 /// A host with a data folder of its own, which goes when it does.
 pub struct Quiet {

@@ -8,9 +8,10 @@ use proptest::test_runner::{Config, RngSeed};
 
 use crate::basic::{Listing, ReadOptions};
 use crate::diagnostic::Source;
-use crate::driver::{Driver, Outcome, Probes, Setup, parse_keys};
+use crate::driver::{Driver, Outcome, Probes, parse_keys};
 use crate::formats::Opened;
 use crate::machine::Model;
+use crate::setup::Setup;
 
 /// A property test that tries the same `cases` on every run.
 pub fn seeded(cases: u32) -> Config {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::parser::parse;
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::driver::Target;
 
 /// The files that it loads are looked for if it has a `folder`.
@@ -15,7 +15,7 @@ pub fn check(source: Source, folder: Option<&Path>) -> Vec<Diagnostic> {
     });
     let named = programs.chain(script.tapes.iter().map(|(path, span)| (path, span)));
     let missing = named.filter(|(path, _)| folder.is_some() && !path.exists()).map(|(_, span)| {
-        let error = Diagnostic::error("script", "this file is missing");
+        let error = Diagnostic::error(Code::Script, "this file is missing");
         error.at(span.clone()).in_source(&script.source)
     });
     let mistakes = validity.err().map(|error| error.diagnostics().to_vec());

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::Finished;
 use crate::basic::{Listing, ReadOptions};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::driver::{Origin, Target};
 use crate::files;
 
@@ -136,7 +136,7 @@ impl Coverage {
     }
 
     fn add_gap(&mut self, name: &str, message: &str) {
-        let gap = Diagnostic::warning("coverage", message).in_file(name);
+        let gap = Diagnostic::warning(Code::Coverage, message).in_file(name);
         if !self.gaps.contains(&gap) {
             self.gaps.push(gap);
         }

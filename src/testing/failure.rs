@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::runner::Run;
 use super::screens::Mismatch;
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::driver::Driver;
 
 pub type Passed = Result<(), Failure>;
@@ -37,7 +37,7 @@ impl Failure {
         let mut notes: Vec<String> = compared.chain(self.notes.clone()).collect();
         let fault = driver.fault().map(|fault| driver.explain(&fault));
         notes.extend(fault.is_none().then(|| running_line(driver)));
-        let step = Diagnostic { notes, ..Diagnostic::error("test", &self.message) };
+        let step = Diagnostic { notes, ..Diagnostic::error(Code::Test, &self.message) };
         let diagnostics = [step.at(span).in_source(script)].into_iter().chain(fault).collect();
         let screen = driver.screen_text().to_string();
         let earlier =

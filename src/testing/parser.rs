@@ -8,7 +8,7 @@ use super::comparison::Comparison;
 use super::script::{Act, Cell, Expectation, ScreenFile, Script, Settings, Step, Test, Verb, When};
 use super::words::{Parsed, Words};
 use crate::basic::{Value, Variables, charset};
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::driver::{Game, GiveUp, ScreenFormat, Stroke, Target, chord, parse_keys, spelt_out};
 use crate::error::Error;
 use crate::machine::{Joystick, Model, Mouse, RomFix, Stick};
@@ -49,13 +49,13 @@ pub fn parse(source: Source, folder: &Path) -> (Script, Result<(), Error>) {
     if mistakes.is_empty() {
         let unloaded = parser.tests.iter().find(|test| test.settings.target.is_none());
         mistakes.extend(unloaded.map(|test| {
-            Diagnostic::error("script", "this test has no program")
+            Diagnostic::error(Code::Script, "this test has no program")
                 .at(test.span.clone())
                 .with_help("add a line such as `load \"game.bas\"`")
         }));
         if parser.tests.is_empty() {
             mistakes.push(
-                Diagnostic::error("script", "there are no tests in it")
+                Diagnostic::error(Code::Script, "there are no tests in it")
                     .with_help("a test begins with `test \"its name\"`"),
             );
         }
@@ -315,6 +315,6 @@ fn strokes(words: &mut Words, parse: StrokeParser) -> Parsed<Vec<Stroke>> {
     let text = words.string()?;
     parse(&text).map_err(|(offset, cause)| {
         let at = words.last.start + 1 + offset + text[..offset].matches('"').count();
-        Diagnostic::error("script", cause).at(at..at + 1)
+        Diagnostic::error(Code::Script, cause).at(at..at + 1)
     })
 }

@@ -10,13 +10,14 @@ use super::parser::parse;
 use super::runner::{Mode, Run};
 use super::screens;
 use crate::basic::charset::{self, ENTER};
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::driver::{
-    Driver, InputState, ScreenFormat, Setup, Stroke, Target, Wait, chord_of, write_chord,
+    Driver, InputState, ScreenFormat, Stroke, Target, Wait, chord_of, write_chord,
 };
 use crate::error::{Error, Result};
 use crate::files;
 use crate::machine::{Keys, Mouse, Stick};
+use crate::setup::Setup;
 
 /// A frame in which something happened.
 struct Moment {
@@ -47,10 +48,10 @@ impl Recorder {
         }];
         lines.extend(setup.seed.map(|seed| format!("seed {seed}")));
         lines.extend(setup.model.map(|it| format!("machine {}", it.option_name())));
-        lines.extend(setup.is_usr0.then(|| "usr0 on".into()));
+        lines.extend(setup.is_usr0().then(|| "usr0 on".into()));
         lines.extend(setup.rom_fix.map(|it| format!("rom-fix {}", it.name())));
-        lines.extend(setup.mouse.then(|| "mouse on".into()));
-        lines.extend(setup.joystick.map(|it| format!("joystick {}", it.name())));
+        lines.extend(setup.mouse.map(|_| "mouse on".into()));
+        lines.extend(setup.joystick.flatten().map(|it| format!("joystick {}", it.name())));
         Self {
             path: path.into(),
             settings: lines.join("\n"),
@@ -106,7 +107,7 @@ impl Recorder {
             "; its replay ends on another screen than the game did"
         };
         let message = format!("recorded {} and {}{caveat}", self.path.display(), screen.display());
-        Ok(Diagnostic::note("recording", message))
+        Ok(Diagnostic::note(Code::Recording, message))
     }
 
     /// The last screen, if the script passes.

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use super::comparison::Comparison;
 use crate::basic::{LineName, Value};
 use crate::diagnostic::Source;
-use crate::driver::{GiveUp, ScreenFormat, Setup, Stroke, Target};
+use crate::driver::{GiveUp, ScreenFormat, Stroke, Target};
 use crate::machine::{Joystick, Keys, Model, Mouse, RomFix, Stick};
+use crate::setup::Setup;
 
 pub struct Script {
     pub source: Source,
@@ -50,7 +51,15 @@ pub struct Settings {
 impl Settings {
     pub fn setup(&self) -> Setup {
         let Self { seed, model, is_usr0, rom_fix, mouse, joystick, .. } = *self;
-        Setup { seed, model, is_usr0, rom_fix, mouse, joystick, ..Setup::default() }
+        Setup {
+            seed,
+            model,
+            usr0: is_usr0.then_some(true),
+            rom_fix,
+            mouse: mouse.then_some(true),
+            joystick: joystick.map(Some),
+            ..Setup::default()
+        }
     }
 }
 

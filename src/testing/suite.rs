@@ -13,7 +13,7 @@ use super::runner::{Mode, Run};
 use super::screens::leftovers;
 use super::script::{Script, Step};
 use super::update;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::driver::Target;
 use crate::error::{Error, Result};
 use crate::files::{self, Plan};
@@ -82,7 +82,7 @@ impl Suite {
 
     fn try_programs(&mut self, script: &Script) -> Result<()> {
         let unloadable = |error: Error, span| {
-            let pointer = Diagnostic::error("script", "this cannot be loaded");
+            let pointer = Diagnostic::error(Code::Script, "this cannot be loaded");
             let pointer = Diagnostic { span, ..pointer }.in_source(&script.source);
             Error::new(error.kind(), [&[pointer], error.diagnostics()].concat())
         };
@@ -211,7 +211,7 @@ impl Suite {
                     for (path, bytes) in leftovers(&mismatch.path).into_iter().zip(pictures) {
                         // The failed test matters more than its evidence, so the run goes on.
                         if let Err(error) = files::write_with_folders(&path, bytes) {
-                            account.add(Diagnostic::warning("file", error.to_string()));
+                            account.add(Diagnostic::warning(Code::File, error.to_string()));
                         }
                         left_behind.insert(files::resolved(&path));
                     }
@@ -244,7 +244,7 @@ fn add_new(notices: &mut Vec<Diagnostic>, more: impl IntoIterator<Item = Diagnos
 fn not_accepted(screen: &Path) -> Diagnostic {
     let message = "it is not updated, because a test would fail with the new screen too";
     let help = "if two different screens are both expected to be this file, give each its own name";
-    Diagnostic::warning("update", message).in_file(screen.display()).with_help(help)
+    Diagnostic::warning(Code::Update, message).in_file(screen.display()).with_help(help)
 }
 
 fn jobs(scripts: &[Script]) -> impl Iterator<Item = Job<'_>> {

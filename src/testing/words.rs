@@ -3,7 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::script::Cell;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 
 pub type Parsed<T> = Result<T, Diagnostic>;
 
@@ -21,7 +21,7 @@ impl<'a> Words<'a> {
     }
 
     pub fn error(&self, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::error("script", message).at(self.last.clone())
+        Diagnostic::error(Code::Script, message).at(self.last.clone())
     }
 
     /// Points a plain message at what was read last.

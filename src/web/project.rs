@@ -8,10 +8,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::basic::Dialect;
 use crate::diagnostic::Source;
-use crate::driver::{Setup, Target};
+use crate::driver::Target;
 use crate::error::{Error, Result};
 use crate::formats::{self, Content, Folder, Opened};
 use crate::machine::{Model, RomFix};
+use crate::setup::Setup;
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -68,7 +69,7 @@ impl Project {
             machine: setup.model.map(|model| model.option_name().into()),
             rom_fix: setup.rom_fix.map(|fix| fix.name().into()),
             dialect: setup.dialect.map(|dialect| dialect.to_string()),
-            force: setup.force,
+            force: setup.is_forced(),
             ..self
         }
     }
@@ -78,8 +79,8 @@ impl Project {
         Ok(Setup {
             model: self.machine.as_deref().map(Model::named).transpose().map_err(in_file)?,
             rom_fix: self.rom_fix.as_deref().map(RomFix::named).transpose().map_err(in_file)?,
-            dialect: self.dialect.as_deref().map(Dialect::named).transpose().map_err(in_file)?,
-            force: self.force,
+            dialect: self.dialect.as_deref().map(Dialect::named).transpose()?,
+            force: self.force.then_some(true),
             ..Setup::default()
         })
     }

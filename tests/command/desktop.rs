@@ -1,6 +1,5 @@
 //! The real window under Xvfb, and the real sound path through an ALSA file device.
 
-
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, Command, Stdio};

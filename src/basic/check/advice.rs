@@ -9,6 +9,7 @@ use crate::basic::source_map::SourceLine;
 use crate::basic::text::split_number;
 use crate::basic::tokenizer::keywords_at;
 use crate::basic::{Diagnostic, Program, Source};
+use crate::diagnostic::Code;
 use crate::machine::Model;
 
 pub fn advice(
@@ -45,7 +46,7 @@ fn out_of_sequence(lines: &[SourceLine], source: &Source) -> Vec<Diagnostic> {
                 format!("line {number} is between lines {before} and {after} in the text");
             let help = "if its number is mistyped, it will run in the wrong place";
             found.push(
-                Diagnostic::advice("sequence", message)
+                Diagnostic::advice(Code::Sequence, message)
                     .at(three[1].number_span(source))
                     .with_help(help),
             );
@@ -76,7 +77,7 @@ fn swallowed_lines(lines: &[SourceLine], source: &Source) -> Vec<Diagnostic> {
                     && !body[..length].iter().any(u8::is_ascii_lowercase)
             })?;
             let advice = Diagnostic::advice(
-                "swallowed-line",
+                Code::SwallowedLine,
                 format!("this REM seems to hold line {number}"),
             );
             let span = line.span(at..line.text.len().min(at + digits.end), source);
@@ -112,7 +113,7 @@ fn unused_variables(index: &Index, lines: &[SourceLine]) -> Vec<Diagnostic> {
             (first(Role::Definition, &[FOR]), first(Role::Reference, &[NEXT]))
         {
             found.push(
-                Diagnostic::advice("for-without-next", format!("FOR {name} has no NEXT {name}"))
+                Diagnostic::advice(Code::ForWithoutNext, format!("FOR {name} has no NEXT {name}"))
                     .at(start.span.clone()),
             );
         } else if !is_read
@@ -126,7 +127,7 @@ fn unused_variables(index: &Index, lines: &[SourceLine]) -> Vec<Diagnostic> {
                 "is set but never read"
             };
             found.push(
-                Diagnostic::advice("never-read", format!("`{shown}` {what}"))
+                Diagnostic::advice(Code::NeverRead, format!("`{shown}` {what}"))
                     .at(occurrences[0].span.clone()),
             );
         }

@@ -2,6 +2,7 @@
 
 use crate::basic::text::{FileDirective, directive, looks_like_file};
 use crate::basic::{Diagnostic, Source};
+use crate::diagnostic::Code;
 
 /// Every warning and every piece of advice that a listing can get.
 const CODES: [&str; 23] = [
@@ -41,13 +42,13 @@ pub fn drop_allowed(diagnostics: &mut Vec<Diagnostic>, source: &Source) {
     let rows =
         source.text.lines().filter(|row| words_allowed(row).all(|word| CODES.contains(&&word[..])));
     let allowed: std::collections::HashSet<String> = rows.flat_map(words_allowed).collect();
-    diagnostics.retain(|it| it.is_error() || !allowed.contains(it.code));
+    diagnostics.retain(|it| it.is_error() || !allowed.contains(it.code.name()));
 }
 
 pub fn near_directives(source: &Source) -> Vec<Diagnostic> {
     let advice = source.lines().filter_map(|span| {
         let help = near_directive(&source.text[span.clone()])?;
-        Some(Diagnostic::advice("directive", "this is only a comment").at(span).with_help(help))
+        Some(Diagnostic::advice(Code::Directive, "this is only a comment").at(span).with_help(help))
     });
     advice.collect()
 }

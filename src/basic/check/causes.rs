@@ -10,7 +10,7 @@ use crate::basic::source_map::SourceLine;
 use crate::basic::text::intended_digit;
 use crate::basic::tokenizer::nearest_keyword;
 use crate::basic::{Diagnostic, Source};
-use crate::diagnostic::{Edit, Remedy, Setting};
+use crate::diagnostic::{Code, Edit, Remedy, Setting};
 use crate::machine::Model;
 
 /// A word longer than this is not a misspelt keyword.
@@ -24,7 +24,8 @@ pub fn explain_refusal(
     judge: &mut Judge,
 ) -> Diagnostic {
     let at = typed.origins[refusal.at.min(typed.text.len())];
-    let error = Diagnostic::error("syntax", format!("the ROM refuses line {} here", typed.number));
+    let error =
+        Diagnostic::error(Code::Syntax, format!("the ROM refuses line {} here", typed.number));
     let (mut edit, mut remedy) = (None, None);
     let help = match refusal.reason {
         Reason::NoRoom => "the line is too long, or too deeply nested, to fit in memory".into(),

@@ -5,6 +5,7 @@ use crate::basic::keyword::{CONTINUE, FOR, GO_SUB, GO_TO, IF, RETURN, RUN, SAVE,
 use crate::basic::scanner::statements;
 use crate::basic::source_map::SourceLine;
 use crate::basic::{Diagnostic, Source};
+use crate::diagnostic::Code;
 
 /// Lines are known by their indices.
 #[derive(Default)]
@@ -72,7 +73,7 @@ impl<'a> Flow<'a> {
         });
         let advice = endless.map(|line| {
             let message = format!("the subroutine at line {} never comes to a RETURN", line.number);
-            Diagnostic::advice("no-return", message).at(line.number_span(source))
+            Diagnostic::advice(Code::NoReturn, message).at(line.number_span(source))
         });
         advice.collect()
     }
@@ -106,7 +107,7 @@ impl<'a> Flow<'a> {
             } else {
                 format!("lines {} to {last}", first.number)
             };
-            Diagnostic::advice("unreachable", format!("nothing leads to {which}"))
+            Diagnostic::advice(Code::Unreachable, format!("nothing leads to {which}"))
                 .at(first.number_span(source))
         });
         advice.collect()

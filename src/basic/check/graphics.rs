@@ -4,11 +4,10 @@ use crate::basic::charset::{self, FIRST_UDG, UDG_COUNT};
 use crate::basic::scanner::{Item, Statement};
 use crate::basic::source_map::SourceLine;
 use crate::basic::{Diagnostic, Source, keyword};
+use crate::diagnostic::Code;
 use crate::machine::Model;
 
 /// The code of the warning.
-pub const UDG_IS_KEYWORD: &str = "udg-is-keyword";
-
 /// One warning for each such UDG, at the first string or CHR$ that has it.
 pub fn udgs_that_are_keywords(
     statements: &[(&SourceLine, Statement)],
@@ -23,7 +22,7 @@ pub fn udgs_that_are_keywords(
         let (letter, spelling) = (char::from(b'A' + code - FIRST_UDG), keyword::spelling(code)?);
         let message = format!("on the {model}, UDG {letter} prints as {spelling}");
         let help = "use one of the UDGs from A to S, or run it on a 48K";
-        Some(Diagnostic::warning(UDG_IS_KEYWORD, message).at(span).with_help(help))
+        Some(Diagnostic::warning(Code::UdgIsKeyword, message).at(span).with_help(help))
     });
     warnings.collect()
 }

@@ -16,9 +16,6 @@ pub use advice::advice;
 pub use allowing::{drop_allowed, near_directives};
 pub use causes::explain_refusal;
 pub use confusions::{Line, Mender, as_digits, created_variables, misread_command, misread_label};
-pub use graphics::UDG_IS_KEYWORD;
-pub use screen_bug::SCREEN_BUG;
-pub use val_strings::SPELT_KEYWORD;
 
 use super::index::Index;
 use super::scanner::{Statement, statements};

@@ -8,7 +8,7 @@ use crate::basic::index::{Index, Occurrence, Role, Symbol};
 use crate::basic::keyword::{FOR, GO_SUB, GO_TO, NEXT, RUN};
 use crate::basic::text::intended_digit;
 use crate::basic::{Diagnostic, Source, Variables};
-use crate::diagnostic::Edit;
+use crate::diagnostic::{Code, Edit};
 
 /// A name that is never set is compared with at most this many that are never read.
 const MOST_COMPARED: usize = 100;
@@ -51,13 +51,14 @@ pub fn missing_lines(index: &Index, faulty: &Faulty) -> Vec<Diagnostic> {
             // GO TO 0 is the usual way to start again.
             Some(_) if target == 0 => continue,
             Some((found, _)) => {
-                Diagnostic::warning("missing-line", format!("there is no line {target}"))
+                Diagnostic::warning(Code::MissingLine, format!("there is no line {target}"))
                     .with_help(format!("the program will go on at line {found}"))
             }
-            None => {
-                Diagnostic::warning("past-the-end", format!("line {target} is past the last line"))
-                    .with_help("the program will end here, with 0 OK")
-            }
+            None => Diagnostic::warning(
+                Code::PastTheEnd,
+                format!("line {target} is past the last line"),
+            )
+            .with_help("the program will end here, with 0 OK"),
         };
         let jumps =
             occurrences.iter().filter(|it| matches!(it.command, Some(GO_TO | GO_SUB | RUN)));
@@ -112,9 +113,9 @@ fn is_misreading(written: &str, meant: &str) -> bool {
 fn never_set(name: &str) -> Diagnostic {
     if let Some(array) = name.strip_suffix('(') {
         let message = format!("the array `{array}` is used but never set up");
-        return Diagnostic::warning("never-set", message).with_help("it needs a DIM");
+        return Diagnostic::warning(Code::NeverSet, message).with_help("it needs a DIM");
     }
-    let warning = Diagnostic::warning("never-set", format!("`{name}` is read but never set"));
+    let warning = Diagnostic::warning(Code::NeverSet, format!("`{name}` is read but never set"));
     let digits: String = name.replace('i', "I").chars().map(intended_digit).collect();
     if name != "i" && digits.parse::<u32>().is_ok() {
         warning.with_help(format!("did you mean the number {digits}?"))
@@ -131,7 +132,7 @@ pub fn loops_without_for(index: &Index, saved: &Variables, faulty: &Faulty) -> V
         if !occurrences.iter().any(is_for) && !saved.contains(name) && !faulty.may_set(name) {
             let nexts = occurrences.iter().filter(|it| it.command == Some(NEXT));
             warnings.extend(nexts.map(|next| {
-                Diagnostic::warning("next-without-for", format!("NEXT {name} has no FOR {name}"))
+                Diagnostic::warning(Code::NextWithoutFor, format!("NEXT {name} has no FOR {name}"))
                     .at(next.span.clone())
             }));
         }

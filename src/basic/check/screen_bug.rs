@@ -7,13 +7,12 @@ use crate::basic::keyword::{
 use crate::basic::scanner::{Item, Statement};
 use crate::basic::source_map::SourceLine;
 use crate::basic::{Diagnostic, Source};
+use crate::diagnostic::Code;
 
 /// The code of the warning.
-pub const SCREEN_BUG: &str = "screen-bug";
-
 pub fn spoilt(line: &SourceLine, statement: &Statement, source: &Source) -> Option<Diagnostic> {
     let bytes = statement.items[first_spoilt(statement)?].1.clone();
-    let warning = Diagnostic::warning(SCREEN_BUG, "the ROM's bug in SCREEN$ will spoil this expression")
+    let warning = Diagnostic::warning(Code::ScreenBug, "the ROM's bug in SCREEN$ will spoil this expression")
         .with_help("use --rom-fix screen, or a `# rom-fix: screen` line; for a real Spectrum, LET a string take the SCREEN$ first");
     Some(warning.at(line.span(bytes, source)))
 }

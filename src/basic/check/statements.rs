@@ -7,6 +7,7 @@ use crate::basic::keyword::{self, AT, DATA, DEF_FN, FN, PRINT, READ};
 use crate::basic::scanner::{Item, Statement, arguments};
 use crate::basic::source_map::SourceLine;
 use crate::basic::{Diagnostic, Source, number};
+use crate::diagnostic::Code;
 
 type All<'a> = [(&'a SourceLine, Statement)];
 
@@ -27,9 +28,10 @@ pub fn bad_calls(all: &All, faulty: &Faulty, source: &Source) -> Vec<Diagnostic>
             // The ROM takes the first definition.
             let warning = match definitions.iter().find(|it| it.0 == Some(item)) {
                 _ if faulty.may_set(name) => continue,
-                None => {
-                    Diagnostic::warning("fn-without-def", format!("FN {name} has no DEF FN {name}"))
-                }
+                None => Diagnostic::warning(
+                    Code::FnWithoutDef,
+                    format!("FN {name} has no DEF FN {name}"),
+                ),
                 Some((_, parameters)) => {
                     let wanted =
                         parameters.iter().filter(|it| matches!(it.0, Item::Name(_))).count();
@@ -38,7 +40,7 @@ pub fn bad_calls(all: &All, faulty: &Faulty, source: &Source) -> Vec<Diagnostic>
                     }
                     let noun = if wanted == 1 { "argument" } else { "arguments" };
                     Diagnostic::warning(
-                        "fn-arguments",
+                        Code::FnArguments,
                         format!("FN {name} takes {wanted} {noun}, and is given {given}"),
                     )
                 }
@@ -53,7 +55,7 @@ pub fn read_without_data(all: &All, faulty: &Faulty, source: &Source) -> Option<
     let first = |command| all.iter().find(|(_, it)| it.command() == Some(command));
     let (line, read) = first(READ).filter(|_| first(DATA).is_none() && faulty.is_empty())?;
     Some(
-        Diagnostic::warning("read-without-data", "there is no DATA for this READ")
+        Diagnostic::warning(Code::ReadWithoutData, "there is no DATA for this READ")
             .at(line.span(read.span()?, source)),
     )
 }
@@ -120,8 +122,9 @@ pub fn out_of_range(all: &All, source: &Source) -> Vec<Diagnostic> {
                 let message = format!("{name}'s {what} cannot be {}", number::display(value));
                 let span =
                     line.span(argument[0].1.start..argument[argument.len() - 1].1.end, source);
-                warnings
-                    .push(Diagnostic::warning("out-of-range", message).at(span).with_help(allowed));
+                warnings.push(
+                    Diagnostic::warning(Code::OutOfRange, message).at(span).with_help(allowed),
+                );
             }
         }
     }

@@ -10,11 +10,10 @@ use crate::basic::scanner::{Item, Statement, number_length};
 use crate::basic::source_map::SourceLine;
 use crate::basic::tokenizer::{keywords_at, word_length};
 use crate::basic::{Diagnostic, Source};
+use crate::diagnostic::Code;
 use crate::machine::Model;
 
 /// The code of the warning.
-pub const SPELT_KEYWORD: &str = "spelt-keyword";
-
 /// Somewhere that a string can be.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Holder<'a> {
@@ -64,7 +63,8 @@ pub fn spelt_keywords(
             );
             let span =
                 line.span(bytes.start + 1 + found.start..bytes.start + 1 + found.end, source);
-            warnings.push(Diagnostic::warning(SPELT_KEYWORD, message).at(span).with_help(help));
+            warnings
+                .push(Diagnostic::warning(Code::SpeltKeyword, message).at(span).with_help(help));
         }
     }
     warnings

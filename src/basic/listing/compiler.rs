@@ -9,6 +9,7 @@ use crate::basic::source_map::{Hint, SourceLine};
 use crate::basic::text::{Cell, CellKind, Draft, Entry, Grammar, Labels, Opening, cells};
 use crate::basic::tokenizer::{Reading, Vocabulary, learn_from, tokenize};
 use crate::basic::{Diagnostic, Dialect, Source};
+use crate::diagnostic::Code;
 use crate::machine::Model;
 
 struct Compiled {
@@ -173,9 +174,9 @@ fn lacking_characters(cells: &[Cell], remark: Option<usize>) -> Option<Diagnosti
         let CellKind::Lacking(character) = cell.kind else { return None };
         let message = format!("the Spectrum has no `{character}` (U+{:04X})", u32::from(character));
         let diagnostic = if remark.is_some_and(|start| index >= start) {
-            Diagnostic::warning("character", message).with_help("it is stored as `?`")
+            Diagnostic::warning(Code::Character, message).with_help("it is stored as `?`")
         } else {
-            Diagnostic::error("character", message)
+            Diagnostic::error(Code::Character, message)
                 .with_help("use a plain letter, or draw it as a UDG")
         };
         Some(diagnostic.at(cell.at..cell.at + character.len_utf8()))

@@ -8,7 +8,7 @@ use crate::basic::program::LAST_LINE;
 use crate::basic::source_map::{FaultyText, HOPELESS_SIZE, MappedProgram, SourceLine, too_big};
 use crate::basic::text::{Entry, Grammar};
 use crate::basic::{Diagnostic, Severity, Source, console};
-use crate::diagnostic::Edit;
+use crate::diagnostic::{Code, Edit};
 use crate::machine::Model;
 
 pub struct Editor<'a> {
@@ -41,7 +41,7 @@ impl<'a> Editor<'a> {
                     too_big(&format!("more than {}", self.size), self.compiler.model())
                 } else {
                     Diagnostic::error(
-                        "too-big",
+                        Code::TooBig,
                         "there is too much here to check; the rest is left unread",
                     )
                 });
@@ -89,13 +89,13 @@ impl<'a> Editor<'a> {
         self.size -= earlier.as_ref().map_or(0, |line| line.text.len() + 5);
         let warning = match earlier.map(|line| self.source.describe_line(line.start)) {
             Some(at) if is_bare => {
-                Diagnostic::warning("retyped", format!("line {number} is deleted"))
+                Diagnostic::warning(Code::Retyped, format!("line {number} is deleted"))
                     .with_help(format!("a number alone deletes its line, which is on {at}"))
             }
-            Some(at) => Diagnostic::warning("retyped", format!("line {number} is retyped"))
+            Some(at) => Diagnostic::warning(Code::Retyped, format!("line {number} is retyped"))
                 .with_help(format!("this replaces the one on {at}")),
             None if is_bare => Diagnostic::warning(
-                "empty-line",
+                Code::EmptyLine,
                 format!("line {number} is empty, and is not stored"),
             ),
             None => return,
@@ -127,15 +127,15 @@ impl<'a> Editor<'a> {
     fn line_number(&self, entry: &Entry, counted: Option<usize>) -> Result<u16, Diagnostic> {
         let written = entry.number.clone().map(|digits| &self.source.text[digits]);
         if written.is_some_and(|it| it.contains(char::is_alphabetic)) {
-            return Err(Diagnostic::error("line-number", "this line number has a letter in it"));
+            return Err(Diagnostic::error(Code::LineNumber, "this line number has a letter in it"));
         }
         let written = written.map(|digits| digits.parse().unwrap_or(usize::MAX));
         Err(match written.or(counted) {
             Some(number) if number <= LAST_LINE.into() => return Ok(number as u16),
             Some(_) => {
-                Diagnostic::error("line-number", format!("line numbers go up to {LAST_LINE}"))
+                Diagnostic::error(Code::LineNumber, format!("line numbers go up to {LAST_LINE}"))
             }
-            None => Diagnostic::error("line-number", "this line has no number")
+            None => Diagnostic::error(Code::LineNumber, "this line has no number")
                 .with_help("it does not continue the line before; a comment begins with `#`"),
         })
     }

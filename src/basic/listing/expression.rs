@@ -8,6 +8,7 @@ use crate::basic::keyword::PRINT;
 use crate::basic::scanner::statements;
 use crate::basic::text::Draft;
 use crate::basic::{Diagnostic, Dialect, Source, Variables};
+use crate::diagnostic::Code;
 use crate::machine::Model;
 
 #[derive(Clone)]
@@ -58,7 +59,7 @@ impl Expression {
         // Other helps may be about the LET, which the user has not written.
         let is_about_expression = |fault: &Diagnostic| match &fault.edit {
             Some(edit) => edit.text != ":",
-            None => fault.code != "syntax",
+            None => fault.code != Code::Syntax,
         };
         let sure = faults.into_iter().find(is_about_expression);
         let help = sure.and_then(|it| it.help).map(|help| format!("; {help}")).unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use super::{Listing, ReadOptions};
 use crate::basic::{Diagnostic, Verdicts, console, keyword};
-use crate::diagnostic::Setting;
+use crate::diagnostic::{Code, Setting};
 use crate::machine::Model;
 
 impl Listing {
@@ -31,7 +31,9 @@ impl Listing {
                 let message = format!("line {line} has {spelling}, so this is for a {model}");
                 let help = format!("a `# machine: {}` line says so", model.option_name());
                 other.machine_note = Some(
-                    Diagnostic::note("machine", message).with_help(help).in_source(&other.source),
+                    Diagnostic::note(Code::Machine, message)
+                        .with_help(help)
+                        .in_source(&other.source),
                 );
                 other.directives.model = Some(model);
                 return other;
@@ -52,13 +54,13 @@ impl Listing {
 
     fn fault_count(&self) -> usize {
         let is_fault =
-            |it: &&Diagnostic| it.is_error() || matches!(it.code, "syntax" | "never-set");
+            |it: &&Diagnostic| it.is_error() || matches!(it.code, Code::Syntax | Code::NeverSet);
         self.diagnostics.iter().filter(is_fault).count()
     }
 }
 
 fn is_unset(finding: &Diagnostic, name: &str) -> bool {
     let place = finding.source.as_ref().zip(finding.span.clone());
-    finding.code == "never-set"
+    finding.code == Code::NeverSet
         && place.is_some_and(|(source, span)| source.text.get(span) == Some(name))
 }

@@ -18,13 +18,13 @@ pub use running::{LineName, explain_report};
 
 use std::ops::Range;
 
-use super::check::{self, SCREEN_BUG, SPELT_KEYWORD, Surroundings, UDG_IS_KEYWORD, lint};
+use super::check::{self, Surroundings, lint};
 use super::index::Index;
 use super::judge::Judge;
 use super::source_map::{MappedProgram, SourceLine, too_big};
 use super::text::{Labels, directive, foreign_basic};
 use super::{Diagnostic, Dialect, Directives, Program, Source, Verdicts, console, typein_dialect};
-use crate::diagnostic::Edit;
+use crate::diagnostic::{Code, Edit};
 use crate::error::{Error, ErrorKind, Result};
 use crate::machine::{Model, RomFix};
 
@@ -120,7 +120,7 @@ impl Listing {
             directives.autostart_label.as_ref().filter(|_| !mapped.is_cut_short)
         {
             let line = mapped.label_lines.get(label).and_then(|&line| line.try_into().ok());
-            let error = Diagnostic::error("label", format!("there is no label @{label}"));
+            let error = Diagnostic::error(Code::Label, format!("there is no label @{label}"));
             mapped.diagnostics.extend(line.is_none().then(|| error.at(span.clone())));
             mapped.program.autostart = line;
         }
@@ -129,7 +129,7 @@ impl Listing {
             && mapped.lines.iter().map(|line| line.number).max().is_some_and(|last| last < start)
         {
             let message = format!("line {start} is past the last line, so nothing will run");
-            mapped.diagnostics.push(Diagnostic::warning("directive", message).at(span));
+            mapped.diagnostics.push(Diagnostic::warning(Code::Directive, message).at(span));
         }
         let size = mapped.program.size();
         if size > console::room(model) && !mapped.diagnostics.iter().any(Diagnostic::is_error) {
@@ -181,7 +181,7 @@ impl Listing {
         if !is_cut_short {
             let mut warnings = lint(&source, &program, &lines, &index, &faulty, surroundings);
             for warning in
-                warnings.iter_mut().filter(|it| it.code == "never-set" && it.edit.is_none())
+                warnings.iter_mut().filter(|it| it.code == Code::NeverSet && it.edit.is_none())
             {
                 let name = warning.span.clone().unwrap_or_default();
                 hints
@@ -244,11 +244,11 @@ impl Listing {
     /// What to show before a run or a conversion: the [`Self::layout_note`], and the warnings that
     /// the program may not be, or may not do, what its text says. `check` shows the others too.
     pub fn notices(&self) -> Vec<Diagnostic> {
-        const EACH_ONE: [&str; 5] =
-            ["syntax", "line-number", "directive", notes::WRAPPING, UDG_IS_KEYWORD];
-        const FIRST_ONLY: [&str; 2] = [SCREEN_BUG, SPELT_KEYWORD];
+        const EACH_ONE: [Code; 5] =
+            [Code::Syntax, Code::LineNumber, Code::Directive, Code::Wrapping, Code::UdgIsKeyword];
+        const FIRST_ONLY: [Code; 2] = [Code::ScreenBug, Code::SpeltKeyword];
         // Two files may use one line number without their author seeing it.
-        let may_clash = |code: &str| code == "retyped" && self.source.has_includes();
+        let may_clash = |code| code == Code::Retyped && self.source.has_includes();
         let each =
             self.diagnostics.iter().filter(|it| EACH_ONE.contains(&it.code) || may_clash(it.code));
         let first = FIRST_ONLY
@@ -263,7 +263,7 @@ impl Listing {
 
     /// What was skipped or joined.
     pub fn layout_note(&self) -> Option<Diagnostic> {
-        Some(Diagnostic::note("layout", self.notice.as_ref()?).in_source(&self.source))
+        Some(Diagnostic::note(Code::Layout, self.notice.as_ref()?).in_source(&self.source))
     }
 }
 
@@ -285,7 +285,7 @@ fn other_basic(mapped: &MappedProgram, source: &Source) -> Option<Diagnostic> {
     }
     faulty.sort_unstable();
     let (name, span) = foreign_basic(source, &faulty)?;
-    let error = Diagnostic::error("other-basic", format!("this looks like {name}"));
+    let error = Diagnostic::error(Code::OtherBasic, format!("this looks like {name}"));
     Some(error.at(span).with_help("typein runs the BASIC of the ZX Spectrum and the TS 2068"))
 }
 
@@ -294,7 +294,7 @@ fn later_dialect(source: &Source) -> Option<Diagnostic> {
     let span = source.lines().find(|span| {
         matches!(directive(&source.text[span.clone()]), Some(("dialect", name)) if name.starts_with("typein") && name != "typein")
     })?;
-    let error = Diagnostic::error("directive", "this listing was written by a later typein");
+    let error = Diagnostic::error(Code::Directive, "this listing was written by a later typein");
     Some(error.at(span).with_help("upgrade typein to read it"))
 }
 

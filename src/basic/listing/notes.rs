@@ -2,10 +2,9 @@
 
 use crate::basic::text::{Doubt, Layout};
 use crate::basic::{Diagnostic, Source};
+use crate::diagnostic::Code;
 
 /// The code of the warnings about doubts.
-pub const WRAPPING: &str = "wrapping";
-
 /// One warning for each kind of doubt, at the first row that raises it.
 pub fn doubts(layout: &Layout, source: &Source) -> Vec<Diagnostic> {
     let mut doubts = layout.doubts.clone();
@@ -20,7 +19,8 @@ pub fn doubts(layout: &Layout, source: &Source) -> Vec<Diagnostic> {
                 if source.has_includes() { "" } else { " of the file" }
             )
         });
-        let warning = Diagnostic::warning(WRAPPING, message).at(source.line(line)).with_help(help);
+        let warning =
+            Diagnostic::warning(Code::Wrapping, message).at(source.line(line)).with_help(help);
         Diagnostic { notes: notes.into_iter().collect(), ..warning }
     };
     doubts.chunk_by(|a, b| a.0 == b.0).map(warning).collect()

@@ -10,7 +10,7 @@ use crate::basic::judge::Judge;
 use crate::basic::source_map::{FaultyText, HOPELESS_SIZE, MappedProgram};
 use crate::basic::text::{Entry, Grammar, Layout, Opening, Row, Rows, saved_variable};
 use crate::basic::{Diagnostic, Dialect, Directives, Source, Variables};
-use crate::diagnostic::Edit;
+use crate::diagnostic::{Code, Edit};
 
 /// Returns a sentence about the rows that were skipped or joined.
 pub fn read(
@@ -67,7 +67,7 @@ pub fn read(
     let editor = Editor::new(source, compiler, force, mapped);
     editor.enter_all(&layout.entries, &numbers);
     if mapped.lines.is_empty() && !mapped.diagnostics.iter().any(Diagnostic::is_error) {
-        mapped.diagnostics.push(Diagnostic::error("empty", "there are no BASIC lines in it"));
+        mapped.diagnostics.push(Diagnostic::error(Code::Empty, "there are no BASIC lines in it"));
         return None;
     }
     notes::notice(&mut layout, source)
@@ -116,7 +116,7 @@ fn read_saved_variables(source: &Source, rows: &Rows, mapped: &mut MappedProgram
             Some(variable) if bytes.len() < HOPELESS_SIZE => bytes.extend(variable),
             Some(_) => {}
             None => {
-                let error = Diagnostic::error("variable", "this saved variable cannot be read");
+                let error = Diagnostic::error(Code::Variable, "this saved variable cannot be read");
                 mapped.faulty.push(FaultyText { span: span.clone(), has_number: true });
                 mapped.diagnostics.push(
                     error.at(span.clone()).with_help("BASin writes such lines as `Var a: Num = 3`"),
@@ -146,7 +146,7 @@ fn number_rows(
             mapped.labels.push(span.clone());
             if compiler.labels.insert(label.clone(), number).is_some() {
                 let error =
-                    Diagnostic::error("label", format!("the label @{label} is defined twice"));
+                    Diagnostic::error(Code::Label, format!("the label @{label} is defined twice"));
                 mapped.diagnostics.push(error.at(span.clone()));
             }
         }

@@ -11,6 +11,7 @@ use crate::basic::scanner::{statements, without_hidden_numbers};
 use crate::basic::source_map::SourceLine;
 use crate::basic::text::whole_label;
 use crate::basic::{Diagnostic, Place, Program, Report, Variables};
+use crate::diagnostic::Code;
 
 /// A line, as a user names it: `70` or `@loop`.
 #[derive(Clone, Debug)]
@@ -116,6 +117,6 @@ pub fn explain_report(
         }
     }
     let notes = names.iter().map(|name| variables.describe(name)).collect();
-    let error = Diagnostic::error("report", report.to_string());
+    let error = Diagnostic::error(Code::Report, report.to_string());
     Some(Diagnostic { notes, ..error.at(span).in_source(&listing.source) })
 }

@@ -12,7 +12,7 @@ pub use renumbering::{Numbering, renumber};
 use std::cmp::Reverse;
 
 use super::{Diagnostic, Listing, ReadOptions, Source};
-use crate::diagnostic::Edit;
+use crate::diagnostic::{Code, Edit};
 use crate::error::Result;
 
 /// Edits to a listing's whole source, in order.
@@ -61,5 +61,5 @@ impl Rewrite {
 }
 
 fn refusal<T>(listing: &Listing, message: &str, help: &str) -> Result<T> {
-    Err(Diagnostic::error("rewrite", message).with_help(help).in_source(&listing.source).into())
+    Err(Diagnostic::error(Code::Rewrite, message).with_help(help).in_source(&listing.source).into())
 }

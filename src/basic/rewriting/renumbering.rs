@@ -9,7 +9,7 @@ use crate::basic::program::LAST_LINE;
 use crate::basic::scanner::statements;
 use crate::basic::source_map::SourceLine;
 use crate::basic::{Diagnostic, Directives, Listing, ReadOptions};
-use crate::diagnostic::Edit;
+use crate::diagnostic::{Code, Edit};
 use crate::error::Result;
 
 pub struct Numbering {
@@ -44,8 +44,10 @@ impl Moves {
 /// Included lines keep their numbers, but their jumps follow the lines that move.
 pub fn renumber(listing: &Listing, numbering: &Numbering, options: ReadOptions) -> Result<Rewrite> {
     listing.require_no_errors()?;
-    if let Some(warning) =
-        listing.diagnostics.iter().find(|it| matches!(it.code, "retyped" | "empty-line" | "order"))
+    if let Some(warning) = listing
+        .diagnostics
+        .iter()
+        .find(|it| matches!(it.code, Code::Retyped | Code::EmptyLine | Code::Order))
     {
         let error = Diagnostic { severity: crate::Severity::Error, ..warning.clone() };
         return Err(error
@@ -79,7 +81,7 @@ pub fn renumber(listing: &Listing, numbering: &Numbering, options: ReadOptions) 
             }
             Target::Computed(bytes) if moves.old != moves.new => {
                 let warning = Diagnostic::warning(
-                    "computed-line",
+                    Code::ComputedLine,
                     "this line number is computed, so it is not changed",
                 );
                 warnings.push(
@@ -162,7 +164,7 @@ fn deletions(listing: &Listing) -> impl Iterator<Item = Diagnostic> {
     listing.lines.iter().flat_map(|line| {
         let all = statements(&line.text).into_iter().filter(|it| it.command() == Some(DELETE));
         all.filter_map(|statement| {
-            let warning = Diagnostic::warning("computed-line", "DELETE's range is not changed")
+            let warning = Diagnostic::warning(Code::ComputedLine, "DELETE's range is not changed")
                 .at(line.span(statement.span()?, &listing.source));
             Some(warning.with_help("give it the lines' new numbers").in_source(&listing.source))
         })

@@ -1,8 +1,7 @@
-use crate::basic::check::SCREEN_BUG;
 use crate::test_support::{finish, listing, start};
 
 fn codes(text: &str) -> Vec<&'static str> {
-    listing(text).diagnostics.iter().map(|it| it.code).collect()
+    listing(text).diagnostics.iter().map(|it| it.code()).collect()
 }
 
 #[test]
@@ -190,7 +189,11 @@ fn the_screen_warning_is_given_just_when_the_bug_bites() {
             finish(&mut driver, "");
             driver.screen_text().to_string()
         });
-        assert_eq!(codes(&program).contains(&SCREEN_BUG), screens[0] != screens[1], "{statement}");
+        assert_eq!(
+            codes(&program).contains(&"screen-bug"),
+            screens[0] != screens[1],
+            "{statement}"
+        );
     }
 }
 

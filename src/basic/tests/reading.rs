@@ -213,7 +213,7 @@ fn play_is_a_keyword_only_on_the_128k() {
 
 #[test]
 fn a_forced_line_runs_as_far_as_it_is_sound() {
-    let setup = crate::driver::Setup { force: true, ..Default::default() };
+    let setup = crate::setup::Setup { force: Some(true), ..Default::default() };
     let mut driver =
         crate::test_support::load(&setup, b"10 PRINT 1.5e1: MOVE \"a\" TO \"b\"\n27392");
     assert_eq!(finish(&mut driver, ""), ["15", "C Nonsense in BASIC, 10:2"]);

@@ -3,6 +3,7 @@
 use proptest::prelude::*;
 
 use crate::basic::{Listing, decode};
+use crate::diagnostic::Code;
 use crate::test_support::{listing, seeded};
 
 const PROGRAMS: [&str; 3] = [
@@ -49,7 +50,7 @@ impl Folding {
 }
 
 fn is_doubted(listing: &Listing) -> bool {
-    listing.notices().iter().any(|it| it.code == "wrapping")
+    listing.notices().iter().any(|it| it.code == Code::Wrapping)
 }
 
 proptest! {

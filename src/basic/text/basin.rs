@@ -1,10 +1,10 @@
 //! The header that BASin puts above a listing.
 
-use super::dialect::Dialect;
 use super::escapes::{Labels, cells};
 use super::line_start::whole_label;
 use crate::basic::number;
 use crate::basic::variables::{LONG_NAME, LOOP, NUMBER, NUMBER_ARRAY, STRING, STRING_ARRAY};
+use crate::setup::Dialect;
 
 pub fn is_header(line: &str) -> bool {
     let Some((word, rest)) = line.split_once(' ') else { return false };

@@ -1,10 +1,10 @@
 //! Telling a text's dialect from its content.
 
 use super::basin;
-use super::dialect::Dialect;
 use super::escapes::{backslash_escape, brace_escape};
 use super::line_start::has_number_and_word;
 use super::line_start::{label_of, split_number};
+use crate::setup::Dialect;
 
 impl Dialect {
     /// The strongest evidence decides. Where there is none, nothing is an escape.

@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use super::basin;
 use super::button::Button;
-use super::dialect::Dialect;
 use super::file_names::FileDirective;
 use super::line_start::whole_label;
 use crate::basic::program::LAST_LINE;
 use crate::basic::{Diagnostic, Source, charset};
+use crate::diagnostic::Code;
 use crate::machine::{Joystick, Model, RomFix};
+use crate::setup::Dialect;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Directives {
@@ -74,7 +75,7 @@ impl Directives {
         for span in source.lines() {
             let line = source.text[span.clone()].trim();
             let outcome = if names_file(line) && !source.is_spliced() {
-                Err(Diagnostic::warning("directive", "this line's file is not read")
+                Err(Diagnostic::warning(Code::Directive, "this line's file is not read")
                     .with_help("only a listing that is itself a file in a folder can have others"))
             } else if source.is_included(span.start) {
                 directives.take_included_line(line, &span)
@@ -104,7 +105,7 @@ impl Directives {
         let mut own = Self::default();
         own.take_line(line, span)?;
         if own.dialect.is_some() && own.dialect != self.dialect {
-            return Err(Diagnostic::warning("directive", "this `# dialect:` line is ignored")
+            return Err(Diagnostic::warning(Code::Directive, "this `# dialect:` line is ignored")
                 .with_help("an included listing is read in the main listing's dialect"));
         }
         let is_for_main =
@@ -114,7 +115,7 @@ impl Directives {
 
     fn take_line(&mut self, line: &str, span: &Range<usize>) -> Result<(), Diagnostic> {
         let ignored =
-            |what: &str| Diagnostic::warning("directive", format!("this {what} is ignored"));
+            |what: &str| Diagnostic::warning(Code::Directive, format!("this {what} is ignored"));
         if self.take_other_tools(line, span) {
             Ok(())
         } else if let Some(label) = autostart_label(line) {
@@ -149,7 +150,7 @@ impl Directives {
     fn take(&mut self, key: &str, value: &str) -> Result<(), String> {
         let word = value.to_ascii_lowercase();
         match key {
-            "dialect" => self.dialect = Some(Dialect::named(&word)?),
+            "dialect" => self.dialect = Some(Dialect::named(&word).map_err(|it| it.to_string())?),
             "machine" => self.model = Some(Model::named(&word)?),
             "rom-fix" => self.rom_fix = Some(RomFix::named(&word)?),
             "joystick" => self.joystick = Some(Joystick::named(&word)?),

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::dialect::Dialect;
 use super::encoding::raw_byte;
 use crate::basic::charset::{self, FIRST_BLOCK};
 use crate::basic::keyword;
+use crate::setup::Dialect;
 
 /// One Spectrum character of a line.
 #[derive(Clone, Copy, Debug)]

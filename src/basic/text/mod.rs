@@ -4,7 +4,6 @@ mod basin;
 mod button;
 mod continuation;
 mod detection;
-mod dialect;
 mod directives;
 mod doubts;
 mod draft;
@@ -19,9 +18,9 @@ mod page;
 mod rows;
 mod wrap;
 
+pub use crate::setup::Dialect;
 pub use basin::saved_variable;
 pub use button::Button;
-pub use dialect::Dialect;
 pub use directives::{Directives, directive, is_directive};
 pub use doubts::Doubt;
 pub use draft::{Draft, Entry, Grammar, Opening};

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::basin;
-use super::dialect::Dialect;
 use super::line_start::{after_number, has_number_and_word, is_blank, is_report, label_of};
 use crate::basic::Source;
+use crate::setup::Dialect;
 
 /// One line of the file, or several joined by backslashes.
 #[derive(Clone)]

@@ -12,6 +12,7 @@ use crate::basic::number::{self, Packed};
 use crate::basic::source_map::{FaultyText, HOPELESS_SIZE, MappedProgram, SourceLine, too_big};
 use crate::basic::text::{directive, split_number};
 use crate::basic::{Diagnostic, Program, Source, console};
+use crate::diagnostic::Code;
 use crate::machine::Model;
 
 pub fn read(source: &Source, mut judge: Judge, mapped: &mut MappedProgram) {
@@ -26,7 +27,7 @@ pub fn read(source: &Source, mut judge: Judge, mapped: &mut MappedProgram) {
         let outcome = match directive(text) {
             Some(("name", _)) if source.is_included(span.start) => Ok(()),
             Some((key, value)) => take_directive(program, key, value, model).ok_or_else(|| {
-                Diagnostic::error("directive", format!("this is not what `# {key}:` takes"))
+                Diagnostic::error(Code::Directive, format!("this is not what `# {key}:` takes"))
                     .at(span.clone())
             }),
             None if text.trim().is_empty() || text.trim_start().starts_with('#') => Ok(()),
@@ -36,7 +37,7 @@ pub fn read(source: &Source, mut judge: Judge, mapped: &mut MappedProgram) {
                     .filter(|last: &&SourceLine| last.number >= line.number && line.number > 0)
                 {
                     let warning = Diagnostic::warning(
-                        "order",
+                        Code::Order,
                         format!("line {} comes after line {}", line.number, last.number),
                     );
                     diagnostics.push(
@@ -50,7 +51,7 @@ pub fn read(source: &Source, mut judge: Judge, mapped: &mut MappedProgram) {
             }),
         };
         if let Err(error) = outcome {
-            faulty.push(FaultyText { span, has_number: error.code != "line-number" });
+            faulty.push(FaultyText { span, has_number: error.code != Code::LineNumber });
             diagnostics.push(error);
         }
     }
@@ -86,7 +87,7 @@ pub fn line(
     });
     let Some((number, end_of_number)) = numbered else {
         return Err(
-            Diagnostic::error("line-number", "a line begins with a number up to 16383").at(span)
+            Diagnostic::error(Code::LineNumber, "a line begins with a number up to 16383").at(span)
         );
     };
     let body = text[end_of_number..].strip_prefix(' ').unwrap_or(&text[end_of_number..]);
@@ -121,8 +122,11 @@ pub fn line(
         {
             Some([NUMBER, hidden @ ..]) => hidden.copy_from_slice(&value),
             _ => {
-                return Err(Diagnostic::error("escape", "a hidden number must follow a number")
-                    .at(line.origins[after]..line.origins[after]));
+                return Err(Diagnostic::error(
+                    Code::Escape,
+                    "a hidden number must follow a number",
+                )
+                .at(line.origins[after]..line.origins[after]));
             }
         }
     }
@@ -179,7 +183,7 @@ impl Typed {
                     } else {
                         format!("the Spectrum has no `{character}`")
                     };
-                    Diagnostic::error("character", message)
+                    Diagnostic::error(Code::Character, message)
                         .at(offset + at..offset + at + character.len_utf8())
                 })?
             };

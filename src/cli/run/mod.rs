@@ -6,20 +6,21 @@ mod pokes;
 use super::args::RunArgs;
 use super::outputs::Outputs;
 use super::{Status, interrupt, terminal};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::driver::{
-    Breakpoints, DEFAULT_TIMEOUT, Driver, GAMES, GiveUp, Loaded, Outcome, Probes, Setup, Target,
+    Breakpoints, DEFAULT_TIMEOUT, Driver, GAMES, GiveUp, Loaded, Outcome, Probes, Target,
 };
 use crate::error::{Error, ErrorKind, Result};
 use crate::files;
 use crate::formats::Opened;
 use crate::machine::Exposure;
 use crate::player::{self, JoystickKind};
+use crate::setup::Setup;
 
 pub fn run(args: &RunArgs) -> Result<Status> {
     let game = || Target::Game(args.game.unwrap_or(&GAMES[0]));
     let target = (!args.prompt).then(|| args.file.clone().map_or_else(game, Target::File));
-    let (setup, pokes) = (setup(args)?, pokes::read(&args.poke)?);
+    let setup = setup(args)?;
     // A file that is watched may yet be mended.
     let may_be_mended = args.window.watch && args.file.iter().all(|it| it.is_file());
     let opened = match target.as_ref().map(files::open_target).transpose() {
@@ -34,13 +35,12 @@ pub fn run(args: &RunArgs) -> Result<Status> {
     interrupt::watch();
     if !args.headless {
         return window::play(
-            player::Options { target, setup, pokes, ..Default::default() },
+            player::Options { target, setup, ..Default::default() },
             opened,
             session,
         );
     }
-    let mut driver = load(&mut session, &setup, opened?)?.driver;
-    driver.poke_when_loaded(&pokes);
+    let driver = load(&mut session, &setup, opened?)?.driver;
     headless(driver, session)
 }
 
@@ -59,22 +59,16 @@ fn load(session: &mut Session, setup: &Setup, opened: Option<Opened>) -> Result<
 
 fn setup(args: &RunArgs) -> Result<Setup> {
     let hardware = &args.hardware;
-    let rom = hardware
-        .rom
-        .as_ref()
-        .map(|path| files::read(path).map(|image| (path.display().to_string(), image)))
-        .transpose()?;
-    let tape = hardware.tape.as_deref().map(files::open_tape).transpose()?;
-    terminal::report(tape.iter().flat_map(|(_, notices)| notices));
     Ok(Setup {
-        rom,
-        tape: tape.map(|(tape, _)| tape),
+        rom: hardware.rom.as_deref().map(files::read_named).transpose()?,
+        tape: hardware.tape.as_deref().map(files::read_named).transpose()?,
         seed: args.seed,
-        is_usr0: hardware.usr0,
-        issue2: hardware.issue2,
-        joystick: hardware.joystick.and_then(JoystickKind::interface),
-        mouse: hardware.mouse,
-        plays_every_pulse: hardware.no_fast_load,
+        usr0: hardware.usr0.then_some(true),
+        issue2: hardware.issue2.then_some(true),
+        joystick: hardware.joystick.map(JoystickKind::interface),
+        mouse: hardware.mouse.then_some(true),
+        no_fast_load: hardware.no_fast_load.then_some(true),
+        pokes: pokes::read(&args.poke)?,
         ..args.reading.setup()
     })
 }
@@ -154,10 +148,10 @@ impl Session<'_> {
                 return Ok(Status::Done);
             }
             (_, Some(text), _) => {
-                Diagnostic::error("until", format!("the screen never showed {text:?}"))
+                Diagnostic::error(Code::Until, format!("the screen never showed {text:?}"))
             }
             (_, None, Some(line)) => {
-                Diagnostic::error("break", format!("{line} was never reached"))
+                Diagnostic::error(Code::Break, format!("{line} was never reached"))
             }
         };
         Err(Error::new(ErrorKind::Timeout, [driver.locate(error)]))
@@ -199,7 +193,7 @@ fn run_headless(driver: &mut Driver, probes: &mut Probes, session: &mut Session)
         Outcome::Timeout => {
             let keys = if driver.has_queued_strokes() { ", with keys still to press" } else { "" };
             let message = format!("the timeout of {seconds} emulated seconds ran out{keys}");
-            (ErrorKind::Timeout, driver.locate(Diagnostic::error("timeout", message)))
+            (ErrorKind::Timeout, driver.locate(Diagnostic::error(Code::Timeout, message)))
         }
         _ => return Ok(()),
     };

@@ -2,11 +2,12 @@
 
 use crate::cli::args::PokeArg;
 use crate::cli::terminal;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::error::Result;
 use crate::files;
-use crate::formats::pok::{self, Poke};
+use crate::formats::pok;
 use crate::formats::text;
+use crate::setup::Poke;
 
 /// Of a file, every cheat is taken that needs no value from the player.
 pub fn read(args: &[PokeArg]) -> Result<Vec<Poke>> {
@@ -27,7 +28,7 @@ pub fn read(args: &[PokeArg]) -> Result<Vec<Poke>> {
             };
             let message = format!("\"{}\" is left out, because it asks for a value", trainer.name);
             let help = format!("give one with `--poke {},VALUE`", asked.address);
-            terminal::report([&Diagnostic::note("poke", message)
+            terminal::report([&Diagnostic::note(Code::Poke, message)
                 .in_source(&source)
                 .with_help(help)]);
         }

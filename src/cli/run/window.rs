@@ -4,12 +4,13 @@ use super::Session;
 use crate::cli::args::KeyboardArg;
 use crate::cli::{Status, terminal};
 use crate::desktop::{self, Played, SettingsFile};
-use crate::diagnostic::Diagnostic;
-use crate::driver::{Driver, Probes, Setup};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::driver::{Driver, Probes};
 use crate::error::Result;
 use crate::formats::Opened;
 use crate::machine::Model;
 use crate::player::{self, KeyboardMode};
+use crate::setup::Setup;
 
 /// `player` has what a headless run has too. `opened` is none for a plain machine.
 pub fn play(
@@ -23,7 +24,7 @@ pub fn play(
     if settings.machine != Model::default() && remembered.switch_on().is_err() {
         let message = format!("the {} that was last chosen cannot be started", settings.machine);
         (warning, settings.machine) =
-            (Some(Diagnostic::warning("settings", message)), Model::default());
+            (Some(Diagnostic::warning(Code::Settings, message)), Model::default());
     }
     let loaded = opened.and_then(|opened| {
         super::load(

@@ -1,7 +1,8 @@
 //! Keys reach every kind of program.
 
-use crate::driver::{GiveUp, Outcome, Probes, Setup, parse_keys, spelt_out};
+use crate::driver::{GiveUp, Outcome, Probes, parse_keys, spelt_out};
 use crate::machine::{BASIC_ROM, Model};
+use crate::setup::{NamedFile, Setup};
 use crate::test_support::{finish, load, start};
 
 /// Each reads four keys into `s$`, as programs commonly do.
@@ -92,7 +93,10 @@ fn a_patched_rom_keeps_its_hooks_and_a_strange_one_still_runs() {
         let mut image = BASIC_ROM.to_vec();
         image[at] = value;
         load(
-            &Setup { rom: Some(("x.rom".into(), image)), ..Setup::default() },
+            &Setup {
+                rom: Some(NamedFile { name: "x.rom".into(), bytes: image.into() }),
+                ..Setup::default()
+            },
             b"10 PAUSE 0: PRINT INKEY$;\"a\"+SCREEN$ (9,0);1",
         )
     };

@@ -1,7 +1,8 @@
 //! What a program prints, as text.
 
-use crate::driver::{Outcome, Printout, Probes, Setup, parse_keys};
+use crate::driver::{Outcome, Printout, Probes, parse_keys};
 use crate::machine::Model;
+use crate::setup::Setup;
 use crate::test_support::{BUILT_IN_MODELS, finish, load, start};
 
 fn printed(model: Model, program: &str, keys: &str) -> (String, String) {

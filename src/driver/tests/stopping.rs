@@ -3,11 +3,12 @@
 use proptest::prelude::*;
 
 use crate::basic::Program;
-use crate::driver::{Breakpoints, Driver, Probes, Setup, Stopped, parse_keys};
+use crate::driver::{Breakpoints, Driver, Probes, Stopped, parse_keys};
 use crate::formats::snapshot::SnapshotFormat;
 use crate::formats::tape::{program_blocks, tap};
 use crate::machine::Model;
 use crate::machine::tape::framed;
+use crate::setup::Setup;
 use crate::test_support::{BUILT_IN_MODELS, listing, load, seeded, start_on};
 use crate::z80::Cpu;
 
@@ -46,7 +47,7 @@ fn story(number: usize, model: Model, plays_every_pulse: bool) -> (Setup, Vec<u8
         3 => b"# rom-fix: screen\n10 PRINT \"a\"+SCREEN$ (0,0): BEEP .3,0: RANDOMIZE USR 0".into(),
         _ => b"10 POKE 30000,118: POKE 30001,199: PAUSE 5: PRINT USR 30000".into(),
     };
-    (Setup { model: Some(model), plays_every_pulse, ..Setup::default() }, file)
+    (Setup { model: Some(model), no_fast_load: Some(plays_every_pulse), ..Setup::default() }, file)
 }
 
 proptest! {

@@ -11,13 +11,13 @@ const SCREEN_START: u16 = 0x4000;
 const KIND: u8 = 3;
 
 #[derive(Clone)]
-pub struct Code {
+pub struct CodeFile {
     name: [u8; 10],
     pub start: u16,
     pub bytes: Vec<u8>,
 }
 
-impl Code {
+impl CodeFile {
     pub fn of_screen(bytes: Vec<u8>) -> Self {
         Self { name: tape_name(""), start: SCREEN_START, bytes }
     }

@@ -11,11 +11,11 @@ pub mod tzx;
 mod tzx_hardware;
 mod tzx_signals;
 
-pub use code::Code;
+pub use code::CodeFile;
 pub use header::{Header, HeaderKind, first_header, program_blocks, programs};
 
 use super::bytes::{Bytes, Result};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::machine::RomFix;
 use crate::machine::tape::{Block, Tape, parity};
 
@@ -81,7 +81,7 @@ impl TapeFile {
     /// The damage and the warnings, for a file called `name`.
     pub fn faults(&self, name: &str) -> Vec<Diagnostic> {
         let faults = self.damage.iter().chain(&self.warnings);
-        faults.map(|fault| Diagnostic::warning("file", fault).in_file(name)).collect()
+        faults.map(|fault| Diagnostic::warning(Code::File, fault).in_file(name)).collect()
     }
 
     /// Reads to the end, or to the first block that cannot be read.
@@ -174,5 +174,5 @@ pub fn standard_blocks(tape: &Tape, first: usize) -> Result<Vec<Vec<u8>>> {
 /// The notice for a program that is going on to a tape, if it has a correction to the ROM.
 pub fn lost_rom_fix(fix: RomFix) -> Option<Diagnostic> {
     (fix == RomFix::Screen)
-        .then(|| Diagnostic::note("lost", "a tape cannot ask for the SCREEN$ correction"))
+        .then(|| Diagnostic::note(Code::Lost, "a tape cannot ask for the SCREEN$ correction"))
 }

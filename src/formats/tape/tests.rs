@@ -4,10 +4,11 @@ use proptest::prelude::*;
 
 use super::{TapeFile, TapeFormat, program_blocks, programs, tap, tzx};
 use crate::basic::Program;
-use crate::driver::{Outcome, Probes, Setup};
+use crate::driver::{Outcome, Probes};
 use crate::formats::bytes::words;
 use crate::machine::tape::framed;
 use crate::machine::{BASIC_ROM, Model};
+use crate::setup::Setup;
 use crate::test_support::{finish, listing, load, seeded};
 
 fn blocks_of(text: &str) -> [Vec<u8>; 2] {
@@ -138,7 +139,8 @@ fn pzx_loads_at_once_and_by_its_pulses() {
         );
     }
     let frames = [false, true].map(|plays_every_pulse| {
-        let mut driver = load(&Setup { plays_every_pulse, ..Setup::default() }, &file);
+        let mut driver =
+            load(&Setup { no_fast_load: Some(plays_every_pulse), ..Setup::default() }, &file);
         assert!(finish(&mut driver, "").contains(&"loaded".into()));
         driver.frames()
     });
@@ -175,7 +177,8 @@ fn merge_verify_and_a_failed_verify_are_the_same_at_either_speed() {
         &[program, blocks_of("90 PRINT PEEK 40000: RETURN"), same.clone(), same, other].concat(),
     );
     let ends = [false, true].map(|plays_every_pulse| {
-        let mut driver = load(&Setup { plays_every_pulse, ..Setup::default() }, &tape);
+        let mut driver =
+            load(&Setup { no_fast_load: Some(plays_every_pulse), ..Setup::default() }, &tape);
         (finish(&mut driver, ""), Program::in_memory(driver.machine()))
     });
     assert_eq!(ends[0].0, ["7", "Bytes: code", "R Tape loading error, 10:6"]);
@@ -203,7 +206,8 @@ fn ending(blocks: &[Vec<u8>]) -> (Outcome, String) {
     let setups =
         [(Model::Spectrum48, false), (Model::Spectrum48, true), (Model::Spectrum128, false)];
     let [first, rest @ ..] = setups.map(|(model, plays_every_pulse)| {
-        let setup = Setup { model: Some(model), plays_every_pulse, ..Setup::default() };
+        let setup =
+            Setup { model: Some(model), no_fast_load: Some(plays_every_pulse), ..Setup::default() };
         let mut driver = load(&setup, &as_tap(blocks));
         let outcome = driver.run_until_idle(5000, &mut Probes::default());
         (outcome, driver.screen_text().to_string().matches(['@', '%']).collect::<String>())
@@ -327,7 +331,8 @@ proptest! {
         for (file, format) in files {
             match TapeFile::read(&file, format) {
                 Ok(read) => {
-                    let mut driver = load(&Setup { tape: Some(read.tape.into()), ..Setup::default() }, b"10 LOAD \"\"");
+                    let mut driver = load(&Setup::default(), b"10 LOAD \"\"");
+                    driver.apply(&crate::driver::Input::InsertTape(read.tape.into())).unwrap();
                     prop_assert_eq!(driver.run_frames(4, &mut Probes::default()), Outcome::Met);
                 }
                 Err(message) => prop_assert!(message.contains("at offset"), "{}", message),

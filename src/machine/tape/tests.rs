@@ -5,11 +5,12 @@ use std::sync::Arc;
 use proptest::prelude::*;
 
 use super::{Block, Deck, PulseTiming, Segment, Tape, framed};
-use crate::driver::{Driver, GiveUp, Outcome, Probes, Setup};
+use crate::driver::{Driver, GiveUp, Outcome, Probes};
 use crate::formats::snapshot::{Snapshot, SnapshotFormat};
 use crate::formats::tape::{TapeFile, TapeFormat, tzx};
 use crate::formats::{Content, Opened};
 use crate::machine::{Machine, Model};
+use crate::setup::Setup;
 use crate::test_support::seeded;
 
 const CODE: u16 = 0x8000;
@@ -61,7 +62,7 @@ fn after(model: Model, issue2: bool, tape: &Tape, code: &[u8], fast_load: bool) 
     machine.devices.deck.insert(Arc::new(tape.clone()));
     let snapshot =
         Snapshot { format: SnapshotFormat::Szx, machine, progress: Vec::new(), lacked: None };
-    let setup = Setup { plays_every_pulse: !fast_load, ..Setup::default() };
+    let setup = Setup { no_fast_load: Some(!fast_load), ..Setup::default() };
     let mut driver =
         setup.load(Opened::new("", Content::Snapshot(snapshot.into()))).unwrap().driver;
     let is_halted = |driver: &Driver, _: &mut Probes| driver.cpu().halted;

@@ -7,8 +7,9 @@ mod playing;
 use std::path::PathBuf;
 
 use super::{Command, Event, FileUse, HostKey, Options, Panel, Player};
-use crate::driver::{Probes, Setup};
+use crate::driver::Probes;
 use crate::machine::Model;
+use crate::setup::Setup;
 use crate::test_support::hosting::{Quiet, after_in, tap};
 
 /// A player that keeps one host, as a window does.

@@ -1,10 +1,11 @@
 //! Keys, the mouse, pacing and rewind.
 
-use crate::driver::{Probes, Setup, Stroke};
+use crate::driver::{Probes, Stroke};
 use crate::machine::Model;
 use crate::player::keyboard::{Action, Context, Keyboard, with_text};
 use crate::player::rewind::Rewind;
 use crate::player::{Button, Command, Event, HostKey as Key, KeyboardMode, Notice, Side, Spot};
+use crate::setup::Setup;
 use crate::test_support::hosting::{Quiet, after, game, player, type_fast};
 use crate::test_support::{load, start};
 

@@ -15,11 +15,12 @@ use crate::basic::LineName;
 use crate::diagnostic::Diagnostic;
 use crate::driver::{
     DEFAULT_TIMEOUT, Driver, Fault, GiveUp, Loaded, Outcome, Printout, Probes, Profile, ScreenText,
-    Setup, Tones,
+    Tones,
 };
 use crate::error::Result;
 use crate::files;
 use crate::machine::Keys;
+use crate::setup::Setup;
 
 #[derive(Clone, Default)]
 pub struct Mode {
@@ -72,8 +73,8 @@ impl Run {
     /// Also returns the notices about its program.
     pub fn start(settings: &Settings, mode: Mode) -> Result<(Self, Vec<Diagnostic>)> {
         let target = settings.target.as_ref().expect("a parsed test has a program");
-        let tape = settings.tape.as_deref().map(files::open_tape).transpose()?;
-        let setup = Setup { tape: tape.map(|(tape, _)| tape), ..settings.setup() };
+        let tape = settings.tape.as_deref().map(files::read_named).transpose()?;
+        let setup = Setup { tape, ..settings.setup() };
         let Loaded { driver, notices } = setup.load(files::open_target(target)?)?;
         let seconds =
             settings.timeout_milliseconds.map_or(DEFAULT_TIMEOUT, |it| it as f64 / 1000.0);

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use super::Run;
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::driver::{Outcome, when_screen_changes};
 use crate::files;
 use crate::testing::failure::{Failure, Passed};
@@ -26,7 +26,7 @@ impl LateScreen {
         let message = format!(
             "{path} was taken {frames} frames after this step began, and the screen had changed"
         );
-        Diagnostic::note("late-screen", message).at(self.span.clone()).in_source(script).with_help(
+        Diagnostic::note(Code::LateScreen, message).at(self.span.clone()).in_source(script).with_help(
             "end the step with `now` for the screen as it was, or put `wait idle` before it if this one is meant",
         )
     }

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use super::editing::{self, Finding};
 use super::storage::Memory;
-use crate::diagnostic::Diagnostic;
-use crate::driver::{Driver, Probes, Setup, Target};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::driver::{Driver, Probes, Target};
 use crate::error::{Error, Result};
 use crate::formats::MOST_BYTES;
 use crate::machine::Mixer;
 use crate::player::{FileUse, Host, Medium, Settings, Sound, Storage};
+use crate::setup::Setup;
 
 pub struct Browser {
     pub storage: Memory,
@@ -60,7 +61,8 @@ impl Browser {
         }
         let message =
             format!("SAVE has made {} MiB of tape, and no more is kept", MOST_BYTES >> 20);
-        (std::mem::take(&mut self.room_for_saves) > 0).then(|| Diagnostic::warning("save", message))
+        (std::mem::take(&mut self.room_for_saves) > 0)
+            .then(|| Diagnostic::warning(Code::Save, message))
     }
 }
 

@@ -18,11 +18,12 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Project;
-use crate::driver::{Probes, Setup, Target, parse_keys};
+use crate::driver::{Probes, Target, parse_keys};
 use crate::error::{Error, Result};
 use crate::formats::tape::tap;
 use crate::machine::{PALETTE, supply_rom};
 use crate::player::{Command, FireKey, JoystickKind, Options, Player, Settings};
+use crate::setup::Setup;
 use host::Browser;
 use input::{Input, Inputs};
 use state::State;
@@ -225,9 +226,10 @@ impl Session {
     fn start(&mut self, project: Project, id: &str, seed: Option<u32>) -> Result<()> {
         let (asked, rest) = (project.setup()?, listings::rest_of_tape(&project)?);
         let model = asked.model.or(listings::model_for_tape(&project)?);
-        let setup = Setup { seed, model, tape: rest.as_ref().map(|it| it.tape.clone()), ..asked };
+        let setup = Setup { seed, model, ..asked };
         let mut loaded = setup.load(project.open()?)?;
         if let Some(rest) = rest {
+            loaded.driver.insert_tape(rest.tape);
             loaded.driver.wind_tape_to(rest.position);
         }
         // The editor shows these, and someone who only plays has no use for them.

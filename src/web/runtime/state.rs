@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::editing::Finding;
 use super::host::Browser;
 use crate::basic::{Button, charset, keyword};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::driver::{Legends, TapeState, key_names};
 use crate::error::Error;
 use crate::machine::Picture;
@@ -68,8 +68,8 @@ impl State {
 
 /// The usual help for a missing ROM names a command, which a visitor does not have.
 pub fn for_page(diagnostic: &Diagnostic) -> Diagnostic {
-    match diagnostic.code() {
-        "missing-rom" => diagnostic.clone().with_help(
+    match diagnostic.code {
+        Code::MissingRom => diagnostic.clone().with_help(
             "a page has those ROMs only if `typein convert` made it from a program that needs them",
         ),
         _ => diagnostic.clone(),

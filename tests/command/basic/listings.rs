@@ -1,6 +1,5 @@
 //! Listings as people have them, through `run`, `check`, `convert` and `info`.
 
-
 use std::fs;
 
 use crate::common::{Folder, in_repository};

@@ -1,6 +1,5 @@
 //! Bad input gets a message with the file, the place and the cause; a bad day loses nothing.
 
-
 use std::io::{Cursor, Write};
 
 use crate::common::Folder;

@@ -1,6 +1,5 @@
 //! `typein run --headless`: the rules for stopping, and the files that it writes.
 
-
 use std::fs;
 
 use crate::common::{Folder, in_repository, pitch};

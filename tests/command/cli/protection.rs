@@ -1,6 +1,5 @@
 //! A user's file is never destroyed, and a result is never lost.
 
-
 use crate::common::Folder;
 
 const SCRIPT: &str = "load \"a.bas\"\ntest \"t\"\nexpect screen \"s.txt\"\n";
@@ -78,7 +77,7 @@ fn a_dangling_link_is_written_through() {
 }
 
 /// The run cannot get past its trace until the shell has read some of it, and then acted.
-fn during_a_run(folder: &Folder, options: &str, act: &str) -> common::Ran {
+fn during_a_run(folder: &Folder, options: &str, act: &str) -> crate::common::Ran {
     folder.write(
         "long.bas",
         "10 FOR i=1 TO 9000: NEXT i: SAVE \"x\" CODE 0,9: PRINT \"done\": FOR i=1 TO 2\n",

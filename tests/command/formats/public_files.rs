@@ -3,7 +3,6 @@
 //! `TYPEIN_PUBLIC` names a folder that has each file of `public_files.tsv` as `OWNER/REPOSITORY/PATH`.
 //! The kinds in that table are model-labelled.
 
-
 use crate::common::{Folder, Ran};
 
 fn public_folder() -> String {

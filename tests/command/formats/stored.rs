@@ -1,7 +1,6 @@
 //! Whatever users stored with a release opens whole in every later one. `tests/stored/1` holds files
 //! that version 0.1.0 wrote, and the scripts and listings that it ran. They must never be rewritten.
 
-
 use std::fs;
 
 use crate::common::{Folder, in_repository};

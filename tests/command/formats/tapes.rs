@@ -1,6 +1,5 @@
 //! Tapes, archives and the telling of formats, through the command.
 
-
 use std::io::{Cursor, Write};
 
 use crate::common::Folder;

@@ -1,6 +1,5 @@
 //! The models, their ROMs, and how one is chosen, through the command.
 
-
 use crate::common::{Folder, in_repository};
 
 /// It prints 1 on a machine with 128 BASIC's ROM, and 0 on a 48K.

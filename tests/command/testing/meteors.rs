@@ -1,7 +1,7 @@
 use std::fs;
 
-use crate::common::{Folder, in_repository};
 use super::scripts::follow_guide;
+use crate::common::{Folder, in_repository};
 
 fn copy() -> Folder {
     let folder = Folder::with(&[]);

@@ -1,3 +1,3 @@
-mod mete.rs;
+mod meteors;
 mod scripts;
 mod timed_steps;

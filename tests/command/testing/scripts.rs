@@ -1,6 +1,5 @@
 //! `typein test`.
 
-
 use std::fs;
 
 use crate::common::{Folder, Ran, in_repository};

@@ -1,7 +1,7 @@
 use typein::{Spectrum, Value};
 
-use crate::common::Folder;
 use super::scripts::run_steps;
+use crate::common::Folder;
 
 const COUNTER: &str = "LET n=0: LET a$=\"ab\": DIM b(2): LET z=9: PRINT \"ready\"
 @loop: LET n=n+1: PRINT AT 3,4; PAPER n;\" \": PAUSE 10

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+use crate::error::{Error, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Dialect {
     Plain,
     Zmakebas,
@@ -28,11 +30,13 @@ impl Dialect {
         ("typein", Self::Typein),
     ];
 
-    pub fn named(name: &str) -> Result<Self, String> {
+    pub fn named(name: &str) -> Result<Self> {
         let name = if name == "tzxcat" { "unicode" } else { name };
         let found = Self::NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
         let known = || Self::NAMES.map(|(name, _)| name).join(", ");
-        found.map(|&(_, dialect)| dialect).ok_or_else(|| format!("the dialects are {}", known()))
+        found
+            .map(|&(_, dialect)| dialect)
+            .ok_or_else(|| Error::input(format!("the dialects are {}", known())))
     }
 
     pub fn has_backslash_escapes(self) -> bool {
