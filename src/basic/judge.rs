@@ -45,6 +45,8 @@ pub struct Judge {
     landing: u16,
     frames_spent: usize,
     pub verdicts: Option<Verdicts>,
+    /// The machine is a 128K in USR 0 mode, which no other model's keywords could be added to.
+    pub is_usr0: bool,
 }
 
 impl Judge {
@@ -68,7 +70,7 @@ impl Judge {
         ready.poke_word(sysvar::ERR_SP, stack);
         (ready.cpu.sp, ready.cpu.iff1, ready.cpu.iff2, ready.clock) = (stack, false, false, 0);
         ready.cpu.pc = line_scan;
-        Self { model, ready, landing, frames_spent: 0, verdicts: None }
+        Self { model, ready, landing, frames_spent: 0, verdicts: None, is_usr0: false }
     }
 
     pub fn model(&self) -> Model {

@@ -52,8 +52,8 @@ fn examine(path: &Path, args: &CheckArgs) -> Vec<Diagnostic> {
     };
     let opened = match files::open(path).inspect(|opened| terminal::report(&opened.notices)) {
         Ok(Opened { content: Content::Text(source), .. }) => {
-            let listing = Listing::read(source, options);
-            terminal::report(listing.layout_note().iter().chain(&listing.machine_note));
+            let listing = Listing::read(source, &args.reading.setup());
+            terminal::report(listing.layout_note().iter().chain(&listing.machine_note()));
             return findings(listing);
         }
         Ok(opened) => opened,

@@ -149,7 +149,7 @@ fn add_names(view: &View, items: &mut Items, wants_function: bool, wants_command
 }
 
 fn add_keywords(view: &View, items: &mut Items, wants_command: bool) {
-    let keywords = keyword::all(view.listing().directives.model.unwrap_or_default());
+    let keywords = keyword::all(view.listing().model);
     for (token, spelling) in keywords.filter(|&(token, _)| !keyword::is_comparison(token)) {
         let Some(entry) = Keyword::of(token) else { continue };
         let is_likely = match wants_command {

@@ -12,9 +12,10 @@ use lsp_types::{
 };
 
 use super::text::Text;
-use crate::basic::{Index, Listing, Occurrence, ReadOptions, Symbol, Verdicts};
+use crate::basic::{Index, Listing, Occurrence, Symbol, Verdicts};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::formats::{self, Content, Opened};
+use crate::setup::Setup;
 use crate::{files, testing};
 
 /// A listing that includes a file is looked for this many folders up, among this many files in each.
@@ -161,10 +162,10 @@ impl Workspace {
             Ok(Opened { content: Content::Text(whole), .. }) => whole.clone(),
             _ => own.clone(),
         };
-        let listing = Listing::read_again(source, ReadOptions::default(), &self.verdicts);
+        let listing = Listing::read_again(source, &Setup::default(), &self.verdicts);
         let findings = match opened {
             Ok(Opened { notices, .. }) => {
-                let notes = listing.layout_note().into_iter().chain(listing.machine_note.clone());
+                let notes = listing.layout_note().into_iter().chain(listing.machine_note());
                 [notices, notes.collect(), listing.diagnostics.clone(), listing.advice()].concat()
             }
             Err(error) => error.diagnostics().into(),

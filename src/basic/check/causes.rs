@@ -36,18 +36,21 @@ pub fn explain_refusal(
             let mut line = RefusedLine::new(&typed.text, refusal.at, judge);
             let foreign =
                 foreign_keywords::spelt_in(&line.code[line.statement.clone()], line.judge.model());
-            remedy = foreign.map(|(_, model)| Remedy {
-                setting: Setting::Machine(model),
-                effect: "accepts it",
-            });
             let (help, repair) = match foreign {
-                Some((spelling, model)) => (
-                    format!(
-                        "{spelling} is the {model}'s, which a `# machine: {}` line asks for",
-                        model.option_name()
-                    ),
-                    None,
-                ),
+                Some(_) if line.judge.is_usr0 => {
+                    ("USR 0 mode has only the 48K's keywords".into(), None)
+                }
+                Some((spelling, model)) => {
+                    remedy =
+                        Some(Remedy { setting: Setting::Machine(model), effect: "accepts it" });
+                    (
+                        format!(
+                            "{spelling} is the {model}'s, which a `# machine: {}` line asks for",
+                            model.option_name()
+                        ),
+                        None,
+                    )
+                }
                 None => line.cause(),
             };
             edit = repair.map(|(bytes, replacement)| edit_for(typed, bytes, &replacement, source));

@@ -1,17 +1,14 @@
 //! Finding the machine for a listing that names none.
 
-use super::{Listing, ReadOptions};
-use crate::basic::{Diagnostic, Verdicts, console, keyword};
+use super::Listing;
+use crate::basic::{Diagnostic, ForeignKeyword, Verdicts, console, keyword};
 use crate::diagnostic::{Code, Setting};
 use crate::machine::Model;
+use crate::setup::Setup;
 
 impl Listing {
     /// The same text as another model reads it, if only that model's keywords make sense of it.
-    pub(super) fn on_best_machine(
-        mut self,
-        options: ReadOptions,
-        verdicts: Option<&Verdicts>,
-    ) -> Self {
+    pub(super) fn in_best_basic(mut self, verdicts: Option<&Verdicts>) -> Self {
         let others: Vec<_> = Model::ALL.into_iter().filter(|&model| self.hints_at(model)).collect();
         for model in others {
             if !model.has_rom() {
@@ -20,26 +17,23 @@ impl Listing {
                 self.diagnostics.extend(self.diagnostics.iter().any(is_refused).then_some(needed));
                 continue;
             }
-            let mut other = Self::read_with(
-                self.source.clone(),
-                ReadOptions { model: Some(model), ..options },
-                verdicts,
-            );
-            let found = other.program.foreign_keywords(Model::default()).next();
-            if let Some(found) = found.filter(|_| other.fault_count() < self.fault_count()) {
-                let (line, spelling) = (found.line, found.spelling);
-                let message = format!("line {line} has {spelling}, so this is for a {model}");
-                let help = format!("a `# machine: {}` line says so", model.option_name());
-                other.machine_note = Some(
-                    Diagnostic::note(Code::Machine, message)
-                        .with_help(help)
-                        .in_source(&other.source),
-                );
+            let setup = Setup { model: Some(model), ..self.setup.clone() };
+            let mut other = Self::read_with(self.source.clone(), &setup, verdicts);
+            let needed_model = other.program.foreign_keywords(self.model).next();
+            if needed_model.is_some() && other.fault_count() < self.fault_count() {
                 other.directives.model = Some(model);
-                return other;
+                return Self { setup: self.setup, needed_model, ..other };
             }
         }
         self
+    }
+
+    /// Why it was read for a machine that nothing named.
+    pub fn machine_note(&self) -> Option<Diagnostic> {
+        let ForeignKeyword { line, spelling, model, .. } = self.needed_model?;
+        let message = format!("line {line} has {spelling}, so this is for a {model}");
+        let help = format!("a `# machine: {}` line says so", model.option_name());
+        Some(Diagnostic::note(Code::Machine, message).with_help(help).in_source(&self.source))
     }
 
     /// Whether a line was refused for one of the model's keywords, or has one as a name that is never set.

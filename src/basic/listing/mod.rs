@@ -23,10 +23,14 @@ use super::index::Index;
 use super::judge::Judge;
 use super::source_map::{MappedProgram, SourceLine, too_big};
 use super::text::{Labels, directive, foreign_basic};
-use super::{Diagnostic, Dialect, Directives, Program, Source, Verdicts, console, typein_dialect};
+use super::{
+    Diagnostic, Dialect, Directives, ForeignKeyword, Program, Source, Verdicts, console,
+    typein_dialect,
+};
 use crate::diagnostic::{Code, Edit};
 use crate::error::{Error, ErrorKind, Result};
 use crate::machine::{Model, RomFix};
+use crate::setup::Setup;
 
 /// What the user has said, which overrules what the listing says or suggests.
 #[derive(Clone, Copy, Default)]
@@ -38,8 +42,24 @@ pub struct ReadOptions {
     pub force: bool,
 }
 
+impl From<ReadOptions> for Setup {
+    fn from(ReadOptions { dialect, model, rom_fix, force }: ReadOptions) -> Self {
+        Self { dialect, model, rom_fix, force: force.then_some(true), ..Self::default() }
+    }
+}
+
+impl From<&Setup> for Setup {
+    fn from(setup: &Setup) -> Self {
+        setup.clone()
+    }
+}
+
 pub struct Listing {
     pub source: Source,
+    /// What the user asked for, which overrules the directives.
+    pub(super) setup: Setup,
+    /// The model whose BASIC it was read in.
+    pub model: Model,
     pub dialect: Dialect,
     pub directives: Directives,
     pub program: Program,
@@ -58,38 +78,39 @@ pub struct Listing {
     pub diagnostics: Vec<Diagnostic>,
     /// What was skipped or joined.
     pub notice: Option<String>,
-    /// Why it was read for a machine that nothing named.
-    pub machine_note: Option<Diagnostic>,
+    /// If nothing names a machine, and only another model's BASIC makes sense of it: what shows that.
+    pub needed_model: Option<ForeignKeyword>,
 }
 
 impl Listing {
-    pub fn read(source: Source, options: ReadOptions) -> Self {
-        Self::read_with(source, options, None)
+    pub fn read(source: Source, setup: impl Into<Setup>) -> Self {
+        Self::read_with(source, &setup.into(), None)
     }
 
     /// The same, but quicker for a text that is much like one that has been read before.
-    pub fn read_again(source: Source, options: ReadOptions, verdicts: &Verdicts) -> Self {
-        Self::read_with(source, options, Some(verdicts))
+    pub fn read_again(source: Source, setup: &Setup, verdicts: &Verdicts) -> Self {
+        Self::read_with(source, setup, Some(verdicts))
     }
 
-    fn read_with(source: Source, options: ReadOptions, verdicts: Option<&Verdicts>) -> Self {
-        let listing = Self::read_as_named(source, options, verdicts);
-        let is_named = options.model.or(listing.directives.model).is_some();
-        if is_named { listing } else { listing.on_best_machine(options, verdicts) }
+    fn read_with(source: Source, given: &Setup, verdicts: Option<&Verdicts>) -> Self {
+        let listing = Self::read_as_named(source, given, verdicts);
+        let is_named = named_basic(&given.or(&listing.directives.setup)).is_some();
+        if is_named { listing } else { listing.in_best_basic(verdicts) }
     }
 
-    fn read_as_named(source: Source, options: ReadOptions, verdicts: Option<&Verdicts>) -> Self {
+    fn read_as_named(source: Source, given: &Setup, verdicts: Option<&Verdicts>) -> Self {
         let mut mapped = MappedProgram::default();
         let mut directives = Directives::read(&source, &mut mapped.diagnostics);
-        let dialect =
-            options.dialect.or(directives.dialect).unwrap_or_else(|| Dialect::of(&source.text));
-        let model = options.model.or(directives.model).unwrap_or_default();
-        (mapped.program.autostart, mapped.program.name) =
-            (directives.autostart, directives.name.clone());
+        let setup = given.or(&directives.setup);
+        let dialect = setup.dialect.unwrap_or_else(|| Dialect::of(&source.text));
+        let model = named_basic(&setup).unwrap_or(Model::Spectrum48);
+        mapped.program.autostart = directives.autostart;
+        mapped.program.name = directives.name.clone();
 
         let judge = || {
             let mut judge = Judge::new(model);
             judge.verdicts = verdicts.cloned();
+            judge.is_usr0 = setup.is_usr0();
             judge
         };
         let mut notice = None;
@@ -104,11 +125,11 @@ impl Listing {
                 &source,
                 dialect,
                 judge(),
-                options.force,
+                setup.is_forced(),
                 &mut directives,
                 &mut mapped,
             );
-            if !options.force
+            if !setup.is_forced()
                 && let Some(error) = other_basic(&mapped, &source)
             {
                 (mapped, notice) =
@@ -135,21 +156,27 @@ impl Listing {
         if size > console::room(model) && !mapped.diagnostics.iter().any(Diagnostic::is_error) {
             mapped.diagnostics.push(too_big(&size.to_string(), model));
         }
-        let rom_fix = options.rom_fix.or(directives.rom_fix);
-        let surroundings = Surroundings { model, rom_fix, may_be_merged: false };
-        Self { dialect, directives, notice, ..Self::linted(source, mapped, surroundings) }
+        let surroundings = Surroundings { model, rom_fix: setup.rom_fix, may_be_merged: false };
+        Self {
+            setup: given.clone(),
+            dialect,
+            directives,
+            notice,
+            ..Self::linted(source, mapped, surroundings)
+        }
     }
 
     /// A program that is already tokenized, as LIST would show it. The ROM is not asked about it.
     pub fn of_program(
         name: &str,
         program: Program,
-        options: ReadOptions,
+        setup: impl Into<Setup>,
         may_be_merged: bool,
     ) -> Self {
-        let model = options.model.unwrap_or_default();
+        let setup = setup.into();
+        let model = named_basic(&setup).unwrap_or_else(|| program.model());
         let (source, mapped) = typein_dialect::list(name, program, model);
-        let surroundings = Surroundings { model, rom_fix: options.rom_fix, may_be_merged };
+        let surroundings = Surroundings { model, rom_fix: setup.rom_fix, may_be_merged };
         let mut listing = Self { is_stored: true, ..Self::linted(source, mapped, surroundings) };
         let warnings = std::mem::take(&mut listing.diagnostics);
         listing.diagnostics = warnings.into_iter().map(|it| listing.with_line_number(it)).collect();
@@ -194,6 +221,8 @@ impl Listing {
         Self {
             diagnostics: placed(diagnostics, &source),
             source,
+            setup: Setup::default(),
+            model: surroundings.model,
             dialect: Dialect::Typein,
             directives: Directives::default(),
             program,
@@ -205,7 +234,7 @@ impl Listing {
             may_be_merged: surroundings.may_be_merged,
             is_stored: false,
             notice: None,
-            machine_note: None,
+            needed_model: None,
         }
     }
 
@@ -256,7 +285,7 @@ impl Listing {
             .filter_map(|&code| self.diagnostics.iter().find(|it| it.code == code));
         self.layout_note()
             .into_iter()
-            .chain(self.machine_note.clone())
+            .chain(self.machine_note())
             .chain(each.chain(first).cloned())
             .collect()
     }
@@ -265,6 +294,11 @@ impl Listing {
     pub fn layout_note(&self) -> Option<Diagnostic> {
         Some(Diagnostic::note(Code::Layout, self.notice.as_ref()?).in_source(&self.source))
     }
+}
+
+/// The model whose keywords a set-up has, if it says. USR 0 mode has the 48K's.
+fn named_basic(setup: &Setup) -> Option<Model> {
+    if setup.is_usr0() { Some(Model::Spectrum48) } else { setup.model }
 }
 
 /// In the source's order, each in its own file, and without those that the source allows.

@@ -61,7 +61,7 @@ proptest! {
         }
         program.bytes.extend(tail);
         assert_survives(&program);
-        let listed = Listing::of_program("", program, Default::default(), false);
+        let listed = Listing::of_program("", program, &crate::setup::Setup::default(), false);
         prop_assert!(listed.lines.iter().all(|line| line.origins.len() == line.text.len() + 1));
     }
 

@@ -1,6 +1,7 @@
 //! Comment lines that ask for something, such as `# rom-fix: screen`.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use super::basin;
 use super::button::Button;
@@ -9,12 +10,14 @@ use super::line_start::whole_label;
 use crate::basic::program::LAST_LINE;
 use crate::basic::{Diagnostic, Source, charset};
 use crate::diagnostic::Code;
+use crate::error::{Error, Result};
 use crate::machine::{Joystick, Model, RomFix};
-use crate::setup::Dialect;
+use crate::setup::{Kind, Setup};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Directives {
-    pub dialect: Option<Dialect>,
+    pub setup: Setup,
+    // These four repeat `setup`, and go when their last users have moved to it.
     pub model: Option<Model>,
     pub rom_fix: Option<RomFix>,
     pub mouse: bool,
@@ -36,14 +39,21 @@ pub fn directive(line: &str) -> Option<(&str, &str)> {
     Some((key.trim(), value.trim()))
 }
 
+/// The set-up options that a listing can give. Those that name a file are the user's alone.
+pub static OPTIONS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    Setup::options().into_iter().filter(|it| it.1 != Kind::File).map(|it| it.0).collect()
+});
+
 /// The directives that take one of a few values. Only by its value can a misspelt directive be told
 /// from a comment.
-const SETTINGS: [&str; 6] = ["dialect", "machine", "rom-fix", "joystick", "mouse", "autostart"];
+fn settings() -> impl Iterator<Item = &'static str> {
+    OPTIONS.iter().copied().chain(["autostart"])
+}
 
 pub fn is_directive(line: &str) -> bool {
     names_file(line)
         || directive(line).is_some_and(|(key, _)| {
-            SETTINGS.iter().chain(&["hint", "button"]).any(|known| known.eq_ignore_ascii_case(key))
+            settings().chain(["hint", "button"]).any(|known| known.eq_ignore_ascii_case(key))
         })
 }
 
@@ -64,7 +74,11 @@ fn intended_directive(line: &str) -> Option<String> {
     let (key, value) = comment.rsplit_once([':', '=', ' '])?;
     let key = key.trim_matches([':', '=', ' ']);
     let is_near = |known: &&str| strsim::damerau_levenshtein(key, known) <= 1 + known.len() / 7;
-    let known = SETTINGS.into_iter().find(is_near)?;
+    let known = settings().find(is_near)?;
+    // Any number is a seed, so `# speed: 5` is no slip.
+    if known == "seed" {
+        return None;
+    }
     Directives::default().take(known, value).ok().map(|()| format!("# {known}: {value}"))
 }
 
@@ -84,7 +98,14 @@ impl Directives {
             };
             diagnostics.extend(outcome.err().map(|warning| warning.at(span)));
         }
-        directives
+        let Setup { model, rom_fix, mouse, joystick, .. } = directives.setup;
+        Self {
+            model,
+            rom_fix,
+            mouse: mouse == Some(true),
+            joystick: joystick.flatten(),
+            ..directives
+        }
     }
 
     /// Where the number of the line to start at is written, if it is.
@@ -101,10 +122,14 @@ impl Directives {
     }
 
     /// How the text is read, what it is called and where it starts are the main listing's to say.
-    fn take_included_line(&mut self, line: &str, span: &Range<usize>) -> Result<(), Diagnostic> {
+    fn take_included_line(
+        &mut self,
+        line: &str,
+        span: &Range<usize>,
+    ) -> std::result::Result<(), Diagnostic> {
         let mut own = Self::default();
         own.take_line(line, span)?;
-        if own.dialect.is_some() && own.dialect != self.dialect {
+        if own.setup.dialect.is_some() && own.setup.dialect != self.setup.dialect {
             return Err(Diagnostic::warning(Code::Directive, "this `# dialect:` line is ignored")
                 .with_help("an included listing is read in the main listing's dialect"));
         }
@@ -113,7 +138,11 @@ impl Directives {
         if is_for_main { Ok(()) } else { self.take_line(line, span) }
     }
 
-    fn take_line(&mut self, line: &str, span: &Range<usize>) -> Result<(), Diagnostic> {
+    fn take_line(
+        &mut self,
+        line: &str,
+        span: &Range<usize>,
+    ) -> std::result::Result<(), Diagnostic> {
         let ignored =
             |what: &str| Diagnostic::warning(Code::Directive, format!("this {what} is ignored"));
         if self.take_other_tools(line, span) {
@@ -123,7 +152,7 @@ impl Directives {
             Ok(())
         } else if let Some((key, value)) = directive(line).filter(|_| is_directive(line)) {
             let outcome = self.take(&key.to_ascii_lowercase(), value);
-            outcome.map_err(|help| ignored(&format!("`# {key}:` line")).with_help(help))
+            outcome.map_err(|help| ignored(&format!("`# {key}:` line")).with_help(help.to_string()))
         } else if let Some(intended) = intended_directive(line) {
             Err(ignored("comment").with_help(format!("did you mean `{intended}`?")))
         } else if line.starts_with("#include <") || line.starts_with("#include \"") {
@@ -147,23 +176,20 @@ impl Directives {
         }
     }
 
-    fn take(&mut self, key: &str, value: &str) -> Result<(), String> {
-        let word = value.to_ascii_lowercase();
+    fn take(&mut self, key: &str, value: &str) -> Result<()> {
         match key {
-            "dialect" => self.dialect = Some(Dialect::named(&word).map_err(|it| it.to_string())?),
-            "machine" => self.model = Some(Model::named(&word)?),
-            "rom-fix" => self.rom_fix = Some(RomFix::named(&word)?),
-            "joystick" => self.joystick = Some(Joystick::named(&word)?),
-            "mouse" if word == "on" || word == "off" => self.mouse = word == "on",
-            "mouse" => return Err("the mouse is `on` or `off`".into()),
             // Any other `# button:` line is a comment.
             "button" if value.starts_with(|first: char| first.is_ascii_digit()) => {
-                self.buttons.push(Button::parse(value)?);
+                self.buttons.push(Button::parse(value).map_err(Error::input)?);
             }
             "hint" => self.hints.push(value.into()),
             "autostart" => {
                 let line = value.parse().ok().filter(|&line| line < 0x8000);
-                self.autostart = Some(line.ok_or("the value is a line number or a @label")?);
+                self.autostart =
+                    Some(line.ok_or(Error::input("the value is a line number or a @label"))?);
+            }
+            _ if OPTIONS.contains(&key) => {
+                self.setup.set(key, value, &mut |_| unreachable!("none of them names a file"))?;
             }
             _ => {}
         }
@@ -201,12 +227,18 @@ impl Directives {
 
     /// The lines that would ask for the same machine and hints again.
     pub(in crate::basic) fn lines(&self) -> Vec<String> {
-        let mut lines = Vec::new();
-        let model = self.model.filter(|&model| model != Model::default());
-        lines.extend(model.map(|model| format!("# machine: {}", model.option_name())));
-        lines.extend((self.rom_fix == Some(RomFix::Screen)).then(|| "# rom-fix: screen".into()));
-        lines.extend(self.mouse.then(|| "# mouse: on".into()));
-        lines.extend(self.joystick.map(|it| format!("# joystick: {}", it.name())));
+        let old = Setup {
+            model: self.model,
+            rom_fix: self.rom_fix,
+            mouse: self.mouse.then_some(true),
+            joystick: self.joystick.map(Some),
+            ..Setup::default()
+        };
+        let mut setup = Setup { dialect: None, force: None, ..old.or(&self.setup) };
+        setup.model.take_if(|model| *model == Model::Spectrum48);
+        setup.rom_fix.take_if(|fix| *fix == RomFix::None);
+        let values = setup.values().into_iter().filter(|it| OPTIONS.contains(&it.name));
+        let mut lines: Vec<_> = values.map(|it| format!("# {}: {}", it.name, it.text)).collect();
         lines.extend(self.hints.iter().map(|hint| format!("# hint: {hint}")));
         lines.extend(self.buttons.iter().map(|button| format!("# button: {button}")));
         lines

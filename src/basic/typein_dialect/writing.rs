@@ -16,8 +16,14 @@ use crate::machine::Model;
 
 /// `directives` are those to carry over from the listing that it came from, if any.
 pub fn write_listing(program: &Program, directives: &Directives) -> String {
-    let named = directives.model.unwrap_or_default();
-    let model = program.foreign_keywords(named).next().map_or(named, |found| found.model);
+    let named = directives.model.or(directives.setup.model).unwrap_or_default();
+    let mut directives = directives.clone();
+    let model = if directives.setup.is_usr0() {
+        Model::Spectrum48
+    } else {
+        let needed = program.foreign_keywords(named).next().map_or(named, |found| found.model);
+        *directives.model.insert(needed)
+    };
     let mut lines = vec!["# dialect: typein".to_owned()];
     if let Some(name) = &program.name {
         let mut writer =
@@ -30,7 +36,7 @@ pub fn write_listing(program: &Program, directives: &Directives) -> String {
         lines.push(writer.text.trim_end().into());
     }
     lines.extend(program.autostart.map(|line| format!("# autostart: {line}")));
-    lines.extend(Directives { model: Some(model), ..directives.clone() }.lines());
+    lines.extend(directives.lines());
 
     let (mut judge, mut written) = (Judge::new(model), 0);
     for line in program.lines() {
