@@ -18,9 +18,13 @@ fn main() -> io::Result<()> {
         web::build(&out)?;
     }
     let basic = roms::spectrum_48();
-    // Traces would add half as much again to a page, which is fast enough without them.
-    let routes = if is_module { Default::default() } else { routes::plan(&basic) };
-    fs::write(out.join("traces.rs"), traces::generate(&basic, routes))?;
+    let busy = match env::var("PROFILE").as_deref() {
+        // Traces would add half as much again to a page, which is fast enough without them.
+        _ if is_module => &[][..],
+        Ok("release") => &routes::BUSY,
+        _ => &routes::BUSIEST,
+    };
+    fs::write(out.join("traces.rs"), traces::generate(&basic, routes::plan(&basic, busy)))?;
     fs::write(out.join("48.rom"), basic)?;
     fs::write(out.join("128.rom"), roms::spectrum_128())
 }

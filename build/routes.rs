@@ -9,7 +9,7 @@ use crate::instructions::{Flow, Instruction, word};
 
 /// Where BASIC spends its time: restarts and the keyboard, BEEP, printing, memory management,
 /// the statement loop, graphics, expressions, and the calculator.
-const BUSY: [Range<usize>; 15] = [
+pub const BUSY: [Range<usize>; 15] = [
     0x0010..0x0053,
     0x0074..0x0095,
     0x028E..0x0333,
@@ -25,6 +25,16 @@ const BUSY: [Range<usize>; 15] = [
     0x22AA..0x2320,
     0x24B7..0x32C5,
     0x335B..0x36C4,
+];
+/// The busiest quarter of that: restarts, finding a line and a variable, adding and multiplying, and
+/// the calculator's loop.
+pub const BUSIEST: [Range<usize>; 6] = [
+    0x0010..0x0053,
+    0x0074..0x0095,
+    0x196E..0x19DD,
+    0x28B2..0x2951,
+    0x2F9B..0x31AF,
+    0x335B..0x3449,
 ];
 /// Where a loop can last for frames: BEEP, scrolling and clearing, and making and reclaiming room.
 const LONG_LOOPS: [Range<usize>; 4] =
@@ -52,6 +62,8 @@ pub struct Step {
 
 struct Planner<'a> {
     rom: &'a [u8],
+    /// The parts of it that are compiled.
+    busy: &'a [Range<usize>],
     /// The subroutines that are short, and that call no others but these.
     copied: BTreeSet<usize>,
     /// Where each trace begins.
@@ -59,8 +71,8 @@ struct Planner<'a> {
 }
 
 /// The steps of the trace that begins at each address. Only a loop goes back to an earlier step.
-pub fn plan(rom: &[u8]) -> BTreeMap<usize, Vec<Step>> {
-    let mut planner = Planner { rom, copied: BTreeSet::new(), starts: BTreeSet::new() };
+pub fn plan(rom: &[u8], busy: &[Range<usize>]) -> BTreeMap<usize, Vec<Step>> {
+    let mut planner = Planner { rom, busy, copied: BTreeSet::new(), starts: BTreeSet::new() };
     planner.choose_copied();
     planner.choose_starts();
     let trace = |&start: &usize| (start, planner.in_order(&planner.explore(start, LONGEST)));
@@ -77,20 +89,20 @@ pub fn plan(rom: &[u8]) -> BTreeMap<usize, Vec<Step>> {
     traces
 }
 
-fn is_busy(address: usize) -> bool {
-    BUSY.iter().any(|range| range.contains(&address))
-}
-
 impl Planner<'_> {
+    fn is_busy(&self, address: usize) -> bool {
+        self.busy.iter().any(|range| range.contains(&address))
+    }
+
     fn choose_copied(&mut self) {
         let called = |(_, instruction): (usize, Instruction)| match instruction.flow {
-            Flow::Call(target) if is_busy(target) => Some(target),
+            Flow::Call(target) if self.is_busy(target) => Some(target),
             _ => None,
         };
         let subroutines: BTreeSet<usize> = self.busy_instructions().filter_map(called).collect();
         loop {
             let is_plain = |place: &Place| match Instruction::at(self.rom, place.address).flow {
-                Flow::Call(target) => self.copied.contains(&target) || !is_busy(target),
+                Flow::Call(target) => self.copied.contains(&target) || !self.is_busy(target),
                 _ => true,
             };
             let is_short = |&start: &usize| {
@@ -106,7 +118,7 @@ impl Planner<'_> {
     }
 
     fn busy_instructions(&self) -> impl Iterator<Item = (usize, Instruction)> {
-        BUSY.into_iter().flat_map(move |range| {
+        self.busy.iter().flat_map(move |range| {
             let mut address = range.start;
             std::iter::from_fn(move || {
                 let (at, instruction) = (address, Instruction::at(self.rom, address));
@@ -145,7 +157,7 @@ impl Planner<'_> {
         }
         starts.extend(self.busy_instructions().map(|it| it.0).filter(|it| !reached.contains(it)));
         // The gaps between the restarts are filled with FF.
-        starts.retain(|&it| is_busy(it) && rom[it] != 0xFF);
+        starts.retain(|&it| self.is_busy(it) && rom[it] != 0xFF);
         self.starts = starts;
     }
 
@@ -175,11 +187,13 @@ impl Planner<'_> {
     fn explore(&self, start: usize, most: usize) -> Vec<Place> {
         let mut places = Vec::new();
         let mut queue = VecDeque::from([Place { address: start, returns: Vec::new() }]);
-        while let Some(place) = queue.pop_front().filter(|_| places.len() < most) {
+        while places.len() < most
+            && let Some(place) = queue.pop_front()
+        {
             let can_hand_over = places.len() >= LONG_ENOUGH
                 && place.returns.is_empty()
                 && self.starts.contains(&place.address);
-            if is_busy(place.address) && !can_hand_over && !places.contains(&place) {
+            if self.is_busy(place.address) && !can_hand_over && !places.contains(&place) {
                 queue.extend(self.successors(&place));
                 places.push(place);
             }

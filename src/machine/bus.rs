@@ -5,7 +5,7 @@ use super::contention::Waits;
 use super::devices::{Devices, PortCycle};
 use super::hooks::Hooks;
 use super::paging::Latches;
-use crate::z80::Bus;
+use crate::z80::{Bus, Read};
 
 /// Built afresh for each batch of instructions. Its clock is copied back afterwards.
 pub struct SystemBus<'a, Map> {
@@ -19,7 +19,7 @@ pub struct SystemBus<'a, Map> {
     pub clock: u32,
     /// The batch ends with the first instruction that reaches this T-state.
     pub deadline: u32,
-    /// See [`Bus::low_byte_mask`].
+    /// See [`Executor::low_byte_mask`](crate::z80::Executor::low_byte_mask).
     pub low_byte_mask: u16,
 }
 
@@ -28,6 +28,20 @@ impl<Map: AddressMap> SystemBus<'_, Map> {
     fn contend(&mut self, address: u16) {
         if self.map.is_contended(address) {
             self.clock += self.waits.at(self.clock);
+        }
+    }
+
+    /// Whether another instruction would run now, with nothing to be done before it.
+    #[inline(always)]
+    pub fn has_time(&self) -> bool {
+        self.clock < self.deadline
+    }
+
+    /// HALT ends the batch. So does LD I,A, as the flat map no longer holds if refreshes are contended.
+    #[inline(always)]
+    pub fn note_opcode(&mut self, prefix: u8, opcode: u8) {
+        if matches!((prefix, opcode), (0, 0x76) | (0xED, 0x47)) {
+            self.deadline = 0;
         }
     }
 
@@ -60,17 +74,12 @@ impl<Map: AddressMap> SystemBus<'_, Map> {
 }
 
 impl<Map: AddressMap> Bus for SystemBus<'_, Map> {
-    #[inline(always)]
-    fn fetch(&mut self, address: u16) -> u8 {
-        self.contend(address);
-        self.clock += 4;
-        self.peek(address)
-    }
+    const CONTENDS_REFRESH: bool = Map::CONTENDS_REFRESH;
 
     #[inline(always)]
-    fn read(&mut self, address: u16) -> u8 {
+    fn read(&mut self, address: u16, purpose: Read) -> u8 {
         self.contend(address);
-        self.clock += 3;
+        self.clock += purpose.t_states();
         self.peek(address)
     }
 
@@ -91,15 +100,6 @@ impl<Map: AddressMap> Bus for SystemBus<'_, Map> {
     }
 
     #[inline(always)]
-    fn idle_after_refresh(&mut self, address: u16, t_states: u32) {
-        if Map::CONTENDS_REFRESH {
-            self.idle(address, t_states);
-        } else {
-            self.clock += t_states;
-        }
-    }
-
-    #[inline(always)]
     fn input(&mut self, port: u16) -> u8 {
         self.input_watching(port, self.hooks)
     }
@@ -114,38 +114,11 @@ impl<Map: AddressMap> Bus for SystemBus<'_, Map> {
         }
     }
 
-    #[inline(always)]
-    fn low_byte_mask(&self) -> u16 {
-        self.low_byte_mask
-    }
-
-    /// The flat map no longer holds if refreshes are now contended.
-    #[inline(always)]
-    fn refresh_moved(&mut self) {
-        self.deadline = 0;
-    }
-
     /// Nothing drives the data bus, so it floats high.
     #[inline(always)]
     fn acknowledge(&mut self) -> u8 {
         self.clock += 7;
         0xFF
-    }
-
-    #[inline(always)]
-    fn has_time(&self) -> bool {
-        self.clock < self.deadline
-    }
-
-    #[inline(always)]
-    fn unhindered_time(&self, addresses: [u16; 3]) -> u32 {
-        let is_hindered = addresses.into_iter().any(|address| self.map.is_contended(address));
-        if is_hindered { 0 } else { self.deadline.saturating_sub(self.clock) }
-    }
-
-    #[inline(always)]
-    fn halt(&mut self) {
-        self.deadline = 0;
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use super::bus::SystemBus;
 use super::hooks::{Hook, Hooks};
 use super::paging::PAGE_SIZE;
 use super::traces::Traces;
-use crate::z80::{Bus, Cpu, Executor};
+use crate::z80::{Cpu, Executor};
 
 /// A bus on a machine's fields. It is a macro so that the other fields can be borrowed beside it.
 macro_rules! bus {
@@ -77,7 +77,7 @@ impl Machine {
     ) {
         let map = Paged::new(&mut self.memory.bytes, &self.memory.slots, &self.memory.rom);
         let mut bus = bus!(self, map, deadline, hooks);
-        act(&mut Executor { cpu: &mut self.cpu, bus: &mut bus });
+        act(&mut Executor::new(&mut self.cpu, &mut bus));
         self.clock = bus.clock;
     }
 
@@ -86,12 +86,12 @@ impl Machine {
         if self.memory.slots.is_contended(self.cpu.pc) {
             self.with_paged_bus(deadline, Hooks::NONE, |executor| {
                 while executor.bus.has_time() {
-                    executor.stay_halted();
+                    executor.fetch_unused();
                 }
             });
         } else {
             let passes = (deadline - self.clock).div_ceil(4);
-            self.cpu.refresh(passes);
+            self.cpu.refresh.count(passes);
             self.clock += 4 * passes;
         }
     }

@@ -42,10 +42,10 @@ impl Machine {
         self.run_by(hooks, is_breakpoint, |machine, _, hooks| {
             let before = machine.cpu;
             accesses.clear();
-            machine.with_paged_bus(0, hooks, |Executor { cpu, bus }| {
-                let mut executor =
-                    Executor { cpu, bus: &mut Spy { bus: *bus, accesses: &mut accesses } };
-                if before.halted { executor.stay_halted() } else { executor.step() }
+            machine.with_paged_bus(0, hooks, |Executor { cpu, bus, .. }| {
+                let mut spy = Spy { bus: *bus, accesses: &mut accesses };
+                let mut executor = Executor::new(cpu, &mut spy);
+                if before.halted { executor.fetch_unused() } else { executor.step() }
             });
             observe(&Instruction { before: &before, after: &machine.cpu, accesses: &accesses });
         })

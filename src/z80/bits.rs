@@ -74,13 +74,13 @@ impl<B: Bus> Executor<'_, B> {
 
     #[inline(always)]
     pub(super) fn rld(&mut self) {
-        let value = self.bus.read(self.cpu.hl);
+        let value = self.read(self.cpu.hl);
         self.finish_digit_rotation(value << 4 | self.cpu.a & 0x0F, value >> 4);
     }
 
     #[inline(always)]
     pub(super) fn rrd(&mut self) {
-        let value = self.bus.read(self.cpu.hl);
+        let value = self.read(self.cpu.hl);
         self.finish_digit_rotation(self.cpu.a << 4 | value >> 4, value & 0x0F);
     }
 

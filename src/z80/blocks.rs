@@ -30,7 +30,7 @@ impl<B: Bus> Executor<'_, B> {
     #[inline(always)]
     pub(super) fn block_load(&mut self, block: Block) {
         let (source, target) = (self.cpu.hl, self.cpu.de);
-        let value = self.bus.read(source);
+        let value = self.read(source);
         self.bus.write(target, value);
         self.bus.idle(target, 2);
         (self.cpu.hl, self.cpu.de) = (block.next(source), block.next(target));
@@ -43,24 +43,10 @@ impl<B: Bus> Executor<'_, B> {
         }
     }
 
-    /// LDIR and LDDR go round here for as long as they may, unless they copy over themselves.
-    #[inline(always)]
-    pub(super) fn repeated_block_load(&mut self, opcode: u8) {
-        loop {
-            self.block_load(Block::named(opcode));
-            let code = [0, 1].map(|offset| self.bus.peek(self.cpu.pc.wrapping_add(offset)));
-            if !self.bus.has_time() || self.cpu.bc == 0 || code != [0xED, opcode] {
-                return;
-            }
-            self.fetch_opcode();
-            self.fetch_opcode();
-        }
-    }
-
     #[inline(always)]
     pub(super) fn block_compare(&mut self, block: Block) {
         let source = self.cpu.hl;
-        let value = self.bus.read(source);
+        let value = self.read(source);
         self.bus.idle(source, 5);
         (self.cpu.hl, self.cpu.memptr) = (block.next(source), block.next(self.cpu.memptr));
         self.cpu.bc = self.cpu.bc.wrapping_sub(1);
@@ -89,7 +75,7 @@ impl<B: Bus> Executor<'_, B> {
     #[inline(always)]
     pub(super) fn block_output(&mut self, block: Block) {
         self.idle_on_ir(1);
-        let value = self.bus.read(self.cpu.hl);
+        let value = self.read(self.cpu.hl);
         self.cpu.bc = self.cpu.bc.wrapping_sub(0x100);
         self.bus.output(self.cpu.bc, value);
         self.cpu.memptr = block.next(self.cpu.bc);

@@ -1,18 +1,29 @@
 //! What the processor is wired to.
 
+/// What a memory read is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Read {
+    Opcode,
+    /// One of the instruction's own later bytes.
+    Operand,
+    Data,
+}
+
+impl Read {
+    #[inline(always)]
+    pub fn t_states(self) -> u32 {
+        if matches!(self, Self::Opcode) { 4 } else { 3 }
+    }
+}
+
 /// Machine cycles. Each takes the time given here, and whatever more the hardware makes it wait.
 pub trait Bus {
-    /// An opcode fetch: 4 T.
-    fn fetch(&mut self, address: u16) -> u8;
+    /// False if neither the refresh address nor address 0 can be made to wait. The first then
+    /// need not be worked out, and the second stands in for it.
+    const CONTENDS_REFRESH: bool = true;
 
-    /// A memory read: 3 T.
-    fn read(&mut self, address: u16) -> u8;
-
-    /// A memory read of one of the instruction's own later bytes: 3 T.
-    #[inline(always)]
-    fn operand(&mut self, address: u16) -> u8 {
-        self.read(address)
-    }
+    /// A memory read: 4 T for an opcode, and otherwise 3.
+    fn read(&mut self, address: u16, purpose: Read) -> u8;
 
     /// A memory write: 3 T.
     fn write(&mut self, address: u16, value: u8);
@@ -20,19 +31,14 @@ pub trait Bus {
     /// Internal T-states, during which `address` stays on the bus.
     fn idle(&mut self, address: u16, t_states: u32);
 
-    /// The same straight after an opcode fetch, when `address` is the refresh address.
-    #[inline(always)]
-    fn idle_after_refresh(&mut self, address: u16, t_states: u32) {
-        self.idle(address, t_states);
-    }
-
-    /// The two reads of a POP or RET, from `address` up.
+    /// Two reads of data, from `address` up.
     #[inline(always)]
     fn read_stack(&mut self, address: u16) -> u16 {
-        u16::from_le_bytes([self.read(address), self.read(address.wrapping_add(1))])
+        let low = self.read(address, Read::Data);
+        u16::from_le_bytes([low, self.read(address.wrapping_add(1), Read::Data)])
     }
 
-    /// The two writes of a PUSH or CALL, down to `address`.
+    /// Two writes, down to `address`.
     #[inline(always)]
     fn write_stack(&mut self, address: u16, value: u16) {
         let [low, high] = value.to_le_bytes();
@@ -49,31 +55,6 @@ pub trait Bus {
     /// An interrupt acknowledge, which reads the interrupting device's byte: 7 T.
     fn acknowledge(&mut self) -> u8;
 
-    /// Whether another instruction would run now, with nothing to be done before it.
-    #[inline(always)]
-    fn has_time(&self) -> bool {
-        false
-    }
-
-    /// The T-states for which [`Self::has_time`] stays true, or 0 if any of these addresses is contended.
-    #[inline(always)]
-    fn unhindered_time(&self, _addresses: [u16; 3]) -> u32 {
-        0
-    }
-
-    /// Always 0x00FF. If a bus hides that from the compiler, half a register pair is stored with its
-    /// other half. A host stalls when it reads two bytes just after it has written one of them.
-    #[inline(always)]
-    fn low_byte_mask(&self) -> u16 {
-        0x00FF
-    }
-
-    /// I has been loaded, so refresh addresses may be in another part of memory from now on.
-    fn refresh_moved(&mut self) {}
-
-    /// The HALT pin has gone active.
-    fn halt(&mut self) {}
-
     /// A look at memory that takes no time and disturbs nothing.
     fn peek(&self, address: u16) -> u8;
 }
@@ -88,22 +69,15 @@ pub enum Access {
 }
 
 /// A bus that notes every transfer on another.
-pub struct Spy<'a> {
-    pub bus: &'a mut dyn Bus,
+pub struct Spy<'a, B> {
+    pub bus: &'a mut B,
     pub accesses: &'a mut Vec<Access>,
 }
 
-impl Bus for Spy<'_> {
+impl<B: Bus> Bus for Spy<'_, B> {
     #[inline(never)]
-    fn fetch(&mut self, address: u16) -> u8 {
-        let value = self.bus.fetch(address);
-        self.accesses.push(Access::Read(address, value));
-        value
-    }
-
-    #[inline(never)]
-    fn read(&mut self, address: u16) -> u8 {
-        let value = self.bus.read(address);
+    fn read(&mut self, address: u16, purpose: Read) -> u8 {
+        let value = self.bus.read(address, purpose);
         self.accesses.push(Access::Read(address, value));
         value
     }
@@ -114,6 +88,7 @@ impl Bus for Spy<'_> {
         self.accesses.push(Access::Write(address, value));
     }
 
+    #[inline(never)]
     fn idle(&mut self, address: u16, t_states: u32) {
         self.bus.idle(address, t_states);
     }

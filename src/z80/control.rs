@@ -1,20 +1,14 @@
 //! HALT and interrupts.
 
 use super::flags::PV;
-use super::{Bus, Executor, InterruptMode, Previous};
+use super::{Bus, Executor, InterruptMode, Previous, Read};
 
 impl<B: Bus> Executor<'_, B> {
+    /// Fetches the opcode at PC and ignores it, as a halted processor keeps doing.
     #[inline(always)]
-    pub(super) fn halt(&mut self) {
-        self.cpu.halted = true;
-        self.bus.halt();
-    }
-
-    /// A halted processor keeps fetching the byte after the HALT, and ignores it.
-    #[inline(always)]
-    pub fn stay_halted(&mut self) {
-        self.cpu.refresh(1);
-        self.bus.fetch(self.cpu.pc);
+    pub fn fetch_unused(&mut self) {
+        self.cpu.refresh.count(1);
+        self.bus.read(self.cpu.pc, Read::Opcode);
     }
 
     #[inline(always)]
@@ -47,6 +41,7 @@ impl<B: Bus> Executor<'_, B> {
         }
         self.disable_interrupts();
         self.wake();
+        self.cpu.refresh.advance_uncounted();
         let byte = self.bus.acknowledge();
         self.push(self.cpu.pc);
         let handler = match self.cpu.mode {
@@ -61,7 +56,7 @@ impl<B: Bus> Executor<'_, B> {
     pub fn non_maskable_interrupt(&mut self) {
         self.cpu.iff1 = false;
         self.wake();
-        self.bus.fetch(self.cpu.pc);
+        self.fetch_unused();
         self.restart(0x66);
     }
 
@@ -69,6 +64,5 @@ impl<B: Bus> Executor<'_, B> {
     fn wake(&mut self) {
         self.cpu.halted = false;
         self.cpu.previous = Previous::Plain;
-        self.cpu.refresh(1);
     }
 }

@@ -24,15 +24,47 @@ pub struct Cpu {
     /// The internal address latch, WZ, which BIT n,(HL) leaks into the flags.
     pub memptr: u16,
     pub f: u8,
-    /// Bit 7 of R, which only LD R,A changes.
-    pub refresh_top: u8,
-    /// Bits 0-6 of R. Bit 7 is free to overflow, which keeps counting to one addition.
-    pub refresh_count: u8,
     pub iff1: bool,
     pub iff2: bool,
     pub mode: InterruptMode,
     pub halted: bool,
     pub previous: Previous,
+    pub refresh: Refresh,
+}
+
+/// The R register, kept as a count of opcode fetches so that one addition serves for both.
+#[derive(Clone, Copy, Debug, Default, Eq)]
+pub struct Refresh {
+    /// Prefixes count, and the acknowledge of an interrupt does not. It wraps, and no snapshot keeps
+    /// it, so only the difference between two counts means anything.
+    pub fetches: u32,
+    /// What to add to that for bits 0-6.
+    offset: u8,
+    /// Bit 7, which only LD R,A changes.
+    top: u8,
+}
+
+impl Refresh {
+    #[inline(always)]
+    fn value(self) -> u8 {
+        self.top | self.offset.wrapping_add(self.fetches as u8) & 0x7F
+    }
+
+    #[inline(always)]
+    pub fn count(&mut self, fetches: u32) {
+        self.fetches = self.fetches.wrapping_add(fetches);
+    }
+
+    #[inline(always)]
+    pub(super) fn advance_uncounted(&mut self) {
+        self.offset = self.offset.wrapping_add(1);
+    }
+}
+
+impl PartialEq for Refresh {
+    fn eq(&self, other: &Self) -> bool {
+        self.value() == other.value()
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -98,27 +130,19 @@ impl Cpu {
 
     #[inline(always)]
     pub fn r(&self) -> u8 {
-        self.refresh_top | self.refresh_count & 0x7F
+        self.refresh.value()
     }
 
     #[inline(always)]
     pub fn set_r(&mut self, value: u8) {
-        self.refresh_count = value;
-        self.refresh_top = value & 0x80;
-    }
-
-    /// Advances R as `fetches` opcode fetches do.
-    #[inline(always)]
-    pub fn refresh(&mut self, fetches: u32) {
-        self.refresh_count = self.refresh_count.wrapping_add(fetches as u8);
+        self.refresh.offset = value.wrapping_sub(self.refresh.fetches as u8);
+        self.refresh.top = value & 0x80;
     }
 
     /// The refresh address, which stays on the bus after an opcode fetch.
     #[inline(always)]
     pub fn ir(&self) -> u16 {
-        u16::from(self.i) << 8
-            | u16::from(self.refresh_top)
-            | u16::from(self.refresh_count.wrapping_sub(1) & 0x7F)
+        u16::from(self.i) << 8 | u16::from(self.refresh.top | self.r().wrapping_sub(1) & 0x7F)
     }
 
     pub fn accepts_interrupt(&self) -> bool {

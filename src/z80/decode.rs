@@ -8,10 +8,23 @@ use super::executor::{Operand, Pair};
 use super::{Bus, Executor, InterruptMode, Previous};
 
 impl<B: Bus> Executor<'_, B> {
+    /// Runs the instruction at PC, which is known to be `OPCODE` after `PREFIX`, or after 0 for none.
+    #[inline(always)]
+    pub fn step_known<const PREFIX: u8, const OPCODE: u8>(&mut self) {
+        self.fetch_opcode();
+        match PREFIX {
+            0xCB => self.after_cb::<OPCODE>(),
+            0xED => self.after_ed::<OPCODE>(),
+            0xDD => self.after_index::<OPCODE>(Pair::Ix),
+            0xFD => self.after_index::<OPCODE>(Pair::Iy),
+            _ => self.unprefixed::<OPCODE>(Pair::Hl),
+        }
+    }
+
     /// `OPCODE` follows a DD or FD, and is not yet fetched. A prefix that changes nothing is a step
     /// of its own, so that even a memory full of prefixes cannot make one step endless.
     #[inline(always)]
-    pub(super) fn after_index<const OPCODE: u8>(&mut self, index: Pair) {
+    fn after_index<const OPCODE: u8>(&mut self, index: Pair) {
         if OPCODE == 0xCB {
             self.fetch_opcode();
             self.cpu.previous = Previous::Plain;
@@ -27,14 +40,14 @@ impl<B: Bus> Executor<'_, B> {
     }
 
     #[inline(always)]
-    pub(super) fn after_cb<const OPCODE: u8>(&mut self) {
+    fn after_cb<const OPCODE: u8>(&mut self) {
         self.fetch_opcode();
         self.cpu.previous = Previous::Plain;
         self.bit_instruction(OPCODE);
     }
 
     #[inline(always)]
-    pub(super) fn unprefixed<const OPCODE: u8>(&mut self, hl: Pair) {
+    fn unprefixed<const OPCODE: u8>(&mut self, hl: Pair) {
         let previous = mem::replace(&mut self.cpu.previous, Previous::Plain);
         let target = Operand::named(OPCODE >> 3, hl);
         let source = Operand::named(OPCODE, hl);
@@ -88,7 +101,7 @@ impl<B: Bus> Executor<'_, B> {
             // CCF
             0x3F => self.ccf(previous),
             // HALT
-            0x76 => self.halt(),
+            0x76 => self.cpu.halted = true,
             // LD r,r'
             0x40..=0x7F => self.load(OPCODE, hl),
             // ADD, ADC, SUB, SBC, AND, XOR, OR, CP r
@@ -142,7 +155,7 @@ impl<B: Bus> Executor<'_, B> {
     }
 
     #[inline(always)]
-    pub(super) fn after_ed<const OPCODE: u8>(&mut self) {
+    fn after_ed<const OPCODE: u8>(&mut self) {
         self.fetch_opcode();
         self.cpu.previous = Previous::Plain;
         let register = Operand::named(OPCODE >> 3, Pair::Hl);
@@ -186,10 +199,8 @@ impl<B: Bus> Executor<'_, B> {
             0x67 => self.rrd(),
             // RLD
             0x6F => self.rld(),
-            // LDI, LDD
-            0xA0 | 0xA8 => self.block_load(Block::named(OPCODE)),
-            // LDIR, LDDR
-            0xB0 | 0xB8 => self.repeated_block_load(OPCODE),
+            // LDI, LDD, LDIR, LDDR
+            0xA0 | 0xA8 | 0xB0 | 0xB8 => self.block_load(Block::named(OPCODE)),
             // CPI, CPD, CPIR, CPDR
             0xA1 | 0xA9 | 0xB1 | 0xB9 => self.block_compare(Block::named(OPCODE)),
             // INI, IND, INIR, INDR
@@ -200,6 +211,17 @@ impl<B: Bus> Executor<'_, B> {
             _ => {}
         }
     }
+}
+
+/// After a prefix, most opcodes do the same as 0 does. This is 0 for those, so that they can share
+/// one compiled copy.
+pub const fn distinct_opcode(prefix: u8, opcode: u8) -> u8 {
+    let is_distinct = match prefix {
+        0xDD | 0xFD => opcode == 0xCB || uses_hl(opcode),
+        0xED => matches!(opcode, 0x40..0x80 | 0xA0..0xC0),
+        _ => true,
+    };
+    if is_distinct { opcode } else { 0 }
 }
 
 /// Whether DD and FD change the meaning of `opcode`.

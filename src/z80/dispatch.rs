@@ -1,14 +1,11 @@
 //! From the byte at PC to code that was compiled with that opcode as a constant.
 
-use super::executor::Pair;
-use super::{Bus, Cpu, Executor};
+use super::{Bus, Executor};
 
-type Handler<B> = fn(&mut Cpu, &mut B);
-
-/// Gives a macro its arguments, and then all 256 opcodes.
-macro_rules! with_opcodes {
-    ($then:ident!($($argument:tt)*)) => {
-        $then!($($argument)*
+/// A table of `$function::<$first, PREFIX, OPCODE>`, for all 256 opcodes after a prefix.
+macro_rules! handlers {
+    ($function:ident, $first:ty, $prefix:literal) => {
+        handlers!($function, $first, $prefix,
             0x00 0x01 0x02 0x03 0x04 0x05 0x06 0x07 0x08 0x09 0x0A 0x0B 0x0C 0x0D 0x0E 0x0F
             0x10 0x11 0x12 0x13 0x14 0x15 0x16 0x17 0x18 0x19 0x1A 0x1B 0x1C 0x1D 0x1E 0x1F
             0x20 0x21 0x22 0x23 0x24 0x25 0x26 0x27 0x28 0x29 0x2A 0x2B 0x2C 0x2D 0x2E 0x2F
@@ -27,58 +24,28 @@ macro_rules! with_opcodes {
             0xF0 0xF1 0xF2 0xF3 0xF4 0xF5 0xF6 0xF7 0xF8 0xF9 0xFA 0xFB 0xFC 0xFD 0xFE 0xFF
         )
     };
-}
-
-pub(crate) use with_opcodes;
-
-/// A table of functions, each of which calls `$method` for one opcode.
-macro_rules! handlers {
-    ($method:ident $arguments:tt $($opcode:literal)*) => {
-        [$(|cpu, bus| Executor { cpu, bus }.$method::<$opcode> $arguments),*]
+    ($function:ident, $first:ty, $prefix:literal, $($opcode:literal)*) => {
+        &[$($function::<$first, $prefix, { $crate::z80::distinct_opcode($prefix, $opcode) }>),*]
     };
 }
 
+pub(crate) use handlers;
+
 impl<B: Bus> Executor<'_, B> {
-    const FIRST_BYTE: [Handler<B>; 256] = with_opcodes!(handlers!(first_byte()));
-    const AFTER_CB: [Handler<B>; 256] = with_opcodes!(handlers!(after_cb()));
-    const AFTER_ED: [Handler<B>; 256] = with_opcodes!(handlers!(after_ed()));
-    const AFTER_DD: [Handler<B>; 256] = with_opcodes!(handlers!(after_index(Pair::Ix)));
-    const AFTER_FD: [Handler<B>; 256] = with_opcodes!(handlers!(after_index(Pair::Iy)));
-
     /// Runs the instruction at PC. The processor must not be halted.
-    #[inline(always)]
     pub fn step(&mut self) {
-        self.dispatch(&Self::FIRST_BYTE);
+        let [first, second] = [0, 1].map(|offset| self.bus.peek(self.cpu.pc.wrapping_add(offset)));
+        let (handlers, opcode): (&[fn(&mut Executor<B>); 256], _) = match first {
+            0xCB => (handlers!(handle, B, 0xCB), second),
+            0xDD => (handlers!(handle, B, 0xDD), second),
+            0xED => (handlers!(handle, B, 0xED), second),
+            0xFD => (handlers!(handle, B, 0xFD), second),
+            _ => (handlers!(handle, B, 0), first),
+        };
+        handlers[usize::from(opcode)](self);
     }
+}
 
-    /// The same, when the instruction is known to be `OPCODE` after `PREFIX`, which is 0 for none.
-    #[inline(always)]
-    pub fn step_known<const PREFIX: u8, const OPCODE: u8>(&mut self) {
-        self.fetch_opcode();
-        match PREFIX {
-            0xCB => self.after_cb::<OPCODE>(),
-            0xED => self.after_ed::<OPCODE>(),
-            0xDD => self.after_index::<OPCODE>(Pair::Ix),
-            0xFD => self.after_index::<OPCODE>(Pair::Iy),
-            _ => self.unprefixed::<OPCODE>(Pair::Hl),
-        }
-    }
-
-    /// Each handler fetches its own opcode, so that PC and the clock are updated once, not twice.
-    #[inline(always)]
-    fn dispatch(&mut self, handlers: &[Handler<B>; 256]) {
-        handlers[usize::from(self.bus.peek(self.cpu.pc))](self.cpu, self.bus);
-    }
-
-    #[inline(always)]
-    fn first_byte<const OPCODE: u8>(&mut self) {
-        self.fetch_opcode();
-        match OPCODE {
-            0xCB => self.dispatch(&Self::AFTER_CB),
-            0xED => self.dispatch(&Self::AFTER_ED),
-            0xDD => self.dispatch(&Self::AFTER_DD),
-            0xFD => self.dispatch(&Self::AFTER_FD),
-            _ => self.unprefixed::<OPCODE>(Pair::Hl),
-        }
-    }
+fn handle<B: Bus, const PREFIX: u8, const OPCODE: u8>(executor: &mut Executor<B>) {
+    executor.step_known::<PREFIX, OPCODE>();
 }

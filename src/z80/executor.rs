@@ -1,11 +1,14 @@
 //! The processor and its bus together, and the operands that all instructions share.
 
-use super::{Bus, Cpu, Previous};
+use super::{Bus, Cpu, Previous, Read};
 
 /// Runs instructions. It lives only as long as a stretch of running does.
 pub struct Executor<'a, B> {
     pub cpu: &'a mut Cpu,
     pub bus: &'a mut B,
+    /// Always 0x00FF. If that is hidden from the compiler, half a register pair is stored with its
+    /// other half. A host stalls when it reads two bytes just after it has written one of them.
+    pub low_byte_mask: u16,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,7 +63,17 @@ impl Pair {
     }
 }
 
-impl<B: Bus> Executor<'_, B> {
+impl<'a, B: Bus> Executor<'a, B> {
+    #[inline(always)]
+    pub fn new(cpu: &'a mut Cpu, bus: &'a mut B) -> Self {
+        Self { cpu, bus, low_byte_mask: 0x00FF }
+    }
+
+    #[inline(always)]
+    pub(super) fn read(&mut self, address: u16) -> u8 {
+        self.bus.read(address, Read::Data)
+    }
+
     #[inline(always)]
     pub(super) fn advance(&mut self) -> u16 {
         let address = self.cpu.pc;
@@ -72,14 +85,14 @@ impl<B: Bus> Executor<'_, B> {
     #[inline(always)]
     pub(super) fn fetch_opcode(&mut self) {
         let address = self.advance();
-        self.cpu.refresh(1);
-        self.bus.fetch(address);
+        self.cpu.refresh.count(1);
+        self.bus.read(address, Read::Opcode);
     }
 
     #[inline(always)]
     pub(super) fn next_byte(&mut self) -> u8 {
         let address = self.advance();
-        self.bus.operand(address)
+        self.bus.read(address, Read::Operand)
     }
 
     #[inline(always)]
@@ -90,7 +103,7 @@ impl<B: Bus> Executor<'_, B> {
     /// Internal T-states straight after an opcode fetch.
     #[inline(always)]
     pub(super) fn idle_on_ir(&mut self, t_states: u32) {
-        self.bus.idle_after_refresh(self.cpu.ir(), t_states);
+        self.bus.idle(if B::CONTENDS_REFRESH { self.cpu.ir() } else { 0 }, t_states);
     }
 
     /// Internal T-states straight after reading one of the instruction's bytes.
@@ -158,7 +171,7 @@ impl<B: Bus> Executor<'_, B> {
             Operand::Low(pair) => self.pair(pair) as u8,
             Operand::Memory(pair) => {
                 let address = self.address_in(pair);
-                self.bus.read(address)
+                self.read(address)
             }
             Operand::Immediate => self.next_byte(),
         }
@@ -169,13 +182,10 @@ impl<B: Bus> Executor<'_, B> {
         match operand {
             Operand::A => self.cpu.a = value,
             Operand::High(pair) => {
-                self.set_pair(
-                    pair,
-                    self.pair(pair) & self.bus.low_byte_mask() | u16::from(value) << 8,
-                );
+                self.set_pair(pair, self.pair(pair) & self.low_byte_mask | u16::from(value) << 8);
             }
             Operand::Low(pair) => {
-                self.set_pair(pair, self.pair(pair) & !self.bus.low_byte_mask() | u16::from(value))
+                self.set_pair(pair, self.pair(pair) & !self.low_byte_mask | u16::from(value))
             }
             Operand::Memory(pair) => {
                 let address = self.address_in(pair);
@@ -188,14 +198,14 @@ impl<B: Bus> Executor<'_, B> {
     /// A read of 3 + 1 T. The address stays on the bus, so the extra T-state can be stalled too.
     #[inline(always)]
     pub(super) fn read_slowly(&mut self, address: u16) -> u8 {
-        let value = self.bus.read(address);
+        let value = self.read(address);
         self.bus.idle(address, 1);
         value
     }
 
     #[inline(always)]
     pub(super) fn read_word(&mut self, address: u16) -> u16 {
-        u16::from_le_bytes([self.bus.read(address), self.bus.read(address.wrapping_add(1))])
+        u16::from_le_bytes([self.read(address), self.read(address.wrapping_add(1))])
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! Jumps, calls and returns.
 
 use super::flags::{CARRY, PV, SIGN, ZERO};
-use super::{Bus, Cpu, Executor};
+use super::{Bus, Executor};
 
 impl<B: Bus> Executor<'_, B> {
     /// NZ, Z, NC, C, PO, PE, P or M, by the low three bits of `condition`.
@@ -37,26 +37,9 @@ impl<B: Bus> Executor<'_, B> {
 
     #[inline(always)]
     pub(super) fn djnz(&mut self) {
-        let own_address = self.cpu.pc.wrapping_sub(1);
         self.idle_on_ir(1);
         self.cpu.bc = self.cpu.bc.wrapping_sub(0x100);
         self.jump_relative(self.cpu.bc >= 0x100);
-        if self.cpu.pc == own_address {
-            self.skip_delay_loop();
-        }
-    }
-
-    /// A DJNZ to itself takes 13 T a pass if nothing holds it up, so all but the last can be counted.
-    #[inline(always)]
-    fn skip_delay_loop(&mut self) {
-        let Cpu { pc, bc, .. } = *self.cpu;
-        let time = self.bus.unhindered_time([pc, pc.wrapping_add(1), self.cpu.ir()]);
-        let passes = (time / 13).min(u32::from(bc >> 8) - 1);
-        if passes > 0 {
-            self.cpu.bc -= (passes as u16) << 8;
-            self.cpu.refresh(passes);
-            self.bus.idle(pc, 13 * passes);
-        }
     }
 
     #[inline(always)]

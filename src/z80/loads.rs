@@ -37,7 +37,7 @@ impl<B: Bus> Executor<'_, B> {
     /// LD A,(BC) and LD A,(DE).
     #[inline(always)]
     pub(super) fn load_a(&mut self, address: u16) {
-        self.cpu.a = self.bus.read(address);
+        self.cpu.a = self.read(address);
         self.cpu.memptr = address.wrapping_add(1);
     }
 
@@ -67,7 +67,6 @@ impl<B: Bus> Executor<'_, B> {
     pub(super) fn load_i(&mut self) {
         self.idle_on_ir(1);
         self.cpu.i = self.cpu.a;
-        self.bus.refresh_moved();
     }
 
     /// LD R,A.
@@ -150,7 +149,7 @@ impl<B: Bus> Executor<'_, B> {
     #[inline(always)]
     pub(super) fn exchange_with_stack(&mut self, hl: Pair) {
         let (below, above) = (self.cpu.sp, self.cpu.sp.wrapping_add(1));
-        let value = u16::from_le_bytes([self.bus.read(below), self.read_slowly(above)]);
+        let value = u16::from_le_bytes([self.read(below), self.read_slowly(above)]);
         let [low, high] = self.pair(hl).to_le_bytes();
         self.bus.write(above, high);
         self.bus.write(below, low);

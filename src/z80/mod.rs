@@ -21,10 +21,11 @@ mod loads;
 #[cfg(test)]
 mod tests;
 
-pub use bus::{Access, Bus, Spy};
+pub use bus::{Access, Bus, Read, Spy};
 pub use cpu::{Cpu, InterruptMode, Previous};
 pub use cross_check::{CrossCheck, Instruction};
+pub use decode::distinct_opcode;
 pub use disassemble::{Disassembly, Flow};
-pub(crate) use dispatch::with_opcodes;
+pub(crate) use dispatch::handlers;
 pub use executor::Executor;
 pub use flags::{SUBTRACT, ZERO};

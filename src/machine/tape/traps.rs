@@ -4,6 +4,7 @@ use super::framed;
 use super::rewinder::Request;
 use crate::machine::rom::TapeRoutines;
 use crate::machine::{Hooks, Machine};
+use crate::z80::{Cpu, SUBTRACT};
 
 // Places in LD-BYTES, counted from its start.
 /// Where it begins to listen for a byte.
@@ -36,7 +37,7 @@ impl Machine {
             deck.wind_to_signal(now, model);
         }
         // The routine's opening ends with a comparison, and a wait in vain with an addition.
-        deck.note_request(request, self.cpu.f & crate::z80::SUBTRACT != 0);
+        deck.note_request(request, self.cpu.f & SUBTRACT != 0);
         if deck.fast_load
             && let Some(bytes) = deck.wind_to_data(model)
         {
@@ -88,13 +89,15 @@ impl Machine {
     fn take_byte(&mut self) -> u32 {
         /// Far more than the ROM needs, in case it has been patched.
         const MOST_INSTRUCTIONS: usize = 64;
-        let (clock, refresh_count, sp) = (self.clock, self.cpu.refresh_count, self.cpu.sp);
+        let Cpu { refresh, sp, .. } = self.cpu;
+        let clock = self.clock;
         let ends = [LD_MARKER, LD_CHECK_PARITY].map(|offset| self.in_loader(offset));
         let mut elapsed = 0;
         for _ in 0..MOST_INSTRUCTIONS {
-            self.with_paged_bus(0, Hooks::NONE, |executor| executor.step());
+            self.with_paged_bus(0, Hooks::NONE, |executor| executor.bus.interpret(executor.cpu));
             elapsed += self.clock - clock;
-            (self.clock, self.cpu.refresh_count) = (clock, refresh_count);
+            self.clock = clock;
+            self.cpu.refresh = refresh;
             if self.cpu.sp != sp || ends.contains(&self.cpu.pc) {
                 break;
             }

@@ -13,6 +13,7 @@ fn assert_same_as_stepping(mut fast: Machine, hooks: Hooks, frames: usize) {
         let stop = fast.run(hooks);
         assert_eq!(stop, plain.run_stepwise(hooks, &|_| false, &mut |_| {}));
         assert_eq!((fast.cpu, fast.now()), (plain.cpu, plain.now()));
+        assert_eq!(fast.cpu.refresh.fetches, plain.cpu.refresh.fetches);
         if stop == Stop::FrameEnd {
             assert!(fast == plain, "memory or devices differ in frame {frames_run}");
             frames_run += 1;

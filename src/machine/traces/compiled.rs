@@ -37,8 +37,11 @@ impl<'a, 'b, 'c> Run<'a, 'b, 'c> {
     /// `bytes` are the four at `address`.
     #[inline(always)]
     fn step<const PREFIX: u8, const OPCODE: u8>(&mut self, address: u16, bytes: u32) {
-        (self.cpu.pc, self.code.address, self.code.bytes) = (address, address, bytes);
-        Executor { cpu: &mut self.cpu, bus: &mut self.code }.step_known::<PREFIX, OPCODE>();
+        self.cpu.pc = address;
+        self.code.address = address;
+        self.code.bytes = bytes;
+        Executor::new(&mut self.cpu, &mut self.code).step_known::<PREFIX, OPCODE>();
+        self.code.bus.note_opcode(PREFIX, OPCODE);
     }
 
     /// Whether the next instruction is the one at `address`, and may be run as it was compiled.
@@ -62,8 +65,8 @@ impl<'a, 'b, 'c> Run<'a, 'b, 'c> {
                 $(cpu.$field = $field;)*
             };
         }
-        copy!(a f bc de hl ix iy sp pc alt_af alt_bc alt_de alt_hl memptr i refresh_count refresh_top
-            iff1 iff2 mode halted previous);
+        copy!(a f bc de hl ix iy sp pc alt_af alt_bc alt_de alt_hl memptr i iff1 iff2
+            refresh mode halted previous);
         self.code.bus.clock = self.code.clock;
     }
 }

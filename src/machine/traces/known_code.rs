@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::FlatBus;
 use crate::machine::address_map::AddressMap;
 use crate::machine::hooks::Hooks;
-use crate::z80::Bus;
+use crate::z80::{Bus, Read};
 
 const UNCONTENDED_WORDS: Range<u16> = 0x8000..0xFFFF;
 
@@ -56,17 +56,7 @@ fn pop_slowly(bus: &mut FlatBus, address: u16) -> u16 {
 }
 
 impl Bus for KnownCode<'_, '_, '_> {
-    #[inline(always)]
-    fn fetch(&mut self, address: u16) -> u8 {
-        self.clock += 4;
-        self.peek(address)
-    }
-
-    #[inline(always)]
-    fn operand(&mut self, address: u16) -> u8 {
-        self.clock += 3;
-        self.peek(address)
-    }
+    const CONTENDS_REFRESH: bool = false;
 
     #[inline(always)]
     fn peek(&self, address: u16) -> u8 {
@@ -74,7 +64,11 @@ impl Bus for KnownCode<'_, '_, '_> {
     }
 
     #[inline(always)]
-    fn read(&mut self, address: u16) -> u8 {
+    fn read(&mut self, address: u16, purpose: Read) -> u8 {
+        if !matches!(purpose, Read::Data) {
+            self.clock += purpose.t_states();
+            return self.peek(address);
+        }
         self.contend(address);
         self.clock += 3;
         self.bus.peek(address)
@@ -119,11 +113,6 @@ impl Bus for KnownCode<'_, '_, '_> {
     }
 
     #[inline(always)]
-    fn idle_after_refresh(&mut self, _: u16, t_states: u32) {
-        self.clock += t_states;
-    }
-
-    #[inline(always)]
     fn input(&mut self, port: u16) -> u8 {
         self.on_bus(|bus| bus.input_watching(port, Hooks::NONE))
     }
@@ -133,17 +122,7 @@ impl Bus for KnownCode<'_, '_, '_> {
         self.on_bus(|bus| bus.output(port, value));
     }
 
-    #[inline(always)]
-    fn refresh_moved(&mut self) {
-        self.bus.refresh_moved();
-    }
-
     fn acknowledge(&mut self) -> u8 {
         self.on_bus(|bus| bus.acknowledge())
-    }
-
-    #[inline(always)]
-    fn halt(&mut self) {
-        self.bus.halt();
     }
 }

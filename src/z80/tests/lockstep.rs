@@ -13,7 +13,7 @@ fn run(before: Cpu, code: &[u8], filler: u8) -> (Cpu, Vec<Access>) {
     bus.memory.fill(filler);
     bus.memory[usize::from(before.pc)..][..code.len()].copy_from_slice(code);
     let (mut cpu, mut accesses) = (before, Vec::new());
-    Executor { cpu: &mut cpu, bus: &mut Spy { bus: &mut bus, accesses: &mut accesses } }.step();
+    Executor::new(&mut cpu, &mut Spy { bus: &mut bus, accesses: &mut accesses }).step();
     (cpu, accesses)
 }
 

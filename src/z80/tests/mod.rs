@@ -7,7 +7,7 @@ mod single_step;
 
 use std::collections::VecDeque;
 
-use super::{Bus, Cpu, Executor};
+use super::{Bus, Cpu, Executor, Read};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Cycle {
@@ -49,9 +49,9 @@ impl TestBus {
 
     /// Runs one instruction with all its prefixes.
     fn run(&mut self, cpu: &mut Cpu) {
-        let mut executor = Executor { cpu, bus: self };
+        let mut executor = Executor::new(cpu, self);
         if executor.cpu.halted {
-            return executor.stay_halted();
+            return executor.fetch_unused();
         }
         loop {
             executor.step();
@@ -69,14 +69,9 @@ impl TestBus {
 
 impl Bus for TestBus {
     #[inline(never)]
-    fn fetch(&mut self, address: u16) -> u8 {
-        self.note(Cycle::Fetch(address, self.peek(address)));
-        self.peek(address)
-    }
-
-    #[inline(never)]
-    fn read(&mut self, address: u16) -> u8 {
-        self.note(Cycle::Read(address, self.peek(address)));
+    fn read(&mut self, address: u16, purpose: Read) -> u8 {
+        let cycle = if purpose == Read::Opcode { Cycle::Fetch } else { Cycle::Read };
+        self.note(cycle(address, self.peek(address)));
         self.peek(address)
     }
 
