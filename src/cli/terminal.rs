@@ -8,8 +8,13 @@ use crate::files;
 
 /// To standard output. A reader that has gone, as `head` does, is no error.
 pub fn result(text: &str) -> Result<()> {
+    bytes(harmless(text).as_bytes())
+}
+
+/// The same, unchanged. It is only for output that goes to a file or a pipe.
+pub fn bytes(bytes: &[u8]) -> Result<()> {
     let mut output = io::stdout().lock();
-    match output.write_all(harmless(text).as_bytes()).and_then(|()| output.flush()) {
+    match output.write_all(bytes).and_then(|()| output.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::in_file(
             "standard output",
             format!("cannot be written: {}", files::reason(&error)),

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::typist::Author;
-use super::{Driver, InputPolicy, Stroke};
-use crate::basic::{self, Constant, Program};
+use super::{Driver, InputPolicy, Stroke, pokes};
+use crate::basic::{self, Constant, Program, sysvar};
 use crate::error::{Error, Result};
 use crate::machine::tape::Tape;
 use crate::machine::{Joystick, Keys, Mouse, RomFix, Stick};
@@ -43,6 +43,9 @@ pub enum Input {
     Joystick(Option<Joystick>),
     Policy(InputPolicy),
 
+    /// What RND and RANDOMIZE start from.
+    Seed(u32),
+    /// It fails where there is no RAM.
     Poke(Poke),
     /// From this address, as the processor sees memory.
     Memory(u16, Vec<u8>),
@@ -80,12 +83,13 @@ impl Input {
                 | Self::Pointer(_)
                 | Self::Joystick(_)
                 | Self::Policy(_)
+                | Self::Seed(_)
         )
     }
 }
 
 impl Driver {
-    /// An input that fails changes nothing. Only `Mouse`, `Variable` and `Lines` can fail.
+    /// An input that fails changes nothing.
     pub fn apply(&mut self, input: &Input) -> Result<()> {
         let Self { typist, machine, .. } = self;
         match *input {
@@ -123,7 +127,11 @@ impl Driver {
             }
             Input::Joystick(joystick) => machine.devices.joystick = joystick,
             Input::Policy(policy) => typist.policy = policy,
-            Input::Poke(poke) => self.make_poke(poke),
+            Input::Seed(seed) => {
+                machine.poke_word(sysvar::SEED, seed as u16);
+                machine.poke_bytes(sysvar::FRAMES, &seed.to_le_bytes()[..3]);
+            }
+            Input::Poke(poke) => pokes::make(machine, poke)?,
             Input::Memory(start, ref bytes) => machine.poke_bytes(start, bytes),
             Input::Variable(ref name, ref value) => {
                 basic::assign(machine, name, value).map_err(|it| Error::input(it.to_string()))?;

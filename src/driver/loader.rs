@@ -2,119 +2,92 @@
 
 use std::sync::Arc;
 
-use super::hardware::stand_in_notice;
-use super::{Driver, start};
-use crate::basic::{Directives, Listing, Program, ReadOptions, console};
+use super::choosing::{Choice, Evidence, PROGRAMS_READ, Reason, choose_machine};
+use super::{Driver, Input, Origin, hardware, start};
+use crate::basic::{Listing, Program, console};
 use crate::diagnostic::{Code, Diagnostic, Remedy, Setting};
 use crate::error::{Error, Result};
 use crate::formats::snapshot::Snapshot;
 use crate::formats::{Content, Opened};
-use crate::machine::{Machine, Model, Mouse, RomFix};
+use crate::machine::{Machine, Model};
 use crate::setup::Setup;
-
-/// Where a program came from.
-#[derive(Default)]
-pub struct Origin {
-    pub name: String,
-    /// It came out of an archive.
-    pub is_packed: bool,
-    pub is_snapshot: bool,
-    /// The user or a listing has said which machine it is for.
-    pub names_its_model: bool,
-    pub listing: Option<Listing>,
-    /// Why its tape ends early.
-    pub damage: Option<String>,
-}
-
-impl Origin {
-    pub fn directives(&self) -> Directives {
-        self.listing.as_ref().map(|listing| listing.directives.clone()).unwrap_or_default()
-    }
-
-    /// Why a loader found no more tape.
-    pub fn out_of_tape(&self) -> Diagnostic {
-        let cause = self.damage.as_ref().map_or("it has ended, or there is none", |damage| damage);
-        Diagnostic::error(Code::Tape, format!("the program is waiting for more tape: {cause}"))
-            .in_file(&self.name)
-    }
-}
 
 pub struct Loaded {
     pub driver: Driver,
     pub notices: Vec<Diagnostic>,
 }
 
-impl Driver {
-    /// Goes on from a saved state of the same program.
-    pub fn resume(
-        &mut self,
-        Snapshot { mut machine, progress, .. }: Snapshot,
-    ) -> std::result::Result<(), String> {
-        machine.devices.deck.fast_load = self.machine.devices.deck.fast_load;
-        let (frames, policy) = (self.frames, self.typist.policy);
-        let mut resumed = Self { frames, ..Self::new(machine, self.origin.clone(), None) };
-        resumed.read_progress(&progress)?;
-        resumed.typist.policy = policy;
-        *self = resumed;
-        Ok(())
-    }
-}
-
 impl Setup {
-    pub fn read_options(&self) -> ReadOptions {
-        ReadOptions {
-            dialect: self.dialect,
-            model: if self.is_usr0() { Some(Model::default()) } else { self.model },
-            rom_fix: self.rom_fix,
-            force: self.is_forced(),
+    pub fn load(&self, opened: Opened) -> Result<Loaded> {
+        self.load_or(Some(opened), Model::default())
+    }
+
+    /// A plain machine, at its copyright message or its menu.
+    pub fn switch_on(&self) -> Result<Loaded> {
+        self.load_or(None, Model::default())
+    }
+
+    /// The file, or else a plain machine. It is on `usual`, unless something asks for another.
+    pub fn load_or(&self, opened: Option<Opened>, usual: Model) -> Result<Loaded> {
+        let Some(opened) = opened else {
+            let origin = Origin { name: "the prompt".into(), ..Origin::default() };
+            return self.choose_and_start(None, origin, usual);
+        };
+        if let Content::Snapshot(snapshot) = &opened.content
+            && let Some(message) = missing_machine(self, snapshot)
+        {
+            let setting = Setting::Machine(snapshot.machine.model());
+            let remedy = Remedy { setting, effect: "tries it on the nearest model" };
+            let error = Diagnostic::error(Code::File, message).in_file(&opened.name);
+            return Err(error.with_remedy(remedy).into());
         }
+        let origin = self.origin_of(&opened)?;
+        let mut notices = opened.notices.clone();
+        notices.extend(origin.listing.iter().flat_map(Listing::notices));
+        let loaded = self.choose_and_start(Some(&opened), origin, usual)?;
+        let machine = &loaded.driver.machine;
+        let basic = if console::is_in_128_basic(machine) {
+            machine.model()
+        } else {
+            machine.model().in_48_basic()
+        };
+        let reading = Self { model: Some(basic), ..self.clone() };
+        let stored = opened.stored_listings(reading.read_options(), PROGRAMS_READ);
+        notices.extend(stored.flat_map(|listing| listing.notices()));
+        notices.extend(hardware::check_stand_in(machine, &opened.name)?);
+        notices.extend(loaded.notices);
+        Ok(Loaded { notices, ..loaded })
     }
 
     /// A snapshot that is only to be written again may lack its machine and its ROM.
     pub fn load_to_convert(&self, opened: Opened) -> Result<Loaded> {
         let Content::Snapshot(snapshot) = &opened.content else { return self.load(opened) };
-        let origin = self.origin_of(&opened)?;
-        let mut notices = opened.notices.clone();
-        let machine = self.resumed(snapshot, &opened.name, false, &mut notices)?;
-        let mut driver = Driver::new(machine, origin, None);
-        driver.read_progress(&snapshot.progress).map_err(|it| Error::in_file(&opened.name, it))?;
-        self.attach(&mut driver.machine, &Directives::default(), &mut notices)?;
-        Ok(Loaded { driver, notices })
-    }
-
-    pub fn load(&self, opened: Opened) -> Result<Loaded> {
-        /// A tape's loader is soon followed by its main program. Looking further would delay the start.
-        const PROGRAMS_CHECKED: usize = 4;
-        let options = self.read_options();
-        let warnings = |model: Option<Model>| -> Vec<_> {
-            let stored = opened.stored_listings(ReadOptions { model, ..options }, PROGRAMS_CHECKED);
-            stored.flat_map(|listing| listing.notices()).collect()
-        };
-        let origin = self.origin_of(&opened)?;
-        let listing_notices = origin.listing.iter().flat_map(Listing::notices);
-        let mut notices: Vec<_> = opened.notices.iter().cloned().chain(listing_notices).collect();
-        let mut loaded = self.start(&opened, &origin)?;
-        if !origin.names_its_model && self.rom.is_none() && !origin.is_snapshot {
-            loaded = self.on_best_machine(loaded, &opened)?;
+        let mut loaded =
+            self.choose_and_start(Some(&opened), self.origin_of(&opened)?, Model::default())?;
+        if let Some(message) = missing_machine(self, snapshot) {
+            let message =
+                format!("{message}, so only what a {} has is kept", loaded.driver.model());
+            loaded.notices.push(Diagnostic::warning(Code::Lost, message).in_file(&opened.name));
         }
-        let chosen =
-            Some(loaded.driver.model()).filter(|&it| it != Model::default() && !self.is_usr0());
-        notices.extend(warnings(options.model.or(chosen)));
-        notices.extend(loaded.notices);
-        Ok(Loaded { notices, ..loaded })
+        Ok(Loaded { notices: [opened.notices, loaded.notices].concat(), ..loaded })
     }
 
-    fn origin_of(&self, opened: &Opened) -> Result<Arc<Origin>> {
-        let (name, is_packed) = (opened.name.clone(), opened.is_packed);
-        let mut origin = Origin { name, is_packed, ..Origin::default() };
+    /// A machine with the listing in its editor, as if it had just been typed.
+    pub fn load_into_editor(&self, listing: Listing) -> Result<Loaded> {
+        let name = listing.source.name.clone();
+        let lines = Input::Lines(listing.program.clone());
+        let origin = Origin { name: name.clone(), listing: Some(listing), ..Origin::default() };
+        let mut loaded = self.choose_and_start(None, origin, Model::default())?;
+        loaded.driver.apply(&lines).map_err(|cause| Error::in_file(name, cause))?;
+        Ok(loaded)
+    }
+
+    fn origin_of(&self, opened: &Opened) -> Result<Origin> {
+        let mut origin =
+            Origin { name: opened.name.clone(), is_packed: opened.is_packed, ..Origin::default() };
         match &opened.content {
             Content::Text(source) => {
-                let mut listing = Listing::read(source.clone(), self.read_options());
-                for refusal in listing.diagnostics.iter_mut().filter(|_| self.is_usr0()) {
-                    if refusal.remedy.take().is_some() {
-                        refusal.help = Some("USR 0 mode has only the 48K's keywords".into());
-                    }
-                }
+                let listing = Listing::read(source.clone(), self);
                 listing.require_no_errors()?;
                 origin.listing = Some(listing);
             }
@@ -122,112 +95,110 @@ impl Setup {
             Content::Snapshot(_) => origin.is_snapshot = true,
             Content::Program(_) | Content::Screen(_) | Content::Cartridge(_) => {}
         }
-        origin.names_its_model =
-            self.model.or(origin.directives().model).is_some() || self.is_usr0();
-        Ok(origin.into())
+        Ok(origin)
     }
 
-    /// On the machine that this setup or the file names.
-    pub(super) fn start(&self, opened: &Opened, origin: &Arc<Origin>) -> Result<Loaded> {
-        let (name, mut notices) = (&origin.name, Vec::new());
-        let (mut after_loading, mut progress) = (None, &[][..]);
-        let booted = |model| self.booted(model, name);
-        let with_program = |machine: Machine, program: &Program| -> Result<_> {
-            console::check_room(&machine, program).map_err(|cause| Error::in_file(name, cause))?;
-            Ok(start::program(machine, program))
-        };
-        let (machine, first_hook) = match (&opened.content, &origin.listing) {
-            (_, Some(listing)) => {
-                with_program(booted(listing.directives.model)?, &listing.program)?
-            }
-            (Content::Text(_), None) => unreachable!("a text has been read as a listing"),
-            (Content::Program(program), _) => {
-                with_program(booted(Some(program.model()))?, program)?
-            }
-            (Content::Tape(file), _) => {
-                notices.extend(file.faults(name));
-                notices.extend(start::autostart_notice(&file.tape).map(|it| it.in_file(name)));
-                after_loading = start::command_after_loading(&file.tape).map(String::from);
-                let mut machine = booted(file.tape.model())?;
-                let best =
-                    file.tape.models.first().filter(|it| !it.has_rom() && self.model.is_none());
-                notices
-                    .extend(best.map(|&best| stand_in_notice(best, machine.model()).in_file(name)));
-                if machine.devices.ay_wiring().is_none() {
-                    machine.devices.added_ay = file.tape.added_ay;
-                }
-                start::tape(machine, file.tape.clone())
-            }
-            (Content::Snapshot(snapshot), _) => {
-                progress = &snapshot.progress;
-                (self.resumed(snapshot, name, true, &mut notices)?, None)
-            }
-            (Content::Screen(screen), _) => {
-                let machine = booted(Some(Model::for_screen(screen)))?;
-                start::screen(machine, screen).map_err(|cause| Error::in_file(name, cause))?
-            }
-            (Content::Cartridge(chunks), _) => {
-                let model = Model::first(|it| it.record().paging.takes_cartridges);
-                let machine = self.switched_on(model, name)?;
-                start::cartridge(machine, chunks).map_err(|cause| Error::in_file(name, cause))?
-            }
-        };
-
-        let mut driver =
-            Driver { after_loading, ..Driver::new(machine, origin.clone(), first_hook) };
-        let damaged = |cause| Error::in_file(name, format!("block CRTR: {cause}"));
-        driver.read_progress(progress).map_err(damaged)?;
-        if let Some(seed) = self.seed.or((!origin.is_snapshot).then_some(0)) {
-            driver.seed(seed);
-        }
-        if let Some(tape) = opened.attached_tape() {
-            driver.insert_tape(tape.into());
-        }
-        self.attach(&mut driver.machine, &origin.directives(), &mut notices)?;
-        driver.poke_when_loaded(&self.pokes);
-        Ok(Loaded { driver, notices })
-    }
-
-    pub(super) fn attach(
+    fn choose_and_start(
         &self,
-        machine: &mut Machine,
-        directives: &Directives,
-        notices: &mut Vec<Diagnostic>,
-    ) -> Result<()> {
-        let devices = &mut machine.devices;
-        devices.issue2 = self.issue2.unwrap_or(devices.issue2);
-        devices.joystick = self.joystick.unwrap_or(directives.joystick.or(devices.joystick));
-        if self.mouse.unwrap_or(directives.mouse) {
-            devices.mouse.get_or_insert_with(Mouse::default);
+        opened: Option<&Opened>,
+        origin: Origin,
+        usual: Model,
+    ) -> Result<Loaded> {
+        let origin = Arc::new(origin);
+        let setup = origin.complete(self);
+        let start_on = |choice: Choice| {
+            let chosen =
+                Self { model: Some(choice.model), usr0: Some(choice.is_usr0), ..setup.clone() };
+            start(&chosen, opened, &origin)
+        };
+        let content = opened.map(|opened| &opened.content);
+        let evidence = Evidence { asked: self, content, listing: origin.listing.as_ref(), usual };
+        let choice = choose_machine(&evidence, |choice| Ok(start_on(choice)?.driver))?;
+        let mut loaded = start_on(choice)?;
+        loaded.notices.extend(choice.notice(usual).map(|it| it.in_file(&origin.name)));
+        loaded.driver.may_suggest_model = !matches!(choice.reason, Reason::Named);
+        Ok(loaded)
+    }
+}
+
+/// Why a snapshot cannot be resumed as it is, unless the user has chosen another machine for it.
+fn missing_machine(asked: &Setup, snapshot: &Snapshot) -> Option<String> {
+    match (snapshot.lacked, asked.model) {
+        (Some(name), None) => Some(format!("it is a snapshot of a {name}, which typein lacks")),
+        _ => None,
+    }
+}
+
+/// `setup` names the machine.
+fn start(setup: &Setup, opened: Option<&Opened>, origin: &Arc<Origin>) -> Result<Loaded> {
+    let name = &origin.name;
+    let in_file = |cause| Error::in_file(name, cause);
+    let booted = || hardware::booted(setup, name);
+    let with_program = |machine: Machine, program: &Program| -> Result<_> {
+        console::check_room(&machine, program).map_err(|cause| Error::in_file(name, cause))?;
+        Ok(start::program(machine, program))
+    };
+    let content = opened.map(|opened| &opened.content);
+    let (machine, first_hook) = match (content, &origin.listing) {
+        (None, _) => start::prompt(booted()?),
+        (_, Some(listing)) => with_program(booted()?, &listing.program)?,
+        (Some(Content::Text(_)), None) => unreachable!("a text has been read as a listing"),
+        (Some(Content::Program(program)), _) => with_program(booted()?, program)?,
+        (Some(Content::Tape(file)), _) => start::tape(booted()?, file.tape.clone()),
+        (Some(Content::Snapshot(it)), _) => (hardware::resumed(setup, it, name)?, None),
+        (Some(Content::Screen(screen)), _) => start::screen(booted()?, screen).map_err(in_file)?,
+        (Some(Content::Cartridge(chunks)), _) => {
+            start::cartridge(hardware::switched_on(setup, name)?, chunks).map_err(in_file)?
         }
-        devices.deck.fast_load = self.no_fast_load != Some(true);
-        if let Some(file) = &self.tape {
-            let (tape, about_it) = Opened::of_bytes(&file.name, &file.bytes)?.into_tape()?;
-            devices.deck.insert(tape);
-            notices.extend(about_it);
+    };
+
+    let mut driver = Driver::new(machine, origin.clone(), first_hook);
+    let mut notices = Vec::new();
+    match content {
+        Some(Content::Tape(file)) => {
+            driver.after_loading = start::command_after_loading(&file.tape).map(String::from);
+            notices.extend(file.faults(name));
+            notices.extend(start::autostart_notice(&file.tape).map(|it| it.in_file(name)));
         }
-        if let Some(fix) = self.rom_fix.or(directives.rom_fix) {
-            machine.memory.set_rom_fix(fix);
-        }
-        if machine.memory.rom_fix() == RomFix::Screen {
-            const UNCORRECT: Remedy = Remedy {
-                setting: Setting::RomFix(RomFix::None),
-                effect: "runs it as Sinclair made it",
-            };
-            let notice = Diagnostic::note(Code::RomFix, "the ROM's SCREEN$ bug is corrected");
-            notices.push(notice.with_remedy(UNCORRECT));
-        }
-        if let Some(part) = machine.model().record().left_out {
-            notices.push(Diagnostic::note(
-                Code::Machine,
-                format!("this {} has no {part}", machine.model()),
-            ));
-        }
-        if !machine.memory.rom().is_recognised() {
-            let message = "this ROM is not recognised, so it is not corrected, tapes play in full, \
-                and typein cannot tell when the program is idle or has ended";
-            notices.push(Diagnostic::note(Code::UnknownRom, message));
-        }
+        Some(Content::Snapshot(snapshot)) => driver.read_progress(&snapshot.progress, name)?,
+        _ => {}
+    }
+    if setup.seed.is_some() || !origin.is_snapshot {
+        driver.apply(&Input::Seed(setup.seed.unwrap_or(0)))?;
+    }
+    if let Some(tape) = opened.and_then(Opened::attached_tape) {
+        driver.machine.devices.deck.insert(tape.into());
+    }
+    notices.extend(hardware::attach_devices(setup, &mut driver.machine)?);
+    notices.extend(driver.poke_when_loaded(&setup.pokes));
+    Ok(Loaded { driver, notices })
+}
+
+impl Driver {
+    /// Goes on from a saved state of the same program, which is in the file `name`.
+    pub fn resume_from(&mut self, snapshot: Snapshot, name: &str) -> Result<()> {
+        let mut resumed = Self::new(snapshot.machine, self.origin.clone(), None);
+        resumed.read_progress(&snapshot.progress, name)?;
+        resumed.machine.devices.deck.fast_load = self.machine.devices.deck.fast_load;
+        resumed.frames = self.frames;
+        resumed.typist.policy = self.typist.policy;
+        resumed.may_suggest_model = self.may_suggest_model;
+        *self = resumed;
         Ok(())
+    }
+
+    pub fn resume(&mut self, snapshot: Snapshot) -> std::result::Result<(), String> {
+        self.resume_from(snapshot, "").map_err(|it| it.to_string())
+    }
+}
+
+impl Setup {
+    pub fn read_options(&self) -> crate::basic::ReadOptions {
+        crate::basic::ReadOptions {
+            dialect: self.dialect,
+            model: if self.is_usr0() { Some(Model::default()) } else { self.model },
+            rom_fix: self.rom_fix,
+            force: self.is_forced(),
+        }
     }
 }

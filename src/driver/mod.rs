@@ -1,5 +1,6 @@
 //! A machine with a program on it. The window, `--headless`, `test` and the library all go through
-//! here, so what a test sees is what a player sees. The machine itself is never handed out.
+//! here, so what a test sees is what a player sees. Anyone may look at the machine,
+//! but only [`Driver::run`] and [`Driver::apply`] change it.
 
 mod activity;
 mod capture;
@@ -16,6 +17,7 @@ mod input;
 mod inspecting;
 mod keys;
 mod loader;
+mod origin;
 mod pokes;
 mod polling;
 mod port_reads;
@@ -23,11 +25,9 @@ mod printout;
 mod probes;
 mod profile;
 mod progress;
-mod prompt;
 mod screen_text;
 mod start;
 mod statements;
-mod suspicion;
 mod target;
 #[cfg(test)]
 mod tests;
@@ -37,6 +37,7 @@ mod trace;
 mod trial;
 mod typist;
 mod waiting;
+mod wrong_machine;
 
 use std::sync::Arc;
 
@@ -50,7 +51,8 @@ pub use keys::{
     DELETE_FORWARD, Legends, Stroke, chord, chord_of, key_names, keys_of, parse_keys, spelt_out,
     write_chord,
 };
-pub use loader::{Loaded, Origin};
+pub use loader::Loaded;
+pub use origin::Origin;
 pub use printout::Printout;
 pub use probes::{Breakpoints, Probes};
 pub use profile::{Cost, Profile};
@@ -62,14 +64,14 @@ pub use typist::InputPolicy;
 pub use waiting::{DEFAULT_TIMEOUT, GiveUp, Outcome, when_screen_changes};
 
 use crate::basic::{self, Trail, console};
-use crate::machine::{Hook, Hooks, Machine, Stop};
+use crate::diagnostic::Diagnostic;
+use crate::machine::{Hook, Hooks, Machine, Model, Stop};
 use activity::Activity;
 use ending::Ending;
-use pokes::PendingPokes;
+use pokes::Pokes;
 use polling::Site;
 use port_reads::PortReads;
 use statements::Standing;
-use suspicion::Suspicion;
 use timings::Timings;
 use typist::{Author, Typist};
 
@@ -93,8 +95,12 @@ pub struct Driver {
     standing: Standing,
     /// As it was when the last report was given. The ROM's editor soon spoils the evidence.
     trail: Trail,
-    pending_pokes: PendingPokes,
-    suspicion: Suspicion,
+    pokes: Pokes,
+    /// Another model, whose ports or keywords the program has tried to use.
+    wanted_model: Option<Model>,
+    /// Nobody has named the machine, or been told yet of a better one.
+    may_suggest_model: bool,
+    notices: Vec<Diagnostic>,
 }
 
 /// Why [`Driver::run`] returned.
@@ -127,8 +133,10 @@ impl Driver {
             line_was_refused: false,
             standing: Standing::Elsewhere,
             trail: Trail::default(),
-            pending_pokes: PendingPokes::default(),
-            suspicion: Suspicion::default(),
+            pokes: Pokes::default(),
+            wanted_model: None,
+            may_suggest_model: false,
+            notices: Vec::new(),
         }
     }
 
@@ -161,10 +169,11 @@ impl Driver {
                 Stop::FrameEnd => break,
             }
         }
-        (self.frames, self.is_mid_frame) = (self.frames + 1, false);
+        self.frames += 1;
+        self.is_mid_frame = false;
         self.activity.end_frame(&self.machine, &self.port_reads, self.typist.has_queue());
-        self.suspicion.end_frame(&self.machine);
-        self.poke_if_loaded();
+        self.wanted_model = self.wanted_model.or_else(|| wrong_machine::by_ports(&self.machine));
+        self.see_to_pokes();
         probes.end_frame(&mut self.machine);
         Stopped::FrameEnd
     }
@@ -179,7 +188,7 @@ impl Driver {
     }
 
     fn at_hook(&mut self, hook: Hook, probes: &mut Probes) {
-        self.poke_if_loaded();
+        self.see_to_pokes();
         match hook {
             Hook::KeyScan | Hook::TapeRead | Hook::UlaRead | Hook::ControllerRead => {
                 return self.port_reads.at_hook(hook, &mut self.machine);
@@ -187,7 +196,8 @@ impl Driver {
             Hook::Report | Hook::Usr | Hook::Restart | Hook::Reset => {
                 if hook == Hook::Report {
                     self.trail = Trail::of(&self.machine);
-                    self.suspicion.at_report(&self.machine);
+                    self.wanted_model =
+                        wrong_machine::by_report(&self.machine).or(self.wanted_model);
                 }
                 self.ending.at_hook(hook, &self.machine);
             }
@@ -230,8 +240,28 @@ impl Driver {
         }
     }
 
-    /// The machine, for tests of what is inside it.
-    #[cfg(test)]
+    /// What the user should be told of the run so far. Each is given once.
+    pub fn take_notices(&mut self) -> Vec<Diagnostic> {
+        if let Some(wanted) = self.wanted_model
+            && std::mem::take(&mut self.may_suggest_model)
+        {
+            self.notices.push(wrong_machine::notice(wanted, self.model()));
+        }
+        self.notices.drain(..).map(|it| it.in_file(&self.origin.name)).collect()
+    }
+
+    pub fn suspected_model(&self) -> Option<Model> {
+        self.wanted_model
+    }
+    pub fn take_suspicion(&mut self) -> Option<Diagnostic> {
+        self.take_notices().pop()
+    }
+    pub fn apply_poke(&mut self, poke: crate::setup::Poke) -> crate::setup::Poke {
+        let undo = self.undoing(poke);
+        let _ = self.apply(&Input::Poke(poke));
+        undo
+    }
+
     pub fn machine(&self) -> &Machine {
         &self.machine
     }

@@ -1,80 +1,166 @@
-//! POKEs that wait for a program to load.
+//! POKEs that wait for a program to load, and to unpack itself.
 
-use super::Driver;
-use crate::machine::PAGE_SIZE;
+use super::{Breakpoints, Driver, Probes, Stopped};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::error::{Error, Result};
+use crate::machine::{Machine, PAGE_SIZE};
 use crate::setup::Poke;
 
+/// The slowest unpackers take about half of this, in seconds.
+const LONGEST_UNPACKING: f64 = 20.0;
+
 #[derive(Clone, Default)]
-pub struct PendingPokes {
-    pokes: Vec<Poke>,
+pub struct Pokes {
+    list: Vec<Poke>,
+    progress: Progress,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Progress {
+    #[default]
+    Loading,
     /// They have been made once, while there was still more on the tape.
-    were_made_early: bool,
+    MadeEarly,
+    /// They are due at this T-state. Made sooner, they would spoil the packed program.
+    Unpacking(u64),
+    /// Each is watched, so that the user learns if the program undoes it.
+    Made,
+}
+
+/// What is at a POKE's place.
+pub fn peek(machine: &Machine, poke: Poke) -> u8 {
+    match bank_of(machine, poke) {
+        Some(bank) => machine.memory.bank(bank)[usize::from(poke.address) % PAGE_SIZE],
+        None => machine.basic_memory().peek(poke.address),
+    }
+}
+
+/// It fails where there is no RAM.
+pub fn make(machine: &mut Machine, poke: Poke) -> Result<()> {
+    let model = machine.model();
+    let offset = usize::from(poke.address) % PAGE_SIZE;
+    // A 48K's RAM is numbered as the banks that a 128K starts with.
+    let usual_bank = [None, Some(5), Some(2), Some(0)][usize::from(poke.address) / PAGE_SIZE];
+    // Some .pok files give bank 0 for no bank.
+    let named_bank = poke.bank.filter(|&bank| bank != 0);
+    match (bank_of(machine, poke), named_bank.or(usual_bank)) {
+        (Some(bank), _) => machine.memory.bank_mut(bank)[offset] = poke.value,
+        (None, Some(bank)) if Some(bank) == usual_bank && model.banks().contains(&bank) => {
+            machine.basic_poke(poke.address, &[poke.value]);
+        }
+        _ if usual_bank.is_none() => return Err(Error::input("that is in the ROM")),
+        _ => return Err(Error::input(format!("a {model} has no RAM there"))),
+    }
+    Ok(())
+}
+
+fn bank_of(machine: &Machine, poke: Poke) -> Option<u8> {
+    let model = machine.model();
+    poke.bank.filter(|it| model.has_banks() && model.banks().contains(it))
 }
 
 impl Driver {
-    /// Returns the POKE that would undo it.
-    pub fn apply_poke(&mut self, poke: Poke) -> Poke {
-        let undo = self.undoing(poke);
-        self.make_poke(poke);
-        self.wake();
-        undo
-    }
-
     /// The POKE that would put back what is now at its place.
     pub fn undoing(&self, poke: Poke) -> Poke {
-        let value = match self.bank_of(poke) {
-            Some(bank) => self.machine.memory.bank(bank)[usize::from(poke.address) % PAGE_SIZE],
-            None => self.peek(poke.address),
-        };
-        Poke { value, ..poke }
-    }
-
-    pub(super) fn make_poke(&mut self, poke: Poke) {
-        let offset = usize::from(poke.address) % PAGE_SIZE;
-        match self.bank_of(poke) {
-            Some(bank) => self.machine.memory.bank_mut(bank)[offset] = poke.value,
-            None => self.machine.basic_poke(poke.address, &[poke.value]),
-        }
-    }
-
-    fn bank_of(&self, poke: Poke) -> Option<u8> {
-        let model = self.model();
-        poke.bank.filter(|it| model.has_banks() && model.banks().contains(it))
+        Poke { value: peek(&self.machine, poke), ..poke }
     }
 
     /// A program that comes from a tape gets them when the tape has been played. If it settles down
     /// to wait for a key before that, as a game with levels does, it gets them then as well.
-    pub fn poke_when_loaded(&mut self, pokes: &[Poke]) {
-        self.pending_pokes = PendingPokes { pokes: pokes.into(), were_made_early: false };
-        if self.origin.listing.is_some() || self.origin.is_snapshot {
-            self.make_pending_pokes();
-            self.pending_pokes.were_made_early = true;
+    /// Returns a warning of each that cannot be made.
+    pub(super) fn poke_when_loaded(&mut self, pokes: &[Poke]) -> Vec<Diagnostic> {
+        if pokes.is_empty() {
+            return Vec::new();
         }
-        self.poke_if_loaded();
+        let mut warnings = Vec::new();
+        let mut copy = self.machine.clone();
+        for &poke in pokes {
+            match make(&mut copy, poke) {
+                Ok(()) => self.pokes.list.push(poke),
+                Err(cause) => {
+                    let message = format!("POKE {poke} is not made: {cause}");
+                    warnings.push(Diagnostic::warning(Code::Poke, message));
+                }
+            }
+        }
+        // Of two for one place, the last counts.
+        self.pokes.list.retain(|&poke| peek(&copy, poke) == poke.value);
+        if self.machine.devices.deck.has_played_everything() {
+            self.make_pokes(Progress::Made);
+        } else if self.origin.listing.is_some() || self.origin.is_snapshot {
+            self.make_pokes(Progress::MadeEarly);
+        }
+        warnings
     }
 
     #[inline]
-    pub(super) fn poke_if_loaded(&mut self) {
-        if self.pending_pokes.pokes.is_empty() {
+    pub(super) fn see_to_pokes(&mut self) {
+        if self.pokes.list.is_empty() {
             return;
         }
         let deck = &self.machine.devices.deck;
-        let is_waiting = self.waiting().is_some() || self.activity.has_just_polled();
-        if deck.has_played_everything() {
-            self.make_pending_pokes();
-            self.pending_pokes.pokes.clear();
-        } else if is_waiting
-            && !deck.is_loading(self.machine.now())
-            && !self.pending_pokes.were_made_early
-        {
-            self.make_pending_pokes();
-            self.pending_pokes.were_made_early = true;
+        match self.pokes.progress {
+            Progress::Made => self.check_pokes(),
+            Progress::Unpacking(due) if self.machine.now() < due => {}
+            Progress::Unpacking(_) => self.make_pokes(Progress::Made),
+            _ if deck.has_played_everything() => match self.end_of_unpacking() {
+                Some(due) => {
+                    self.pokes.progress = Progress::Unpacking(due);
+                    let message = "the program writes over the places of the POKEs as it starts, \
+                        so they wait until it has finished";
+                    self.notices.push(Diagnostic::note(Code::Poke, message));
+                }
+                None => self.make_pokes(Progress::Made),
+            },
+            Progress::Loading if self.is_listening() && !deck.is_loading(self.machine.now()) => {
+                self.make_pokes(Progress::MadeEarly);
+            }
+            Progress::Loading | Progress::MadeEarly => {}
         }
     }
 
-    fn make_pending_pokes(&mut self) {
-        for poke in self.pending_pokes.pokes.clone() {
-            self.apply_poke(poke);
+    /// Runs a copy until it wants a key. If machine code changes a POKE's place on the way, this is
+    /// the time when it next goes back to BASIC, or else the end of that run.
+    fn end_of_unpacking(&self) -> Option<u64> {
+        let places = |it: &Self| -> Vec<u8> {
+            self.pokes.list.iter().map(|&poke| peek(&it.machine, poke)).collect()
+        };
+        let mut copy = Self { pokes: Pokes::default(), ..self.clone() };
+        let probes = &mut Probes { breakpoints: Breakpoints::EveryStatement, ..Probes::default() };
+        let last_frame = self.frames + self.frames_in(LONGEST_UNPACKING);
+        let mut before = places(&copy);
+        let mut is_unpacking = false;
+        let mut back_in_basic = None;
+        while copy.frames < last_frame {
+            let stopped = copy.run(probes);
+            let now = places(&copy);
+            if now != before && copy.ending.last_usr.is_some() {
+                is_unpacking = true;
+                back_in_basic = None;
+            }
+            before = now;
+            if stopped == Stopped::Breakpoint {
+                back_in_basic.get_or_insert(copy.machine.now());
+            } else if copy.is_listening() {
+                break;
+            }
+        }
+        is_unpacking.then(|| back_in_basic.unwrap_or(copy.machine.now()))
+    }
+
+    fn make_pokes(&mut self, progress: Progress) {
+        // Each has been tried on a copy.
+        self.pokes.list.retain(|&poke| make(&mut self.machine, poke).is_ok());
+        self.pokes.progress = progress;
+        self.activity.wake();
+    }
+
+    fn check_pokes(&mut self) {
+        let machine = &self.machine;
+        for poke in self.pokes.list.extract_if(.., |poke| peek(machine, *poke) != poke.value) {
+            let found = peek(machine, poke);
+            let message = format!("POKE {poke} did not hold: the program has put {found} there");
+            self.notices.push(Diagnostic::warning(Code::Poke, message));
         }
     }
 }

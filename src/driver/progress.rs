@@ -5,6 +5,7 @@ use super::ending::Stage;
 use super::typist::Author;
 use super::{Driver, Stroke, Wait};
 use crate::basic::{Place, Report};
+use crate::error::Error;
 use crate::formats::bytes::{Bytes, Result, words};
 
 const AT_PROMPT: u8 = 1;
@@ -19,7 +20,8 @@ const NO_LINE: u16 = 0xFFFF;
 impl Driver {
     /// The keys that the user has queued belong to the run, and are left out.
     pub(super) fn write_progress(&self) -> Vec<u8> {
-        let (ending, typing) = (&self.ending, self.typist.loaders_characters());
+        let ending = &self.ending;
+        let typing = self.typist.loaders_characters();
         let flags = [
             (self.waiting() == Some(Wait::Prompt) && !typing.is_empty(), AT_PROMPT),
             (self.typist.has_spelt, HAS_SPELT),
@@ -46,16 +48,22 @@ impl Driver {
     }
 
     /// Other programs' snapshots, and those of version 0.1.0, have no such bytes.
-    pub(super) fn read_progress(&mut self, stored: &[u8]) -> Result<()> {
+    pub(super) fn read_progress(&mut self, stored: &[u8], name: &str) -> crate::Result<()> {
         if stored.is_empty() {
             return Ok(());
         }
-        let mut bytes = Bytes::new(stored);
+        let outcome = self.take_progress(Bytes::new(stored));
+        outcome.map_err(|cause| Error::in_file(name, format!("block CRTR: {cause}")))
+    }
+
+    fn take_progress(&mut self, mut bytes: Bytes) -> Result<()> {
         let [flags, report_number] = bytes.array()?;
         let has = |flag: u8| flags & flag != 0;
         let report = Report::new(report_number, read_place(&mut bytes)?, &self.machine);
-        let (usr_place, [usr_address, loader]) = (read_place(&mut bytes)?, bytes.words()?);
-        let (after_loading, typing) = (bytes.counted(1)?.rest(), bytes.counted(1)?.rest());
+        let usr_place = read_place(&mut bytes)?;
+        let [usr_address, loader] = bytes.words()?;
+        let after_loading = bytes.counted(1)?.rest();
+        let typing = bytes.counted(1)?.rest();
 
         if has(IS_PRINTING_REPORT) {
             self.ending.stage = Stage::Printing(report);

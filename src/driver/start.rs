@@ -10,6 +10,14 @@ use crate::machine::{CartridgeChunk, Hook, Hooks, Machine, Model, SCREEN_SIZE, S
 /// A machine at frame 0, and the hook that it stands at.
 pub type Started = (Machine, Option<Hook>);
 
+/// Time starts again, just past an interrupt, so that a frame is a whole frame.
+pub fn prompt(mut machine: Machine) -> Started {
+    machine.clock = machine.model().timing().interrupt;
+    machine.devices.frames = 0;
+    machine.devices.log = Default::default();
+    (machine, None)
+}
+
 /// RUN would clear the variables that were saved with a program. Unlike RUN, GO TO would leave
 /// itself on the 128K's screen.
 pub fn program(mut machine: Machine, program: &Program) -> Started {
@@ -23,6 +31,9 @@ pub fn program(mut machine: Machine, program: &Program) -> Started {
 pub fn tape(mut machine: Machine, tape: Tape) -> Started {
     let command = load_command(&tape, machine.model().record().ramtop.into());
     let starts_itself = command == "LOAD \"\"" && command_after_loading(&tape).is_none();
+    if machine.devices.ay_wiring().is_none() {
+        machine.devices.added_ay = tape.added_ay;
+    }
     machine.devices.deck.insert(tape.into());
     if console::is_in_128_basic(&machine) && starts_itself {
         // The menu's first choice is the Tape Loader.
@@ -136,9 +147,9 @@ fn enter(machine: &mut Machine, command: &str) {
     console::offer_key(machine, ENTER);
 }
 
-/// Time starts again from there, just past an interrupt, so that a frame is a whole frame.
 fn run_to_start(mut machine: Machine, is_first: impl Fn(Place) -> bool) -> Started {
-    let (most_frames, mut frames) = (5 * machine.model().second(), 0);
+    let most_frames = 5 * machine.model().second();
+    let mut frames = 0;
     let hook = loop {
         if frames == most_frames || !machine.memory.rom().is_recognised() {
             break None;
@@ -154,7 +165,5 @@ fn run_to_start(mut machine: Machine, is_first: impl Fn(Place) -> bool) -> Start
             Stop::Breakpoint => unreachable!("there are no breakpoints"),
         }
     };
-    machine.clock = machine.model().timing().interrupt;
-    (machine.devices.frames, machine.devices.log) = (0, Default::default());
-    (machine, hook)
+    (prompt(machine).0, hook)
 }

@@ -15,7 +15,7 @@ pub struct Trial {
     pub fault: Option<Fault>,
     /// It ran to a report that is no error.
     pub has_finished: bool,
-    pub suspected: Option<Model>,
+    pub wanted_model: Option<Model>,
     /// It told 128 BASIC which bank it wanted.
     pub has_set_bank_m: bool,
     /// Each bank that it asked for in vain, with how many blocks of the tape had been played by then.
@@ -24,19 +24,22 @@ pub struct Trial {
 }
 
 impl Trial {
-    pub fn of(driver: &Driver) -> Self {
-        let mut copy = driver.clone();
+    pub fn of(mut copy: Driver) -> Self {
         copy.machine.devices.deck.fast_load = true;
         let probes = &mut Probes { breakpoints: Breakpoints::EveryStatement, ..Probes::default() };
         let [patience, most] = [SECONDS_AFTER_LOADING, LONGEST_TRIAL].map(|it| copy.frames_in(it));
-        let (mut pagings, mut blocks_played, mut last_moved) = (Vec::new(), 0, 0);
-        let (mut before_poke, mut has_set_bank_m) = (None, false);
+        let mut pagings = Vec::new();
+        let mut blocks_played = 0;
+        let mut last_moved = 0;
+        let mut before_poke = None;
+        let mut has_set_bank_m = false;
         while copy.frames < most.min(last_moved + patience)
             && copy.fault().is_none()
             && !copy.is_idle(GiveUp::WhenWaiting)
         {
             let stopped = copy.run(probes);
-            let (machine, step) = (&copy.machine, copy.machine.devices.deck.position.step);
+            let machine = &copy.machine;
+            let step = machine.devices.deck.position.step;
             if stopped == Stopped::FrameEnd {
                 let writes = machine.devices.log.stray_writes.iter();
                 pagings.extend(writes.filter_map(|write| Some((write.tape_step, write.bank()?))));
@@ -60,7 +63,7 @@ impl Trial {
             fault,
             has_finished,
             has_set_bank_m,
-            suspected: copy.suspicion.model,
+            wanted_model: copy.wanted_model,
             pagings,
             blocks_played,
         }

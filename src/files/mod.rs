@@ -8,7 +8,7 @@ pub mod roms;
 mod watch;
 mod write;
 
-pub use companions::{DiskFolder, open_bytes, open_edited, with_companions};
+pub use companions::*;
 pub use disk::Disk;
 pub use plan::{Plan, check_replacement};
 pub use read::{open, open_tape, open_target, read, read_named};

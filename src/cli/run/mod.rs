@@ -181,7 +181,7 @@ fn run_headless(driver: &mut Driver, probes: &mut Probes, session: &mut Session)
         recorded.is_err() || session.has_ended(driver)
     });
     recorded?;
-    terminal::report(&driver.take_suspicion());
+    terminal::report(&driver.take_notices());
     session.end = session.end.or((outcome == Outcome::Breakpoint).then_some(End::Breakpoint));
     // A fault in the very last frame still counts.
     let last_fault = driver.take_fault().filter(|_| session.end == Some(End::FramesReached));
