@@ -8,30 +8,25 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::driver::GAMES;
 use crate::error::{Error, Result};
 use crate::files::{self, DiskFolder};
-use crate::formats;
+use crate::formats::{self, Opened};
 use crate::machine::Model;
 use crate::player::file_name;
 use crate::web::{Project, page};
 
 /// `bytes` are those of the input.
-pub fn of_file(args: &ConvertArgs, bytes: &[u8]) -> Result<()> {
+pub fn of_file(args: &ConvertArgs, opened: Opened, bytes: &[u8]) -> Result<()> {
     let parts = parts(&args.output)?;
-    if args.autostart.is_some() || args.program.is_some() || args.file.is_some() {
-        let error = Diagnostic::error(Code::Usage, "a page takes the whole file as it is");
-        let help = "for --autostart, --program or --file, convert it to a tape first";
-        return Err(error.with_help(help).into());
-    }
     let setup = args.reading.setup();
-    let mut opened = files::open_bytes(&args.input, bytes)?;
-    opened.notices.clear();
     // A page whose program cannot start is of no use to whoever gets it.
-    let loaded = setup.load(opened)?;
-    terminal::report(&loaded.notices);
+    let roms = {
+        let loaded = setup.load(opened)?;
+        terminal::report(&loaded.notices);
+        supplied_roms(loaded.driver.model())
+    };
     let name = if args.input == Path::new("-") { "program".into() } else { file_name(&args.input) };
     let project = Project::gather(&name, bytes, &mut DiskFolder::of(&args.input))?;
     let project = Project { title: args.name.clone(), ..project.with_options(&setup) };
-    let roms = supplied_roms(loaded.driver.model());
-    files::write_result(&args.output, page::write(&[project], &roms, &parts).as_bytes())
+    files::write_result(&args.output, &page::write(&[project], &roms, &parts))
 }
 
 /// Those of the model's ROMs that are not built in. The user is told, since a page is for giving away.
@@ -58,7 +53,7 @@ pub fn of_games(output: &Path) -> Result<()> {
         Ok::<_, Error>(Project { title: Some(game.title.into()), ..project })
     });
     let page = page::write(&projects.collect::<Result<Vec<_>>>()?, &[], &parts);
-    files::write_result(output, page.as_bytes())
+    files::write_result(output, &page)
 }
 
 fn parts(output: &Path) -> Result<page::Parts> {

@@ -8,6 +8,7 @@ use clap::{Args, ValueEnum};
 
 use super::args::ReadingArgs;
 use crate::basic::{LineName, parse_address};
+use crate::formats::convert::Autostart;
 
 #[derive(Args)]
 pub struct CheckArgs {
@@ -58,17 +59,20 @@ pub struct ConvertArgs {
     #[arg(long, value_name = "LINE", num_args = 0..=1, default_missing_value = FIRST_LINE, value_parser = autostart)]
     pub autostart: Option<Autostart>,
     /// Put IN's bytes on the tape as CODE for this address
-    #[arg(long, visible_alias = "address", value_name = "ADDRESS", value_parser = address, conflicts_with_all = ["autostart", "program"])]
+    #[arg(long, visible_alias = "address", value_name = "ADDRESS", value_parser = address)]
     pub code: Option<u16>,
-    /// Which of a tape's CODE files to take, for .bin [default: the first that is not a screen]
+    /// Which of a tape's screens to take [default: the first], or for .bin which of its CODE files [default: the first that is not a screen]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     pub file: Option<u16>,
     /// The program's name on the tape, of up to 10 characters, or a page's title [default: IN's]
     #[arg(long)]
     pub name: Option<String>,
-    /// Which of a tape's programs to take [default: the first]
+    /// Take only this one of a tape's programs [default: the first, or for a tape all]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     pub program: Option<u16>,
+    /// Replace OUT even if it is a listing with other text
+    #[arg(long)]
+    pub overwrite: bool,
     #[command(flatten)]
     pub reading: ReadingArgs,
 }
@@ -137,12 +141,6 @@ pub struct TestArgs {
 
 /// What `--autostart` by itself stands for.
 pub const FIRST_LINE: &str = "first";
-
-#[derive(Clone)]
-pub enum Autostart {
-    FirstLine,
-    At(LineName),
-}
 
 fn autostart(text: &str) -> Result<Autostart, String> {
     match text.parse() {

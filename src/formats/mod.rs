@@ -4,6 +4,7 @@
 mod archive;
 pub mod bytes;
 mod companions;
+pub mod convert;
 mod dck;
 mod detect;
 pub mod gif;

@@ -65,12 +65,20 @@ impl Opened {
         }
     }
 
+    /// Its notices, and a tape's faults.
+    pub fn all_notices(&self) -> Vec<Diagnostic> {
+        match &self.content {
+            Content::Tape(file) => [self.notices.clone(), file.faults(&self.name)].concat(),
+            _ => self.notices.clone(),
+        }
+    }
+
     /// The tape that it must be, and the notices about it.
     pub fn into_tape(self) -> Result<(Arc<Tape>, Vec<Diagnostic>)> {
+        let notices = self.all_notices();
         let Content::Tape(file) = self.content else {
             return Err(Error::in_file(self.name, "it is not a tape"));
         };
-        let notices = [self.notices, file.faults(&self.name)].concat();
         Ok((file.tape.into(), notices))
     }
 

@@ -9,12 +9,28 @@ use crate::machine::{PALETTE, Picture};
 pub const MAGIC: &[u8] = b"\x89PNG\r\n\x1A\n";
 
 pub fn write(picture: &Picture) -> Vec<u8> {
-    write_rgb(&picture.rgb())
+    encode(&picture.rgb(), None)
 }
 
-/// From three bytes for each pixel of a picture. In high resolution each row is written twice, so
-/// that the picture keeps its shape.
+/// The same, with a note that no viewer shows. It must be ASCII.
+pub fn write_noted(picture: &Picture, key: &str, text: &str) -> Vec<u8> {
+    encode(&picture.rgb(), Some((key, text)))
+}
+
+/// What [`write_noted`] wrote.
+pub fn note(file: &[u8], key: &str) -> Option<String> {
+    let reader = Decoder::new(Cursor::new(file)).read_info().ok()?;
+    let notes = &reader.info().uncompressed_latin1_text;
+    notes.iter().find(|note| note.keyword == key).map(|note| note.text.clone())
+}
+
+/// From three bytes for each pixel of a picture.
 pub fn write_rgb(rgb: &[u8]) -> Vec<u8> {
+    encode(rgb, None)
+}
+
+/// In high resolution each row is written twice, so that the picture keeps its shape.
+fn encode(rgb: &[u8], note: Option<(&str, &str)>) -> Vec<u8> {
     let (row_size, mut file) = (rgb.len() / Picture::HEIGHT, Vec::new());
     let density = row_size / 3 / Picture::WIDTH;
     let rgb = &rgb.chunks(row_size).flat_map(|row| row.repeat(density)).collect::<Vec<_>>();
@@ -22,7 +38,10 @@ pub fn write_rgb(rgb: &[u8]) -> Vec<u8> {
     let mut encoder = Encoder::new(&mut file, width, height);
     encoder.set_color(ColorType::Rgb);
     encoder.set_depth(BitDepth::Eight);
-    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(rgb));
+    let noted = note.map_or(Ok(()), |(key, text)| encoder.add_text_chunk(key.into(), text.into()));
+    let written = noted
+        .and_then(|()| encoder.write_header())
+        .and_then(|mut writer| writer.write_image_data(rgb));
     written.expect("a whole picture can be written to memory");
     file
 }

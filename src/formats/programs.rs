@@ -25,8 +25,8 @@ impl Opened {
         let is_snapshot = matches!(self.content, Content::Snapshot(..));
         let model = options.model.filter(|_| !is_snapshot).or(model);
         let options = ReadOptions { model, rom_fix: options.rom_fix.or(rom_fix), ..options };
-        let may_be_merged = self.programs().take(most).any(|program| program.merges());
-        self.programs().take(most).zip(1..).map(move |(program, number)| {
+        let may_be_merged = self.content.programs().take(most).any(|program| program.merges());
+        self.content.programs().take(most).zip(1..).map(move |(program, number)| {
             let name = match number {
                 1 => self.name.clone(),
                 _ => format!("{}, program {number}", self.name),
@@ -35,9 +35,12 @@ impl Opened {
             Listing::of_program(&name, program, options, may_be_merged)
         })
     }
+}
 
-    fn programs(&self) -> Box<dyn Iterator<Item = Program> + '_> {
-        match &self.content {
+impl Content {
+    /// The programs that are in it already tokenized.
+    pub fn programs(&self) -> Box<dyn Iterator<Item = Program> + '_> {
+        match self {
             Content::Program(program) => Box::new([program.clone()].into_iter()),
             Content::Tape(file) => Box::new(tape::programs(&file.tape)),
             Content::Snapshot(it) => Box::new(Program::in_memory(&it.machine).into_iter()),

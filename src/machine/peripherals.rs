@@ -104,6 +104,13 @@ pub enum AddedAy {
 }
 
 impl AddedAy {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Melodik => "a Melodik",
+            Self::FullerBox => "a Fuller Box",
+        }
+    }
+
     pub(super) fn wiring(self) -> &'static AyWiring {
         const PORT_3F: Decoding = Decoding::low_byte(0x3F);
         const PORT_5F: Decoding = Decoding::low_byte(0x5F);

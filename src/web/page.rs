@@ -1,11 +1,14 @@
 //! Putting the page together: the template, the style, the scripts, the module and the programs.
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use serde_json::{Map, Value, json};
+use quick_xml::escape::escape;
+use serde::Serialize;
+use serde_json::ser::Formatter;
+use serde_json::{Map, Serializer, Value, json};
 
 use super::Project;
 
@@ -33,25 +36,31 @@ pub const PARTS: Option<Parts> = Some(Parts {
 #[cfg(not(feature = "web"))]
 pub const PARTS: Option<Parts> = None;
 
+#[derive(Serialize)]
+struct Contents<'a> {
+    projects: &'a [Project],
+    roms: &'a [String],
+}
+
 /// A page that starts with the first of `projects`. `roms` are those that the user has supplied.
-pub fn write(projects: &[Project], roms: &[&[u8]], parts: &Parts) -> String {
+pub fn write(projects: &[Project], roms: &[&[u8]], parts: &Parts) -> Vec<u8> {
     let roms: Vec<_> = roms.iter().map(|rom| BASE64_STANDARD.encode(rom)).collect();
     let title = projects.first().map(|it| it.title.clone().unwrap_or_else(|| it.stem()));
     // Slots are filled in one pass, so that nothing that fills one is ever searched for another.
     let mut pieces = TEMPLATE.split("{{");
-    let mut page = pieces.next().unwrap_or_default().to_owned();
+    let mut page = Vec::from(pieces.next().unwrap_or_default());
     for (slot, rest) in pieces.filter_map(|piece| piece.split_once("}}")) {
-        page += &match slot {
-            "title" => quick_xml::escape::escape(title.as_deref().unwrap_or_default()).into(),
-            "licence" => quick_xml::escape::escape(unwrapped(LICENCE)).into(),
-            "version" => env!("CARGO_PKG_VERSION").into(),
-            "style" => STYLES.concat(),
-            "scripts" => in_script(&import_map(parts.scripts)),
-            "contents" => in_script(&json!({ "projects": projects, "roms": roms })),
-            "module" => BASE64_STANDARD.encode(gzip(parts.module)),
+        match slot {
+            "title" => page.extend(escape(title.as_deref().unwrap_or_default()).bytes()),
+            "licence" => page.extend(escape(unwrapped(LICENCE)).bytes()),
+            "version" => page.extend(env!("CARGO_PKG_VERSION").bytes()),
+            "style" => page.extend(STYLES.concat().bytes()),
+            "scripts" => add_json(&mut page, import_map(parts.scripts)),
+            "contents" => add_json(&mut page, Contents { projects, roms: &roms }),
+            "module" => page.extend(BASE64_STANDARD.encode(gzip(parts.module)).bytes()),
             _ => unreachable!("the template has no slot {slot}"),
-        };
-        page += rest;
+        }
+        page.extend(rest.bytes());
     }
     page
 }
@@ -60,9 +69,25 @@ fn unwrapped(text: &str) -> String {
     text.split("\n\n").map(|paragraph| paragraph.replace('\n', " ") + "\n\n").collect()
 }
 
+/// It goes straight into the page, since a large tape leaves no room for copies.
+fn add_json(page: &mut Vec<u8>, value: impl Serialize) {
+    let written = value.serialize(&mut Serializer::with_formatter(page, InScript));
+    written.expect("memory takes any write");
+}
+
 /// With no `<` in it, JSON cannot end the element that holds it.
-fn in_script(value: &Value) -> String {
-    value.to_string().replace('<', "\\u003c")
+struct InScript;
+
+impl Formatter for InScript {
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        page: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
+        let mut parts = text.split('<');
+        page.write_all(parts.next().unwrap_or_default().as_bytes())?;
+        parts.try_for_each(|part| write!(page, "\\u003c{part}"))
+    }
 }
 
 /// Each script stays a module, at a `data:` address. No path is relative to such an address, so
@@ -92,8 +117,8 @@ mod tests {
         let project =
             Project { name: text.into(), title: Some(text.into()), texts, ..Project::default() };
         let parts = Parts { scripts: &[], module: &[] };
-        let page = write(std::slice::from_ref(&project), &[], &parts);
-        let plain = write(&[Project::default()], &[], &parts);
+        let page = String::from_utf8(write(std::slice::from_ref(&project), &[], &parts)).unwrap();
+        let plain = String::from_utf8(write(&[Project::default()], &[], &parts)).unwrap();
         assert_eq!(page.matches('<').count(), plain.matches('<').count());
 
         let contents = page.split_once("id=\"contents\">").unwrap().1.split_once('<').unwrap().0;

@@ -13,7 +13,9 @@ use std::path::Path;
 
 use super::bytes::Result;
 use super::extension;
+use crate::basic::console;
 use crate::machine::{Machine, Model, PAGE_SIZE};
+use crate::setup::Setup;
 use crate::z80::InterruptMode;
 
 pub struct Snapshot {
@@ -23,6 +25,23 @@ pub struct Snapshot {
     pub progress: Vec<u8>,
     /// The machine that it is of, if typein lacks that. `machine` is then the nearest model.
     pub lacked: Option<&'static str>,
+}
+
+impl Snapshot {
+    /// The options that would give its program the same machine.
+    pub fn setup(&self) -> Setup {
+        let Machine { memory, devices, .. } = &self.machine;
+        let has_menu = self.machine.model().rom().editor.is_some();
+        Setup {
+            model: Some(self.machine.model()),
+            usr0: (has_menu && !console::is_in_128_basic(&self.machine)).then_some(true),
+            rom_fix: Some(memory.rom_fix()),
+            issue2: devices.issue2.then_some(true),
+            mouse: devices.mouse.map(|_| true),
+            joystick: devices.joystick.map(Some),
+            ..Setup::default()
+        }
+    }
 }
 
 /// How to keep a whole machine.

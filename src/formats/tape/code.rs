@@ -1,8 +1,8 @@
 //! A file of bytes, as SAVE CODE and SAVE SCREEN$ put it on a tape.
 
-use super::{Header, HeaderKind};
+use super::header::{Header, HeaderKind, files};
 use crate::basic::charset;
-use crate::formats::bytes::{Result, words};
+use crate::formats::bytes::Result;
 use crate::machine::SCREEN_SIZE;
 use crate::machine::tape::{Tape, framed};
 
@@ -45,11 +45,9 @@ impl CodeFile {
 
     /// Each such file on a tape, in order.
     pub fn all_on(tape: &Tape) -> impl Iterator<Item = Self> {
-        tape.data().zip(tape.data().skip(1)).filter_map(|(header, data)| {
-            let (parsed, [0xFF, data @ .., _]) = (Header::of(header)?, data) else { return None };
-            let HeaderKind::Code { start } = parsed.kind else { return None };
-            let bytes = data[..data.len().min(parsed.length.into())].into();
-            Some(Self { name: header[2..12].try_into().ok()?, start, bytes })
+        files(tape).filter_map(|(_, header, data)| {
+            let HeaderKind::Code { start } = header.kind else { return None };
+            Some(Self { name: header.name, start, bytes: data.into() })
         })
     }
 
@@ -67,8 +65,9 @@ impl CodeFile {
 
     /// The header and the data.
     pub fn blocks(&self) -> [Vec<u8>; 2] {
-        let sizes = words(&[self.bytes.len() as u16, self.start, 0x8000]);
-        [framed(0x00, &[&[KIND], &self.name[..], &sizes].concat()), framed(0xFF, &self.bytes)]
+        let kind = HeaderKind::Code { start: self.start };
+        let header = Header { name: self.name, length: self.bytes.len() as u16, kind };
+        [header.block(), framed(0xFF, &self.bytes)]
     }
 }
 

@@ -7,10 +7,12 @@ use crate::formats::bytes::words;
 use crate::machine::SCREEN_SIZE;
 use crate::machine::tape::{Tape, framed};
 
-const NO_AUTOSTART: u16 = 0x8000;
+/// In place of a number that a header has no use for, or of the line of a program that only loads.
+const UNUSED: u16 = 0x8000;
 
+#[derive(Clone, Copy)]
 pub struct Header {
-    name: [u8; 10],
+    pub(super) name: [u8; 10],
     pub length: u16,
     pub kind: HeaderKind,
 }
@@ -36,6 +38,29 @@ impl Header {
             _ => return None,
         };
         Some(Self { name: name.try_into().ok()?, length, kind })
+    }
+
+    /// The block that SAVE would make of it.
+    pub fn block(&self) -> Vec<u8> {
+        let (kind, first, second) = match self.kind {
+            HeaderKind::Program { autostart, program_length } => (0, autostart, program_length),
+            HeaderKind::Array { letter, is_string } => {
+                let name = letter as u16 & 0x1F | if is_string { 0xC0 } else { 0x80 };
+                (1 + u8::from(is_string), name << 8, UNUSED)
+            }
+            HeaderKind::Code { start } => (3, start, UNUSED),
+        };
+        framed(0x00, &[&[kind], &self.name[..], &words(&[self.length, first, second])].concat())
+    }
+
+    /// A program's header, with the name and the first line that `program` has.
+    pub fn relabelled(mut self, program: &Program) -> Self {
+        let name = program.name.as_deref().unwrap_or_default();
+        self.name = std::array::from_fn(|at| name.get(at).copied().unwrap_or(b' '));
+        if let HeaderKind::Program { autostart, .. } = &mut self.kind {
+            *autostart = program.autostart.unwrap_or(*autostart);
+        }
+        self
     }
 
     pub fn is_screen(&self) -> bool {
@@ -74,30 +99,41 @@ pub fn first_header(tape: &Tape) -> Option<Header> {
         .or_else(|| headers().next())
 }
 
+/// Each header that has data after it: its block's index, itself, and the data.
+pub fn files(tape: &Tape) -> impl Iterator<Item = (usize, Header, &[u8])> {
+    let blocks =
+        tape.blocks.iter().enumerate().filter_map(|(at, it)| Some((at, it.bytes.as_deref()?)));
+    blocks.zip(tape.data().skip(1)).filter_map(|((index, header), data)| {
+        let (header, [0xFF, data @ .., _]) = (Header::of(header)?, data) else { return None };
+        Some((index, header, &data[..data.len().min(header.length.into())]))
+    })
+}
+
 /// The tape's BASIC programs, in order.
 pub fn programs(tape: &Tape) -> impl Iterator<Item = Program> {
-    tape.data().zip(tape.data().skip(1)).filter_map(|(header, data)| {
-        let (header, [0xFF, data @ .., _]) = (Header::of(header)?, data) else { return None };
+    files(tape).filter_map(|(_, header, data)| {
         let HeaderKind::Program { autostart, program_length } = header.kind else { return None };
-        let data = &data[..data.len().min(header.length.into())];
-        Some(Program {
-            name: Some(header.name.into()),
-            ..Program::from_saved(data, program_length, autostart)
-        })
+        let name = Some(header.name.into());
+        Some(Program { name, ..Program::from_saved(data, program_length, autostart) })
     })
+}
+
+/// The step at which the tape goes on once its first program has loaded, or 0 if it has none.
+pub fn after_first_program(tape: &Tape) -> usize {
+    let is_program = |header: Header| matches!(header.kind, HeaderKind::Program { .. });
+    let played = tape.order.iter().map(|&index| &tape.blocks[index as usize]);
+    let with_bytes = played.enumerate().filter_map(|(at, it)| Some((at, it.bytes.as_deref()?)));
+    let mut from_header = with_bytes.skip_while(|(_, it)| !Header::of(it).is_some_and(is_program));
+    from_header.nth(1).map_or(0, |(data, _)| data + 1)
 }
 
 /// The header and data blocks that SAVE would make. The program must fit in memory.
 pub fn program_blocks(program: &Program) -> [Vec<u8>; 2] {
-    let mut name = program.name.clone().unwrap_or_default();
-    name.resize(10, b' ');
-    let sizes = words(&[
-        program.size() as u16,
-        program.autostart.unwrap_or(NO_AUTOSTART),
-        program.bytes.len() as u16,
-    ]);
+    let kind =
+        HeaderKind::Program { autostart: UNUSED, program_length: program.bytes.len() as u16 };
+    let header = Header { name: [b' '; 10], length: program.size() as u16, kind };
     [
-        framed(0x00, &[&[0], &name[..], &sizes].concat()),
+        header.relabelled(program).block(),
         framed(0xFF, &[&program.bytes[..], &program.variables].concat()),
     ]
 }

@@ -11,15 +11,20 @@ pub mod tzx;
 mod tzx_hardware;
 mod tzx_signals;
 
+use std::ops::Range;
+
 pub use code::CodeFile;
-pub use header::{Header, HeaderKind, first_header, program_blocks, programs};
+pub use header::{
+    Header, HeaderKind, after_first_program, files, first_header, program_blocks, programs,
+};
 
 use super::bytes::{Bytes, Result};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::machine::RomFix;
-use crate::machine::tape::{Block, Tape, parity};
+use crate::machine::tape::{Block, Segment, Tape, parity};
+use crate::setup::Setup;
 
-const MOST_BLOCKS: usize = 65_535;
+pub const MOST_BLOCKS: usize = 65_535;
 /// Once the descriptions of its blocks come to this many bytes, the rest are cut short.
 const MOST_TEXT: usize = 1 << 20;
 
@@ -36,6 +41,10 @@ pub struct TapeFile {
     pub tape: Tape,
     /// Where each block is in the file.
     pub offsets: Vec<usize>,
+    /// Where the last whole block ends.
+    end: usize,
+    /// The joystick and the mouse that it says it uses.
+    controls: Setup,
     /// Why the tape ends before the file does.
     pub damage: Option<String>,
     /// Faults that do not end it.
@@ -59,8 +68,15 @@ impl TapeFile {
     /// It is an error only if the damage leaves nothing to load.
     pub fn read(file: &[u8], format: TapeFormat) -> Result<Self> {
         let tape = Tape { file: file.into(), ..Tape::default() };
-        let mut this =
-            Self { format, tape, offsets: Vec::new(), damage: None, warnings: Vec::new() };
+        let mut this = Self {
+            format,
+            tape,
+            offsets: Vec::new(),
+            end: 0,
+            controls: Setup::default(),
+            damage: None,
+            warnings: Vec::new(),
+        };
         let mut bytes = Bytes::new(file);
         match format {
             TapeFormat::Tap => this.read_blocks(&mut bytes, |bytes, _| tap::block(bytes)),
@@ -76,6 +92,16 @@ impl TapeFile {
             _ if this.tape.blocks.is_empty() => Err("the tape has no blocks".into()),
             _ => Ok(this),
         }
+    }
+
+    /// The options that it asks for.
+    pub fn setup(&self) -> Setup {
+        Setup { model: self.tape.models.first().copied(), ..self.controls.clone() }
+    }
+
+    /// Where a block is in the file.
+    pub fn span(&self, index: usize) -> Range<usize> {
+        self.offsets[index]..self.offsets.get(index + 1).copied().unwrap_or(self.end)
     }
 
     /// The damage and the warnings, for a file called `name`.
@@ -110,6 +136,7 @@ impl TapeFile {
                 Err(cause) => return self.damage = Some(fault(index, offset, &cause)),
             }
             self.offsets.push(offset);
+            self.end = bytes.offset;
         }
     }
 
@@ -148,27 +175,23 @@ fn one_line(text: &str) -> String {
 /// The bytes of each block that plays, from the step `first`. It fails if a .tap cannot hold them.
 pub fn standard_blocks(tape: &Tape, first: usize) -> Result<Vec<Vec<u8>>> {
     let played = tape.order.iter().skip(first).map(|&index| (index, &tape.blocks[index as usize]));
+    let mut blocks = Vec::new();
     let mut size = 0;
-    let blocks = played.filter(|(_, block)| !block.signal.iter().all(|it| it.is_silent())).map(
-        |(index, block)| {
-            let bytes =
-                block.bytes.as_deref().filter(|bytes| block.is_standard && bytes.len() <= 0xFFFF);
-            size += bytes.map_or(0, <[u8]>::len);
-            let bytes = bytes.ok_or_else(|| {
-                format!(
-                    "block {} ({}) is not a standard block, and would be lost",
-                    index + 1,
-                    block.description
-                )
-            })?;
-            if size > super::MOST_BYTES {
-                Err("with its loops unrolled it is over the size limit".into())
-            } else {
-                Ok(bytes.into())
+    for (index, block) in played.filter(|(_, block)| !block.signal.iter().all(Segment::is_silent)) {
+        let bytes = match block.bytes.as_deref() {
+            Some(bytes) if block.is_standard && bytes.len() <= 0xFFFF => bytes,
+            _ => {
+                let name = format!("block {} ({})", index + 1, block.description);
+                return Err(format!("{name} is not a standard block, and would be lost"));
             }
-        },
-    );
-    blocks.collect()
+        };
+        size += bytes.len();
+        if size > super::MOST_BYTES {
+            return Err("with its loops unrolled it is over the size limit".into());
+        }
+        blocks.push(bytes.into());
+    }
+    Ok(blocks)
 }
 
 /// The notice for a program that is going on to a tape, if it has a correction to the ROM.

@@ -22,6 +22,7 @@ pub fn read(file: &mut TapeFile, bytes: &mut Bytes) -> Result<()> {
         {
             data.signal.splice(..0, pilot.signal.drain(..));
             data.is_standard = true;
+            pilot.is_preamble = true;
         }
     }
     Ok(())
@@ -30,7 +31,10 @@ pub fn read(file: &mut TapeFile, bytes: &mut Bytes) -> Result<()> {
 fn block(tag: [u8; 4], mut bytes: Bytes) -> Result<Block> {
     Ok(match &tag {
         b"PZXT" => match bytes.array()? {
-            [..=1, _] => Block::new(format!("header: {}", label(bytes.rest())), Vec::new()),
+            [..=1, _] => Block {
+                is_preamble: bytes.is_empty(),
+                ..Block::new(format!("header: {}", label(bytes.rest())), Vec::new())
+            },
             [major, minor] => {
                 return Err(format!("it is PZX {major}.{minor}, and typein reads version 1"));
             }

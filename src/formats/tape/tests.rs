@@ -280,7 +280,11 @@ fn hardware_blocks_choose_the_machine_or_name_it() {
         ]
     );
     for model in Model::ALL.into_iter().filter(|&model| model != Model::Plus3) {
-        let file = super::tzx::write([&[0xFF, 0xFF][..]], Some(model));
+        let file = super::tzx::write(
+            [&[0xFF, 0xFF][..]],
+            &Setup { model: Some(model), ..Setup::default() },
+            None,
+        );
         assert_eq!(TapeFile::read(&file, TapeFormat::Tzx).unwrap().tape.models[0], model);
     }
     assert!(read([0, 9, 1]).warnings[0].contains("SAM Coupé"));
@@ -314,7 +318,7 @@ proptest! {
     fn a_program_survives_both_formats(bytes: Vec<u8>, variables: Vec<u8>, name: [u8; 10], autostart in prop::option::of(0..9999_u16)) {
         let program = Program { bytes, variables, autostart, name: Some(name.into()) };
         let blocks = program_blocks(&program);
-        for file in [as_tap(&blocks), tzx::write(blocks.iter().map(Vec::as_slice), None)] {
+        for file in [as_tap(&blocks), tzx::write(blocks.iter().map(Vec::as_slice), &Setup::default(), None)] {
             let read = TapeFile::read(&file, TapeFormat::of(&file).unwrap()).unwrap();
             prop_assert_eq!(programs(&read.tape).collect::<Vec<_>>(), std::slice::from_ref(&program));
         }

@@ -4,8 +4,9 @@ use super::flow::{Flow, unroll};
 use super::{TapeFile, fault, label, tap, tzx_hardware, tzx_signals};
 use crate::formats::MOST_BYTES;
 use crate::formats::bytes::{Bytes, Result};
-use crate::machine::Model;
 use crate::machine::tape::{Block, Pulse, Segment};
+use crate::machine::{AddedAy, Model};
+use crate::setup::Setup;
 
 pub const MAGIC: &[u8] = b"ZXTape!\x1A";
 
@@ -75,7 +76,7 @@ fn other_block(id: u8, offset: usize, bytes: &mut Bytes, file: &mut TapeFile) ->
         0x30 => format!("text: {}", label(bytes.counted(1)?.rest())),
         0x31 => format!("message: {}", label(bytes.take(1).and_then(|_| bytes.counted(1))?.rest())),
         0x32 => archive_info(bytes.counted(2)?)?,
-        0x33 => {
+        tzx_hardware::ID => {
             let count = usize::from(bytes.u8()?);
             tzx_hardware::read(bytes.take(3 * count)?.as_chunks().0, file)
         }
@@ -106,7 +107,7 @@ fn other_block(id: u8, offset: usize, bytes: &mut Bytes, file: &mut TapeFile) ->
             name
         }
     };
-    Ok(Block::new(description, signal))
+    Ok(Block { is_preamble: id == tzx_hardware::ID, ..Block::new(description, signal) })
 }
 
 fn archive_info(mut bytes: Bytes) -> Result<String> {
@@ -120,10 +121,28 @@ fn archive_info(mut bytes: Bytes) -> Result<String> {
     Ok((0..count).map(field).collect::<Result<Vec<_>>>()?.join("; "))
 }
 
-/// Standard blocks, each with the usual second of silence, after the machine that they are for.
-pub fn write<'a>(blocks: impl IntoIterator<Item = &'a [u8]>, model: Option<Model>) -> Vec<u8> {
+/// Standard blocks, each with the usual second of silence, after the hardware that they are for.
+pub fn write<'a>(
+    blocks: impl IntoIterator<Item = &'a [u8]>,
+    setup: &Setup,
+    added_ay: Option<AddedAy>,
+) -> Vec<u8> {
     let standard = |block| [&[0x10], &1000_u16.to_le_bytes()[..], &tap::write([block])].concat();
-    let hardware = model.map(tzx_hardware::write).unwrap_or_default();
-    let start = [MAGIC, &[1, 20], &hardware].concat();
+    let start = [MAGIC, &[1, 20], &tzx_hardware::write(setup, added_ay, &[])].concat();
     start.into_iter().chain(blocks.into_iter().flat_map(standard)).collect()
+}
+
+/// The whole of a TZX, with `model` in place of any computers that it names. Jumps count blocks, so
+/// a new one can go only at the start.
+pub fn copy(file: &TapeFile, model: Option<Model>) -> Vec<u8> {
+    let old = &file.tape.file;
+    if model.is_none() {
+        return old.to_vec();
+    }
+    // Of several hardware blocks, the last counts.
+    let last = file.offsets.iter().rposition(|&offset| old[offset] == tzx_hardware::ID);
+    let span = last.map_or(file.offsets[0]..file.offsets[0], |index| file.span(index));
+    let entries = old[span.clone()].get(2..).unwrap_or_default().as_chunks().0;
+    let hardware = tzx_hardware::write(&Setup { model, ..Setup::default() }, None, entries);
+    [&old[..span.start], &hardware, &old[span.end..]].concat()
 }

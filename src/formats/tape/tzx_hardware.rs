@@ -1,10 +1,14 @@
 //! TZX's hardware block. Each entry is a kind of hardware, which one, and how the tape does on it.
 
 use super::TapeFile;
-use crate::machine::{AddedAy, Model};
+use crate::machine::{AddedAy, Joystick, Model};
+use crate::setup::Setup;
 
+pub(super) const ID: u8 = 0x33;
 const COMPUTER: u8 = 0;
 const SOUND_DEVICE: u8 = 3;
+const JOYSTICK: u8 = 4;
+const KEMPSTON_MOUSE: [u8; 3] = [5, 1, USES];
 /// The tape uses the hardware's own features. Any other number but `FAILS` says only that it runs.
 const USES: u8 = 1;
 const FAILS: u8 = 3;
@@ -27,7 +31,17 @@ const COMPUTERS: [(&str, &[Model]); 15] = [
     ("ZX81", &[]),
     ("Spanish 128K", &[Model::Spectrum128]),
 ];
-const SOUND_DEVICES: [(u8, AddedAy); 2] = [(0, AddedAy::Melodik), (1, AddedAy::FullerBox)];
+/// The AY as the 128K has it.
+const CLASSIC_AY: u8 = 0;
+/// 4 is the Melodik's own number, and 5 is the same with its channels in another order.
+const SOUND_DEVICES: [(u8, AddedAy); 4] = [
+    (4, AddedAy::Melodik),
+    (5, AddedAy::Melodik),
+    (CLASSIC_AY, AddedAy::Melodik),
+    (1, AddedAy::FullerBox),
+];
+const JOYSTICKS: [(u8, Joystick); 3] =
+    [(0, Joystick::Kempston), (3, Joystick::Sinclair), (2, Joystick::Sinclair2)];
 
 /// Returns the block's description.
 pub(super) fn read(entries: &[[u8; 3]], file: &mut TapeFile) -> String {
@@ -41,21 +55,20 @@ pub(super) fn read(entries: &[[u8; 3]], file: &mut TapeFile) -> String {
     let (uses, runs_on) =
         (|model| is_listed(model, |it| it == USES), |model| is_listed(model, |it| it != FAILS));
     let fails = |model| is_listed(model, |it| it == FAILS) && !runs_on(model);
-    let added_ay = SOUND_DEVICES.iter().find(|it| entries.contains(&[SOUND_DEVICE, it.0, USES]));
-    let added_ay = added_ay.map(|it| it.1);
+    let uses_device = |kind, number| entries.contains(&[kind, number, USES]);
 
-    let usual = Model::default();
+    let usual = Model::Spectrum48;
     let is_lesser =
         |model: Model| model.basic_space() < usual.basic_space() && !model.has_timex_video();
-    let is_usual = |model: Model| model == usual;
     let wants_banks = Model::ALL.into_iter().any(|model| model.has_banks() && runs_on(model));
     let rank = |model: Model| match () {
         () if fails(model) => None,
-        () if uses(model) && !is_usual(model) && !(is_lesser(model) && runs_on(usual)) => Some(0),
-        () if added_ay == Some(AddedAy::Melodik) && model.has_banks() && model.has_rom() => Some(1),
+        () if uses(model) && model != usual && !(is_lesser(model) && runs_on(usual)) => Some(0),
+        () if uses_device(SOUND_DEVICE, CLASSIC_AY) && model.has_banks() && model.has_rom() => {
+            Some(1)
+        }
         // Whatever runs on a 16K runs on a 48K, unless the tape says that it does not.
-        () if runs_on(model) && !is_lesser(model) => Some(2),
-        () if runs_on(model) && fails(usual) => Some(2),
+        () if runs_on(model) && (!is_lesser(model) || fails(usual)) => Some(2),
         // Any 128K is better than none, if the ROM of the one that is asked for is missing.
         () if model.has_banks() && (wants_banks || fails(usual)) => Some(3),
         () => None,
@@ -64,7 +77,11 @@ pub(super) fn read(entries: &[[u8; 3]], file: &mut TapeFile) -> String {
         Model::ALL.into_iter().filter_map(|it| Some((rank(it)?, it))).collect();
     ranked.sort_by_key(|&(rank, _)| rank);
     file.tape.models = ranked.into_iter().map(|(_, model)| model).collect();
-    file.tape.added_ay = added_ay;
+    file.tape.added_ay =
+        SOUND_DEVICES.iter().find(|it| uses_device(SOUND_DEVICE, it.0)).map(|it| it.1);
+    file.controls.joystick =
+        JOYSTICKS.iter().find(|it| uses_device(JOYSTICK, it.0)).map(|it| Some(it.1));
+    file.controls.mouse = entries.contains(&KEMPSTON_MOUSE).then_some(true);
 
     let working = computers.clone().filter(|&(_, result)| result != FAILS);
     let names = working.map(|((name, _), _)| *name).collect::<Vec<_>>().join(", ");
@@ -74,8 +91,23 @@ pub(super) fn read(entries: &[[u8; 3]], file: &mut TapeFile) -> String {
     format!("hardware: {names}")
 }
 
-/// The whole block, for a tape that uses `model`.
-pub(super) fn write(model: Model) -> Vec<u8> {
-    let number = COMPUTERS.iter().position(|(_, models)| models.contains(&model));
-    number.map(|number| vec![0x33, 1, COMPUTER, number as u8, USES]).unwrap_or_default()
+/// The whole block, or nothing if there is nothing to say. Of `old` entries, it keeps all but the computers.
+pub(super) fn write(setup: &Setup, added_ay: Option<AddedAy>, old: &[[u8; 3]]) -> Vec<u8> {
+    let computer =
+        COMPUTERS.iter().position(|it| setup.model.is_some_and(|model| it.1.contains(&model)));
+    let sound = SOUND_DEVICES.iter().find(|it| Some(it.1) == added_ay);
+    let joystick = JOYSTICKS.iter().find(|it| Some(it.1) == setup.joystick.flatten());
+    let new = [
+        computer.map(|number| [COMPUTER, number as u8, USES]),
+        sound.map(|it| [SOUND_DEVICE, it.0, USES]),
+        joystick.map(|it| [JOYSTICK, it.0, USES]),
+        (setup.mouse == Some(true)).then_some(KEMPSTON_MOUSE),
+    ];
+    let kept = old.iter().copied().filter(|entry| entry[0] != COMPUTER);
+    let entries: Vec<_> = new.into_iter().flatten().chain(kept).take(u8::MAX.into()).collect();
+    if entries.is_empty() {
+        Vec::new()
+    } else {
+        [&[ID, entries.len() as u8], entries.as_flattened()].concat()
+    }
 }

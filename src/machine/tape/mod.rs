@@ -42,6 +42,8 @@ pub struct Block {
     pub bytes: Option<Arc<[u8]>>,
     /// Whether the ROM's loader can read it, so that it can be loaded at once.
     pub is_standard: bool,
+    /// It only names the hardware, opens the file, or stands for the next block's pilot tone.
+    pub is_preamble: bool,
     pub signal: Vec<Segment>,
 }
 
@@ -64,7 +66,8 @@ impl Tape {
 
 impl Block {
     pub fn new(description: impl Into<String>, signal: Vec<Segment>) -> Self {
-        Self { description: description.into(), bytes: None, is_standard: false, signal }
+        let description = description.into();
+        Self { description, bytes: None, is_standard: false, is_preamble: false, signal }
     }
 
     /// A block as the ROM saves it, followed by `pause` milliseconds.
@@ -85,7 +88,7 @@ impl Block {
         let mut signal = timing.signal(bytes.clone(), last_bits);
         signal.extend(Segment::pause(pause));
         let is_standard = last_bits == 8 && timing.suits_rom();
-        Self { description: description.into(), bytes: Some(bytes), is_standard, signal }
+        Self { bytes: Some(bytes), is_standard, ..Self::new(description, signal) }
     }
 }
 

@@ -1,3 +1,4 @@
+mod convert;
 mod public_files;
 mod stored;
 mod tapes;

@@ -238,7 +238,7 @@ fn ports_choose_the_128k_only_if_a_48k_fails() {
 #[test]
 fn a_tzx_keeps_its_machine_and_a_tap_says_that_it_does_not() {
     let folder = Folder::with(&[("a.bas", &format!("# machine: 128\n10 {WHICH}"))]);
-    assert_eq!(folder.typein("convert a.bas a.tzx").err, "");
+    assert_eq!(folder.typein("convert a.bas a.tzx --autostart").err, "");
     folder.typein("a.tzx --headless").gives(0, &["128K: 1"]);
     folder.typein("convert a.tzx a.tap").gives(0, &["cannot say", "--machine 128"]);
     folder.typein("convert a.tzx -").gives(0, &["# machine: 128"]);
