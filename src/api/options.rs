@@ -1,13 +1,11 @@
 //! How to set the machine up.
 
-use std::fmt;
-
 use super::{Program, Spectrum};
 use crate::driver::{DEFAULT_TIMEOUT, Loaded};
 use crate::error::Result;
 use crate::formats::{self, Content, Opened};
 use crate::machine::{Joystick, Model, RomFix, supply_rom};
-use crate::setup::Setup;
+use crate::setup::{Dialect, NamedFile, Poke, Setup};
 
 /// Supplies the bytes of a ROM file to every machine that is made from now on. The file is known by
 /// its checksum, and may be several ROMs joined. Returns the usual name of each one that is in it.
@@ -16,7 +14,7 @@ pub fn add_rom(file: &[u8]) -> Vec<&'static str> {
 }
 
 /// How to set the machine up. Whatever is left open, the file decides.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Options {
     pub(super) setup: Setup,
     timeout: Option<f64>,
@@ -25,8 +23,55 @@ pub struct Options {
 impl Options {
     /// Which Spectrum to run on. ROMs that are not built in are looked for as `typein roms` does;
     /// see also [`add_rom`].
-    pub fn model(mut self, model: Model) -> Self {
+    pub fn machine(mut self, model: Model) -> Self {
         self.setup.model = Some(model);
+        self
+    }
+
+    /// The same as [`Self::machine`].
+    pub fn model(self, model: Model) -> Self {
+        self.machine(model)
+    }
+
+    /// Runs another ROM, with its pages joined. `name` is only for messages.
+    pub fn rom(mut self, name: &str, bytes: &[u8]) -> Self {
+        self.setup.rom = Some(NamedFile { name: name.into(), bytes: bytes.into() });
+        self
+    }
+
+    /// Puts the bytes of a tape file in the deck, for the program to load from.
+    pub fn tape(mut self, name: &str, bytes: &[u8]) -> Self {
+        self.setup.tape = Some(NamedFile { name: name.into(), bytes: bytes.into() });
+        self
+    }
+
+    /// Plays every pulse of the tape.
+    pub fn no_fast_load(mut self) -> Self {
+        self.setup.no_fast_load = Some(true);
+        self
+    }
+
+    /// Gives the early keyboard that some programs need.
+    pub fn issue2(mut self) -> Self {
+        self.setup.issue2 = Some(true);
+        self
+    }
+
+    /// Adds a POKE, which is made once the program has loaded.
+    pub fn poke(mut self, address: u16, value: u8) -> Self {
+        self.setup.pokes.push(Poke { bank: None, address, value });
+        self
+    }
+
+    /// Reads a listing in the dialect of this name, such as `zmakebas`. Fails if there is none.
+    pub fn dialect(mut self, name: &str) -> Result<Self> {
+        self.setup.dialect = Some(Dialect::named(name)?);
+        Ok(self)
+    }
+
+    /// Keeps the lines of a listing that the ROM refuses.
+    pub fn force(mut self) -> Self {
+        self.setup.force = Some(true);
         self
     }
 
@@ -83,19 +128,5 @@ impl Options {
         let Loaded { driver, notices } = self.setup.load(opened)?;
         let timeout = driver.frames_in(self.timeout.unwrap_or(DEFAULT_TIMEOUT));
         Ok(Spectrum::new(driver, timeout, notices))
-    }
-}
-
-impl fmt::Debug for Options {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Setup { model, rom_fix, seed, mouse, joystick, .. } = &self.setup;
-        f.debug_struct("Options")
-            .field("model", model)
-            .field("rom_fix", rom_fix)
-            .field("seed", seed)
-            .field("mouse", mouse)
-            .field("joystick", joystick)
-            .field("timeout", &self.timeout)
-            .finish()
     }
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::{Options, Spectrum};
+use crate::diagnostic::Diagnostic;
 use crate::driver::ScreenFormat;
 use crate::error::Result;
 use crate::files;
@@ -22,11 +23,15 @@ impl Spectrum {
     }
 
     /// Writes the screen (`.png`, `.scr` or `.txt`) or a snapshot (`.szx`, `.z80` or `.sna`).
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+    /// Returns a notice of each thing that the snapshot's format cannot hold.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<Diagnostic>> {
         let path = path.as_ref();
         match ScreenFormat::of(path) {
-            Ok(format) => files::write(path, &self.screenshot(format)),
-            Err(_) => files::write(path, &self.driver.snapshot_for(path)?.0),
+            Ok(format) => files::write(path, &self.screenshot(format)).map(|()| Vec::new()),
+            Err(_) => {
+                let (bytes, losses) = self.driver.snapshot_for(path)?;
+                files::write(path, &bytes).map(|()| losses)
+            }
         }
     }
 }

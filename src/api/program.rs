@@ -27,7 +27,7 @@ impl Options {
     pub fn read_program(&self, text: &str) -> Result<Program> {
         let source = formats::text(Program::LISTING_NAME, text.as_bytes())?;
         super::find_roms();
-        let listing = Listing::read(source, self.setup.read_options());
+        let listing = Listing::read(source, &self.setup);
         listing.require_no_errors()?;
         let warnings = listing.layout_note().into_iter().chain(listing.diagnostics).collect();
         Ok(Program { stored: listing.program, directives: listing.directives, warnings })

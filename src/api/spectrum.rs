@@ -1,17 +1,17 @@
 //! One type that runs a program, presses its keys and looks at its screen.
 
 use std::fmt;
-use std::sync::Arc;
 
 use super::{Options, Program};
 use crate::basic::{Report, Value};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::driver::{self, Driver, GiveUp, Outcome, Printout, Probes, ScreenFormat, Tones};
+use crate::driver::{self, Driver, GiveUp, Input, Outcome, Probes, ScreenFormat};
 use crate::error::{Error, ErrorKind, Result};
 use crate::formats::snapshot::SnapshotFormat;
 use crate::formats::tape::tap;
 use crate::formats::wav;
 use crate::machine::{Exposure, Mixer, Model, Mouse, PALETTE, Picture, Stick};
+use crate::setup::Poke;
 
 /// A Spectrum with a program on it. It runs only inside its methods, and the same calls always give
 /// the same results. A clone is a separate machine, and takes microseconds.
@@ -23,10 +23,9 @@ pub struct Spectrum {
     pub(super) driver: Driver,
     /// In frames.
     pub(super) timeout: u64,
-    warnings: Arc<[Diagnostic]>,
+    warnings: Vec<Diagnostic>,
     mixer: Mixer,
-    pub(super) printout: Option<Printout>,
-    pub(super) tones: Option<Tones>,
+    pub(super) probes: Probes,
 }
 
 impl fmt::Debug for Spectrum {
@@ -46,7 +45,7 @@ impl Spectrum {
 
     pub(super) fn new(driver: Driver, timeout: u64, warnings: Vec<Diagnostic>) -> Self {
         let mixer = Mixer::new(Self::SAMPLE_RATE);
-        Self { driver, timeout, warnings: warnings.into(), mixer, printout: None, tones: None }
+        Self { driver, timeout, warnings, mixer, probes: Probes::default() }
     }
 
     /// [`Options::load_bytes`], with the default options.
@@ -59,7 +58,7 @@ impl Spectrum {
         Options::default().load_listing(text)
     }
 
-    /// What was doubtful, or was guessed, in loading the program.
+    /// What was doubtful, or was guessed, in loading the program or in running it so far.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }
@@ -73,28 +72,21 @@ impl Spectrum {
     /// of any that were held. It waits for nothing. The empty string lets them all go.
     pub fn hold_keys(&mut self, keys: &str) -> Result<()> {
         let strokes = driver::parse_keys(keys).map_err(|(_, cause)| Error::input(cause))?;
-        self.driver.hold_keys(driver::chord(&strokes));
-        self.driver.wake();
-        Ok(())
+        self.driver.apply(&Input::Hold(driver::chord(&strokes)))
     }
 
     /// Holds the joystick so, until this is called again. Fails if none is attached.
     pub fn set_stick(&mut self, stick: Stick) -> Result<()> {
-        if !self.driver.has_joystick() {
+        if self.driver.machine().devices.joystick.is_none() {
             return Err(Error::input("there is no joystick; `Options::joystick` attaches one"));
         }
-        self.driver.set_stick(stick);
-        self.driver.wake();
-        Ok(())
+        self.driver.apply(&Input::Stick(stick))
     }
 
     /// Puts the mouse and its buttons so, until this is called again. Fails if none is attached.
     pub fn set_mouse(&mut self, mouse: Mouse) -> Result<()> {
-        if !self.driver.set_mouse(mouse) {
-            return Err(Error::input("there is no mouse; `Options::mouse` attaches one"));
-        }
-        self.driver.wake();
-        Ok(())
+        let outcome = self.driver.apply(&Input::Mouse(mouse));
+        outcome.map_err(|cause| Error::input(format!("{cause}; `Options::mouse` attaches one")))
     }
 
     /// Presses keys, as in `42{ENTER}` or `{CAPS+5}`, each when the program is ready for it.
@@ -138,13 +130,14 @@ impl Spectrum {
     }
 
     /// As [`Self::wait_frames`], giving `output` each frame's picture and sound. The picture is 320
-    /// by 240 indices into [`Self::palette`]; the sound is one channel, between -1 and 1.
+    /// by 240 indices into [`Self::palette`]; the sound is one channel, between -1 and 1. Of a
+    /// Timex's 512 columns it has every other one, and [`Self::screenshot`] has them all.
     pub fn play(&mut self, frames: u64, mut output: impl FnMut(&[u8], &[f32])) -> Result<()> {
-        let mut picture = Picture::blank();
         for _ in 0..frames {
             self.wait_frames(1)?;
-            self.driver.draw(&mut picture, Exposure::Beam, self.driver.flash_is_swapped());
-            output(&picture.pixels[..], self.driver.mix(&mut self.mixer, 1.0));
+            let machine = self.driver.machine();
+            let picture = Picture::of(machine, Exposure::Beam).at_density(1);
+            output(&picture.pixels[..], self.mixer.mix(machine, 1.0));
         }
         Ok(())
     }
@@ -161,7 +154,7 @@ impl Spectrum {
 
     /// The 6,912 bytes of the screen's bitmap and attributes, as in a `.scr` file.
     pub fn screen_bytes(&self) -> &[u8] {
-        self.driver.screen_bytes()
+        self.driver.machine().screen()
     }
 
     /// The value of `a`, `a$` or `b(2,1)`; none if there is no such variable or element.
@@ -189,14 +182,14 @@ impl Spectrum {
         self.driver.peek(address)
     }
 
-    /// Changes a byte of RAM.
+    /// Changes a byte of RAM. As with BASIC's POKE, nothing happens where there is none.
     pub fn poke(&mut self, address: u16, value: u8) {
-        self.driver.poke(address, value);
+        let _ = self.driver.apply(&Input::Poke(Poke { bank: None, address, value }));
     }
 
     /// Pulls the NMI line. Sinclair's ROM restarts, unless NMIADD is not zero.
     pub fn nmi(&mut self) {
-        self.driver.non_maskable_interrupt();
+        let _ = self.driver.apply(&Input::Nmi);
     }
 
     /// The screen as the bytes of a file.
@@ -220,13 +213,8 @@ impl Spectrum {
         awaited: &str,
         wait: impl FnOnce(&mut Driver, u64, &mut Probes) -> Outcome,
     ) -> Result<()> {
-        let mut probes = Probes {
-            printout: self.printout.take(),
-            tones: self.tones.take(),
-            ..Probes::default()
-        };
-        let outcome = wait(&mut self.driver, self.timeout, &mut probes);
-        (self.printout, self.tones) = (probes.printout, probes.tones);
+        let outcome = wait(&mut self.driver, self.timeout, &mut self.probes);
+        self.warnings.extend(self.driver.take_notices());
         let kind = match outcome {
             Outcome::Met | Outcome::Breakpoint => return Ok(()),
             Outcome::Fault(fault) => {

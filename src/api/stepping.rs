@@ -1,7 +1,7 @@
 //! Stopping in the middle of a frame, and the processor's registers.
 
 use super::Spectrum;
-use crate::driver::{Breakpoints, GiveUp, Outcome};
+use crate::driver::{Breakpoints, GiveUp, Input, Outcome};
 use crate::error::Result;
 use crate::z80::Cpu;
 
@@ -32,13 +32,12 @@ pub struct Registers {
 impl Spectrum {
     /// The processor's registers.
     pub fn registers(&self) -> Registers {
-        let cpu = self.driver.cpu();
+        let cpu = &self.driver.machine().cpu;
         let Cpu {
             bc, de, hl, alt_af, alt_bc, alt_de, alt_hl, ix, iy, sp, pc, i, iff1, iff2, ..
         } = *cpu;
-        let (af, r) = (cpu.af(), cpu.r());
         Registers {
-            af,
+            af: cpu.af(),
             bc,
             de,
             hl,
@@ -51,7 +50,7 @@ impl Spectrum {
             sp,
             pc,
             i,
-            r,
+            r: cpu.r(),
             iff1,
             iff2,
         }
@@ -59,20 +58,21 @@ impl Spectrum {
 
     /// Changes them. Start from [`Self::registers`].
     pub fn set_registers(&mut self, new: Registers) {
-        self.driver.change_cpu(|cpu| {
-            [cpu.bc, cpu.de, cpu.hl, cpu.ix, cpu.iy] = [new.bc, new.de, new.hl, new.ix, new.iy];
-            [cpu.alt_af, cpu.alt_bc] = [new.alt_af, new.alt_bc];
-            [cpu.alt_de, cpu.alt_hl] = [new.alt_de, new.alt_hl];
-            (cpu.sp, cpu.pc, cpu.i, cpu.iff1, cpu.iff2) =
-                (new.sp, new.pc, new.i, new.iff1, new.iff2);
-            cpu.set_af(new.af);
-            cpu.set_r(new.r);
-        });
+        let mut cpu = self.driver.machine().cpu;
+        [cpu.bc, cpu.de, cpu.hl, cpu.ix, cpu.iy] = [new.bc, new.de, new.hl, new.ix, new.iy];
+        [cpu.alt_af, cpu.alt_bc] = [new.alt_af, new.alt_bc];
+        [cpu.alt_de, cpu.alt_hl] = [new.alt_de, new.alt_hl];
+        [cpu.sp, cpu.pc] = [new.sp, new.pc];
+        [cpu.iff1, cpu.iff2] = [new.iff1, new.iff2];
+        cpu.i = new.i;
+        cpu.set_af(new.af);
+        cpu.set_r(new.r);
+        let _ = self.driver.apply(&Input::Registers(cpu));
     }
 
     /// The processor's clock. The difference between two readings is the time between them.
     pub fn t_states(&self) -> u64 {
-        self.driver.t_states()
+        self.driver.machine().now()
     }
 
     /// The BASIC line that is running, and its statement, counted from 1. None for a command typed at
@@ -106,12 +106,13 @@ impl Spectrum {
 
     fn run_to(&mut self, breakpoints: Breakpoints, give_up: GiveUp, awaited: &str) -> Result<()> {
         self.run(awaited, |driver, timeout, probes| {
-            let start = driver.t_states();
+            let start = driver.machine().now();
             probes.breakpoints = breakpoints;
             loop {
                 let outcome = driver.run_until(timeout, give_up, probes, |_, _| false);
                 // The place where the machine already stands does not count.
-                if outcome != Outcome::Breakpoint || driver.t_states() != start {
+                if outcome != Outcome::Breakpoint || driver.machine().now() != start {
+                    probes.breakpoints = Breakpoints::None;
                     return outcome;
                 }
             }

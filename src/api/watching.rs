@@ -1,10 +1,11 @@
 //! The library's counterparts of a script's `expect ... within`, `set var`, `tape` and their kin.
 
 use super::Spectrum;
-use crate::basic::{LineName, Value};
-use crate::driver::{GiveUp, Printout, Tones};
+use crate::basic::{Constant, LineName, Value};
+use crate::driver::{Driver, GiveUp, Input, Printout, Tones};
 use crate::error::{Error, Result};
 use crate::formats::Opened;
+use crate::machine::attribute_offset;
 
 impl Spectrum {
     /// Runs until `holds`, which is asked now and after each frame, for at most `frames`.
@@ -36,41 +37,39 @@ impl Spectrum {
 
     /// A cell's colours, as ATTR gives them; none if it is off the screen.
     pub fn attribute(&self, row: u8, column: u8) -> Option<u8> {
-        (row < 24 && column < 32).then(|| self.driver.attribute((row, column)))
+        (row < 24 && column < 32)
+            .then(|| self.screen_bytes()[attribute_offset(8 * usize::from(row), column.into())])
     }
 
     /// Does what LET would to `a`, `a$` or `b(2,1)`. A statement that is running is finished first.
     pub fn set_variable(&mut self, name: &str, value: &Value) -> Result<()> {
-        self.run("the statement to end", |driver, timeout, probes| {
-            driver.finish_statement(timeout, probes)
-        })?;
-        self.driver.set_variable(name, value).map_err(Error::input)
+        self.run("the statement to end", Driver::finish_statement)?;
+        let value = Constant::of(value).map_err(Error::input)?;
+        self.driver.apply(&Input::Variable(name.into(), value))
     }
 
     /// Puts the bytes of a tape file in the deck, in place of any other.
     pub fn insert_tape(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
-        self.driver.insert_tape(Opened::of_bytes(name, bytes)?.into_tape()?.0);
-        self.driver.wake();
-        Ok(())
+        self.driver.apply(&Input::InsertTape(Opened::of_bytes(name, bytes)?.into_tape()?.0))
     }
 
     /// Begins a new [`Self::transcript`]. Keeping one slows the machine a little.
     pub fn start_transcript(&mut self) {
-        self.printout = Some(Printout::default());
+        self.probes.printout = Some(Printout::default());
     }
 
     /// All that the program has printed since [`Self::start_transcript`]; none before that.
     pub fn transcript(&self) -> Option<String> {
-        self.printout.as_ref().map(|printout| printout.screen_from(0))
+        self.probes.printout.as_ref().map(|printout| printout.screen_from(0))
     }
 
     /// Begins a new list of [`Self::beeps`].
     pub fn start_listening(&mut self) {
-        self.tones = Some(Tones::default());
+        self.probes.tones = Some(Tones::default());
     }
 
     /// Each pitch that has been played since [`Self::start_listening`], in hertz; none before that.
     pub fn beeps(&self) -> Option<&[f64]> {
-        self.tones.as_ref().map(|tones| &tones.heard[..])
+        self.probes.tones.as_ref().map(|tones| &tones.heard[..])
     }
 }

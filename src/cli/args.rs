@@ -2,16 +2,14 @@
 
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use super::setup_args::one_of;
+pub use super::setup_args::{ReadingArgs, SetupArgs};
 pub use super::tool_args::*;
-use crate::basic::{Dialect, LineName};
+use crate::basic::LineName;
 use crate::driver::{GAMES, Game, ScreenFormat, Stroke, parse_keys};
 use crate::formats::snapshot::SnapshotFormat;
-use crate::machine::{Model, RomFix};
-use crate::player::JoystickKind;
-use crate::setup::Poke;
 
 const STATUSES: &str = "Exit status: 0 done; 1 an error report or a failed test; 2 wrong usage or a file \
 that cannot be used; 3 the timeout ran out or --until or --break was never met.";
@@ -88,9 +86,6 @@ pub struct RunArgs {
     /// Start a plain machine, at its copyright message or menu
     #[arg(long, conflicts_with_all = ["file", "game", "record"])]
     pub prompt: bool,
-    /// ADDRESS,VALUE or FILE.pok, applied once the program has loaded; repeatable
-    #[arg(long, value_name = "POKE", value_parser = poke, conflicts_with = "record")]
-    pub poke: Vec<PokeArg>,
     /// No window or sound device, full speed; print the last screen as text
     #[arg(long)]
     pub headless: bool,
@@ -107,19 +102,14 @@ pub struct RunArgs {
     #[arg(long = "break", value_name = "LINE")]
     pub breaks: Vec<LineName>,
     /// Emulated seconds before a headless run gives up [default: 600]
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, requires = "headless")]
     pub timeout: Option<f64>,
-    /// SEED and FRAMES at the program's start [default: 0 headless, random in a window]
-    #[arg(long, value_name = "N")]
-    pub seed: Option<u32>,
     #[command(flatten)]
     pub outputs: OutputArgs,
     #[command(flatten)]
-    pub hardware: HardwareArgs,
-    #[command(flatten)]
     pub window: WindowArgs,
     #[command(flatten)]
-    pub reading: ReadingArgs,
+    pub hardware: SetupArgs,
 }
 
 #[derive(Args)]
@@ -146,6 +136,9 @@ pub struct OutputArgs {
     /// The .tap that SAVE appends to [default: a new one in the current folder]
     #[arg(long, value_name = "FILE")]
     pub tape_out: Option<PathBuf>,
+    /// Let --record, --printer or --transcript replace a listing or script that differs
+    #[arg(long)]
+    pub overwrite: bool,
     /// List BASIC's variables at the end
     #[arg(long)]
     pub vars: bool,
@@ -161,45 +154,19 @@ pub struct OutputArgs {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Hardware")]
-pub struct HardwareArgs {
-    /// Start a 128K in 48 BASIC, with its paging and AY still on
-    #[arg(long)]
-    pub usr0: bool,
-    /// Run another ROM, with its pages joined in one file
-    #[arg(long, value_name = "FILE")]
-    pub rom: Option<PathBuf>,
-    /// Put a tape in the deck, for the program to LOAD, MERGE or VERIFY from
-    #[arg(long, value_name = "FILE")]
-    pub tape: Option<PathBuf>,
-    /// Play every pulse of the tape, at its true speed
-    #[arg(long)]
-    pub no_fast_load: bool,
-    /// Give the early keyboard that some programs need
-    #[arg(long)]
-    pub issue2: bool,
-    /// Attach a joystick, driven by the arrows and Tab
-    #[arg(long, value_name = "KIND", num_args = 0..=1, default_missing_value = "kempston", value_parser = one_of(["kempston", "sinclair", "sinclair1", "sinclair2", "cursor", "qaop", "none"], JoystickKind::named))]
-    pub joystick: Option<JoystickKind>,
-    /// Attach a Kempston mouse
-    #[arg(long)]
-    pub mouse: bool,
-}
-
-#[derive(Args)]
 #[command(next_help_heading = "Window")]
 pub struct WindowArgs {
     /// The size of a pixel [default: the largest that suits the screen]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=12))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=12), conflicts_with = "headless")]
     pub scale: Option<u8>,
     /// Fill the screen
-    #[arg(long)]
+    #[arg(long, conflicts_with = "headless")]
     pub fullscreen: bool,
     /// How fast to run, as a multiple of a real Spectrum: 0.1 to 100 [default: 1, or as last chosen]
-    #[arg(long, value_name = "TIMES", value_parser = speed)]
+    #[arg(long, value_name = "TIMES", value_parser = speed, conflicts_with = "headless")]
     pub speed: Option<f64>,
     /// Type as on a PC, or a keyword to a key as on the Spectrum [default: pc, or as last chosen]
-    #[arg(long, value_name = "MODE")]
+    #[arg(long, value_name = "MODE", conflicts_with = "headless")]
     pub keyboard: Option<KeyboardArg>,
     /// Run FILE again whenever it is saved
     #[arg(long, requires = "file", conflicts_with = "headless")]
@@ -218,53 +185,14 @@ pub enum KeyboardArg {
     Spectrum,
 }
 
-#[derive(Args)]
-#[command(next_help_heading = "Reading")]
-pub struct ReadingArgs {
-    /// Which Spectrum [default: 48, unless the file needs another]
-    #[arg(long, value_name = "MODEL", value_parser = one_of(Model::ALL.map(Model::option_name), Model::named))]
-    pub machine: Option<Model>,
-    /// Correct the ROM's SCREEN$ bug, or overrule a listing that asks for that
-    #[arg(long, value_name = "FIX", value_parser = one_of(["screen", "none"], RomFix::named))]
-    pub rom_fix: Option<RomFix>,
-    /// The listing's dialect [default: by its content]
-    #[arg(long, value_name = "NAME", value_parser = one_of(Dialect::NAMES.map(|it| it.0), Dialect::named))]
-    pub dialect: Option<Dialect>,
-    /// Keep lines that the ROM refuses
-    #[arg(long)]
-    pub force: bool,
-}
-
 #[derive(Clone)]
 pub struct KeyString(pub Vec<Stroke>);
-
-fn one_of<T: Clone + Send + Sync + 'static, E: ToString + 'static, const N: usize>(
-    names: [&'static str; N],
-    named: fn(&str) -> Result<T, E>,
-) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(names).try_map(move |name| named(&name).map_err(|it| it.to_string()))
-}
 
 fn key_string(text: &str) -> Result<KeyString, String> {
     let place = |offset: usize| text[..offset].chars().count() + 1;
     parse_keys(text)
         .map(KeyString)
         .map_err(|(offset, cause)| format!("at character {}: {cause}", place(offset)))
-}
-
-#[derive(Clone)]
-pub enum PokeArg {
-    One(Poke),
-    File(PathBuf),
-}
-
-fn poke(text: &str) -> Result<PokeArg, String> {
-    match crate::formats::extension(text.as_ref()) == "pok" {
-        true => Ok(PokeArg::File(text.into())),
-        false => Poke::parse(text)
-            .map(PokeArg::One)
-            .map_err(|cause| format!("{cause}, or name a .pok file")),
-    }
 }
 
 fn seconds(text: &str) -> Result<f64, String> {
@@ -293,17 +221,4 @@ fn screen_path(text: &str) -> Result<(PathBuf, ScreenFormat), String> {
 
 fn snapshot_path(text: &str) -> Result<PathBuf, String> {
     SnapshotFormat::of_name(text.as_ref()).map(|_| text.into())
-}
-
-impl ReadingArgs {
-    pub fn setup(&self) -> crate::setup::Setup {
-        let Self { machine: model, rom_fix, dialect, force } = *self;
-        crate::setup::Setup {
-            model,
-            rom_fix,
-            dialect,
-            force: force.then_some(true),
-            ..Default::default()
-        }
-    }
 }

@@ -1,7 +1,6 @@
 //! The command line: arguments, messages and exit statuses.
 
 mod args;
-mod binaries;
 mod check;
 mod convert;
 mod info;
@@ -12,8 +11,8 @@ mod profile;
 mod rewrite;
 mod roms;
 mod run;
+mod setup_args;
 mod spelling;
-mod tape_out;
 mod terminal;
 mod test;
 mod tool_args;

@@ -5,12 +5,11 @@ use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
 use super::args::OutputArgs;
-use super::tape_out::TapeOut;
 use super::{profile, terminal};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::driver::{Driver, Printout, Probes, Profile, Trace};
 use crate::error::{Error, ErrorKind, Result};
-use crate::files::{self, Spool};
+use crate::files::{self, Spool, TapeOut};
 use crate::formats::gif::GifRecorder;
 use crate::formats::wav::{self, WavRecorder};
 use crate::machine::{Exposure, Mixer, Picture};
@@ -77,10 +76,12 @@ impl<'a> Outputs<'a> {
         drain_trace(probes);
         self.drain_printout(probes)?;
         if let Some((spool, (recorder, mixer))) = &mut self.wav {
-            spool.check(recorder.add(driver.mix(mixer, 1.0))).inspect_err(|_| self.wav = None)?;
+            spool
+                .check(recorder.add(mixer.mix(driver.machine(), 1.0)))
+                .inspect_err(|_| self.wav = None)?;
         }
         if let Some((spool, (recorder, picture))) = &mut self.gif {
-            driver.draw(picture, Exposure::Beam, driver.flash_is_swapped());
+            picture.draw(driver.machine(), Exposure::Beam, driver.machine().flash_is_swapped());
             spool.check(recorder.add(picture, driver.model())).inspect_err(|_| self.gif = None)?;
         }
         if let Some(difference) = probes.difference.take() {
@@ -118,16 +119,23 @@ impl<'a> Outputs<'a> {
         probes.printout.iter_mut().for_each(Printout::finish);
         let mut outcomes = vec![self.tape_out.flush().map(say), self.drain_printout(probes)];
         let close = |spool: Spool, flushed| spool.check(flushed).and_then(|()| spool.finish());
-        outcomes.extend(
-            [self.transcript, self.printer]
-                .into_iter()
-                .flatten()
-                .map(|(spool, mut it)| close(spool, it.flush())),
-        );
+        for (spool, mut writer) in [self.transcript, self.printer].into_iter().flatten() {
+            let flushed = spool.check(writer.flush());
+            // LIST and LLIST make a listing.
+            outcomes.push(flushed.and_then(|()| {
+                spool.finish_if(|path, text| {
+                    files::check_replacement(
+                        path,
+                        text,
+                        self.args.overwrite || !files::holds_source(path),
+                    )
+                })
+            }));
+        }
         outcomes.extend(self.wav.map(|(spool, (recorder, _))| close(spool, recorder.finish())));
         outcomes.extend(self.gif.map(|(spool, (mut recorder, _))| {
             // The last picture is the one that people look at, so it must be whole.
-            let last = recorder.show(&driver.picture(exposure), driver.model());
+            let last = recorder.show(&Picture::of(driver.machine(), exposure), driver.model());
             close(spool, last.and_then(|()| recorder.finish()))
         }));
         outcomes.extend(

@@ -72,8 +72,8 @@ fn run(suite: Suite, args: &TestArgs, results: &mut Vec<Finished>) -> Result<()>
     let mut text: String =
         summary.updated.iter().map(|path| format!("updated {}\n", path.display())).collect();
     if let Some((path, coverage)) = args.coverage.as_ref().zip(summary.coverage) {
-        terminal::report(coverage.gaps());
-        files::write_result(path, coverage.lcov().as_bytes())?;
+        terminal::report(&coverage.warnings);
+        coverage.write_lcov(path)?;
         text += &coverage.summary();
     }
     let failed = results.iter().filter(|test| test.failure.is_some()).count();

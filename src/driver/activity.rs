@@ -43,7 +43,8 @@ pub enum Wait {
 
 impl Wait {
     pub(super) fn at_key_wait(machine: &Machine) -> Self {
-        let (routines, caller) = (machine.model().rom().basic, machine.peek_word(machine.cpu.sp));
+        let routines = machine.model().rom().basic;
+        let caller = machine.peek_word(machine.cpu.sp);
         match () {
             () if console::is_polling_to_save(machine) => Self::StartTape,
             () if !machine.memory.basic_rom_is_paged() => Self::Prompt,
@@ -61,7 +62,7 @@ impl Wait {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Polls {
     /// What the last one looked at.
     pub input: PollSource,
@@ -103,7 +104,8 @@ impl Activity {
     }
 
     pub fn begin_wait(&mut self, wait: Wait) {
-        (self.state, self.polls) = (State::Waiting(wait), None);
+        self.state = State::Waiting(wait);
+        self.polls = None;
     }
 
     /// The program may have something to do now, so it must show afresh that it is idle.
@@ -117,7 +119,8 @@ impl Activity {
     pub fn note_input_change(&mut self) {
         if let Some(polls) = &mut self.polls {
             polls.sites.clear();
-            (polls.laps, polls.quiet) = (0, None);
+            polls.laps = 0;
+            polls.quiet = None;
         }
     }
 
@@ -139,10 +142,10 @@ impl Activity {
     }
 
     fn note_poll(&mut self, input: PollSource, is_by_code: bool) -> &mut Polls {
-        let (sites, age, laps) = (Vec::new(), 0, 0);
-        let first = Polls { input, is_by_code, age, matrix_age: None, sites, laps, quiet: None };
-        let polls = self.polls.get_or_insert(first);
-        (polls.input, polls.is_by_code, polls.age) = (input, is_by_code, 0);
+        let polls = self.polls.get_or_insert_default();
+        polls.input = input;
+        polls.is_by_code = is_by_code;
+        polls.age = 0;
         polls.quiet.get_or_insert(0);
         if input == PollSource::Matrix {
             polls.matrix_age = Some(0);
@@ -151,7 +154,7 @@ impl Activity {
     }
 
     pub fn end_frame(&mut self, machine: &Machine, reads: &PortReads, keys_are_queued: bool) {
-        let (cpu, log) = (&machine.cpu, &machine.devices.log);
+        let Machine { cpu, devices, .. } = machine;
         let is_in_pause = cpu.halted
             && cpu.pc == machine.model().rom().basic.after_pause_halt
             && machine.memory.is_system_code(cpu.pc);
@@ -161,7 +164,8 @@ impl Activity {
             self.state = State::Waiting(Wait::Pause);
         }
         if self.wait().is_some() {
-            (self.polls, self.busy) = (None, 0);
+            self.polls = None;
+            self.busy = 0;
             return;
         }
 
@@ -176,7 +180,7 @@ impl Activity {
             polls.laps = polls.laps.saturating_add(1);
         }
         if let Some(polls) = &mut self.polls
-            && !(log.video.is_empty() && log.sound.is_empty())
+            && !(devices.log.video.is_empty() && devices.log.sound.is_empty())
         {
             polls.quiet = None;
         }
@@ -212,6 +216,10 @@ impl Activity {
 
     pub fn has_polled_quietly(&self) -> bool {
         self.polls.as_ref().is_some_and(|it| it.age == 0 && it.quiet >= Some(self.timings.quiet))
+    }
+
+    pub fn has_polled_after_change(&self) -> bool {
+        self.polls.as_ref().is_some_and(|it| it.age == 0 && it.quiet <= Some(0))
     }
 
     /// Whether the program could see several keys at once.

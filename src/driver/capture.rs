@@ -6,7 +6,7 @@ use super::Driver;
 use crate::diagnostic::{Code, Diagnostic, Remedy, Setting};
 use crate::formats::snapshot::SnapshotFormat;
 use crate::formats::{extension, png};
-use crate::machine::{Exposure, RomFix};
+use crate::machine::{Exposure, Picture, RomFix};
 
 /// How to keep a screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,8 +32,8 @@ impl ScreenFormat {
 
     pub(crate) fn capture(self, driver: &Driver, exposure: Exposure) -> Vec<u8> {
         match self {
-            Self::Png => png::write(&driver.picture(exposure)),
-            Self::Scr => driver.screen_file(),
+            Self::Png => png::write(&Picture::of(&driver.machine, exposure)),
+            Self::Scr => driver.machine.screen_file(),
             Self::Txt => driver.screen_text().to_string().into(),
         }
     }

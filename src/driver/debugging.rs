@@ -1,6 +1,6 @@
 //! What a debugger needs of a driver: stops at BASIC's events.
 
-use super::statements::Standing;
+use super::statements::StoppedAt;
 use super::{Driver, Fault, ending};
 use crate::basic::{self, Constant, Expression, Report, StatementStart, Trail};
 use crate::machine::Hook;
@@ -8,7 +8,7 @@ use crate::machine::Hook;
 impl Driver {
     /// The hook at which [`super::Probes::follows_basic`] has stopped it.
     pub fn event(&self) -> Option<Hook> {
-        if let Standing::AtEvent(hook) = self.standing { Some(hook) } else { None }
+        if let StoppedAt::Event(hook) = self.stopped_at { Some(hook) } else { None }
     }
 
     /// The report that the ROM is about to print, or is printing.

@@ -82,17 +82,6 @@ impl Driver {
         format!("the program was {}", parts.join(", "))
     }
 
-    /// Whether some line of the listing has been replaced in memory by another of its number.
-    pub fn has_other_program(&self) -> bool {
-        let Some((listing, running)) = self.origin.listing.as_ref().zip(self.program()) else {
-            return false;
-        };
-        let mut places =
-            running.lines().map(|line| Place { line: Some(line.number), statement: 1 });
-        places
-            .any(|place| listing.statement(place).is_some() && !listing.still_has(&running, place))
-    }
-
     /// The listing, if the line at `place` is still the one that it has.
     fn listing_with(&self, place: Place) -> Option<&Listing> {
         let running = Program::in_memory(&self.machine)?;

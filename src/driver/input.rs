@@ -68,9 +68,9 @@ pub enum Input {
 }
 
 impl Input {
-    /// Whether it goes round the typist, so that a program which was idle must show it afresh.
-    fn wakes(&self) -> bool {
-        !matches!(
+    /// The typist gives these to the program when it is ready for them. Any other input acts at once.
+    pub fn goes_through_typist(&self) -> bool {
+        matches!(
             self,
             Self::Keys(_)
                 | Self::Press(_)
@@ -81,9 +81,7 @@ impl Input {
                 | Self::DropQueuedKeys
                 | Self::Shifts(_)
                 | Self::Pointer(_)
-                | Self::Joystick(_)
                 | Self::Policy(_)
-                | Self::Seed(_)
         )
     }
 }
@@ -150,7 +148,8 @@ impl Driver {
             }
             Input::WindTape(block) => machine.devices.deck.wind_to(block as u32),
         }
-        if input.wakes() {
+        // The program may have something to do now.
+        if !input.goes_through_typist() {
             self.activity.wake();
         }
         Ok(())

@@ -105,13 +105,17 @@ impl Setup {
         usual: Model,
     ) -> Result<Loaded> {
         let origin = Arc::new(origin);
-        let setup = origin.complete(self);
+        let content = opened.map(|opened| &opened.content);
+        let setup = match (content, &origin.listing) {
+            (_, Some(listing)) => self.or(&listing.directives.setup),
+            (Some(Content::Tape(file)), _) => self.or(&file.setup()),
+            _ => self.clone(),
+        };
         let start_on = |choice: Choice| {
             let chosen =
                 Self { model: Some(choice.model), usr0: Some(choice.is_usr0), ..setup.clone() };
             start(&chosen, opened, &origin)
         };
-        let content = opened.map(|opened| &opened.content);
         let evidence = Evidence { asked: self, content, listing: origin.listing.as_ref(), usual };
         let choice = choose_machine(&evidence, |choice| Ok(start_on(choice)?.driver))?;
         let mut loaded = start_on(choice)?;

@@ -71,7 +71,7 @@ use ending::Ending;
 use pokes::Pokes;
 use polling::Site;
 use port_reads::PortReads;
-use statements::Standing;
+use statements::StoppedAt;
 use timings::Timings;
 use typist::{Author, Typist};
 
@@ -92,7 +92,7 @@ pub struct Driver {
     after_loading: Option<String>,
     /// A line typed letter by letter was refused, and is still in the editor.
     line_was_refused: bool,
-    standing: Standing,
+    stopped_at: StoppedAt,
     /// As it was when the last report was given. The ROM's editor soon spoils the evidence.
     trail: Trail,
     pokes: Pokes,
@@ -131,7 +131,7 @@ impl Driver {
             ending,
             after_loading: None,
             line_was_refused: false,
-            standing: Standing::Elsewhere,
+            stopped_at: StoppedAt::Elsewhere,
             trail: Trail::default(),
             pokes: Pokes::default(),
             wanted_model: None,
@@ -145,7 +145,7 @@ impl Driver {
         if !std::mem::replace(&mut self.is_mid_frame, true) {
             self.begin_frame();
         }
-        self.standing = Standing::Elsewhere;
+        self.stopped_at = StoppedAt::Elsewhere;
         let always = [Hook::Report, Hook::LineEntered, Hook::Usr, Hook::Restart, Hook::Reset];
         let polls = Hooks::NONE | Hook::MissingRom | Hook::Inkey | Hook::In | Hook::Peek;
         let hooks = probes.hooks(always.into_iter().fold(polls, |hooks, hook| hooks | hook));
@@ -157,10 +157,10 @@ impl Driver {
                 Stop::Hook(hook) => {
                     self.at_hook(hook, probes);
                     if hook == Hook::Statement && probes.breakpoints.stop_statement(&self.machine) {
-                        self.standing = Standing::AtBreakpoint;
+                        self.stopped_at = StoppedAt::Breakpoint;
                         return Stopped::Breakpoint;
                     } else if probes.stop_event(hook, &self.machine) {
-                        self.standing = Standing::AtEvent(hook);
+                        self.stopped_at = StoppedAt::Event(hook);
                         probes.take_saved(&mut self.machine);
                         return Stopped::Breakpoint;
                     }

@@ -2,7 +2,7 @@
 
 use crate::basic::{Directives, Listing};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::setup::Setup;
+use crate::formats::Attachment;
 
 #[derive(Default)]
 pub struct Origin {
@@ -11,6 +11,8 @@ pub struct Origin {
     pub is_packed: bool,
     pub is_snapshot: bool,
     pub listing: Option<Listing>,
+    /// What follows the listing on its tape.
+    pub attachments: Vec<Attachment>,
     /// Why its tape ends early.
     pub damage: Option<String>,
 }
@@ -18,11 +20,6 @@ pub struct Origin {
 impl Origin {
     pub fn directives(&self) -> Directives {
         self.listing.as_ref().map(|listing| listing.directives.clone()).unwrap_or_default()
-    }
-
-    /// `asked`, with the listing's directives deciding what it leaves open.
-    pub(super) fn complete(&self, asked: &Setup) -> Setup {
-        self.listing.as_ref().map_or_else(|| asked.clone(), |it| asked.or(&it.directives.setup))
     }
 
     /// Why a loader found no more tape.

@@ -5,13 +5,14 @@ use crate::machine::{Hook, Hooks, Machine, PAGE_SIZE, Stop};
 use crate::z80::{Access, Instruction};
 
 /// What a poll looks at.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum PollSource {
     /// What the ROM's interrupt routine has noted, such as LAST_K.
     KeyVariables,
     /// The joystick or the mouse.
     Controller,
     /// INKEY$, which sees one key at a time.
+    #[default]
     Inkey,
     /// The keyboard's ports, on which several keys make a chord.
     Matrix,
@@ -49,7 +50,8 @@ fn is_key_variable(address: u16) -> bool {
 /// Machine code that waits on LAST_K reads no port, so the only way to know is to watch a copy of
 /// it run for a frame.
 pub fn code_reads_key_variables(machine: &Machine) -> bool {
-    let (mut copy, mut found) = (machine.clone(), false);
+    let mut copy = machine.clone();
+    let mut found = false;
     let reads_one =
         |access: &Access| matches!(*access, Access::Read(address, _) if is_key_variable(address));
     let observe = &mut |step: &Instruction| {

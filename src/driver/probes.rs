@@ -1,11 +1,12 @@
 //! Ways of watching a run. One that is not asked for costs nothing.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use super::{Printout, Profile, Tones, Trace};
 use crate::basic::{Place, console};
-use crate::machine::{Hook, Hooks, Machine, Stop};
-use crate::z80::CrossCheck;
+use crate::machine::{Hook, Hooks, Machine, PAGE_SIZE, Stop};
+use crate::z80::{Access, CrossCheck};
 
 #[derive(Default)]
 pub struct Probes {
@@ -33,6 +34,8 @@ pub enum Breakpoints {
     Lines(BTreeSet<u16>),
     EveryInstruction,
     Addresses(BTreeSet<u16>),
+    /// After an instruction that writes to this address, or to its place in another bank.
+    Write(u16),
 }
 
 impl Breakpoints {
@@ -46,9 +49,34 @@ impl Breakpoints {
             }
     }
 
+    fn watch_instructions(&self) -> bool {
+        matches!(self, Self::EveryInstruction | Self::Addresses(_) | Self::Write(_))
+    }
+
+    fn stop_access(&self, access: Access) -> bool {
+        let (&Self::Write(watched), Access::Write(address, _)) = (self, access) else {
+            return false;
+        };
+        usize::from(watched) % PAGE_SIZE == usize::from(address) % PAGE_SIZE
+    }
+
     fn stop_address(&self, address: u16) -> bool {
         matches!(self, Self::EveryInstruction)
             || matches!(self, Self::Addresses(addresses) if addresses.contains(&address))
+    }
+}
+
+/// The other processor cannot be copied, so a copy of a run is not cross-checked.
+impl Clone for Probes {
+    fn clone(&self) -> Self {
+        Self {
+            breakpoints: self.breakpoints.clone(),
+            follows_basic: self.follows_basic,
+            printout: self.printout.clone(),
+            profile: self.profile.clone(),
+            tones: self.tones.clone(),
+            ..Self::default()
+        }
     }
 }
 
@@ -72,13 +100,16 @@ impl Probes {
 
     pub(super) fn run(&mut self, machine: &mut Machine, hooks: Hooks) -> Stop {
         let Self { breakpoints, cross_check, difference, .. } = self;
-        let watches_addresses =
-            matches!(breakpoints, Breakpoints::EveryInstruction | Breakpoints::Addresses(_));
-        if cross_check.is_none() && !watches_addresses {
+        if cross_check.is_none() && !breakpoints.watch_instructions() {
             return machine.run(hooks);
         }
-        machine.run_stepwise(hooks, &|address| breakpoints.stop_address(address), &mut |step| {
-            if let Some(check) = cross_check.as_mut().filter(|_| difference.is_none()) {
+        let has_written = Cell::new(false);
+        let stops = |address| has_written.take() || breakpoints.stop_address(address);
+        machine.run_stepwise(hooks, &stops, &mut |step| {
+            if step.accesses.iter().any(|&access| breakpoints.stop_access(access)) {
+                has_written.set(true);
+            }
+            if let (Some(check), None) = (&mut *cross_check, &difference) {
                 *difference = check.compare(step).err();
             }
         })

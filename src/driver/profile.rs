@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::basic::keyword::{GO_SUB, INPUT, PAUSE};
-use crate::basic::{Place, sysvar};
+use crate::basic::{Place, Program, sysvar};
 use crate::machine::{Hook, Machine};
 
 /// What GO SUB puts on the stack.
@@ -24,6 +24,8 @@ pub struct Profile {
     pub lines: BTreeMap<u16, Cost>,
     /// How often each line was entered, by the size of the program that was then in memory.
     pub entries: BTreeMap<(usize, u16), u64>,
+    /// Each of those programs, as it was when it first ran.
+    pub programs: BTreeMap<usize, Program>,
     /// Of the calls that have returned, by first line.
     returned: BTreeMap<u16, Cost>,
     total: Cost,
@@ -73,12 +75,14 @@ impl Profile {
         let (work, waiting) = if visit.is_waiting { (0, time) } else { (time, 0) };
         visit.work += work;
         for cost in [self.lines.entry(visit.line).or_default(), &mut self.total] {
-            (cost.work, cost.waiting) = (cost.work + work, cost.waiting + waiting);
+            cost.work += work;
+            cost.waiting += waiting;
         }
     }
 
     fn begin_statement(&mut self, machine: &Machine) {
-        let (place, stack) = (Place::current(machine), machine.peek_word(sysvar::ERR_SP));
+        let place = Place::current(machine);
+        let stack = machine.peek_word(sysvar::ERR_SP);
         let before = self.visit.take();
         while let Some(call) = self.calls.pop_if(|call| call.stack < stack) {
             add_call(&mut self.returned, &call, self.total);
@@ -96,18 +100,23 @@ impl Profile {
                 // This is `IF INKEY$="" THEN GO TO` itself, with at most a LET before it.
                 if let Some(poll) = repeated.filter(|it| it.has_polled && it.statements <= 3) {
                     for cost in [self.lines.entry(line).or_default(), &mut self.total] {
-                        (cost.work, cost.waiting) =
-                            (cost.work - poll.work, cost.waiting + poll.work);
+                        cost.work -= poll.work;
+                        cost.waiting += poll.work;
                     }
                 }
                 let [start, end] = [sysvar::PROG, sysvar::VARS].map(|at| machine.peek_word(at));
-                *self.entries.entry((end.wrapping_sub(start).into(), line)).or_default() += 1;
+                let size = end.wrapping_sub(start).into();
+                *self.entries.entry((size, line)).or_default() += 1;
+                self.programs
+                    .entry(size)
+                    .or_insert_with(|| Program::in_memory(machine).unwrap_or_default());
                 self.lines.entry(line).or_default().count += 1;
                 Visit { line, charged_until: machine.now(), ..Visit::default() }
             }
         };
         visit.command = machine.basic_memory().peek(machine.peek_word(sysvar::CH_ADD));
-        (visit.stack, visit.is_waiting) = (stack, visit.command == PAUSE);
+        visit.stack = stack;
+        visit.is_waiting = visit.command == PAUSE;
         visit.statements = visit.statements.saturating_add(1);
         self.visit = Some(visit);
     }
@@ -121,7 +130,8 @@ impl Profile {
 }
 
 fn add_call(subroutines: &mut BTreeMap<u16, Cost>, call: &Call, total: Cost) {
-    let (cost, began) = (subroutines.entry(call.line).or_default(), call.began.unwrap_or(total));
+    let cost = subroutines.entry(call.line).or_default();
+    let began = call.began.unwrap_or(total);
     cost.count += 1;
     cost.work += total.work.saturating_sub(began.work);
     cost.waiting += total.waiting - began.waiting;

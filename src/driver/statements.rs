@@ -1,19 +1,19 @@
 //! Stopping between BASIC's statements, and changing a variable there.
 
 use super::{Breakpoints, Driver, GiveUp, Outcome, Probes};
-use crate::basic::{self, Constant, LineName, Value};
+use crate::basic::LineName;
 use crate::machine::{Hook, Keys};
 
 /// Whether the machine stands just before a statement.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Standing {
+pub enum StoppedAt {
     Elsewhere,
     /// A breakpoint stopped it there.
-    AtBreakpoint,
-    /// It was run there only so that a variable could be set. That is no visit to the line yet.
-    AtAssignment,
+    Breakpoint,
+    /// It was run there only to look at a value or to set one. That is no visit to the line yet.
+    Statement,
     /// A debugger has stopped it at this hook, which need not be a statement's.
-    AtEvent(Hook),
+    Event(Hook),
 }
 
 impl Driver {
@@ -26,65 +26,64 @@ impl Driver {
     }
 
     pub fn is_at_breakpoint(&self) -> bool {
-        self.standing == Standing::AtBreakpoint
+        self.stopped_at == StoppedAt::Breakpoint
     }
 
     /// Runs until the line is about to run. A stop that has been made there already does not count.
     pub fn run_to_line(&mut self, line: u16, most_frames: u64, probes: &mut Probes) -> Outcome {
         let breakpoints = Breakpoints::Lines([line].into());
-        if self.standing == Standing::AtAssignment && breakpoints.stop_statement(&self.machine) {
-            self.standing = Standing::AtBreakpoint;
-            return Outcome::Met;
+        let outcome = self.watch(breakpoints.clone(), most_frames, probes, |it| {
+            it.stopped_at == StoppedAt::Statement && breakpoints.stop_statement(&it.machine)
+        });
+        if outcome == Outcome::Met {
+            self.stopped_at = StoppedAt::Breakpoint;
         }
-        match self.run_to(breakpoints, most_frames, probes, |_| false) {
-            Outcome::Breakpoint => Outcome::Met,
-            other => other,
-        }
+        outcome
     }
 
-    /// Runs to where no statement is half done, so that [`Self::set_variable`] is safe.
+    /// Runs to where no statement is half done, so that a variable can be set.
     pub fn finish_statement(&mut self, most_frames: u64, probes: &mut Probes) -> Outcome {
-        let outcome = self.run_to(Breakpoints::EveryStatement, most_frames, probes, |driver| {
-            driver.standing != Standing::Elsewhere
+        self.watch(Breakpoints::EveryStatement, most_frames, probes, |driver| {
+            driver.stopped_at != StoppedAt::Elsewhere
                 || driver.first_hook == Some(Hook::Statement)
                 || driver.waiting().is_some()
                 || driver.is_pausing()
-        });
-        if outcome != Outcome::Breakpoint {
-            return outcome;
-        }
-        self.standing = Standing::AtAssignment;
-        Outcome::Met
+        })
     }
 
-    pub fn set_variable(&mut self, reference: &str, value: &Value) -> Result<(), String> {
-        self.wake();
-        basic::assign(&mut self.machine, reference, &Constant::of(value)?)
-    }
-
-    fn run_to(
+    /// Runs until `holds`, which is asked now, after each frame, and at each of the breakpoints.
+    pub fn watch(
         &mut self,
         breakpoints: Breakpoints,
         most_frames: u64,
         probes: &mut Probes,
-        is_there: impl Fn(&Self) -> bool,
+        mut holds: impl FnMut(&Self) -> bool,
     ) -> Outcome {
+        let last = self.frames.saturating_add(most_frames);
         let others = std::mem::replace(&mut probes.breakpoints, breakpoints);
-        let outcome =
-            self.run_until(most_frames, GiveUp::WhenWaiting, probes, |it, _| is_there(it));
+        let mut run = |driver: &mut Self| {
+            driver.run_until(last - driver.frames, GiveUp::WhenWaiting, probes, |it, _| holds(it))
+        };
+        let mut outcome = run(self);
+        while outcome == Outcome::Breakpoint {
+            if self.stopped_at == StoppedAt::Breakpoint {
+                self.stopped_at = StoppedAt::Statement;
+            }
+            outcome = run(self);
+        }
         probes.breakpoints = others;
         outcome
     }
 
     /// Holds keys from now, for the rest of this frame if it has begun and then for `frames` more.
     pub fn hold_for(&mut self, keys: Keys, frames: u64, probes: &mut Probes) -> Outcome {
-        self.hold_keys(keys);
+        self.typist.forced = keys;
         if self.is_mid_frame {
             self.machine.devices.keys = keys;
         }
         let outcome = self.run_frames(frames + u64::from(self.is_mid_frame), probes);
-        self.hold_keys(Keys::NONE);
-        self.wake();
+        self.typist.forced = Keys::NONE;
+        self.activity.wake();
         outcome
     }
 }

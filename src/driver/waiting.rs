@@ -1,5 +1,6 @@
 //! Running until something is so. Headless runs, scripts and the library all wait here.
 
+use super::typist::Author;
 use super::{Driver, Fault, Probes, Stopped, Stroke, Wait};
 use crate::basic::{console, sysvar};
 
@@ -52,6 +53,11 @@ impl Driver {
         self.waiting().is_some() || self.activity.has_just_polled()
     }
 
+    /// Whether it polled in the last frame, having changed something since it polled before.
+    pub fn has_polled_after_change(&self) -> bool {
+        self.activity.has_polled_after_change()
+    }
+
     /// Runs for at most `most_frames`. It asks `is_met` before the first frame, and after each.
     pub fn run_until(
         &mut self,
@@ -99,7 +105,7 @@ impl Driver {
         most_frames: u64,
         probes: &mut Probes,
     ) -> Outcome {
-        self.queue_strokes(strokes);
+        self.typist.queue(Author::Script, strokes);
         let is_done = |driver: &Self, _: &mut Probes| driver.typist.is_done();
         match self.run_until(most_frames, GiveUp::WhenWaiting, probes, is_done) {
             Outcome::Met => self.take_fault().map_or(Outcome::Met, Outcome::Fault),

@@ -5,13 +5,17 @@ mod disk;
 mod plan;
 mod read;
 pub mod roms;
+mod source;
+mod tape_out;
 mod watch;
 mod write;
 
 pub use companions::*;
 pub use disk::Disk;
-pub use plan::{Plan, check_replacement};
+pub use plan::Plan;
 pub use read::{open, open_tape, open_target, read, read_named};
+pub use source::{check_replacement, holds_source};
+pub use tape_out::TapeOut;
 pub use watch::Stamps;
 pub use write::{
     Spool, finish_writing_and_exit, is_stream, rescue, update, write, write_all, write_new,

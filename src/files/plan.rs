@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::resolved;
+use super::source::holds_source;
 use super::write::{check_writable, is_stream};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::error::{Error, Result};
@@ -28,6 +29,7 @@ pub struct Output {
     role: &'static str,
     updated_roles: &'static [&'static str],
     is_program: bool,
+    may_replace_source: bool,
     makes_folders: bool,
     is_optional: bool,
 }
@@ -81,6 +83,7 @@ impl Plan {
             role,
             updated_roles: &[],
             is_program: false,
+            may_replace_source: false,
             makes_folders: false,
             is_optional: false,
         })
@@ -122,6 +125,12 @@ impl Plan {
                 .with_help(format!("is the name for {role} missing?"))
                 .into());
         }
+        if !output.may_replace_source && holds_source(path) {
+            let message = format!(
+                "it is a listing or a script, and would be lost if {role} were written there"
+            );
+            return Err(clash(message).into());
+        }
         if output.is_optional { Ok(()) } else { check_writable(path, output.makes_folders) }
     }
 }
@@ -139,6 +148,12 @@ impl Output {
         self
     }
 
+    /// It may be a listing itself, so its writer compares the old text with the new.
+    pub fn may_replace_source(&mut self) -> &mut Self {
+        self.may_replace_source = true;
+        self
+    }
+
     pub fn makes_folders(&mut self) -> &mut Self {
         self.makes_folders = true;
         self
@@ -149,18 +164,4 @@ impl Output {
         self.is_optional = true;
         self
     }
-}
-
-/// Refuses to put other text in place of a listing or a script.
-pub fn check_replacement(path: &Path, new: &[u8], may_overwrite: bool) -> Result<()> {
-    if may_overwrite || !path.is_file() || is_stream(path) {
-        return Ok(());
-    }
-    let old = super::read(path)?;
-    if old == new || old.trim_ascii().is_empty() {
-        return Ok(());
-    }
-    let message = "it has other text, which would be lost";
-    let error = Diagnostic::error(Code::Clash, message).in_file(path.display());
-    Err(error.with_help("`--overwrite` replaces it").into())
 }

@@ -89,13 +89,13 @@ pub fn rescue(
     name.push("-kept");
     let extension = path.extension().unwrap_or_default().to_string_lossy();
     let folders = [path.parent().unwrap_or(path), Path::new(""), &std::env::temp_dir()];
-    let kept = folders
-        .into_iter()
-        .filter(|_| !is_stream(path))
-        .find_map(|folder| write_numbered(&folder.join(&name), &extension, &mut content).ok());
+    let keep = |folder: &Path| write_numbered(&folder.join(&name), &extension, &mut content).ok();
+    let kept = if is_stream(path) { None } else { folders.into_iter().find_map(keep) };
     match &kept {
         Some(other) => {
-            (failure.with_help(format!("it is kept as {}", other.display())).into(), kept)
+            let other_help = failure.help().map(|help| format!("; {help}")).unwrap_or_default();
+            let help = format!("it is kept as {}{other_help}", other.display());
+            (failure.with_help(help).into(), kept)
         }
         None => (failure.into(), None),
     }
@@ -166,6 +166,17 @@ impl Spool {
     /// Names the file in an error from its writer.
     pub fn check<T>(&self, outcome: io::Result<T>) -> Result<T> {
         outcome.map_err(|error| failure(&self.path, &error).into())
+    }
+
+    /// As [`Self::finish`], but if `check` refuses the text it is kept under another name.
+    pub fn finish_if(mut self, check: impl FnOnce(&Path, &[u8]) -> Result<()>) -> Result<()> {
+        let mut text = Vec::new();
+        let outcome = self.file.rewind().and_then(|()| self.file.read_to_end(&mut text));
+        self.check(outcome)?;
+        match check(&self.path, &text) {
+            Ok(()) => self.finish(),
+            Err(error) => Err(rescue(&self.path, self.file, error.diagnostics()[0].clone()).0),
+        }
     }
 
     /// The writer must have been flushed.

@@ -13,7 +13,7 @@ pub fn check(source: Source, folder: Option<&Path>) -> Vec<Diagnostic> {
         Target::File(path) => Some((path, span)),
         Target::Game(_) => None,
     });
-    let named = programs.chain(script.tapes.iter().map(|(path, span)| (path, span)));
+    let named = programs.chain(script.files.iter().map(|(path, span)| (path, span)));
     let missing = named.filter(|(path, _)| folder.is_some() && !path.exists()).map(|(_, span)| {
         let error = Diagnostic::error(Code::Script, "this file is missing");
         error.at(span.clone()).in_source(&script.source)

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::Finished;
-use crate::basic::{Listing, ReadOptions};
+use crate::basic::{Listing, Program, ReadOptions, keyword};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::driver::{Origin, Target};
+use crate::driver::{Origin, Profile, Target};
+use crate::error::Result;
 use crate::files;
 
 /// Of one tape.
@@ -16,29 +17,34 @@ const MOST_PROGRAMS: usize = 100;
 #[derive(Default)]
 pub struct Coverage {
     /// By name. A file that several programs include is here once.
-    files: BTreeMap<String, Covered>,
-    /// The name and the programs of each thing that is loaded, however a script spells its path.
-    loaded: HashMap<Target, (String, Vec<Program>)>,
-    /// What is missing from the report, or doubtful in it, and why.
-    gaps: Vec<Diagnostic>,
+    files: BTreeMap<String, CoveredFile>,
+    /// The programs of each thing that is loaded, however a script spells its path.
+    loaded: HashMap<Target, Vec<CoveredProgram>>,
+    /// About each thing that is loaded and has no BASIC in it.
+    pub warnings: Vec<Diagnostic>,
 }
 
-struct Covered {
-    /// The executable lines of a listing by their rows, or of a stored program by their numbers.
+struct CoveredFile {
+    /// The executable lines, by their rows.
     lines: BTreeMap<usize, Line>,
-    is_in_lcov: bool,
+    /// Its text, unless a file on the disk has that.
+    text: Option<Arc<str>>,
 }
 
 struct Line {
+    /// What the user knows it by: its row in a listing, or its number in a stored program.
+    place: usize,
     text: String,
     count: u64,
 }
 
-struct Program {
-    /// In bytes. The programs of a tape are told apart by it.
+struct CoveredProgram {
+    /// In bytes.
     size: usize,
-    /// For each BASIC line, its file and its place there.
-    places: HashMap<u16, (String, usize)>,
+    /// Each line as it was typed, by its number.
+    typed: HashMap<u16, Vec<u8>>,
+    /// For each BASIC line, its file and its row there.
+    rows: HashMap<u16, (String, usize)>,
 }
 
 fn identity(target: &Target) -> Target {
@@ -48,133 +54,134 @@ fn identity(target: &Target) -> Target {
     }
 }
 
+/// Calling a function changes the bytes after its DEF FN, so those are left out.
+fn typed_lines(program: &Program) -> HashMap<u16, Vec<u8>> {
+    let typed =
+        |text: &[u8]| text.iter().copied().take_while(|&it| it != keyword::DEF_FN).collect();
+    program.lines().map(|line| (line.number, typed(line.text()))).collect()
+}
+
 impl Coverage {
     pub(super) fn add_program(&mut self, target: &Target, origin: &Origin) {
         if self.loaded.contains_key(&identity(target)) {
             return;
         }
-        let why_not_in_lcov = match target {
-            Target::Game(_) => Some("it is built in"),
-            _ if origin.is_packed => Some("it is inside an archive"),
-            _ => origin.name.contains('\n').then_some("its name has a line break"),
-        };
         let is_on_disk = matches!(target, Target::File(_)) && !origin.is_packed;
-        let shown = |name: &str| match is_on_disk {
-            true => files::relative(name.as_ref(), Path::new("")).display().to_string(),
-            false => name.into(),
-        };
-        let (name, is_in_lcov) = (shown(&origin.name), why_not_in_lcov.is_none());
         let programs: Vec<_> = match (&origin.listing, files::open_target(target)) {
-            (Some(listing), _) => vec![self.add_lines(listing, is_in_lcov, |start, _| {
-                let (file, row) = listing.source.file_and_line(start);
-                (shown(file), row)
-            })],
+            (Some(listing), _) => vec![self.add_lines(listing, is_on_disk, false)],
             (None, Ok(opened)) => {
                 let stored = opened.stored_listings(ReadOptions::default(), MOST_PROGRAMS);
-                let add = |listing: Listing| {
-                    let name = listing.source.name.replacen(&origin.name, &name, 1);
-                    self.add_lines(&listing, is_in_lcov, |_, number| (name.clone(), number.into()))
-                };
-                stored.map(add).collect()
+                stored.map(|listing| self.add_lines(&listing, is_on_disk, true)).collect()
             }
             (None, Err(_)) => Vec::new(),
         };
         if programs.is_empty() {
-            self.add_gap(&name, "it has no coverage, because there is no BASIC program in it");
-        } else if let Some(why) = why_not_in_lcov {
-            self.add_gap(&name, &format!("it is left out of the lcov file, because {why}"));
+            let message = "it has no coverage, because there is no BASIC program in it";
+            self.warnings.push(Diagnostic::warning(Code::Coverage, message).in_file(&origin.name));
         }
-        self.loaded.insert(identity(target), (name, programs));
+        self.loaded.insert(identity(target), programs);
     }
 
-    /// `place_of` is given a line's offset in the source, and its number.
     fn add_lines(
         &mut self,
         listing: &Listing,
-        is_in_lcov: bool,
-        place_of: impl Fn(usize, u16) -> (String, usize),
-    ) -> Program {
-        let (source, mut places) = (&listing.source, HashMap::new());
+        is_on_disk: bool,
+        is_stored: bool,
+    ) -> CoveredProgram {
+        let mut rows = HashMap::new();
         for line in listing.lines.iter().filter(|line| line.is_executable()) {
-            let (name, place) = place_of(line.start, line.number);
-            let text = source.text[source.line(source.line_of(line.start))].trim().into();
-            let file = self.files.entry(name.clone());
-            let file = file.or_insert(Covered { lines: BTreeMap::new(), is_in_lcov });
-            file.lines.entry(place).or_insert(Line { text, count: 0 });
-            places.insert(line.number, (name, place));
+            let (source, span) = listing.source.in_file(line.start..line.start);
+            let mut name = source.name.clone();
+            if is_on_disk {
+                name = files::relative(name.as_ref(), Path::new("")).display().to_string();
+            }
+            // lcov has no way to write a line break in a name.
+            let is_readable = is_on_disk && !is_stored && !name.contains('\n');
+            let file = self.files.entry(name.clone()).or_insert(CoveredFile {
+                lines: BTreeMap::new(),
+                text: (!is_readable).then(|| source.text.clone()),
+            });
+            let row = source.line_of(span.start);
+            let place = if is_stored { line.number.into() } else { row };
+            let text = source.text[source.line(row)].trim().into();
+            file.lines.entry(row).or_insert(Line { place, text, count: 0 });
+            rows.insert(line.number, (name, row));
         }
-        Program { size: listing.program.bytes.len(), places }
+        CoveredProgram {
+            size: listing.program.bytes.len(),
+            typed: typed_lines(&listing.program),
+            rows,
+        }
     }
 
-    pub(super) fn add_run(&mut self, target: Option<&Target>, run: &Finished) {
-        let (Some(target), Some(profile)) = (target, &run.profile) else { return };
-        let Some((name, programs)) = self.loaded.get(&identity(target)) else { return };
-        let mut has_strays = false;
+    /// A line that was typed or loaded over one of a program's does not count as that one.
+    pub(super) fn add_run(&mut self, target: Option<&Target>, profile: Option<&Profile>) {
+        let (Some(target), Some(profile)) = (target, profile) else { return };
+        let Some(programs) = self.loaded.get(&identity(target)) else { return };
+        let ran: HashMap<_, _> =
+            profile.programs.iter().map(|(size, it)| (size, typed_lines(it))).collect();
         for (&(size, number), count) in &profile.entries {
-            let candidates: Vec<_> =
-                programs.iter().filter(|it| programs.len() == 1 || it.size == size).collect();
-            let [program] = candidates[..] else {
-                has_strays = true;
-                continue;
-            };
-            let line = program.places.get(&number);
-            if let Some(line) =
-                line.and_then(|(file, place)| self.files.get_mut(file)?.lines.get_mut(place))
+            let owners =
+                programs.iter().filter(|it| it.typed.get(&number) == ran[&size].get(&number));
+            // Two programs of a tape may well share a line.
+            let owner = owners.min_by_key(|it| it.size.abs_diff(size));
+            if let Some((name, row)) = owner.and_then(|it| it.rows.get(&number))
+                && let Some(line) = self.files.get_mut(name).and_then(|it| it.lines.get_mut(row))
             {
                 line.count += count;
             }
         }
-        let name = name.clone();
-        if has_strays {
-            self.add_gap(&name, "some lines that ran are not counted, because it is not known which of its programs they are in");
-        }
-        if run.has_other_program {
-            let message = "a test loaded or typed other lines over it, and those are counted as \
-                its lines of the same numbers";
-            self.add_gap(&name, message);
-        }
     }
 
-    fn add_gap(&mut self, name: &str, message: &str) {
-        let gap = Diagnostic::warning(Code::Coverage, message).in_file(name);
-        if !self.gaps.contains(&gap) {
-            self.gaps.push(gap);
-        }
-    }
-
-    pub fn gaps(&self) -> &[Diagnostic] {
-        &self.gaps
-    }
-
-    pub fn lcov(&self) -> String {
-        let mut text = String::new();
-        for (name, file) in self.files.iter().filter(|it| it.1.is_in_lcov) {
-            let _ = writeln!(text, "TN:\nSF:{name}");
-            for (place, line) in &file.lines {
-                let _ = writeln!(text, "DA:{place},{}", line.count);
+    /// A program that is in no text file has its listing written to a folder beside the report.
+    pub fn write_lcov(&self, path: &Path) -> Result<()> {
+        let mut lcov = String::new();
+        for (name, file) in &self.files {
+            let source = match &file.text {
+                Some(text) => write_listing(path, name, text)?,
+                None => name.into(),
+            };
+            let _ = writeln!(lcov, "TN:\nSF:{}", source.display());
+            for (row, line) in &file.lines {
+                let _ = writeln!(lcov, "DA:{row},{}", line.count);
             }
             let _ =
-                writeln!(text, "LF:{}\nLH:{}\nend_of_record", file.lines.len(), file.run_count());
+                writeln!(lcov, "LF:{}\nLH:{}\nend_of_record", file.lines.len(), file.run_count());
         }
-        text
+        files::write_result(path, lcov.as_bytes())
     }
 
     /// Each file's share, and its lines that never ran.
     pub fn summary(&self) -> String {
         let mut text = String::new();
         for (name, file) in &self.files {
-            let (run, all) = (file.run_count(), file.lines.len());
+            let run = file.run_count();
+            let all = file.lines.len();
             let _ =
                 writeln!(text, "coverage of {name}: {run} of {all} lines, {}%", 100 * run / all);
-            for (place, line) in file.lines.iter().filter(|(_, line)| line.count == 0) {
-                let _ = writeln!(text, "  never run: {name}:{place}: {}", line.text);
+            for line in file.lines.values().filter(|line| line.count == 0) {
+                let _ = writeln!(text, "  never run: {name}:{}: {}", line.place, line.text);
             }
         }
         text
     }
 }
 
-impl Covered {
+/// Its name has a checksum of its text, so that it never takes the place of other text.
+fn write_listing(report: &Path, name: &str, text: &str) -> Result<PathBuf> {
+    let beside = if files::is_stream(report) { Path::new("lcov") } else { report };
+    let name = name.rsplit(['/', '\\']).next().unwrap_or(name);
+    let words: Vec<_> =
+        name.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
+    let checksum = sha1_smol::Sha1::from(text).digest().to_string();
+    let name = format!("{}-{}.bas", words.join("-"), &checksum[..8]);
+    let path = beside.with_extension("listings").join(name);
+    files::check_replacement(&path, text.as_bytes(), false)?;
+    files::write_with_folders(&path, text.as_bytes())?;
+    Ok(path)
+}
+
+impl CoveredFile {
     fn run_count(&self) -> usize {
         self.lines.values().filter(|line| line.count > 0).count()
     }

@@ -3,10 +3,9 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::runner::Run;
 use super::screens::Mismatch;
 use crate::diagnostic::{Code, Diagnostic, Source};
-use crate::driver::Driver;
+use crate::driver::{Driver, ScreenText};
 
 pub type Passed = Result<(), Failure>;
 
@@ -16,45 +15,54 @@ pub struct Failure {
     pub message: String,
     pub expected_and_actual: Option<(String, String)>,
     pub notes: Vec<String>,
+    pub help: Option<&'static str>,
     pub screen: Option<Box<Mismatch>>,
 }
 
 impl Failure {
-    pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), ..Self::default() }
+    pub fn new(message: impl ToString) -> Self {
+        Self { message: message.to_string(), ..Self::default() }
     }
 
     pub fn comparing(self, expected: impl ToString, actual: impl ToString) -> Self {
         Self { expected_and_actual: Some((expected.to_string(), actual.to_string())), ..self }
     }
 
-    /// `span` is the step's place in `script`.
-    pub fn explain(&self, run: &Run, span: Range<usize>, script: &Source) -> Account {
-        let driver = &run.driver;
+    /// `span` is the step's place in `script`, and `began` is the screen and the frame at its start.
+    pub fn explain(
+        &self,
+        driver: &Driver,
+        began: Option<&(ScreenText, u64)>,
+        span: Range<usize>,
+        script: &Source,
+    ) -> FailureReport {
         let compared = self.expected_and_actual.iter().flat_map(|(expected, actual)| {
             [format!("expected: {expected}"), format!("  actual: {actual}")]
         });
         let mut notes: Vec<String> = compared.chain(self.notes.clone()).collect();
         let fault = driver.fault().map(|fault| driver.explain(&fault));
         notes.extend(fault.is_none().then(|| running_line(driver)));
-        let step = Diagnostic { notes, ..Diagnostic::error(Code::Test, &self.message) };
+        let step = Diagnostic {
+            notes,
+            help: self.help.map(Into::into),
+            ..Diagnostic::error(Code::Test, &self.message)
+        };
         let diagnostics = [step.at(span).in_source(script)].into_iter().chain(fault).collect();
         let screen = driver.screen_text().to_string();
-        let earlier =
-            run.began.as_ref().map(|(it, frame)| (it.to_string(), driver.frames() - frame));
-        Account { diagnostics, earlier: earlier.filter(|it| it.0 != screen), screen }
+        let earlier = began.map(|(it, frame)| (it.to_string(), driver.frames() - frame));
+        FailureReport { diagnostics, earlier: earlier.filter(|it| it.0 != screen), screen }
     }
 }
 
 /// The script's line, what was expected and found, the BASIC line, and the screen.
-pub struct Account {
+pub struct FailureReport {
     diagnostics: Vec<Diagnostic>,
     screen: String,
     /// The screen when the step began, if that was another, and how many frames earlier.
     earlier: Option<(String, u64)>,
 }
 
-impl Account {
+impl FailureReport {
     pub fn message(&self) -> &str {
         self.diagnostics[0].message()
     }
@@ -64,7 +72,7 @@ impl Account {
     }
 }
 
-impl fmt::Display for Account {
+impl fmt::Display for FailureReport {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.diagnostics.iter().try_for_each(|diagnostic| writeln!(f, "{diagnostic}"))?;
         if let Some((earlier, frames)) = &self.earlier {
@@ -86,7 +94,8 @@ fn write_screen(f: &mut fmt::Formatter, screen: &str) -> fmt::Result {
 }
 
 fn running_line(driver: &Driver) -> String {
-    let (place, listing) = (driver.place(), driver.origin().listing.as_ref());
+    let place = driver.place();
+    let listing = driver.origin().listing.as_ref();
     let row = listing.zip(place.line).and_then(|(listing, line)| listing.row_of(line));
     format!(
         "BASIC was at {place}{}",

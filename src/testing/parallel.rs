@@ -6,10 +6,11 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use super::failure::{Account, Failure};
-use super::runner::{LateScreen, Mode, Run};
+use super::failure::{Failure, FailureReport};
+use super::runner::{Mode, Run};
 use super::screens::Mismatch;
 use super::script::{Script, Step, Test};
+use crate::diagnostic::Diagnostic;
 use crate::driver::Profile;
 use crate::error::Result;
 
@@ -24,14 +25,13 @@ pub struct Finished {
     pub script: String,
     pub name: String,
     pub time: Duration,
-    pub failure: Option<Account>,
+    pub failure: Option<FailureReport>,
     pub(super) profile: Option<Profile>,
-    /// The program in memory is no longer the listing, so its line numbers may mean other lines.
-    pub(super) has_other_program: bool,
     /// The screen that made it fail.
     pub(super) rejected: Option<Box<Mismatch>>,
     pub(super) accepted: Vec<Mismatch>,
-    pub(super) late_screens: Vec<LateScreen>,
+    /// About the run itself, such as a POKE that did not hold.
+    pub(super) notices: Vec<Diagnostic>,
 }
 
 /// A machine after a script's shared steps, or after the one of them that failed.
@@ -50,7 +50,8 @@ impl<'a> Job<'a> {
     }
 
     fn finish(self, (mut run, failure): Prepared<'a>) -> Finished {
-        let (started, Self { script, test }) = (Instant::now(), self);
+        let started = Instant::now();
+        let Self { script, test } = self;
         let failure = failure.or_else(|| run.steps(&test.steps).err());
         let failure = failure.map(|(step, failure)| (step.span.clone(), failure)).or_else(|| {
             let span = test.steps.last().map_or(&test.span, |step| &step.span);
@@ -60,13 +61,13 @@ impl<'a> Job<'a> {
             script: script.source.name.clone(),
             name: test.name.clone(),
             time: started.elapsed(),
-            failure: (failure.as_ref())
-                .map(|(span, failure)| failure.explain(&run, span.clone(), &script.source)),
-            has_other_program: run.probes.profile.is_some() && run.driver.has_other_program(),
+            failure: (failure.as_ref()).map(|(span, failure)| {
+                failure.explain(&run.driver, run.began.as_ref(), span.clone(), &script.source)
+            }),
+            notices: run.driver.take_notices(),
             profile: run.probes.profile,
             rejected: failure.and_then(|(_, failure)| failure.screen),
             accepted: run.accepted,
-            late_screens: run.late_screens,
         }
     }
 }
@@ -78,7 +79,8 @@ pub fn run<'a>(
     mut report: impl FnMut(Job<'a>, Finished),
 ) -> Result<()> {
     // Tests with the same script and settings run their shared steps only once.
-    let (mut groups, mut places) = (Vec::<Vec<usize>>::new(), HashMap::new());
+    let mut groups = Vec::<Vec<usize>>::new();
+    let mut places = HashMap::new();
     for (index, job) in jobs.iter().enumerate() {
         let key = (&job.script.source.name, &job.test.settings);
         let place = *places.entry(key).or_insert(groups.len());
@@ -96,7 +98,8 @@ pub fn run<'a>(
     };
     rayon::in_place_scope(|scope| {
         scope.spawn(|_| _ = groups.par_iter().try_for_each_with(sender, run_group));
-        let (mut early, mut next) = (HashMap::new(), 0);
+        let mut early = HashMap::new();
+        let mut next = 0;
         for (index, finished) in arrivals {
             early.insert(index, finished);
             while let Some(finished) = early.remove(&next) {

@@ -5,16 +5,18 @@ use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 
 use super::comparison::Comparison;
-use super::script::{Act, Cell, Expectation, ScreenFile, Script, Settings, Step, Test, Verb, When};
+use super::script::{Act, Cell, Expectation, Location, ScreenFile, Script, Step, Test, Verb, When};
+use super::settings::{Settings, WHEN_LOADED};
 use super::words::{Parsed, Words};
-use crate::basic::{Value, Variables, charset};
+use crate::basic::{Constant, Value, Variables, charset};
 use crate::diagnostic::{Code, Diagnostic, Source};
-use crate::driver::{Game, GiveUp, ScreenFormat, Stroke, Target, chord, parse_keys, spelt_out};
+use crate::driver::{Game, Input, ScreenFormat, Stroke, Target, chord, parse_keys, spelt_out};
 use crate::error::Error;
-use crate::machine::{Joystick, Model, Mouse, RomFix, Stick};
+use crate::machine::{Model, Mouse, Stick};
+use crate::setup::{Kind, NamedFile, Poke, Setup};
 
-const SETTINGS: [&str; 9] =
-    ["load", "game", "seed", "machine", "usr0", "rom-fix", "timeout", "mouse", "joystick"];
+/// The set-up's options are settings too.
+const SETTINGS: [&str; 3] = ["load", "game", "timeout"];
 const STEPS: [&str; 13] = [
     "keys",
     "command",
@@ -42,7 +44,7 @@ pub fn parse(source: Source, folder: &Path) -> (Script, Result<(), Error>) {
         tests: Vec::new(),
         names: HashSet::new(),
         loads: Vec::new(),
-        tapes: Vec::new(),
+        files: Vec::new(),
     };
     let mut mistakes: Vec<_> =
         source.lines().filter_map(|span| parser.line(&source, span).err()).collect();
@@ -62,12 +64,12 @@ pub fn parse(source: Source, folder: &Path) -> (Script, Result<(), Error>) {
     }
     let mistakes = mistakes.into_iter().map(|mistake| Err(mistake.in_source(&source).into()));
     let validity = Error::gather(mistakes);
-    let Parser { shared, mut tests, loads, tapes, .. } = parser;
+    let Parser { shared, mut tests, loads, files, .. } = parser;
     let mut steps = shared.iter().chain(tests.iter().flat_map(|test| &test.steps));
     let keeps_transcript =
         steps.any(|step| matches!(step.verb, Verb::Expect(Expectation::Transcript(_), _)));
     tests.iter_mut().for_each(|test| test.settings.keeps_transcript = keeps_transcript);
-    (Script { source, shared, tests, loads, tapes }, validity)
+    (Script { source, shared, tests, loads, files }, validity)
 }
 
 struct Parser<'a> {
@@ -77,7 +79,7 @@ struct Parser<'a> {
     tests: Vec<Test>,
     names: HashSet<String>,
     loads: Vec<(Target, Range<usize>)>,
-    tapes: Vec<(PathBuf, Range<usize>)>,
+    files: Vec<(PathBuf, Range<usize>)>,
 }
 
 impl Parser<'_> {
@@ -86,7 +88,15 @@ impl Parser<'_> {
         if words.is_at_end() {
             return Ok(());
         }
-        let first = words.choice(&[&["test"][..], &SETTINGS, &STEPS].concat())?;
+        let options = Setup::options();
+        let names = options.iter().map(|option| option.0).filter(|name| !STEPS.contains(name));
+        let first = words
+            .choice(&[&["test"], &SETTINGS[..], &names.collect::<Vec<_>>(), &STEPS].concat())?;
+        let is_setting = match first {
+            "tape" => self.shared.is_empty() && self.block().1.is_empty(),
+            "poke" => words.length_before(WHEN_LOADED).is_some(),
+            _ => !STEPS.contains(&first),
+        };
         let start = words.last.start;
         if first == "test" {
             let name = words.string();
@@ -101,15 +111,16 @@ impl Parser<'_> {
             if !self.names.insert(name?) {
                 return Err(words.error("another test has this name"));
             }
-        } else if first == "tape" && self.shared.is_empty() && self.block().1.is_empty() {
-            self.block().0.tape = Some(self.tape(words)?);
-        } else if SETTINGS.contains(&first) {
+        } else if is_setting {
             if !self.block().1.is_empty() {
                 return Err(
                     words.error("settings come before the first step, which starts the program")
                 );
             }
-            self.setting(first, words)?;
+            match options.iter().find(|option| option.0 == first) {
+                Some(&(name, kind)) => self.option(name, kind, words)?,
+                None => self.setting(first, words)?,
+            }
         } else {
             let verb = self.verb(first, words)?;
             self.block().1.push(Step { span: start..words.last.end, verb });
@@ -126,34 +137,31 @@ impl Parser<'_> {
     }
 
     fn setting(&mut self, name: &str, words: &mut Words) -> Parsed<()> {
-        fn named<T>(words: &mut Words, parse: fn(&str) -> Result<T, String>) -> Parsed<Option<T>> {
-            let word = words.word().to_ascii_lowercase();
-            words.checked(parse(&word)).map(Some)
-        }
-        if name == "load" || name == "game" {
-            let target = match name {
-                "load" => Target::File(self.path(words)?),
-                _ => {
-                    Target::Game(words.string().and_then(|name| words.checked(Game::named(&name)))?)
-                }
-            };
-            self.loads.push((target.clone(), words.last.clone()));
-            self.block().0.target = Some(target);
+        if name == "timeout" {
+            let milliseconds = (words.quantity("s")? * 1000.0).ceil();
+            self.block().0.timeout_milliseconds = Some(milliseconds as u64);
             return Ok(());
         }
-        let settings = self.block().0;
-        match name {
-            "seed" => settings.seed = Some(words.number(0..=u32::MAX)?),
-            "machine" => settings.model = named(words, Model::named)?,
-            "rom-fix" => settings.rom_fix = named(words, RomFix::named)?,
-            "joystick" => settings.joystick = named(words, Joystick::named)?,
-            "usr0" => settings.is_usr0 = words.choice(&["on", "off"])? == "on",
-            "mouse" => settings.mouse = words.choice(&["on", "off"])? == "on",
-            _ => {
-                settings.timeout_milliseconds = Some((words.quantity("s")? * 1000.0).ceil() as u64)
-            }
-        }
+        let target = if name == "load" {
+            Target::File(self.path(words)?)
+        } else {
+            let name = words.string()?;
+            Target::Game(words.checked(Game::named(&name))?)
+        };
+        self.loads.push((target.clone(), words.last.clone()));
+        self.block().0.target = Some(target);
         Ok(())
+    }
+
+    fn option(&mut self, name: &str, kind: Kind, words: &mut Words) -> Parsed<()> {
+        let text = match kind {
+            Kind::File => self.file(words)?.display().to_string(),
+            Kind::List => words.before(WHEN_LOADED).into(),
+            Kind::Switch | Kind::Number | Kind::Word => words.word().into(),
+        };
+        let unread = &mut |path: &str| Ok(NamedFile { name: path.into(), bytes: [].into() });
+        let outcome = self.block().0.setup.set(name, &text, unread);
+        words.checked(outcome)
     }
 
     fn verb(&mut self, name: &str, words: &mut Words) -> Parsed<Verb> {
@@ -164,19 +172,23 @@ impl Parser<'_> {
                 let name = words.word().parse();
                 Verb::WaitLine(words.checked(name)?)
             }
-            "wait" => Verb::WaitFrames(words.frames().map_err(|error| {
-                error.with_help(
-                    "one can `wait idle`, `wait text \"Go\"`, `wait line 70` or `wait 50 frames`",
-                )
-            })?),
+            "wait" => match value(words)? {
+                Some((location, comparison)) => Verb::WaitValue(location, comparison),
+                None => Verb::WaitFrames(words.frames().map_err(|error| {
+                    error.with_help("after `wait` comes `50 frames`, `idle`, `text`, `line`, `var`, `peek` or `attr`")
+                })?),
+            },
             "expect" => Verb::Expect(self.expectation(words)?, when(words)?),
-            "screenshot" => Verb::Screenshot(self.screen_file(words)?, now_or_eventually(words)),
-            "tape" => Verb::Act(Act::Tape(self.tape(words)?)),
+            "screenshot" => Verb::Screenshot(self.screen_file(words)?, now_or_by_rest(words)),
+            "tape" => Verb::Act(Act::Tape(self.file(words)?)),
             _ => Verb::Act(act(name, words)?),
         })
     }
 
     fn expectation(&self, words: &mut Words) -> Parsed<Expectation> {
+        if let Some((location, comparison)) = value(words)? {
+            return Ok(Expectation::Value(location, comparison));
+        }
         let place =
             |words: &mut Words| words.accept("at").then(|| self.text_cell(words)).transpose();
         let kinds = ["text", "no", "screen", "var", "peek", "attr", "report", "beep", "transcript"];
@@ -187,12 +199,6 @@ impl Parser<'_> {
                 _ => Expectation::NoBeep,
             },
             "screen" => Expectation::Screen(self.screen_file(words)?),
-            "var" => {
-                let (reference, comparison) = variable(words, &Comparison::RELATIONS)?;
-                Expectation::Variable(reference, comparison)
-            }
-            "peek" => Expectation::Peek(words.number(0..=u16::MAX)?, byte_comparison(words)?),
-            "attr" => Expectation::Attribute(words.pair(LAST_CELL)?, byte_comparison(words)?),
             "transcript" => Expectation::Transcript(wanted_text(words)?),
             "report" => Expectation::Report(wanted_text(words)?),
             _ => Expectation::Beep(words.quantity("hz")?),
@@ -202,7 +208,7 @@ impl Parser<'_> {
     fn text_cell(&self, words: &mut Words) -> Parsed<Cell> {
         let cell = words.pair(LAST_HIGH_RESOLUTION_CELL)?;
         let settings = self.tests.last().map_or(&self.settings, |test| &test.settings);
-        if cell.1 > LAST_CELL.1 && !settings.model.is_some_and(Model::has_timex_video) {
+        if cell.1 > LAST_CELL.1 && !settings.setup.model.is_some_and(Model::has_timex_video) {
             let error =
                 words.error(format!("expected a whole number from 0 to {} here", LAST_CELL.1));
             return Err(error.with_help("for a Timex's 64 columns, name the `machine` first"));
@@ -210,9 +216,9 @@ impl Parser<'_> {
         Ok(cell)
     }
 
-    fn tape(&mut self, words: &mut Words) -> Parsed<PathBuf> {
+    fn file(&mut self, words: &mut Words) -> Parsed<PathBuf> {
         let path = self.path(words)?;
-        self.tapes.push((path.clone(), words.last.clone()));
+        self.files.push((path.clone(), words.last.clone()));
         Ok(path)
     }
 
@@ -238,16 +244,12 @@ fn wanted_text(words: &mut Words) -> Parsed<String> {
     }
 }
 
-fn now_or_eventually(words: &mut Words) -> When {
-    if words.accept("now") { When::Now } else { When::Eventually(GiveUp::WhenIdle) }
+fn now_or_by_rest(words: &mut Words) -> When {
+    if words.accept("now") { When::Now } else { When::ByRest }
 }
 
 fn when(words: &mut Words) -> Parsed<When> {
-    Ok(if words.accept("within") {
-        When::Within(words.frames()?)
-    } else {
-        now_or_eventually(words)
-    })
+    Ok(if words.accept("within") { When::Within(words.frames()?) } else { now_or_by_rest(words) })
 }
 
 fn relation(words: &mut Words, allowed: &[&'static str]) -> Parsed<&'static str> {
@@ -256,6 +258,20 @@ fn relation(words: &mut Words, allowed: &[&'static str]) -> Parsed<&'static str>
         let error = words.error("expected `=` here");
         if allowed.len() > 1 { error.with_help("or one of <, <=, >, >= and <>") } else { error }
     })
+}
+
+/// `var s = 45`, `peek 23560 = 13` or `attr 3,4 = 56`, if one of them comes next.
+fn value(words: &mut Words) -> Parsed<Option<(Location, Comparison)>> {
+    Ok(Some(if words.accept("var") {
+        let (reference, comparison) = variable(words, &Comparison::RELATIONS)?;
+        (Location::Variable(reference), comparison)
+    } else if words.accept("peek") {
+        (Location::Address(words.number(0..=u16::MAX)?), byte_comparison(words)?)
+    } else if words.accept("attr") {
+        (Location::Attribute(words.pair(LAST_CELL)?), byte_comparison(words)?)
+    } else {
+        return Ok(None);
+    }))
 }
 
 fn byte_comparison(words: &mut Words) -> Parsed<Comparison> {
@@ -283,19 +299,24 @@ fn act(name: &str, words: &mut Words) -> Parsed<Act> {
         "hold" => Act::Hold(chord(&strokes(words, parse_keys)?), words.frames()?),
         "click" => Act::Click(words.pair(LAST_CELL)?),
         "poke" => {
-            let address = words.number(0x4000..=u16::MAX)?;
+            let address = words.number(Poke::FIRST_RAM..=u16::MAX)?;
             words.require(",")?;
-            Act::Poke(address, words.number(0..=u8::MAX)?)
+            Act::Input(Input::Poke(Poke { bank: None, address, value: words.number(0..=u8::MAX)? }))
         }
         "set" => {
             words.require("var")?;
             let (reference, Comparison { value, .. }) = variable(words, &["="])?;
-            Act::SetVariable(reference, value)
+            Act::SetVariable(reference, words.checked(Constant::of(&value))?)
         }
-        "type" => Act::Type(words.number(0..=u8::MAX)?),
+        "type" => Act::Input(Input::Type(words.number(0..=u8::MAX)?)),
         "pointer" => {
             let (x, y) = words.pair((255, 191))?;
-            Act::Pointer(Mouse { x, y, left: words.accept("left"), right: words.accept("right") })
+            Act::Input(Input::Mouse(Mouse {
+                x,
+                y,
+                left: words.accept("left"),
+                right: words.accept("right"),
+            }))
         }
         _ => {
             let mut held = Vec::new();
@@ -304,7 +325,7 @@ fn act(name: &str, words: &mut Words) -> Parsed<Act> {
             }
             let [left, right, down, up, fire] =
                 ["left", "right", "down", "up", "fire"].map(|it| held.contains(&it));
-            Act::Stick(Stick { left, right, down, up, fire })
+            Act::Input(Input::Stick(Stick { left, right, down, up, fire }))
         }
     })
 }

@@ -4,20 +4,112 @@
 //! If the game depends on timing, as one that seeds RND from FRAMES does, that gives another screen;
 //! then every change of input is written with its frame.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::parser::parse;
 use super::runner::{Mode, Run};
-use super::screens;
+use super::words::quoted;
+use super::{screens, settings};
 use crate::basic::charset::{self, ENTER};
 use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::driver::{
-    Driver, InputState, ScreenFormat, Stroke, Target, Wait, chord_of, write_chord,
+    Driver, Input, Probes, ScreenFormat, Stroke, Target, Wait, chord_of, write_chord,
 };
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::files;
 use crate::machine::{Keys, Mouse, Stick};
 use crate::setup::Setup;
+
+/// Writes the script at `path`, and its last screen beside it. Each input was given just before its
+/// frame. Returns notices.
+pub fn record(
+    path: &Path,
+    may_overwrite: bool,
+    target: &Target,
+    setup: &Setup,
+    start: &Driver,
+    inputs: &[(u64, Input)],
+    mut last_frame: u64,
+) -> Result<Vec<Diagnostic>> {
+    let mut setup = setup.clone();
+    let mut notices = Vec::new();
+    // The window may have chosen the machine that it remembers, which a script would not.
+    let unaided = files::open_target(target).and_then(|opened| setup.load(opened));
+    if unaided.is_ok_and(|it| it.driver.model() != start.model()) {
+        setup.model = Some(start.model());
+    }
+    for (frame, input) in inputs {
+        match (frame, input) {
+            (0, &Input::Seed(seed)) => setup.seed = Some(seed),
+            (0, &Input::Joystick(joystick)) => setup.joystick = Some(joystick),
+            _ if has_verb(input) => {}
+            _ => {
+                last_frame = *frame;
+                let message = format!(
+                    "the recording ends at frame {frame}, where something was done that a script cannot do"
+                );
+                notices.push(Diagnostic::warning(Code::Recording, message));
+                break;
+            }
+        }
+    }
+    let (game, played) = Game::replay(start, inputs, last_frame);
+    let seen = screens::capture(ScreenFormat::Png, &played);
+
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let heading = settings::write(target, &setup, folder) + "\ntest \"as recorded\"\n";
+    let [natural, timed] = [game.natural_steps(), game.timed_steps(last_frame)].map(|steps| {
+        steps.iter().fold(heading.clone(), |script, step| script + "  " + step + "\n")
+    });
+    let ends_as_seen = |script: &str| last_screen(script, folder).is_some_and(|it| it == seen);
+    let script = if ends_as_seen(&natural) {
+        natural
+    } else {
+        if !ends_as_seen(&timed) {
+            let message =
+                "the script will fail: its replay ends on another screen than the game did";
+            notices.push(Diagnostic::warning(Code::Recording, message));
+        }
+        timed
+    };
+
+    // A script may have been saved under this name during the game.
+    let path = match files::check_replacement(path, &[], may_overwrite) {
+        Ok(()) => path.into(),
+        Err(_) => files::write_new(path.with_extension(""), "zxt", &[])?,
+    };
+    let screen = path.with_extension("screen.png");
+    let name = quoted(&screen.file_name().unwrap_or_default().to_string_lossy());
+    files::write_result(&screen, &seen)?;
+    files::write_result(&path, format!("{script}  expect screen {name} now\n").as_bytes())?;
+    let message = format!("recorded {} and {}", path.display(), screen.display());
+    notices.push(Diagnostic::note(Code::Recording, message));
+    Ok(notices)
+}
+
+/// Whether a script can repeat it. These all come down to the state of the keys, stick and mouse.
+fn has_verb(input: &Input) -> bool {
+    input.goes_through_typist()
+        || matches!(input, Input::Hold(_) | Input::Stick(_) | Input::Mouse(_))
+}
+
+/// The screen that a script ends on, if it passes.
+fn last_screen(text: &str, folder: &Path) -> Option<Vec<u8>> {
+    let (script, validity) = parse(Source::new("", text.into()), folder);
+    validity.ok()?;
+    let (mut run, _) = Run::start(&script.tests[0].settings, Mode::default()).ok()?;
+    run.steps(&script.tests[0].steps).ok()?;
+    run.clone().end(false).ok()?;
+    Some(screens::capture(ScreenFormat::Png, &run.driver))
+}
+
+/// What the input devices show the program.
+#[derive(Clone, Copy, PartialEq)]
+struct InputState {
+    keys: Keys,
+    mouse: Option<Mouse>,
+    stick: Stick,
+}
 
 /// A frame in which something happened.
 struct Moment {
@@ -30,110 +122,50 @@ struct Moment {
     error: Option<String>,
 }
 
-pub struct Recorder {
-    path: PathBuf,
-    settings: String,
+struct Game {
     moments: Vec<Moment>,
-    was_pausing: bool,
 }
 
-impl Recorder {
-    pub fn new(path: &Path, target: &Target, setup: &Setup) -> Self {
-        let folder = path.parent().unwrap_or(Path::new(""));
-        let mut lines = vec![match target {
-            Target::Game(game) => format!("game {}", quoted(game.name)),
-            Target::File(file) => {
-                format!("load {}", quoted(&files::relative(file, folder).to_string_lossy()))
+impl Game {
+    /// Also returns the machine at the end.
+    fn replay(start: &Driver, inputs: &[(u64, Input)], frames: u64) -> (Self, Driver) {
+        let mut driver = start.clone();
+        let mut inputs = inputs.iter().peekable();
+        let mut moments: Vec<Moment> = Vec::new();
+        for frame in start.frames()..frames {
+            while let Some((_, input)) = inputs.next_if(|it| it.0 <= frame) {
+                // It was accepted the first time, by the same machine.
+                let _ = driver.apply(input);
             }
-        }];
-        lines.extend(setup.seed.map(|seed| format!("seed {seed}")));
-        lines.extend(setup.model.map(|it| format!("machine {}", it.option_name())));
-        lines.extend(setup.is_usr0().then(|| "usr0 on".into()));
-        lines.extend(setup.rom_fix.map(|it| format!("rom-fix {}", it.name())));
-        lines.extend(setup.mouse.map(|_| "mouse on".into()));
-        lines.extend(setup.joystick.flatten().map(|it| format!("joystick {}", it.name())));
-        Self {
-            path: path.into(),
-            settings: lines.join("\n"),
-            moments: Vec::new(),
-            was_pausing: false,
-        }
-    }
-
-    /// Call after each frame. Frames that were rewound are forgotten.
-    pub fn add_frame(&mut self, driver: &Driver) {
-        let (input, frame) = (driver.input(), driver.frames() - 1);
-        self.moments.truncate(self.moments.partition_point(|moment| moment.frame < frame));
-        let error = driver.report().filter(|report| report.is_error()).map(ToString::to_string);
-        let (delivered, ended_pause) = (
-            driver.delivered_stroke(),
-            std::mem::replace(&mut self.was_pausing, driver.is_pausing()),
-        );
-        if delivered.is_some()
-            || self.moments.last().is_none_or(|last| last.input != input || last.error != error)
-        {
-            self.moments.push(Moment { frame, input, delivered, ended_pause, error });
-        }
-    }
-
-    /// Writes the script and its last screen. Returns a notice.
-    pub fn finish(mut self, played: &Driver) -> Result<Diagnostic> {
-        self.moments.retain(|moment| moment.frame < played.frames());
-        let screen = self.path.with_extension("screen.png");
-        let wanted = screens::capture(ScreenFormat::Png, played);
-        let mut best = None;
-        for steps in [self.natural_steps(), self.timed_steps(played.frames())] {
-            let script = format!("{}\n\ntest \"as recorded\"\n", self.settings)
-                + &steps.iter().map(|it| format!("  {it}\n")).collect::<String>();
-            if let Some(shown) = self
-                .replay(&script)
-                .filter(|_| best.as_ref().is_none_or(|(_, shown)| *shown != wanted))
+            let ended_pause = driver.is_pausing();
+            driver.run(&mut Probes::default());
+            let devices = &driver.machine().devices;
+            let input =
+                InputState { keys: devices.keys, mouse: devices.mouse, stick: devices.stick };
+            let error = driver.report().filter(|it| it.is_error()).map(ToString::to_string);
+            let delivered = driver.delivered_stroke();
+            if delivered.is_some()
+                || moments.last().is_none_or(|last| last.input != input || last.error != error)
             {
-                best = Some((script, shown));
+                moments.push(Moment { frame, input, delivered, ended_pause, error });
             }
         }
-        let (script, shown) = best.ok_or_else(|| {
-            Error::in_file(self.path.display(), "the game cannot be replayed by a script")
-        })?;
-        let name = screen.file_name().unwrap_or_default().to_string_lossy();
-        files::write_result(&screen, &shown)?;
-        files::write_result(
-            &self.path,
-            format!("{script}  expect screen {}\n", quoted(&name)).as_bytes(),
-        )?;
-        let caveat = if shown == wanted {
-            ""
-        } else {
-            "; its replay ends on another screen than the game did"
-        };
-        let message = format!("recorded {} and {}{caveat}", self.path.display(), screen.display());
-        Ok(Diagnostic::note(Code::Recording, message))
-    }
-
-    /// The last screen, if the script passes.
-    fn replay(&self, text: &str) -> Option<Vec<u8>> {
-        let (script, validity) = parse(Source::new("", text.into()), self.path.parent()?);
-        validity.ok()?;
-        let (mut run, _) = Run::start(&script.tests[0].settings, Mode::default()).ok()?;
-        run.steps(&script.tests[0].steps).ok()?;
-        run.clone().end(false).ok()?;
-        Some(screens::capture(ScreenFormat::Png, &run.driver))
+        (Self { moments }, driver)
     }
 
     fn new_errors(&self) -> impl Iterator<Item = Option<String>> {
         let before =
             [None].into_iter().chain(self.moments.iter().map(|moment| moment.error.as_ref()));
-        self.moments.iter().zip(before).map(|(moment, before)| {
-            moment
-                .error
-                .as_ref()
-                .filter(|_| before.is_none())
-                .map(|report| format!("expect report {}", quoted(report)))
+        self.moments.iter().zip(before).map(|(moment, before)| match (before, &moment.error) {
+            (None, Some(report)) => Some(format!("expect report {}", quoted(report))),
+            _ => None,
         })
     }
 
     fn natural_steps(&self) -> Vec<String> {
-        let (mut steps, mut keys, mut line) = (Vec::new(), String::new(), String::new());
+        let mut steps = Vec::new();
+        let mut keys = String::new();
+        let mut line = String::new();
         for (moment, error) in self.moments.iter().zip(self.new_errors()) {
             let mut step = None;
             match moment
@@ -228,8 +260,4 @@ impl Recorder {
         });
         steps
     }
-}
-
-fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('"', "\"\""))
 }

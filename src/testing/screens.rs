@@ -12,11 +12,15 @@ use crate::machine::{
     Exposure, PALETTE, Picture, SCREEN_SIZE, attribute_offset, bitmap_offset, is_screen_size,
 };
 
+/// The key of a PNG's text that has an `F` for each cell that flashes, and a `.` for each other.
+const FLASH_NOTE: &str = "FLASH";
+
 /// Screens that are being tried in place of their files, by resolved path.
 pub type NewScreens = BTreeMap<PathBuf, Vec<u8>>;
 
 pub enum Expected {
-    Picture(Picture),
+    /// Files from before FLASH was noted have no cells, and match in either of its phases.
+    Picture(Picture, Option<Vec<bool>>),
     Bytes(Vec<u8>),
     Rows(Vec<Vec<char>>),
 }
@@ -34,7 +38,14 @@ impl Expected {
         };
         match file.format {
             ScreenFormat::Png => {
-                png::read(&bytes).map(Self::Picture).map_err(|cause| format!("{name}: {cause}"))
+                let picture = png::read(&bytes).map_err(|cause| format!("{name}: {cause}"))?;
+                let note = png::note(&bytes, FLASH_NOTE);
+                Ok(Self::Picture(
+                    picture,
+                    note.map(|it| {
+                        it.bytes().filter(|&it| it != b'\n').map(|it| it == b'F').collect()
+                    }),
+                ))
             }
             ScreenFormat::Scr if is_screen_size(bytes.len()) => Ok(Self::Bytes(bytes)),
             ScreenFormat::Scr => Err(format!(
@@ -49,17 +60,22 @@ impl Expected {
 
     pub fn is_shown_by(&self, driver: &Driver) -> bool {
         match self {
-            Self::Picture(expected) => {
+            Self::Picture(expected, None) => {
                 [false, true].into_iter().any(|flash| picture(driver, flash) == *expected)
             }
-            Self::Bytes(expected) => *expected == driver.screen_file(),
+            Self::Picture(expected, Some(cells)) => {
+                picture(driver, false) == *expected && flashing_cells(driver) == *cells
+            }
+            Self::Bytes(expected) => *expected == driver.machine().screen_file(),
             Self::Rows(expected) => *expected == rows(&driver.screen_text().to_string()),
         }
     }
 
     /// For each pixel, whether it is wrong. Bytes and text are wrong a cell at a time.
     fn differences(&self, driver: &Driver) -> Vec<bool> {
-        let (screen, text) = (driver.screen_file(), rows(&driver.screen_text().to_string()));
+        let screen = driver.machine().screen_file();
+        let text = rows(&driver.screen_text().to_string());
+        let flashing = flashing_cells(driver);
         let phases = [false, true].map(|flash| picture(driver, flash));
         let density = phases[0].density();
         // A pixel is wrong if either half of it is.
@@ -70,12 +86,16 @@ impl Expected {
             rows.get(y).and_then(|row| row.get(x)).map_or(' ', |&it| it)
         };
         let differs = |at: usize| {
-            let (x, y) = (
-                (at % Picture::WIDTH).wrapping_sub(Picture::LEFT_BORDER),
-                (at / Picture::WIDTH).wrapping_sub(Picture::TOP_BORDER),
-            );
+            let x = (at % Picture::WIDTH).wrapping_sub(Picture::LEFT_BORDER);
+            let y = (at / Picture::WIDTH).wrapping_sub(Picture::TOP_BORDER);
+            let cell = y % 192 / 8 * 32 + x % 256 / 8;
             match self {
-                Self::Picture(expected) => {
+                Self::Picture(_, Some(cells))
+                    if x < 256 && y < 192 && cells.get(cell) != flashing.get(cell) =>
+                {
+                    true
+                }
+                Self::Picture(expected, _) => {
                     phases.iter().all(|phase| halves(phase, at) != halves(expected, at))
                 }
                 _ if x >= 256 || y >= 192 => false,
@@ -111,14 +131,29 @@ fn rows(text: &str) -> Vec<Vec<char>> {
 
 fn picture(driver: &Driver, flash_swapped: bool) -> Picture {
     let mut picture = Picture::blank();
-    driver.draw(&mut picture, Exposure::Settled, flash_swapped);
+    picture.draw(driver.machine(), Exposure::Settled, flash_swapped);
     picture
+}
+
+/// For each cell, whether the two phases of FLASH differ in it.
+fn flashing_cells(driver: &Driver) -> Vec<bool> {
+    let [first, second] = [false, true].map(|flash| picture(driver, flash).at_density(1).pixels);
+    let mut cells = vec![false; 32 * 24];
+    for at in (0..first.len()).filter(|&at| first[at] != second[at]) {
+        let x = at % Picture::WIDTH - Picture::LEFT_BORDER;
+        let y = at / Picture::WIDTH - Picture::TOP_BORDER;
+        cells[y / 8 * 32 + x / 8] = true;
+    }
+    cells
 }
 
 /// FLASH is always in its first phase, so that the file does not depend on the moment.
 pub fn capture(format: ScreenFormat, driver: &Driver) -> Vec<u8> {
     if format == ScreenFormat::Png {
-        png::write(&picture(driver, false))
+        let cells = flashing_cells(driver);
+        let row = |row: &[bool]| row.iter().map(|&it| if it { 'F' } else { '.' }).collect();
+        let rows: Vec<String> = cells.chunks(32).map(row).collect();
+        png::write_noted(&picture(driver, false), FLASH_NOTE, &rows.join("\n"))
     } else {
         format.capture(driver, Exposure::Settled)
     }
@@ -163,10 +198,8 @@ impl Mismatch {
 
     pub fn notes(&self) -> Vec<String> {
         let place = self.first_difference.map(|at| {
-            let (column, row) = (
-                (at % Picture::WIDTH / 8).wrapping_sub(4),
-                (at / Picture::WIDTH / 8).wrapping_sub(3),
-            );
+            let column = (at % Picture::WIDTH / 8).wrapping_sub(4);
+            let row = (at / Picture::WIDTH / 8).wrapping_sub(3);
             if column < 32 && row < 24 {
                 format!("the first difference is at {row},{column}")
             } else {

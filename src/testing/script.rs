@@ -4,11 +4,11 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::comparison::Comparison;
-use crate::basic::{LineName, Value};
+use super::settings::Settings;
+use crate::basic::{Constant, LineName};
 use crate::diagnostic::Source;
-use crate::driver::{GiveUp, ScreenFormat, Stroke, Target};
-use crate::machine::{Joystick, Keys, Model, Mouse, RomFix, Stick};
-use crate::setup::Setup;
+use crate::driver::{Input, ScreenFormat, Stroke, Target};
+use crate::machine::Keys;
 
 pub struct Script {
     pub source: Source,
@@ -17,8 +17,8 @@ pub struct Script {
     pub tests: Vec<Test>,
     /// Each program that it names, and where.
     pub loads: Vec<(Target, Range<usize>)>,
-    /// The same for its tapes.
-    pub tapes: Vec<(PathBuf, Range<usize>)>,
+    /// The same for its tapes and ROMs.
+    pub files: Vec<(PathBuf, Range<usize>)>,
 }
 
 pub struct Test {
@@ -30,37 +30,6 @@ pub struct Test {
     /// The script's, with the test's own over them.
     pub settings: Settings,
     pub steps: Vec<Step>,
-}
-
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub struct Settings {
-    /// Always there in a parsed test.
-    pub target: Option<Target>,
-    pub seed: Option<u32>,
-    pub model: Option<Model>,
-    pub rom_fix: Option<RomFix>,
-    pub is_usr0: bool,
-    pub mouse: bool,
-    pub joystick: Option<Joystick>,
-    pub timeout_milliseconds: Option<u64>,
-    pub tape: Option<PathBuf>,
-    /// Some step of the script looks at the transcript.
-    pub keeps_transcript: bool,
-}
-
-impl Settings {
-    pub fn setup(&self) -> Setup {
-        let Self { seed, model, is_usr0, rom_fix, mouse, joystick, .. } = *self;
-        Setup {
-            seed,
-            model,
-            usr0: is_usr0.then_some(true),
-            rom_fix,
-            mouse: mouse.then_some(true),
-            joystick: joystick.map(Some),
-            ..Setup::default()
-        }
-    }
 }
 
 pub struct Step {
@@ -88,6 +57,7 @@ pub enum Verb {
     Act(Act),
     WaitIdle,
     WaitText(String),
+    WaitValue(Location, Comparison),
     WaitFrames(u64),
     WaitLine(LineName),
     Expect(Expectation, When),
@@ -100,7 +70,10 @@ pub enum When {
     Now,
     /// So many frames.
     Within(u64),
-    Eventually(GiveUp),
+    /// The step has no ending, and has until the program comes to rest.
+    ByRest,
+    /// For a `wait`, which has until the program waits for a key.
+    Eventually,
 }
 
 pub enum Act {
@@ -108,26 +81,28 @@ pub enum Act {
     Command(Vec<Stroke>),
     Hold(Keys, u64),
     Click(Cell),
-    Poke(u16, u8),
-    SetVariable(String, Value),
+    SetVariable(String, Constant),
     Tape(PathBuf),
-    // These three take no time and wait for nothing. Recordings are made of them.
-    Type(u8),
-    Pointer(Mouse),
-    Stick(Stick),
+    /// It takes no time, and waits for nothing.
+    Input(Input),
 }
 
 pub enum Expectation {
     Text { text: String, at: Option<Cell> },
     NoText { text: String, at: Option<Cell> },
     Screen(ScreenFile),
-    Variable(String, Comparison),
-    Peek(u16, Comparison),
-    Attribute(Cell, Comparison),
+    Value(Location, Comparison),
     Report(String),
     Beep(f64),
     NoBeep,
     Transcript(String),
+}
+
+/// Where a value is kept.
+pub enum Location {
+    Variable(String),
+    Address(u16),
+    Attribute(Cell),
 }
 
 /// A row and a column.

@@ -11,13 +11,14 @@ use super::parallel::{self, Finished, Job};
 use super::parser::parse;
 use super::runner::{Mode, Run};
 use super::screens::leftovers;
-use super::script::{Script, Step};
+use super::script::{Act, Script, Step, Verb};
 use super::update;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::driver::Target;
 use crate::error::{Error, Result};
 use crate::files::{self, Plan};
 use crate::formats;
+use crate::setup::Setup;
 
 const EXPECTED_SCREEN: &str = "an expected screen";
 
@@ -34,7 +35,7 @@ pub struct Suite {
 pub struct Summary {
     /// The screens that were accepted.
     pub updated: Vec<PathBuf>,
-    /// About screens that were accepted or saved.
+    /// About the runs.
     pub notices: Vec<Diagnostic>,
     pub coverage: Option<Coverage>,
 }
@@ -42,7 +43,9 @@ pub struct Summary {
 impl Suite {
     /// Only tests with `filter` in their names will be run. Mistakes are kept for [`Self::run`].
     pub fn load(places: &[PathBuf], filter: Option<&str>) -> Self {
-        let (mut paths, mut outcomes, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        let mut paths = Vec::new();
+        let mut outcomes = Vec::new();
+        let mut seen = HashSet::new();
         for found in places.iter().flat_map(|place| find_scripts(place)) {
             match found {
                 Ok(path) => paths.extend(seen.insert(files::resolved(&path)).then_some(path)),
@@ -61,8 +64,10 @@ impl Suite {
         suite.validity = Error::gather(outcomes);
         if suite.validity.is_ok() && selected(&suite.scripts).is_empty() {
             let places: Vec<_> = places.iter().map(|path| path.display().to_string()).collect();
-            let filter = filter.filter(|_| !paths.is_empty());
-            let named = filter.map(|it| format!(" with {it:?} in their names")).unwrap_or_default();
+            let named = match filter {
+                Some(text) if !paths.is_empty() => format!(" with {text:?} in their names"),
+                _ => String::new(),
+            };
             let message = format!("no tests{named} were found in {}", places.join(", "));
             suite.validity = Err(Error::input(message));
         }
@@ -86,15 +91,20 @@ impl Suite {
             let pointer = Diagnostic { span, ..pointer }.in_source(&script.source);
             Error::new(error.kind(), [&[pointer], error.diagnostics()].concat())
         };
-        for (path, span) in &script.tapes {
-            let (_, notices) =
-                files::open_tape(path).map_err(|it| unloadable(it, Some(span.clone())))?;
-            add_new(&mut self.notices, notices);
+        for (path, span) in &script.files {
+            files::read(path).map_err(|it| unloadable(it, Some(span.clone())))?;
+        }
+        for step in script.shared.iter().chain(script.tests.iter().flat_map(|test| &test.steps)) {
+            if let Verb::Act(Act::Tape(path)) = &step.verb {
+                let (_, notices) =
+                    files::open_tape(path).map_err(|it| unloadable(it, Some(step.span.clone())))?;
+                add_new(&mut self.notices, notices);
+            }
         }
         let mut tried = HashSet::new();
         for settings in script.tests.iter().filter(|it| it.is_selected).map(|it| &it.settings) {
             let Some(target) = &settings.target else { continue };
-            if !tried.insert((target, settings.model)) {
+            if !tried.insert((target, Setup { seed: None, ..settings.setup.clone() })) {
                 continue;
             }
             let (run, notices) = Run::start(settings, Mode::default()).map_err(|error| {
@@ -103,7 +113,7 @@ impl Suite {
             })?;
             add_new(
                 &mut self.notices,
-                notices.into_iter().filter(|notice| notice.file().is_some()),
+                notices.into_iter().filter(|it| it.file().is_some() || it.code == Code::Poke),
             );
             self.coverage.add_program(target, run.driver.origin());
         }
@@ -122,7 +132,7 @@ impl Suite {
             Target::File(path) => files::with_companions(path),
             Target::Game(_) => Vec::new(),
         });
-        loaded.chain(self.scripts.iter().flat_map(|it| &it.tapes).map(|(path, _)| path.clone()))
+        loaded.chain(self.scripts.iter().flat_map(|it| &it.files).map(|(path, _)| path.clone()))
     }
 
     /// The files whose change could change the results. Screens that the run itself writes are left out.
@@ -144,7 +154,8 @@ impl Suite {
     pub fn add_files(&self, plan: &mut Plan, updates: bool) {
         self.paths.iter().for_each(|path| plan.input(path, "a test script"));
         self.programs().for_each(|path| plan.input(&path, "a program that a test loads"));
-        let (mut expected, mut screenshots) = (HashMap::new(), HashSet::new());
+        let mut expected = HashMap::<_, bool>::new();
+        let mut screenshots = HashSet::new();
         for job in jobs(&self.scripts) {
             let mut taken = Vec::new();
             for step in job.steps() {
@@ -154,18 +165,23 @@ impl Suite {
                     *expected.entry(path).or_default() |= job.test.is_selected;
                 }
             }
-            screenshots.extend(taken.into_iter().filter(|_| job.test.is_selected));
+            if job.test.is_selected {
+                screenshots.extend(taken);
+            }
         }
         for path in screenshots {
             plan.output(path, "a screenshot").may_replace_program(true).makes_folders();
         }
         for (path, is_selected) in expected {
             plan.input(path, EXPECTED_SCREEN);
-            if is_selected && updates {
+            if !is_selected {
+                continue;
+            }
+            if updates {
                 let output = plan.output(path, "the accepted screen");
                 output.updates(&[EXPECTED_SCREEN]).may_replace_program(true).makes_folders();
             }
-            for leftover in leftovers(path).iter().filter(|_| is_selected) {
+            for leftover in &leftovers(path) {
                 plan.output(leftover, "the picture of a failure")
                     .may_replace_program(true)
                     .optional();
@@ -183,7 +199,8 @@ impl Suite {
     ) -> Result<Summary> {
         let Self { scripts, validity, mut coverage, .. } = self;
         validity?;
-        let (all, selected) = (jobs(&scripts).collect::<Vec<_>>(), selected(&scripts));
+        let all: Vec<_> = jobs(&scripts).collect();
+        let selected = selected(&scripts);
         let update = updates.then(|| update::find_screens(&selected, &all)).transpose()?;
         let mut updated = Vec::new();
         for (path, screen) in update.iter().flat_map(|update| &update.accepted) {
@@ -191,17 +208,14 @@ impl Suite {
             updated.push(files::relative(path, Path::new("")));
         }
 
-        let (mut left_behind, mut notices) = (HashSet::new(), Vec::new());
-        add_new(&mut notices, update.iter().flat_map(|update| update.notices.clone()));
+        let mut left_behind = HashSet::new();
+        let mut notices = Vec::new();
         parallel::run(
             &selected,
             &Mode { measures_coverage, ..Mode::default() },
             |job, mut done| {
-                coverage.add_run(job.test.settings.target.as_ref(), &done);
-                add_new(
-                    &mut notices,
-                    done.late_screens.iter().map(|it| it.notice(&job.script.source)),
-                );
+                coverage.add_run(job.test.settings.target.as_ref(), done.profile.as_ref());
+                add_new(&mut notices, std::mem::take(&mut done.notices));
                 if let (Some(mismatch), Some(account)) = (done.rejected.take(), &mut done.failure) {
                     let withheld = update.as_ref().map(|update| &update.withheld);
                     if withheld.is_some_and(|it| it.contains(&files::resolved(&mismatch.path))) {

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use super::parallel::{self, Job};
 use super::runner::Mode;
 use super::screens::{Mismatch, NewScreens};
-use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::files;
 
@@ -16,24 +15,18 @@ pub struct Update {
     pub accepted: NewScreens,
     /// These differ too, but accepting them would make a test fail.
     pub withheld: HashSet<PathBuf>,
-    /// About the accepted screens.
-    pub notices: Vec<Diagnostic>,
 }
 
 /// Runs the `selected` tests and takes the screens that they show. A screen is then tried with every
 /// test in `all` that expects it, because another step may expect something else of the same file.
 pub fn find_screens(selected: &[Job], all: &[Job]) -> Result<Update> {
-    let (mut accepted, mut failing) = (NewScreens::new(), HashSet::new());
-    let mut late = Vec::new();
+    let mut accepted = NewScreens::new();
+    let mut failing = HashSet::new();
     parallel::run(
         selected,
         &Mode { accepts_screens: true, ..Mode::default() },
         |job, finished| {
             failing.extend(finished.failure.is_some().then(|| key(job)));
-            let notices = finished.late_screens.iter();
-            late.extend(
-                notices.map(|it| (files::resolved(&it.path), it.notice(&job.script.source))),
-            );
             for Mismatch { path, actual, .. } in finished.accepted {
                 accepted.entry(files::resolved(&path)).or_insert(actual);
             }
@@ -61,8 +54,7 @@ pub fn find_screens(selected: &[Job], all: &[Job]) -> Result<Update> {
             break;
         }
     }
-    let notices = late.into_iter().filter(|(path, _)| accepted.contains_key(path));
-    Ok(Update { notices: notices.map(|(_, notice)| notice).collect(), accepted, withheld })
+    Ok(Update { accepted, withheld })
 }
 
 fn key(job: Job<'_>) -> (&str, &str) {

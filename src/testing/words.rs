@@ -7,6 +7,7 @@ use crate::diagnostic::{Code, Diagnostic};
 
 pub type Parsed<T> = Result<T, Diagnostic>;
 
+#[derive(Clone)]
 pub struct Words<'a> {
     rest: &'a str,
     /// The offset of the line's end.
@@ -25,8 +26,8 @@ impl<'a> Words<'a> {
     }
 
     /// Points a plain message at what was read last.
-    pub fn checked<T>(&self, outcome: Result<T, String>) -> Parsed<T> {
-        outcome.map_err(|message| self.error(message))
+    pub fn checked<T>(&self, outcome: Result<T, impl ToString>) -> Parsed<T> {
+        outcome.map_err(|message| self.error(message.to_string()))
     }
 
     /// Outside a string, `#` begins a comment.
@@ -53,7 +54,7 @@ impl<'a> Words<'a> {
 
     /// Takes a word or a symbol, if it is next.
     pub fn accept(&mut self, wanted: &str) -> bool {
-        let (rest, last) = (self.rest, self.last.clone());
+        let before = self.clone();
         let is_symbol = !wanted.starts_with(char::is_alphabetic);
         let taken = if is_symbol {
             self.take(|rest| if rest.starts_with(wanted) { wanted.len() } else { 0 })
@@ -61,7 +62,7 @@ impl<'a> Words<'a> {
             self.word()
         };
         if !taken.eq_ignore_ascii_case(wanted) {
-            (self.rest, self.last) = (rest, last);
+            *self = before;
         }
         taken.eq_ignore_ascii_case(wanted)
     }
@@ -93,6 +94,20 @@ impl<'a> Words<'a> {
 
     pub fn until_relation(&mut self) -> &'a str {
         self.take(|rest| rest[..rest.find(['=', '<', '>']).unwrap_or(rest.len())].trim_end().len())
+    }
+
+    /// The length of the text before `ending`, if the line ends with those words.
+    pub fn length_before(&self, ending: &str) -> Option<usize> {
+        let line = self.rest.trim_start().split('#').next()?.trim_end().to_ascii_lowercase();
+        line.strip_suffix(ending).map(str::len)
+    }
+
+    /// Takes the rest of the line, and gives what stands before `ending`.
+    pub fn before(&mut self, ending: &str) -> &'a str {
+        let length = self.length_before(ending).unwrap_or(0);
+        let text = self.take(|_| length);
+        self.rest = "";
+        text
     }
 
     fn is_at_string(&self) -> bool {
@@ -130,7 +145,8 @@ impl<'a> Words<'a> {
         &mut self,
         range: RangeInclusive<T>,
     ) -> Parsed<T> {
-        let (word, (least, most)) = (self.word(), ((*range.start()).into(), (*range.end()).into()));
+        let word = self.word();
+        let [least, most] = [*range.start(), *range.end()].map(Into::into);
         let value =
             word.strip_prefix("0x").map_or(word.parse(), |hex| u64::from_str_radix(hex, 16));
         let value = value
@@ -177,4 +193,10 @@ impl<'a> Words<'a> {
         self.take(|rest| rest.trim_end().len());
         Err(self.error("the line should have ended before this"))
     }
+}
+
+/// As [`Words::string`] reads it.
+#[cfg(any(feature = "window", test))]
+pub fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('"', "\"\""))
 }

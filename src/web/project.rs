@@ -5,14 +5,13 @@ use std::collections::BTreeMap;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
-use crate::basic::Dialect;
 use crate::diagnostic::Source;
 use crate::driver::Target;
 use crate::error::{Error, Result};
 use crate::formats::{self, Content, Folder, Opened};
-use crate::machine::{Model, RomFix};
-use crate::setup::Setup;
+use crate::setup::{NamedFile, Setup};
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -28,16 +27,18 @@ pub struct Project {
     /// The tape that the listing was taken from. The rest of it is in the deck.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tape: Option<String>,
-    /// These four are as the options of the same names.
+    /// The snapshot that the listing was taken from. The rest of its memory is kept.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub machine: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub rom_fix: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub dialect: Option<String>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub force: bool,
+    pub snapshot: Option<String>,
+    #[serde(skip)]
+    pub dialect: Option<()>,
+    /// Each option of the set-up under its own name, and any keys of a later version.
+    #[serde(flatten)]
+    pub options: Map<String, Value>,
 }
+
+/// The key `tape` has the meaning above, so the option of that name goes under this one.
+const DECK: &str = "deck";
 
 impl Project {
     /// A file, and those in its folder that it names.
@@ -64,25 +65,35 @@ impl Project {
         Ok(project)
     }
 
-    pub fn with_options(self, setup: &Setup) -> Self {
-        Self {
-            machine: setup.model.map(|model| model.option_name().into()),
-            rom_fix: setup.rom_fix.map(|fix| fix.name().into()),
-            dialect: setup.dialect.map(|dialect| dialect.to_string()),
-            force: setup.is_forced(),
-            ..self
+    /// The files that the options name go in too, without their folders.
+    pub fn with_options(mut self, setup: &Setup) -> Self {
+        let mut setup = setup.clone();
+        for (option, file) in [("rom", &mut setup.rom), ("tape", &mut setup.tape)] {
+            let Some(file) = file else { continue };
+            let name = file.name.rsplit(['/', '\\']).next().unwrap_or_default();
+            file.name = format!("{option}: {name}");
+            self.binaries.insert(file.name.clone(), BASE64_STANDARD.encode(&file.bytes));
         }
+        self.options = setup.to_json();
+        if let Some(tape) = self.options.remove("tape") {
+            self.options.insert(DECK.into(), tape);
+        }
+        self
     }
 
     pub fn setup(&self) -> Result<Setup> {
-        let in_file = |cause| Error::in_file(&self.name, cause);
-        Ok(Setup {
-            model: self.machine.as_deref().map(Model::named).transpose().map_err(in_file)?,
-            rom_fix: self.rom_fix.as_deref().map(RomFix::named).transpose().map_err(in_file)?,
-            dialect: self.dialect.as_deref().map(Dialect::named).transpose()?,
-            force: self.force.then_some(true),
-            ..Setup::default()
-        })
+        let mut options = self.options.clone();
+        if let Some(tape) = options.remove(DECK) {
+            options.insert("tape".into(), tape);
+        }
+        let read =
+            &mut |name: &str| Ok(NamedFile { name: name.into(), bytes: self.bytes(name)?.into() });
+        Setup::from_json(&options, read).map_err(|cause| Error::in_file(&self.name, cause))
+    }
+
+    fn bytes(&self, name: &str) -> Result<Vec<u8>> {
+        let bytes = Folder::read(&mut &*self, name).and_then(|it| it.ok_or("is missing".into()));
+        bytes.map_err(|cause| Error::in_file(name, format!("it {cause}")))
     }
 
     pub fn stem(&self) -> String {
@@ -95,8 +106,7 @@ impl Project {
 
     /// A listing is never taken for anything else, however little of it has been typed.
     pub(super) fn open_file(&self, name: &str) -> Result<Opened> {
-        let bytes = Folder::read(&mut &*self, name).and_then(|it| it.ok_or("is missing".into()));
-        let bytes = bytes.map_err(|cause| Error::in_file(name, format!("it {cause}")))?;
+        let bytes = self.bytes(name)?;
         if self.texts.contains_key(name) {
             Ok(Opened::new(name, Content::Text(formats::text(name, &bytes)?)))
         } else {

@@ -2,8 +2,7 @@
 
 /** @import { Programs } from "./programs.js" */
 /** @import { Spectrum } from "./spectrum.js" */
-import { fromBase64 } from "./base64.js";
-import { download, element, onClick, onHold } from "./dom.js";
+import { element, onClick, onHold } from "./dom.js";
 import { plugIn } from "./joystick.js";
 import { attempt, say } from "./messages.js";
 import { read, remember } from "./storage.js";
@@ -34,7 +33,6 @@ export function connectControls(spectrum, programs) {
   });
   connectRewind(spectrum);
   connectMute(spectrum);
-  connectSavedTape(spectrum, programs);
   connectTouchControls(spectrum, programs);
   connectFullScreen();
 }
@@ -65,23 +63,6 @@ function connectMute({ sound }) {
     sound.isMuted = !sound.isMuted;
     setPressed("mute", sound.isMuted);
     remember("mute", String(sound.isMuted));
-  });
-}
-
-/**
- * @param {Spectrum} spectrum
- * @param {Programs} programs
- */
-function connectSavedTape(spectrum, programs) {
-  let downloadedBlocks = 0;
-  const savedBlocks = () => spectrum.state?.savedBlocks ?? 0;
-  spectrum.watch(() => (element("saved-tape").hidden = savedBlocks() === 0));
-  onClick("saved-tape", () => {
-    download(`${programs.current.stem}-saved.tap`, fromBase64(spectrum.core.ask("savedTape", {})));
-    downloadedBlocks = savedBlocks();
-  });
-  addEventListener("beforeunload", (event) => {
-    if (savedBlocks() > downloadedBlocks) event.preventDefault();
   });
 }
 

@@ -6,7 +6,7 @@
 /** @import { Finding } from "./types.js" */
 import { element, onClick } from "./dom.js";
 import { listFindings, showBubble } from "./findings.js";
-import { attempt, dismiss, show } from "./messages.js";
+import { attempt, dismiss } from "./messages.js";
 import { Rows } from "./rows.js";
 import { focusScreen } from "./typing.js";
 
@@ -40,7 +40,7 @@ export class Editor {
     });
 
     this.#field.addEventListener("input", () => {
-      programs.current.edit({ ...programs.current.texts, [this.file]: this.#field.value });
+      programs.edit({ ...programs.current.texts, [this.file]: this.#field.value });
       dismiss("undo");
       this.#showText();
     });
@@ -70,15 +70,7 @@ export class Editor {
   }
 
   #restore() {
-    const program = this.#programs.current;
-    /** @param {Record<string, string>} [texts] */
-    const change = (texts) => {
-      program.edit(texts);
-      attempt(() => this.#programs.open(program, { keepsLink: true }));
-    };
-    const { texts } = program;
-    change();
-    show("undo", "The original is back.", { action: ["Undo", () => change(texts)] });
+    this.#programs.restoreOriginal();
     element("run").focus({ preventScroll: true });
   }
 

@@ -10,6 +10,7 @@ import { connectKeyboard } from "./keyboard.js";
 import { connectOpening } from "./opening.js";
 import { connectPointer } from "./pointing.js";
 import { Programs } from "./programs.js";
+import { connectSavedTape } from "./saved_tape.js";
 import { connectSharing } from "./sharing.js";
 import { Spectrum } from "./spectrum.js";
 import { connectStatus } from "./status.js";
@@ -31,6 +32,7 @@ async function start() {
   connectJoystick(spectrum, joysticks);
   connectStatus(spectrum);
   connectControls(spectrum, programs);
+  connectSavedTape(spectrum, programs);
   connectSharing(core, programs, new Editor(spectrum, programs), template);
   connectOpening(spectrum, programs);
   spectrum.switchOn();

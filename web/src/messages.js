@@ -9,7 +9,7 @@ const STAY_PER_CHARACTER = 50;
 
 /**
  * A new card takes the place of the old one of its kind.
- * @typedef {"confirmation" | "notice" | "error" | "storage" | "offer" | "undo"} Kind
+ * @typedef {"confirmation" | "notice" | "error" | "storage" | "offer" | "undo" | "copy"} Kind
  * @type {Map<Kind, HTMLElement>}
  */
 const cards = new Map();

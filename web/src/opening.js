@@ -19,7 +19,10 @@ const MOST_BYTES = 32 << 20;
 export function connectOpening(spectrum, programs) {
   const openLink = () => {
     const project = spectrum.core.ask("readLink", { link: location.hash.slice(1) });
-    if (project) programs.open(new Program(spectrum.core, project).apart("link-"), { keepsLink: true });
+    if (!project) return;
+    const linked = new Program(spectrum.core, project).apart("link-");
+    // This tab may have gone on with a copy of it.
+    programs.open(programs.last.id.startsWith(linked.id) ? programs.last : linked, { keepsLink: true });
   };
   const { current, last } = programs;
   attempt(openLink);

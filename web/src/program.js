@@ -7,12 +7,16 @@ import { show } from "./messages.js";
 import { keep, read, readAll } from "./storage.js";
 
 const EDITS = "edits/";
+const COPY = "-copy-";
 
 /** @typedef {{ page: string, original: Project, texts: Record<string, string> }} Edits */
 
 export class Program {
   /** The same program as a listing, if it is a tape or a snapshot. */
   #editable;
+  #core;
+  /** @type {string | undefined} The edits in the browser's storage, when this tab last knew them. */
+  #stored;
 
   /**
    * @param {Core} core
@@ -21,6 +25,7 @@ export class Program {
    */
   constructor(core, original, id) {
     const described = core.ask("describe", { project: original });
+    this.#core = core;
     this.original = original;
     this.id = id ?? described.id;
     this.#editable = described.editable;
@@ -37,6 +42,10 @@ export class Program {
   /** Takes up the edits that the browser has kept. */
   resume() {
     const stored = read(EDITS + this.id);
+    // What the browser could not store is only here.
+    if (stored === this.#stored) return;
+    this.#stored = stored;
+    this.texts = this.#editable.texts;
     if (stored === undefined) return;
     const edits = parse(stored);
     if (edits) this.texts = { ...this.#editable.texts, ...edits.texts };
@@ -49,6 +58,28 @@ export class Program {
 
   get title() {
     return this.original.title ?? this.stem;
+  }
+
+  /** Its title, and which copy it is. */
+  get label() {
+    const copy = this.id.split(COPY)[1];
+    return copy ? `${this.title} (copy ${copy})` : this.title;
+  }
+
+  /** Whether another tab has stored edits that this one has not taken up. */
+  get isOutOfDate() {
+    return read(EDITS + this.id) !== this.#stored;
+  }
+
+  /**
+   * The same program with no edits, under an identity of its own.
+   * @param {(id: string) => boolean} isTaken
+   */
+  copy(isTaken) {
+    for (let number = 1; ; number++) {
+      const id = `${this.id.split(COPY)[0]}${COPY}${number}`;
+      if (!isTaken(id) && read(EDITS + id) === undefined) return new Program(this.#core, this.original, id);
+    }
   }
 
   get isEdited() {
@@ -71,6 +102,7 @@ export class Program {
     /** @type {Edits} */
     const edits = { page: location.pathname, original: this.original, texts };
     keep(EDITS + this.id, this.isEdited ? JSON.stringify(edits) : null);
+    this.#stored = read(EDITS + this.id);
   }
 }
 

@@ -4,7 +4,7 @@
 /** @import { Project } from "./types.js" */
 import { Refusal } from "./core.js";
 import { element } from "./dom.js";
-import { attempt, dismiss, say } from "./messages.js";
+import { attempt, dismiss, say, show } from "./messages.js";
 import { Program, editedHere } from "./program.js";
 import { read, remember } from "./storage.js";
 import { focusScreen } from "./typing.js";
@@ -53,9 +53,9 @@ export class Programs {
     this.#watchers.push(watcher);
   }
 
-  /** The one that was open when the page was last left. */
+  /** The one that was open in this tab, or else when the page was last left. */
   get last() {
-    return this.#find(read(this.#lastOpen)) ?? this.current;
+    return this.#find(history.state?.[this.#lastOpen]) ?? this.#find(read(this.#lastOpen)) ?? this.current;
   }
 
   /**
@@ -69,8 +69,8 @@ export class Programs {
     this.current = known ?? program;
     if (!this.#find(program.id)) this.#others.push(program);
     if (!isFresh) this.current.resume();
-    remember(this.#lastOpen, program.id);
     if (!keepsLink && /^#v\d/.test(location.hash)) location.hash = "";
+    this.#rememberOpen();
     dismiss("undo");
     if (!keepsLink) dismiss("error");
     this.#showChoices();
@@ -85,6 +85,53 @@ export class Programs {
     } finally {
       this.#watchers.forEach((watcher) => watcher("opened"));
     }
+  }
+
+  /**
+   * If another tab has changed the open program, this tab goes on with a copy, and both are kept.
+   * @param {Record<string, string>} texts
+   */
+  edit(texts) {
+    if (this.current.isOutOfDate) {
+      this.current = this.#newCopy();
+      this.#rememberOpen();
+      this.#showChoices();
+      show("copy", `This program has other edits in another tab, so yours are kept as “${this.current.label}”.`);
+    }
+    this.current.edit(texts);
+  }
+
+  /** The edits that it replaces stay in the list, as a copy. */
+  restoreOriginal() {
+    const { texts } = this.current;
+    const copy = this.#newCopy();
+    // Another tab's edits are not this one's to drop.
+    if (this.current.isOutOfDate) this.current = this.#newCopy();
+    const program = this.current;
+    // The old entry goes first, so that there is room for the new.
+    program.edit();
+    copy.edit(texts);
+    attempt(() => this.open(program, { keepsLink: true }));
+    const undo = () => {
+      if (!copy.isOutOfDate) {
+        copy.edit();
+        this.#others = this.#others.filter((other) => other !== copy);
+      }
+      this.edit(texts);
+      attempt(() => this.open(this.current, { keepsLink: true }));
+    };
+    show("undo", `The original is back. Your edits are kept as “${copy.label}”.`, { action: ["Undo", undo] });
+  }
+
+  #newCopy() {
+    const copy = this.current.copy((id) => this.#find(id) !== undefined);
+    this.#others.push(copy);
+    return copy;
+  }
+
+  #rememberOpen() {
+    remember(this.#lastOpen, this.current.id);
+    history.replaceState({ [this.#lastOpen]: this.current.id }, "");
   }
 
   /**
@@ -121,7 +168,7 @@ export class Programs {
 
   #showChoices() {
     /** @param {Program} program */
-    const option = (program) => new Option(program.title, program.id, false, program.id === this.current.id);
+    const option = (program) => new Option(program.label, program.id, false, program.id === this.current.id);
     const others = Object.assign(document.createElement("optgroup"), { label: "Opened or edited here" });
     others.append(...this.#others.map(option));
     this.#chooser.replaceChildren(...this.#own.map(option), ...(this.#others.length > 0 ? [others] : []));

@@ -1,33 +1,32 @@
 //! `typein run`: setting the machine up, and the rules for stopping.
 
 mod plan;
-mod pokes;
 
 use super::args::RunArgs;
 use super::outputs::Outputs;
 use super::{Status, interrupt, terminal};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::driver::{
-    Breakpoints, DEFAULT_TIMEOUT, Driver, GAMES, GiveUp, Loaded, Outcome, Probes, Target,
+    Breakpoints, DEFAULT_TIMEOUT, Driver, GAMES, GiveUp, Input, Loaded, Outcome, Probes, Target,
 };
 use crate::error::{Error, ErrorKind, Result};
 use crate::files;
-use crate::formats::Opened;
-use crate::machine::Exposure;
+use crate::formats::{Content, Opened};
+use crate::machine::{Exposure, Model};
 use crate::player::{self, JoystickKind};
 use crate::setup::Setup;
 
 pub fn run(args: &RunArgs) -> Result<Status> {
     let game = || Target::Game(args.game.unwrap_or(&GAMES[0]));
     let target = (!args.prompt).then(|| args.file.clone().map_or_else(game, Target::File));
-    let setup = setup(args)?;
+    let setup = args.hardware.setup()?;
     // A file that is watched may yet be mended.
     let may_be_mended = args.window.watch && args.file.iter().all(|it| it.is_file());
     let opened = match target.as_ref().map(files::open_target).transpose() {
         Err(error) if !(may_be_mended || args.window.show_errors) => return Err(error),
         opened => opened,
     };
-    plan::of(args, opened.as_ref().ok().and_then(Option::as_ref)).check()?;
+    plan::check(args, opened.as_ref().ok().and_then(Option::as_ref))?;
     let outputs =
         Outputs::open(&args.outputs, target.as_ref().map_or("typein".into(), Target::stem))?;
     let mut session =
@@ -40,37 +39,42 @@ pub fn run(args: &RunArgs) -> Result<Status> {
             session,
         );
     }
-    let driver = load(&mut session, &setup, opened?)?.driver;
+    let opened = opened?;
+    refuse_unused_options(args, opened.as_ref())?;
+    let driver = load(&mut session, &setup, opened)?.driver;
     headless(driver, session)
+}
+
+/// In a window they would serve for the next file that is opened.
+fn refuse_unused_options(args: &RunArgs, opened: Option<&Opened>) -> Result<()> {
+    let reading = &args.hardware.reading;
+    let is_listing = opened.is_some_and(|it| matches!(it.content, Content::Text(_)));
+    if !is_listing && (reading.force || reading.dialect.is_some()) {
+        return Err(Error::input("--dialect and --force apply only to a listing"));
+    }
+    if let Some(JoystickKind::Keys(_)) = args.hardware.joystick {
+        return Err(Error::input("a joystick that presses keys applies only in a window"));
+    }
+    Ok(())
 }
 
 /// With nothing opened, it is a plain machine.
 fn load(session: &mut Session, setup: &Setup, opened: Option<Opened>) -> Result<Loaded> {
+    prepare(session, setup.load_or(opened, Model::default())?)
+}
+
+/// Gives a program its breakpoints and its keys, and prints the notices about it.
+fn prepare(session: &mut Session, mut loaded: Loaded) -> Result<Loaded> {
     let args = session.args;
-    let mut loaded = opened.map_or_else(|| setup.switch_on(), |opened| setup.load(opened))?;
     if let Some(repeated) = loaded.driver.repeated_save() {
         loaded.notices.push(repeated.notice().with_help("the window offers the newest"));
     }
     terminal::report(&loaded.notices);
     session.breakpoints = breakpoints(args, &loaded.driver)?;
-    loaded.driver.queue_strokes(args.keys.iter().flat_map(|keys| keys.0.clone()));
+    if let Some(keys) = &args.keys {
+        loaded.driver.apply(&Input::Keys(keys.0.clone()))?;
+    }
     Ok(loaded)
-}
-
-fn setup(args: &RunArgs) -> Result<Setup> {
-    let hardware = &args.hardware;
-    Ok(Setup {
-        rom: hardware.rom.as_deref().map(files::read_named).transpose()?,
-        tape: hardware.tape.as_deref().map(files::read_named).transpose()?,
-        seed: args.seed,
-        usr0: hardware.usr0.then_some(true),
-        issue2: hardware.issue2.then_some(true),
-        joystick: hardware.joystick.map(JoystickKind::interface),
-        mouse: hardware.mouse.then_some(true),
-        no_fast_load: hardware.no_fast_load.then_some(true),
-        pokes: pokes::read(&args.poke)?,
-        ..args.reading.setup()
-    })
 }
 
 /// A line may be loaded later from a tape, so only a listing with no tape must have it now.

@@ -1,14 +1,15 @@
 //! The files that a run reads and writes.
 
-use crate::cli::args::{OutputArgs, PokeArg, RunArgs};
-use crate::files::Plan;
+use crate::cli::args::{OutputArgs, RunArgs};
+use crate::error::Result;
+use crate::files::{self, Plan};
 use crate::formats::{self, Content, Opened};
 
 const SNAPSHOT: &str = "the snapshot to run";
 const TAPE: &str = "the tape";
 
 /// `opened` is the file to run.
-pub fn of(args: &RunArgs, opened: Option<&Opened>) -> Plan {
+pub fn check(args: &RunArgs, opened: Option<&Opened>) -> Result<()> {
     let mut plan = Plan::new();
     if let Some(path) = &args.file {
         let role = match opened.map(|opened| (&opened.content, opened.is_packed)) {
@@ -20,23 +21,22 @@ pub fn of(args: &RunArgs, opened: Option<&Opened>) -> Plan {
         plan.input(path, role);
     }
     plan.companions(opened.map_or(&[], |opened| &opened.companions));
-    args.hardware.tape.iter().for_each(|path| plan.input(path, TAPE));
-    args.hardware.rom.iter().for_each(|path| plan.input(path, "the ROM"));
-    for poke in &args.poke {
-        if let PokeArg::File(path) = poke {
-            plan.input(path, "the POKEs");
-        }
-    }
+    args.hardware.add_inputs(&mut plan, TAPE);
 
     let OutputArgs { screenshot, transcript, printer, wav, gif, save, tape_out, .. } =
         &args.outputs;
-    for (path, role) in [(transcript, "the transcript"), (wav, "the sound"), (gif, "the GIF")] {
+    for (path, role) in [(wav, "the sound"), (gif, "the GIF")] {
         path.iter().for_each(|path| _ = plan.output(path, role));
+    }
+    if let Some(path) = transcript {
+        plan.output(path, "the transcript").may_replace_source();
     }
     if let Some(path) = printer {
         // LLIST makes a listing.
         let is_listing = args.file.is_some() && formats::extension(path) == "bas";
-        plan.output(path, "the printer's text").may_replace_program(is_listing);
+        plan.output(path, "the printer's text")
+            .may_replace_program(is_listing)
+            .may_replace_source();
     }
     for (path, _) in screenshot {
         plan.output(path, "a screenshot").may_replace_program(true);
@@ -48,8 +48,12 @@ pub fn of(args: &RunArgs, opened: Option<&Opened>) -> Plan {
         plan.output(path, "what SAVE saves").may_replace_program(true).updates(&[TAPE]);
     }
     if let Some(path) = &args.window.record {
-        plan.output(path, "the recording").may_replace_program(formats::extension(path) == "zxt");
+        let recording = plan.output(path, "the recording");
+        recording.may_replace_program(formats::extension(path) == "zxt").may_replace_source();
         plan.output(&path.with_extension("screen.png"), "the recording's screen");
     }
-    plan
+    plan.check()?;
+    // What will be recorded is not known yet, and a refusal at the end would cost the game.
+    let mut recording = args.window.record.iter();
+    recording.try_for_each(|path| files::check_replacement(path, &[], args.outputs.overwrite))
 }

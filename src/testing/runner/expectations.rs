@@ -1,11 +1,13 @@
 //! The steps that wait for something to be so, or look whether it is.
 
 use super::Run;
+use super::play::{self, PlayWatch};
 use crate::basic::{Report, Value};
-use crate::driver::{Driver, GiveUp, Outcome, Printout, Probes, when_screen_changes};
+use crate::driver::{Breakpoints, Driver, GiveUp, Outcome, Printout, Probes, when_screen_changes};
+use crate::machine::{PAGE_SIZE, attribute_offset};
 use crate::testing::comparison::Comparison;
 use crate::testing::failure::{Failure, Passed};
-use crate::testing::script::{Cell, Expectation, When};
+use crate::testing::script::{Cell, Expectation, Location, When};
 
 impl Run {
     /// Runs until `holds`, for as long as `when` allows. The failure says why it ran no further.
@@ -13,44 +15,52 @@ impl Run {
         &mut self,
         when: When,
         message: &str,
-        holds: impl FnMut(&Driver, &mut Probes) -> bool,
+        mut holds: impl FnMut(&Driver, &mut Probes) -> bool,
     ) -> Passed {
         let (frames, give_up) = match when {
             When::Now => (0, GiveUp::Never),
             When::Within(frames) => (frames, GiveUp::WhenWaiting),
-            When::Eventually(give_up) => (self.timeout, give_up),
+            When::ByRest => (self.timeout, GiveUp::WhenIdle),
+            When::Eventually => (self.timeout, GiveUp::WhenWaiting),
         };
-        let outcome = self.driver.run_until(frames, give_up, &mut self.probes, holds);
-        let (message, notes) = match (&outcome, when) {
-            (Outcome::Met, _) => return Ok(()),
-            (Outcome::Fault(_), _) => (self.driver.describe(&outcome), vec![message.into()]),
-            (_, When::Now) => (message.into(), Vec::new()),
-            (Outcome::Timeout, When::Within(_)) => {
-                (message.into(), vec![format!("{frames} frames went by")])
+        let mut watch = PlayWatch::default();
+        let outcome = self.driver.run_until(frames, give_up, &mut self.probes, |driver, probes| {
+            holds(driver, probes) || when == When::ByRest && watch.sees_play(driver)
+        });
+        let driver = &self.driver;
+        match (&outcome, when) {
+            (Outcome::Met, When::ByRest)
+                if watch.has_seen_play(driver) || play::is_moving_on(driver) =>
+            {
+                Err(play::failure())
             }
-            _ => (message.into(), vec![self.driver.describe(&outcome)]),
-        };
-        Err(Failure { notes, ..Failure::new(message) })
+            (Outcome::Timeout, When::Now) => Err(Failure::new(message)),
+            (Outcome::Timeout, When::Within(_)) => {
+                let notes = vec![format!("{frames} frames went by")];
+                Err(Failure { notes, ..Failure::new(message) })
+            }
+            _ => self.judge(&outcome, message),
+        }
+    }
+
+    /// `message` says what is wrong, unless the outcome is that the wait was met.
+    fn judge(&self, outcome: &Outcome, message: &str) -> Passed {
+        let cause = self.driver.describe(outcome);
+        match outcome {
+            Outcome::Met => Ok(()),
+            Outcome::Fault(_) => {
+                Err(Failure { notes: vec![message.into()], ..Failure::new(cause) })
+            }
+            _ => Err(Failure { notes: vec![cause], ..Failure::new(message) }),
+        }
     }
 
     pub(super) fn expect(&mut self, expectation: &Expectation, when: When) -> Passed {
-        let byte = |value: u8| Ok(Value::Number(value.into()));
         match expectation {
             Expectation::Text { text, at } => self.text(text, *at, when),
             Expectation::NoText { text, at } => self.no_text(text, *at, when),
             Expectation::Screen(file) => self.screen(file, when),
-            Expectation::Variable(name, wanted) => {
-                let message = format!("{name} has another value");
-                self.compare(when, &message, wanted, |driver| driver.variables().get(name))
-            }
-            Expectation::Peek(address, wanted) => {
-                let message = format!("address {address} holds another value");
-                self.compare(when, &message, wanted, |driver| byte(driver.peek(*address)))
-            }
-            Expectation::Attribute(cell, wanted) => {
-                let message = format!("the cell at {},{} has another attribute", cell.0, cell.1);
-                self.compare(when, &message, wanted, |driver| byte(driver.attribute(*cell)))
-            }
+            Expectation::Value(location, wanted) => self.value(location, wanted, when),
             Expectation::Report(start) => self.report(start, when),
             Expectation::Beep(hertz) => {
                 let passed = self.until(when, "that pitch was not heard", |_, probes| {
@@ -63,18 +73,45 @@ impl Run {
         }
     }
 
-    fn compare(
+    pub(super) fn value(
         &mut self,
-        when: When,
-        message: &str,
+        location: &Location,
         wanted: &Comparison,
-        actual: impl Fn(&Driver) -> Result<Value, String>,
+        mut when: When,
     ) -> Passed {
-        let passed =
-            self.until(when, message, |it, _| actual(it).is_ok_and(|it| wanted.holds_for(&it)));
-        passed.map_err(|failure| {
-            failure
-                .comparing(wanted, actual(&self.driver).map_or_else(|why| why, |it| it.to_string()))
+        if when == When::ByRest {
+            self.until(when, "the program did not come to rest", |driver, _| {
+                driver.is_idle(GiveUp::WhenIdle)
+                    || driver.fault().is_some()
+                    || driver.is_out_of_tape()
+            })?;
+            when = When::Now;
+        }
+        let message = match location {
+            Location::Variable(name) => format!("{name} has another value"),
+            Location::Address(address) => format!("address {address} holds another value"),
+            Location::Attribute((row, column)) => {
+                format!("the cell at {row},{column} has another attribute")
+            }
+        };
+        let holds = |it: &Driver| value_at(it, location).is_ok_and(|it| wanted.holds_for(&it));
+        let passed = if when == When::Eventually {
+            // A value may come and go within a frame.
+            let changes = match *location {
+                Location::Variable(_) => Breakpoints::EveryStatement,
+                Location::Address(address) => Breakpoints::Write(address),
+                Location::Attribute(cell) => {
+                    Breakpoints::Write((PAGE_SIZE + offset_of(cell)) as u16)
+                }
+            };
+            let outcome = self.driver.watch(changes, self.timeout, &mut self.probes, holds);
+            self.judge(&outcome, &message)
+        } else {
+            self.until(when, &message, |driver, _| holds(driver))
+        };
+        passed.map_err(|failure| match value_at(&self.driver, location) {
+            Ok(actual) => failure.comparing(wanted, actual),
+            Err(why) => failure.comparing(wanted, why),
         })
     }
 
@@ -90,9 +127,9 @@ impl Run {
     }
 
     fn no_text(&mut self, text: &str, at: Option<Cell>, mut when: When) -> Passed {
-        if let When::Eventually(give_up) = when {
+        if when == When::ByRest {
             let message = "the program must be idle before text can be absent";
-            self.until(when, message, |driver, _| driver.is_idle(give_up))?;
+            self.until(when, message, |driver, _| driver.is_idle(GiveUp::WhenIdle))?;
             when = When::Now;
         }
         let is_gone = when_screen_changes(|driver| !shows(driver, text, at));
@@ -121,7 +158,7 @@ impl Run {
                         When::Within(frames) => {
                             driver.frames() - start >= frames || driver.is_idle(GiveUp::WhenWaiting)
                         }
-                        When::Eventually(give_up) => driver.is_idle(give_up),
+                        When::ByRest | When::Eventually => driver.is_idle(GiveUp::WhenIdle),
                     }
             },
         )?;
@@ -137,7 +174,8 @@ impl Run {
 
     fn transcript(&mut self, text: &str, when: When) -> Passed {
         const LINES_SHOWN: usize = 5;
-        let (text, mut searched) = (text.replace('^', "↑").replace('`', "£"), 0);
+        let text = text.replace('^', "↑").replace('`', "£");
+        let mut searched = 0;
         let passed = self.until(when, "the program has not printed the text", |_, probes| {
             probes.printout.as_ref().is_some_and(|printout| {
                 let from = std::mem::replace(&mut searched, printout.screen.text.len());
@@ -172,6 +210,20 @@ impl Run {
         });
         passed.map_err(|failure| failure.comparing(start, actual))
     }
+}
+
+fn value_at(driver: &Driver, location: &Location) -> Result<Value, String> {
+    let byte = match *location {
+        Location::Variable(ref name) => return driver.variables().get(name),
+        Location::Address(address) => driver.peek(address),
+        Location::Attribute(cell) => driver.machine().screen()[offset_of(cell)],
+    };
+    Ok(Value::Number(byte.into()))
+}
+
+/// Of a cell's attribute, in the screen.
+fn offset_of((row, column): Cell) -> usize {
+    attribute_offset(8 * usize::from(row), column.into())
 }
 
 fn shows(driver: &Driver, text: &str, at: Option<Cell>) -> bool {

@@ -2,25 +2,23 @@
 
 mod expectations;
 mod pictures;
+mod play;
 
-pub use pictures::LateScreen;
-
-use std::ops::Range;
 use std::sync::Arc;
 
 use super::failure::{Failure, Passed};
 use super::screens::{Mismatch, NewScreens};
-use super::script::{Act, Expectation, Settings, Step, Verb, When};
+use super::script::{Act, Expectation, Step, Verb, When};
+use super::settings::Settings;
 use crate::basic::LineName;
 use crate::diagnostic::Diagnostic;
 use crate::driver::{
-    DEFAULT_TIMEOUT, Driver, Fault, GiveUp, Loaded, Outcome, Printout, Probes, Profile, ScreenText,
-    Tones,
+    DEFAULT_TIMEOUT, Driver, Fault, GiveUp, Input, Loaded, Outcome, Printout, Probes, Profile,
+    ScreenText, Tones,
 };
 use crate::error::Result;
 use crate::files;
 use crate::machine::Keys;
-use crate::setup::Setup;
 
 #[derive(Clone, Default)]
 pub struct Mode {
@@ -30,52 +28,27 @@ pub struct Mode {
     pub measures_coverage: bool,
 }
 
+#[derive(Clone)]
 pub struct Run {
     pub driver: Driver,
     pub probes: Probes,
     timeout: u64,
     mode: Mode,
     pub accepted: Vec<Mismatch>,
-    pub late_screens: Vec<LateScreen>,
     /// The screen when the last step that waits began, and the frame.
     pub began: Option<(ScreenText, u64)>,
-    /// Of the step that is running.
-    span: Range<usize>,
     /// A fault that only an `expect report` as the next step can excuse.
     error: Option<Fault>,
     /// The last step counted frames, so a `hold` begins at once.
     is_counting_frames: bool,
 }
 
-impl Clone for Run {
-    fn clone(&self) -> Self {
-        let probes = Probes {
-            tones: self.probes.tones.clone(),
-            profile: self.probes.profile.clone(),
-            printout: self.probes.printout.clone(),
-            ..Probes::default()
-        };
-        Self {
-            driver: self.driver.clone(),
-            probes,
-            mode: self.mode.clone(),
-            accepted: self.accepted.clone(),
-            late_screens: self.late_screens.clone(),
-            began: self.began.clone(),
-            span: self.span.clone(),
-            error: self.error.clone(),
-            ..*self
-        }
-    }
-}
-
 impl Run {
     /// Also returns the notices about its program.
     pub fn start(settings: &Settings, mode: Mode) -> Result<(Self, Vec<Diagnostic>)> {
         let target = settings.target.as_ref().expect("a parsed test has a program");
-        let tape = settings.tape.as_deref().map(files::read_named).transpose()?;
-        let setup = Setup { tape, ..settings.setup() };
-        let Loaded { driver, notices } = setup.load(files::open_target(target)?)?;
+        let Loaded { driver, notices } =
+            settings.read_setup()?.load(files::open_target(target)?)?;
         let seconds =
             settings.timeout_milliseconds.map_or(DEFAULT_TIMEOUT, |it| it as f64 / 1000.0);
         let probes = Probes {
@@ -91,9 +64,7 @@ impl Run {
             timeout,
             mode,
             accepted: Vec::new(),
-            late_screens: Vec::new(),
             began: None,
-            span: 0..0,
             error: None,
             is_counting_frames: false,
         };
@@ -130,39 +101,43 @@ impl Run {
         }
     }
 
-    fn step(&mut self, Step { span, verb }: &Step) -> Passed {
-        (self.span, self.began) = (span.clone(), None);
+    fn step(&mut self, Step { verb, .. }: &Step) -> Passed {
+        self.began = None;
         if !matches!(verb, Verb::Expect(Expectation::Report(_), _)) {
             self.no_error()?;
         }
-        if let Verb::Expect(_, When::Eventually(_) | When::Within(_))
+        if let Verb::Expect(_, When::ByRest | When::Within(_))
         | Verb::WaitText(_)
+        | Verb::WaitValue(..)
         | Verb::WaitLine(_) = verb
         {
             self.began = Some((self.driver.screen_text(), self.driver.frames()));
         }
-        let outcome = match verb {
+        match verb {
             Verb::Act(act) => self.act(act)?,
-            Verb::WaitIdle => self.driver.run_until_idle(self.timeout, &mut self.probes),
-            Verb::WaitFrames(frames) => self.driver.run_frames(*frames, &mut self.probes),
-            Verb::WaitText(text) => self
-                .text(text, None, When::Eventually(GiveUp::WhenWaiting))
-                .map(|()| Outcome::Met)?,
-            Verb::WaitLine(name) => self.wait_line(name).map(|()| Outcome::Met)?,
-            Verb::Expect(expectation, when) => {
-                self.expect(expectation, *when).map(|()| Outcome::Met)?
-            }
-            Verb::Screenshot(file, when) => self.screenshot(file, *when).map(|()| Outcome::Met)?,
-        };
+            Verb::WaitIdle => self.go(Driver::run_until_idle)?,
+            Verb::WaitFrames(count) => self.go(|it, _, probes| it.run_frames(*count, probes))?,
+            Verb::WaitText(text) => self.text(text, None, When::Eventually)?,
+            Verb::WaitValue(location, wanted) => self.value(location, wanted, When::Eventually)?,
+            Verb::WaitLine(name) => self.wait_line(name)?,
+            Verb::Expect(expectation, when) => self.expect(expectation, *when)?,
+            Verb::Screenshot(file, when) => self.screenshot(file, *when)?,
+        }
         self.is_counting_frames = match verb {
-            Verb::WaitFrames(_) | Verb::WaitLine(_) => true,
-            Verb::Act(Act::Hold(..) | Act::Type(_) | Act::Pointer(_) | Act::Stick(_)) => true,
+            Verb::Act(Act::Input(Input::Poke(_))) => false,
+            Verb::WaitFrames(_) | Verb::WaitLine(_) | Verb::WaitValue(..) => true,
+            Verb::Act(Act::Hold(..) | Act::Input(_)) => true,
             // These take no time, so they do not spoil a count.
             Verb::Expect(_, When::Now) | Verb::Screenshot(_, When::Now) => self.is_counting_frames,
             Verb::Act(Act::SetVariable(..) | Act::Tape(_)) => self.is_counting_frames,
             _ => false,
         };
-        match outcome {
+        Ok(())
+    }
+
+    /// `wait` is given the driver, the timeout and the probes. A fault is left for the next step.
+    fn go(&mut self, wait: impl FnOnce(&mut Driver, u64, &mut Probes) -> Outcome) -> Passed {
+        match wait(&mut self.driver, self.timeout, &mut self.probes) {
             Outcome::Met => {}
             Outcome::Fault(fault) => self.error = Some(fault),
             other => return Err(Failure::new(self.driver.describe(&other))),
@@ -170,54 +145,42 @@ impl Run {
         Ok(())
     }
 
-    fn act(&mut self, act: &Act) -> std::result::Result<Outcome, Failure> {
-        let Self { driver, probes, timeout, .. } = self;
-        probes.tones = Some(Tones::default());
-        match *act {
-            Act::Keys(ref strokes) => return Ok(driver.press(strokes.clone(), *timeout, probes)),
-            Act::Command(ref strokes) => {
-                return Ok(driver.command(strokes.clone(), *timeout, probes));
+    fn act(&mut self, act: &Act) -> Passed {
+        self.probes.tones = Some(Tones::default());
+        let input = match act {
+            Act::Keys(keys) => {
+                return self.go(|it, most, probes| it.press(keys.clone(), most, probes));
+            }
+            Act::Command(line) => {
+                return self.go(|it, most, probes| it.command(line.clone(), most, probes));
             }
             Act::Click(cell) => {
-                return Ok(driver.press(
-                    driver.click_at(cell).map_err(Failure::new)?,
-                    *timeout,
-                    probes,
-                ));
+                return self.act(&Act::Keys(self.driver.click_at(*cell).map_err(Failure::new)?));
             }
-            Act::Hold(keys, frames) => return Ok(self.hold(keys, frames)),
-            Act::Poke(address, value) => driver.poke(address, value),
-            Act::SetVariable(ref name, ref value) => {
-                match driver.finish_statement(*timeout, probes) {
-                    Outcome::Met => driver.set_variable(name, value).map_err(Failure::new)?,
-                    other => return Err(Failure::new(driver.describe(&other))),
-                }
+            Act::Hold(keys, frames) => return self.hold(*keys, *frames),
+            Act::SetVariable(name, value) => {
+                self.go(Driver::finish_statement)?;
+                self.no_error()?;
+                Input::Variable(name.clone(), value.clone())
             }
-            Act::Tape(ref path) => {
-                driver.insert_tape(
-                    files::open_tape(path).map_err(|it| Failure::new(it.to_string()))?.0,
-                );
-            }
-            Act::Type(code) => driver.type_now(code),
-            Act::Pointer(mouse) if driver.set_mouse(mouse) => {}
-            Act::Pointer(_) => return Err(Failure::new("there is no mouse; add `mouse on`")),
-            Act::Stick(stick) => driver.set_stick(stick),
-        }
-        driver.wake();
-        Ok(Outcome::Met)
+            Act::Tape(path) => Input::InsertTape(files::open_tape(path).map_err(Failure::new)?.0),
+            Act::Input(input) => input.clone(),
+        };
+        self.driver.apply(&input).map_err(|cause| {
+            let help = matches!(input, Input::Mouse(_)).then_some("add `mouse on`");
+            Failure { help, ..Failure::new(cause) }
+        })
     }
 
-    fn hold(&mut self, keys: Keys, frames: u64) -> Outcome {
-        let Self { driver, probes, .. } = self;
-        if !self.is_counting_frames {
-            match driver.run_until(self.timeout, GiveUp::WhenWaiting, probes, |driver, _| {
-                driver.is_listening()
-            }) {
-                Outcome::Met => {}
-                other => return other,
+    fn hold(&mut self, keys: Keys, frames: u64) -> Passed {
+        let must_wait = !self.is_counting_frames;
+        self.go(|driver, timeout, probes| {
+            let is_ready = |it: &Driver, _: &mut Probes| !must_wait || it.is_listening();
+            match driver.run_until(timeout, GiveUp::WhenWaiting, probes, is_ready) {
+                Outcome::Met => driver.hold_for(keys, frames, probes),
+                other => other,
             }
-        }
-        driver.hold_for(keys, frames, probes)
+        })
     }
 
     fn wait_line(&mut self, name: &LineName) -> Passed {

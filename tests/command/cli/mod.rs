@@ -1,5 +1,6 @@
 mod bad_input;
 mod debugging;
 mod headless;
+mod pokes;
 #[cfg(unix)]
 mod protection;

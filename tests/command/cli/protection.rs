@@ -116,3 +116,62 @@ fn saves_that_fitted_are_kept_whole_when_a_later_one_does_not() {
     let added = folder.read("o.tap").len() - old.len();
     assert_eq!(added, ((32 << 20) - old.len()) / save * save);
 }
+
+#[test]
+fn two_runs_that_save_to_one_tape_both_keep_their_saves() {
+    let folder = Folder::with(&[("a.bas", "10 FOR i=1 TO 40: SAVE STR$ i CODE 0,2000: NEXT i")]);
+    let run = "typein a.bas --headless --timeout 5000 --tape-out s.tap";
+    folder.shell(&format!("for try in 1 2 3 4; do {run} & {run}; wait; done")).gives(0, &[]);
+    // Each save is a header of 21 bytes, and its data with 4 round it.
+    assert_eq!(folder.read("s.tap").len(), 8 * 40 * (21 + 2004));
+}
+
+#[test]
+fn no_output_replaces_a_listing_or_a_script_whatever_its_name() {
+    let work = "# a week of notes\n10 PRINT \"old\"\n";
+    let script = "load \"a.bas\"\ntest \"t\"\n";
+    let folder = Folder::with(&[("a.bas", "10 LLIST: PRINT 1"), ("a.zxt", script)]);
+    for (name, text, arguments) in [
+        ("work.txt", work, "a.bas --headless --screenshot work.txt"),
+        ("work.txt", work, "a.bas --headless --transcript work.txt"),
+        ("work", work, "a.bas --headless --wav work"),
+        ("work.bas", work, "a.bas --headless --printer work.bas"),
+        ("work.zxt", script, "a.bas --record work.zxt"),
+        ("work.txt", script, "test a.zxt --junit work.txt"),
+    ] {
+        folder.write(name, text);
+        folder.typein(arguments).gives(2, &[name, "would be lost"]);
+        assert_eq!(folder.text(name), text, "{arguments}");
+    }
+    assert!(folder.text("work-kept.bas").contains("LLIST"));
+    folder.typein("a.bas --headless --printer work.bas --overwrite").gives(0, &[]);
+    assert_eq!(folder.text("work.bas"), folder.text("work-kept.bas"));
+    folder.typein("a.bas --headless --printer work.bas").gives(0, &[]);
+}
+
+#[test]
+fn a_run_replaces_its_own_earlier_screen_and_transcript() {
+    let folder = Folder::with(&[("a.bas", "10 PRINT \"Print this\";RND: STOP")]);
+    for seed in [1, 2] {
+        let outputs = "--screenshot s.txt --transcript t.txt";
+        folder.typein(&format!("a.bas --headless --seed {seed} {outputs}")).gives(0, &[]);
+    }
+}
+
+#[test]
+fn an_option_that_does_not_apply_to_a_run_is_refused() {
+    let folder = Folder::with(&[("a.bas", "10 PRINT 1")]);
+    folder
+        .shell("typein convert a.bas a.tap && typein convert a.bas a.szx --machine 128")
+        .gives(0, &[]);
+    for (arguments, named) in [
+        ("a.bas --headless --speed 2", "--speed"),
+        ("a.bas --headless --fullscreen", "--fullscreen"),
+        ("a.bas --headless --joystick qaop", "only in a window"),
+        ("a.bas --timeout 5", "--headless"),
+        ("a.tap --headless --dialect zmakebas", "only to a listing"),
+        ("a.szx --headless --usr0", "snapshot"),
+    ] {
+        folder.typein(arguments).gives(2, &[named]);
+    }
+}

@@ -1,3 +1,4 @@
+mod meaning;
 mod meteors;
 mod scripts;
 mod timed_steps;

@@ -5,9 +5,9 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use super::{is_stream, read, rescue, update, write_new};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::error::{Error, Result};
-use crate::files;
 use crate::formats::MOST_BYTES;
 use crate::formats::tape::{Header, tap};
 
@@ -19,9 +19,9 @@ const FRAMING: usize = 4;
 pub struct TapeOut {
     /// None until the first SAVE, unless the user named it.
     path: Option<PathBuf>,
-    stem: String,
+    stem: PathBuf,
     /// The tapes of the other files that have been open, by stem. None if the user named the tape.
-    others: Option<HashMap<String, Option<PathBuf>>>,
+    others: Option<HashMap<PathBuf, Option<PathBuf>>>,
     unwritten: Vec<u8>,
     /// The bytes that the tape can still take.
     room: usize,
@@ -29,11 +29,16 @@ pub struct TapeOut {
 }
 
 impl TapeOut {
-    pub fn open(path: Option<&Path>, stem: String) -> Result<Self> {
-        let room = MOST_BYTES - path.map(existing).transpose()?.map_or(0, |tape| tape.len());
+    pub fn open(path: Option<&Path>, stem: impl Into<PathBuf>) -> Result<Self> {
+        let mut room = MOST_BYTES;
+        if let Some(path) = path.filter(|path| path.is_file() && !is_stream(path)) {
+            let tape = read(path)?;
+            check_whole(path, &tape)?;
+            room -= tape.len();
+        }
         Ok(Self {
             path: path.map(Into::into),
-            stem,
+            stem: stem.into(),
             others: path.is_none().then(HashMap::new),
             unwritten: Vec::new(),
             room,
@@ -42,10 +47,10 @@ impl TapeOut {
     }
 
     /// Another file is open, and has a tape of its own. Returns notices.
-    pub fn rename(&mut self, stem: String) -> Result<Vec<Diagnostic>> {
+    pub fn rename(&mut self, stem: impl Into<PathBuf>) -> Result<Vec<Diagnostic>> {
         let flushed = self.flush();
         if let Some(others) = &mut self.others {
-            others.insert(std::mem::replace(&mut self.stem, stem), self.path.take());
+            others.insert(std::mem::replace(&mut self.stem, stem.into()), self.path.take());
             self.path = others.remove(&self.stem).flatten();
         }
         flushed
@@ -79,7 +84,13 @@ impl TapeOut {
     }
 
     fn name(&self) -> PathBuf {
-        self.path.clone().unwrap_or_else(|| format!("{}-saved.tap", self.stem).into())
+        self.path.clone().unwrap_or_else(|| self.saved_stem().with_added_extension("tap"))
+    }
+
+    fn saved_stem(&self) -> PathBuf {
+        let mut stem = self.stem.clone();
+        stem.as_mut_os_string().push("-saved");
+        stem
     }
 
     /// Saves that cannot be added to the tape begin another, which takes its place.
@@ -91,7 +102,7 @@ impl TapeOut {
         let blocks = std::mem::take(&mut self.unwritten);
         self.append(&blocks).map_err(|error| {
             let cause = error.diagnostics()[0].clone();
-            let (error, kept) = files::rescue(&self.name(), Cursor::new(&blocks), cause);
+            let (error, kept) = rescue(&self.name(), Cursor::new(&blocks), cause);
             match kept {
                 Some(path) => self.path = Some(path),
                 None => self.unwritten = blocks,
@@ -102,10 +113,17 @@ impl TapeOut {
 
     fn append(&mut self, blocks: &[u8]) -> Result<Vec<Diagnostic>> {
         if let Some(path) = &self.path {
-            files::write(path, &[&existing(path)?, blocks].concat())?;
+            // Another run may be saving to the same tape.
+            update(path, |tape| {
+                check_whole(path, &tape)?;
+                if tape.len() + blocks.len() > MOST_BYTES {
+                    return Err(self.overflow());
+                }
+                Ok([&tape, blocks].concat())
+            })?;
             return Ok(Vec::new());
         }
-        let path = files::write_new(format!("{}-saved", self.stem), "tap", blocks)?;
+        let path = write_new(self.saved_stem(), "tap", blocks)?;
         let notice = Diagnostic::note(Code::Save, format!("SAVE goes to {}", path.display()));
         self.path = Some(path);
         Ok(vec![notice])
@@ -113,15 +131,10 @@ impl TapeOut {
 }
 
 /// Adding to anything but a whole TAP would spoil both it and what is saved.
-fn existing(path: &Path) -> Result<Vec<u8>> {
-    let is_kept = path.is_file() && !files::is_stream(path);
-    let bytes = if is_kept { files::read(path)? } else { Vec::new() };
-    if tap::is_whole(&bytes) {
-        Ok(bytes)
-    } else {
-        Err(Error::in_file(
-            path.display(),
-            "SAVE can only be appended to a whole .tap file, and this is not one",
-        ))
+fn check_whole(path: &Path, tape: &[u8]) -> Result<()> {
+    if tap::is_whole(tape) {
+        return Ok(());
     }
+    let cause = "SAVE can only be appended to a whole .tap file, and this is not one";
+    Err(Error::in_file(path.display(), cause))
 }

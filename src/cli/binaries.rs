@@ -1,1 +1,0 @@
-//! Empty: `convert` has all that was here.
