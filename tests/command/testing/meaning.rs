@@ -1,16 +1,19 @@
 //! A passing test means something.
 
-use super::scripts::run_steps;
-use crate::common::Folder;
+use crate::common::{Folder, Ran};
 
 const SUM: &str = "10 LET s=0: FOR i=1 TO 10: LET s=s+i: NEXT i";
 /// It runs out of time after a minute, whatever is pressed.
 const GAME: &str = "10 FOR t=1 TO 2000: PRINT AT 0,0;t: IF INKEY$=\"p\" THEN PRINT AT 1,0;\"right\"\n\
     20 NEXT t: PRINT \"GAME OVER\"";
 
-fn test(folder: &Folder, settings: &str, steps: &str, options: &str) -> crate::common::Ran {
+fn test(folder: &Folder, settings: &str, steps: &str, options: &str) -> Ran {
     folder.write("a.zxt", format!("{settings}\ntest \"t\"\n{steps}"));
     folder.typein(format!("test a.zxt {options}").trim_end())
+}
+
+fn run_steps(listing: &str, steps: &str) -> Ran {
+    test(&Folder::with(&[("a.bas", listing)]), "load \"a.bas\"", steps, "")
 }
 
 #[test]
