@@ -1,56 +1,49 @@
 //! Sinclair BASIC: text to a tokenized program and back, and what the ROM keeps in memory.
 //!
-//! `text` finds each line's characters, `tokenizer` turns them into tokens, and `judge` has the ROM
-//! check them. `scanner` reads the result, `index` gathers its symbols, and `check` finds its faults.
-//! `listing` puts these together, and none of them imports it.
+//! Each part uses only those before it:
+//!
+//! 1. `syntax` parses a program's stored bytes.
+//! 2. `rom` reads a machine's state, and has its ROM judge lines.
+//! 3. `text` finds each line's characters in a file, and `tokenizer` turns them into tokens.
+//! 4. `source_map` and `index` say where each byte and each name is in the text.
+//! 5. `check` finds faults.
+//! 6. `listing` puts all of that together.
+//! 7. `edit` formats, renumbers and renames.
 
-mod assigned_names;
-mod assigning;
-pub mod charset;
 mod check;
-pub mod console;
-mod evaluating;
-mod foreign_keywords;
+mod edit;
+mod findings;
 mod index;
-mod judge;
-pub mod keyword;
 mod listing;
-mod number;
-mod program;
-mod report;
-mod rewriting;
-mod scanner;
+mod rom;
 mod source_map;
-pub mod sysvar;
+mod syntax;
 #[cfg(test)]
 mod tests;
 mod text;
 mod tokenizer;
-mod trail;
-mod typein_dialect;
-mod variables;
-mod verdicts;
 
-pub use assigned_names::assigned_names;
-pub use assigning::assign;
-pub use evaluating::{StatementStart, evaluate};
-pub use foreign_keywords::ForeignKeyword;
-pub use index::{Index, Occurrence, Role, Symbol};
+pub use check::Block;
+pub use edit::{Numbering, Rewrite, format, rename, renumber};
+pub use findings::Findings;
+pub use index::{Index, Occurrence};
 pub use listing::{
-    Expression, LineName, Listing, Piece, PieceKind, ReadOptions, Section, SectionKind,
-    explain_report,
+    LineName, Listing, NamedLoad, Piece, PieceKind, ReadOptions, Section, SectionKind,
+    explain_report, write_listing,
 };
-pub use program::{LAST_LINE, LINE_LIMIT, Program};
-pub use report::{Place, Report};
-pub use rewriting::{Numbering, Rewrite, format, rename, renumber};
+pub use rom::judge::Verdicts;
+pub use rom::variables::{Constant, Loop, Value, Variables, fingerprint};
+pub use rom::{
+    Expression, Place, Report, StatementStart, Trail, assign, console, evaluate, sysvar,
+};
+pub use syntax::{
+    ForeignKeyword, LAST_LINE, LINE_LIMIT, Program, Role, Symbol, assigned_names, charset, keyword,
+    write_statement,
+};
 pub use text::{
-    Button, Dialect, Directives, FileDirective, FileRole, NamedLoad, decode, foreign_binary,
-    parse_address,
+    Button, Context, Dialect, Directives, FileDirective, FileRole, OPTIONS, decode, encode_like,
+    foreign_binary, is_assembly, parse_address, read_text,
 };
 pub use tokenizer::{respell_edit_line, tokenize_command};
-pub use trail::Trail;
-pub use typein_dialect::{write_listing, write_statement};
-pub use variables::{Constant, Loop, Value, Variables, fingerprint};
-pub use verdicts::Verdicts;
 
 use crate::diagnostic::{Diagnostic, Severity, Source};

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::charset::NUMBER;
-use super::scanner::{HIDDEN_LENGTH, statements};
+use super::syntax::{HIDDEN_LENGTH, Statement, statements};
 use super::text::{Labels, split_number};
-use super::{Diagnostic, Program, Source, console, keyword};
+use super::{Diagnostic, Findings, Program, Source, console, keyword};
 use crate::diagnostic::{Code, Edit};
 use crate::machine::Model;
 
@@ -20,13 +20,22 @@ pub struct SourceLine {
     pub text: Vec<u8>,
     /// The source offset of each byte of `text`, and then that of the line's end.
     pub origins: Vec<usize>,
+    pub statements: Vec<Statement>,
 }
 
 impl SourceLine {
+    pub fn new(number: u16, start: usize, text: Vec<u8>, origins: Vec<usize>) -> Self {
+        Self { number, start, statements: statements(&text), text, origins }
+    }
+
+    pub fn commands(&self) -> impl Iterator<Item = u8> {
+        self.statements.iter().filter_map(|it| it.command)
+    }
+
     /// Whether running it does anything. REM, DATA and DEF FN are passed over.
     pub fn is_executable(&self) -> bool {
-        let mut commands = statements(&self.text).into_iter().filter_map(|it| it.command());
-        commands.any(|command| !matches!(command, keyword::REM | keyword::DATA | keyword::DEF_FN))
+        self.commands()
+            .any(|command| !matches!(command, keyword::REM | keyword::DATA | keyword::DEF_FN))
     }
 
     /// Its source, from its number to its end.
@@ -49,6 +58,11 @@ impl SourceLine {
             (self.origins[bytes.start], self.origins[self.text.len().min(bytes.end + slot)]);
         start..start + source.text[start..end.max(start)].trim_end().len()
     }
+}
+
+/// Each statement of a program, with its line.
+pub fn each_statement(lines: &[SourceLine]) -> impl Iterator<Item = (&SourceLine, &Statement)> {
+    lines.iter().flat_map(|line| line.statements.iter().map(move |statement| (line, statement)))
 }
 
 /// A likely cause. It has an edit if there is one sure repair.
@@ -89,7 +103,7 @@ pub struct MappedProgram {
     pub faulty: Vec<FaultyText>,
     /// Reading gave up before the end of the text.
     pub is_cut_short: bool,
-    pub diagnostics: Vec<Diagnostic>,
+    pub diagnostics: Findings,
 }
 
 pub fn too_big(size: &str, model: Model) -> Diagnostic {

@@ -1,22 +1,26 @@
 //! `typein check`.
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use super::args::{CheckArgs, CheckFormat};
 use super::{Status, terminal};
 use crate::basic::Listing;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::error::Result;
-use crate::files;
+use crate::files::{Project, Projects};
 use crate::formats::{Content, Opened};
 
 /// A tape can hold a million programs, and each warning keeps the text of its own.
 const MOST_WARNINGS: usize = 1000;
 
 pub fn check(args: &CheckArgs) -> Result<Status> {
-    let (mut status, mut json) = (Status::Done, Vec::new());
+    let mut status = Status::Done;
+    let mut json = Vec::new();
+    let mut checker =
+        Checker { args, projects: Projects::new(args.reading.setup()), checked: HashSet::new() };
     for path in &args.files {
-        let diagnostics = examine(path, args);
+        let diagnostics = checker.file(path);
         if diagnostics.iter().any(|it| it.is_error() || args.strict) {
             status = Status::Unusable;
         }
@@ -44,34 +48,67 @@ pub fn check(args: &CheckArgs) -> Result<Status> {
     Ok(status)
 }
 
-fn examine(path: &Path, args: &CheckArgs) -> Vec<Diagnostic> {
-    let options = args.reading.setup().read_options();
-    let findings = |listing: Listing| {
-        let advice = if args.pedantic { listing.advice() } else { Vec::new() };
-        [listing.diagnostics, advice].concat()
-    };
-    let opened = match files::open(path).inspect(|opened| terminal::report(&opened.notices)) {
-        Ok(Opened { content: Content::Text(source), .. }) => {
-            let listing = Listing::read(source, &args.reading.setup());
-            terminal::report(listing.layout_note().iter().chain(&listing.machine_note()));
-            return findings(listing);
+struct Checker<'a> {
+    args: &'a CheckArgs,
+    projects: Projects,
+    /// The main listings so far. Naming several files of one program checks it once.
+    checked: HashSet<PathBuf>,
+}
+
+impl Checker<'_> {
+    fn file(&mut self, path: &Path) -> Vec<Diagnostic> {
+        match self.projects.open(path) {
+            Ok(None) => self.listing(path),
+            Ok(Some(opened)) => match self.projects.of_opened(&opened) {
+                Some(project) => self.project(&project),
+                None => stored_programs(&opened, self.args),
+            },
+            Err(error) => error.diagnostics().into(),
         }
-        Ok(opened) => opened,
-        Err(error) => return error.diagnostics().into(),
-    };
+    }
+
+    fn listing(&mut self, path: &Path) -> Vec<Diagnostic> {
+        let mut findings = Vec::new();
+        for main in self.projects.mains_of(path) {
+            if !self.checked.insert(main.clone()) {
+                continue;
+            } else if main != self.projects.known_as(path) && !self.args.files.contains(&main) {
+                let message = format!("it is checked as part of {}", main.display());
+                terminal::report([
+                    &Diagnostic::note(Code::Included, message).in_file(path.display())
+                ]);
+            }
+            let project = self.projects.read(&main);
+            findings.extend(self.project(&project));
+        }
+        findings
+    }
+
+    fn project(&self, project: &Project) -> Vec<Diagnostic> {
+        terminal::report(&project.notices);
+        [project.findings(), advice(&project.listing, self.args)].concat()
+    }
+}
+
+fn advice(listing: &Listing, args: &CheckArgs) -> Vec<Diagnostic> {
+    if args.pedantic { listing.advice() } else { Vec::new() }
+}
+
+fn stored_programs(opened: &Opened, args: &CheckArgs) -> Vec<Diagnostic> {
+    terminal::report(&opened.notices);
     let mut diagnostics = Vec::new();
     if let Content::Tape(file) = &opened.content {
         let damage = file.damage.iter().map(|it| Diagnostic::error(Code::File, it));
         let warnings = file.warnings.iter().map(|it| Diagnostic::warning(Code::File, it));
-        diagnostics.extend(damage.chain(warnings).map(|it| it.in_file(path.display())));
+        diagnostics.extend(damage.chain(warnings).map(|it| it.in_file(&opened.name)));
     }
-    for listing in opened.stored_listings(options, usize::MAX) {
+    for listing in opened.stored_listings(args.reading.setup().read_options(), usize::MAX) {
         if diagnostics.len() > MOST_WARNINGS {
             let message = "there are too many warnings; this program and the rest are not checked";
             diagnostics.push(Diagnostic::warning(Code::TooBig, message).in_source(&listing.source));
             break;
         }
-        diagnostics.extend(findings(listing));
+        diagnostics.extend([listing.diagnostics.clone(), advice(&listing, args)].concat());
     }
     diagnostics
 }

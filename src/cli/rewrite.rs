@@ -1,110 +1,102 @@
 //! `typein fmt` and `typein renumber`.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
 
-use super::args::{FmtArgs, ReadingArgs, RenumberArgs};
+use super::args::{FmtArgs, RenumberArgs};
 use super::{Status, terminal};
-use crate::basic::{self, Listing, Numbering};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::basic::{self, Numbering, Rewrite};
+use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::error::{Error, Result};
-use crate::files::{self, Plan};
-use crate::formats::{Content, Opened};
-
-const LISTING: &str = "the listing";
+use crate::files::{self, Project, Projects};
 
 pub fn fmt(args: &FmtArgs) -> Result<Status> {
-    let mut status = Status::Done;
-    let format = |path: &Path| {
-        let listing = read(path, &args.reading)?;
-        let mut files =
-            basic::format(&listing, args.reading.setup().read_options())?.files(&listing);
-        files.truncate(1);
-        let is_changed = *files[0].1 != *listing.source.in_file(0..0).0.text;
-        if args.check && is_changed {
-            status = Status::Failed;
-            terminal::report([
-                &Diagnostic::error(Code::Format, "it is not formatted").in_file(path.display())
-            ]);
-        } else if !args.check && path == Path::new("-") {
-            print(&files[0].1)?;
-        } else if is_changed {
-            write_in_place(&files)?;
-        }
-        Ok(())
-    };
-    Error::gather(args.files.iter().map(|path| &**path).map(format)).map(|()| status)
+    let mut projects = Projects::new(args.reading.setup());
+    Error::gather(args.files.iter().map(|path| open(&mut projects, path)))?;
+    let mains: BTreeSet<_> = args.files.iter().flat_map(|path| projects.mains_of(path)).collect();
+    let programs: Vec<_> = mains.iter().map(|main| projects.read(main)).collect();
+    let names: Vec<_> =
+        args.files.iter().map(|path| projects.known_as(path).display().to_string()).collect();
+    let listings: Vec<_> = programs.iter().map(|it| &it.listing).collect();
+    let rewrite = basic::format(&listings, &names.iter().map(String::as_str).collect())?;
+    report_joins(&programs);
+
+    if args.check {
+        let error = Diagnostic::error(Code::Format, "it is not formatted");
+        let errors: Vec<_> =
+            rewrite.files().map(|(file, _)| error.clone().in_source(file)).collect();
+        terminal::report(&errors);
+        return Ok(if errors.is_empty() { Status::Done } else { Status::Failed });
+    }
+    write(&rewrite, &projects)?;
+    for (_, name) in args.files.iter().zip(&names).filter(|(path, _)| is_stream(path)) {
+        print(&rewrite, &programs, name)?;
+    }
+    Ok(Status::Done)
 }
 
 pub fn renumber(args: &RenumberArgs) -> Result<Status> {
-    let listing = read(&args.file, &args.reading)?;
+    let mut projects = Projects::new(args.reading.setup());
+    open(&mut projects, &args.file)?;
     let first = args.lines.as_ref().map(|lines| *lines.start()).filter(|&first| first > 0);
     let numbering = Numbering {
         start: args.start.or(first).unwrap_or(10),
         step: args.step,
         lines: args.lines.clone().unwrap_or(0..=u16::MAX),
     };
-    let rewrite = basic::renumber(&listing, &numbering, args.reading.setup().read_options())?;
-    terminal::report(&rewrite.warnings);
-    let files = rewrite.files(&listing);
-    if args.write && args.file != Path::new("-") {
-        write_in_place(&files)?;
+    let name = args.file.display().to_string();
+    let programs = projects.around(&args.file);
+    let listings: Vec<_> = programs.iter().map(|it| &it.listing).collect();
+    let rewrite = basic::renumber(&listings, &name, &numbering)?;
+    report_joins(&programs[..1]);
+
+    let other = if args.write && !is_stream(&args.file) {
+        write(&rewrite, &projects)?;
+        Diagnostic::note(Code::Included, "it has been changed too")
     } else {
-        for (name, _) in &files[1..] {
-            let warning =
-                Diagnostic::warning(Code::Included, "it must change too, and is not shown");
-            terminal::report([&warning.in_file(name).with_help("`--write` changes every file")]);
-        }
-        print(&files[0].1)?;
-    }
+        print(&rewrite, &programs, &name)?;
+        Diagnostic::warning(Code::Included, "it must change too, and is not shown")
+            .with_help("`--write` changes every file")
+    };
+    let others = rewrite.files().filter(|(file, _)| file.name != name);
+    terminal::report(&others.map(|(file, _)| other.clone().in_source(file)).collect::<Vec<_>>());
     Ok(Status::Done)
 }
 
-/// A text is read without its last line end.
-fn print(text: &str) -> Result<()> {
-    if text.contains(|it: char| it.is_control() && !matches!(it, '\n' | '\t')) {
-        let error =
-            Diagnostic::error(Code::Rewrite, "it has control codes, which cannot be printed");
-        return Err(error
-            .with_help("change the file in place, with `fmt FILE` or `--write`")
-            .into());
-    }
-    terminal::result(&format!("{text}\n"))
+fn open(projects: &mut Projects, path: &Path) -> Result<()> {
+    let cause = "it is not the text of a listing; `typein convert` makes that";
+    projects.open(path)?.map_or(Ok(()), |_| Err(Error::in_file(path.display(), cause)))
 }
 
-fn read(path: &Path, reading: &ReadingArgs) -> Result<Listing> {
-    let Opened { content: Content::Text(source), is_packed: false, .. } = files::open(path)? else {
-        return Err(Error::in_file(
-            path.display(),
-            "it is not the text of a listing; `typein convert` makes that",
-        ));
-    };
-    let listing = Listing::read(source, reading.setup().read_options());
-    // A guess about wrapped rows is about to be made permanent.
+fn is_stream(path: &Path) -> bool {
+    path == Path::new("-") || files::is_stream(path)
+}
+
+fn report_joins(programs: &[Project]) {
     terminal::report(
-        listing.notices().iter().filter(|it| matches!(it.code, Code::Layout | Code::Wrapping)),
+        &programs.iter().filter_map(|it| it.listing.layout_note()).collect::<Vec<_>>(),
     );
-    Ok(listing)
 }
 
-/// Each file keeps its kind of line end, and its byte order mark. None is written unless all can be.
-fn write_in_place(files: &[(String, String)]) -> Result<()> {
-    let mut plan = Plan::new();
-    for (name, _) in files {
-        plan.output(name.as_ref(), LISTING).may_replace_program(true);
+/// Control codes are part of the program, so only a terminal gets them spelt out.
+fn print(rewrite: &Rewrite, programs: &[Project], name: &str) -> Result<()> {
+    let file = programs.iter().flat_map(|it| it.listing.source.files()).find(|it| it.name == name);
+    let text = file.map(|file| rewrite.new_text(file)).unwrap_or_default() + "\n";
+    if std::io::stdout().is_terminal() {
+        terminal::result(&text)
+    } else {
+        terminal::bytes(text.as_bytes())
     }
-    plan.check()?;
-    files.iter().try_for_each(|(name, text)| {
-        let old = files::read(name.as_ref())?;
-        if str::from_utf8(&old).is_err() {
-            terminal::report([
-                &Diagnostic::note(Code::Encoding, "it is now in UTF-8").in_file(name)
-            ]);
-        }
-        let mark = if old.starts_with("\u{FEFF}".as_bytes()) { "\u{FEFF}" } else { "" };
-        let line_end = if old.windows(2).any(|pair| pair == b"\r\n") { "\r\n" } else { "\n" };
-        files::write(
-            name.as_ref(),
-            format!("{mark}{}{line_end}", text.replace('\n', line_end)).as_bytes(),
-        )
-    })
+}
+
+/// Each file keeps its encoding and its line ends. None is written unless all can be.
+fn write(rewrite: &Rewrite, projects: &Projects) -> Result<()> {
+    let encoded = |file: &Source| -> Result<(PathBuf, Vec<u8>)> {
+        let (path, old) = projects.file_of(file)?;
+        Ok((path, basic::encode_like(&file.name, &rewrite.new_text(file), &old)?))
+    };
+    let mut new = rewrite.files().map(|(file, _)| encoded(file)).collect::<Result<Vec<_>>>()?;
+    new.retain(|(path, _)| !is_stream(path));
+    files::write_all(&new)
 }

@@ -7,6 +7,7 @@ use strum::{EnumIter, EnumString, IntoStaticStr};
 pub enum Code {
     Archive,
     Autostart,
+    Block,
     Break,
     Character,
     Choice,
@@ -78,5 +79,55 @@ pub enum Code {
 impl Code {
     pub fn name(self) -> &'static str {
         self.into()
+    }
+
+    /// Whether `# allow:` can silence a warning or advice of this kind.
+    pub fn can_be_allowed(self) -> bool {
+        use Code::*;
+        matches!(
+            self,
+            Block
+                | Character
+                | ComputedLine
+                | Directive
+                | EmptyLine
+                | Encoding
+                | FnArguments
+                | FnWithoutDef
+                | ForWithoutNext
+                | MissingLine
+                | NeverRead
+                | NeverSet
+                | NextWithoutFor
+                | NoReturn
+                | Order
+                | OutOfRange
+                | PastTheEnd
+                | ReadWithoutData
+                | Retyped
+                | ScreenBug
+                | Sequence
+                | SpeltKeyword
+                | SwallowedLine
+                | UdgIsKeyword
+                | Unreachable
+                | Wrapping
+        )
+    }
+
+    /// Whether it says that a listing's text could be read in another way.
+    pub fn is_guess(self) -> bool {
+        matches!(self, Self::Wrapping | Self::Encoding)
+    }
+
+    /// How many of a listing's warnings of this kind are shown before a run or a conversion. They
+    /// are those that say that the program may not be, or may not do, what its text says.
+    pub fn most_before_a_run(self) -> usize {
+        match self {
+            Self::Syntax | Self::LineNumber | Self::Directive | Self::UdgIsKeyword => usize::MAX,
+            _ if self.is_guess() => usize::MAX,
+            Self::ScreenBug | Self::SpeltKeyword => 1,
+            _ => 0,
+        }
     }
 }

@@ -9,6 +9,8 @@ use std::sync::Arc;
 pub struct Source {
     pub name: String,
     pub text: Arc<str>,
+    /// Its bytes could be read as other characters.
+    pub is_encoding_guessed: bool,
     line_starts: Arc<[usize]>,
     /// Where its text came from, if it was put together from files.
     pieces: Arc<[Piece]>,
@@ -26,12 +28,19 @@ impl Source {
     pub fn new(name: impl Into<String>, text: String) -> Self {
         let breaks = text.match_indices('\n').map(|(at, _)| at + 1);
         let line_starts = [0].into_iter().chain(breaks).collect();
-        Self { name: name.into(), line_starts, text: text.into(), pieces: Arc::new([]) }
+        Self {
+            name: name.into(),
+            line_starts,
+            text: text.into(),
+            pieces: Arc::new([]),
+            is_encoding_guessed: false,
+        }
     }
 
     /// One text made of stretches of files, each of which begins a line. The first is the main file's.
     pub fn spliced(name: &str, stretches: Vec<(Self, Range<usize>)>) -> Self {
-        let (mut text, mut pieces) = (String::new(), Vec::new());
+        let mut text = String::new();
+        let mut pieces = Vec::new();
         for (file, span) in stretches {
             text.extend((!text.is_empty() && !text.ends_with('\n')).then_some('\n'));
             let start = text.len();
@@ -39,6 +48,19 @@ impl Source {
             pieces.push(Piece { start, file, span });
         }
         Self { pieces: pieces.into(), ..Self::new(name, text) }
+    }
+
+    /// As it would be if each of its files were changed. `change` gives the new text for a stretch of one.
+    pub fn changed(&self, change: impl Fn(&Self, Range<usize>) -> String) -> Self {
+        if !self.is_spliced() {
+            return Self::new(&self.name, change(self, 0..self.text.len()));
+        }
+        let stretches = self.pieces.iter().map(|Piece { file, span, .. }| {
+            let text = change(file, span.clone());
+            let all = 0..text.len();
+            (Self::new(&file.name, text), all)
+        });
+        Self::spliced(&self.name, stretches.collect())
     }
 
     /// Whether the files that it names have been looked for.
@@ -71,6 +93,10 @@ impl Source {
         self.pieces.iter().map(|piece| &piece.file).chain((!self.is_spliced()).then_some(self))
     }
 
+    pub fn has_file(&self, name: &str) -> bool {
+        self.files().any(|file| file.name == name)
+    }
+
     pub fn is_included(&self, offset: usize) -> bool {
         self.in_file(offset..offset).0.name != self.name
     }
@@ -96,6 +122,11 @@ impl Source {
     pub fn line(&self, number: usize) -> Range<usize> {
         let end = self.line_starts.get(number).map_or(self.text.len(), |next| next - 1);
         self.line_starts[number - 1]..end
+    }
+
+    /// The line that an offset is in.
+    pub fn line_around(&self, offset: usize) -> Range<usize> {
+        self.line(self.line_of(offset))
     }
 
     pub fn line_of(&self, offset: usize) -> usize {

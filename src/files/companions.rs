@@ -1,23 +1,231 @@
-//! The files beside a listing. Listings are downloaded, so nothing outside its folder is read.
+//! A listing together with the files beside it. Listings are downloaded, so nothing outside the
+//! main listing's folder is read for it.
 
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{folder, read, resolved};
-use crate::diagnostic::Source;
+use super::{folder, read, relative, resolved};
+use crate::basic::{self, FileDirective, FileRole, Listing, Verdicts};
+use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::error::Result;
-use crate::formats::{Content, Folder, Opened};
+use crate::formats::{self, Content, Folder, Opened};
+use crate::setup::Setup;
+
+/// A main listing with its included files, its labels and its blocks.
+pub struct Project {
+    /// If a file cannot be read, that is its only error, since any others might mislead.
+    pub listing: Listing,
+    /// What was chosen, guessed or left out in reading it.
+    pub notices: Vec<Diagnostic>,
+    block_warnings: Vec<Diagnostic>,
+    /// Every file that it names, there or not.
+    pub inputs: Vec<PathBuf>,
+}
+
+impl Project {
+    /// Its errors and warnings.
+    pub fn findings(&self) -> Vec<Diagnostic> {
+        [&self.listing.diagnostics[..], &self.block_warnings].concat()
+    }
+}
+
+/// Finds the projects that a file is part of, and reads them. In all of those, a file has one name.
+#[derive(Default)]
+pub struct Projects {
+    setup: Setup,
+    verdicts: Verdicts,
+    files: Files,
+    /// Each folder, with an ending, whose listings have been looked at.
+    searched: HashSet<(PathBuf, String)>,
+    /// The listings that include each file, directly or not.
+    includers: HashMap<PathBuf, BTreeSet<PathBuf>>,
+}
+
+#[derive(Default)]
+struct Files {
+    /// For each file with its links followed, the path by which it was first reached.
+    paths: HashMap<PathBuf, PathBuf>,
+    /// What stands in for a file: an editor's text, or one that cannot be read twice.
+    held: HashMap<PathBuf, Vec<u8>>,
+}
+
+impl Files {
+    fn known_as(&mut self, path: &Path) -> PathBuf {
+        self.paths.entry(resolved(path)).or_insert_with(|| path.into()).clone()
+    }
+
+    fn bytes(&self, path: &Path) -> Result<Vec<u8>> {
+        self.held.get(path).map_or_else(|| read(path), |bytes| Ok(bytes.clone()))
+    }
+}
+
+impl Projects {
+    pub fn new(setup: Setup) -> Self {
+        Self { setup, ..Self::default() }
+    }
+
+    /// Reads a file that the user has named. It is returned if it is anything but a listing's text.
+    pub fn open(&mut self, path: &Path) -> Result<Option<Opened>> {
+        let bytes = read(path)?;
+        let opened = Opened::of_bytes(&path.display().to_string(), &bytes)?;
+        if opened.is_packed || !matches!(opened.content, Content::Text(_)) {
+            return Ok(Some(opened));
+        }
+        let path = self.files.known_as(path);
+        self.files.held.insert(path, bytes);
+        Ok(None)
+    }
+
+    /// Takes an editor's text in place of a file, or with none goes back to the file.
+    pub fn set_text(&mut self, path: &Path, text: Option<&str>) {
+        let path = self.files.known_as(path);
+        let old = match text {
+            Some(text) => self.files.held.insert(path, text.into()),
+            None => self.files.held.remove(&path),
+        };
+        if old.map(|it| includes(&it)) != text.map(|it| includes(it.as_bytes())) {
+            self.look_again();
+        }
+    }
+
+    /// Files have changed on disk.
+    pub fn look_again(&mut self) {
+        self.searched.clear();
+        self.includers.clear();
+    }
+
+    /// The path that all projects know a file by. Its source has that for a name.
+    pub fn known_as(&mut self, path: &Path) -> PathBuf {
+        self.files.known_as(path)
+    }
+
+    /// The path and the bytes of the file that a source has come from.
+    pub fn file_of(&self, source: &Source) -> Result<(PathBuf, Vec<u8>)> {
+        let path = self.files.paths.values().find(|it| it.to_string_lossy() == source.name);
+        let path = path.map_or_else(|| PathBuf::from(&source.name), Clone::clone);
+        self.files.bytes(&path).map(|bytes| (path, bytes))
+    }
+
+    /// The main listing of each project that has the file. If nothing includes it, it is its own.
+    pub fn mains_of(&mut self, path: &Path) -> Vec<PathBuf> {
+        let path = self.files.known_as(path);
+        // No file can be outside its main listing's folder, so that is one of these.
+        let whole =
+            if path.is_absolute() { path.clone() } else { resolved(folder(&path)).join("_") };
+        for folder in whole.ancestors().skip(1).chain(resolved(&path).ancestors().skip(1)) {
+            for ending in ["bas".into(), "txt".into(), formats::extension(&path)] {
+                if self.searched.insert((folder.into(), ending.clone())) {
+                    let shown = if path.is_absolute() {
+                        folder.into()
+                    } else {
+                        relative(folder, Path::new(""))
+                    };
+                    self.search(&shown, &ending);
+                }
+            }
+        }
+        let includers = self.includers.get(&path).into_iter().flatten();
+        let mains: Vec<_> =
+            includers.filter(|it| !self.includers.contains_key(*it)).cloned().collect();
+        if mains.is_empty() { vec![path] } else { mains }
+    }
+
+    /// The projects that have the file, and then those that share any other file with one of them.
+    pub fn around(&mut self, path: &Path) -> Vec<Project> {
+        let mut mains = self.mains_of(path);
+        let mut projects: Vec<_> = mains.iter().map(|main| self.read(main)).collect();
+        let shared: BTreeSet<_> = projects.iter().flat_map(|it| &it.inputs).cloned().collect();
+        for file in shared {
+            for main in self.mains_of(&file) {
+                if main != file && !mains.contains(&main) {
+                    projects.push(self.read(&main));
+                    mains.push(main);
+                }
+            }
+        }
+        projects
+    }
+
+    fn search(&mut self, folder: &Path, ending: &str) {
+        let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+        let on_disk = entries.map(|entry| folder.join(entry.file_name()));
+        let held = self.files.held.keys().filter(|it| it.parent() == Some(folder)).cloned();
+        let is_small =
+            |path: &Path| fs::metadata(path).is_ok_and(|it| it.is_file() && it.len() <= 1 << 20);
+        let on_disk = on_disk
+            .filter(|it| !ending.is_empty() && formats::extension(it) == ending && is_small(it));
+        let paths: BTreeSet<_> =
+            on_disk.chain(held.filter(|it| formats::extension(it) == ending)).collect();
+        for path in paths {
+            let main = self.files.known_as(&path);
+            if self.files.bytes(&main).is_ok_and(|bytes| !includes(&bytes).is_empty()) {
+                for file in self.gather(&main).2.into_iter().filter(|file| *file != main) {
+                    self.includers.entry(file).or_default().insert(main.clone());
+                }
+            }
+        }
+    }
+
+    /// As much as can be read, what went wrong, and the paths of the files that were asked for.
+    fn gather(&mut self, main: &Path) -> (Opened, Result<()>, Vec<PathBuf>) {
+        let name = main.display().to_string();
+        let text = self.files.bytes(main).and_then(|bytes| formats::text(&name, &bytes));
+        let source = text.clone().unwrap_or_else(|_| Source::new(&name, String::new()));
+        let mut opened = Opened::new(&name, Content::Text(source));
+        let mut folder =
+            DiskFolder { files: std::mem::take(&mut self.files), ..DiskFolder::of(main) };
+        let outcome = text.and_then(|_| opened.add_companions(&file_name(main), &mut folder));
+        self.files = folder.files;
+        (opened, outcome, folder.asked_for)
+    }
+
+    pub fn read(&mut self, main: &Path) -> Project {
+        let (opened, outcome, inputs) = self.gather(main);
+        let mut project = Project { inputs, ..self.of_opened(&opened).expect("it is a text") };
+        if let Err(error) = outcome {
+            project.listing.diagnostics = error.diagnostics().into();
+            project.notices.clear();
+            project.block_warnings.clear();
+        }
+        project
+    }
+
+    /// For a listing that is in no folder, or has its files already. None if it is not a listing.
+    pub fn of_opened(&self, opened: &Opened) -> Option<Project> {
+        let Content::Text(source) = &opened.content else { return None };
+        let listing = Listing::read_again(source.clone(), &self.setup, &self.verdicts);
+        let (mut block_warnings, mut notices): (Vec<_>, Vec<_>) = listing
+            .without_allowed(opened.notices.clone())
+            .into_iter()
+            .partition(|it| it.code == Code::Block);
+        block_warnings.extend(opened.block_warnings(&listing));
+        notices.extend(listing.layout_note().into_iter().chain(listing.machine_note()));
+        Some(Project { listing, notices, block_warnings, inputs: Vec::new() })
+    }
+}
+
+/// The paths in a text's `# include:` lines, as they are written.
+fn includes(bytes: &[u8]) -> Vec<String> {
+    let text = basic::decode(bytes).unwrap_or_default();
+    let directives = text.lines().filter_map(FileDirective::of);
+    directives.filter(|it| it.role == FileRole::Include).map(|it| it.path.into()).collect()
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
 
 pub struct DiskFolder<'a> {
     listing: &'a Path,
-    /// What an editor has in place of a file.
-    edited: &'a dyn Fn(&Path) -> Option<Vec<u8>>,
+    files: Files,
     /// Every file that was asked for, there or not.
     asked_for: Vec<PathBuf>,
 }
 
 impl<'a> DiskFolder<'a> {
     pub fn of(listing: &'a Path) -> Self {
-        Self { listing, edited: &|_| None, asked_for: Vec::new() }
+        Self { listing, files: Files::default(), asked_for: Vec::new() }
     }
 
     fn path_of(&self, path: &str) -> PathBuf {
@@ -32,39 +240,22 @@ impl Folder for DiskFolder<'_> {
         if target.exists() && !target.starts_with(resolved(folder(self.listing))) {
             return Err("is a link that leads outside the listing's folder".into());
         }
-        if let Some(bytes) = (self.edited)(self.asked_for.push_mut(path)) {
-            return Ok(Some(bytes));
-        }
-        let bytes = target.is_file().then(|| read(&target)).transpose();
+        let path = self.asked_for.push_mut(self.files.known_as(&path));
+        let held = self.files.held.get(path).cloned().map(Ok);
+        let bytes = held.or_else(|| target.is_file().then(|| read(&target))).transpose();
         bytes.map_err(|error| error.diagnostics()[0].message().into())
     }
 
     fn name_of(&self, path: &str) -> String {
-        self.path_of(path).display().to_string()
+        let path = self.path_of(path);
+        self.files.paths.get(&resolved(&path)).unwrap_or(&path).display().to_string()
     }
 }
 
 fn open_and_list(path: &Path, bytes: &[u8]) -> (Result<Opened>, Vec<PathBuf>) {
-    add_companions(path, Opened::of_bytes(&path.display().to_string(), bytes), &|_| None)
-}
-
-/// A listing that is in an editor, and every file that it names. `edited` gives those that are too.
-pub fn open_edited(
-    path: &Path,
-    source: Source,
-    edited: &dyn Fn(&Path) -> Option<Vec<u8>>,
-) -> (Result<Opened>, Vec<PathBuf>) {
-    add_companions(path, Ok(Opened::new(&source.name.clone(), Content::Text(source))), edited)
-}
-
-fn add_companions(
-    path: &Path,
-    opened: Result<Opened>,
-    edited: &dyn Fn(&Path) -> Option<Vec<u8>>,
-) -> (Result<Opened>, Vec<PathBuf>) {
-    let mut folder = DiskFolder { edited, ..DiskFolder::of(path) };
-    let own_name = path.file_name().unwrap_or_default().to_string_lossy();
-    (opened.and_then(|opened| opened.with_companions(&own_name, &mut folder)), folder.asked_for)
+    let mut folder = DiskFolder::of(path);
+    let opened = Opened::of_bytes(&path.display().to_string(), bytes);
+    (opened.and_then(|it| it.with_companions(&file_name(path), &mut folder)), folder.asked_for)
 }
 
 /// Opens the `bytes` that were read from `path`, with the files that they name.

@@ -4,10 +4,12 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::tape::{CodeFile, TapeFile, TapeFormat, tap};
-use super::{Content, Opened, open, screens};
-use crate::basic::{FileDirective, FileRole, NamedLoad, parse_address};
+use super::{Content, Opened, extension, open, screens};
+use crate::basic::{
+    self, Block, FileDirective, FileRole, Findings, Listing, NamedLoad, parse_address,
+};
 use crate::diagnostic::{Code, Diagnostic, Source};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::machine::tape::Tape;
 
 const MOST_FILES: usize = 200;
@@ -21,32 +23,45 @@ pub trait Folder {
 }
 
 /// A file that follows a listing on its tape.
+#[derive(Clone)]
 pub struct Attachment {
     /// Within the listing's folder.
     pub path: String,
     pub code: CodeFile,
-    /// No directive asks for it, but a LOAD has its name.
-    pub is_found_by_name: bool,
+    /// The file and the line of the directive that asks for it. With none, a LOAD has its name.
+    asked_for: Option<(Source, Range<usize>)>,
+    /// It is one of several on a tape, and so many come before it.
+    place_on_tape: Option<usize>,
 }
 
 impl Attachment {
     /// The line that asks for it, if one is needed.
     pub fn directive(&self) -> Option<String> {
+        self.asked_for.as_ref()?;
         let path =
             if self.path.contains(' ') { format!("\"{}\"", self.path) } else { self.path.clone() };
-        (!self.is_found_by_name).then(|| match self.code.is_screen() {
-            true => format!("# screen: {path}"),
-            false => format!("# code: {path} {}", self.code.start),
-        })
+        match self.place_on_tape {
+            Some(place) => (place == 0).then(|| format!("# code: {path}")),
+            None if self.code.is_screen() && !is_tape_name(&self.path) => {
+                Some(format!("# screen: {path}"))
+            }
+            None => Some(format!("# code: {path} {}", self.code.start)),
+        }
     }
 }
 
 impl Opened {
     /// Reads the files that a listing names. `own_path` is the listing's, within `folder`.
     pub fn with_companions(mut self, own_path: &str, folder: &mut dyn Folder) -> Result<Self> {
-        let Content::Text(listing) = &self.content else { return Ok(self) };
+        self.add_companions(own_path, folder).map(|()| self)
+    }
+
+    /// The same, but after an error it still has those that could be read.
+    pub fn add_companions(&mut self, own_path: &str, folder: &mut dyn Folder) -> Result<()> {
+        let Content::Text(listing) = &self.content else { return Ok(()) };
+        // One from an archive has its files from there, or has none.
         if self.is_packed {
-            return Ok(self);
+            return Ok(());
         }
         let mut gatherer = Gatherer {
             folder,
@@ -54,18 +69,36 @@ impl Opened {
             included: Vec::new(),
             pieces: Vec::new(),
             size: 0,
+            reads: 0,
             attachments: Vec::new(),
-            diagnostics: Vec::new(),
+            findings: Findings::default(),
         };
         gatherer.add_listing(listing, own_path);
         let source = Source::spliced(&listing.name, std::mem::take(&mut gatherer.pieces));
         gatherer.find_named_loads(&source);
         let (errors, notices): (Vec<_>, _) =
-            gatherer.diagnostics.into_iter().partition(Diagnostic::is_error);
-        Error::gather(errors.into_iter().map(|error| Err(error.into())))?;
+            gatherer.findings.placed_in(&source).into_iter().partition(Diagnostic::is_error);
         self.notices.extend(notices);
-        (self.content, self.attachments) = (Content::Text(source), gatherer.attachments);
-        Ok(self)
+        self.content = Content::Text(source);
+        self.attachments = gatherer.attachments;
+        if errors.is_empty() { Ok(()) } else { Err(Error::new(ErrorKind::Input, errors)) }
+    }
+
+    /// About the blocks that its directives ask for. `listing` is what its text reads as.
+    pub fn block_warnings(&self, listing: &Listing) -> Vec<Diagnostic> {
+        let blocks =
+            self.attachments.iter().filter_map(|Attachment { code, asked_for, .. }| {
+                let (file, row) = asked_for.as_ref()?;
+                let name = code.blocks()[0][2..12].trim_ascii_end().into();
+                Some(Block {
+                    name,
+                    start: code.start,
+                    length: code.bytes.len(),
+                    file,
+                    row: row.clone(),
+                })
+            });
+        listing.block_warnings(&blocks.collect::<Vec<_>>())
     }
 
     /// The tape for a listing's own LOADs. Files that are found by name may be wanted in any order
@@ -78,7 +111,8 @@ impl Opened {
             let blocks: Vec<_> = wanted.flat_map(|it| it.code.blocks()).collect();
             tap::write(blocks.iter().map(Vec::as_slice))
         };
-        let (all, round) = (write(|_| true), write(|it| it.is_found_by_name));
+        let all = write(|_| true);
+        let round = write(|it| it.asked_for.is_none());
         let rounds = round.repeat(ROUNDS.min(MOST_BYTES / round.len().max(1)));
         Some(TapeFile::read(&[all, rounds].concat(), TapeFormat::Tap).ok()?.tape)
     }
@@ -92,10 +126,14 @@ struct Gatherer<'a> {
     pieces: Vec<(Source, Range<usize>)>,
     /// Of all the listings.
     size: usize,
+    /// How many files have been found.
+    reads: usize,
     attachments: Vec<Attachment>,
-    diagnostics: Vec<Diagnostic>,
+    findings: Findings,
 }
 
+/// A file, and the line of it that names another.
+type Place<'a> = (&'a Source, Range<usize>);
 type Taken<T> = std::result::Result<T, String>;
 
 impl Gatherer<'_> {
@@ -106,12 +144,11 @@ impl Gatherer<'_> {
         let mut copied = 0;
         for row in listing.lines() {
             let Some(directive) = FileDirective::of(&listing.text[row.clone()]) else { continue };
-            let first_new = self.diagnostics.len();
-            let included = self.take(&directive, path).unwrap_or_else(|message| {
-                self.diagnostics.push(Diagnostic::error(Code::File, message));
+            let place = (listing, row.clone());
+            let included = self.take(&directive, path, &place).unwrap_or_else(|message| {
+                self.report(Diagnostic::error(Code::File, message), &place);
                 None
             });
-            self.place_from(first_new, row.clone(), listing);
             if let Some((other, other_path)) = included {
                 self.pieces.push((listing.clone(), copied..row.end));
                 copied = listing.text.len().min(row.end + 1);
@@ -122,65 +159,107 @@ impl Gatherer<'_> {
         self.open.pop();
     }
 
-    /// Points the newest diagnostics at the row that caused them.
-    fn place_from(&mut self, first: usize, row: Range<usize>, source: &Source) {
-        for diagnostic in &mut self.diagnostics[first..] {
-            *diagnostic = diagnostic.clone().at(row.clone()).in_source(source);
-        }
+    fn report(&mut self, finding: Diagnostic, (file, row): &Place) {
+        self.findings.push(finding.at(row.clone()).in_source(file));
     }
 
     /// Returns a listing to include, and its path.
-    fn take(&mut self, directive: &FileDirective, from: &str) -> Taken<Option<(Source, String)>> {
+    fn take(
+        &mut self,
+        directive: &FileDirective,
+        from: &str,
+        place: &Place,
+    ) -> Taken<Option<(Source, String)>> {
         let written = directive.path;
-        let found = path_from(from, written)
+        let path = path_from(from, written);
+        if directive.role == FileRole::Include
+            && let Some(path) = &path
+            && self.is_read(path)?
+        {
+            return Ok(None);
+        }
+        let found = path
             .ok_or_else(|| "is outside the listing's folder".to_owned())
             .and_then(|path| Ok((self.read(&path)?.ok_or("is missing")?, path)));
+        let lacks_address = directive.role == FileRole::Code { address: None };
         let (bytes, path) = match found {
             Ok(found) => found,
-            Err(cause) if directive.is_certain => return Err(format!("{written} {cause}")),
-            Err(_) => return Ok(None),
+            Err(_) if !directive.is_certain => return Ok(None),
+            // Such a line may be a remark about where the code came from.
+            Err(cause) if lacks_address => {
+                let message = format!("this block has no address, and {written} {cause}");
+                self.report(Diagnostic::warning(Code::Block, message), place);
+                return Ok(None);
+            }
+            Err(cause) => return Err(format!("{written} {cause}")),
         };
-        let code = match directive.role {
-            FileRole::Include => return self.listing(path, &bytes),
-            FileRole::Screen => self.screen(&path, &bytes),
-            FileRole::Code { address } => CodeFile::of_file(&bytes, Some(address)),
+        let blocks = match directive.role {
+            FileRole::Include => return self.listing(path, &bytes).map(Some),
+            FileRole::Screen => self.screen(&path, &bytes, place).map(|screen| vec![screen]),
+            FileRole::Code { address } => code_blocks(&path, &bytes, address),
         };
+        let blocks = match blocks {
+            Ok(blocks) => blocks,
+            Err(cause) if lacks_address => {
+                let warning =
+                    Diagnostic::warning(Code::Block, format!("{written} is not used: {cause}"));
+                self.report(
+                    warning.with_help("plain bytes need an address after their file's name"),
+                    place,
+                );
+                return Ok(None);
+            }
+            Err(cause) => return Err(format!("{written}: {cause}")),
+        };
+        let is_one = blocks.len() == 1;
         let stem = Path::new(&path).file_stem().unwrap_or_default().to_string_lossy();
-        let code = code.map_err(|cause| format!("{written}: {cause}"))?.named(&stem);
-        self.attachments.push(Attachment { path, code, is_found_by_name: false });
+        for (index, code) in blocks.into_iter().enumerate() {
+            self.attachments.push(Attachment {
+                path: path.clone(),
+                code: if is_one { code.named(&stem) } else { code },
+                asked_for: Some((place.0.clone(), place.1.clone())),
+                place_on_tape: (!is_one).then_some(index),
+            });
+        }
         Ok(None)
     }
 
     fn read(&mut self, path: &str) -> Taken<Option<Vec<u8>>> {
-        if self.included.len() + self.attachments.len() >= MOST_FILES {
+        if 1 + self.reads >= MOST_FILES {
             return Err(format!("is one too many: a program may have {MOST_FILES} files"));
         }
-        self.folder.read(path)
+        let bytes = self.folder.read(path);
+        self.reads += usize::from(bytes != Ok(None));
+        bytes
     }
 
     /// A listing that several others include is read once.
-    fn listing(&mut self, path: String, bytes: &[u8]) -> Taken<Option<(Source, String)>> {
-        if let Some(first) = self.open.iter().position(|open| *open == path) {
-            return Err(format!(
+    fn is_read(&self, path: &String) -> Taken<bool> {
+        match self.open.iter().position(|open| open == path) {
+            Some(first) => Err(format!(
                 "the includes make a cycle: {} -> {path}",
                 self.open[first..].join(" -> ")
-            ));
-        } else if self.included.contains(&path) {
-            return Ok(None);
-        } else if self.size + bytes.len() > open::MOST_TEXT {
+            )),
+            None => Ok(self.included.contains(path)),
+        }
+    }
+
+    fn listing(&mut self, path: String, bytes: &[u8]) -> Taken<(Source, String)> {
+        if self.size + bytes.len() > open::MOST_TEXT {
             return Err(format!(
                 "with {path}, the text is over the limit of {} MiB",
                 open::MOST_TEXT >> 20
             ));
         }
         let source = open::text(&self.folder.name_of(&path), bytes).map_err(|it| it.to_string())?;
-        Ok(Some((source, path)))
+        Ok((source, path))
     }
 
-    fn screen(&mut self, path: &str, bytes: &[u8]) -> Taken<CodeFile> {
-        let (screen, clash) = screens::read(bytes)?;
-        self.diagnostics
-            .extend(clash.map(|it| Diagnostic::warning(Code::File, format!("{path}: {it}"))));
+    fn screen(&mut self, path: &str, bytes: &[u8], place: &Place) -> Taken<CodeFile> {
+        let (screen, clash) = screens::read(bytes).map_err(|it| it.to_string())?;
+        if let Some(clash) = clash {
+            self.report(Diagnostic::warning(Code::File, format!("{path}: {clash}")), place);
+        }
         Ok(CodeFile::of_screen(screen))
     }
 
@@ -191,51 +270,89 @@ impl Gatherer<'_> {
                 if seen.len() == MOST_FILES || seen.contains(&load.name) {
                     continue;
                 }
-                seen.push(load.name);
-                let first_new = self.diagnostics.len();
+                let place = (source, row.clone());
                 // The file may be on a tape that the user supplies, so this is no error.
-                if let Err(cause) = self.find(&load) {
+                if let Err(cause) = self.find(&load, &place) {
                     let message = format!("the file for this LOAD is not used: {cause}");
-                    self.diagnostics.push(Diagnostic::warning(Code::File, message));
+                    self.report(Diagnostic::warning(Code::File, message), &place);
                 }
-                self.place_from(first_new, row.clone(), source);
+                seen.push(load.name);
             }
         }
     }
 
     /// BASin adds `.bsc` or `.scr` to a name that has no ending.
-    fn find(&mut self, load: &NamedLoad) -> Taken<()> {
-        if self.attachments.iter().any(|it| it.code.is_named(load.name)) {
+    fn find(&mut self, load: &NamedLoad, place: &Place) -> Taken<()> {
+        if self.attachments.iter().any(|it| it.code.is_named(&load.name)) {
             return Ok(());
         }
         let endings = if load.is_screen { [".scr", ".bsc", ""] } else { [".bsc", ".bin", ""] };
         let names = endings.map(|ending| format!("{}{ending}", load.name.trim_end()));
         for path in names.iter().filter_map(|name| path_from("", name)) {
             if let Some(attached) = self.attachments.iter_mut().find(|it| it.path == path) {
-                attached.code = attached.code.clone().named(load.name);
+                attached.code = attached.code.clone().named(&load.name);
                 return Ok(());
             }
             let Some(bytes) = self.read(&path).map_err(|cause| format!("{path} {cause}"))? else {
                 continue;
             };
             // Where the LOAD computes an address, the header's does not matter.
-            let address = parse_address(load.address).or((!load.address.is_empty()).then_some(0));
+            let address = load.address.as_deref().map(|it| parse_address(it.trim()).unwrap_or(0));
+            let code = CodeFile::of_file(&bytes, address).map_err(|it| it.to_string());
             let code = match load.is_screen {
-                true => self
-                    .screen(&path, &bytes)
-                    .or_else(|it| CodeFile::of_file(&bytes, None).or(Err(it))),
-                false => CodeFile::of_file(&bytes, address),
+                true => self.screen(&path, &bytes, place).or_else(|cause| code.or(Err(cause))),
+                false => code,
             };
-            let code = code.map_err(|cause| format!("{path}: {cause}"))?.named(load.name);
-            self.attachments.push(Attachment { path, code, is_found_by_name: true });
+            let code = code.map_err(|cause| format!("{path}: {cause}"))?.named(&load.name);
+            self.attachments.push(Attachment { path, code, asked_for: None, place_on_tape: None });
             break;
         }
         Ok(())
     }
 }
 
+fn is_tape_name(path: &str) -> bool {
+    matches!(&extension(Path::new(path))[..], "tap" | "tzx" | "pzx")
+}
+
+/// Plain bytes, or each CODE file on a tape. An assembler may put a loader there too, which is left out.
+fn code_blocks(path: &str, bytes: &[u8], address: Option<u16>) -> Taken<Vec<CodeFile>> {
+    let tape = TapeFormat::of(bytes).and_then(|format| TapeFile::read(bytes, format).ok());
+    let on_tape: Vec<_> =
+        tape.iter().flat_map(|it| CodeFile::all_on(&it.tape)).take(MOST_FILES + 1).collect();
+    let is_source = || {
+        bytes.len() <= open::MOST_TEXT
+            && basic::decode(bytes).is_some_and(|it| basic::is_assembly(&it))
+    };
+    let code = match (&on_tape[..], address, tape.and_then(|it| it.damage)) {
+        ([_, ..], _, Some(damage)) => return Err(damage),
+        ([], ..) if is_tape_name(path) => {
+            return Err("it is not a tape with a CODE file on it".into());
+        }
+        ([], ..) if extension(Path::new(path)) == "asm" || is_source() => {
+            return Err(
+                "it is assembly source; name the tape or the bytes that an assembler makes of it"
+                    .into(),
+            );
+        }
+        ([], ..) => CodeFile::of_file(bytes, address),
+        ([only], Some(_), _) => CodeFile::of_file(&only.bytes, address),
+        _ if on_tape.len() > MOST_FILES => {
+            return Err(format!("it has more than {MOST_FILES} CODE files"));
+        }
+        (_, Some(_), _) => {
+            return Err(
+                "it has several CODE files, so leave the address out, and each keeps its own"
+                    .into(),
+            );
+        }
+        (_, None, _) => return Ok(on_tape),
+    };
+    Ok(vec![code.map_err(|it| it.to_string())?])
+}
+
 /// Where `written` leads from the file `from`. None if that is outside the folder.
-fn path_from(from: &str, written: &str) -> Option<String> {
+pub(super) fn path_from(from: &str, written: &str) -> Option<String> {
     if written.starts_with(['/', '\\']) || written.contains(':') {
         return None;
     }

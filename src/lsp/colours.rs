@@ -53,12 +53,14 @@ fn type_of(kind: PieceKind) -> Option<u32> {
 }
 
 pub fn tokens(view: &View, _: IgnoredAny) -> Answer<SemanticTokens> {
-    let (mut data, mut last) = (Vec::new(), Position { line: 0, character: 0 });
+    let mut data = Vec::new();
+    let mut last = Position::new(0, 0);
     for piece in view.listing().pieces() {
         let (text, span) = view.in_file(piece.span);
-        let Some(token_type) = type_of(piece.kind).filter(|_| Rc::ptr_eq(text, &view.text)) else {
+        let Some(token_type) = type_of(piece.kind) else { continue };
+        if !Rc::ptr_eq(text, &view.text) {
             continue;
-        };
+        }
         // A token may not go on to another line, as a wrapped string does.
         for row in text.source.line_of(span.start)..=text.source.line_of(span.end) {
             let row = text.source.line(row);

@@ -9,20 +9,17 @@ use super::manual::{Keyword, SystemVariable};
 use super::messages::{Answer, markdown};
 use super::text::units;
 use super::workspace::View;
-use crate::basic::{Role, SectionKind, Symbol, keyword};
+use crate::basic::{Context, OPTIONS, Role, SectionKind, Symbol, keyword};
 
-const DIRECTIVES: [(&str, &str); 11] = [
+const DIRECTIVES: [(&str, &str); 8] = [
     ("include", "Another listing's lines"),
     ("code", "A file and its address, for LOAD \"\" CODE"),
     ("screen", "A picture, for LOAD \"\" SCREEN$"),
     ("autostart", "The line or @label to start at"),
-    ("machine", "The model to run on"),
+    ("encoding", "What the bytes of an 8-bit file mean"),
     ("allow", "Silences one kind of finding"),
     ("hint", "Help for the window to show"),
     ("button", "The keys that a click on a cell presses"),
-    ("joystick", "Attaches a joystick"),
-    ("mouse", "Attaches a mouse"),
-    ("rom-fix", "Corrects the ROM's SCREEN$"),
 ];
 
 struct Items<'a> {
@@ -76,16 +73,22 @@ pub fn complete(view: &View, params: TextDocumentPositionParams) -> Answer<Vec<C
         None => word,
     };
     let before = typed[..typed.len() - word.len()].trim();
+    let context = Context::after(before);
     let is_after = |words: &[&str]| words.iter().any(|it| before.ends_with(it));
     let mut items = Items { cursor, typed: &typed, word: word.len(), found: Vec::new() };
 
-    if word.starts_with('@') && typed.matches('"').count().is_multiple_of(2) {
+    if word.starts_with('@') && context != Context::String {
         add_targets(view, &mut items);
     } else if before == "#" {
-        for (name, meaning) in DIRECTIVES {
+        for (name, meaning) in
+            DIRECTIVES.into_iter().chain(OPTIONS.iter().map(|&it| (it, "A set-up option")))
+        {
             items.add(&format!("{name}:"), Kind::Property, meaning, true);
         }
-    } else if is_in_text(&typed) || word.starts_with(|it: char| it.is_ascii_digit()) {
+    } else if context != Context::Code
+        || before.starts_with(['#', ';'])
+        || word.starts_with(|it: char| it.is_ascii_digit())
+    {
         // Whatever were offered here, ENTER would take it in place of what has been typed.
     } else {
         if is_after(&["GO TO", "GOTO", "GO SUB", "GOSUB", "RESTORE", "RUN"]) {
@@ -104,17 +107,6 @@ pub fn complete(view: &View, params: TextDocumentPositionParams) -> Answer<Vec<C
         add_keywords(view, &mut items, wants_command);
     }
     Ok(items.found)
-}
-
-/// Whether the end of a row is in a string, a remark or a comment.
-fn is_in_text(row: &str) -> bool {
-    let has_remark = |code: &str| {
-        let is_gap = |it: char| !it.is_ascii_alphabetic();
-        code.trim_end_matches(|it| !is_gap(it)).split(is_gap).any(|word| word == "REM")
-    };
-    row.trim_start().starts_with(['#', ';'])
-        || !row.matches('"').count().is_multiple_of(2)
-        || row.split('"').step_by(2).any(has_remark)
 }
 
 /// Labels, and the numbers of subroutines that have none.

@@ -9,9 +9,11 @@ use lsp_types::{
     DiagnosticSeverity, PublishDiagnosticsNotification, PublishDiagnosticsParams, Range, Uri,
     WorkspaceEdit,
 };
+use serde_json::json;
 
 use super::RENUMBER;
-use super::messages::{Answer, notify};
+use super::editing::numbers_in;
+use super::messages::{Answer, message, notify};
 use super::text::Text;
 use super::workspace::{View, Workspace};
 use crate::diagnostic::{Code, Diagnostic, Remedy, Severity};
@@ -41,12 +43,6 @@ impl Published {
         now.retain(|_, diagnostics| !diagnostics.is_empty());
         self.0 = now;
     }
-}
-
-pub fn message(diagnostic: &Diagnostic) -> String {
-    let remedy = diagnostic.remedy.and_then(Remedy::directive_help);
-    let parts = [&diagnostic.message].into_iter().chain(&diagnostic.help).chain(&remedy);
-    parts.chain(&diagnostic.notes).map(String::as_str).collect::<Vec<_>>().join("\n")
 }
 
 /// A span, with the rest of any word that it begins in. One character is easy to miss or misread.
@@ -86,7 +82,8 @@ fn finding(text: &Text, diagnostic: &Diagnostic) -> Finding {
 
 /// Quick fixes for the findings on the lines that are asked about, and renumbering.
 pub fn actions(view: &View, params: CodeActionParams) -> Answer<Vec<CodeAction>> {
-    let (Range { start, end }, text) = (params.range, &view.text);
+    let Range { start, end } = params.range;
+    let text = &view.text;
     let own = view.analysis.diagnostics.iter().filter(|(its, _)| Rc::ptr_eq(its, text));
     let mut actions = Vec::new();
     for (_, diagnostic) in own {
@@ -95,17 +92,34 @@ pub fn actions(view: &View, params: CodeActionParams) -> Answer<Vec<CodeAction>>
             actions.extend(quick_fixes(text, diagnostic));
         }
     }
-    let listing = view.listing();
-    if listing.lines.iter().any(|line| !line.number_span(&listing.source).is_empty()) {
-        let title = String::from("Renumber the lines in tens");
+    let renumbering = |title: &str, kind, arguments| {
         let command = Command {
-            title: title.clone(),
+            title: title.into(),
             command: RENUMBER.into(),
-            arguments: Some(vec![text.uri.as_str().into()]),
+            arguments: Some(arguments),
             tooltip: None,
         };
-        let (kind, command) = (Some(CodeActionKind::Source), Some(command));
-        actions.push(CodeAction { title, kind, command, ..Default::default() });
+        CodeAction {
+            title: title.into(),
+            kind: Some(kind),
+            command: Some(command),
+            ..Default::default()
+        }
+    };
+    if !numbers_in(view, None).is_empty() {
+        actions.push(renumbering(
+            "Renumber the lines",
+            CodeActionKind::Source,
+            vec![json!(text.uri)],
+        ));
+    }
+    if numbers_in(view, Some(params.range)).len() > 1 {
+        let arguments = vec![json!(text.uri), json!({ "range": params.range })];
+        actions.push(renumbering(
+            "Renumber the selected lines",
+            CodeActionKind::Refactor,
+            arguments,
+        ));
     }
     if let Some(kinds) = params.context.only.filter(|kinds| !kinds.is_empty()) {
         actions.retain(|action| action.kind.as_ref().is_some_and(|kind| kinds.contains(kind)));
@@ -126,7 +140,8 @@ fn quick_fixes(text: &Text, diagnostic: &Diagnostic) -> Vec<CodeAction> {
         }
     };
     let repair = diagnostic.edit.iter().map(|edit| {
-        let (all, span) = (&text.source.text, &edit.span);
+        let all = &text.source.text;
+        let span = &edit.span;
         let word = if span.is_empty() { span.clone() } else { whole_word(all, span.clone()) };
         let new = [&all[word.start..span.start], &edit.text, &all[span.end..word.end]].concat();
         let title = match (&all[word], new.trim()) {

@@ -1,37 +1,32 @@
 //! Requests that change the text: renaming, formatting, renumbering and numbering a new line.
 
-use std::collections::HashMap;
 use std::num::NonZero;
-use std::path::Path;
 
 use lsp_types::{
     DocumentOnTypeFormattingParams, Position, Range, RenameParams, TextDocumentPositionParams,
-    TextEdit, Uri, WorkspaceEdit,
+    TextEdit, WorkspaceEdit,
 };
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::messages::{Answer, Failure};
 use super::text::{Text, units};
-use super::workspace::View;
-use crate::basic::{self, LAST_LINE, Numbering, ReadOptions, Rewrite, Symbol};
+use super::workspace::{View, Workspace};
+use crate::basic::{self, LAST_LINE, Listing, Numbering, Rewrite, Symbol};
+use crate::files::Project;
 
 const USUAL_STEP: u16 = 10;
 
-/// The edits that change something.
-fn changes(view: &View, rewrite: &Rewrite) -> HashMap<Uri, Vec<TextEdit>> {
-    let mut changes = HashMap::<_, Vec<_>>::new();
-    for edit in rewrite.edits() {
-        let (text, span) = view.in_file(edit.span.clone());
-        if text.source.text[span.clone()] != edit.text {
-            changes.entry(text.uri.clone()).or_default().push(text.edit(span, &edit.text));
-        }
-    }
-    changes
+fn listings(projects: &[Project]) -> Vec<&Listing> {
+    projects.iter().map(|it| &it.listing).collect()
 }
 
-fn workspace_edit(view: &View, rewrite: &Rewrite) -> WorkspaceEdit {
-    WorkspaceEdit { changes: Some(changes(view, rewrite)), ..Default::default() }
+fn workspace_edit(workspace: &Workspace, rewrite: &Rewrite) -> WorkspaceEdit {
+    let changes = rewrite.files().map(|(file, edits)| {
+        let text = workspace.text_of(file);
+        (text.uri.clone(), edits.iter().map(|it| text.edit(it.span.clone(), &it.text)).collect())
+    });
+    WorkspaceEdit { changes: Some(changes.collect()), ..Default::default() }
 }
 
 pub fn prepare_rename(view: &View, params: TextDocumentPositionParams) -> Answer<Option<Range>> {
@@ -42,47 +37,79 @@ pub fn prepare_rename(view: &View, params: TextDocumentPositionParams) -> Answer
     }))
 }
 
-pub fn rename(view: &View, params: RenameParams) -> Answer<WorkspaceEdit> {
+pub fn rename(
+    workspace: &mut Workspace,
+    view: &View,
+    params: RenameParams,
+) -> Answer<WorkspaceEdit> {
     let Some((symbol, _)) = view.symbol_at(params.text_document_position_params.position) else {
         return Err(Failure::refusal("there is no variable, FN or label here"));
     };
-    let rewrite = basic::rename(view.listing(), symbol, &params.new_name, ReadOptions::default())?;
-    Ok(workspace_edit(view, &rewrite))
+    let others = workspace.projects_around(&view.text);
+    let rewrite = basic::rename(view.listing(), &listings(&others), symbol, &params.new_name)?;
+    Ok(workspace_edit(workspace, &rewrite))
 }
 
 /// A listing with errors is left alone, quietly, since this may be asked at every save.
-pub fn format(view: &View, _: IgnoredAny) -> Answer<Vec<TextEdit>> {
-    if view.analysis.diagnostics.iter().any(|(_, it)| it.is_error()) {
+pub fn format(workspace: &mut Workspace, view: &View, _: IgnoredAny) -> Answer<Vec<TextEdit>> {
+    if view.listing().has_errors() {
         return Ok(Vec::new());
     }
-    let rewrite = basic::format(view.listing(), ReadOptions::default())?;
-    Ok(changes(view, &rewrite).remove(&view.text.uri).unwrap_or_default())
+    let name = &view.text.source.name[..];
+    let mut projects = workspace.projects_around(&view.text);
+    projects.retain(|it| it.listing.source.has_file(name));
+    let rewrite = basic::format(&listings(&projects), &[name].into())?;
+    let edits = rewrite.files().flat_map(|(_, edits)| edits);
+    Ok(edits.map(|it| view.text.edit(it.span.clone(), &it.text)).collect())
 }
 
 #[derive(Default, Deserialize)]
 pub struct Steps {
     start: Option<NonZero<u16>>,
     step: Option<NonZero<u16>>,
+    /// A selection. Without one, all the file's lines are renumbered.
+    range: Option<Range>,
 }
 
-/// The edit, and a warning if some jumps could not be followed.
-pub fn renumber(view: &View, steps: Steps) -> Answer<(WorkspaceEdit, Option<String>)> {
-    let [start, step] =
-        [steps.start, steps.step].map(|it| it.map_or(USUAL_STEP, |it| it.get().min(LAST_LINE + 1)));
-    if view.main().uri != view.text.uri {
-        let main = &view.main().source.name;
-        let cause = format!("its lines keep their numbers, because {main} includes it");
-        return Err(Failure::refusal(cause));
-    }
-    let numbering = Numbering { start, step, lines: 0..=u16::MAX };
-    let rewrite = basic::renumber(view.listing(), &numbering, ReadOptions::default())?;
-    let places = rewrite.warnings.iter().filter_map(|warning| {
-        let name = Path::new(warning.file()?).file_name()?.display();
-        Some(format!("{name}:{}", warning.position()?.start.0))
+/// The numbers that are written in a selection, or else in the whole of the text, in order.
+pub fn numbers_in(view: &View, selection: Option<Range>) -> Vec<u16> {
+    let listing = view.listing();
+    let numbers = listing.lines.iter().filter_map(|line| {
+        let number = Some(line.number_span(&listing.source)).filter(|it| !it.is_empty())?;
+        let row = view.range(number)?.start.line;
+        // A selection of whole rows ends at the start of the next one.
+        let is_selected =
+            selection.is_none_or(|it| it.start.line <= row && Position::new(row, 0) < it.end);
+        (is_selected && line.number > 0).then_some(line.number)
     });
-    let places = places.collect::<Vec<_>>().join(", ");
-    let warning = format!("Some line numbers could not be followed. Check those at {places}.");
-    Ok((workspace_edit(view, &rewrite), (!places.is_empty()).then_some(warning)))
+    numbers.collect()
+}
+
+/// A part of a program starts where it does now, and takes the widest usual step that it has room for.
+pub fn renumber(workspace: &mut Workspace, view: &View, steps: Steps) -> Answer<WorkspaceEdit> {
+    let numbers = numbers_in(view, steps.range);
+    let Some((&first, &last)) = numbers.first().zip(numbers.last()) else {
+        return Err(Failure::refusal("there is no numbered line to renumber"));
+    };
+    let is_part = steps.range.is_some() || view.main().uri != view.text.uri;
+    let [start, step] =
+        [steps.start, steps.step].map(|it| it.map(|it| it.get().min(LAST_LINE + 1)));
+    let start = start.unwrap_or(if is_part { first } else { USUAL_STEP });
+    let next = view
+        .listing()
+        .lines
+        .iter()
+        .map(|it| it.number)
+        .find(|&it| it > last)
+        .unwrap_or(LAST_LINE + 1);
+    let fits =
+        |step: &u16| usize::from(start) + usize::from(*step) * (numbers.len() - 1) < next.into();
+    let widest = [USUAL_STEP, 5, 2, 1].into_iter().find(|step| !is_part || fits(step));
+    let lines = if steps.range.is_some() { first..=last } else { 0..=u16::MAX };
+    let numbering = Numbering { start, step: step.or(widest).unwrap_or(1), lines };
+    let projects = workspace.projects_around(&view.text);
+    let rewrite = basic::renumber(&listings(&projects), &view.text.source.name, &numbering)?;
+    Ok(workspace_edit(workspace, &rewrite))
 }
 
 /// A row's number, and what follows it.
@@ -107,7 +134,10 @@ fn replace_line(text: &Text, line: u32, new_text: String) -> TextEdit {
 /// After ENTER at the end of a numbered line. A second ENTER takes the unused number away.
 fn after_enter(view: &View, line: u32) -> Option<TextEdit> {
     let text = &view.text;
-    let above = line.checked_sub(1).filter(|_| text.line(line).trim().is_empty())?;
+    if !text.line(line).trim().is_empty() {
+        return None;
+    }
+    let above = line.checked_sub(1)?;
     let (last, rest) = numbered(text.line(above))?;
     if rest.trim().is_empty() {
         return Some(replace_line(text, above, String::new()));

@@ -21,7 +21,7 @@ pub fn hover(view: &View, params: TextDocumentPositionParams) -> Answer<Option<H
         let (symbol, occurrence) = view.analysis.index.at(offset)?;
         let is_worth_showing =
             occurrence.role == Role::Reference || matches!(symbol, Symbol::Label(_));
-        Some((about_symbol(view, symbol).filter(|_| is_worth_showing)?, &occurrence.span))
+        is_worth_showing.then_some((about_symbol(view, symbol)?, &occurrence.span))
     });
     Ok(shown.map(|(text, span)| Hover {
         contents: markdown(text).into(),
@@ -58,6 +58,6 @@ fn about_symbol(view: &View, symbol: &Symbol) -> Option<String> {
         }
     };
     // Indented code cannot be ended by anything in the line, as a fence could.
-    let row = &listing.source.text[listing.source.line(listing.source.line_of(start))];
+    let row = &listing.source.text[listing.source.line_around(start)];
     Some(format!("{heading}:\n\n    {}", row.trim()))
 }

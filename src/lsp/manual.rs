@@ -25,7 +25,8 @@ impl Keyword {
     /// How it is typed on the 48K's or the Timex's keyboard, from the ROM's tables.
     fn keys(&self) -> Option<String> {
         (b'0'..=b'z').find_map(|key| {
-            let (legends, token) = (Legends::of(key)?, Some(self.token));
+            let legends = Legends::of(key)?;
+            let token = Some(self.token);
             let key = char::from(key.to_ascii_uppercase());
             [
                 (legends.keyword, format!("{key}, at the start of a statement")),
@@ -58,7 +59,8 @@ impl SystemVariable {
     pub fn all() -> impl Iterator<Item = Self> {
         SYSTEM_VARIABLES.lines().filter_map(|row| {
             let mut fields = row.splitn(4, ' ');
-            let (address, length) = (fields.next()?.parse().ok()?, fields.next()?.parse().ok()?);
+            let address = fields.next()?.parse().ok()?;
+            let length = fields.next()?.parse().ok()?;
             Some(Self { address, length, name: fields.next()?, meaning: fields.next()? })
         })
     }

@@ -8,7 +8,7 @@ use lsp_types::{
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::diagnostics;
+use crate::diagnostic::{Diagnostic, Remedy};
 use crate::framing;
 
 /// Why a request has no result.
@@ -28,8 +28,17 @@ impl Failure {
 
 impl From<crate::Error> for Failure {
     fn from(error: crate::Error) -> Self {
-        Self::refusal(diagnostics::message(&error.diagnostics()[0]))
+        let first = &error.diagnostics()[0];
+        let place =
+            first.file().zip(first.position()).map(|(file, at)| format!("{file}:{}: ", at.start.0));
+        Self::refusal(place.unwrap_or_default() + &message(first))
     }
+}
+
+pub fn message(diagnostic: &Diagnostic) -> String {
+    let remedy = diagnostic.remedy.and_then(Remedy::directive_help);
+    let parts = [&diagnostic.message].into_iter().chain(&diagnostic.help).chain(&remedy);
+    parts.chain(&diagnostic.notes).map(String::as_str).collect::<Vec<_>>().join("\n")
 }
 
 pub fn parse<T: DeserializeOwned>(value: &Value) -> Answer<T> {

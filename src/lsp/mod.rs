@@ -15,24 +15,23 @@ mod workspace;
 
 use std::sync::mpsc::Receiver;
 
-use lsp_types::json_rpc::RequestObject;
 use lsp_types::{
-    ApplyWorkspaceEditParams, ApplyWorkspaceEditRequest, DidChangeTextDocumentParams,
+    ApplyWorkspaceEditParams, DidChangeTextDocumentParams, DidChangeWatchedFilesParams,
     DidCloseTextDocumentParams, DidOpenTextDocumentParams, ErrorCodes, InitializeResult,
-    MessageType, ServerInfo, ShowMessageNotification, ShowMessageParams,
+    ServerInfo,
 };
 use serde_json::{Value, json};
 
 use crate::framing::{self, Received};
 use diagnostics::Published;
-use messages::{Answer, Failure, log, notify, parse, respond};
+use messages::{Answer, Failure, log, parse, respond};
 use workspace::Workspace;
 
-/// The one command. Its arguments are a document's URI, and then perhaps `{start, step}`.
+/// The one command. Its arguments are a document's URI, and then perhaps `{start, step, range}`.
 const RENUMBER: &str = "typein.renumber";
 
 #[derive(Default, PartialEq)]
-enum Stage {
+enum Lifecycle {
     #[default]
     New,
     Serving,
@@ -41,10 +40,12 @@ enum Stage {
 
 #[derive(Default)]
 struct Server {
-    stage: Stage,
+    lifecycle: Lifecycle,
     workspace: Workspace,
     published: Published,
     requests_sent: i64,
+    /// The editor will tell of changes to files, if it is asked to.
+    can_watch: bool,
 }
 
 /// Serves until the client exits or goes away. Says whether it asked for a shutdown first.
@@ -54,13 +55,13 @@ pub fn serve(messages: &Receiver<Received>) -> bool {
         // Edits that have piled up are checked once, as the last of them leaves the text.
         for message in [first].into_iter().chain(messages.try_iter()) {
             if message.as_ref().is_ok_and(|it| it["method"] == "exit") {
-                return server.stage == Stage::ShutDown;
+                return server.lifecycle == Lifecycle::ShutDown;
             }
             server.receive(message);
         }
         server.publish();
     }
-    server.stage == Stage::ShutDown
+    server.lifecycle == Lifecycle::ShutDown
 }
 
 fn guarded<T>(work: impl FnOnce() -> Answer<T>) -> Answer<T> {
@@ -81,7 +82,7 @@ impl Server {
                 self.publish();
                 respond(id, guarded(|| self.answer(method, params)));
             }
-            (Some(method), None) if self.stage == Stage::Serving => {
+            (Some(method), None) if self.lifecycle == Lifecycle::Serving => {
                 if let Err(Failure(_, cause)) = guarded(|| self.take_note(method, params)) {
                     log(format!("{method}: {cause}"));
                 }
@@ -115,7 +116,25 @@ impl Server {
             "textDocument/didClose" => {
                 workspace.close(&parse::<DidCloseTextDocumentParams>(params)?.text_document.uri);
             }
-            "textDocument/didSave" | "workspace/didChangeWatchedFiles" => workspace.look_again(),
+            "textDocument/didSave" => workspace.look_again(),
+            "workspace/didChangeWatchedFiles" => {
+                let changes = parse::<DidChangeWatchedFilesParams>(params)?.changes;
+                if changes.iter().any(|change| workspace.depends_on(&change.uri)) {
+                    workspace.look_again();
+                }
+            }
+            "initialized" if self.can_watch => {
+                // A listing can name a file of any kind.
+                let registration = json!({
+                    "id": "files",
+                    "method": "workspace/didChangeWatchedFiles",
+                    "registerOptions": { "watchers": [{ "globPattern": "**/*" }] },
+                });
+                self.request(
+                    "client/registerCapability",
+                    json!({ "registrations": [registration] }),
+                );
+            }
             _ => {}
         }
         Ok(())
@@ -123,18 +142,22 @@ impl Server {
 
     fn answer(&mut self, method: &str, params: &Value) -> Answer<Value> {
         let refuse = |code, why: &str| Err(Failure(code, why.into()));
-        match (method, &self.stage) {
-            ("initialize", Stage::New) => {
-                self.stage = Stage::Serving;
+        match (method, &self.lifecycle) {
+            ("initialize", Lifecycle::New) => {
+                self.lifecycle = Lifecycle::Serving;
+                let watching = &params["capabilities"]["workspace"]["didChangeWatchedFiles"];
+                self.can_watch = watching["dynamicRegistration"] == true;
                 let version = Some(env!("CARGO_PKG_VERSION").into());
                 let server_info = Some(ServerInfo { name: "typein".into(), version });
                 Ok(json!(InitializeResult { capabilities: requests::capabilities(), server_info }))
             }
-            (_, Stage::New) => refuse(ErrorCodes::ServerNotInitialized, "`initialize` comes first"),
-            (_, Stage::ShutDown) => refuse(ErrorCodes::InvalidRequest, "it has been shut down"),
+            (_, Lifecycle::New) => {
+                refuse(ErrorCodes::ServerNotInitialized, "`initialize` comes first")
+            }
+            (_, Lifecycle::ShutDown) => refuse(ErrorCodes::InvalidRequest, "it has been shut down"),
             ("initialize", _) => refuse(ErrorCodes::InvalidRequest, "it is initialized already"),
             ("shutdown", _) => {
-                self.stage = Stage::ShutDown;
+                self.lifecycle = Lifecycle::ShutDown;
                 Ok(Value::Null)
             }
             ("workspace/executeCommand", _) if params["command"] == RENUMBER => {
@@ -149,16 +172,16 @@ impl Server {
         let view = self.workspace.view(&parse(&arguments[0])?);
         let view = view.ok_or_else(|| Failure::invalid("that is not an open listing"))?;
         let steps = parse::<Option<_>>(&arguments[1])?.unwrap_or_default();
-        let (edit, warning) = editing::renumber(&view, steps)?;
-        self.requests_sent += 1;
-        framing::send(&json!(RequestObject::from_request::<ApplyWorkspaceEditRequest>(
-            self.requests_sent.into(),
-            ApplyWorkspaceEditParams { label: Some("Renumber".into()), edit, metadata: None },
-        )));
-        if let Some(message) = warning {
-            let kind = MessageType::Warning;
-            notify::<ShowMessageNotification>(ShowMessageParams { kind, message });
-        }
+        let edit = editing::renumber(&mut self.workspace, &view, steps)?;
+        let params =
+            ApplyWorkspaceEditParams { label: Some("Renumber".into()), edit, metadata: None };
+        self.request("workspace/applyEdit", json!(params));
         Ok(())
+    }
+
+    fn request(&mut self, method: &str, params: Value) {
+        self.requests_sent += 1;
+        let id = self.requests_sent;
+        framing::send(&json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": params }));
     }
 }

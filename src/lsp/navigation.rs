@@ -59,7 +59,8 @@ pub fn outline(view: &View, _: IgnoredAny) -> Answer<Vec<DocumentSymbol>> {
             SectionKind::Label => SymbolKind::Key,
             SectionKind::Function => SymbolKind::Operator,
         };
-        let (range, head) = (view.range(span)?, view.range(head)?);
+        let range = view.range(span)?;
+        let head = view.range(head)?;
         Some(DocumentSymbol::new(name, Some(remark), kind, None, None, range, head, None))
     });
     Ok(symbols.collect())

@@ -25,8 +25,8 @@ pub fn answer(workspace: &mut Workspace, method: &str, params: &Value) -> Answer
         "textDocument/completion" => request.answer(completion::complete),
         "textDocument/semanticTokens/full" => request.answer(colours::tokens),
         "textDocument/prepareRename" => request.answer(editing::prepare_rename),
-        "textDocument/rename" => request.answer(editing::rename),
-        "textDocument/formatting" => request.answer(editing::format),
+        "textDocument/rename" => request.edit(editing::rename),
+        "textDocument/formatting" => request.edit(editing::format),
         "textDocument/onTypeFormatting" => request.answer(editing::number_new_line),
         "typein/mainListing" => request.answer(navigation::main_listing),
         _ => Err(Failure(ErrorCodes::MethodNotFound, format!("there is no method {method}"))),
@@ -39,15 +39,21 @@ struct Request<'a> {
 }
 
 impl Request<'_> {
+    fn answer<P: DeserializeOwned, R: Serialize>(
+        self,
+        handler: fn(&View, P) -> Answer<R>,
+    ) -> Answer<Value> {
+        self.edit(|_, view, params| handler(view, params))
+    }
+
     /// The result is null for a script, and for a file that is not open.
-    fn answer<P, R>(self, handler: fn(&View, P) -> Answer<R>) -> Answer<Value>
-    where
-        P: DeserializeOwned,
-        R: Serialize,
-    {
+    fn edit<P: DeserializeOwned, R: Serialize>(
+        self,
+        handler: impl Fn(&mut Workspace, &View, P) -> Answer<R>,
+    ) -> Answer<Value> {
         let view = self.workspace.view(&parse(&self.params["textDocument"]["uri"])?);
         let params = parse(self.params)?;
-        Ok(json!(view.map(|view| handler(&view, params)).transpose()?))
+        Ok(json!(view.map(|view| handler(self.workspace, &view, params)).transpose()?))
     }
 }
 
@@ -59,8 +65,8 @@ pub fn capabilities() -> ServerCapabilities {
         save: Some(true.into()),
         ..Default::default()
     };
-    let code_action_kinds = Some(vec![CodeActionKind::QuickFix, CodeActionKind::Source]);
-    let (legend, full) = (colours::legend(), Some(true.into()));
+    let code_action_kinds =
+        Some(vec![CodeActionKind::QuickFix, CodeActionKind::Refactor, CodeActionKind::Source]);
     ServerCapabilities {
         text_document_sync: Some(sync.into()),
         code_action_provider: Some(
@@ -76,7 +82,12 @@ pub fn capabilities() -> ServerCapabilities {
             ..Default::default()
         }),
         semantic_tokens_provider: Some(
-            SemanticTokensOptions { legend, full, ..Default::default() }.into(),
+            SemanticTokensOptions {
+                legend: colours::legend(),
+                full: Some(true.into()),
+                ..Default::default()
+            }
+            .into(),
         ),
         rename_provider: Some(
             RenameOptions { prepare_provider: Some(true), ..Default::default() }.into(),

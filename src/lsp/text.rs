@@ -30,7 +30,10 @@ pub struct Text {
 impl Text {
     pub fn new(uri: Uri, name: &str, raw: String) -> Self {
         let source = Source::new(name, basic::decode(raw.as_bytes()).unwrap_or_default());
-        let (mut lines, mut wide, mut start, mut excess) = (Vec::new(), Vec::new(), 0, 0);
+        let mut lines = Vec::new();
+        let mut wide = Vec::new();
+        let mut start = 0;
+        let mut excess = 0;
         for (at, character) in raw.char_indices() {
             if character == '\r' || character == '\n' {
                 lines.extend((at >= start).then_some(start..at));
@@ -44,7 +47,8 @@ impl Text {
 
         let mut next = raw.len() - raw.strip_prefix('\u{FEFF}').unwrap_or(&raw).len();
         let row_start = |row: ops::Range<usize>| {
-            let (start, rest) = (next, raw.get(next + row.len()..).unwrap_or_default());
+            let start = next;
+            let rest = raw.get(next + row.len()..).unwrap_or_default();
             let long_end = ["\r\r\n", "\r\n"].into_iter().find(|end| rest.starts_with(end));
             next += row.len()
                 + long_end.map_or_else(|| rest.chars().next().map_or(0, char::len_utf8), str::len);
@@ -70,7 +74,8 @@ impl Text {
 
     /// The part of its line that is before a position.
     pub fn before(&self, position: Position) -> &str {
-        let (line, mut units) = (self.line(position.line), 0);
+        let line = self.line(position.line);
+        let mut units = 0;
         let is_past = |&(_, character): &(usize, char)| {
             units += character.len_utf16();
             units > position.character as usize

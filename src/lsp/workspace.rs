@@ -1,7 +1,6 @@
 //! The open texts, and the programs that they are parts of. An open text hides its file on disk.
 
 use std::collections::{BTreeMap, HashMap};
-use std::fs;
 use std::ops;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -12,176 +11,140 @@ use lsp_types::{
 };
 
 use super::text::Text;
-use crate::basic::{Index, Listing, Occurrence, Symbol, Verdicts};
+use crate::basic::{Index, Listing, Occurrence, Symbol};
 use crate::diagnostic::{Diagnostic, Source};
+use crate::files::{Project, Projects};
 use crate::formats::{self, Content, Opened};
-use crate::setup::Setup;
-use crate::{files, testing};
-
-/// A listing that includes a file is looked for this many folders up, among this many files in each.
-const FOLDERS_SEARCHED: usize = 3;
-const FILES_SEARCHED: usize = 200;
+use crate::testing;
 
 struct Document {
     text: Rc<Text>,
     version: i32,
     is_script: bool,
-    /// The main listing of a program that includes it.
-    includer: Option<PathBuf>,
 }
 
-/// A main listing and all that it includes.
+/// A project, as the editor is shown it.
 pub struct Analysis {
-    pub listing: Listing,
+    project: Project,
     pub index: Index,
     /// Each with the text that it is in.
     pub diagnostics: Vec<(Rc<Text>, Diagnostic)>,
-    texts: BTreeMap<PathBuf, Rc<Text>>,
-    /// Every file that it names, there or not.
-    inputs: Vec<PathBuf>,
+    /// By the name of each file.
+    texts: BTreeMap<String, Rc<Text>>,
 }
 
 #[derive(Default)]
 pub struct Workspace {
+    /// By the path that projects know each by.
     documents: BTreeMap<PathBuf, Document>,
+    projects: Projects,
+    /// By the path of each main listing.
     analyses: HashMap<PathBuf, Rc<Analysis>>,
-    verdicts: Verdicts,
-    /// The files that each listing nearby names. One search for includers fills it for the next.
-    named: HashMap<PathBuf, Vec<PathBuf>>,
     /// The texts that have been edited since diagnostics were published, if anything has happened.
     pub news: Option<Vec<Uri>>,
 }
 
-/// A text that is in no file, such as `untitled:1`, gets its URI as a path that is not absolute.
-fn path_of(uri: &Uri) -> PathBuf {
-    let path = uri.to_file_path().ok().filter(|_| uri.scheme() == "file");
-    path.unwrap_or_else(|| uri.as_str().into())
-}
-
 impl Workspace {
+    /// A text that is in no file, such as `untitled:1`, gets its URI as a path that is not absolute.
+    fn path_of(&mut self, uri: &Uri) -> PathBuf {
+        match uri.to_file_path() {
+            Ok(path) if uri.scheme() == "file" => self.projects.known_as(&path),
+            _ => uri.as_str().into(),
+        }
+    }
+
     pub fn open(&mut self, TextDocumentItem { uri, language_id, version, text }: TextDocumentItem) {
-        let path = path_of(&uri);
-        self.note_edit(&uri);
+        let path = self.path_of(&uri);
         let text = Text::new(uri, &path.to_string_lossy(), text).into();
         let is_script = language_id.as_str() == "zxt" || formats::extension(&path) == "zxt";
-        self.named.clear();
-        let includer = if is_script { None } else { self.find_includer(&path) };
-        self.documents.insert(path, Document { text, version, is_script, includer });
+        self.documents.insert(path.clone(), Document { text, version, is_script });
+        self.note_edit(&path);
     }
 
     pub fn change(&mut self, named: &VersionedTextDocumentIdentifier, change: &Change) {
-        let uri = &named.text_document_identifier.uri;
-        let Some(document) = self.documents.get_mut(&path_of(uri)) else { return };
+        let path = self.path_of(&named.text_document_identifier.uri);
+        let Some(document) = self.documents.get_mut(&path) else { return };
         let (range, text) = match change {
             Change::TextDocumentContentChangePartial(part) => (Some(part.range), &part.text),
             Change::TextDocumentContentChangeWholeDocument(whole) => (None, &whole.text),
         };
         document.text = document.text.changed(range, text).into();
         document.version = named.version;
-        self.note_edit(uri);
+        self.note_edit(&path);
     }
 
     pub fn close(&mut self, uri: &Uri) {
-        self.documents.remove(&path_of(uri));
-        self.analyses.clear();
-        self.news.get_or_insert_default();
+        let path = self.path_of(uri);
+        self.documents.remove(&path);
+        self.projects.set_text(&path, None);
+        self.look_again();
     }
 
-    /// Files have changed on disk.
+    /// Files may have changed on disk.
     pub fn look_again(&mut self) {
-        self.named.clear();
-        let paths: Vec<_> = self.documents.keys().cloned().collect();
-        let includers: Vec<_> = paths.iter().map(|path| self.find_includer(path)).collect();
-        self.documents.values_mut().zip(includers).for_each(|(it, found)| it.includer = found);
+        self.projects.look_again();
         self.analyses.clear();
         self.news.get_or_insert_default();
     }
 
-    fn note_edit(&mut self, uri: &Uri) {
-        let path = path_of(uri);
-        self.analyses.retain(|main, analysis| *main != path && !analysis.inputs.contains(&path));
-        self.news.get_or_insert_default().push(uri.clone());
+    /// Whether a change to a file on disk can change any answer. What a script names is not known.
+    pub fn depends_on(&mut self, uri: &Uri) -> bool {
+        let Ok(path) = uri.to_file_path() else { return false };
+        let holds = |input: &PathBuf| input.starts_with(&path);
+        matches!(&formats::extension(&path)[..], "bas" | "txt")
+            || self.documents.values().any(|it| it.is_script)
+            || self
+                .analyses
+                .iter()
+                .any(|(main, it)| holds(main) || it.project.inputs.iter().any(holds))
     }
 
-    pub fn version(&self, uri: &Uri) -> Option<i32> {
-        Some(self.documents.get(&path_of(uri))?.version)
-    }
-
-    fn bytes(&self, path: &Path) -> Option<Vec<u8>> {
-        self.documents.get(path).map(|document| document.text.raw.clone().into())
-    }
-
-    fn source(&self, path: &Path) -> crate::Result<Source> {
-        let bytes = self.bytes(path).map_or_else(|| files::read(path), Ok)?;
-        formats::text(&path.to_string_lossy(), &bytes)
-    }
-
-    /// Of the listings nearby that name `path`, the one that names most, which is the outermost.
-    fn find_includer(&mut self, path: &Path) -> Option<PathBuf> {
-        let folders = path.ancestors().skip(1).take(FOLDERS_SEARCHED).filter(|it| it.is_absolute());
-        let nearby = folders.filter_map(|it| fs::read_dir(it).ok()).flat_map(|entries| {
-            let paths = entries.flatten().map(|entry| entry.path());
-            paths.filter(|it| formats::extension(it) == "bas" && it.is_file()).take(FILES_SEARCHED)
-        });
-        let open = self.documents.iter().filter(|it| !it.1.is_script).map(|it| it.0.clone());
-        let mains: Vec<_> =
-            nearby.chain(open).filter(|it| it != path && it.is_absolute()).collect();
-        let includers = mains.into_iter().filter_map(|main| {
-            if !self.named.contains_key(&main) {
-                self.named.insert(main.clone(), self.files_named_by(&main));
-            }
-            let named = &self.named[&main];
-            named.iter().any(|it| it == path).then_some((named.len(), main))
-        });
-        includers.max().map(|(_, main)| main)
-    }
-
-    fn files_named_by(&self, main: &Path) -> Vec<PathBuf> {
-        let Ok(source) = self.source(main) else { return Vec::new() };
-        files::open_edited(main, source, &|path| self.bytes(path)).1
-    }
-
-    fn analysis(&mut self, main: &Path) -> Rc<Analysis> {
-        if !self.analyses.contains_key(main) {
-            self.analyses.insert(main.into(), self.analyse(main).into());
+    fn note_edit(&mut self, path: &PathBuf) {
+        let Document { text, is_script, .. } = &self.documents[path];
+        if !is_script && path.is_absolute() {
+            self.projects.set_text(path, Some(&text.raw));
         }
-        self.analyses[main].clone()
+        self.analyses.retain(|main, it| main != path && !it.project.inputs.contains(path));
+        self.news.get_or_insert_default().push(text.uri.clone());
     }
 
-    /// As `typein check --pedantic` would. If a file is missing, the main listing is still read.
-    fn analyse(&self, main: &Path) -> Analysis {
-        let read = self.source(main);
-        let own = read.clone().unwrap_or(Source::new(main.to_string_lossy(), String::new()));
-        let (opened, inputs) = match read {
-            Ok(source) if main.is_absolute() => {
-                files::open_edited(main, source, &|path| self.bytes(path))
-            }
-            read => (read.map(|it| Opened::new(&own.name, Content::Text(it))), Vec::new()),
-        };
-        let source = match &opened {
-            Ok(Opened { content: Content::Text(whole), .. }) => whole.clone(),
-            _ => own.clone(),
-        };
-        let listing = Listing::read_again(source, &Setup::default(), &self.verdicts);
-        let findings = match opened {
-            Ok(Opened { notices, .. }) => {
-                let notes = listing.layout_note().into_iter().chain(listing.machine_note());
-                [notices, notes.collect(), listing.diagnostics.clone(), listing.advice()].concat()
-            }
-            Err(error) => error.diagnostics().into(),
-        };
+    pub fn version(&mut self, uri: &Uri) -> Option<i32> {
+        let path = self.path_of(uri);
+        Some(self.documents.get(&path)?.version)
+    }
 
+    fn project(&mut self, main: &Path) -> Project {
+        if main.is_absolute() {
+            return self.projects.read(main);
+        }
+        let source = &self.documents[main].text.source;
+        let opened = Opened::new(&source.name, Content::Text(source.clone()));
+        self.projects.of_opened(&opened).expect("it is a text")
+    }
+
+    /// Every project that a change to a text could alter, as it is now.
+    pub fn projects_around(&mut self, text: &Text) -> Vec<Project> {
+        let path = self.path_of(&text.uri);
+        self.projects.look_again();
+        if path.is_absolute() { self.projects.around(&path) } else { vec![self.project(&path)] }
+    }
+
+    /// As `typein check --pedantic` would.
+    fn analyse(&mut self, main: &Path) -> Analysis {
+        let project = self.project(main);
+        let listing = &project.listing;
         let mut texts = BTreeMap::new();
         let mut text_of = |file: &Source| -> Rc<Text> {
-            texts.entry(PathBuf::from(&file.name)).or_insert_with(|| self.text_of(file)).clone()
+            texts.entry(file.name.clone()).or_insert_with(|| self.text_of(file)).clone()
         };
-        listing.source.files().chain([&own]).for_each(|file| _ = text_of(file));
+        listing.source.files().for_each(|file| _ = text_of(file));
+        let findings = [project.notices.clone(), project.findings(), listing.advice()].concat();
         let place = |it: Diagnostic| (text_of(it.source.as_deref().unwrap_or(&listing.source)), it);
         let diagnostics = findings.into_iter().map(place).collect();
-        Analysis { index: listing.full_index(), listing, diagnostics, texts, inputs }
+        Analysis { index: listing.full_index(), project, diagnostics, texts }
     }
 
-    fn text_of(&self, file: &Source) -> Rc<Text> {
+    pub fn text_of(&self, file: &Source) -> Rc<Text> {
         let path = Path::new(&file.name);
         let on_disk = || {
             let uri = Uri::from_file_path(path).expect("only a whole path leads to other files");
@@ -190,20 +153,29 @@ impl Workspace {
         self.documents.get(path).map_or_else(on_disk, |document| document.text.clone())
     }
 
-    /// None unless it is an open listing.
+    fn analysis(&mut self, main: &Path) -> Rc<Analysis> {
+        if !self.analyses.contains_key(main) {
+            let analysis = self.analyse(main).into();
+            self.analyses.insert(main.into(), analysis);
+        }
+        self.analyses[main].clone()
+    }
+
+    /// None unless it is an open listing. Of several programs that have it, this is the first.
     pub fn view(&mut self, uri: &Uri) -> Option<View> {
-        let path = path_of(uri);
-        let document = self.documents.get(&path).filter(|it| !it.is_script)?;
-        let (text, includer) = (document.text.clone(), document.includer.clone());
-        let whole = includer.map(|main| self.analysis(&main));
-        let whole = whole.filter(|analysis| analysis.texts.contains_key(&path));
+        let path = self.path_of(uri);
+        let text = self.documents.get(&path).filter(|it| !it.is_script)?.text.clone();
+        let mains = if path.is_absolute() { self.projects.mains_of(&path) } else { Vec::new() };
+        let whole = mains.first().map(|main| self.analysis(main));
+        let whole = whole.filter(|analysis| analysis.texts.contains_key(&text.source.name));
         Some(View { analysis: whole.unwrap_or_else(|| self.analysis(&path)), text })
     }
 
     /// What is wrong with the open texts and the files that they include.
     pub fn diagnostics(&mut self) -> Vec<(Rc<Text>, Diagnostic)> {
         let texts: Vec<_> = self.documents.values().map(|it| it.text.clone()).collect();
-        let (mut found, mut seen) = (Vec::new(), Vec::new());
+        let mut found = Vec::new();
+        let mut seen = Vec::new();
         for text in texts {
             match self.view(&text.uri) {
                 Some(view) if seen.iter().any(|it| Rc::ptr_eq(it, &view.analysis)) => {}
@@ -214,7 +186,7 @@ impl Workspace {
                 None => {
                     let path = Path::new(&text.source.name);
                     let folder = path.parent().filter(|folder| folder.is_absolute());
-                    let mistakes = match self.source(path) {
+                    let mistakes = match formats::text(&text.source.name, text.raw.as_bytes()) {
                         Ok(source) => testing::check(source, folder),
                         Err(error) => error.diagnostics().into(),
                     };
@@ -234,23 +206,23 @@ pub struct View {
 
 impl View {
     pub fn listing(&self) -> &Listing {
-        &self.analysis.listing
+        &self.analysis.project.listing
     }
 
     /// The text that includes all the others.
     pub fn main(&self) -> &Text {
-        &self.analysis.texts[Path::new(&self.listing().source.name)]
+        &self.analysis.texts[&self.listing().source.name]
     }
 
     pub fn offset(&self, position: Position) -> Option<usize> {
-        let is_this = |file: &Source| Path::new(&file.name) == Path::new(&self.text.source.name);
+        let is_this = |file: &Source| file.name == self.text.source.name;
         self.listing().source.offset_in_whole(is_this, self.text.offset(position)?)
     }
 
     /// The file that a span is in, and the span there.
     pub fn in_file(&self, span: ops::Range<usize>) -> (&Rc<Text>, ops::Range<usize>) {
         let (file, span) = self.listing().source.in_file(span);
-        (&self.analysis.texts[Path::new(&file.name)], span)
+        (&self.analysis.texts[&file.name], span)
     }
 
     /// None if it is in another file.

@@ -279,7 +279,7 @@ fn colours_show_how_each_word_was_read() {
 
 #[test]
 fn it_formats_and_renumbers_as_the_commands_do() {
-    let text = "# Ⓐ\r\n5 print \"£\":gosub 7\r\n7 goto 5+1\r\n";
+    let text = "# Ⓐ\r\n# allow: computed-line\r\n5 print \"£\":gosub 7\r\n7 goto 5+1\r\n";
     let mut editor = Editor::with(&[("a.bas", text), ("b.bas", text)]);
     editor.folder.typein("fmt a.bas").gives(0, &[]);
     editor.folder.typein("renumber --write --start 100 b.bas").gives(0, &[]);
@@ -289,8 +289,6 @@ fn it_formats_and_renumbers_as_the_commands_do() {
     editor.request("workspace/executeCommand", command);
     let applied = editor.client.take(|it| it["method"] == "workspace/applyEdit");
     assert_eq!(editor.edited("a.bas", &applied["params"]["edit"]), editor.folder.text("b.bas"));
-    let warning = editor.client.take(|it| it["method"] == "window/showMessage");
-    assert!(warning["params"]["message"].as_str().unwrap().contains("a.bas:3"));
 }
 
 #[test]

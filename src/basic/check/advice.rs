@@ -1,11 +1,12 @@
 //! Findings that are often harmless, and so are given only when they are asked for.
 
+use super::comments::near_directives;
 use super::confusions::as_digits;
 use super::flow::Flow;
-use crate::basic::index::{Index, Role, Symbol};
+use crate::basic::index::Index;
 use crate::basic::keyword::{self, DIM, FOR, INPUT, NEXT, READ, REM, SAVE, VAL, VAL_STRING};
-use crate::basic::scanner::{Item, items};
-use crate::basic::source_map::SourceLine;
+use crate::basic::source_map::{SourceLine, each_statement};
+use crate::basic::syntax::{Item, Kind, Role, Symbol, items};
 use crate::basic::text::split_number;
 use crate::basic::tokenizer::keywords_at;
 use crate::basic::{Diagnostic, Program, Source};
@@ -21,6 +22,7 @@ pub fn advice(
 ) -> Vec<Diagnostic> {
     let mut found = out_of_sequence(lines, source);
     found.extend(swallowed_lines(lines, source));
+    found.extend(near_directives(source));
     if !may_be_merged && !program.merges() {
         found.extend(unused_variables(index, lines));
         let flow = Flow::of(lines, program.autostart);
@@ -34,7 +36,8 @@ pub fn advice(
 fn out_of_sequence(lines: &[SourceLine], source: &Source) -> Vec<Diagnostic> {
     let mut written: Vec<_> = lines.iter().collect();
     written.sort_by_key(|line| line.start);
-    let (mut found, mut was_last_wrong) = (Vec::new(), false);
+    let mut found = Vec::new();
+    let mut was_last_wrong = false;
     for three in written.windows(3) {
         let [before, number, after] = [0, 1, 2].map(|it| three[it].number);
         let [first_file, last_file] = [0, 2].map(|it| source.file_and_line(three[it].start).0);
@@ -59,8 +62,7 @@ fn out_of_sequence(lines: &[SourceLine], source: &Source) -> Vec<Diagnostic> {
 /// A remark that holds a number which fits after its own line's, and then a command in capitals.
 fn swallowed_lines(lines: &[SourceLine], source: &Source) -> Vec<Diagnostic> {
     let swallowed = |(index, line): (usize, &SourceLine)| {
-        let (_, remark) =
-            items(&line.text).last().filter(|(item, _)| *item == Item::Keyword(REM))?;
+        let remark = line.statements.last().filter(|it| it.command == Some(REM))?.span()?;
         let free = line.number + 1..lines.get(index + 1).map_or(u16::MAX, |next| next.number);
         let mut starts = remark
             .filter(|&at| line.text[at].is_ascii_digit() && !line.text[at - 1].is_ascii_digit());
@@ -70,7 +72,7 @@ fn swallowed_lines(lines: &[SourceLine], source: &Source) -> Vec<Diagnostic> {
             let number =
                 as_digits(&rest[digits.clone()])?.parse().ok().filter(|it| free.contains(it))?;
             let body = rest[body..].as_bytes();
-            keywords_at(body, Model::default()).into_iter().find(|&(token, length)| {
+            keywords_at(body, Model::Spectrum48).into_iter().find(|&(token, length)| {
                 let is_word = !body.get(length).is_some_and(u8::is_ascii_alphabetic);
                 keyword::is_command(token)
                     && is_word
@@ -89,14 +91,16 @@ fn swallowed_lines(lines: &[SourceLine], source: &Source) -> Vec<Diagnostic> {
 
 fn unused_variables(index: &Index, lines: &[SourceLine]) -> Vec<Diagnostic> {
     // VAL can read any variable that a string names.
-    let all_items = || lines.iter().flat_map(|line| items(&line.text).map(move |it| (line, it)));
-    let has_val = all_items().any(|(_, (item, _))| matches!(item, Item::Keyword(VAL | VAL_STRING)));
-    let strings = all_items().filter(|(_, (item, _))| has_val && *item == Item::String);
-    let in_strings =
-        strings.flat_map(|(line, (_, bytes))| items(&line.text[bytes.start + 1..bytes.end]));
-    let in_strings: std::collections::HashSet<String> = in_strings
-        .filter_map(|(item, _)| if let Item::Name(name) = item { Some(name) } else { None })
-        .collect();
+    let nodes =
+        || each_statement(lines).flat_map(|(line, it)| it.nodes().map(move |node| (line, node)));
+    let mut in_strings = std::collections::HashSet::new();
+    if nodes().any(|(_, node)| matches!(node.kind, Kind::Function(VAL | VAL_STRING))) {
+        let strings = nodes().filter_map(|(line, node)| Some(&line.text[node.inside_quotes()?]));
+        in_strings.extend(strings.flat_map(items).filter_map(|(item, _)| match item {
+            Item::Name(name) => Some(name),
+            _ => None,
+        }));
+    }
 
     let mut found = Vec::new();
     for (symbol, occurrences) in index.symbols() {

@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use crate::basic::foreign_keywords;
-use crate::basic::judge::{Judge, Reason, Refusal};
-use crate::basic::keyword::{self, DIM, FOR, GO_TO, IF, LET, NEXT, REM, THEN};
-use crate::basic::scanner::{Item, items, statements};
+use crate::basic::keyword::{self, DIM, FOR, GO_TO, IF, LET, NEXT, ON_ERR, REM, STICK, THEN};
+use crate::basic::rom::judge::{Judge, Reason, Refusal};
 use crate::basic::source_map::SourceLine;
+use crate::basic::syntax::{Item, Kind, Node, Statement, foreign_form, statements};
 use crate::basic::text::intended_digit;
-use crate::basic::tokenizer::nearest_keyword;
+use crate::basic::tokenizer::{keywords_at, nearest_keyword};
 use crate::basic::{Diagnostic, Source};
 use crate::diagnostic::{Code, Edit, Remedy, Setting};
 use crate::machine::Model;
@@ -25,42 +24,35 @@ pub fn explain_refusal(
 ) -> Diagnostic {
     let at = typed.origins[refusal.at.min(typed.text.len())];
     let error =
-        Diagnostic::error(Code::Syntax, format!("the ROM refuses line {} here", typed.number));
-    let (mut edit, mut remedy) = (None, None);
-    let help = match refusal.reason {
-        Reason::NoRoom => "the line is too long, or too deeply nested, to fit in memory".into(),
-        Reason::NumberTooBig => {
-            "the number is too big: the largest is about 1.7E38, or 16 digits after BIN".into()
+        Diagnostic::error(Code::Syntax, format!("the ROM refuses line {} here", typed.number)).at(
+            at..source.text.ceil_char_boundary(at + usize::from(refusal.at < typed.text.len())),
+        );
+    let mut line = RefusedLine::new(typed, refusal.at, judge);
+    match (refusal.reason, line.foreign_keyword()) {
+        (Reason::NoRoom, _) => {
+            error.with_help("the line is too long, or too deeply nested, to fit in memory")
         }
-        Reason::Nonsense => {
-            let mut line = RefusedLine::new(&typed.text, refusal.at, judge);
-            let foreign =
-                foreign_keywords::spelt_in(&line.code[line.statement.clone()], line.judge.model());
-            let (help, repair) = match foreign {
-                Some(_) if line.judge.is_usr0 => {
-                    ("USR 0 mode has only the 48K's keywords".into(), None)
-                }
-                Some((spelling, model)) => {
-                    remedy =
-                        Some(Remedy { setting: Setting::Machine(model), effect: "accepts it" });
-                    (
-                        format!(
-                            "{spelling} is the {model}'s, which a `# machine: {}` line asks for",
-                            model.option_name()
-                        ),
-                        None,
-                    )
-                }
-                None => line.cause(),
-            };
-            edit = repair.map(|(bytes, replacement)| edit_for(typed, bytes, &replacement, source));
-            help
+        (Reason::NumberTooBig, _) => error.with_help(
+            "the number is too big: the largest is about 1.7E38, or 16 digits after BIN",
+        ),
+        (_, Some(_)) if line.judge.is_usr0 => {
+            error.with_help("USR 0 mode has only the 48K's keywords")
         }
-    };
-    Diagnostic { remedy, ..error }
-        .at(at..source.text.ceil_char_boundary(at + usize::from(refusal.at < typed.text.len())))
-        .with_help(help)
-        .with_edit(edit)
+        (_, Some((spelling, model))) => {
+            let name = model.option_name();
+            error
+                .with_help(format!(
+                    "{spelling} is the {model}'s, which a `# machine: {name}` line asks for"
+                ))
+                .with_remedy(Remedy { setting: Setting::Machine(model), effect: "accepts it" })
+        }
+        (_, None) => {
+            let (help, repair) = line.cause();
+            let edit =
+                repair.map(|(bytes, replacement)| edit_for(typed, bytes, &replacement, source));
+            error.with_help(help).with_edit(edit)
+        }
+    }
 }
 
 /// Bytes of a line, and the tokenized text to put in their place.
@@ -76,11 +68,13 @@ fn edit_for(typed: &SourceLine, bytes: Range<usize>, replacement: &[u8], source:
 
 struct RefusedLine<'a> {
     line: &'a [u8],
+    /// The statement that the ROM stopped in.
+    tree: &'a Statement,
     /// The line with the insides of its strings, and its remark, blanked.
     code: Vec<u8>,
     /// Where the ROM stopped.
     at: usize,
-    /// The statement that the ROM stopped in.
+    /// The bytes of that statement.
     statement: Range<usize>,
     judge: &'a mut Judge,
     /// The last one that the ROM confirmed.
@@ -88,9 +82,9 @@ struct RefusedLine<'a> {
 }
 
 impl<'a> RefusedLine<'a> {
-    fn new(line: &'a [u8], at: usize, judge: &'a mut Judge) -> Self {
-        let mut code = line.to_vec();
-        for (item, span) in items(line) {
+    fn new(typed: &'a SourceLine, at: usize, judge: &'a mut Judge) -> Self {
+        let mut code = typed.text.clone();
+        for (item, span) in typed.statements.iter().flat_map(|it| &it.items) {
             let inside = code[span.start + 1..span.end].iter_mut();
             match item {
                 Item::String => inside.filter(|byte| **byte != b'"').for_each(|byte| *byte = b'_'),
@@ -99,10 +93,36 @@ impl<'a> RefusedLine<'a> {
             }
         }
         let at = at.min(code.len());
-        let mut extents = statements(line).into_iter().map(|statement| statement.extent);
-        let Range { start, end } = extents.find(|extent| at <= extent.end).unwrap_or(at..at);
-        let start = end - code[start..end].trim_ascii_start().len();
-        Self { line, code, at, statement: start..end, judge, repair: None }
+        let tree = &typed.statements[typed.statements.partition_point(|it| it.extent.end < at)];
+        let start = tree.extent.end - code[tree.extent.clone()].trim_ascii_start().len();
+        let statement = start..tree.extent.end;
+        Self { line: &typed.text, tree, code, at, statement, judge, repair: None }
+    }
+
+    /// What the statement uses that only another model has. A word counts if it is a command at the
+    /// start, or STICK with its bracket. Anywhere else it is a name.
+    fn foreign_keyword(&self) -> Option<(&'static str, Model)> {
+        let own = self.judge.model();
+        if let Some((name, models)) = foreign_form(self.tree) {
+            return (!models.contains(&own)).then_some((name, models[0]));
+        }
+        let text = &self.code[self.statement.clone()];
+        let is_letter = |at: usize| text.get(at).is_some_and(u8::is_ascii_alphabetic);
+        let mut starts =
+            (0..text.len()).filter(|&at| is_letter(at) && (at == 0 || !is_letter(at - 1)));
+        starts.find_map(|at| {
+            keyword::missing_from(own).find_map(|(token, spelling, model)| {
+                let (_, length) =
+                    keywords_at(&text[at..], model).into_iter().find(|it| it.0 == token)?;
+                let next = text[at + length..].trim_ascii_start().first();
+                let is_used = match token {
+                    STICK => next == Some(&b'('),
+                    _ if !keyword::is_command(token) || at > 0 => false,
+                    _ => next != Some(&b'=') && (!is_letter(length) || token == ON_ERR),
+                };
+                is_used.then_some((spelling, model))
+            })
+        })
     }
 
     fn cause(&mut self) -> (String, Option<Repair>) {
@@ -158,8 +178,9 @@ impl<'a> RefusedLine<'a> {
     }
 
     fn unclosed_string(&mut self) -> Option<String> {
-        let quotes = self.code.iter().filter(|&&byte| byte == b'"').count();
-        (quotes % 2 == 1).then(|| "a string is not closed: a `\"` is missing".into())
+        let last = statements(self.line).pop()?;
+        let is_open = last.nodes().any(|it| it.kind == Kind::String { is_closed: false });
+        is_open.then(|| "a string is not closed: a `\"` is missing".into())
     }
 
     fn missing_command(&mut self) -> Option<String> {
@@ -173,7 +194,7 @@ impl<'a> RefusedLine<'a> {
             "a line number needs GO TO before it".into()
         } else if self.is_mended_by(start..start, &[LET])
             || is_assignment
-            || keyword::is_keyword(first, Model::default())
+            || keyword::is_keyword(first, Model::Spectrum48)
                 && self.code.get(start + 1) == Some(&b'=')
         {
             "an assignment needs LET before it".into()
@@ -183,16 +204,13 @@ impl<'a> RefusedLine<'a> {
             "Sinclair BASIC has PRINT for `?`".into()
         } else {
             let slips = if name.len() > 4 { 2 } else { 1 };
-            let nearest =
-                nearest_keyword(name.as_bytes(), self.judge.model(), keyword::is_command, slips)
-                    .filter(|_| name.len() > 1);
-            match nearest {
-                Some(spelling) => {
+            match nearest_keyword(name.as_bytes(), self.judge.model(), keyword::is_command, slips) {
+                Some(spelling) if name.len() > 1 => {
                     let token = keyword::all(self.judge.model()).find(|it| it.1 == spelling)?.0;
                     self.is_mended_by(word.clone(), &[token]);
                     format!("`{}` is not a keyword: did you mean {spelling}?", self.text(word))
                 }
-                None => self
+                _ => self
                     .misspelt_keyword()
                     .unwrap_or("a statement begins with a keyword, such as PRINT or LET".into()),
             }
@@ -201,9 +219,7 @@ impl<'a> RefusedLine<'a> {
 
     /// In other BASICs, RND(1) and RND(0) are this one's RND, and RND(6) is a whole number.
     fn rnd_with_argument(&mut self) -> Option<String> {
-        let rest = self.code[self.at..]
-            .strip_prefix(b"(")
-            .filter(|_| self.code[..self.at].ends_with(&[keyword::RND]))?;
+        let rest = self.code[self.at.checked_sub(1)?..].strip_prefix(&[keyword::RND, b'('])?;
         if matches!(rest, [b'0' | b'1', b')', ..]) {
             self.is_mended_by(self.at..self.at + 3, b"");
         }
@@ -254,7 +270,8 @@ impl<'a> RefusedLine<'a> {
 
     fn broken_rule(&mut self) -> Option<String> {
         let code = &self.code[self.statement.clone()];
-        let count = |wanted: u8| code.iter().filter(|&&byte| byte == wanted).count();
+        let is_stray_bracket =
+            |it: &Node| it.kind == Kind::Unknown && self.line[it.span.clone()] == *b")";
         let long_names =
             self.words().into_iter().filter(|word| self.code[word.start].is_ascii_alphabetic());
         let is_misnamed = |word: &Range<usize>| match self.code[word.end - 1] {
@@ -271,9 +288,9 @@ impl<'a> RefusedLine<'a> {
                 "`{}` is not a keyword, and strings, arrays and loops have one-letter names",
                 self.text(word)
             )
-        } else if count(b'(') > count(b')') {
+        } else if self.tree.nodes().any(|it| it.kind == Kind::Brackets { is_closed: false }) {
             "a `)` is missing".into()
-        } else if count(b'(') < count(b')') {
+        } else if self.tree.nodes().any(is_stray_bracket) {
             "a `(` is missing".into()
         } else if self.code.get(self.at) == Some(&b'@') {
             "there is no such label".into()

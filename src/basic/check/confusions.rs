@@ -3,13 +3,10 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use strsim::damerau_levenshtein;
-
-use crate::basic::index::{Role, Symbol, symbols};
-use crate::basic::judge::Judge;
 use crate::basic::keyword;
-use crate::basic::scanner::{Item, items, statements};
+use crate::basic::rom::judge::Judge;
 use crate::basic::source_map::Hint;
+use crate::basic::syntax::{Item, Role, Symbol, items, statements};
 use crate::basic::text::{Cell, CellKind, Labels, label_at};
 use crate::basic::tokenizer::{Reading, Vocabulary, keywords_at};
 use crate::basic::{Source, charset};
@@ -81,17 +78,30 @@ pub fn misread_command(source: &Source, start: usize, model: Model) -> Option<Hi
 
 /// For an `@name` at the offset `at` that is no label, but is close to one.
 pub fn misread_label(source: &Source, at: usize, labels: &Labels) -> Option<Hint> {
-    const LONGEST: usize = 64;
-    let written = label_at(source.text.get(at..)?).filter(|it| it.len() <= LONGEST)?;
-    let similar = labels.keys().filter(|label| label.len().abs_diff(written.len()) <= 1);
-    let mut near: Vec<_> = similar.filter(|it| damerau_levenshtein(it, written) == 1).collect();
+    let written = label_at(source.text.get(at..)?)?;
+    let mut near: Vec<_> =
+        labels.keys().filter(|it| is_one_slip(it.as_bytes(), written.as_bytes())).collect();
     near.sort();
-    let (meant, span) = (*near.first()?, at + 1..at + 1 + written.len());
+    let meant = *near.first()?;
+    let span = at + 1..at + 1 + written.len();
     // A digit in the label's own name may be the slip.
     let digits = |name: &str| name.matches(char::is_numeric).count();
     let is_sure = near.len() == 1 && digits(meant) < digits(written).max(1);
     let help = format!("there is no such label: did you mean @{meant}?");
     Some(Hint { help, edit: is_sure.then(|| Edit::new(span.clone(), meant)), span })
+}
+
+/// Whether one character is added, lost or changed, or two are exchanged. Unlike a general distance,
+/// this takes no longer than reading the two.
+fn is_one_slip(a: &[u8], b: &[u8]) -> bool {
+    let same = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+    let (a, b) = (&a[same..], &b[same..]);
+    let same = a.iter().rev().zip(b.iter().rev()).take_while(|(a, b)| a == b).count();
+    match (&a[..a.len() - same], &b[..b.len() - same]) {
+        ([_], [] | [_]) | ([], [_]) => true,
+        ([first, second], other) => other == [*second, *first],
+        _ => false,
+    }
 }
 
 /// The same misreading, in one or more cells.
@@ -116,10 +126,9 @@ impl Mender {
     pub fn refusal(&mut self, line: &Line, reading: &Reading, at: usize) -> Option<Hint> {
         let mut extents = statements(&reading.bytes).into_iter().map(|it| it.extent);
         let extent = extents.find(|extent| at <= extent.end).unwrap_or(at..at);
-        let (start, fault, end) =
-            (extent.start.saturating_sub(1), reading.cell_of(at), reading.cell_of(extent.end));
-        let cells = reading.cell_of(start).max(fault.saturating_sub(REACH.0))
-            ..(fault + REACH.1).min(end + 1);
+        let [start, fault, end] =
+            [extent.start.saturating_sub(1), at, extent.end].map(|it| reading.cell_of(it));
+        let cells = start.max(fault.saturating_sub(REACH.0))..(fault + REACH.1).min(end + 1);
         self.search(line, reading, cells, end)
     }
 
@@ -188,7 +197,7 @@ impl Mender {
 }
 
 fn variables(reading: &Reading) -> impl Iterator<Item = (String, Role, Range<usize>)> {
-    let all = statements(&reading.bytes).into_iter().flat_map(|statement| symbols(&statement));
+    let all = statements(&reading.bytes).into_iter().flat_map(|statement| statement.symbols());
     all.filter_map(|(symbol, role, bytes)| match symbol {
         Symbol::Variable(name) => Some((name, role, bytes)),
         _ => None,
@@ -225,7 +234,7 @@ impl Line<'_> {
             .map(|(_, bytes)| reading.cell_of(bytes.start + 1)..reading.cell_of(bytes.end))
             .collect();
         let code = |index: usize| {
-            self.written(index).filter(|_| !texts.iter().any(|it| it.contains(&index)))
+            if texts.iter().any(|it| it.contains(&index)) { None } else { self.written(index) }
         };
         let mut changes = Vec::new();
         for (first, written) in within.filter_map(|index| Some((index, code(index)?))) {
@@ -255,7 +264,7 @@ impl Line<'_> {
     fn with(&self, change: &Change) -> Vec<Cell> {
         let mut cells = self.cells.to_vec();
         for &index in &change.cells {
-            (cells[index].code, cells[index].kind) = (change.meant as u8, CellKind::Typed);
+            cells[index] = Cell { code: change.meant as u8, kind: CellKind::Typed, ..cells[index] };
         }
         cells
     }

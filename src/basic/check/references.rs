@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::confusions::meant_by;
 use super::faulty::Faulty;
-use crate::basic::index::{Index, Occurrence, Role, Symbol};
+use crate::basic::index::{Index, Occurrence};
 use crate::basic::keyword::{FOR, GO_SUB, GO_TO, NEXT, RUN};
+use crate::basic::syntax::{Role, Symbol};
 use crate::basic::text::intended_digit;
 use crate::basic::{Diagnostic, Source, Variables};
 use crate::diagnostic::{Code, Edit};
@@ -87,7 +88,8 @@ pub fn unset_variables(
         let Some((_, [set])) = unread.iter().find(|(other, _)| is_misreading(other, name)) else {
             return Some(warning);
         };
-        let (written, meant) = (&source.text[set.span.clone()], &source.text[first.span.clone()]);
+        let written = &source.text[set.span.clone()];
+        let meant = &source.text[first.span.clone()];
         let digits = |name: &str| name.matches(char::is_numeric).count();
         let is_sure = occurrences.len() > 1 || digits(written) > digits(meant);
         let help = format!(

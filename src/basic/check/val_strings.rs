@@ -5,9 +5,9 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use crate::basic::keyword::{self, AND, AT, BIN, DATA, LET, OR, READ, RND, TAB, VAL, VAL_STRING};
-use crate::basic::scanner::{Item, Statement, number_length};
-use crate::basic::source_map::SourceLine;
+use crate::basic::keyword::{self, AND, BIN, DATA, LET, OR, READ, VAL, VAL_STRING};
+use crate::basic::source_map::{SourceLine, each_statement};
+use crate::basic::syntax::{Kind, Node, number_length};
 use crate::basic::tokenizer::{keywords_at, word_length};
 use crate::basic::{Diagnostic, Source};
 use crate::diagnostic::Code;
@@ -30,21 +30,35 @@ struct Inflow<'a> {
 }
 
 pub fn spelt_keywords(
-    statements: &[(&SourceLine, Statement)],
+    lines: &[SourceLine],
     variables: &HashSet<String>,
     model: Model,
     source: &Source,
 ) -> Vec<Diagnostic> {
     let mut inflows = HashMap::new();
-    statements.iter().for_each(|(line, statement)| add_flows(line, statement, &mut inflows));
+    for (line, statement) in each_statement(lines) {
+        let into = match statement.command {
+            Some(LET) => {
+                statement.nodes().find(|it| it.children.is_empty()).and_then(string_variable)
+            }
+            Some(DATA) => Some(Holder::Data),
+            _ => None,
+        };
+        add_flows(line, &statement.parts, into.as_ref(), &mut inflows);
+        if statement.command == Some(READ) {
+            for variable in statement.nodes().filter_map(string_variable) {
+                inflows.entry(variable).or_default().holders.push(Holder::Data);
+            }
+        }
+    }
 
-    let (mut warnings, mut waiting) = (Vec::new(), vec![Holder::Val]);
+    let mut warnings = Vec::new();
+    let mut waiting = vec![Holder::Val];
     while let Some(holder) = waiting.pop() {
         let Inflow { holders, strings } = inflows.remove(&holder).unwrap_or_default();
         waiting.extend(holders);
         for (line, bytes) in strings {
-            let text =
-                line.text[bytes.start + 1..bytes.end].strip_suffix(b"\"").unwrap_or_default();
+            let text = &line.text[bytes.clone()];
             let Some((token, found)) = first_spelt_keyword(text, variables, model) else {
                 continue;
             };
@@ -61,8 +75,7 @@ pub fn spelt_keywords(
             let help = format!(
                 "VAL needs the keyword's token: put `\"+CHR$ {token}+\"` in place of {spelling}"
             );
-            let span =
-                line.span(bytes.start + 1 + found.start..bytes.start + 1 + found.end, source);
+            let span = line.span(bytes.start + found.start..bytes.start + found.end, source);
             warnings
                 .push(Diagnostic::warning(Code::SpeltKeyword, message).at(span).with_help(help));
         }
@@ -70,39 +83,26 @@ pub fn spelt_keywords(
     warnings
 }
 
+fn string_variable(node: &Node) -> Option<Holder<'_>> {
+    let Kind::Variable(name) = &node.kind else { return None };
+    name.ends_with('$').then_some(Holder::Variable(name))
+}
+
+/// The strings among `nodes` go `into` a holder, apart from those that VAL takes.
 fn add_flows<'a>(
     line: &'a SourceLine,
-    statement: &'a Statement,
+    nodes: &'a [Node],
+    into: Option<&Holder<'a>>,
     inflows: &mut HashMap<Holder<'a>, Inflow<'a>>,
 ) {
-    let target = match (statement.command(), statement.item(1)) {
-        (Some(LET), Some(Item::Name(name))) if name.ends_with('$') => Some(Holder::Variable(name)),
-        (Some(DATA), _) => Some(Holder::Data),
-        _ => None,
-    };
-    // While VAL's argument lasts, this is the depth of brackets outside it.
-    let (mut depth, mut val_depth) = (0, None);
-    for (item, bytes) in &statement.items {
-        let into = if val_depth.is_some() { Some(Holder::Val) } else { target.clone() };
-        match (item, into) {
-            (Item::Keyword(VAL | VAL_STRING), _) => {
-                val_depth = val_depth.or(Some(depth));
-                continue;
-            }
-            (Item::Symbol(b'('), _) => depth += 1,
-            (Item::Symbol(b')'), _) => depth -= 1,
-            (Item::String, Some(into)) => {
-                inflows.entry(into).or_default().strings.push((line, bytes.clone()));
-            }
-            (Item::Name(name), Some(into)) if name.ends_with('$') => {
-                inflows.entry(into).or_default().holders.push(Holder::Variable(name));
-            }
-            (Item::Name(name), None) if statement.command() == Some(READ) => {
-                inflows.entry(Holder::Variable(name)).or_default().holders.push(Holder::Data);
-            }
-            _ => {}
+    for node in nodes {
+        let is_val = matches!(node.kind, Kind::Function(VAL | VAL_STRING));
+        add_flows(line, &node.children, if is_val { Some(&Holder::Val) } else { into }, inflows);
+        if let Some(into) = into {
+            let inflow = inflows.entry(into.clone()).or_default();
+            inflow.strings.extend(node.inside_quotes().map(|bytes| (line, bytes)));
+            inflow.holders.extend(string_variable(node));
         }
-        val_depth = val_depth.filter(|&outside| depth > outside);
     }
 }
 
@@ -113,14 +113,16 @@ fn first_spelt_keyword(
     variables: &HashSet<String>,
     model: Model,
 ) -> Option<(u8, Range<usize>)> {
-    let (mut at, mut first) = (0, None);
+    let mut at = 0;
+    let mut first = None;
     while let rest @ [byte, ..] = &text[at..] {
         let word = &rest[..word_length(rest)];
         let is_variable = variables.contains(&String::from_utf8_lossy(word).to_ascii_lowercase());
         let is_whole = |length: usize| !word.get(length).is_some_and(u8::is_ascii_alphabetic);
         let keyword = keywords_at(rest, model).into_iter().find(|&(token, length)| {
-            let is_function = matches!(token, RND..=BIN) && !matches!(token, AT | TAB);
-            (is_function || matches!(token, AND | OR) || keyword::is_comparison(token))
+            (keyword::is_function(token)
+                || matches!(token, BIN | AND | OR)
+                || keyword::is_comparison(token))
                 && is_whole(length)
         });
         at += match keyword {

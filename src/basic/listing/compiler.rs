@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use crate::basic::check::{Line, Mender, created_variables, explain_refusal, misread_label};
-use crate::basic::judge::{Accepted, Judge, Reason, Refusal};
+use crate::basic::rom::judge::{Accepted, Judge, Reason, Refusal};
 use crate::basic::source_map::{Hint, SourceLine};
 use crate::basic::text::{Cell, CellKind, Draft, Entry, Grammar, Labels, Opening, cells};
 use crate::basic::tokenizer::{Reading, Vocabulary, learn_from, tokenize};
@@ -84,13 +84,16 @@ impl<'a> Compiler<'a> {
     }
 
     /// The line as it would be stored, and its faults. A refused line still gets its hidden numbers.
+    /// Seeking the cause of a refusal takes many times as long as finding it.
     pub fn line(
         &mut self,
         number: u16,
         start: usize,
         draft: &Draft,
+        seeks_cause: bool,
     ) -> (SourceLine, Vec<Diagnostic>) {
         let compiled = self.compiled(draft);
+        self.cache.remove(draft);
         let Compiled { cells, reading, verdict } = &*compiled;
         let end = draft.span().start + self.source.text[draft.span()].trim_end().len();
         let origin =
@@ -110,20 +113,27 @@ impl<'a> Compiler<'a> {
                 self.hints.extend(self.mender.unknown_names(&text, reading));
                 accepted
             }
+            Err(_) if !seeks_cause => {
+                faults.push(Diagnostic::error(Code::Syntax, "the ROM refuses this").at(start..end));
+                forced = self.judge.force(&reading.bytes);
+                &forced
+            }
             Err(refusal) => {
                 if !faults.iter().any(Diagnostic::is_error) {
-                    let typed = SourceLine {
+                    let typed = SourceLine::new(
                         number,
                         start,
-                        text: reading.bytes.clone(),
-                        origins: typed_origins.clone(),
-                    };
+                        reading.bytes.clone(),
+                        typed_origins.clone(),
+                    );
                     faults.push(explain_refusal(&typed, *refusal, self.source, &mut self.judge));
                 }
-                let hint = misread_label(self.source, origin(refusal.at), &self.labels)
-                    .or_else(|| self.mender.refusal(&text, reading, refusal.at))
-                    .filter(|_| refusal.reason == Reason::Nonsense);
-                if let Some((hint, error)) = hint.zip(faults.iter_mut().find(|it| it.is_error())) {
+                if refusal.reason == Reason::Nonsense
+                    && let Some(error) =
+                        faults.iter_mut().find(|it| it.is_error() && it.remedy.is_none())
+                    && let Some(hint) = misread_label(self.source, origin(refusal.at), &self.labels)
+                        .or_else(|| self.mender.refusal(&text, reading, refusal.at))
+                {
                     // A `;` in place of the `:` before it would excuse an assignment that lacks LET.
                     let is_rival = error.edit.is_some()
                         && self.source.text[hint.span.clone()].starts_with(':');
@@ -141,7 +151,7 @@ impl<'a> Compiler<'a> {
             .map(|&typed| typed_origins[typed.min(reading.bytes.len())])
             .chain([end])
             .collect();
-        (SourceLine { number, start, text: stored.bytes.clone(), origins }, faults)
+        (SourceLine::new(number, start, stored.bytes.clone(), origins), faults)
     }
 }
 

@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 
 use super::compiler::Compiler;
 use crate::basic::check::{as_digits, misread_command};
-use crate::basic::program::LAST_LINE;
 use crate::basic::source_map::{FaultyText, HOPELESS_SIZE, MappedProgram, SourceLine, too_big};
+use crate::basic::syntax::LAST_LINE;
 use crate::basic::text::{Entry, Grammar};
 use crate::basic::{Diagnostic, Severity, Source, console};
 use crate::diagnostic::{Code, Edit};
-use crate::machine::Model;
 
 pub struct Editor<'a> {
     source: &'a Source,
@@ -73,7 +72,8 @@ impl<'a> Editor<'a> {
             }
         };
         let key = (number, if number == 0 { head.start } else { 0 });
-        let (line, mut faults) = self.compiler.line(number, head.start, &entry.draft);
+        let seeks_cause = !self.mapped.diagnostics.is_full(Code::Syntax);
+        let (line, mut faults) = self.compiler.line(number, head.start, &entry.draft, seeks_cause);
         if let Some(error) = faults.iter_mut().find(|it| it.is_error()) {
             self.hint_at_number(head.start, error);
             self.mapped.faulty.push(FaultyText { span, has_number: true });
@@ -81,7 +81,7 @@ impl<'a> Editor<'a> {
         if self.force && line.text.len() <= console::ROOM {
             faults.iter_mut().for_each(|fault| fault.severity = Severity::Warning);
         }
-        self.mapped.diagnostics.append(&mut faults);
+        self.mapped.diagnostics.extend(faults);
         self.size += line.text.len() + 5;
 
         let is_bare = line.text.is_empty();
@@ -107,13 +107,13 @@ impl<'a> Editor<'a> {
     /// misread command, whatever else seems wrong.
     fn hint_at_number(&self, start: usize, error: &mut Diagnostic) {
         let row = self.source.text[start..].trim_start_matches(' ');
-        let (start, word) =
-            (self.source.text.len() - row.len(), row.split([' ', '\n']).next().unwrap_or(row));
+        let start = self.source.text.len() - row.len();
+        let word = row.split([' ', '\n']).next().unwrap_or(row);
         let digits = as_digits(word).filter(|digits| digits != word && digits.len() <= 4);
-        if let Some(hint) = misread_command(self.source, start, Model::default()) {
+        if let Some(hint) = misread_command(self.source, start, self.compiler.model()) {
             hint.add_to(error);
-        } else if let Some(digits) =
-            digits.filter(|_| word.contains(|it: char| it.is_ascii_digit()))
+        } else if let Some(digits) = digits
+            && word.contains(|it: char| it.is_ascii_digit())
         {
             let help =
                 format!("a letter in the line's number stands for a digit: did you mean {digits}?");

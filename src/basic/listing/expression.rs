@@ -2,21 +2,11 @@
 
 use super::Listing;
 use super::compiler::Compiler;
-use crate::basic::index::Symbol;
-use crate::basic::judge::Judge;
-use crate::basic::keyword::PRINT;
-use crate::basic::scanner::statements;
+use crate::basic::rom::judge::Judge;
 use crate::basic::text::Draft;
-use crate::basic::{Diagnostic, Dialect, Source, Variables};
+use crate::basic::{Diagnostic, Dialect, Expression, Source, Symbol, Variables};
 use crate::diagnostic::Code;
 use crate::machine::Model;
-
-#[derive(Clone)]
-pub struct Expression {
-    /// With its hidden numbers.
-    pub(in crate::basic) bytes: Vec<u8>,
-    pub(in crate::basic) is_string: bool,
-}
 
 impl Expression {
     /// It is read as a line of `listing` would be, with that listing's names, labels and escapes.
@@ -46,11 +36,11 @@ impl Expression {
             compiler.learn(names.iter().cloned(), &[]);
             compiler.labels = listing.map(|it| it.label_lines.clone()).unwrap_or_default();
             let draft = Draft { pieces: vec![(0, 0..source.text.len())] };
-            let (line, found) = compiler.line(0, 0, &draft);
+            let (line, found) = compiler.line(0, 0, &draft, true);
             let bytes = line.text[target.len() - "ET ".len()..].to_vec();
             match found.into_iter().find(|it| it.is_error()) {
                 Some(fault) => faults.push(fault),
-                None if statements(&[&[PRINT], &bytes[..]].concat()).len() > 1 => {
+                None if line.statements.len() > 1 => {
                     return Err("this is more than an expression".into());
                 }
                 None => return Ok(Self { bytes, is_string }),

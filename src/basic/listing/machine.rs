@@ -1,4 +1,4 @@
-//! Finding the machine for a listing that names none.
+//! Finding whose BASIC a listing is in, when it names no machine.
 
 use super::Listing;
 use crate::basic::{Diagnostic, ForeignKeyword, Verdicts, console, keyword};
@@ -9,6 +9,7 @@ use crate::setup::Setup;
 impl Listing {
     /// The same text as another model reads it, if only that model's keywords make sense of it.
     pub(super) fn in_best_basic(mut self, verdicts: Option<&Verdicts>) -> Self {
+        let mut best: Option<Self> = None;
         let others: Vec<_> = Model::ALL.into_iter().filter(|&model| self.hints_at(model)).collect();
         for model in others {
             if !model.has_rom() {
@@ -19,13 +20,14 @@ impl Listing {
             }
             let setup = Setup { model: Some(model), ..self.setup.clone() };
             let mut other = Self::read_with(self.source.clone(), &setup, verdicts);
-            let needed_model = other.program.foreign_keywords(self.model).next();
-            if needed_model.is_some() && other.fault_count() < self.fault_count() {
+            let Some(found) = other.program.foreign_keywords(self.model).next() else { continue };
+            if other.fault_count() < best.as_ref().unwrap_or(&self).fault_count() {
                 other.directives.model = Some(model);
-                return Self { setup: self.setup, needed_model, ..other };
+                let needed_model = Some(ForeignKeyword { model, ..found });
+                best = Some(Self { setup: self.setup.clone(), needed_model, ..other });
             }
         }
-        self
+        best.unwrap_or(self)
     }
 
     /// Why it was read for a machine that nothing named.
@@ -38,7 +40,7 @@ impl Listing {
 
     /// Whether a line was refused for one of the model's keywords, or has one as a name that is never set.
     fn hints_at(&self, model: Model) -> bool {
-        let mut keywords = keyword::lacked_by(Model::default()).filter(|it| it.2 == model);
+        let mut keywords = keyword::missing_from(self.model).filter(|it| it.2 == model);
         self.diagnostics
             .iter()
             .any(|it| it.remedy.is_some_and(|it| it.setting == Setting::Machine(model)))

@@ -5,28 +5,30 @@ mod compiler;
 mod editor;
 mod expression;
 mod machine;
+mod named_loads;
 mod notes;
 mod outline;
 mod pieces;
 mod reader;
+mod refusing;
 mod running;
+mod typein_dialect;
 
-pub use expression::Expression;
+pub use named_loads::NamedLoad;
 pub use outline::{Section, SectionKind};
 pub use pieces::{Piece, PieceKind};
 pub use running::{LineName, explain_report};
+pub use typein_dialect::write_listing;
 
+use std::collections::HashMap;
 use std::ops::Range;
 
-use super::check::{self, Surroundings, lint};
+use super::check::{self, Block, Surroundings, lint};
 use super::index::Index;
-use super::judge::Judge;
+use super::rom::judge::{Judge, Verdicts};
 use super::source_map::{MappedProgram, SourceLine, too_big};
-use super::text::{Labels, directive, foreign_basic};
-use super::{
-    Diagnostic, Dialect, Directives, ForeignKeyword, Program, Source, Verdicts, console,
-    typein_dialect,
-};
+use super::text::Labels;
+use super::{Diagnostic, Dialect, Directives, Findings, ForeignKeyword, Program, Source, console};
 use crate::diagnostic::{Code, Edit};
 use crate::error::{Error, ErrorKind, Result};
 use crate::machine::{Model, RomFix};
@@ -76,6 +78,8 @@ pub struct Listing {
     is_stored: bool,
     /// In the source's order. The program is of no use if any is an error.
     pub diagnostics: Vec<Diagnostic>,
+    /// Where the text could be read in another way, even if those warnings are allowed.
+    pub(super) guesses: Vec<Diagnostic>,
     /// What was skipped or joined.
     pub notice: Option<String>,
     /// If nothing names a machine, and only another model's BASIC makes sense of it: what shows that.
@@ -114,56 +118,39 @@ impl Listing {
             judge
         };
         let mut notice = None;
-        if let Some(error) = later_dialect(&source) {
-            mapped = refused(error);
+        if let Some(error) = refusing::later_dialect(&source) {
+            mapped = refusing::refused(error);
         } else if !model.has_rom() {
-            mapped = refused(console::missing_rom(model));
+            mapped = refusing::refused(console::missing_rom(model));
         } else if dialect == Dialect::Typein {
             typein_dialect::read(&source, judge(), &mut mapped);
         } else {
-            notice = reader::read(
-                &source,
-                dialect,
-                judge(),
-                setup.is_forced(),
-                &mut directives,
-                &mut mapped,
-            );
-            if !setup.is_forced()
-                && let Some(error) = other_basic(&mapped, &source)
-            {
-                (mapped, notice) =
-                    (MappedProgram { program: mapped.program, ..refused(error) }, None);
+            let force = setup.is_forced();
+            notice = reader::read(&source, dialect, judge(), force, &mut directives, &mut mapped);
+            if !force && let Some(error) = refusing::other_language(&mut mapped, &source) {
+                mapped = MappedProgram { program: mapped.program, ..refusing::refused(error) };
+                notice = None;
             }
         }
-
-        if let Some((label, span)) =
-            directives.autostart_label.as_ref().filter(|_| !mapped.is_cut_short)
-        {
-            let line = mapped.label_lines.get(label).and_then(|&line| line.try_into().ok());
-            let error = Diagnostic::error(Code::Label, format!("there is no label @{label}"));
-            mapped.diagnostics.extend(line.is_none().then(|| error.at(span.clone())));
-            mapped.program.autostart = line;
-        }
-        if let Some((start, span)) = directives.autostart.zip(Directives::autostart_span(&source))
-            && !mapped.is_cut_short
-            && mapped.lines.iter().map(|line| line.number).max().is_some_and(|last| last < start)
-        {
-            let message = format!("line {start} is past the last line, so nothing will run");
-            mapped.diagnostics.push(Diagnostic::warning(Code::Directive, message).at(span));
+        if !mapped.is_cut_short {
+            mapped.diagnostics.extend(notes::nul_bytes(&source, setup.is_forced()));
+            mapped.diagnostics.extend(notes::guessed_characters(&mapped.lines, &source));
+            find_start(&mut mapped, &directives, &source);
         }
         let size = mapped.program.size();
-        if size > console::room(model) && !mapped.diagnostics.iter().any(Diagnostic::is_error) {
+        if size > console::room(model) && !mapped.diagnostics.has_errors() {
             mapped.diagnostics.push(too_big(&size.to_string(), model));
         }
         let surroundings = Surroundings { model, rom_fix: setup.rom_fix, may_be_merged: false };
-        Self {
+        let mut listing = Self {
             setup: given.clone(),
             dialect,
             directives,
             notice,
             ..Self::linted(source, mapped, surroundings)
-        }
+        };
+        listing.diagnostics = listing.without_allowed(listing.diagnostics.clone());
+        listing
     }
 
     /// A program that is already tokenized, as LIST would show it. The ROM is not asked about it.
@@ -184,8 +171,10 @@ impl Listing {
     }
 
     fn with_line_number(&self, mut finding: Diagnostic) -> Diagnostic {
-        if self.is_stored {
-            let row = self.source.line_of(finding.span.as_ref().map_or(0, |span| span.start));
+        if self.is_stored
+            && let Some(span) = &finding.span
+        {
+            let row = self.source.line_of(span.start);
             finding.message =
                 format!("in line {}, {}", self.lines[row - 1].number, finding.message);
         }
@@ -218,8 +207,10 @@ impl Listing {
             }
             diagnostics.extend(warnings);
         }
+        let diagnostics = diagnostics.placed_in(&source);
         Self {
-            diagnostics: placed(diagnostics, &source),
+            guesses: diagnostics.iter().filter(|it| it.code.is_guess()).cloned().collect(),
+            diagnostics,
             source,
             setup: Setup::default(),
             model: surroundings.model,
@@ -243,15 +234,29 @@ impl Listing {
         if self.has_errors() {
             return Vec::new();
         }
-        let mut advice = check::advice(
-            &self.source,
-            &self.program,
-            &self.lines,
-            &self.index,
-            self.may_be_merged,
-        );
-        advice.extend(check::near_directives(&self.source));
-        placed(advice, &self.source).into_iter().map(|it| self.with_line_number(it)).collect()
+        let Self { source, program, lines, index, may_be_merged, .. } = self;
+        let advice = self.placed(check::advice(source, program, lines, index, *may_be_merged));
+        advice.into_iter().map(|it| self.with_line_number(it)).collect()
+    }
+
+    /// About the blocks that follow it on its tape. As with advice, a listing with errors gets none.
+    pub fn block_warnings(&self, blocks: &[Block]) -> Vec<Diagnostic> {
+        if self.has_errors() {
+            return Vec::new();
+        }
+        self.placed(check::block_warnings(blocks, &self.lines, self.model))
+    }
+
+    fn placed(&self, found: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        let mut findings = Findings::default();
+        findings.extend(found);
+        self.without_allowed(findings.placed_in(&self.source))
+    }
+
+    /// Drops the findings that an `# allow:` line names. An error cannot be allowed.
+    pub fn without_allowed(&self, mut findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        findings.retain(|it| it.is_error() || !self.directives.allowed.contains(&it.code));
+        findings
     }
 
     pub fn has_errors(&self) -> bool {
@@ -273,21 +278,15 @@ impl Listing {
     /// What to show before a run or a conversion: the [`Self::layout_note`], and the warnings that
     /// the program may not be, or may not do, what its text says. `check` shows the others too.
     pub fn notices(&self) -> Vec<Diagnostic> {
-        const EACH_ONE: [Code; 5] =
-            [Code::Syntax, Code::LineNumber, Code::Directive, Code::Wrapping, Code::UdgIsKeyword];
-        const FIRST_ONLY: [Code; 2] = [Code::ScreenBug, Code::SpeltKeyword];
-        // Two files may use one line number without their author seeing it.
-        let may_clash = |code| code == Code::Retyped && self.source.has_includes();
-        let each =
-            self.diagnostics.iter().filter(|it| EACH_ONE.contains(&it.code) || may_clash(it.code));
-        let first = FIRST_ONLY
-            .iter()
-            .filter_map(|&code| self.diagnostics.iter().find(|it| it.code == code));
-        self.layout_note()
-            .into_iter()
-            .chain(self.machine_note())
-            .chain(each.chain(first).cloned())
-            .collect()
+        let mut counts = HashMap::new();
+        let warnings = self.diagnostics.iter().filter(|it| {
+            let count: &mut usize = counts.entry(it.code).or_default();
+            *count += 1;
+            // Two files may use one line number without their author seeing it.
+            *count <= it.code.most_before_a_run()
+                || it.code == Code::Retyped && self.source.has_includes()
+        });
+        self.layout_note().into_iter().chain(self.machine_note()).chain(warnings.cloned()).collect()
     }
 
     /// What was skipped or joined.
@@ -301,38 +300,20 @@ fn named_basic(setup: &Setup) -> Option<Model> {
     if setup.is_usr0() { Some(Model::Spectrum48) } else { setup.model }
 }
 
-/// In the source's order, each in its own file, and without those that the source allows.
-fn placed(mut findings: Vec<Diagnostic>, source: &Source) -> Vec<Diagnostic> {
-    check::drop_allowed(&mut findings, source);
-    findings.sort_by_key(|it| it.span.as_ref().map(|span| span.start));
-    findings.into_iter().map(|it| it.in_source(source)).collect()
-}
-
-/// Names a listing in another BASIC, in place of an error for each of its lines.
-fn other_basic(mapped: &MappedProgram, source: &Source) -> Option<Diagnostic> {
-    // A line that another model would accept is no sign of another BASIC.
-    let errors = mapped.diagnostics.iter().filter(|it| it.is_error() && it.remedy.is_none());
-    let mut faulty: Vec<_> =
-        errors.filter_map(|it| Some(source.line_of(it.span.as_ref()?.start))).collect();
-    if mapped.lines.is_empty() {
-        faulty = (1..=source.lines().count()).collect();
+/// Gives the program the line of the label that it starts at, and checks that there is such a line.
+fn find_start(mapped: &mut MappedProgram, directives: &Directives, source: &Source) {
+    if let Some((label, span)) = &directives.autostart_label {
+        let line = mapped.label_lines.get(label).and_then(|&line| line.try_into().ok());
+        let error = Diagnostic::error(Code::Label, format!("there is no label @{label}"));
+        mapped.diagnostics.extend(line.is_none().then(|| error.at(span.clone())));
+        mapped.program.autostart = line;
     }
-    faulty.sort_unstable();
-    let (name, span) = foreign_basic(source, &faulty)?;
-    let error = Diagnostic::error(Code::OtherBasic, format!("this looks like {name}"));
-    Some(error.at(span).with_help("typein runs the BASIC of the ZX Spectrum and the TS 2068"))
-}
-
-/// Refuses a text with a line such as `# dialect: typein 2`, which must not be guessed at.
-fn later_dialect(source: &Source) -> Option<Diagnostic> {
-    let span = source.lines().find(|span| {
-        matches!(directive(&source.text[span.clone()]), Some(("dialect", name)) if name.starts_with("typein") && name != "typein")
-    })?;
-    let error = Diagnostic::error(Code::Directive, "this listing was written by a later typein");
-    Some(error.at(span).with_help("upgrade typein to read it"))
-}
-
-/// A text that is refused as a whole, for one reason.
-fn refused(error: Diagnostic) -> MappedProgram {
-    MappedProgram { diagnostics: vec![error], is_cut_short: true, ..MappedProgram::default() }
+    let last = mapped.lines.iter().map(|line| line.number).max();
+    let own = Directives::autostarts(source).filter(|(_, span)| !source.is_included(span.start));
+    if let Some((start, span)) = own.last()
+        && last.is_some_and(|last| last < start)
+    {
+        let message = format!("line {start} is past the last line, so nothing will run");
+        mapped.diagnostics.push(Diagnostic::warning(Code::Directive, message).at(span));
+    }
 }

@@ -1,10 +1,41 @@
-//! Telling the user what was skipped or joined, and which of those choices may be wrong.
+//! Telling the user what was skipped, joined or guessed at in reading a text.
 
-use crate::basic::text::{Doubt, Layout};
-use crate::basic::{Diagnostic, Source};
+use crate::basic::source_map::SourceLine;
+use crate::basic::text::{Doubt, Layout, two_readings};
+use crate::basic::{Diagnostic, Severity, Source, charset};
 use crate::diagnostic::Code;
 
 /// The code of the warnings about doubts.
+/// For each file whose encoding is a guess, the first character of the program that depends on it.
+pub fn guessed_characters(lines: &[SourceLine], source: &Source) -> Vec<Diagnostic> {
+    let mut files = std::collections::HashSet::new();
+    let warnings = lines.iter().filter_map(|line| {
+        let (file, _) = source.in_file(line.extent());
+        let (at, character) =
+            source.text[line.extent()].char_indices().find(|it| !it.1.is_ascii())?;
+        (file.is_encoding_guessed && files.insert(&file.name))
+            .then(|| two_readings(character, line.start + at))
+    });
+    warnings.collect()
+}
+
+/// A NUL is a sign of damage, unless it belongs to a control code such as INK.
+pub fn nul_bytes(source: &Source, force: bool) -> impl Iterator<Item = Diagnostic> {
+    let is_operand = |at: usize| {
+        let mut before = source.text[..at].chars().rev().zip(1..=2);
+        before.any(|(code, distance)| {
+            code.is_ascii() && charset::operand_count(code as u8) >= distance
+        })
+    };
+    let strays = source.text.match_indices('\0').filter(move |&(at, _)| !is_operand(at));
+    strays.filter(|&(at, _)| !source.text[..at].ends_with('\0')).map(move |(at, _)| {
+        let error = Diagnostic::error(Code::Character, "there is a NUL byte here")
+            .at(at..at + 1)
+            .with_help("the file may be damaged: delete the byte, and see that nothing is missing");
+        Diagnostic { severity: if force { Severity::Warning } else { Severity::Error }, ..error }
+    })
+}
+
 /// One warning for each kind of doubt, at the first row that raises it.
 pub fn doubts(layout: &Layout, source: &Source) -> Vec<Diagnostic> {
     let mut doubts = layout.doubts.clone();

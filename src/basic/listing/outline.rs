@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::Listing;
-use crate::basic::index::{Index, Role, Symbol};
+use crate::basic::index::Index;
 use crate::basic::keyword::{GO_SUB, IF, REM, RETURN};
-use crate::basic::scanner::statements;
 use crate::basic::source_map::SourceLine;
+use crate::basic::syntax::{Role, Symbol};
 use crate::basic::{Directives, charset};
 
 pub struct Section {
@@ -37,10 +37,9 @@ impl Listing {
         if let Some((name, row)) = &self.directives.autostart_label {
             let at = row.start + self.source.text[row.clone()].rfind('@').unwrap_or(0);
             index.add(Symbol::Label(name.clone()), Role::Reference, at..at + 1 + name.len(), None);
-        } else if let Some(line) = self.directives.autostart {
-            let span = Directives::autostart_span(&self.source);
-            span.into_iter()
-                .for_each(|it| index.add(Symbol::Line(line), Role::Reference, it, None));
+        }
+        for (line, span) in Directives::autostarts(&self.source) {
+            index.add(Symbol::Line(line), Role::Reference, span, None);
         }
         index
     }
@@ -49,7 +48,8 @@ impl Listing {
     pub fn outline(&self, index: &Index) -> Vec<Section> {
         let index_of =
             |number: usize| self.lines.partition_point(|it| usize::from(it.number) < number);
-        let (mut called, mut labels) = (BTreeSet::new(), Vec::new());
+        let mut called = BTreeSet::new();
+        let mut labels = Vec::new();
         let mut sections = Vec::new();
         for (symbol, occurrences) in index.symbols() {
             let head = occurrences.iter().find(|it| it.role == Role::Definition).map(|it| &it.span);
@@ -83,7 +83,7 @@ impl Listing {
 
     /// `first` and `called` are indices of lines.
     fn section(&self, first: usize, head: Range<usize>, called: &BTreeSet<usize>) -> Section {
-        let (source, line) = (&self.source, self.lines.get(first));
+        let line = self.lines.get(first);
         let kind =
             if called.contains(&first) { SectionKind::Subroutine } else { SectionKind::Label };
         let next = called.range(first + 1..).next().map_or(self.lines.len(), |&next| next);
@@ -96,9 +96,9 @@ impl Listing {
         let remarked = line.into_iter().chain(above.filter(|it| it.text.first() == Some(&REM)));
         Section {
             kind,
-            name: match line.filter(|_| head.is_empty()) {
-                Some(line) => line.number.to_string(),
-                None => source.text[head.clone()].into(),
+            name: match line {
+                Some(line) if head.is_empty() => line.number.to_string(),
+                _ => self.source.text[head.clone()].into(),
             },
             remark: remarked.filter_map(remark).next().unwrap_or_default(),
             span: head.start..last.map_or(0, |line| line.extent().end).max(head.end),
@@ -108,12 +108,11 @@ impl Listing {
 }
 
 fn always_returns(line: &SourceLine) -> bool {
-    let commands = statements(&line.text).into_iter().filter_map(|it| it.command());
-    commands.take_while(|&command| command != IF).any(|command| command == RETURN)
+    line.commands().take_while(|&command| command != IF).any(|command| command == RETURN)
 }
 
 fn remark(line: &SourceLine) -> Option<String> {
-    let last = statements(&line.text).pop().filter(|it| it.command() == Some(REM))?;
+    let last = line.statements.last().filter(|it| it.command == Some(REM))?;
     let text = charset::display(&line.text[last.span()?.start + 1..]);
     Some(text.trim_matches([' ', '*', '-', '=']).to_owned()).filter(|it| !it.is_empty())
 }

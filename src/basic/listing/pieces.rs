@@ -1,13 +1,12 @@
 //! What each stretch of a listing's text was read as.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::Listing;
-use crate::basic::index::{Symbol, Target, symbols};
 use crate::basic::keyword::{PEEK, POKE, REM};
-use crate::basic::number;
-use crate::basic::scanner::{Item, Statement, statements};
 use crate::basic::source_map::SourceLine;
+use crate::basic::syntax::{Item, Kind, Statement, Symbol};
 use crate::basic::text::{directive, is_directive};
 
 pub struct Piece {
@@ -66,8 +65,8 @@ impl Listing {
     fn pieces_of(&self, line: &SourceLine) -> Vec<Piece> {
         let mut pieces =
             vec![Piece { kind: PieceKind::Line, span: line.number_span(&self.source) }];
-        for statement in statements(&line.text) {
-            let kinds = kinds(&statement, &line.text);
+        for statement in &line.statements {
+            let kinds = kinds(statement);
             for ((_, bytes), kind) in statement.items.iter().zip(kinds) {
                 let is_remark = kind == PieceKind::Keyword(REM);
                 let end = if is_remark { bytes.start + 1 } else { bytes.end };
@@ -86,30 +85,34 @@ impl Listing {
 }
 
 /// One for each item.
-fn kinds(statement: &Statement, line: &[u8]) -> Vec<PieceKind> {
-    let (mentions, target) = (symbols(statement), Target::of(statement, line));
-    let mut mentions = mentions.iter().peekable();
-    let mut wants_address = false;
-    let kind = |(item, bytes): &(Item, Range<usize>)| {
-        let symbol = mentions.next_if(|(.., its_bytes)| its_bytes == bytes).map(|it| &it.0);
-        let is_address = wants_address;
-        wants_address = matches!(item, Item::Keyword(PEEK | POKE))
-            || wants_address && *item == Item::Symbol(b'(');
-        match (item, symbol) {
-            (Item::Name(_), Some(Symbol::Function(_))) => PieceKind::Function,
-            (Item::Name(_), Some(Symbol::Parameter { .. })) => PieceKind::Parameter,
-            (Item::Name(_), _) => PieceKind::Variable,
-            (Item::Number(_), _) if matches!(target, Some(Target::Line(_, ref it)) if it == bytes) => {
-                PieceKind::Line
-            }
-            (&Item::Number(Some(value)), _) if is_address => {
-                PieceKind::Address(number::unpack(value) as u16)
-            }
-            (Item::Number(_), _) => PieceKind::Number,
-            (Item::String, _) => PieceKind::String,
-            (&Item::Keyword(token), _) => PieceKind::Keyword(token),
-            (&Item::Symbol(symbol), _) => PieceKind::Symbol(symbol),
+fn kinds(statement: &Statement) -> Vec<PieceKind> {
+    let symbols = statement.symbols().into_iter().map(|(symbol, _, bytes)| {
+        let kind = match symbol {
+            Symbol::Function(_) => PieceKind::Function,
+            Symbol::Parameter { .. } => PieceKind::Parameter,
+            Symbol::Variable(_) => PieceKind::Variable,
+            Symbol::Line(_) | Symbol::Label(_) => PieceKind::Line,
+        };
+        (bytes.start, kind)
+    });
+    let poked = if statement.command == Some(POKE) { statement.parts.first() } else { None };
+    let peeks = statement.nodes().filter(|node| node.kind == Kind::Function(PEEK));
+    let addresses = peeks.map(|peek| &peek.children[0]).chain(poked).filter_map(|address| {
+        // In `23672+i`, the first number is the one that says where.
+        let mut first = address.unbracketed();
+        while first.kind == Kind::Operation {
+            first = &first.children[0];
         }
+        Some((first.span.start, PieceKind::Address(first.constant()? as u16)))
+    });
+    let known: HashMap<_, _> = symbols.chain(addresses).collect();
+    let kind = |(item, bytes): &(Item, Range<usize>)| match (item, known.get(&bytes.start)) {
+        (Item::Name(_) | Item::Number(_), Some(&kind)) => kind,
+        (Item::Name(_), None) => PieceKind::Variable,
+        (Item::Number(_), None) => PieceKind::Number,
+        (Item::String, _) => PieceKind::String,
+        (&Item::Keyword(token), _) => PieceKind::Keyword(token),
+        (&Item::Symbol(symbol), _) => PieceKind::Symbol(symbol),
     };
     statement.items.iter().map(kind).collect()
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::compiler::Compiler;
 use super::editor::Editor;
 use super::notes;
-use crate::basic::judge::Judge;
+use crate::basic::rom::judge::Judge;
 use crate::basic::source_map::{FaultyText, HOPELESS_SIZE, MappedProgram};
 use crate::basic::text::{Entry, Grammar, Layout, Opening, Row, Rows, saved_variable};
 use crate::basic::{Diagnostic, Dialect, Directives, Source, Variables};
@@ -66,14 +66,14 @@ pub fn read(
 
     let editor = Editor::new(source, compiler, force, mapped);
     editor.enter_all(&layout.entries, &numbers);
-    if mapped.lines.is_empty() && !mapped.diagnostics.iter().any(Diagnostic::is_error) {
+    if mapped.lines.is_empty() && !mapped.diagnostics.has_errors() {
         mapped.diagnostics.push(Diagnostic::error(Code::Empty, "there are no BASIC lines in it"));
         return None;
     }
     notes::notice(&mut layout, source)
 }
 
-/// The edits that undo the wrapping. The tail of a comment becomes a comment of its own.
+/// The edits that undo the wrapping, in order. The tail of a comment becomes a comment of its own.
 fn joins(layout: &Layout, source: &Source) -> Vec<Edit> {
     let pairs = layout.entries.iter().flat_map(|entry| entry.draft.pieces.windows(2));
     let gaps = pairs.map(|pair| Edit::new(pair[0].1.end..pair[1].1.start, " ".repeat(pair[1].0)));
@@ -88,6 +88,7 @@ fn joins(layout: &Layout, source: &Source) -> Vec<Edit> {
     let tails =
         layout.joined.iter().filter(|row| !rows.contains(row)).map(|&row| source.line(row).start);
     joins.extend(tails.map(|start| Edit::new(start..start, "# ")));
+    joins.sort_by_key(|join| join.span.start);
     joins
 }
 

@@ -6,9 +6,8 @@ use std::str::FromStr;
 
 use super::Listing;
 use crate::basic::LINE_LIMIT;
-use crate::basic::index::{Symbol, symbols};
-use crate::basic::scanner::{statements, without_hidden_numbers};
 use crate::basic::source_map::SourceLine;
+use crate::basic::syntax::{Symbol, without_hidden_numbers};
 use crate::basic::text::whole_label;
 use crate::basic::{Diagnostic, Place, Program, Report, Variables};
 use crate::diagnostic::Code;
@@ -63,10 +62,7 @@ impl Listing {
     pub fn row_of(&self, number: u16) -> Option<(String, &str)> {
         let start = self.lines.iter().find(|line| line.number == number)?.start;
         let (name, row) = self.source.file_and_line(start);
-        Some((
-            format!("{name}:{row}"),
-            self.source.text[self.source.line(self.source.line_of(start))].trim(),
-        ))
+        Some((format!("{name}:{row}"), self.source.text[self.source.line_around(start)].trim()))
     }
 
     /// Whether the line at `place` in a running program is still this listing's, and not one that
@@ -82,7 +78,7 @@ impl Listing {
     /// Every statement, with its source.
     pub fn statements(&self) -> impl Iterator<Item = (Place, Range<usize>)> {
         self.lines.iter().flat_map(|line| {
-            (1..=u8::MAX).zip(statements(&line.text)).filter_map(|(statement, it)| {
+            (1..=u8::MAX).zip(&line.statements).filter_map(|(statement, it)| {
                 let span = line.span(it.span()?, &self.source);
                 Some((Place { line: Some(line.number), statement }, span))
             })
@@ -92,8 +88,7 @@ impl Listing {
     /// The line and the source of the statement at `place`.
     pub fn statement(&self, place: Place) -> Option<(&SourceLine, Range<usize>)> {
         let line = self.lines.iter().find(|line| Some(line.number) == place.line)?;
-        let statement =
-            statements(&line.text).into_iter().nth(usize::from(place.statement).checked_sub(1)?);
+        let statement = line.statements.get(usize::from(place.statement).checked_sub(1)?);
         let bytes = statement.and_then(|it| it.span()).unwrap_or(0..line.text.len());
         Some((line, line.span(bytes, &self.source)))
     }
@@ -106,10 +101,9 @@ pub fn explain_report(
     variables: &Variables,
 ) -> Option<Diagnostic> {
     let (line, span) = listing.statement(report.place)?;
-    let statement =
-        statements(&line.text).into_iter().nth(usize::from(report.place.statement) - 1)?;
+    let statement = line.statements.get(usize::from(report.place.statement) - 1)?;
     let mut names: Vec<String> = Vec::new();
-    for (symbol, ..) in symbols(&statement) {
+    for (symbol, ..) in statement.symbols() {
         if let Symbol::Variable(name) = symbol
             && !names.contains(&name)
         {

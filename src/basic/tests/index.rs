@@ -1,10 +1,11 @@
-use crate::basic::index::{Role, Symbol};
+use crate::basic::{Role, Symbol};
 use crate::test_support::listing;
 
 /// The text of each occurrence of `symbol`, with its row. A `*` marks a definition.
 fn occurrences(text: &str, symbol: &Symbol) -> Vec<String> {
     let read = listing(text);
-    let (source, index) = (&read.source, &read.index);
+    let source = &read.source;
+    let index = &read.index;
     let (_, occurrences) = index.symbols().find(|(it, _)| *it == symbol).unwrap();
     let shown = occurrences.iter().map(|it| {
         let mark = if it.role == Role::Definition { "*" } else { "" };

@@ -1,7 +1,8 @@
 //! Each case is a listing as someone has it, and the same program as LIST shows it.
 
-use crate::basic::{Dialect, Directives, Listing, ReadOptions, Source, decode, write_listing};
+use crate::basic::{Dialect, Directives, Listing, Source, decode, write_listing};
 use crate::machine::Model;
+use crate::setup::Setup;
 use crate::test_support::{finish, listing, start};
 
 fn listed(listing: &Listing) -> String {
@@ -134,7 +135,8 @@ fn a_listing_cut_at_32_columns_anywhere_reads_as_the_whole_one() {
         .filter(|line| !line.starts_with('#'))
         .flat_map(|line| line.as_bytes().chunks(32));
     let cut: Vec<_> = rows.map(|row| str::from_utf8(row).unwrap()).collect();
-    let (read, expected) = (listing(&cut.join("\n")), listing(whole));
+    let read = listing(&cut.join("\n"));
+    let expected = listing(whole);
     assert_eq!(listed(&read), listed(&expected));
     assert!(read.notice.unwrap().starts_with("joined lines "));
 }
@@ -178,7 +180,7 @@ fn dialects_are_told_by_their_content() {
             "{text}"
         );
     }
-    let overruled = ReadOptions { dialect: Some(Dialect::Plain), ..ReadOptions::default() };
+    let overruled = &Setup { dialect: Some(Dialect::Plain), ..Setup::default() };
     assert_eq!(
         listed(&Listing::read(Source::new("", "10 PRINT \"\\a\"".into()), overruled)),
         "10 PRINT \"\\\\a\""
@@ -207,14 +209,14 @@ fn play_is_a_keyword_only_on_the_128k() {
     assert_eq!(listing("# machine: 128\n10 play \"a\",\"b\"").program.model(), Model::Spectrum128);
     assert!(listing("# machine: 128\n10 PLAY 1").has_errors());
     assert!(listing("# machine: 48\n10 PLAY \"a\"").errors().contains("`# machine: 128`"));
-    assert_eq!(listing("10 PLAY \"a\"").directives.model, Some(Model::Spectrum128));
-    assert_eq!(listing("10 LET play=1: LET sound=play: PRINT sound").directives.model, None);
+    assert_eq!(listing("10 PLAY \"a\"").model, Model::Spectrum128);
+    assert_eq!(listing("10 LET play=1: LET sound=play: PRINT sound").model, Model::Spectrum48);
 }
 
 #[test]
 fn a_forced_line_runs_as_far_as_it_is_sound() {
-    let setup = crate::setup::Setup { force: Some(true), ..Default::default() };
+    let setup = Setup { force: Some(true), ..Default::default() };
     let mut driver =
-        crate::test_support::load(&setup, b"10 PRINT 1.5e1: MOVE \"a\" TO \"b\"\n27392");
+        crate::test_support::load(&setup, b"10 PRINT 1.5e1: MOVE \"a\" AT \"b\"\n27392");
     assert_eq!(finish(&mut driver, ""), ["15", "C Nonsense in BASIC, 10:2"]);
 }

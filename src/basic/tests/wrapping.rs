@@ -14,7 +14,8 @@ const PROGRAMS: [&str; 3] = [
 
 /// As `fold -w`, or with `between_words` as `fold -s -w`. A unit is a byte or a character.
 fn fold<T: Copy + PartialEq>(line: &[T], width: usize, between_words: Option<T>) -> Vec<Vec<T>> {
-    let (mut rows, mut rest) = (Vec::new(), line);
+    let mut rows = Vec::new();
+    let mut rest = line;
     while rest.len() > width {
         let space = rest[..width].iter().rposition(|&it| Some(it) == between_words);
         let (row, after) = rest.split_at(space.map_or(width, |at| at + 1));
@@ -76,7 +77,8 @@ proptest! {
 fn the_usual_widths_need_no_warning_and_keep_the_hints() {
     for (whole, width) in PROGRAMS.into_iter().flat_map(|it| [(it, 32), (it, 40), (it, 64)]) {
         let folding = Folding { width, between_words: false, trimmed: true, by_bytes: false };
-        let (folded, whole) = (listing(&folding.apply(whole)), listing(whole));
+        let folded = listing(&folding.apply(whole));
+        let whole = listing(whole);
         assert_eq!(folded.diagnostics, [], "at {width}");
         assert!(folded.program == whole.program, "at {width}");
         assert_eq!(folded.directives, whole.directives);
@@ -92,7 +94,8 @@ fn the_example_that_explains_layout() {
         "0: CLS",
     ];
     let text = |rows: String| format!("MY GAME\n\n{rows}\n; The main loop\n20 GO TO 10");
-    let (read, whole) = (listing(&text(rows.join("\n"))), listing(&text(rows.concat())));
+    let read = listing(&text(rows.join("\n")));
+    let whole = listing(&text(rows.concat()));
     assert!(!read.has_errors() && !is_doubted(&read) && read.program == whole.program);
 }
 

@@ -2,8 +2,8 @@
 
 use super::escapes::{Labels, cells};
 use super::line_start::whole_label;
-use crate::basic::number;
-use crate::basic::variables::{LONG_NAME, LOOP, NUMBER, NUMBER_ARRAY, STRING, STRING_ARRAY};
+use crate::basic::rom::variables::{LONG_NAME, LOOP, NUMBER, NUMBER_ARRAY, STRING, STRING_ARRAY};
+use crate::basic::syntax::number;
 use crate::setup::Dialect;
 
 pub fn is_header(line: &str) -> bool {

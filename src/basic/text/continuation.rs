@@ -1,9 +1,10 @@
 //! A row taken as more of the line above it: whether that is likely, and how the two are joined.
 
+use super::context::Context;
 use super::draft::Draft;
 use super::line_start::{is_blank, split_number};
 use super::page::{Page, Role};
-use super::wrap::{self, Context, Gap};
+use super::wrap::{self, Gap};
 
 /// No line with more text than this fits in memory.
 pub const LONGEST_LINE: usize = 0x10000;
@@ -58,7 +59,8 @@ impl Page<'_> {
 
     /// `gap` overrules the listing's own way of wrapping.
     pub fn joined(&self, first: usize, rows: &[Continuation], gap: Option<Gap>) -> Draft {
-        let (text, mut draft) = (&self.source.text, self.entry(first).draft);
+        let text = &self.source.text;
+        let mut draft = self.entry(first).draft;
         for &next in rows {
             let mut pieces: Vec<_> =
                 self.rows[next.row].pieces.iter().map(|span| (0, span.clone())).collect();

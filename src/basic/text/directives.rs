@@ -1,14 +1,16 @@
 //! Comment lines that ask for something, such as `# rom-fix: screen`.
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::basin;
 use super::button::Button;
+use super::encoding::ENCODINGS;
 use super::file_names::FileDirective;
-use super::line_start::whole_label;
-use crate::basic::program::LAST_LINE;
-use crate::basic::{Diagnostic, Source, charset};
+use super::line_start::{directive, whole_label};
+use crate::basic::LAST_LINE;
+use crate::basic::{Diagnostic, Findings, Source, charset};
 use crate::diagnostic::Code;
 use crate::error::{Error, Result};
 use crate::machine::{Joystick, Model, RomFix};
@@ -25,18 +27,14 @@ pub struct Directives {
     /// Lines of help, for the window to show below the screen.
     pub hints: Vec<String>,
     pub buttons: Vec<Button>,
+    /// The kinds of warning and advice that are not wanted.
+    pub(in crate::basic) allowed: HashSet<Code>,
     pub(in crate::basic) name: Option<Vec<u8>>,
     pub(in crate::basic) autostart: Option<u16>,
     /// A label to start at, and the line of the source that names it.
     pub(in crate::basic) autostart_label: Option<(String, Range<usize>)>,
     /// The first number and the step, for lines that have no numbers.
     pub(in crate::basic) autoline: Option<(usize, usize)>,
-}
-
-/// The key and value of a `# key: value` line.
-pub fn directive(line: &str) -> Option<(&str, &str)> {
-    let (key, value) = line.trim_start().strip_prefix('#')?.split_once(':')?;
-    Some((key.trim(), value.trim()))
 }
 
 /// The set-up options that a listing can give. Those that name a file are the user's alone.
@@ -47,7 +45,7 @@ pub static OPTIONS: LazyLock<Vec<&str>> = LazyLock::new(|| {
 /// The directives that take one of a few values. Only by its value can a misspelt directive be told
 /// from a comment.
 fn settings() -> impl Iterator<Item = &'static str> {
-    OPTIONS.iter().copied().chain(["autostart"])
+    OPTIONS.iter().copied().chain(["autostart", "encoding"])
 }
 
 pub fn is_directive(line: &str) -> bool {
@@ -55,6 +53,18 @@ pub fn is_directive(line: &str) -> bool {
         || directive(line).is_some_and(|(key, _)| {
             settings().chain(["hint", "button"]).any(|known| known.eq_ignore_ascii_case(key))
         })
+}
+
+/// The words of an `# allow:` line, in lower case, each with the code that it is.
+pub fn words_allowed(row: &str) -> impl Iterator<Item = (String, Option<Code>)> {
+    let value =
+        directive(row).filter(|(key, _)| key.eq_ignore_ascii_case("allow")).map_or("", |it| it.1);
+    value.split([',', ' ']).filter(|word| !word.is_empty()).map(str::to_ascii_lowercase).map(
+        |word| {
+            let code = word.parse().ok().filter(|code: &Code| code.can_be_allowed());
+            (word, code)
+        },
+    )
 }
 
 fn names_file(line: &str) -> bool {
@@ -70,7 +80,8 @@ fn autostart_label(line: &str) -> Option<&str> {
 /// The directive that a comment such as `# machin: 128` or `# machine 128` was meant to be.
 fn intended_directive(line: &str) -> Option<String> {
     const LONGEST: usize = 40;
-    let comment = line.strip_prefix('#').filter(|_| line.len() <= LONGEST)?.to_ascii_lowercase();
+    let comment =
+        line.strip_prefix('#').filter(|comment| comment.len() < LONGEST)?.to_ascii_lowercase();
     let (key, value) = comment.rsplit_once([':', '=', ' '])?;
     let key = key.trim_matches([':', '=', ' ']);
     let is_near = |known: &&str| strsim::damerau_levenshtein(key, known) <= 1 + known.len() / 7;
@@ -84,18 +95,22 @@ fn intended_directive(line: &str) -> Option<String> {
 
 impl Directives {
     /// A value that makes no sense is only a warning, since the line may be an ordinary comment.
-    pub(in crate::basic) fn read(source: &Source, diagnostics: &mut Vec<Diagnostic>) -> Self {
+    pub(in crate::basic) fn read(source: &Source, diagnostics: &mut Findings) -> Self {
         let mut directives = Self::default();
         for span in source.lines() {
             let line = source.text[span.clone()].trim();
             let outcome = if names_file(line) && !source.is_spliced() {
-                Err(Diagnostic::warning(Code::Directive, "this line's file is not read")
-                    .with_help("only a listing that is itself a file in a folder can have others"))
+                Err(Diagnostic::warning(Code::Directive, "this line's file is not read").with_help(
+                    "only a listing that is a file in a folder or a zip can have others",
+                ))
             } else if source.is_included(span.start) {
                 directives.take_included_line(line, &span)
             } else {
                 directives.take_line(line, &span)
             };
+            // With any other word in it, the line is a comment.
+            let allowed: Option<Vec<_>> = words_allowed(line).map(|(_, code)| code).collect();
+            directives.allowed.extend(allowed.unwrap_or_default());
             diagnostics.extend(outcome.err().map(|warning| warning.at(span)));
         }
         let Setup { model, rom_fix, mouse, joystick, .. } = directives.setup;
@@ -108,17 +123,19 @@ impl Directives {
         }
     }
 
-    /// Where the number of the line to start at is written, if it is.
-    pub(in crate::basic) fn autostart_span(source: &Source) -> Option<Range<usize>> {
-        let sets_start = |span: &Range<usize>| {
+    /// Each number of a line to start at, and where it is written. An included file may have one
+    /// for when it is run alone.
+    pub(in crate::basic) fn autostarts(
+        source: &Source,
+    ) -> impl Iterator<Item = (u16, Range<usize>)> {
+        source.lines().filter_map(|span| {
+            let row = source.text[span.clone()].trim_end();
+            let before = row.trim_end_matches(|it: char| it.is_ascii_digit());
             let mut own = Self::default();
-            own.take_line(source.text[span.clone()].trim(), span).is_ok() && own.autostart.is_some()
-        };
-        let span =
-            source.lines().filter(|it| !source.is_included(it.start) && sets_start(it)).last()?;
-        let row = source.text[span.clone()].trim_end();
-        let before = row.trim_end_matches(|it: char| it.is_ascii_digit());
-        (before != row).then(|| span.start + before.len()..span.start + row.len())
+            own.take_line(row.trim(), &span).ok()?;
+            (before != row)
+                .then_some((own.autostart?, span.start + before.len()..span.start + row.len()))
+        })
     }
 
     /// How the text is read, what it is called and where it starts are the main listing's to say.
@@ -150,7 +167,9 @@ impl Directives {
         } else if let Some(label) = autostart_label(line) {
             self.autostart_label = Some((label.into(), span.clone()));
             Ok(())
-        } else if let Some((key, value)) = directive(line).filter(|_| is_directive(line)) {
+        } else if let Some((key, value)) = directive(line)
+            && is_directive(line)
+        {
             let outcome = self.take(&key.to_ascii_lowercase(), value);
             outcome.map_err(|help| ignored(&format!("`# {key}:` line")).with_help(help.to_string()))
         } else if let Some(intended) = intended_directive(line) {
@@ -177,10 +196,15 @@ impl Directives {
     }
 
     fn take(&mut self, key: &str, value: &str) -> Result<()> {
+        let word = value.to_ascii_lowercase();
         match key {
             // Any other `# button:` line is a comment.
             "button" if value.starts_with(|first: char| first.is_ascii_digit()) => {
                 self.buttons.push(Button::parse(value).map_err(Error::input)?);
+            }
+            // Decoding has obeyed it already. A file in Unicode has no need of it, and may say so.
+            "encoding" if !ENCODINGS.contains(&&word[..]) && !word.starts_with("utf") => {
+                return Err(Error::input(format!("the value is {}", ENCODINGS.join(" or "))));
             }
             "hint" => self.hints.push(value.into()),
             "autostart" => {

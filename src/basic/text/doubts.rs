@@ -1,12 +1,13 @@
 //! The places at which a text may have been laid out wrongly.
 
+use super::context::{Context, ContextTracker};
 use super::continuation::Continuation;
 use super::draft::Grammar;
 use super::escapes::backslash_escape;
 use super::joining::JoinedLine;
 use super::line_start::is_blank;
 use super::page::{Page, Role, may_be_sentence, reads_like_code};
-use super::wrap::{Context, ContextTracker, Gap, SCREEN_WIDTH};
+use super::wrap::{Gap, SCREEN_WIDTH};
 
 /// A reading of a row that may be wrong.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,7 +33,10 @@ pub fn about_joins(
     grammar: &mut impl Grammar,
 ) -> Vec<(Doubt, usize)> {
     let mut found = Vec::new();
-    for &next in line.rest.iter().filter(|_| line.is_valid) {
+    if !line.is_valid {
+        return found;
+    }
+    for &next in &line.rest {
         let may_be_line = next.context == Context::Remark
             && page.is_clearly_line(next.row)
             && !may_be_sentence(page.text(next.row), grammar);
@@ -74,7 +78,8 @@ fn is_spacing_unknown(line: &JoinedLine, next: Continuation, page: &Page) -> boo
         && match page.gap_before(next) {
             Gap::Exact(spaces) => line.other_gap.is_some_and(|it| it.spaces() != spaces),
             Gap::Guessed(_) => true,
-            Gap::Space => page.has_padding || is_at_padding(),
+            // Any number of spaces may have been trimmed, which in a remark seldom matters.
+            Gap::Space => next.context == Context::String || page.has_padding || is_at_padding(),
         }
 }
 
@@ -108,7 +113,8 @@ pub fn about_end(
 
 /// A backslash that ends the widest row, in a string, may be an escape that was cut in two.
 pub fn about_backslashes(page: &Page) -> Vec<(Doubt, usize)> {
-    let (source, text) = (page.source, &page.source.text);
+    let source = page.source;
+    let text = &page.source.text;
     let width = |offset| text[source.line(source.line_of(offset))].chars().count();
     let rows = || page.rows.iter().filter(|row| !row.looks_like_comment);
     let widest = rows().flat_map(|row| &row.pieces).map(|piece| width(piece.start)).max();
@@ -116,7 +122,7 @@ pub fn about_backslashes(page: &Page) -> Vec<(Doubt, usize)> {
         let (above, below) = (&text[pair[0].clone()], &text[pair[1].clone()]);
         let escape: Vec<char> = ['\\'].into_iter().chain(below.chars()).collect();
         Some(width(pair[0].start)) == widest.max(Some(SCREEN_WIDTH))
-            && above.matches('"').count() % 2 == 1
+            && Context::after(above) == Context::String
             && !below.starts_with("  ")
             && backslash_escape(&escape).is_some()
     });

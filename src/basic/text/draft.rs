@@ -42,8 +42,10 @@ impl Entry {
     pub fn of(source: &Source, row: &Row) -> Self {
         let mut pieces: Vec<_> = row.pieces.iter().map(|span| (0, span.clone())).collect();
         let first = &mut pieces[0].1;
-        let (start, text) = (first.start, &source.text[first.clone()]);
-        let (number, step) = (split_number(text), split_step(text));
+        let start = first.start;
+        let text = &source.text[first.clone()];
+        let number = split_number(text);
+        let step = split_step(text);
         first.start += step.map(|it| it.1).or(number.as_ref().map(|it| it.1)).unwrap_or(0);
         Self {
             number: number.map(|(digits, _)| start + digits.start..start + digits.end),

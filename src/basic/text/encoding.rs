@@ -1,32 +1,157 @@
 //! Encodings and line ends.
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use super::context::Context;
+use super::line_start::{directive, has_number_and_word, label_of};
+use crate::diagnostic::{Code, Diagnostic, Source};
+use crate::error::{Error, Result};
 
 /// A raw Spectrum byte in an 8-bit file is decoded as this plus the byte, in Unicode's private use area.
 const RAW_BYTES: u32 = 0xE000;
+/// The values of `# encoding:`.
+pub const ENCODINGS: [&str; 2] = ["windows-1252", "spectrum"];
 
 pub fn raw_byte(character: char) -> Option<u8> {
     u8::try_from(u32::from(character).checked_sub(RAW_BYTES)?).ok()
 }
 
+/// How a file's bytes stand for characters.
+struct Form {
+    /// None for the Spectrum's own codes.
+    encoding: Option<&'static Encoding>,
+    /// The length of its byte order mark.
+    mark: usize,
+    is_guessed: bool,
+}
+
+impl Form {
+    fn of(bytes: &[u8]) -> Self {
+        let is_utf_8 = || String::from_utf8(with_whole_characters(bytes)).is_ok();
+        match Encoding::for_bom(bytes).or_else(|| bare_utf_16(bytes)) {
+            Some((encoding, mark)) => Self { encoding: Some(encoding), mark, is_guessed: false },
+            None if is_utf_8() => Self { encoding: Some(UTF_8), mark: 0, is_guessed: false },
+            None => Self::of_8_bit(bytes),
+        }
+    }
+
+    /// The Next's tools write UDGs and blocks as the Spectrum's own bytes.
+    fn of_8_bit(bytes: &[u8]) -> Self {
+        const NOT_IN_1252: [u8; 5] = [0x81, 0x8D, 0x8F, 0x90, 0x9D];
+        let text = WINDOWS_1252.decode_without_bom_handling(bytes).0;
+        let rows = || text.split(['\r', '\n']);
+        let says = |name: &str| {
+            let mut directives = rows().filter_map(directive);
+            directives
+                .any(|it| it.0.eq_ignore_ascii_case("encoding") && it.1.eq_ignore_ascii_case(name))
+        };
+        // As the Spectrum's code, the same byte would be a UDG outside any string.
+        let has_curly_string = |row| {
+            Context::split(row).iter().any(|it| it.0 == Context::String && it.1.starts_with('“'))
+        };
+        let has_graphics = bytes.iter().any(|byte| (0x80..0xA3).contains(byte));
+        let (encoding, is_guessed) = if says(ENCODINGS[0]) {
+            (Some(WINDOWS_1252), false)
+        } else if says(ENCODINGS[1])
+            || bytes.iter().any(|byte| NOT_IN_1252.contains(byte))
+            || has_graphics && bytes.starts_with(b"#program")
+        {
+            (None, false)
+        } else if rows().any(has_curly_string) {
+            (Some(WINDOWS_1252), false)
+        } else if has_graphics && bytes.contains(&b'\r') && !bytes.contains(&b'\n') {
+            (None, true)
+        } else {
+            (Some(WINDOWS_1252), true)
+        };
+        Self { encoding, mark: 0, is_guessed }
+    }
+
+    /// Also says whether any bytes were malformed, and have been replaced.
+    fn decode(&self, bytes: &[u8]) -> (String, bool) {
+        let Some(encoding) = self.encoding else {
+            let code = |byte: u8| if byte < 0x80 { 0 } else { RAW_BYTES } + u32::from(byte);
+            return (bytes.iter().filter_map(|&byte| char::from_u32(code(byte))).collect(), false);
+        };
+        let bytes = &bytes[self.mark..];
+        let bytes = if encoding == UTF_8 { &with_whole_characters(bytes) } else { bytes };
+        let (text, is_damaged) = encoding.decode_without_bom_handling(bytes);
+        (text.into_owned(), is_damaged)
+    }
+
+    fn encode(&self, text: &str) -> Vec<u8> {
+        match self.encoding {
+            None => text.chars().map(|it| raw_byte(it).unwrap_or(it as u8)).collect(),
+            Some(it) if it == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            Some(it) if it == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            Some(encoding) => encoding.encode(text).0.into_owned(),
+        }
+    }
+}
+
 /// Decodes a text and gives it LF line ends. None if the bytes are not text.
 pub fn decode(bytes: &[u8]) -> Option<String> {
-    let text = match Encoding::for_bom(bytes).or_else(|| bare_utf_16(bytes)) {
-        Some((encoding, mark)) => {
-            encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned()
-        }
-        None => {
-            String::from_utf8(with_whole_characters(bytes)).unwrap_or_else(|_| decode_8_bit(bytes))
-        }
-    };
+    Some(read_text("", bytes).ok()?.text.to_string())
+}
+
+/// The same, as a source that knows whether its encoding is a guess.
+pub fn read_text(name: &str, bytes: &[u8]) -> Result<Source> {
+    /// A listing with no more than these is damaged, and reading it says where.
+    const MOST_RUNS_OF_NULS: usize = 8;
+    let form = Form::of(bytes);
+    let (text, _) = form.decode(bytes);
     // DOS and CP/M end a file with ^Z, and may pad it after that.
     let text = text.trim_end_matches(['\x1A', '\0', '\r', '\n']);
-    let is_odd =
-        |character: &char| character.is_ascii_control() && !character.is_ascii_whitespace();
-    let is_binary =
-        text.contains('\0') || text.chars().filter(is_odd).count() > 8 + text.len() / 20;
+    let is_odd = |it: &char| it.is_ascii_control() && !it.is_ascii_whitespace() && *it != '\0';
+    if text.chars().filter(is_odd).count() > 8 + text.len() / 20 {
+        return Err(Error::in_file(name, "it is not text"));
+    }
     let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n");
-    (!is_binary).then(|| text.replace(['\r', '\x0C', '\u{85}', '\u{2028}', '\u{2029}'], "\n"))
+    let text = text.replace(['\r', '\x0C', '\u{85}', '\u{2028}', '\u{2029}'], "\n");
+    let mut source = Source::new(name, text);
+    source.is_encoding_guessed = form.is_guessed;
+
+    let text = &source.text;
+    if let Some(at) = text.find('\0') {
+        let runs = text.split('\0').skip(1).filter(|after| !after.is_empty()).count();
+        let is_listing =
+            text.lines().any(|row| has_number_and_word(row) || label_of(row).is_some());
+        if runs > MOST_RUNS_OF_NULS || !is_listing {
+            let cause = format!("it is not text: line {} has a NUL byte", source.line_of(at));
+            return Err(Error::in_file(name, cause));
+        }
+    }
+    Ok(source)
+}
+
+/// `text`, with the encoding, the byte order mark and the line ends of the file `old`.
+pub fn encode_like(name: &str, text: &str, old: &[u8]) -> Result<Vec<u8>> {
+    let form = Form::of(old);
+    let (old_text, is_damaged) = form.decode(old);
+    if is_damaged {
+        return Err(Error::in_file(
+            name,
+            "some of its bytes are not characters, and would be lost",
+        ));
+    }
+    let line_end = ["\r\n", "\n", "\r"].into_iter().find(|&it| old_text.contains(it));
+    let text = format!("{text}\n").replace('\n', line_end.unwrap_or("\n"));
+    Ok([&old[..form.mark], &form.encode(&text)].concat())
+}
+
+/// The warning for a character, at the offset `at`, of a file whose encoding is a guess.
+pub fn two_readings(character: char, at: usize) -> Diagnostic {
+    let byte =
+        raw_byte(character).unwrap_or_else(|| WINDOWS_1252.encode(&character.to_string()).0[0]);
+    let windows = WINDOWS_1252.decode_without_bom_handling(&[byte]).0.into_owned();
+    let spectrum = crate::basic::charset::display(&[byte]);
+    let taken = if raw_byte(character).is_some() { "second" } else { "first" };
+    let message = format!(
+        "byte {byte} (0x{byte:02X}) is `{windows}` in Windows-1252 and `{spectrum}` on the Spectrum; it is taken for the {taken}"
+    );
+    Diagnostic::warning(Code::Encoding, message).at(at..at + character.len_utf8()).with_help(
+        "a line `# encoding: windows-1252` or `# encoding: spectrum` says which is meant",
+    )
 }
 
 /// `fold` counts bytes, and so may break a line inside a character of UTF-8. This moves such a
@@ -53,19 +178,4 @@ fn bare_utf_16(bytes: &[u8]) -> Option<(&'static Encoding, usize)> {
         .into_iter()
         .find(|&(_, zero)| mostly(zero))
         .map(|(it, _)| (it, 0))
-}
-
-/// The Next's tools write UDGs and blocks as the Spectrum's own bytes.
-fn decode_8_bit(bytes: &[u8]) -> String {
-    const NOT_IN_1252: [u8; 5] = [0x81, 0x8D, 0x8F, 0x90, 0x9D];
-    let has_graphics = bytes.iter().any(|byte| (0x80..0xA3).contains(byte));
-    let is_spectrum = bytes.iter().any(|byte| NOT_IN_1252.contains(byte))
-        || has_graphics
-            && (!bytes.contains(&b'\n') && bytes.contains(&b'\r')
-                || bytes.starts_with(b"#program"));
-    if !is_spectrum {
-        return WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned();
-    }
-    let base = |byte: u8| if byte < 0x80 { 0 } else { RAW_BYTES };
-    bytes.iter().filter_map(|&byte| char::from_u32(base(byte) + u32::from(byte))).collect()
 }

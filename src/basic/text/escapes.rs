@@ -39,7 +39,8 @@ pub fn cells(
     labels: &Labels,
 ) -> Vec<Cell> {
     let mut cells = Vec::with_capacity(characters.len());
-    let (mut index, mut quotes) = (0, Quotes::Outside);
+    let mut index = 0;
+    let mut quotes = Quotes::Outside;
     while let rest @ [character, ..] = &characters[index..] {
         let at = places[index];
         let mut push =
@@ -169,7 +170,8 @@ fn c_number(text: &str) -> Option<u8> {
 /// The control codes for BASin's `i2`, `p7i2b0`, `vi` or `a3,4`.
 fn basin_controls(text: &str) -> Option<Vec<u8>> {
     let text = text.to_ascii_lowercase().replace("vi", "v1").replace("vn", "v0");
-    let (mut codes, mut rest) = (Vec::new(), &text[..]);
+    let mut codes = Vec::new();
+    let mut rest = &text[..];
     while let Some(letter) = rest.chars().next() {
         codes.push(16 + "ipfbvoat".find(letter)? as u8);
         let end = rest[1..].find(char::is_alphabetic).map_or(rest.len(), |at| at + 1);
@@ -192,7 +194,7 @@ pub fn brace_escape(rest: &[char]) -> Escape {
     let codes = match inside.strip_prefix("UDG-").unwrap_or(&inside).as_bytes() {
         b"(C)" => vec![0x7F],
         b"CODE" => vec![keyword::CODE],
-        b"CAT" => vec![0xCF],
+        b"CAT" => vec![keyword::CAT],
         &[letter] => vec![charset::udg(letter.into())?],
         // The digit is the key in graphics mode, and + means with shift.
         [b'-', key @ b'1'..=b'8'] => vec![FIRST_BLOCK + key % 8],

@@ -1,12 +1,15 @@
-//! The other files that a listing names: in directives, and in BASin's `LOAD "name" CODE`.
+//! The other files that a listing names in its directives.
 
-use super::directives::directive;
+use super::line_start::directive;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileRole {
     Include,
     Screen,
-    Code { address: u16 },
+    /// With no address, the file must have its own.
+    Code {
+        address: Option<u16>,
+    },
 }
 
 /// A line such as `# code: sprites.bin 40000`.
@@ -24,9 +27,10 @@ impl<'a> FileDirective<'a> {
             "include" => (FileRole::Include, value),
             "screen" => (FileRole::Screen, value),
             "code" => {
-                let (path, address) = value.rsplit_once([' ', '\t', ','])?;
-                let path = path.trim_end_matches([' ', '\t', ',']);
-                (FileRole::Code { address: parse_address(address)? }, path)
+                let (path, last) = value.rsplit_once([' ', '\t', ',']).unwrap_or((value, ""));
+                let address = parse_address(last);
+                let path = address.map_or(value, |_| path.trim_end_matches([' ', '\t', ',']));
+                (FileRole::Code { address }, path)
             }
             _ => return None,
         };
@@ -52,36 +56,4 @@ pub fn looks_like_file(word: &str) -> bool {
 pub fn parse_address(text: &str) -> Option<u16> {
     let hex = ["0x", "0X", "$"].iter().find_map(|prefix| text.strip_prefix(prefix));
     hex.map_or(text.parse(), |digits| u16::from_str_radix(digits, 16)).ok()
-}
-
-/// A `LOAD "name" CODE` or `LOAD "name" SCREEN$`.
-pub struct NamedLoad<'a> {
-    pub name: &'a str,
-    pub is_screen: bool,
-    /// What follows CODE, up to a comma or the statement's end.
-    pub address: &'a str,
-}
-
-impl<'a> NamedLoad<'a> {
-    pub fn all_in(row: &'a str) -> Vec<Self> {
-        let is_comment = row.trim_start().starts_with(['#', ';']);
-        let parts: Vec<&str> = row.split('"').filter(|_| !is_comment).collect();
-        let is_remark = |code: &str| {
-            code.split(|it: char| !it.is_alphabetic()).any(|it| it.eq_ignore_ascii_case("rem"))
-        };
-        let strings = parts.windows(3).step_by(2).take_while(|around| !is_remark(around[0]));
-        let loads = strings.filter_map(|around| {
-            let (before, name, after) = (around[0], around[1], around[2].trim_start());
-            let after_word = |word: &str| {
-                let (start, rest) = after.split_at_checked(word.len())?;
-                start.eq_ignore_ascii_case(word).then_some(rest)
-            };
-            let is_screen = after_word("SCREEN$").is_some();
-            let rest = if is_screen { "" } else { after_word("CODE")? };
-            let address = rest.split([',', ':']).next().unwrap_or(rest).trim();
-            let is_load = before.trim_end().to_ascii_uppercase().ends_with("LOAD");
-            (is_load && !name.trim().is_empty()).then_some(Self { name, is_screen, address })
-        });
-        loads.collect()
-    }
 }

@@ -1,10 +1,11 @@
 //! Joining the rows of one line, as far as the ROM agrees.
 
+use super::context::{Context, ContextTracker};
 use super::continuation::{Continuation, LONGEST_LINE};
 use super::draft::{Entry, Grammar, Opening};
 use super::line_start::split_number;
 use super::page::{Page, Role, reads_like_code};
-use super::wrap::{Context, ContextTracker, Gap};
+use super::wrap::Gap;
 
 /// When the ROM refuses all the rows together, it is offered up to this many shorter joins.
 const SHORTER_JOINS: usize = 8;
@@ -46,7 +47,8 @@ pub struct Joiner<'a, G> {
 
 impl<G: Grammar> Joiner<'_, G> {
     pub fn join(mut self) -> JoinedLine {
-        let (page, first) = (self.page, self.first);
+        let page = self.page;
+        let first = self.first;
         let alone = JoinedLine::of_one_row(page, first);
         let mut rows = if alone.entry.number.is_some() { self.candidates() } else { Vec::new() };
         let Some(&second) = rows.first() else { return alone };
@@ -85,8 +87,11 @@ impl<G: Grammar> Joiner<'_, G> {
     /// The rows that are worth trying as more of the line.
     fn candidates(&mut self) -> Vec<Continuation> {
         let first = self.first;
-        let (page, mut rows, mut tracker) = (self.page, Vec::new(), ContextTracker::default());
-        let (mut previous, mut follows_blank) = (first, false);
+        let page = self.page;
+        let mut rows = Vec::new();
+        let mut tracker = ContextTracker::default();
+        let mut previous = first;
+        let mut follows_blank = false;
         tracker.read(page.text(first));
         for row in first + 1..page.rows.len() {
             let length = page.rows[row].span().start - page.rows[first].span().start;
@@ -111,7 +116,8 @@ impl<G: Grammar> Joiner<'_, G> {
             }
             rows.push(next);
             tracker.read(page.text(row));
-            (previous, follows_blank) = (row, false);
+            previous = row;
+            follows_blank = false;
         }
         rows
     }
@@ -132,10 +138,12 @@ impl<G: Grammar> Joiner<'_, G> {
     /// A join that the ROM accepts can still be wrong, since a name may hold spaces and a REM may
     /// hold anything. So a row must also look like a continuation.
     fn may_continue(&mut self, previous: usize, next: Continuation) -> bool {
-        let (first, last) = (self.first, self.last_numbered);
-        let (page, text) = (self.page, self.page.text(next.row));
-        let (in_string, in_remark) =
-            (next.context == Context::String, next.context == Context::Remark);
+        let first = self.first;
+        let last = self.last_numbered;
+        let page = self.page;
+        let text = self.page.text(next.row);
+        let in_string = next.context == Context::String;
+        let in_remark = next.context == Context::Remark;
         let after_full = page.follows_full_row(next);
         if split_number(text).is_some() {
             return if page.is_clearly_line(next.row) {

@@ -57,7 +57,8 @@ pub struct Layout {
 impl Layout {
     /// Each row is a line by itself, as in a listing with labels.
     pub fn of_unnumbered(source: &Source, rows: &[Row], grammar: &mut impl Grammar) -> Self {
-        let (page, mut layout) = (Page::unwrapped(source, rows, grammar), Self::default());
+        let page = Page::unwrapped(source, rows, grammar);
+        let mut layout = Self::default();
         for row in (0..rows.len()).filter(|&row| !page.is_comment(row)) {
             layout.add(JoinedLine::of_one_row(&page, row), &page, grammar);
         }

@@ -1,4 +1,4 @@
-//! What a line of text can begin with: a number, a step and a label.
+//! What a line of text can begin with: a number, a step, a label, or the key of a directive.
 
 use std::ops::Range;
 
@@ -64,12 +64,11 @@ pub fn after_number(line: &str) -> usize {
 
 /// Whether the line is a report such as `0 OK, 20:1`, from a sample of a program's output.
 pub fn is_report(line: &str) -> bool {
-    let place = line.trim_end().rsplit_once(", ").and_then(|(before, place)| {
-        place.split_once(':').filter(|_| before.trim_start().find(' ') == Some(1))
-    });
-    place.is_some_and(|(line, statement)| {
-        line.parse::<u16>().is_ok() && statement.parse::<u8>().is_ok()
-    })
+    let Some((before, place)) = line.trim().rsplit_once(", ") else { return false };
+    before.find(' ') == Some(1)
+        && place.split_once(':').is_some_and(|(line, statement)| {
+            line.parse::<u16>().is_ok() && statement.parse::<u8>().is_ok()
+        })
 }
 
 /// The name, if all of `text` is one `@label`.
@@ -79,4 +78,10 @@ pub fn whole_label(text: &str) -> Option<&str> {
 
 pub fn has_number_and_word(line: &str) -> bool {
     split_number(line).is_some_and(|(_, body)| line[body..].starts_with(char::is_alphabetic))
+}
+
+/// The key and value of a `# key: value` line.
+pub fn directive(line: &str) -> Option<(&str, &str)> {
+    let (key, value) = line.trim_start().strip_prefix('#')?.split_once(':')?;
+    Some((key.trim(), value.trim()))
 }

@@ -2,6 +2,7 @@
 
 mod basin;
 mod button;
+mod context;
 mod continuation;
 mod detection;
 mod directives;
@@ -21,13 +22,16 @@ mod wrap;
 pub use crate::setup::Dialect;
 pub use basin::saved_variable;
 pub use button::Button;
-pub use directives::{Directives, directive, is_directive};
+pub use context::Context;
+pub use directives::{Directives, OPTIONS, is_directive, words_allowed};
 pub use doubts::Doubt;
 pub use draft::{Draft, Entry, Grammar, Opening};
-pub use encoding::decode;
+pub use encoding::{decode, encode_like, read_text, two_readings};
 pub use escapes::{Cell, CellKind, Labels, cells};
-pub use file_names::{FileDirective, FileRole, NamedLoad, looks_like_file, parse_address};
+pub use file_names::{FileDirective, FileRole, looks_like_file, parse_address};
 pub use layout::Layout;
-pub use line_start::{intended_digit, label_at, split_number, whole_label};
-pub use other_basics::{foreign_basic, foreign_binary};
+pub use line_start::{
+    after_number, directive, intended_digit, label_at, label_of, split_number, whole_label,
+};
+pub use other_basics::{foreign_basic, foreign_binary, is_assembly};
 pub use rows::{Row, Rows};

@@ -1,10 +1,11 @@
-//! Other BASICs, so that they can be refused by name and not line by line.
+//! Other BASICs, and assembly language, so that they can be refused by name.
 
 use std::ops::Range;
 
-use super::line_start::split_number;
-use crate::basic::scanner::{Item, statements};
-use crate::basic::{Program, Source};
+use super::context::Context;
+use super::line_start::{after_number, split_number};
+use crate::basic::syntax::Item;
+use crate::basic::{Program, Source, syntax};
 
 const NEXT: &str = "NextBASIC, for the ZX Spectrum Next";
 
@@ -88,9 +89,9 @@ const FOREIGN: [Foreign; 4] = [
 
 fn begins(code: &str, words: &[&str]) -> bool {
     let rests = words.iter().filter_map(|word| code.strip_prefix(word));
-    rests
-        .into_iter()
-        .any(|rest| !rest.starts_with(|next: char| next.is_ascii_alphanumeric() || next == '$'))
+    rests.into_iter().any(|rest| {
+        !rest.starts_with(|next: char| next.is_ascii_alphanumeric() || next == '$' || next == '_')
+    })
 }
 
 /// Which BASIC a text is in, and the line that shows it. `faulty` are the lines that the ROM refused:
@@ -99,16 +100,17 @@ pub fn foreign_basic(source: &Source, faulty: &[usize]) -> Option<(&'static str,
     let line = |span: &Range<usize>| &source.text[span.clone()];
     // The ZX81 has grey blocks. One alone might be a picture that happens to have a backslash in it.
     let grey_blocks = |span: &Range<usize>| {
-        let strings =
-            line(span).split('"').skip(1).step_by(2).filter(|_| !line(span).starts_with('#'));
-        let escapes = strings.flat_map(|string| string.as_bytes().windows(3));
+        let strings = Context::split(line(span)).into_iter().filter(|it| it.0 == Context::String);
+        let escapes = strings.flat_map(|(_, string)| string.as_bytes().windows(3));
         escapes
             .filter(|it| {
                 matches!(it, [b'\\', b'!' | b'|', b'!' | b':' | b'.' | b'\''] | [b'\\', b'#', b'#'])
             })
             .count()
     };
-    if let Some(span) = source.lines().find(|span| grey_blocks(span) >= 2) {
+    if let Some(span) =
+        source.lines().find(|span| !line(span).starts_with('#') && grey_blocks(span) >= 2)
+    {
         return Some((FOREIGN[2].name, span));
     }
     // Spectrum listings go through preprocessors too, so such a line counts only among many faults.
@@ -144,25 +146,46 @@ pub fn foreign_basic(source: &Source, faulty: &[usize]) -> Option<(&'static str,
                 .any(|it| it.split_once('=').is_some_and(|(name, _)| !name.trim().contains(' ')))
         };
         let supporting = usize::from(suspects.iter().any(|it| lacks_let(&it)));
-        let first = signs.first().filter(|_| signs.len() + supporting >= foreign.enough)?;
-        Some((foreign.name, first.1.clone()))
+        let (_, first) = signs.first()?;
+        (signs.len() + supporting >= foreign.enough).then(|| (foreign.name, first.clone()))
     })
 }
 
 /// The statements of a line, in upper case, with their strings emptied and without any remark.
 fn code_of(line: &str) -> Vec<String> {
     let body = &line[split_number(line).map_or(0, |(_, body)| body)..];
-    let unquoted = body.split('"').step_by(2).collect::<Vec<_>>().join("\"\"").to_ascii_uppercase();
-    let statements = unquoted.split(':').map(str::trim).take_while(|code| !code.starts_with("REM"));
-    statements.map(String::from).collect()
+    let code = Context::split(body).into_iter().map(|(context, text)| match context {
+        Context::Code => text,
+        Context::String => "\"\"",
+        Context::Remark => "",
+    });
+    String::from_iter(code).split(':').map(|code| code.trim().to_ascii_uppercase()).collect()
+}
+
+/// Whether most of a text's rows are Z80 instructions, or an assembler's directives.
+pub fn is_assembly(text: &str) -> bool {
+    /// IN, OUT, SUB and END are left out, since a line of BASIC can begin with them.
+    const WORDS: &str = "ADC ADD AND BIT CALL CCF CP CPIR CPL DAA DEC DI DJNZ EI EX EXX HALT IM INC JP JR LD \
+        LDDR LDI LDIR NEG NOP OR POP PUSH RES RET RETI RL RLA RLC RLCA RR RRA RRC RRCA RST SBC SCF SET SLA \
+        SRA SRL XOR ORG EQU DB DW DS DEFB DEFW DEFS DEFM DEVICE INCBIN INCLUDE MACRO ENDM MODULE SAVETAP SAVESNA";
+    let is_instruction = |word: &str| {
+        WORDS.split(' ').any(|known| known.eq_ignore_ascii_case(word.trim_start_matches('.')))
+    };
+    let rows = text
+        .lines()
+        .map(|row| row[after_number(row)..].split([';', '#']).next().unwrap_or_default().trim());
+    let rows: Vec<_> = rows.filter(|row| !row.is_empty() && !row.ends_with(':')).collect();
+    // An instruction may have a label before it.
+    let instructions = rows.iter().filter(|row| row.split_whitespace().take(2).any(is_instruction));
+    2 * instructions.count() > rows.len()
 }
 
 /// Which other BASIC a tokenized program is in, and the line that shows it. The Next's own commands
 /// have the codes of the Spectrum's graphics.
 pub fn foreign_binary(program: &Program) -> Option<(&'static str, u16)> {
-    let is_next_command = |item: Option<&Item>| matches!(item, Some(Item::Symbol(0x81..)));
-    let mut lines = program.lines();
+    let is_next_command =
+        |it: &syntax::Statement| matches!(it.items.first(), Some((Item::Symbol(0x81..), _)));
     let line =
-        lines.find(|line| statements(line.text()).iter().any(|it| is_next_command(it.item(0))))?;
+        program.lines().find(|line| syntax::statements(line.text()).iter().any(is_next_command))?;
     Some((NEXT, line.number))
 }

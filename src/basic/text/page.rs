@@ -2,11 +2,12 @@
 
 use std::ops::RangeInclusive;
 
+use super::context::{Context, ContextTracker};
 use super::directives::is_directive;
 use super::draft::{Entry, Grammar, Opening};
 use super::line_start::{is_report, split_number};
 use super::rows::Row;
-use super::wrap::{Break, Context, ContextTracker, Gap, SCREEN_WIDTH, Wrap, is_usual_width};
+use super::wrap::{Break, Gap, SCREEN_WIDTH, Wrap, is_usual_width};
 use crate::basic::Source;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -110,10 +111,12 @@ impl<'a> Page<'a> {
     }
 
     fn find_wrap(&mut self, program: RangeInclusive<usize>, grammar: &impl Grammar) {
-        let (mut rows, mut breaks) = (Vec::new(), Vec::new());
+        let mut rows = Vec::new();
+        let mut breaks = Vec::new();
         let mut line: Option<ContextTracker> = None;
         for row in *program.start()..self.rows.len() {
-            let (text, is_after_end) = (self.text(row), row > *program.end());
+            let text = self.text(row);
+            let is_after_end = row > *program.end();
             let is_continuation = match (self.roles[row], line.as_ref().map(|it| it.context)) {
                 (Role::Line, _) | (_, None) => false,
                 _ if self.rows[row].starts_paragraph => false,
@@ -176,8 +179,9 @@ impl<'a> Page<'a> {
     }
 
     fn continues_line(&self, at: &Break, grammar: &impl Grammar) -> bool {
-        let Some(wrap) = self.wrap.filter(|_| !is_directive(at.below)) else { return false };
+        let Some(wrap) = self.wrap else { return false };
         match at.context {
+            _ if is_directive(at.below) => false,
             Context::String => wrap.may_explain(at),
             Context::Remark => wrap.explains(at) && !at.below.trim_start().starts_with("# "),
             Context::Code => {
@@ -209,8 +213,12 @@ impl<'a> Page<'a> {
 }
 
 fn begins_line(text: &str, grammar: &impl Grammar) -> bool {
-    let Some((_, body)) = split_number(text).filter(|_| !is_report(text)) else { return false };
-    matches!(grammar.opening(&text[body..]), Opening::Command | Opening::Remark | Opening::NearMiss)
+    let Some((_, body)) = split_number(text) else { return false };
+    !is_report(text)
+        && matches!(
+            grammar.opening(&text[body..]),
+            Opening::Command | Opening::Remark | Opening::NearMiss
+        )
 }
 
 /// Prose can go on with `1 if it`, and a listing in capitals seldom has a line in lower case.
@@ -234,8 +242,8 @@ pub fn reads_like_code(row: &str, grammar: &impl Grammar) -> bool {
 }
 
 fn has_only_known_words(text: &str, grammar: &impl Grammar) -> bool {
-    let code = text.split('"').step_by(2);
-    let words = code.flat_map(|code| code.split(|it: char| !it.is_alphanumeric()));
+    let code = Context::split(text).into_iter().filter(|it| it.0 != Context::String);
+    let words = code.flat_map(|(_, code)| code.split(|it: char| !it.is_alphanumeric()));
     words.filter(|word| word.starts_with(char::is_alphabetic)).all(|word| grammar.knows(word))
 }
 

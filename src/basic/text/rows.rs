@@ -42,7 +42,8 @@ impl Rows {
     pub fn read(source: &Source, dialect: Dialect, margin: Option<usize>) -> Self {
         let inside = fenced_lines(source);
         let mut found = Self::default();
-        let (mut starts_paragraph, mut continued) = (true, false);
+        let mut starts_paragraph = true;
+        let mut continued = false;
         for (index, mut span) in source.lines().enumerate() {
             let line = &source.text[span.clone()];
             let trimmed = line.trim_matches(is_blank);
@@ -50,13 +51,15 @@ impl Rows {
                 found
                     .unfenced
                     .extend((!trimmed.is_empty() && !is_fence(line)).then_some(index + 1));
-                (starts_paragraph, continued) = (true, false);
+                starts_paragraph = true;
+                continued = false;
                 continue;
             }
             let numbered = has_number_and_word(line);
             continued &= !(numbered && dialect == Dialect::Basin);
             if !continued && trimmed.starts_with(['#', ';']) {
-                let (pieces, labels) = (vec![span], Vec::new());
+                let pieces = vec![span];
+                let labels = Vec::new();
                 found.rows.push(Row { pieces, starts_paragraph, looks_like_comment: true, labels });
                 starts_paragraph = false;
                 continue;
@@ -92,13 +95,13 @@ impl Rows {
             if continues {
                 span.end -= line.len() - ending.len() + 1;
             }
-            match found.rows.last_mut().filter(|_| continued) {
-                Some(row) => {
+            match found.rows.last_mut() {
+                Some(row) if continued => {
                     let indent = line.len() - line.trim_start().len();
                     span.start += if dialect == Dialect::Basin { indent } else { 0 };
                     row.pieces.push(span);
                 }
-                None => {
+                _ => {
                     let labels = std::mem::take(&mut found.last_labels);
                     pieces.push(span);
                     found.rows.push(Row {
@@ -109,7 +112,8 @@ impl Rows {
                     });
                 }
             }
-            (starts_paragraph, continued) = (false, continues);
+            starts_paragraph = false;
+            continued = continues;
         }
         found
     }

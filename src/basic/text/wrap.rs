@@ -1,56 +1,18 @@
 //! How a listing was wrapped, worked out from all the places where its lines are broken.
 
+use super::context::Context;
 use super::line_start::is_blank;
 
 pub const SCREEN_WIDTH: usize = 32;
 const USUAL_WIDTHS: [usize; 4] = [SCREEN_WIDTH, 40, 64, 80];
 /// So many rows do not end at the same column by chance.
 const ENOUGH_BREAKS: usize = 4;
+/// As a power of two, the odds that settle which way a text was wrapped.
+const DECISIVE_ODDS: i32 = 10;
 
 /// Whether a row is as wide as a usual screen, or a trimmed space less.
 pub fn is_usual_width(width: usize) -> bool {
     USUAL_WIDTHS.iter().any(|&usual| width == usual || width + 1 == usual)
-}
-
-/// What a place in a line is part of. Spaces matter in all but code.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Context {
-    #[default]
-    Code,
-    String,
-    Remark,
-}
-
-/// Follows the [`Context`] through the rows of one line, which may be cut anywhere.
-#[derive(Default)]
-pub struct ContextTracker {
-    pub context: Context,
-    /// The letters since the statement began, in capitals.
-    letters: String,
-    /// A string or a remark has had two spaces together.
-    pub saw_padding: bool,
-}
-
-impl ContextTracker {
-    pub fn read(&mut self, row: &str) {
-        let mut after_space = false;
-        for character in row.trim_end().chars() {
-            self.saw_padding |= self.context != Context::Code && after_space && character == ' ';
-            after_space = character == ' ';
-            match (self.context, character) {
-                (Context::Code, '"' | '“' | '”') => self.context = Context::String,
-                (Context::String, '"' | '“' | '”') => self.context = Context::Code,
-                (Context::Code, ':') => self.letters.clear(),
-                (Context::Code, letter) if letter.is_ascii_alphabetic() => {
-                    self.letters.push(letter.to_ascii_uppercase());
-                    if self.letters == "REM" || self.letters.ends_with("THENREM") {
-                        self.context = Context::Remark;
-                    }
-                }
-                _ => {}
-            }
-        }
-    }
 }
 
 /// The place between two rows, taken as parts of one line.
@@ -64,6 +26,12 @@ pub struct Break<'a> {
 impl Break<'_> {
     fn keeps_its_space(&self) -> bool {
         self.above.ends_with(is_blank)
+    }
+
+    /// Whether it is in code, at a place where listings seldom have a space.
+    fn is_in_unspaced_code(&self) -> bool {
+        self.context == Context::Code
+            && (self.above.ends_with('(') || self.below.starts_with([')', ',', ';', ':', '$']))
     }
 
     fn is_beside_wide_character(&self) -> bool {
@@ -113,6 +81,8 @@ pub struct Wrap {
     counts_bytes: bool,
     /// Whether there are enough breaks to rule out the other style, and chance.
     is_certain: bool,
+    /// It is taken to be cut at a column, but rows that end between words could look the same.
+    may_be_between_words: bool,
 }
 
 impl Wrap {
@@ -127,8 +97,14 @@ impl Wrap {
         let counts_bytes = rows.iter().all(fits_in_bytes);
         let is_trimmed =
             !breaks.iter().any(|it| it.keeps_its_space() && !it.is_before_wide_character());
-        let at_column =
-            Self { width, style: Style::AtColumn, is_trimmed, counts_bytes, is_certain: false };
+        let at_column = Self {
+            width,
+            style: Style::AtColumn,
+            is_trimmed,
+            counts_bytes,
+            is_certain: false,
+            may_be_between_words: false,
+        };
         let between_words = Self { width: widest, style: Style::BetweenWords, ..at_column };
 
         let tally = Tally::of(breaks, &at_column);
@@ -142,9 +118,15 @@ impl Wrap {
 
         let may_be_column = tally.short == 0
             && (USUAL_WIDTHS.contains(&width) || tally.at_margin >= 2 && width == widest);
-        let wrap = if tally.shows_column() || may_be_column {
+        let odds = at_column.odds_against(&between_words, &distinct);
+        let wrap = if (tally.shows_column() || may_be_column) && odds > -DECISIVE_ODDS {
             let is_proven = Tally::of(&distinct, &at_column).shows_column();
-            Self { is_certain: is_proven || is_screen || is_all_kept, ..at_column }
+            let may_be_between_words = is_trimmed && odds < DECISIVE_ODDS;
+            Self {
+                is_certain: is_proven || is_screen || is_all_kept,
+                may_be_between_words,
+                ..at_column
+            }
         } else if 2 * breaks.iter().filter(|it| between_words.explains(it)).count() > breaks.len() {
             Self { is_certain: tally.shows_words() || is_all_kept, ..between_words }
         } else {
@@ -152,6 +134,19 @@ impl Wrap {
         };
         // Rows that end between words may all fall a little short of the margin.
         (wrap.width + 2 >= SCREEN_WIDTH).then_some(wrap)
+    }
+
+    /// How much likelier the breaks are with this wrap than with `between_words`, as a power of two.
+    /// Five rows in six reach a margin that cuts anywhere, and one in four does if words stay whole.
+    fn odds_against(&self, between_words: &Self, breaks: &[Break]) -> i32 {
+        let odds = breaks.iter().map(|at| match self.room_left(at) {
+            0 if at.is_in_unspaced_code() => 5,
+            0 => 2,
+            1 => -1,
+            _ if between_words.explains(at) => -3,
+            _ => 0,
+        });
+        odds.sum()
     }
 
     pub fn certain_width(&self) -> Option<usize> {
@@ -200,6 +195,7 @@ impl Wrap {
         };
         let may_have_lost_more = self.is_trimmed
             && (self.style == Style::BetweenWords
+                || self.may_be_between_words && room != 1
                 || self.counts_bytes
                     && at.is_beside_wide_character()
                     && at.above.len() < self.width);

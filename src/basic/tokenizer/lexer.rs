@@ -6,7 +6,7 @@ use super::words::{Wanted, Word, Words};
 use crate::basic::keyword::{
     self, BIN, DEF_FN, DIM, FN, FOR, INPUT, LET, NEXT, READ, REM, THEN, VAL, VAL_STRING,
 };
-use crate::basic::scanner::{number_length, string_length};
+use crate::basic::syntax::{number_length, string_length};
 use crate::basic::text::{Cell, CellKind};
 
 /// A place at which there was more than one way to go on.

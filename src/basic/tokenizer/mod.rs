@@ -12,7 +12,7 @@ pub use prompt::{respell_edit_line, tokenize_command};
 pub use spelling::{keywords_at, nearest_keyword, word_length};
 pub use vocabulary::Vocabulary;
 
-use super::judge::{Accepted, Judge, Refusal};
+use super::rom::judge::{Accepted, Judge, Refusal};
 use super::text::Cell;
 
 /// Other readings are tried until this many characters have been through the ROM for one line.
@@ -55,7 +55,8 @@ pub fn tokenize(
                 let other = Reading::of(cells, vocabulary, &other_choices);
                 let other_verdict = judge.check(&other.bytes);
                 if other_verdict.as_ref().err().is_none_or(|it| other.cell_of(it.at) > reached) {
-                    (choices, reading, verdict) = (other_choices, other, other_verdict);
+                    choices = other_choices;
+                    (reading, verdict) = (other, other_verdict);
                     continue 'improving;
                 }
             }

@@ -1,8 +1,8 @@
 //! Lets keywords be typed letter by letter in an editor that takes a keyword to a key.
 
 use super::{Reading, Vocabulary, learn_from, tokenize};
-use crate::basic::judge::Judge;
-use crate::basic::scanner::without_hidden_numbers;
+use crate::basic::rom::judge::Judge;
+use crate::basic::syntax::without_hidden_numbers;
 use crate::basic::text::{Cell, CellKind};
 use crate::basic::{Program, Variables, console};
 use crate::machine::{Machine, Model};
@@ -31,7 +31,7 @@ pub fn respell_edit_line(machine: &mut Machine) -> bool {
 
 /// Tokenizes a command that typein itself gives, such as `RUN 10`, without asking the ROM.
 pub fn tokenize_command(command: &str) -> Vec<u8> {
-    Reading::of(&cells(command.as_bytes()), &Vocabulary::new(Model::default()), &[]).bytes
+    Reading::of(&cells(command.as_bytes()), &Vocabulary::new(Model::Spectrum48), &[]).bytes
 }
 
 fn cells(bytes: &[u8]) -> Vec<Cell> {

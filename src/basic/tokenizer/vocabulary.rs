@@ -108,7 +108,7 @@ impl Vocabulary {
             word.len() > 2 && nearest_keyword(word, self.model, keyword::is_command, 1).is_some()
         };
         let is_another_models = || {
-            keyword::lacked_by(self.model).any(|(token, _, model)| {
+            keyword::missing_from(self.model).any(|(token, _, model)| {
                 let mut keywords = keywords_at(text, model).into_iter();
                 keyword::is_command(token) && keywords.any(|it| it.0 == token && is_whole(it.1))
             })

@@ -121,7 +121,7 @@ impl Words<'_> {
         let word = word_length(self.text);
         let is_unlike_keywords = self.vocabulary.writes_capitals()
             && !self.text[..word].iter().any(u8::is_ascii_uppercase);
-        let known = self.known_name().filter(|_| wanted == Wanted::Operand);
+        let known = if wanted == Wanted::Operand { self.known_name() } else { None };
         match (self.whole_keyword(), known) {
             (Some(keyword @ Word::Keyword(token, length)), Some((end, written))) => {
                 let is_other_case =
@@ -203,7 +203,8 @@ impl Words<'_> {
         };
         let digits = self.text[next..].iter().take_while(|byte| byte.is_ascii_digit()).count();
         if wanted == Wanted::Operand && digits > 0 {
-            (next, wanted) = (next + digits, Wanted::Operator);
+            next = next + digits;
+            wanted = Wanted::Operator;
         }
         let end = next + word_length(&self.text[next..]);
         *steps_left = steps_left.saturating_sub(1);

@@ -129,7 +129,7 @@ fn a_listing_goes_to_tape_and_back() {
             folder.typein(&format!("--headless {tape}")).lines(),
             ["Program: demo", "2", "0 OK, 20:2"]
         );
-        folder.typein(&format!("convert {tape} b.bas")).gives(0, &[]);
+        folder.typein(&format!("convert {tape} b.bas --overwrite")).gives(0, &[]);
         assert_eq!(
             folder.text("b.bas"),
             "# dialect: typein\n# name: demo\n# autostart: 20\n  10 PRINT \"no\"\n  20 LET x=2: PRINT x\n"
@@ -161,22 +161,14 @@ fn a_start_line_that_cannot_be_used_is_not_passed_over_in_silence() {
         ("a.bas", "10 PRINT 1\n100 PRINT 2"),
         ("b.bas", "# autostart: 500\n10 PRINT 1"),
     ]);
-    folder.typein("convert a.bas a.szx --autostart 100").gives(0, &["--autostart is ignored"]);
+    folder.typein("convert a.bas a.szx --autostart 100").gives(2, &["does not apply"]);
     folder.typein("--headless b.bas").gives(0, &["line 500 is past the last line"]);
 }
 
 #[test]
-fn taking_a_tapes_program_says_that_its_other_blocks_are_left_out() {
-    let folder =
-        Folder::with(&[("a.bas", "# code: a.bin 60000\n10 LOAD \"\" CODE"), ("a.bin", "x")]);
-    folder.typein("convert a.bas a.tap").gives(0, &[]);
-    folder.typein("convert a.tap b.tap --autostart").gives(0, &["other blocks are left out"]);
-}
-
-#[test]
-fn a_listing_with_control_codes_is_rewritten_in_place_and_never_printed() {
+fn a_listing_with_control_codes_is_rewritten_in_place_or_to_a_pipe() {
     let folder = Folder::with(&[("a.bas", "1 PRINT \"a\x10\x02b\"\n")]);
-    folder.typein("renumber a.bas").gives(2, &["control codes", "--write"]);
+    assert_eq!(folder.typein("renumber a.bas").out, "10 PRINT \"a\x10\x02b\"\n");
     folder.typein("renumber a.bas --write").gives(0, &[]);
     assert!(folder.text("a.bas").contains("10 PRINT \"a\x10\x02b\""));
 }

@@ -75,7 +75,7 @@ fn advice_is_given_only_on_request_and_can_be_allowed() {
         ("10 LET a=1", "never-read"),
         ("10 REM start 20 PRINT 1\n30 CLS", "swallowed-line"),
         ("10 GO TO 30\n20 CLS\n30 CLS", "unreachable"),
-        ("# code: a.bin\n10 CLS", "directive"),
+        ("# cod: a.bin\n10 CLS", "directive"),
     ];
     for (text, code) in cases {
         let folder =
@@ -156,5 +156,6 @@ fn most_misreadings_that_are_caught_get_their_true_repair() {
         "{} slips: {caught} caught, {mended} with the true repair, {wrong} with a wrong one",
         4 * TRIALS
     );
-    assert!(10 * mended >= 9 * caught);
+    assert!(100 * caught >= 85 * 4 * TRIALS, "too few are caught");
+    assert!(10 * mended >= 9 * caught, "too few get their true repair");
 }

@@ -2,10 +2,10 @@ use crate::common::Folder;
 
 #[test]
 fn renumber_follows_every_kind_of_target() {
-    let old = "# autostart: 7\n5 goto 6: GO SUB VAL \"7\": REM GO TO 5\n# why\n7 RESTORE 8: RUN 0: LIST #2,7: GO TO 9\n8 SAVE \"a\" LINE 5: GO TO 5+2\n";
-    let new = "# autostart: 20\n10 goto 20: GO SUB VAL \"20\": REM GO TO 5\n# why\n20 RESTORE 30: RUN 0: LIST #2,20: GO TO 40\n30 SAVE \"a\" LINE 10: GO TO 5+2\n";
+    let old = "# allow: computed-line\n# autostart: 7\n5 goto 6: GO SUB VAL \"7\": REM GO TO 5\n# why\n7 RESTORE 8: RUN 0: LIST #2,7: GO TO 9\n8 SAVE \"a\" LINE 5: GO TO 5+2\n";
+    let new = "# allow: computed-line\n# autostart: 20\n10 goto 20: GO SUB VAL \"20\": REM GO TO 5\n# why\n20 RESTORE 30: RUN 0: LIST #2,20: GO TO 40\n30 SAVE \"a\" LINE 10: GO TO 5+2\n";
     let folder = Folder::with(&[("a.bas", &old.replace('\n', "\r\n"))]);
-    assert_eq!(folder.typein("renumber a.bas").gives(0, &["is computed", "a.bas:5:"]).out, new);
+    assert_eq!(folder.typein("renumber a.bas").gives(0, &[]).out, new);
     folder
         .typein("renumber a.bas --lines 7-8 --start 100 --step 5")
         .gives(0, &["\n5 goto 100", "\n105 SAVE \"a\" LINE 5"]);

@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
-use super::{RAW, keyword_at};
+use super::RAW;
 use crate::basic::LINE_LIMIT;
 use crate::basic::charset::{self, NUMBER};
 use crate::basic::check::explain_refusal;
-use crate::basic::judge::Judge;
 use crate::basic::keyword::{self, REM};
-use crate::basic::number::{self, Packed};
+use crate::basic::rom::judge::Judge;
 use crate::basic::source_map::{FaultyText, HOPELESS_SIZE, MappedProgram, SourceLine, too_big};
+use crate::basic::syntax::keyword_at;
+use crate::basic::syntax::number::{self, Packed};
 use crate::basic::text::{directive, split_number};
 use crate::basic::{Diagnostic, Program, Source, console};
 use crate::diagnostic::Code;
@@ -96,8 +97,7 @@ pub fn line(
     let mut typed = Typed { is_raw, ..Typed::default() };
     typed.read(body, end - body.len(), judge.model())?;
     typed.origins.push(end);
-    let mut line =
-        SourceLine { number, start: span.start, text: typed.bytes, origins: typed.origins };
+    let line = SourceLine::new(number, span.start, typed.bytes, typed.origins);
     if line.text.len() > console::ROOM {
         return Err(too_big(&format!("more than {}", line.text.len()), judge.model()));
     }
@@ -115,12 +115,10 @@ pub fn line(
     })?;
     for (after, value) in typed.hidden {
         let first = stored.typed_at.partition_point(|&at| at + 1 < after);
-        match stored
-            .bytes
-            .get_mut(first + 1..first + 7)
-            .filter(|_| stored.typed_at[first + 1] + 1 == after)
-        {
-            Some([NUMBER, hidden @ ..]) => hidden.copy_from_slice(&value),
+        match stored.bytes.get_mut(first + 1..first + 7) {
+            Some([NUMBER, hidden @ ..]) if stored.typed_at[first + 1] + 1 == after => {
+                hidden.copy_from_slice(&value)
+            }
             _ => {
                 return Err(Diagnostic::error(
                     Code::Escape,
@@ -130,9 +128,8 @@ pub fn line(
             }
         }
     }
-    line.origins = stored.typed_at.iter().map(|&at| line.origins[at]).chain([end]).collect();
-    line.text = stored.bytes;
-    Ok(line)
+    let origins = stored.typed_at.iter().map(|&at| line.origins[at]).chain([end]).collect();
+    Ok(SourceLine::new(number, span.start, stored.bytes, origins))
 }
 
 /// A line as it would be typed, before the ROM has added its hidden numbers.
@@ -149,7 +146,8 @@ struct Typed {
 
 impl Typed {
     fn read(&mut self, text: &str, offset: usize, model: Model) -> Result<(), Diagnostic> {
-        let (mut rest, mut in_string) = (text, false);
+        let mut rest = text;
+        let mut in_string = false;
         while let Some(character) = rest.chars().next() {
             let at = text.len() - rest.len();
             let is_code = !in_string && !self.is_literal;

@@ -37,7 +37,12 @@ pub const THEN: u8 = 0xCB;
 pub const TO: u8 = 0xCC;
 pub const STEP: u8 = 0xCD;
 pub const DEF_FN: u8 = 0xCE;
+pub const CAT: u8 = 0xCF;
+pub const FORMAT: u8 = 0xD0;
+pub const MOVE: u8 = 0xD1;
+pub const ERASE: u8 = 0xD2;
 pub const MERGE: u8 = 0xD5;
+pub const VERIFY: u8 = 0xD6;
 pub const INK: u8 = 0xD9;
 pub const INVERSE: u8 = 0xDD;
 pub const OVER: u8 = 0xDE;
@@ -66,7 +71,9 @@ pub const RUN: u8 = 0xF7;
 pub const SAVE: u8 = 0xF8;
 pub const RANDOMIZE: u8 = 0xF9;
 pub const IF: u8 = 0xFA;
+pub const CLEAR: u8 = 0xFD;
 pub const RETURN: u8 = 0xFE;
+pub const COPY: u8 = 0xFF;
 
 /// By token, of any model.
 static SPELLINGS: LazyLock<[Option<String>; 256]> = LazyLock::new(|| {
@@ -102,9 +109,9 @@ pub fn all(model: Model) -> impl Iterator<Item = (u8, &'static str)> {
 }
 
 /// The keywords that only other models have, each with the commonest of those.
-pub fn lacked_by(model: Model) -> impl Iterator<Item = (u8, &'static str, Model)> {
-    let lacked = (0..RND).filter(move |&token| !is_keyword(token, model));
-    lacked.filter_map(|token| Some((token, spelling(token)?, Model::with_keyword(token)?)))
+pub fn missing_from(model: Model) -> impl Iterator<Item = (u8, &'static str, Model)> {
+    let missing = (0..RND).filter(move |&token| !is_keyword(token, model));
+    missing.filter_map(|token| Some((token, spelling(token)?, Model::with_keyword(token)?)))
 }
 
 pub fn is_command(token: u8) -> bool {
@@ -114,6 +121,11 @@ pub fn is_command(token: u8) -> bool {
 /// RND, INKEY$, PI and FREE, which are values by themselves.
 pub fn is_value(token: u8) -> bool {
     matches!(token, RND..=PI | FREE)
+}
+
+/// Whether it gives a value, from an operand or by itself. BIN is only a way to write a number.
+pub fn is_function(token: u8) -> bool {
+    matches!(token, STICK | FREE | RND..=NOT) && !matches!(token, AT | TAB)
 }
 
 pub fn is_comparison(token: u8) -> bool {

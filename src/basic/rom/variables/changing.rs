@@ -15,8 +15,7 @@ impl Constant {
     pub fn of(value: &Value) -> Result<Self, String> {
         Ok(match value {
             Value::Number(number) => {
-                let packed = number::pack(*number).filter(|_| number.is_finite());
-                Self::Number(packed.ok_or("the number is too big")?)
+                Self::Number(number::pack(*number).ok_or("the number is too big")?)
             }
             Value::Text(text) => Self::Text(codes(text)?),
         })

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::{keyword, sysvar};
+use super::sysvar;
+use crate::basic::keyword;
 use crate::machine::Machine;
 
 /// A statement's place in a program.
@@ -50,7 +51,8 @@ impl Report {
         let editor = rom.record.editor.filter(|editor| number >= editor.lettered_reports.start);
         let message = match editor {
             Some(editor) => {
-                let (page, first) = (rom.page(editor.messages.0), editor.lettered_reports.start);
+                let page = rom.page(editor.messages.0);
+                let first = editor.lettered_reports.start;
                 let entry = usize::from(editor.messages.1) + 2 * usize::from(number - first);
                 let start = u16::from_le_bytes([page[entry], page[entry + 1]]);
                 page.get(start.into()..).and_then(|text| keyword::rom_words(text).next())

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::keyword::{DATA, READ, RESTORE};
-use super::scanner::{Item, statements};
-use super::{Place, Program, StatementStart, sysvar, write_statement};
-use crate::basic::LINE_LIMIT;
+use super::evaluating::StatementStart;
+use super::report::Place;
+use super::sysvar;
+use crate::basic::keyword::{DATA, READ, RESTORE};
+use crate::basic::syntax::{Kind, LINE_LIMIT, Program, statements, write_statement};
 use crate::machine::{Machine, Model};
 
 /// The byte at RAMTOP, which stands where the high byte of a caller's line would.
@@ -101,9 +102,7 @@ impl Trail {
             )
         };
         let is_reading = failed.and_then(|place| command_at(program, place)) == Some(READ);
-        if let Some(item) =
-            self.scanning.filter(|_| is_reading).and_then(|at| data_item(program, at))
-        {
+        if is_reading && let Some(item) = self.scanning.and_then(|at| data_item(program, at)) {
             notes.push(format!("READ was reading {}", describe(&item)));
         } else if let Some(item) = self.after_data.and_then(|at| data_item(program, at)) {
             // RESTORE leaves the pointer at the end of the line before its own, as READ may.
@@ -117,12 +116,11 @@ impl Trail {
 
 fn command_at(program: &Program, place: Place) -> Option<u8> {
     let line = program.lines().find(|line| Some(line.number) == place.line)?;
-    statements(line.text()).get(usize::from(place.statement).checked_sub(1)?)?.command()
+    statements(line.text()).get(usize::from(place.statement).checked_sub(1)?)?.command
 }
 
 fn restores_a_line(program: &Program) -> bool {
-    let mut all = program.lines().flat_map(|line| statements(line.text()));
-    all.any(|statement| statement.command() == Some(RESTORE) && statement.items.len() > 1)
+    program.statements().any(|it| it.command == Some(RESTORE) && !it.parts.is_empty())
 }
 
 /// The item that an offset in the program is in, or is just after.
@@ -133,7 +131,8 @@ fn data_item(program: &Program, offset: usize) -> Option<DataItem> {
 fn data_items(program: &Program) -> impl Iterator<Item = DataItem> {
     let mut next_line = 0;
     program.lines().flat_map(move |line| {
-        let (text, origin) = (line.text(), next_line + 4);
+        let text = line.text();
+        let origin = next_line + 4;
         next_line = origin + line.body.len();
         (1..).zip(data_extents(text)).map(move |(number, extent)| DataItem {
             line: line.number,
@@ -147,14 +146,11 @@ fn data_items(program: &Program) -> impl Iterator<Item = DataItem> {
 
 fn data_extents(line: &[u8]) -> Vec<Range<usize>> {
     let mut extents = Vec::new();
-    for statement in statements(line).iter().filter(|it| it.command() == Some(DATA)) {
-        let (mut start, mut depth) = (statement.items[0].1.end, 0);
-        for (item, bytes) in &statement.items {
-            depth += item.depth_change();
-            if *item == Item::Symbol(b',') && depth == 0 {
-                extents.push(start..bytes.start);
-                start = bytes.end;
-            }
+    for statement in statements(line).iter().filter(|it| it.command == Some(DATA)) {
+        let mut start = statement.items[0].1.end;
+        for comma in statement.parts.iter().filter(|part| part.kind == Kind::Mark(b',')) {
+            extents.push(start..comma.span.start);
+            start = comma.span.end;
         }
         extents.push(start..statement.extent.end);
     }

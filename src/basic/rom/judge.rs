@@ -1,8 +1,13 @@
 //! The ROM's own line checker, as a function.
 
-use super::charset::NUMBER;
-use super::scanner::{HIDDEN_LENGTH, Item, items};
-use super::{Verdicts, console, keyword, sysvar};
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::{console, sysvar};
+use crate::basic::charset::NUMBER;
+use crate::basic::keyword;
+use crate::basic::syntax::{HIDDEN_LENGTH, Item, items};
 use crate::machine::{Hooks, Machine, Model, Stack};
 
 /// How far above RAMTOP, among the UDGs, there is a `DI: HALT` for the checker to return to, whichever
@@ -53,11 +58,14 @@ impl Judge {
     /// If the model's ROM is missing, the nearest one that is built in stands in. That is good enough
     /// for listing a stored program, in which a refused line is still kept.
     pub fn new(model: Model) -> Self {
-        let is_like = |other: Model| other.has_rom() && other.has_banks() == model.has_banks();
+        let has_editor = |model: Model| model.rom().editor.is_some();
+        let is_like = |other: Model| other.has_rom() && has_editor(other) == has_editor(model);
         let booted = console::booted(model).or_else(|| console::booted(Model::first(is_like)?));
         let mut ready = booted.expect("a ROM of each kind is built in").clone();
-        let (rom, ramtop) = (ready.model().rom(), ready.model().record().ramtop);
-        let ((page, line_scan), landing) = (rom.line_scan, ramtop + LANDING);
+        let rom = ready.model().rom();
+        let ramtop = ready.model().record().ramtop;
+        let (page, line_scan) = rom.line_scan;
+        let landing = ramtop + LANDING;
         let stack = match rom.stack {
             Stack::BelowRamtop => ramtop - 3,
             Stack::Below(top) => top - 4,
@@ -68,7 +76,9 @@ impl Judge {
         // The checker returns through the stack, or after an error through ERR_SP. Both lead here.
         ready.poke_word(stack, landing);
         ready.poke_word(sysvar::ERR_SP, stack);
-        (ready.cpu.sp, ready.cpu.iff1, ready.cpu.iff2, ready.clock) = (stack, false, false, 0);
+        ready.clock = 0;
+        (ready.cpu.iff1, ready.cpu.iff2) = (false, false);
+        ready.cpu.sp = stack;
         ready.cpu.pc = line_scan;
         Self { model, ready, landing, frames_spent: 0, verdicts: None, is_usr0: false }
     }
@@ -131,7 +141,8 @@ impl Judge {
 
     /// Gives each number of a refused line the ROM's hidden value, so that its sound statements can run.
     pub fn force(&mut self, typed: &[u8]) -> Accepted {
-        let (mut bytes, mut copied) = (Vec::new(), 0);
+        let mut bytes = Vec::new();
+        let mut copied = 0;
         for (_, span) in items(typed).filter(|(item, _)| *item == Item::Number(None)) {
             if let Ok(stored) = self.check(&[&[keyword::PRINT], &typed[span.clone()]].concat()) {
                 bytes.extend([&typed[copied..span.start], &stored.bytes[1..]].concat());
@@ -158,4 +169,34 @@ fn align(stored: &[u8], typed: &[u8]) -> Vec<usize> {
     }
     typed_at.truncate(stored.len());
     typed_at
+}
+
+/// With the frames that it took, which count against a file's limit each time.
+type Verdict = (Result<Accepted, Refusal>, usize);
+
+/// What the ROM has said about lines, kept from one reading of a listing to the next. An edit changes
+/// one line, and asking about all the others again would take most of the time. A clone shares them.
+#[derive(Clone, Default)]
+pub struct Verdicts(Rc<RefCell<Kept>>);
+
+#[derive(Default)]
+struct Kept {
+    verdicts: HashMap<(Model, Vec<u8>), Verdict>,
+    bytes: usize,
+}
+
+impl Verdicts {
+    fn get_or_ask(&self, model: Model, typed: &[u8], ask: impl FnOnce() -> Verdict) -> Verdict {
+        /// When the kept lines come to this many bytes, they are all forgotten.
+        const MOST_BYTES: usize = 1 << 20;
+        let kept = &mut *self.0.borrow_mut();
+        if kept.bytes > MOST_BYTES {
+            *kept = Kept::default();
+        }
+        let new = || {
+            kept.bytes += typed.len() + size_of::<Verdict>();
+            ask()
+        };
+        kept.verdicts.entry((model, typed.into())).or_insert_with(new).clone()
+    }
 }

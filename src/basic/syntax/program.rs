@@ -1,9 +1,10 @@
 //! A tokenized program, and its lines.
 
 use super::charset::ENTER;
-use super::scanner::{statements, without_hidden_numbers};
-use super::{keyword, sysvar};
-use crate::machine::{Machine, Model};
+use super::keyword;
+use super::parser::statements;
+use super::scanner::without_hidden_numbers;
+use super::tree::Statement;
 
 pub const LAST_LINE: u16 = 9999;
 /// The ROM takes any number from this up for something other than a line.
@@ -35,17 +36,6 @@ impl Program {
         // The ROM starts a program only if the top two bits of its LINE are clear.
         let autostart = Some(autostart).filter(|&line| line < LINE_LIMIT);
         Self { bytes: bytes.into(), variables: variables.into(), autostart, name: None }
-    }
-
-    /// The program in a machine's memory; none if the system variables make no sense.
-    pub fn in_memory(machine: &Machine) -> Option<Self> {
-        let [start, variables, edit_line] =
-            [sysvar::PROG, sysvar::VARS, sysvar::E_LINE].map(|at| machine.peek_word(at));
-        (start > sysvar::RAMTOP && start <= variables && variables < edit_line).then(|| Self {
-            bytes: machine.basic_memory().between(start, variables),
-            variables: machine.basic_memory().between(variables, edit_line - 1),
-            ..Self::default()
-        })
     }
 
     pub fn size(&self) -> usize {
@@ -84,18 +74,17 @@ impl Program {
             .min_by_key(|it| std::cmp::Reverse(it.1))
     }
 
+    pub fn statements(&self) -> impl Iterator<Item = Statement> {
+        self.lines().flat_map(|line| statements(line.text()))
+    }
+
     pub fn commands(&self) -> impl Iterator<Item = u8> {
-        self.lines().flat_map(|line| statements(line.text())).filter_map(|it| it.command())
+        self.statements().filter_map(|it| it.command)
     }
 
     /// Whether it takes in more lines from a tape as it runs.
     pub fn merges(&self) -> bool {
         self.commands().any(|command| command == keyword::MERGE)
-    }
-
-    /// The commonest model that has all its keywords.
-    pub fn model(&self) -> Model {
-        self.foreign_keywords(Model::default()).next().map(|it| it.model).unwrap_or_default()
     }
 }
 

@@ -1,41 +1,60 @@
 //! `typein fmt`: keywords as the ROM spells them, spaced as LIST spaces them.
 
-use super::{Rewrite, refusal};
-use crate::basic::keyword::{self, REM};
-use crate::basic::scanner::{Item, items};
-use crate::basic::source_map::SourceLine;
-use crate::basic::{Dialect, Listing, ReadOptions};
-use crate::diagnostic::Edit;
-use crate::error::Result;
+use std::collections::HashSet;
 
-/// Other spaces are part of the stored program, and so they stay.
-pub fn format(listing: &Listing, options: ReadOptions) -> Result<Rewrite> {
-    listing.require_no_errors()?;
-    // That dialect has only one spelling already.
-    let lines = listing.lines.iter().enumerate().filter(|_| listing.dialect != Dialect::Typein);
-    let mut lines: Vec<_> = lines.collect();
+use super::{Rewrite, refusal, require_settled};
+use crate::basic::keyword::{self, REM};
+use crate::basic::source_map::SourceLine;
+use crate::basic::syntax::{Item, items};
+use crate::basic::{Dialect, Listing};
+use crate::diagnostic::Edit;
+use crate::error::{Error, Result};
+
+/// Formats the `files` that are named. `programs` are all those that have any of them. Other spaces
+/// are part of the stored program, and so they stay.
+pub fn format(programs: &[&Listing], files: &HashSet<&str>) -> Result<Rewrite> {
+    const MOST_TRIES: usize = 3;
+    Error::gather(programs.iter().map(|listing| require_settled(listing)))?;
     // In capitals, a word that was a name may be read as a keyword. Such a line is left as it is.
-    for _ in 0..3 {
-        let edits = lines.iter().flat_map(|(_, line)| line_edits(line, listing)).collect();
-        let rewrite = Rewrite::new(listing, edits);
-        let again = rewrite.read_back(listing, options);
-        if again.program == listing.program && !again.has_errors() {
+    let mut left = HashSet::new();
+    let mut spoilt = None;
+    for _ in 0..MOST_TRIES {
+        let edits = programs.iter().map(|&listing| {
+            // That dialect has only one spelling already.
+            let lines = if listing.dialect == Dialect::Typein { &[][..] } else { &listing.lines };
+            let wanted = lines.iter().filter(|line| {
+                let row = listing.source.file_and_line(line.start);
+                files.contains(row.0) && !left.contains(&row)
+            });
+            (listing, wanted.flat_map(|line| line_edits(line, listing)).collect())
+        });
+        let rewrite = Rewrite::new(&edits.collect::<Vec<_>>());
+        spoilt = None;
+        for listing in programs.iter().filter(|it| rewrite.changes(it)) {
+            let again = rewrite.read_back(listing);
+            if again.program != listing.program || again.has_errors() {
+                spoilt = Some(listing);
+                let changed = listing
+                    .lines
+                    .iter()
+                    .zip(&again.lines)
+                    .filter(|(old, new)| old.text != new.text);
+                left.extend(changed.map(|(old, _)| listing.source.file_and_line(old.start)));
+            }
+        }
+        if spoilt.is_none() {
             return Ok(rewrite);
         }
-        lines
-            .retain(|(index, line)| again.lines.get(*index).is_some_and(|it| it.text == line.text));
     }
-    refusal(
-        listing,
-        "it cannot be formatted without changing its program",
-        "`typein convert` writes it in the `typein` dialect",
-    )
+    let help = "`typein convert` writes it in the `typein` dialect";
+    refusal(spoilt.unwrap_or(&programs[0]), "formatting would change this program", help)
 }
 
 fn line_edits(line: &SourceLine, listing: &Listing) -> Vec<Edit> {
-    let (source, number) = (&listing.source, line.number_span(&listing.source));
+    let source = &listing.source;
+    let number = line.number_span(source);
     let mut edits = Vec::new();
-    let row_start = source.line(source.line_of(line.start)).start;
+    let row_start = source.line_around(line.start).start;
     let is_blank = |span: std::ops::Range<usize>| {
         source.text.get(span).is_some_and(|it| it.trim_matches([' ', '\t']).is_empty())
     };
@@ -53,7 +72,7 @@ fn line_edits(line: &SourceLine, listing: &Listing) -> Vec<Edit> {
         edits.extend(keyword_edit(line, bytes.start, before.map(|it| &it.0), listing));
     }
     let end = line.origins[line.text.len()];
-    let trailing = end..source.line(source.line_of(end)).end;
+    let trailing = end..source.line_around(end).end;
     edits.extend(
         (!line.text.ends_with(b" ") && is_blank(trailing.clone())).then(|| Edit::new(trailing, "")),
     );
@@ -68,8 +87,10 @@ fn keyword_edit(
     listing: &Listing,
 ) -> Option<Edit> {
     let source = &listing.source;
-    let (token, next) = (line.text[at], line.text.get(at + 1).copied());
-    let (spelling, mut span) = (keyword::spelling(token)?, line.origins[at]..line.origins[at + 1]);
+    let token = line.text[at];
+    let next = line.text.get(at + 1).copied();
+    let spelling = keyword::spelling(token)?;
+    let mut span = line.origins[at]..line.origins[at + 1];
     let written = source.text.get(span.clone())?;
     written.chars().next().filter(|it| it.is_ascii_alphabetic() || "<>≤≥≠".contains(*it))?;
     span.end = span.start + written.find('\\').unwrap_or(written.len());
@@ -88,7 +109,8 @@ fn keyword_edit(
 
     // The spaces after another keyword are that keyword's, and those that begin a row are an indent.
     let start = source.text[..span.start].trim_end_matches(' ').len();
-    let join = listing.joins.iter().find(|join| join.span.start < start && start <= join.span.end);
+    let earlier = &listing.joins[..listing.joins.partition_point(|join| join.span.start < start)];
+    let join = earlier.last().filter(|join| start <= join.span.end);
     let kept = source.text[..join.map_or(start, |join| join.span.start)].trim_end_matches(' ');
     if let Some(before) =
         before.filter(|it| is_word && !matches!(it, Item::Keyword(_)) && !kept.ends_with('\n'))

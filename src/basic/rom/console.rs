@@ -2,8 +2,9 @@
 
 use std::sync::OnceLock;
 
-use super::charset::ENTER;
-use super::{Diagnostic, Program, sysvar};
+use super::sysvar;
+use crate::basic::charset::ENTER;
+use crate::basic::{Diagnostic, Program};
 use crate::diagnostic::Code;
 use crate::machine::{Hook, Hooks, Machine, Model, SavePrompt, Stop};
 use crate::z80::ZERO;
@@ -32,7 +33,8 @@ pub fn booted(model: Model) -> Option<&'static Machine> {
 /// The error for a model whose ROM the user has not supplied.
 pub fn missing_rom(model: Model) -> Diagnostic {
     let names: Vec<_> = model.rom().files().map(|file| file.usual_name).collect();
-    let (names, where_to_get) = (names.join(", "), model.rom().where_to_get);
+    let names = names.join(", ");
+    let where_to_get = model.rom().where_to_get;
     Diagnostic::error(Code::MissingRom, format!("the {model}'s ROMs are needed, and were not found"))
         .with_help(format!(
             "they are usually called {names}; {where_to_get}. Run `typein roms add PATH` on the files or their folder"
@@ -63,7 +65,8 @@ pub fn press_any_key(machine: &mut Machine) {
 
 /// Runs until the ROM wants a key. One that is not recognised is simply given long enough.
 pub fn wait_for_editor(machine: &mut Machine) {
-    let (longest_boot, mut frames) = (5 * machine.model().second(), 0);
+    let longest_boot = 5 * machine.model().second();
+    let mut frames = 0;
     while frames < longest_boot {
         match machine.run(Hooks::NONE | Hook::KeyWait) {
             Stop::FrameEnd => frames += 1,
@@ -86,11 +89,25 @@ pub fn offer_key(machine: &mut Machine, code: u8) {
 /// As [`room`], but for a machine whose RAMTOP may have been moved.
 pub fn check_room(machine: &Machine, program: &Program) -> Result<(), String> {
     let [start, top] = [sysvar::PROG, sysvar::RAMTOP].map(|at| usize::from(machine.peek_word(at)));
-    let (size, room) = (program.size(), top.saturating_sub(start + KEPT_SPARE));
+    let size = program.size();
+    let room = top.saturating_sub(start + KEPT_SPARE);
     if size > room {
         Err(format!("the program takes {size} bytes, and there is room for {room}"))
     } else {
         Ok(())
+    }
+}
+
+impl Program {
+    /// The program in a machine's memory; none if the system variables make no sense.
+    pub fn in_memory(machine: &Machine) -> Option<Self> {
+        let [start, variables, edit_line] =
+            [sysvar::PROG, sysvar::VARS, sysvar::E_LINE].map(|at| machine.peek_word(at));
+        (start > sysvar::RAMTOP && start <= variables && variables < edit_line).then(|| Self {
+            bytes: machine.basic_memory().between(start, variables),
+            variables: machine.basic_memory().between(variables, edit_line - 1),
+            ..Self::default()
+        })
     }
 }
 

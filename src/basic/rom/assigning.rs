@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Constant, Variables, sysvar};
+use super::sysvar;
+use super::variables::{Constant, Variables};
 use crate::machine::Machine;
 
 /// The address of the variable that INPUT is filling.
@@ -25,7 +26,7 @@ pub fn assign(machine: &mut Machine, reference: &str, value: &Constant) -> Resul
     if is_in_input && (start..end).contains(&machine.peek_word(DEST)) {
         return Err(format!("INPUT is asking for {reference}, so give it the value with keys"));
     }
-    let (used, top) = (machine.peek_word(sysvar::STKEND), machine.peek_word(sysvar::RAMTOP));
+    let [used, top] = [sysvar::STKEND, sysvar::RAMTOP].map(|at| machine.peek_word(at));
     let top = if machine.cpu.sp > used { top.min(machine.cpu.sp) } else { top };
     if usize::from(used) + bytes.len() > usize::from(top.saturating_sub(SPARE)) + old.len() {
         return Err(format!("there is no room in memory for {reference}"));

@@ -3,8 +3,10 @@
 //! The copy is put back to the start of a statement, but keeps its memory. It is then given
 //! `LET z=expression: STOP` in place of that statement.
 
-use super::keyword::{LET, STOP};
-use super::{Constant, Expression, Report, Variables, console, sysvar};
+use super::report::Report;
+use super::variables::{Constant, Variables};
+use super::{console, sysvar};
+use crate::basic::keyword::{LET, STOP};
 use crate::machine::{Hook, Hooks, Latches, Machine, Stop};
 use crate::z80::Cpu;
 
@@ -13,6 +15,13 @@ const TIMEOUT: u32 = 20;
 const DEFADD: u16 = 23563;
 const MEM: u16 = 23656;
 const MEMBOT: u16 = 23698;
+
+#[derive(Clone)]
+pub struct Expression {
+    /// With its hidden numbers.
+    pub(in crate::basic) bytes: Vec<u8>,
+    pub(in crate::basic) is_string: bool,
+}
 
 /// The interpreter as a statement begins. Most statements soon change these, and put them back.
 #[derive(Clone, Copy)]
@@ -27,9 +36,9 @@ pub struct StatementStart {
 impl StatementStart {
     /// The machine is at a [`Hook::Statement`].
     pub fn of(machine: &Machine) -> Self {
-        let (cpu, error_stack) = (machine.cpu, machine.peek_word(sysvar::ERR_SP));
+        let error_stack = machine.peek_word(sysvar::ERR_SP);
         let error_handler = machine.peek_word(error_stack);
-        Self { cpu, latches: machine.memory.latches(), error_stack, error_handler }
+        Self { cpu: machine.cpu, latches: machine.memory.latches(), error_stack, error_handler }
     }
 
     fn restore(&self, machine: &mut Machine) {

@@ -1,21 +1,17 @@
 //! Giving a variable, a function or a label another name.
 
-use super::{Rewrite, refusal};
-use crate::basic::index::{Role, Symbol};
+use super::{Rewrite, refusal, require_no_guesses};
 use crate::basic::keyword::FOR;
-use crate::basic::scanner::{Item, items};
+use crate::basic::syntax::{Item, Role, Symbol, items};
 use crate::basic::text::whole_label;
-use crate::basic::{Listing, ReadOptions, Variables};
+use crate::basic::{Index, Listing, Variables};
 use crate::diagnostic::Edit;
 use crate::error::Result;
 
-/// The new name may leave out a label's `@` or a string's `$`.
-pub fn rename(
-    listing: &Listing,
-    old: &Symbol,
-    name: &str,
-    options: ReadOptions,
-) -> Result<Rewrite> {
+/// The new name may leave out a label's `@` or a string's `$`. `others` are the programs that
+/// share files with this one.
+pub fn rename(listing: &Listing, others: &[&Listing], old: &Symbol, name: &str) -> Result<Rewrite> {
+    require_no_guesses(listing)?;
     let index = listing.full_index();
     let occurrences = index.occurrences(old);
     let counts_loop =
@@ -32,14 +28,27 @@ pub fn rename(
     }
 
     let edits = occurrences.iter().map(|it| Edit::new(it.span.clone(), &written));
-    let rewrite = Rewrite::new(listing, edits.collect());
-    let again = rewrite.read_back(listing, options);
+    let rewrite = Rewrite::new(&[(listing, edits.collect())]);
+    let again = rewrite.read_back(listing);
     let is_same = outline(&again) == outline(listing)
         && again.full_index().occurrences(&new).len() == occurrences.len()
         && again.has_errors() == listing.has_errors();
     if !is_same {
         let message = format!("`{written}` would be taken for a keyword, or for another name");
         return refusal(listing, &message, "choose another name");
+    }
+    for other in others.iter().filter(|it| rewrite.changes(it)) {
+        let before = other.full_index();
+        let after = rewrite.read_back(other).full_index();
+        let counts = |index: &Index| [old, &new].map(|symbol| index.occurrences(symbol).len());
+        let [uses, clashes] = counts(&before);
+        if counts(&after) != [uses, clashes] && (clashes > 0 || counts(&after) != [0, uses]) {
+            let message = format!(
+                "{} shares a file with this program, and uses the name too",
+                other.source.name
+            );
+            return refusal(other, &message, "change it by hand in both programs");
+        }
     }
     Ok(rewrite)
 }

@@ -12,7 +12,7 @@ pub fn unpack([exponent, a, b, c, d]: Packed) -> f64 {
     sign * mantissa * 2f64.powi(i32::from(exponent) - 160)
 }
 
-/// The nearest number that the ROM has; none if it is too big. The numbers in a program's text do
+/// The nearest number that the ROM has; none if it is too big, or infinite. The numbers in a program's text do
 /// not come this way, because the ROM's own conversion rounds differently.
 pub fn pack(value: f64) -> Option<Packed> {
     if value.fract() == 0.0 && value.abs() <= 65535.0 {

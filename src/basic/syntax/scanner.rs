@@ -1,4 +1,4 @@
-//! The one scanner of tokenized lines. It reads a line as typed, or as stored with hidden numbers.
+//! The items of a tokenized line. It reads a line as typed, or as stored with hidden numbers.
 
 use std::ops::Range;
 
@@ -22,80 +22,6 @@ pub enum Item {
     Symbol(u8),
 }
 
-impl Item {
-    /// How much deeper in brackets the items after it are.
-    pub fn depth_change(&self) -> i32 {
-        i32::from(*self == Self::Symbol(b'(')) - i32::from(*self == Self::Symbol(b')'))
-    }
-}
-
-/// The items of one statement, each with its bytes in the line.
-pub struct Statement {
-    pub items: Vec<(Item, Range<usize>)>,
-    /// All its bytes, up to the colon or THEN that ends it.
-    pub extent: Range<usize>,
-}
-
-impl Statement {
-    pub fn command(&self) -> Option<u8> {
-        match self.items.first()? {
-            &(Item::Keyword(token), _) => Some(token),
-            _ => None,
-        }
-    }
-
-    pub fn item(&self, index: usize) -> Option<&Item> {
-        self.items.get(index).map(|(item, _)| item)
-    }
-
-    /// From its first item to its last.
-    pub fn span(&self) -> Option<Range<usize>> {
-        Some(self.items.first()?.1.start..self.items.last()?.1.end)
-    }
-
-    /// The items in the brackets of a DEF FN, before its `=`. Other statements have none.
-    pub fn parameters(&self) -> &[(Item, Range<usize>)] {
-        let equals = || self.items.iter().position(|(item, _)| *item == Item::Symbol(b'='));
-        let end = self.command().filter(|&it| it == keyword::DEF_FN).and_then(|_| equals());
-        self.items.get(2..end.unwrap_or(0)).unwrap_or_default()
-    }
-}
-
-/// A line's statements as the ROM counts them: THEN ends one, as a colon does.
-pub fn statements(line: &[u8]) -> Vec<Statement> {
-    let (mut statements, mut current, mut start) = (Vec::new(), Vec::new(), 0);
-    for (item, span) in items(line) {
-        let is_last = matches!(item, Item::Symbol(b':') | Item::Keyword(keyword::THEN));
-        if item != Item::Symbol(b':') {
-            current.push((item, span.clone()));
-        }
-        if is_last {
-            let items = std::mem::take(&mut current);
-            statements.push(Statement { items, extent: start..span.start });
-            start = span.end;
-        }
-    }
-    statements.push(Statement { items: current, extent: start..line.len() });
-    statements
-}
-
-/// The items of each argument that `items` begin with, up to a `;`, a `'` or an unmatched `)`.
-pub fn arguments(items: &[(Item, Range<usize>)]) -> Vec<&[(Item, Range<usize>)]> {
-    let (mut found, mut start, mut end, mut depth) = (Vec::new(), 0, items.len(), 0);
-    for (index, (item, _)) in items.iter().enumerate() {
-        depth += item.depth_change();
-        if depth < 0 || depth == 0 && matches!(item, Item::Symbol(b';' | b'\'')) {
-            end = index;
-            break;
-        } else if depth == 0 && *item == Item::Symbol(b',') {
-            found.push(&items[start..index]);
-            start = index + 1;
-        }
-    }
-    found.extend((end > start).then(|| &items[start..end]));
-    found
-}
-
 /// Each item of a line, with its bytes. Spaces and control codes are skipped, as the ROM skips them.
 pub fn items(line: &[u8]) -> impl Iterator<Item = (Item, Range<usize>)> {
     let mut scanner = Scanner { line, at: 0, digits_end: 0 };
@@ -116,7 +42,8 @@ impl Scanner<'_> {
         {
             self.at += 1 + operand_count(skipped);
         }
-        let (start, rest) = (self.at, &self.line[self.at..]);
+        let start = self.at;
+        let rest = &self.line[self.at..];
         let (item, length) = match rest[0] {
             keyword::REM => (Item::Keyword(keyword::REM), rest.len()),
             b'"' => (Item::String, string_length(rest).unwrap_or(rest.len())),
@@ -180,7 +107,9 @@ pub fn string_length(text: &[u8]) -> Option<usize> {
 
 /// A line as it was typed, and each hidden number with the offset in that at which it belongs.
 pub fn without_hidden_numbers(line: &[u8]) -> (Vec<u8>, Vec<(usize, Packed)>) {
-    let (mut typed, mut hidden, mut copied) = (Vec::new(), Vec::new(), 0);
+    let mut typed = Vec::new();
+    let mut hidden = Vec::new();
+    let mut copied = 0;
     for (item, span) in items(line) {
         if let Item::Number(Some(value)) = item {
             typed.extend(&line[copied..span.end - HIDDEN_LENGTH]);
@@ -190,41 +119,4 @@ pub fn without_hidden_numbers(line: &[u8]) -> (Vec<u8>, Vec<(usize, Packed)>) {
     }
     typed.extend(&line[copied..]);
     (typed, hidden)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn scanned(line: &[u8]) -> Vec<(Item, &[u8])> {
-        items(line).map(|(item, span)| (item, &line[span])).collect()
-    }
-
-    #[test]
-    fn a_line_has_the_same_items_typed_and_stored() {
-        let name = (Item::Name("hisc2".into()), &b"Hi sc2"[..]);
-        let plus = (Item::Symbol(b'+'), &b"+"[..]);
-        assert_eq!(
-            scanned(b"Hi sc2 +1e+2+\x10\x02.5"),
-            [
-                name.clone(),
-                plus.clone(),
-                (Item::Number(None), b"1e+2"),
-                plus.clone(),
-                (Item::Number(None), b".5")
-            ]
-        );
-        let stored = b"1e+2\x0E\0\0d\0\0";
-        assert_eq!(
-            scanned(&[&b"Hi sc2 +"[..], stored].concat()),
-            [name, plus, (Item::Number(Some([0, 0, 100, 0, 0])), stored)]
-        );
-    }
-
-    #[test]
-    fn no_statement_ends_in_a_string_a_hidden_number_or_a_remark() {
-        let line = b"\xFA58\x0E\0\0:\0\0\xCB\xF5\"a\"\":\": \xEAb:c";
-        let extents: Vec<_> = statements(line).into_iter().map(|it| &line[it.extent]).collect();
-        assert_eq!(extents, [&b"\xFA58\x0E\0\0:\0\0"[..], b"\xF5\"a\"\":\"", b" \xEAb:c"]);
-    }
 }

@@ -10,8 +10,9 @@ pub use inspecting::Loop;
 use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::number::{self, Packed};
-use super::{charset, sysvar};
+use super::sysvar;
+use crate::basic::charset;
+use crate::basic::syntax::number::{self, Packed};
 use crate::machine::Machine;
 
 /// The value of a BASIC variable, or of an element of an array.
@@ -63,7 +64,8 @@ impl Variables {
         let mut rest = &self.0[..];
         std::iter::from_fn(move || {
             let (&first, mut after) = rest.split_first().filter(|(first, _)| *first & 0x1F != 0)?;
-            let (kind, mut name) = (first & 0xE0, String::from(char::from(first & 0x1F | 0x60)));
+            let kind = first & 0xE0;
+            let mut name = String::from(char::from(first & 0x1F | 0x60));
             if kind == LONG_NAME {
                 let tail = after.split_off(..=after.iter().position(|byte| byte & 0x80 != 0)?)?;
                 name.extend(tail.iter().map(|byte| char::from(byte & 0x7F)));
@@ -117,10 +119,10 @@ impl Variables {
         let letters = name.strip_suffix('$').unwrap_or(name);
         let is_name = letters.starts_with(|first: char| first.is_ascii_alphabetic())
             && letters.bytes().all(|byte| byte.is_ascii_alphanumeric());
-        let subscripts = subscripts.filter(|_| is_name).ok_or_else(|| {
-            format!("`{}` is not a variable such as a, a$ or b(2,1)", reference.trim())
-        })?;
-        Ok((name.into(), subscripts))
+        match subscripts {
+            Some(subscripts) if is_name => Ok((name.into(), subscripts)),
+            _ => Err(format!("`{}` is not a variable such as a, a$ or b(2,1)", reference.trim())),
+        }
     }
 
     /// A short account of the variable that [`Self::names`] calls `name`.

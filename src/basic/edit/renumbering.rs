@@ -1,0 +1,198 @@
+//! `typein renumber`.
+
+use std::ops::{Range, RangeInclusive};
+
+use super::{Rewrite, refusal, require_settled};
+use crate::basic::keyword::{DELETE, MERGE, POKE};
+use crate::basic::source_map::{SourceLine, each_statement};
+use crate::basic::syntax::{Item, LAST_LINE, Target};
+use crate::basic::{Diagnostic, Directives, Findings, Listing, Severity};
+use crate::diagnostic::{Code, Edit};
+use crate::error::{Error, ErrorKind, Result};
+
+/// NEWPPC. A program that pokes a line's number here can jump to it.
+const NEXT_LINE: RangeInclusive<f64> = 23618.0..=23619.0;
+
+pub struct Numbering {
+    pub start: u16,
+    pub step: u16,
+    /// The old numbers of the lines to change.
+    pub lines: RangeInclusive<u16>,
+}
+
+/// The numbers of the lines before and after, in the program's order.
+struct Moves {
+    old: Vec<u16>,
+    new: Vec<u16>,
+    step: u16,
+}
+
+impl Moves {
+    /// A jump goes to the first line at or after its number.
+    fn target(&self, old: u16) -> u16 {
+        let [was, is] =
+            [&self.old, &self.new].map(|numbers| numbers.partition_point(|&it| it < old));
+        match self.new.get(was) {
+            _ if was == is && (old == 0 || self.old.get(was) == self.new.get(was)) => old,
+            Some(&new) => new,
+            None => {
+                self.new.last().map_or(old, |&last| (last + self.step).min(LAST_LINE).max(last + 1))
+            }
+        }
+    }
+}
+
+/// Gives new numbers to the lines of one `file`, and has the jumps in every file follow them.
+/// `programs` are those that have the file, and those that share any other file with one of them.
+pub fn renumber(programs: &[&Listing], file: &str, numbering: &Numbering) -> Result<Rewrite> {
+    let mut edits = Vec::new();
+    for &listing in programs.iter().filter(|it| it.source.has_file(file)) {
+        edits.push((listing, edits_in(listing, file, numbering)?));
+    }
+    let rewrite = Rewrite::new(&edits);
+    for listing in programs.iter().filter(|it| rewrite.changes(it)) {
+        require_settled(listing)?;
+        let again = rewrite.read_back(listing);
+        if !has_same_lines(listing, &again) {
+            let help = "`typein convert` writes it in the `typein` dialect, which may be easier to renumber";
+            return refusal(listing, "it cannot be renumbered without changing what it does", help);
+        }
+        let leads_to = |listing: &Listing, to| listing.lines.partition_point(|it| it.number < to);
+        let mut pairs = jumps(listing).zip(jumps(&again));
+        if let Some(((_, span), _)) =
+            pairs.find(|(old, new)| leads_to(listing, old.0) != leads_to(&again, new.0))
+        {
+            let message =
+                format!("this jump would lead to another line in {}", listing.source.name);
+            let error = Diagnostic::error(Code::Rewrite, message).at(span).with_help(
+                "several programs share this file, so the line that it names must keep its number",
+            );
+            return Err(error.in_source(&listing.source).into());
+        }
+    }
+    Ok(rewrite)
+}
+
+fn edits_in(listing: &Listing, file: &str, numbering: &Numbering) -> Result<Vec<Edit>> {
+    require_settled(listing)?;
+    let is_disorder =
+        |it: &&Diagnostic| matches!(it.code, Code::Retyped | Code::EmptyLine | Code::Order);
+    if let Some(warning) = listing.diagnostics.iter().find(is_disorder) {
+        let help = "mend this before renumbering, so that each line is there once and in order";
+        return Err(Diagnostic { severity: Severity::Error, ..warning.clone() }
+            .with_help(help)
+            .into());
+    }
+    let mut edits = number_edits(listing, file, numbering)?;
+    // Lines with no written number move with the one above, so only reading again gives them all.
+    let numbered = Rewrite::new(&[(listing, edits.clone())]).read_back(listing);
+    if !has_same_lines(listing, &numbered) {
+        let message = "the new numbers would collide with other lines, or change their order";
+        return refusal(listing, message, "choose another start or step, or more lines");
+    }
+    let numbers = |it: &Listing| it.lines.iter().map(|line| line.number).collect();
+    let moves = Moves { old: numbers(listing), new: numbers(&numbered), step: numbering.step };
+    if moves.old != moves.new && !listing.directives.allowed.contains(&Code::ComputedLine) {
+        require_no_computed_lines(listing)?;
+    }
+    for (old, span) in jumps(listing) {
+        let is_label = listing.source.text[span.clone()].trim_start().starts_with('@');
+        if !is_label && moves.target(old) != old {
+            edits.push(Edit::new(span, moves.target(old).to_string()));
+        }
+    }
+    Ok(edits)
+}
+
+/// The edits to the lines' own numbers. Line 0 is there on purpose, and stays.
+fn number_edits(listing: &Listing, file: &str, numbering: &Numbering) -> Result<Vec<Edit>> {
+    let Numbering { start, step, lines } = numbering;
+    let source = &listing.source;
+    let own = || {
+        listing.lines.iter().filter(|it| it.number > 0 && source.file_and_line(it.start).0 == file)
+    };
+    let row_start = |line: &SourceLine| source.line_around(line.start).start;
+    let column = |line: &SourceLine| line.number_span(source).end - row_start(line);
+    let is_padded = |line: &SourceLine| source.text[row_start(line)..].starts_with(' ');
+    let width = own().next().filter(|first| is_padded(first)).map(column);
+    let width = width.filter(|&width| own().all(|line| column(line) == width)).unwrap_or(0);
+
+    let mut edits = Vec::new();
+    let numbers = (usize::from(*start)..).step_by((*step).into());
+    for (line, number) in own().filter(|line| lines.contains(&line.number)).zip(numbers) {
+        let span = line.number_span(source);
+        if number > LAST_LINE.into() {
+            let message = format!("the new numbers would go past {LAST_LINE}");
+            return refusal(listing, &message, "choose a smaller start or step");
+        } else if !span.is_empty() {
+            let from = if width > 0 { row_start(line) } else { span.start };
+            edits.push(Edit::new(from..span.end, format!("{number:width$}")));
+        }
+    }
+    if edits.is_empty() && *lines != (0..=u16::MAX) {
+        let help = "give the numbers that the lines have now";
+        return refusal(listing, "it has no numbered line in that range", help);
+    }
+    Ok(edits)
+}
+
+/// Each line that a statement or a directive names, and where that is in the source.
+fn jumps(listing: &Listing) -> impl Iterator<Item = (u16, Range<usize>)> {
+    let in_statements = each_statement(&listing.lines).filter_map(|(line, statement)| {
+        let Target::Line(to, bytes) = statement.target(&line.text)? else { return None };
+        Some((to, line.span(bytes, &listing.source)))
+    });
+    in_statements.chain(Directives::autostarts(&listing.source))
+}
+
+fn require_no_computed_lines(listing: &Listing) -> Result<()> {
+    let mut errors = Findings::default();
+    errors.extend(each_statement(&listing.lines).filter_map(|(line, statement)| {
+        let address = statement.parts.first().and_then(|it| it.constant());
+        let (what, bytes) = match (statement.target(&line.text), statement.command?) {
+            (Some(Target::Computed(bytes)), _) => ("this line number is computed", bytes),
+            (_, DELETE) => ("DELETE names a range of lines", statement.span()?),
+            (_, MERGE) => {
+                ("MERGE brings in lines that have numbers of their own", statement.span()?)
+            }
+            (_, POKE) if NEXT_LINE.contains(&address?) => {
+                ("this POKE sets the line to jump to", statement.span()?)
+            }
+            _ => return None,
+        };
+        let error = Diagnostic::error(
+            Code::ComputedLine,
+            format!("{what}, so it cannot follow the lines that move"),
+        );
+        let help = "if that does no harm, or you will mend it, add a line `# allow: computed-line`";
+        Some(error.at(line.span(bytes, &listing.source)).with_help(help))
+    }));
+    if errors.has_errors() {
+        Err(Error::new(ErrorKind::Input, errors.placed_in(&listing.source)))
+    } else {
+        Ok(())
+    }
+}
+
+/// Whether the lines are in the same order, and differ only in numbers. A label's digits may be
+/// anywhere, even in a string.
+fn has_same_lines(before: &Listing, after: &Listing) -> bool {
+    let outline = |listing: &Listing| {
+        let mut starts: Vec<_> = listing.lines.iter().map(|line| line.start).collect();
+        starts.sort_unstable();
+        let statements = each_statement(&listing.lines).map(|(line, statement)| {
+            let target = match statement.target(&line.text) {
+                Some(Target::Line(_, bytes)) => bytes,
+                _ => 0..0,
+            };
+            let items = statement.items.iter().filter(|it| !matches!(it.0, Item::Number(_)));
+            let offsets =
+                items.flat_map(|(_, bytes)| bytes.clone()).filter(|at| !target.contains(at));
+            let text: Vec<_> =
+                offsets.map(|at| line.text[at]).filter(|it| !it.is_ascii_digit()).collect();
+            (starts.partition_point(|&it| it < line.start), target.is_empty(), text)
+        });
+        statements.collect::<Vec<_>>()
+    };
+    !after.has_errors() && outline(before) == outline(after)
+}

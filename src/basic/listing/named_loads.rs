@@ -1,0 +1,33 @@
+//! BASin's way to name a file: `LOAD "name" CODE` or `LOAD "name" SCREEN$`.
+
+use crate::basic::keyword::{CODE, LOAD, SCREEN};
+use crate::basic::syntax::{charset, statements};
+use crate::basic::text::{after_number, label_of};
+use crate::basic::tokenize_command;
+
+pub struct NamedLoad {
+    pub name: String,
+    pub is_screen: bool,
+    /// What follows CODE, up to any comma.
+    pub address: Option<String>,
+}
+
+impl NamedLoad {
+    /// The files must be known before the listing is read, so this takes the row by itself.
+    pub fn all_in(row: &str) -> Vec<Self> {
+        if row.trim_start().starts_with(['#', ';']) || !row.to_ascii_uppercase().contains("LOAD") {
+            return Vec::new();
+        }
+        let line =
+            tokenize_command(label_of(row).map_or(&row[after_number(row)..], |(_, rest)| rest));
+        let loads = statements(&line).into_iter().filter(|it| it.command == Some(LOAD));
+        let named = loads.filter_map(|load| {
+            let clause = load.clause(CODE).or(load.clause(SCREEN))?;
+            let name = String::from_utf8_lossy(&line[load.parts[0].inside_quotes()?]).into_owned();
+            let address =
+                clause.children.first().map(|it| charset::display(&line[it.span.clone()]));
+            Some(Self { name, is_screen: load.clause(CODE).is_none(), address })
+        });
+        named.filter(|load| !load.name.trim().is_empty()).collect()
+    }
+}

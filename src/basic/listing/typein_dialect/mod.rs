@@ -1,0 +1,11 @@
+//! The `typein` dialect, which `convert` writes and which is read back with no guessing. It is a stored
+//! format: `docs/listings.md` defines it, and whatever it has meant it must go on meaning.
+
+mod reading;
+mod writing;
+
+pub use reading::read;
+pub use writing::{list, write_listing};
+
+/// A line that begins with this is stored as it stands, without asking the ROM.
+const RAW: &str = "\\{raw}";

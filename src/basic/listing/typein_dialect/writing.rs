@@ -1,0 +1,126 @@
+//! Writing the `typein` dialect. Each line is read back. If it does not come back the same, it is
+//! written as `\{raw}`, and failing that as `# bytes:`.
+
+use std::fmt::Write;
+
+use super::{RAW, reading};
+use crate::basic::charset::ENTER;
+use crate::basic::rom::judge::Judge;
+use crate::basic::source_map::{MappedProgram, SourceLine};
+use crate::basic::syntax::{
+    HIDDEN_LENGTH, Item, Line, ListWriter, hex, statements, without_hidden_numbers, write_typed,
+};
+use crate::basic::{Directives, Program, Source};
+use crate::machine::Model;
+
+/// `directives` are those to carry over from the listing that it came from, if any.
+pub fn write_listing(program: &Program, directives: &Directives) -> String {
+    let named = directives.model.or(directives.setup.model).unwrap_or_default();
+    let mut directives = directives.clone();
+    let model = if directives.setup.is_usr0() {
+        Model::Spectrum48
+    } else {
+        *directives.model.insert(program.model_or(named))
+    };
+    let mut lines = vec!["# dialect: typein".to_owned()];
+    if let Some(name) = &program.name {
+        let mut writer = ListWriter::new(model);
+        let end = name.iter().rposition(|&byte| byte != b' ').map_or(0, |last| last + 1);
+        let is_edge = |at: usize| at == 0 && matches!(name[at], b' ' | 128);
+        (0..end).for_each(|at| {
+            if is_edge(at) { writer.escape(name[at]) } else { writer.character(name[at]) }
+        });
+        lines.push(format!("# name: {}", writer.text).trim_end().into());
+    }
+    lines.extend(program.autostart.map(|line| format!("# autostart: {line}")));
+    lines.extend(directives.lines());
+
+    let mut judge = Judge::new(model);
+    let mut written = 0;
+    for line in program.lines() {
+        let stored = &program.bytes[written..written + 4 + line.body.len()];
+        match exact_line(line, &mut judge) {
+            Some(text) => lines.push(text),
+            None => lines.extend(hex_lines("bytes", stored)),
+        }
+        written += stored.len();
+    }
+    lines.extend(hex_lines("bytes", &program.bytes[written..]));
+    lines.extend(hex_lines("variables", &program.variables));
+    lines.join("\n") + "\n"
+}
+
+/// A program's well-formed lines as LIST would show them, one to a row, and where each byte is in that.
+pub fn list(name: &str, program: Program, model: Model) -> (Source, MappedProgram) {
+    let mut text = String::new();
+    let mut lines = Vec::new();
+    for line in program.lines().filter(|line| line.body.ends_with(&[ENTER])) {
+        let start = text.len();
+        let (typed, hidden) = without_hidden_numbers(line.text());
+        let _ = write!(text, "{} ", line.number);
+        let mut writer = ListWriter::new(model);
+        let mut hidden = &hidden[..];
+        let mut origins = Vec::new();
+        for at in 0..=typed.len() {
+            while let Some((_, rest)) = hidden.split_first().filter(|(number, _)| number.0 == at) {
+                origins.extend([origins.last().copied().unwrap_or(text.len()); HIDDEN_LENGTH]);
+                hidden = rest;
+            }
+            let before = writer.text.len();
+            if at < typed.len() {
+                writer.byte(&typed[at..]);
+            }
+            let is_spaced_keyword = writer.text[before..].starts_with(' ') && typed[at] != b' ';
+            origins.push(text.len() + before + usize::from(is_spaced_keyword));
+        }
+        text += &(writer.text + "\n");
+        lines.push(SourceLine::new(line.number, start, line.text().into(), origins));
+    }
+    (Source::new(name, text), MappedProgram { program, lines, ..MappedProgram::default() })
+}
+
+/// For each hidden number of a line, whether it is the slot after a parameter of DEF FN. A slot
+/// holds whatever the last call left in it, which is no part of the program.
+fn parameter_slots(line: &[u8]) -> Vec<bool> {
+    let mut slots = Vec::new();
+    for statement in statements(line) {
+        let parameters = statement.definition().map_or(0..0, |(_, brackets)| brackets.span.clone());
+        let numbers = statement.items.iter().filter(|it| matches!(it.0, Item::Number(Some(_))));
+        slots.extend(numbers.map(|(_, bytes)| parameters.contains(&bytes.start)));
+    }
+    slots
+}
+
+/// The plainest text that reads back as `line`, if any does.
+fn exact_line(line: Line, judge: &mut Judge) -> Option<String> {
+    let text = line.body.strip_suffix(&[ENTER])?;
+    let (typed, hidden) = without_hidden_numbers(text);
+    let usual = judge
+        .check(&typed)
+        .map(|stored| without_hidden_numbers(&stored.bytes).1)
+        .unwrap_or_default();
+    let slots = parameter_slots(text);
+    let odd = hidden
+        .iter()
+        .zip(&slots)
+        .filter(|&(number, is_slot)| !is_slot && usual.binary_search(number).is_err());
+    let odd: Vec<_> = odd.map(|(&number, _)| number).collect();
+    let is_same = |read_back: &[u8]| {
+        let (other_typed, other_hidden) = without_hidden_numbers(read_back);
+        let mut pairs = hidden.iter().zip(&other_hidden).zip(&slots);
+        other_typed == typed
+            && other_hidden.len() == hidden.len()
+            && pairs.all(|((ours, other), &is_slot)| ours == other || is_slot && ours.0 == other.0)
+    };
+    [("", odd), (RAW, hidden.clone())].into_iter().find_map(|(marker, numbers)| {
+        let written =
+            format!("{:4} {marker}{}", line.number, write_typed(&typed, &numbers, judge.model()));
+        let source = Source::new("", written.trim_end().into());
+        let read_back = reading::line(&source, 0..source.text.len(), judge).ok()?;
+        is_same(&read_back.text).then(|| source.text.to_string())
+    })
+}
+
+fn hex_lines<'a>(key: &'a str, bytes: &'a [u8]) -> impl Iterator<Item = String> + 'a {
+    bytes.chunks(24).map(move |chunk| format!("# {key}: {}", hex(chunk)))
+}

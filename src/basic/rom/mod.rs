@@ -1,0 +1,15 @@
+//! What the ROM keeps in memory, and working it from outside. It knows nothing of a listing's text.
+
+mod assigning;
+mod backtrace;
+pub mod console;
+mod evaluating;
+pub mod judge;
+mod report;
+pub mod sysvar;
+pub mod variables;
+
+pub use assigning::assign;
+pub use backtrace::Trail;
+pub use evaluating::{Expression, StatementStart, evaluate};
+pub use report::{Place, Report};
