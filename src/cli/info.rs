@@ -138,7 +138,7 @@ fn snapshot(Snapshot { format, machine, lacked, .. }: &Snapshot) -> Vec<String> 
             .has_timex_video()
             .then(|| format!("port F4: {:02X}  port FF: {:02X}", latches.dock, latches.timex)),
     );
-    lines.extend(machine.devices.added_ay.map(|kind| format!("AY interface: {kind:?}")));
+    lines.extend(machine.devices.add_ons.attached().map(|it| format!("attached: {}", it.name)));
     if !chunks.is_empty() {
         lines.extend(cartridge(&chunks));
     }

@@ -8,6 +8,7 @@ use flate2::write::ZlibEncoder;
 
 pub type Result<T> = std::result::Result<T, String>;
 
+#[derive(Clone)]
 pub struct Bytes<'a> {
     rest: &'a [u8],
     /// In the whole file.

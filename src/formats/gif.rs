@@ -29,8 +29,15 @@ pub struct GifRecorder<W: Write> {
 
 impl<W: Write> GifRecorder<W> {
     pub fn new(output: W) -> Self {
-        let (encoder, written, pending) = (None, None, None);
-        Self { output, encoder, density: 1, written, pending, seconds: 0.0, hundredths_written: 0 }
+        Self {
+            output,
+            encoder: None,
+            density: 1,
+            written: None,
+            pending: None,
+            seconds: 0.0,
+            hundredths_written: 0,
+        }
     }
 
     /// Adds one frame. A model that has a high resolution is recorded at twice the size throughout.
@@ -61,7 +68,7 @@ impl<W: Write> GifRecorder<W> {
 
     pub fn finish(mut self) -> io::Result<()> {
         if self.encoder.is_none() {
-            self.show(&Picture::blank(), Model::default())?;
+            self.show(&Picture::blank(), Model::Spectrum48)?;
         }
         self.write_pending(SHORTEST_LAST_DELAY)?;
         let end = self.encoder.map(Encoder::into_inner).transpose().map_err(io::Error::other)?;
@@ -78,30 +85,34 @@ impl<W: Write> GifRecorder<W> {
         let Some(picture) = self.pending.take() else { return Ok(()) };
         let picture = picture.at_density(self.density);
         let (width, height) = (picture.width(), Picture::HEIGHT * self.density);
+        // A picture with colours of its own may have no index to spare, so it is stored whole.
+        let is_usual = *picture.palette == PALETTE;
+        self.written.take_if(|old| !is_usual || old.palette != picture.palette);
         let index_at = |x: usize, y: usize| {
             let at = y / self.density * width + x;
             let is_same =
                 self.written.as_ref().is_some_and(|old| old.pixels[at] == picture.pixels[at]);
-            if is_same { UNCHANGED } else { picture.pixels[at] }
+            (!is_same).then_some(picture.pixels[at])
         };
         let extent = |length: usize, has_change: &dyn Fn(usize) -> bool| {
             let first = (0..length).find(|&at| has_change(at)).unwrap_or(0);
             first..(first..length).rfind(|&at| has_change(at)).unwrap_or(first) + 1
         };
-        let rows = extent(height, &|y| (0..width).any(|x| index_at(x, y) != UNCHANGED));
-        let columns = extent(width, &|x| rows.clone().any(|y| index_at(x, y) != UNCHANGED));
+        let rows = extent(height, &|y| (0..width).any(|x| index_at(x, y).is_some()));
+        let columns = extent(width, &|x| rows.clone().any(|y| index_at(x, y).is_some()));
         let delay = self.delay().max(least_delay);
         let frame = Frame {
             delay: delay as u16,
             dispose: DisposalMethod::Keep,
-            transparent: Some(UNCHANGED),
+            transparent: is_usual.then_some(UNCHANGED),
+            palette: (!is_usual).then(|| picture.palette.as_flattened().into()),
             left: columns.start as u16,
             top: rows.start as u16,
             width: columns.len() as u16,
             height: rows.len() as u16,
             buffer: rows
                 .flat_map(|y| columns.clone().map(move |x| (x, y)))
-                .map(|(x, y)| index_at(x, y))
+                .map(|(x, y)| index_at(x, y).unwrap_or(UNCHANGED))
                 .collect(),
             ..Frame::default()
         };

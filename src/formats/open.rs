@@ -84,14 +84,14 @@ impl Opened {
 
     /// Bytes that are not an archive.
     pub(super) fn unpacked(name: &str, bytes: &[u8]) -> Result<Self> {
-        let mut notice = None;
+        let mut left_out = Vec::new();
         let found = match Format::of(bytes) {
             Some(Format::Listing | Format::Text) => Ok(Content::Text(text(name, bytes)?)),
             Some(Format::Tape(format)) => TapeFile::read(bytes, format).map(Content::Tape),
-            Some(Format::Snapshot(format)) => {
-                notice = format.what_is_left_out(bytes);
-                format.read(bytes).map(|snapshot| Content::Snapshot(snapshot.into()))
-            }
+            Some(Format::Snapshot(format)) => format.read(bytes).map(|snapshot| {
+                left_out.clone_from(&snapshot.left_out);
+                Content::Snapshot(snapshot.into())
+            }),
             Some(Format::Plus3Dos) => plus3dos::read(bytes).and_then(|file| match file {
                 DiskFile::Program(program) => sinclair_basic(program),
                 DiskFile::Screen(screen) => Ok(Content::Screen(screen.into())),
@@ -102,7 +102,9 @@ impl Opened {
             None => Err(complaint(name, bytes)),
         };
         let mut opened = Self::new(name, found.map_err(|cause| Error::in_file(name, cause))?);
-        opened.notices.extend(notice.map(|it| Diagnostic::note(Code::File, it).in_file(name)));
+        opened
+            .notices
+            .extend(left_out.iter().map(|it| Diagnostic::note(Code::Lost, it).in_file(name)));
         Ok(opened)
     }
 }

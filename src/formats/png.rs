@@ -52,7 +52,7 @@ pub fn read(file: &[u8]) -> Result<Picture, String> {
     let sizes = [1, 2].map(|density| (density * Picture::WIDTH, density * Picture::HEIGHT));
     let (width, pixels) = read_colours(file, &sizes, "a screen with its border is 320x240")?;
     let rows = pixels.chunks(width).step_by(width / Picture::WIDTH);
-    Ok(Picture { pixels: rows.flatten().copied().collect() })
+    Ok(Picture::of_pixels(rows.flatten().copied().collect()))
 }
 
 /// The width and the pixels of a PNG that has one of `sizes`. `rule` says those in words.
@@ -72,17 +72,18 @@ pub fn read_colours(
     }
     let mut samples = vec![0; width * height * 4];
     let channels = reader.next_frame(&mut samples).map_err(not_png)?.color_type.samples();
-    let mut pixels = vec![0; width * height];
-    for (pixel, sample) in pixels.iter_mut().zip(samples.chunks(channels)) {
-        let rgb = if channels < 3 { [sample[0]; 3] } else { [sample[0], sample[1], sample[2]] };
+    let mut pixels = Vec::with_capacity(width * height);
+    let samples: Vec<_> = samples.chunks(channels).take(width * height).collect();
+    for run in samples.chunk_by(|left, right| left == right) {
+        let rgb = if channels < 3 { &[run[0][0]; 3] } else { &run[0][..3] };
         let distance = |colour: &u8| -> u32 {
             PALETTE[usize::from(*colour)]
                 .iter()
                 .zip(rgb)
-                .map(|(a, b)| u32::from(a.abs_diff(b)))
+                .map(|(a, &b)| u32::from(a.abs_diff(b)))
                 .sum()
         };
-        *pixel = (0..16).min_by_key(distance).unwrap_or(0);
+        pixels.resize(pixels.len() + run.len(), (0..16).min_by_key(distance).unwrap_or(0));
     }
     Ok((width, pixels))
 }

@@ -1,6 +1,7 @@
 //! What changed during a frame, and at which T-state.
 
 use super::memory::SCREEN_SIZE;
+use super::model::Model;
 use super::snow::Flake;
 
 // Everything that the picture depends on is numbered as one array of bytes: the first screen,
@@ -47,6 +48,19 @@ impl StrayWrite {
     /// The bank that it would have paged in on a 128K.
     pub fn bank(self) -> Option<u8> {
         (self.port & 0x80FF == 0x00FD).then_some(self.value & 7)
+    }
+}
+
+impl Model {
+    /// The model that a program has in mind when it makes this write, for which this one has nothing.
+    pub(crate) fn hinted_at_by(self, write: StrayWrite) -> Option<Self> {
+        match (write.port as u8, write.value) {
+            (0xFD, _) if !self.has_banks() => Some(Self::Spectrum128),
+            // Other values are most often written only to pass the time.
+            (0xFF, ..0x40) if matches!(write.value & 7, 1 | 2 | 6) => Some(Self::Tc2048),
+            (0xF5, ..16) => Some(Self::Ts2068),
+            _ => None,
+        }
     }
 }
 

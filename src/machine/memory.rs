@@ -2,7 +2,8 @@
 //!
 //! All of it is in one array. Its first 64K are the BASIC ROM and banks 5, 2 and 0, which is all
 //! that a 48K has. While exactly those are paged in, an address is its own place in the array.
-//! After them come any other banks, any other pages of ROM, an empty slot's FFs, and a cartridge.
+//! After them come any other banks, any other pages of ROM, an empty slot's FFs, a cartridge, and
+//! an add-on's ROM while that is paged in.
 
 use std::sync::Arc;
 
@@ -29,6 +30,7 @@ pub struct Memory {
     rom_fix: RomFix,
     /// For each chunk that a cartridge has, whether it is RAM.
     cartridge: [Option<bool>; EXTERNAL_CHUNKS],
+    has_add_on_rom: bool,
 }
 
 /// Where in the array each slot's bytes are. The masks have a bit for each slot.
@@ -95,6 +97,7 @@ impl Memory {
         let mut memory = Self {
             bytes: vec![0xFF; empty_origin(model) + gap],
             cartridge: [None; _],
+            has_add_on_rom: false,
             latches: Latches::default(),
             slots: Slots::default(),
             rom: rom.clone(),
@@ -125,8 +128,9 @@ impl Memory {
 
     /// A ROM that is not recognised, or that does not have the bug, is never corrected.
     pub fn set_rom_fix(&mut self, fix: RomFix) {
-        let bug = self.rom.record.basic.screen_bug.filter(|_| self.rom.is_recognised());
-        if let Some(at) = bug.map(usize::from) {
+        if let Some(at) = self.rom.record.basic.screen_bug.map(usize::from)
+            && self.rom.is_recognised()
+        {
             self.bytes[at] = if fix == RomFix::Screen { RET } else { self.rom.basic_page()[at] };
             self.rom_fix = fix;
         }
@@ -165,6 +169,18 @@ impl Memory {
         })
     }
 
+    /// Puts 16K of an add-on's ROM in place of the machine's, or takes it away.
+    pub(super) fn page_add_on_rom(&mut self, image: Option<&[u8]>) {
+        if image.is_some() != self.has_add_on_rom {
+            match image {
+                Some(image) => self.bytes.extend(&image[..PAGE_SIZE]),
+                None => self.bytes.truncate(self.bytes.len() - PAGE_SIZE),
+            }
+            self.has_add_on_rom = image.is_some();
+            self.slots = self.slots_for(self.latches);
+        }
+    }
+
     /// Pages in a page of the ROM, with the usual RAM.
     pub fn page_in_rom(&mut self, page: usize) {
         self.set_latches((self.model.record().paging.with_rom)(page));
@@ -190,6 +206,9 @@ impl Memory {
         for (slot, chunk) in chunks.into_iter().enumerate() {
             let (mut is_writable, mut is_contended) = (false, false);
             slots.origins[slot] = match chunk {
+                _ if self.has_add_on_rom && slot < 2 => {
+                    self.bytes.len() - PAGE_SIZE + slot * SLOT_SIZE
+                }
                 Chunk::Rom { page, half } => {
                     rom_pages[slot] = Some((page, half));
                     rom_origin(self.model, page) + half * SLOT_SIZE
@@ -268,8 +287,10 @@ impl Memory {
 
     /// The bitmap and attributes on show.
     pub fn screen(&self) -> &[u8] {
-        let second = self.second_screen().filter(|_| self.latches.shows_second_screen());
-        second.unwrap_or(self.first_screen())
+        match self.second_screen() {
+            Some(second) if self.latches.shows_second_screen() => second,
+            _ => self.first_screen(),
+        }
     }
 }
 

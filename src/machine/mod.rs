@@ -17,7 +17,6 @@ mod loops;
 mod memory;
 mod model;
 mod paging;
-mod peripherals;
 mod rom;
 mod run;
 mod screen;
@@ -34,16 +33,17 @@ use std::sync::{Arc, OnceLock};
 
 pub use cartridge::{CartridgeBank, CartridgeChunk};
 pub use devices::Devices;
-pub use frame_log::{SoundChange, StrayWrite};
+pub use devices::add_ons::AddOns;
+pub use devices::add_ons::ay_interface::AddedAy;
+pub use devices::add_ons::joystick::{Joystick, Stick};
+pub use devices::add_ons::mouse::Mouse;
+pub use frame_log::SoundChange;
 pub use hooks::{Hook, Hooks};
 pub use keyboard::{Key, Keys};
 pub use memory::{Memory, SCREEN_SIZE};
-pub use model::Model;
+pub use model::{Model, supply_rom};
 pub use paging::{Latches, PAGE_SIZE, SLOT_SIZE};
-pub use peripherals::{AddedAy, Joystick, Mouse, Stick};
-pub use rom::{
-    BASIC_ROM, LARGEST_ROM_FILE, RomFile, RomFix, RomKind, SavePrompt, Stack, supply_rom,
-};
+pub use rom::{BASIC_ROM, LARGEST_ROM_FILE, RomFile, RomFix, RomKind, SavePrompt, Stack};
 pub use run::Stop;
 pub use screen::{attribute_offset, bitmap_offset};
 pub use screen_file::is_screen_size;
@@ -179,7 +179,7 @@ impl Machine {
     /// The same state on another model. None if that has too little RAM, or cannot page as this is.
     pub fn moved_to(&self, model: Model) -> Option<Self> {
         let (own, mut moved) = (self.model(), Self::new(model));
-        for &bank in own.banks().iter().chain(Model::default().banks()) {
+        for &bank in own.banks().iter().chain(Model::Spectrum48.banks()) {
             if model.banks().contains(&bank) {
                 moved.memory.bank_mut(bank).copy_from_slice(self.memory.bank(bank));
             } else if self.memory.bank(bank).iter().any(|&byte| byte != 0xFF) {
@@ -198,8 +198,7 @@ impl Machine {
             return None;
         }
         moved.memory.set_rom_fix(self.memory.rom_fix());
-        moved.devices = self.devices.clone();
-        moved.devices.model = model;
+        moved.devices = self.devices.clone().moved_to(model);
         Some(Self { cpu: self.cpu, clock: self.clock % model.timing().frame, ..moved })
     }
 }

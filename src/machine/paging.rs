@@ -13,16 +13,18 @@ pub struct Latches {
     ///       |  |  |  +--+--+-- the RAM bank at C000
     ///       |  |  +----------- show the screen in bank 7
     ///       |  +-------------- the ROM page, or the low bit of its number
-    ///       +----------------- ignore this port and 1FFD until a reset
+    ///       +----------------- ignore this port, and 1FFD's paging, until a reset
     /// ```
     pub banks: u8,
     /// Port 1FFD.
     ///
     /// ```text
     /// 7  6  5  4  3  2  1  0
-    ///                |  |  +-- there is RAM in every slot
-    ///                +--+----- which four banks those are
-    ///                +-------- or else, the high bit of the ROM page's number
+    ///          |  |  |  |  +-- there is RAM in every slot
+    ///          |  |  +--+----- which four banks those are
+    ///          |  |  +-------- or else, the high bit of the ROM page's number
+    ///          |  +----------- the disk's motor
+    ///          +-------------- the printer's strobe
     /// ```
     pub plus3: u8,
     /// Port F4. Each bit gives one slot to the cartridge dock or the EXROM.
@@ -87,6 +89,7 @@ impl Latches {
     const LOCKED: u8 = 0x20;
     const ALL_RAM: u8 = 0x01;
     const HIGH_ROM: u8 = 0x04;
+    const PLUS3_PAGING: u8 = 0x07;
     const VIDEO: u8 = 0x3F;
     const NO_INTERRUPTS: u8 = 0x40;
     const EXROM: u8 = 0x80;
@@ -136,9 +139,13 @@ impl Latches {
     }
 
     pub fn write(&mut self, latch: Latch, value: u8) {
-        if !self.is_locked() {
-            *self.get(latch) = value;
-        }
+        let held = match latch {
+            Latch::Banks if self.is_locked() => 0xFF,
+            Latch::Plus3 if self.is_locked() => Self::PLUS3_PAGING,
+            _ => 0,
+        };
+        let byte = self.get(latch);
+        *byte = *byte & held | value & !held;
     }
 }
 

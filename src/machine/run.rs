@@ -85,7 +85,9 @@ impl Machine {
         is_breakpoint: impl Fn(u16) -> bool,
         mut execute: impl FnMut(&mut Self, u32, Hooks),
     ) -> Stop {
-        let (timing, hooks) = (self.model().timing(), hooks | Hook::Save | Hook::Load);
+        let timing = self.model().timing();
+        let hooks = hooks | Hook::Save | Hook::Load;
+        let rom_at = self.devices.add_ons.attached().find_map(|add_on| add_on.rom_at);
         if self.phase == Phase::FrameEnded {
             self.devices.log.clear();
             self.devices.log.is_snowing = self.can_snow();
@@ -94,6 +96,9 @@ impl Machine {
         while self.clock < timing.frame {
             self.take_due_interrupt();
             let pc = self.cpu.pc;
+            if let Some(rom_at) = rom_at {
+                self.memory.page_add_on_rom(rom_at(&mut self.devices, pc, self.memory.latches));
+            }
             if self.phase < Phase::AtBreakpoint && !self.cpu.halted && is_breakpoint(pc) {
                 self.phase = Phase::AtBreakpoint;
                 return Stop::Breakpoint;
@@ -115,7 +120,7 @@ impl Machine {
                 continue;
             }
             // The interrupt line is a level, so while it is low every instruction may be the last.
-            let mut is_single_step = self.clock < timing.interrupt;
+            let mut is_single_step = self.clock < timing.interrupt || rom_at.is_some();
             if self.devices.log.is_snowing {
                 self.note_snow();
                 is_single_step = true;

@@ -1,5 +1,7 @@
 //! The picture as the beam drew it.
 
+use std::borrow::Cow;
+
 use super::frame_log::{BORDER, SECOND_SCREEN, VIDEO_MODE, VIDEO_STATE_SIZE, VideoChange};
 use super::memory::SCREEN_SIZE;
 use super::model::Timing;
@@ -30,12 +32,14 @@ pub enum Exposure {
     Settled,
 }
 
-/// One frame with its border, as indices into [`PALETTE`].
+/// One frame with its border, as indices into its palette.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Picture {
     /// [`Self::HEIGHT`] rows. If any line is in the Timex's high resolution, every row has twice
     /// [`Self::WIDTH`] pixels, each half as wide.
     pub pixels: Vec<u8>,
+    /// Red, green and blue of each colour.
+    pub palette: Cow<'static, [[u8; 3]]>,
 }
 
 impl Picture {
@@ -45,7 +49,12 @@ impl Picture {
     pub const TOP_BORDER: usize = 24;
 
     pub fn blank() -> Self {
-        Self { pixels: vec![0; Self::WIDTH * Self::HEIGHT] }
+        Self::of_pixels(vec![0; Self::WIDTH * Self::HEIGHT])
+    }
+
+    /// In the colours of [`PALETTE`].
+    pub fn of_pixels(pixels: Vec<u8>) -> Self {
+        Self { pixels, palette: Cow::Borrowed(&PALETTE) }
     }
 
     /// The frame that `machine` has just completed.
@@ -74,8 +83,10 @@ impl Picture {
 
     /// The same picture with so many pixels to each of a Spectrum's.
     pub fn at_density(&self, density: usize) -> Self {
-        let (own, size) = (self.density(), Self::WIDTH * Self::HEIGHT * density);
-        Self { pixels: (0..size).map(|at| self.pixels[at * own / density]).collect() }
+        let own = self.density();
+        let pixels =
+            (0..Self::WIDTH * Self::HEIGHT * density).map(|at| self.pixels[at * own / density]);
+        Self { pixels: pixels.collect(), palette: self.palette.clone() }
     }
 
     pub fn draw(&mut self, machine: &Machine, exposure: Exposure, flash_swapped: bool) {
@@ -113,7 +124,12 @@ impl Picture {
 
     /// Three bytes a pixel.
     pub fn rgb(&self) -> Vec<u8> {
-        self.pixels.iter().flat_map(|&colour| PALETTE[usize::from(colour)]).collect()
+        let palette = &*self.palette;
+        self.pixels
+            .iter()
+            .map(|&colour| palette[usize::from(colour)])
+            .collect::<Vec<_>>()
+            .into_flattened()
     }
 }
 

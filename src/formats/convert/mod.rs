@@ -174,7 +174,7 @@ impl Converter<'_> {
             }
             Content::Snapshot(snapshot) => {
                 directives.setup = snapshot.setup();
-                added_ay = snapshot.machine.devices.added_ay;
+                added_ay = snapshot.machine.devices.add_ons.added_ay;
                 if !snapshot.machine.memory.rom().is_stock() {
                     self.note(Code::Lost, "its ROM is not the machine's own, and is left out");
                 }

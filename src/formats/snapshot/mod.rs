@@ -1,10 +1,11 @@
 //! Snapshots.
 
-mod joystick;
+mod losses;
 mod models;
 mod sna;
 mod szx;
 mod szx_extras;
+mod szx_missing;
 #[cfg(test)]
 mod tests;
 mod z80;
@@ -25,9 +26,47 @@ pub struct Snapshot {
     pub progress: Vec<u8>,
     /// The machine that it is of, if typein lacks that. `machine` is then the nearest model.
     pub lacked: Option<&'static str>,
+    /// What the file holds that typein makes no use of, if the program may miss it.
+    pub left_out: Vec<String>,
 }
 
 impl Snapshot {
+    pub fn new(format: SnapshotFormat, machine: Machine) -> Self {
+        Self { format, machine, progress: Vec::new(), lacked: None, left_out: Vec::new() }
+    }
+
+    fn note_missing(&mut self, part: &str) {
+        let message =
+            format!("it has {part}, which typein lacks, so the program may not run as it did");
+        if !self.left_out.contains(&message) {
+            self.left_out.push(message);
+        }
+    }
+
+    /// A 16K is read as a 48K whose upper RAM is all FF, since some emulators save that RAM too. If a
+    /// program has been using it, the 48K stays.
+    fn finish_memory(&mut self, model: Model, filled: &[u8]) -> Result<()> {
+        // A machine that typein lacks may have less RAM than its nearest model.
+        let least = if self.lacked.is_some() { Model::Spectrum48 } else { model };
+        if let Some(bank) = least.banks().iter().find(|bank| !filled.contains(bank)) {
+            return Err(format!("it is cut short: RAM bank {bank} is missing"));
+        }
+        let machine = &mut self.machine;
+        for &bank in machine.model().banks().iter().filter(|bank| !model.banks().contains(bank)) {
+            let bytes = machine.memory.bank_mut(bank);
+            if bytes.iter().all(|&byte| byte == 0) {
+                bytes.fill(0xFF);
+            }
+        }
+        if machine.model() != model
+            && machine.memory.rom().is_stock()
+            && let Some(smaller) = machine.moved_to(model)
+        {
+            *machine = smaller;
+        }
+        Ok(())
+    }
+
     /// The options that would give its program the same machine.
     pub fn setup(&self) -> Setup {
         let Machine { memory, devices, .. } = &self.machine;
@@ -37,8 +76,8 @@ impl Snapshot {
             usr0: (has_menu && !console::is_in_128_basic(&self.machine)).then_some(true),
             rom_fix: Some(memory.rom_fix()),
             issue2: devices.issue2.then_some(true),
-            mouse: devices.mouse.map(|_| true),
-            joystick: devices.joystick.map(Some),
+            mouse: devices.add_ons.mouse.map(|_| true),
+            joystick: devices.add_ons.joystick.map(Some),
             ..Setup::default()
         }
     }
@@ -73,12 +112,6 @@ impl SnapshotFormat {
         sna::SIZES.contains(&size)
     }
 
-    /// What the file holds that [`Self::read`] makes no use of, if the program may miss it.
-    pub(crate) fn what_is_left_out(self, file: &[u8]) -> Option<&'static str> {
-        (self == Self::Z80 && z80::has_level_data(file))
-            .then_some("its level data (SLT) is ignored, so the game cannot load further levels")
-    }
-
     pub(crate) fn named(extension: &str) -> Option<Self> {
         [("z80", Self::Z80), ("sna", Self::Sna), ("szx", Self::Szx)]
             .into_iter()
@@ -92,12 +125,11 @@ impl SnapshotFormat {
     }
 
     pub(crate) fn read(self, file: &[u8]) -> Result<Snapshot> {
-        let ((machine, lacked), progress) = match self {
-            Self::Z80 => (z80::read(file)?, Vec::new()),
-            Self::Sna => ((sna::read(file)?, None), Vec::new()),
-            Self::Szx => szx::read(file)?,
-        };
-        Ok(Snapshot { format: self, machine, progress, lacked })
+        match self {
+            Self::Z80 => z80::read(file),
+            Self::Sna => sna::read(file),
+            Self::Szx => szx::read(file),
+        }
     }
 
     pub(crate) fn write(self, machine: &Machine, progress: &[u8]) -> Result<Vec<u8>> {
@@ -114,9 +146,6 @@ impl SnapshotFormat {
     }
 }
 
-/// A machine, and the name of the true one if typein lacks that.
-type Nearest = (Machine, Option<&'static str>);
-
 fn interrupt_mode(number: u8) -> Result<InterruptMode> {
     InterruptMode::from_number(number).ok_or_else(|| format!("there is no interrupt mode {number}"))
 }
@@ -129,30 +158,7 @@ fn fill_bank(machine: &mut Machine, bank: u8, bytes: &[u8]) -> Result<()> {
     Ok(())
 }
 
-/// A machine that typein lacks may have less RAM than its nearest model.
-fn require_banks(machine: &Machine, filled: &[u8], lacked: Option<&str>) -> Result<()> {
-    let banks = if lacked.is_some() { Model::default().banks() } else { machine.model().banks() };
-    match banks.iter().find(|bank| !filled.contains(bank)) {
-        Some(bank) => Err(format!("it is cut short: RAM bank {bank} is missing")),
-        None => Ok(()),
-    }
-}
-
-/// A 16K is read as a 48K whose upper RAM is all FF, since some emulators save that RAM too. If a
-/// program has been using it, the 48K stays.
-fn shrink_to(model: Model, mut machine: Machine, filled: &mut Vec<u8>) -> Machine {
-    for &bank in machine.model().banks().iter().filter(|bank| !model.banks().contains(bank)) {
-        let bytes = machine.memory.bank_mut(bank);
-        if bytes.iter().all(|&byte| byte == 0) {
-            bytes.fill(0xFF);
-        }
-        filled.push(bank);
-    }
-    let has_own_rom = machine.memory.rom().is_stock() && machine.model() != model;
-    has_own_rom.then(|| machine.moved_to(model)).flatten().unwrap_or(machine)
-}
-
-/// The model to read a snapshot into, before [`shrink_to`].
-fn roomy(model: Model) -> Model {
-    if model.banks().len() < Model::default().banks().len() { Model::default() } else { model }
+/// A machine to read a snapshot of `model` into, before [`Snapshot::finish_memory`].
+fn blank_machine(model: Model) -> Machine {
+    Machine::new(if model == Model::Spectrum16 { Model::Spectrum48 } else { model })
 }

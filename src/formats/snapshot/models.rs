@@ -29,17 +29,7 @@ pub const SZX: [Numbered; 17] = [
 ];
 
 pub fn to_szx(model: Model) -> u8 {
-    match model {
-        Spectrum16 => 0,
-        Spectrum48 => 1,
-        Spectrum128 => 2,
-        Plus2 => 3,
-        Plus2A => 4,
-        Plus3 => 5,
-        Pentagon => 7,
-        Tc2048 => 8,
-        Ts2068 => 12,
-    }
+    SZX.iter().position(|&it| it == (model, None)).expect("every model has an ID") as u8
 }
 
 /// From the hardware byte, and the flag that modifies it.
@@ -61,6 +51,15 @@ pub fn of_z80(hardware: u8, is_modified: bool, is_version_2: bool) -> Option<Num
         128 => (Ts2068, None),
         _ => return None,
     })
+}
+
+/// The interface that the hardware byte names besides the machine.
+pub fn interface_of_z80(hardware: u8, is_version_2: bool) -> Option<&'static str> {
+    match (hardware, is_version_2) {
+        (1, _) | (4, true) | (5, false) => Some("an Interface 1"),
+        (3 | 6, false) => Some("a DISCiPLE or +D disk interface"),
+        _ => None,
+    }
 }
 
 pub fn to_z80(model: Model) -> (u8, bool) {

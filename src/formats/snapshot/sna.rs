@@ -1,6 +1,6 @@
 //! SNA: 27 bytes of registers, and the RAM. On the 48K, PC is on the stack.
 
-use super::{fill_bank, interrupt_mode};
+use super::{Snapshot, SnapshotFormat, fill_bank, interrupt_mode};
 use crate::formats::bytes::{Bytes, Result, words};
 use crate::machine::{Latches, Machine, Model, PAGE_SIZE};
 
@@ -10,7 +10,7 @@ pub const SIZES: [usize; 3] = [49_179, 131_103, 147_487];
 /// The format tells only these two apart.
 pub const MODELS: [Model; 2] = [Model::Spectrum48, Model::Spectrum128];
 
-pub fn read(file: &[u8]) -> Result<Machine> {
+pub fn read(file: &[u8]) -> Result<Snapshot> {
     if !SIZES.contains(&file.len()) {
         return Err(format!(
             "it is {} bytes long, and an SNA is 49179, 131103 or 147487",
@@ -23,18 +23,21 @@ pub fn read(file: &[u8]) -> Result<Machine> {
     [cpu.alt_hl, cpu.alt_de, cpu.alt_bc, cpu.alt_af, cpu.hl, cpu.de, cpu.bc, cpu.iy, cpu.ix] =
         bytes.words()?;
     let [interrupts, r, f, a] = bytes.array()?;
-    (cpu.iff1, cpu.iff2, cpu.f, cpu.a) = (interrupts & 4 != 0, interrupts & 4 != 0, f, a);
+    [cpu.iff1, cpu.iff2] = [interrupts & 4 != 0; 2];
+    cpu.set_af(u16::from_le_bytes([f, a]));
     cpu.set_r(r);
     cpu.sp = bytes.u16()?;
-    cpu.mode = interrupt_mode(bytes.u8()?).map_err(|cause| format!("at offset 25: {cause}"))?;
+    cpu.mode = interrupt_mode(bytes.u8()? & 3).map_err(|cause| format!("at offset 25: {cause}"))?;
     machine.devices.ula = bytes.u8()? & 7;
     // The format has no time. Just past the interrupt, a program gets a frame to find its feet.
     machine.clock = machine.model().timing().interrupt;
 
+    let mut is_in_tr_dos = false;
     let mapped = bytes.take(3 * PAGE_SIZE)?;
     if machine.model().has_banks() {
         machine.cpu.pc = bytes.u16()?;
-        let [paging, _trdos] = bytes.array()?;
+        let [paging, tr_dos] = bytes.array()?;
+        is_in_tr_dos = tr_dos == 1;
         machine.memory.set_latches(Latches { banks: paging, ..Latches::default() });
         for bank in unmapped_banks(&machine) {
             fill_bank(&mut machine, bank, bytes.take(PAGE_SIZE)?)?;
@@ -47,7 +50,11 @@ pub fn read(file: &[u8]) -> Result<Machine> {
         machine.cpu.pc = machine.peek_word(machine.cpu.sp);
         machine.cpu.sp = machine.cpu.sp.wrapping_add(2);
     }
-    Ok(machine)
+    let mut snapshot = Snapshot::new(SnapshotFormat::Sna, machine);
+    if is_in_tr_dos {
+        snapshot.note_missing("the TR-DOS ROM paged in");
+    }
+    Ok(snapshot)
 }
 
 pub fn write(machine: &Machine) -> Result<Vec<u8>> {

@@ -1,32 +1,30 @@
 //! SZX (ZX-State) 1.5: tagged blocks. It is the one format that holds all of a machine.
 
 use super::{
-    Nearest, fill_bank, interrupt_mode, joystick, models, require_banks, roomy, shrink_to,
-    szx_extras,
+    Snapshot, SnapshotFormat, blank_machine, fill_bank, interrupt_mode, models, szx_extras,
+    szx_missing,
 };
 use crate::formats::MOST_BYTES;
 use crate::formats::bytes::{Bytes, Result, deflate, inflate, words};
-use crate::formats::tape::{TapeFile, TapeFormat};
+use crate::formats::tape::{TapeFile, TapeFormat, tap};
 use crate::machine::{
-    AddedAy, CartridgeBank, CartridgeChunk, Joystick, LARGEST_ROM_FILE, Latches, Machine, Mouse,
-    PAGE_SIZE, SLOT_SIZE, supply_rom,
+    AddOns, CartridgeBank, CartridgeChunk, LARGEST_ROM_FILE, Latches, Machine, PAGE_SIZE,
+    SLOT_SIZE, supply_rom,
 };
 use crate::z80::Previous;
 
 pub const MAGIC: &[u8] = b"ZXST";
 
-/// In the AY block.
-const FULLER_BOX: u8 = 1;
-const MELODIK: u8 = 2;
+/// In the header.
+const LATE_TIMING: u8 = 1;
 /// In a page's flags.
 const COMPRESSED: u16 = 1;
 const CARTRIDGE_RAM: u16 = 2;
 const IN_DOCK: u16 = 4;
 /// In the B128 block.
 const TR_DOS_IS_PAGED: u32 = 4;
-/// In the JOY block: the Kempston's port answers, whichever joysticks the players have.
-const KEMPSTON_PORT: u8 = 1;
-const KEMPSTON_MOUSE: u8 = 2;
+/// In the KEYB block.
+const NO_JOYSTICK: u8 = 8;
 const AFTER_EI: u8 = 1;
 const HALTED: u8 = 2;
 const FLAGS_SET: u8 = 4;
@@ -34,18 +32,23 @@ const HALT: u8 = 0x76;
 /// A sound file has a few dozen. Each may unpack to a page, so their number bounds the work.
 const MOST_BLOCKS: usize = 256;
 
-/// The machine, and the driver's progress.
-pub fn read(file: &[u8]) -> Result<(Nearest, Vec<u8>)> {
+pub fn read(file: &[u8]) -> Result<Snapshot> {
     let mut bytes = Bytes::new(file);
-    let [.., major, minor, id, _] = bytes.array::<8>()?;
+    let [.., major, minor, id, flags] = bytes.array::<8>()?;
     if major > 1 {
         return Err(format!("it is SZX {major}.{minor}, and typein reads version 1"));
     }
-    let (model, mut lacked) = *models::SZX
+    let (model, lacked) = *models::SZX
         .get(usize::from(id))
         .ok_or_else(|| format!("at offset 6: machine {id} is unknown"))?;
-    let mut machine = Machine::new(roomy(model));
-    let (mut filled, mut tags, mut creator) = (Vec::new(), Vec::new(), &[][..]);
+    let mut snapshot =
+        Snapshot { lacked, ..Snapshot::new(SnapshotFormat::Szx, blank_machine(model)) };
+    if flags & LATE_TIMING != 0 {
+        snapshot.note_missing("late timing");
+    }
+    let mut filled = Vec::new();
+    let mut tags = Vec::new();
+    let mut creator = &[][..];
     while !bytes.is_empty() {
         let offset = bytes.offset;
         let tag: [u8; 4] = bytes.array()?;
@@ -53,18 +56,14 @@ pub fn read(file: &[u8]) -> Result<(Nearest, Vec<u8>)> {
             _ if tags.len() == MOST_BLOCKS => {
                 Err(format!("a snapshot may have {MOST_BLOCKS} blocks"))
             }
-            b"RAMP" => read_page(&mut block, &mut machine).map(|bank| filled.push(bank)),
-            b"DOCK" => read_cartridge_chunk(&mut block, &mut machine),
-            b"B128" => block.u32().map(|flags| {
-                lacked = lacked
-                    .or((flags & TR_DOS_IS_PAGED != 0).then_some("machine that is running TR-DOS"));
-            }),
+            b"RAMP" => read_page(&mut block, &mut snapshot.machine).map(|bank| filled.push(bank)),
+            b"DOCK" => read_cartridge_chunk(&mut block, &mut snapshot.machine),
             b"CRTR" => {
                 creator = block.rest();
                 Ok(())
             }
             _ if tags.contains(&tag) => Ok(()),
-            _ => read_block(&tag, &mut block, &mut machine),
+            _ => read_block(&tag, block, &mut snapshot),
         });
         outcome.map_err(|cause| {
             format!("block {}, at offset {offset}: {cause}", tag.escape_ascii())
@@ -74,68 +73,80 @@ pub fn read(file: &[u8]) -> Result<(Nearest, Vec<u8>)> {
     if !tags.contains(b"Z80R") {
         return Err("it is cut short: the registers (block Z80R) are missing".into());
     }
-    let mut machine = shrink_to(model, machine, &mut filled);
-    require_banks(&machine, &filled, lacked)?;
+    snapshot.finish_memory(model, &filled)?;
+    let machine = &mut snapshot.machine;
     // Most emulators leave PC on the HALT, and we write it so.
     if machine.cpu.halted && machine.peek(machine.cpu.pc) == HALT {
         machine.cpu.pc = machine.cpu.pc.wrapping_add(1);
     }
-    let progress = szx_extras::read(creator, &mut machine);
-    Ok(((machine, lacked), progress.map_err(|cause| format!("block CRTR: {cause}"))?.into()))
+    if libspectrum_version(creator).is_some_and(|version| version[..] <= [0, 5, 0][..]) {
+        // It wrote A and F the wrong way round.
+        machine.cpu.set_af(machine.cpu.af().swap_bytes());
+        machine.cpu.alt_af = machine.cpu.alt_af.swap_bytes();
+    }
+    let progress = szx_extras::read(creator, machine);
+    snapshot.progress = progress.map_err(|cause| format!("block CRTR: {cause}"))?.into();
+    Ok(snapshot)
 }
 
-fn read_block(tag: &[u8; 4], block: &mut Bytes, machine: &mut Machine) -> Result<()> {
-    let devices = &mut machine.devices;
+/// From the text that Fuse puts in the creator's block.
+fn libspectrum_version(creator: &[u8]) -> Option<Vec<u32>> {
+    let text = str::from_utf8(creator.get(36..)?.split(|&byte| byte == 0).next()?).ok()?;
+    let numbers = text.split_once("libspectrum: ")?.1.split(|it: char| !it.is_ascii_digit());
+    numbers.take(3).map(|number| number.parse().ok()).collect()
+}
+
+fn read_block(tag: &[u8; 4], mut block: Bytes, snapshot: &mut Snapshot) -> Result<()> {
+    let whole = block.clone().rest();
+    if let Some(hardware) = szx_missing::hardware_in(tag, whole) {
+        snapshot.note_missing(hardware);
+    }
+    let machine = &mut snapshot.machine;
+    for known in AddOns::SZX_BLOCKS.iter().copied().flatten().filter(|known| known.tag == tag) {
+        (known.read)(&mut machine.devices, whole).ok_or("it is cut short")?;
+    }
     match tag {
-        b"Z80R" => read_registers(block, machine)?,
+        b"Z80R" => read_registers(&mut block, machine)?,
         b"SPCR" => {
             let [border, banks, plus3, ula] = block.array()?;
-            devices.ula = ula & !7 | border & 7;
+            machine.devices.ula = ula & !7 | border & 7;
             machine.memory.set_latches(Latches { banks, plus3, ..machine.memory.latches() });
         }
         b"SCLD" => {
             let [dock, timex] = block.array()?;
             machine.memory.set_latches(Latches { dock, timex, ..machine.memory.latches() });
         }
-        b"AY\0\0" => {
-            let [flags, selected] = block.array()?;
-            (devices.ay.selected, devices.ay.registers) = (selected, block.array()?);
-            if flags & (FULLER_BOX | MELODIK) != 0 && devices.ay_wiring().is_none() {
-                devices.added_ay =
-                    Some(if flags & MELODIK != 0 { AddedAy::Melodik } else { AddedAy::FullerBox });
-            }
+        b"KEYB" => machine.devices.issue2 = block.u32()? & 1 != 0,
+        b"B128" if block.u32()? & TR_DOS_IS_PAGED != 0 => {
+            snapshot.lacked.get_or_insert("machine that is running TR-DOS");
         }
-        b"KEYB" => {
-            devices.issue2 = block.u32()? & 1 != 0;
-            // The joystick that the keyboard stands in for is not in version 1.0.
-            devices.joystick =
-                joystick::of_szx(devices.joystick, block.take(1).unwrap_or_default());
-        }
-        b"JOY\0" => {
-            let [flags, .., first, second] = block.array::<6>()?;
-            let attached = (flags & KEMPSTON_PORT != 0).then_some(Joystick::Kempston);
-            devices.joystick = joystick::of_szx(attached.or(devices.joystick), &[first, second]);
-        }
-        b"AMXM" => devices.mouse = (block.u8()? == KEMPSTON_MOUSE).then(Mouse::default),
         b"ROM\0" => {
-            let (flags, _size) = (block.u16()?, block.u32()?);
+            let [flags, _, _] = block.words()?;
             let image = unpacked(block.rest(), flags & COMPRESSED != 0, LARGEST_ROM_FILE)?;
             supply_rom(&image);
             machine.set_rom(&image)?;
         }
         b"TAPE" => {
-            let ([step, flags], _sizes_and_extension) = (block.words()?, block.take(24)?);
-            // Without bit 0 it is only the name of a file on someone else's disk.
-            if flags & 1 != 0 {
-                let file = unpacked(block.rest(), flags & 2 != 0, MOST_BYTES)?;
-                let tape =
-                    TapeFile::read(&file, TapeFormat::of(&file).unwrap_or(TapeFormat::Tap))?.tape;
-                devices.deck.insert(tape.into());
-                devices.deck.position.step = step.into();
+            if let Err(cause) = read_tape(&mut block, machine) {
+                snapshot.left_out.push(format!("its tape is left out: {cause}"));
             }
         }
         _ => {}
     }
+    Ok(())
+}
+
+fn read_tape(block: &mut Bytes, machine: &mut Machine) -> Result<()> {
+    // Its sizes and its extension come after these.
+    let [step, flags, ..] = block.words::<14>()?;
+    if flags & 1 == 0 {
+        return Err("the snapshot has only the name of its file".into());
+    }
+    let file = unpacked(block.rest(), flags & 2 != 0, MOST_BYTES)?;
+    let format = TapeFormat::of(&file).or(tap::is_possible(&file).then_some(TapeFormat::Tap));
+    let tape = TapeFile::read(&file, format.ok_or("it is not a TAP, TZX or PZX")?)?.tape;
+    machine.devices.deck.insert(tape.into());
+    machine.devices.deck.position.step = step.into();
     Ok(())
 }
 
@@ -146,11 +157,15 @@ fn read_registers(block: &mut Bytes, machine: &mut Machine) -> Result<()> {
         cpu.bc, cpu.de, cpu.hl, cpu.alt_af, cpu.alt_bc, cpu.alt_de, cpu.alt_hl, cpu.ix, cpu.iy,
         cpu.sp, cpu.pc,
     ] = block.words()?;
-    let ([i, r, iff1, iff2, mode], clock, [_, flags]) =
-        (block.array()?, block.u32()?, block.array()?);
-    (cpu.i, cpu.iff1, cpu.iff2, cpu.mode) = (i, iff1 != 0, iff2 != 0, interrupt_mode(mode)?);
+    let [i, r, iff1, iff2, mode] = block.array()?;
+    let clock = block.u32()?;
+    let [_, flags] = block.array()?;
+    cpu.i = i;
     cpu.set_r(r);
-    (cpu.halted, cpu.memptr) = (flags & HALTED != 0, block.u16()?);
+    [cpu.iff1, cpu.iff2] = [iff1 != 0, iff2 != 0];
+    cpu.mode = interrupt_mode(mode)?;
+    cpu.halted = flags & HALTED != 0;
+    cpu.memptr = block.u16()?;
     cpu.previous = match flags {
         _ if flags & AFTER_EI != 0 => Previous::EnabledInterrupts,
         _ if flags & FLAGS_SET != 0 => Previous::SetFlags,
@@ -171,11 +186,9 @@ fn read_page(block: &mut Bytes, machine: &mut Machine) -> Result<u8> {
 fn read_cartridge_chunk(block: &mut Bytes, machine: &mut Machine) -> Result<()> {
     let (flags, slot) = (block.u16()?, usize::from(block.u8()?));
     let bytes = unpacked(block.rest(), flags & COMPRESSED != 0, SLOT_SIZE)?.into_boxed_slice();
-    let bytes = bytes
-        .try_into()
-        .ok()
-        .filter(|_| slot < 8)
-        .ok_or("it is not one of a cartridge's eight 8K chunks")?;
+    let (Ok(bytes), ..8) = (bytes.try_into(), slot) else {
+        return Err("it is not one of a cartridge's eight 8K chunks".into());
+    };
     let bank = if flags & IN_DOCK != 0 { CartridgeBank::Dock } else { CartridgeBank::Exrom };
     if machine.model().record().paging.takes_cartridges {
         machine.plug_in(&CartridgeChunk { bank, slot, is_ram: flags & CARTRIDGE_RAM != 0, bytes });
@@ -209,21 +222,11 @@ pub fn write(machine: &Machine, progress: &[u8]) -> Vec<u8> {
             | (u16::from(bank == CartridgeBank::Dock) * IN_DOCK);
         add(b"DOCK", &[&words(&[flags]), &[slot as u8], &deflate(&*bytes)]);
     }
-    add(b"KEYB", &[&[devices.issue2.into(), 0, 0, 0, joystick::SZX_NONE]]);
-    if let Some(kind) = devices.joystick {
-        let flags = if kind == Joystick::Kempston { KEMPSTON_PORT } else { 0 };
-        add(b"JOY\0", &[&[flags, 0, 0, 0, joystick::to_szx(kind), joystick::SZX_NONE]]);
-    }
-    if devices.mouse.is_some() {
-        add(b"AMXM", &[&[KEMPSTON_MOUSE], &[0; 6]]);
-    }
-    if devices.ay_wiring().is_some() {
-        let flags = match devices.added_ay {
-            None => 0,
-            Some(AddedAy::Melodik) => MELODIK,
-            Some(AddedAy::FullerBox) => FULLER_BOX,
-        };
-        add(b"AY\0\0", &[&[flags, devices.ay.selected], &devices.ay.registers]);
+    add(b"KEYB", &[&[devices.issue2.into(), 0, 0, 0, NO_JOYSTICK]]);
+    for block in AddOns::SZX_BLOCKS.iter().copied().flatten() {
+        if let Some(bytes) = (block.write)(devices) {
+            add(block.tag, &[&bytes]);
+        }
     }
     let rom = machine.memory.rom();
     if !rom.is_stock() {

@@ -27,7 +27,7 @@ const MOST_FRAMES: u64 = 1 << 40;
 
 pub fn write(machine: &Machine, progress: &[u8]) -> Vec<u8> {
     let (devices, position) = (&machine.devices, machine.devices.deck.position);
-    let mouse = devices.mouse.unwrap_or_default();
+    let mouse = devices.add_ons.mouse.unwrap_or_default();
     let previous = PREVIOUS.iter().position(|&it| it == machine.cpu.previous).unwrap_or(0);
     let until_edge = position.next_edge.map_or(0, |edge| edge.saturating_sub(machine.now()));
 
@@ -78,7 +78,7 @@ pub fn read<'a>(block: &'a [u8], machine: &mut Machine) -> Result<&'a [u8]> {
     let [is_corrected, previous, x, y] = bytes.array()?;
     machine.memory.set_rom_fix(if is_corrected != 0 { RomFix::Screen } else { RomFix::None });
     machine.cpu.previous = PREVIOUS.get(usize::from(previous)).copied().unwrap_or_default();
-    if let Some(mouse) = &mut machine.devices.mouse {
+    if let Some(mouse) = &mut machine.devices.add_ons.mouse {
         (mouse.x, mouse.y) = (x, y);
     }
     machine.devices.frames = u64::from_le_bytes(bytes.array()?) % MOST_FRAMES;

@@ -47,10 +47,10 @@ fn the_joystick_is_kept() {
         (Some(Joystick::Sinclair2), 2),
         (Some(Joystick::Sinclair), 3),
     ] {
-        machine.devices.joystick = joystick;
+        machine.devices.add_ons.joystick = joystick;
         assert_eq!(Z80.write(&machine, &[]).unwrap()[29] >> 6, code);
         for format in [Z80, Szx] {
-            assert_eq!(reread(format, &machine).devices.joystick, joystick);
+            assert_eq!(reread(format, &machine).devices.add_ons.joystick, joystick);
         }
     }
 }
@@ -60,7 +60,7 @@ fn szx_may_name_a_kempston_for_the_keyboard_or_either_player() {
     let plain = Szx.write(&Machine::new(Model::Spectrum48), &[]).unwrap();
     for block in [&b"KEYB\x05\0\0\0\0\0\0\0\0"[..], b"JOY\0\x06\0\0\0\0\0\0\0\x03\0"] {
         let machine = Szx.read(&[&plain[..8], block, &plain[8..]].concat()).unwrap().machine;
-        assert_eq!(machine.devices.joystick, Some(Joystick::Kempston));
+        assert_eq!(machine.devices.add_ons.joystick, Some(Joystick::Kempston));
     }
 }
 
@@ -70,7 +70,7 @@ fn a_z80_opens_without_its_level_data_and_says_so() {
     let plain = Z80.write(&machine, &[]).unwrap();
     let file = [&plain[..], b"\0\0\0SLT\x01\0\x01\0\x01\0\0\0", &[0; 8], b"x"].concat();
     assert!(Z80.read(&file).unwrap().machine.memory == machine.memory);
-    assert!(Z80.what_is_left_out(&file).is_some() && Z80.what_is_left_out(&plain).is_none());
+    assert_eq!([file, plain].map(|it| Z80.read(&it).unwrap().left_out.len()), [1, 0]);
 }
 
 #[test]

@@ -1,10 +1,9 @@
 //! Z80: versions 1 to 3 are read, and version 3 is written.
 
-use super::{
-    Nearest, fill_bank, interrupt_mode, joystick, models, require_banks, roomy, shrink_to,
-};
+use super::{Snapshot, SnapshotFormat, blank_machine, fill_bank, interrupt_mode, models};
 use crate::formats::bytes::{Bytes, Result, words};
 use crate::machine::{AddedAy, Joystick, Latches, Machine, Model, PAGE_SIZE};
+use crate::z80::Cpu;
 
 const MARK: u8 = 0xED;
 const ISSUE_2: u8 = 0x04;
@@ -21,25 +20,22 @@ pub const END_MARK: &[u8] = &[0, MARK, MARK, 0];
 const LEVEL_DATA: &[u8] = b"\0\0\0SLT";
 /// Where version 3 has the keys of a user-defined joystick.
 const JOYSTICK_KEYS: usize = 63;
+/// By the top two bits of byte 29. Kind 0 is the cursor keys, which need no interface, and is also
+/// what a file with no joystick has.
+const JOYSTICKS: [Option<Joystick>; 4] =
+    [None, Some(Joystick::Kempston), Some(Joystick::Sinclair2), Some(Joystick::Sinclair)];
+/// In version 3, kind 2 is any five keys. These are 1 to 5 as libspectrum expects them: a half-row
+/// and a mask for each, and then their names.
+const KEYS_1_TO_5: [u8; 20] = *b"\x03\x0F\x03\x08\x03\x04\x03\x02\x03\x011\x002\x003\x004\x005\x00";
 
 pub fn has_extended_header(file: &[u8]) -> bool {
     file.get(6..8) == Some(&[0, 0]) && matches!(file.get(30..32), Some([23 | 54 | 55, 0]))
 }
 
-pub fn has_level_data(file: &[u8]) -> bool {
-    let mut bytes = Bytes::new(file);
-    let headers = bytes.take(30).and_then(|_| bytes.counted(2));
-    if has_extended_header(file) && headers.is_ok() {
-        while !bytes.starts_with(LEVEL_DATA) && stored_page(&mut bytes).is_ok() {}
-        return bytes.starts_with(LEVEL_DATA);
-    }
-    false
-}
-
-pub fn read(file: &[u8]) -> Result<Nearest> {
+pub fn read(file: &[u8]) -> Result<Snapshot> {
     let mut bytes = Bytes::new(file);
     let mut header = bytes.section(30)?;
-    let mut cpu = crate::z80::Cpu::default();
+    let mut cpu = Cpu::default();
     [cpu.a, cpu.f] = header.array()?;
     [cpu.bc, cpu.hl, cpu.pc, cpu.sp] = header.words()?;
     let [i, r, flags] = header.array()?;
@@ -53,20 +49,21 @@ pub fn read(file: &[u8]) -> Result<Nearest> {
     (cpu.iff1, cpu.iff2) = (iff1 != 0, iff2 != 0);
     cpu.mode = interrupt_mode(settings & 3).map_err(|cause| format!("at offset 29: {cause}"))?;
 
-    let (mut machine, lacked) = if cpu.pc == 0 {
-        let nearest = read_paged(&mut bytes)?;
-        cpu.pc = nearest.0.cpu.pc;
-        nearest
+    let mut snapshot = if cpu.pc == 0 {
+        read_paged(&mut bytes)?
     } else {
-        (read_version_1(bytes.rest(), flags & COMPRESSED != 0)?, None)
+        Snapshot::new(SnapshotFormat::Z80, read_version_1(bytes.rest(), flags & COMPRESSED != 0)?)
     };
-    machine.cpu = cpu;
+    let machine = &mut snapshot.machine;
+    machine.cpu = Cpu { pc: if cpu.pc == 0 { machine.cpu.pc } else { cpu.pc }, ..cpu };
     machine.devices.ula = flags >> 1 & 7;
     machine.devices.issue2 = settings & ISSUE_2 != 0;
     let is_version_3 = has_extended_header(file) && file[30] > 23;
-    let keys = file.get(JOYSTICK_KEYS..JOYSTICK_KEYS + 10).filter(|_| is_version_3);
-    machine.devices.joystick = joystick::of_z80(settings, keys);
-    Ok((machine, lacked))
+    let keys = if is_version_3 { &file[JOYSTICK_KEYS..][..10] } else { &[] };
+    let are_1_to_5 = keys == [0; 10] || keys.iter().step_by(2).all(|&half_row| half_row == 3);
+    machine.devices.add_ons.joystick =
+        JOYSTICKS[usize::from(settings >> 6)].filter(|&it| it != Joystick::Sinclair2 || are_1_to_5);
+    Ok(snapshot)
 }
 
 fn read_version_1(stored: &[u8], is_compressed: bool) -> Result<Machine> {
@@ -76,7 +73,7 @@ fn read_version_1(stored: &[u8], is_compressed: bool) -> Result<Machine> {
     if ram.len() != RAM {
         return Err(format!("at offset 30: the RAM comes to {} bytes, not {RAM}", ram.len()));
     }
-    let mut machine = Machine::new(Model::default());
+    let mut machine = Machine::new(Model::Spectrum48);
     for (bank, page) in [5, 2, 0].into_iter().zip(ram.chunks(PAGE_SIZE)) {
         fill_bank(&mut machine, bank, page)?;
     }
@@ -84,20 +81,29 @@ fn read_version_1(stored: &[u8], is_compressed: bool) -> Result<Machine> {
     Ok(machine)
 }
 
-fn read_paged(bytes: &mut Bytes) -> Result<Nearest> {
+fn read_paged(bytes: &mut Bytes) -> Result<Snapshot> {
     let mut header = bytes.counted(2)?;
-    let (pc, [hardware, paging, timex, flags, ay_selected], ay_registers) =
-        (header.u16()?, header.array()?, header.array()?);
-    let (model, lacked) =
-        models::of_z80(hardware, flags & MODIFIED_HARDWARE != 0, header.is_empty())
-            .ok_or_else(|| format!("at offset 34: hardware {hardware} is unknown"))?;
-    let mut machine = Machine::new(roomy(model));
-    machine.cpu.pc = pc;
-    if flags & HAS_AY != 0 && machine.devices.ay_wiring().is_none() {
-        machine.devices.added_ay =
-            Some(if flags & FULLER_BOX != 0 { AddedAy::FullerBox } else { AddedAy::Melodik });
+    let pc = header.u16()?;
+    let [hardware, paging, timex, flags, ay_selected, ay_registers @ ..] = header.array::<21>()?;
+    let is_version_2 = header.is_empty();
+    let (model, lacked) = models::of_z80(hardware, flags & MODIFIED_HARDWARE != 0, is_version_2)
+        .ok_or_else(|| format!("at offset 34: hardware {hardware} is unknown"))?;
+    let mut snapshot =
+        Snapshot { lacked, ..Snapshot::new(SnapshotFormat::Z80, blank_machine(model)) };
+    if let Some(interface) = models::interface_of_z80(hardware, is_version_2) {
+        snapshot.note_missing(interface);
     }
-    (machine.devices.ay.selected, machine.devices.ay.registers) = (ay_selected, ay_registers);
+    let machine = &mut snapshot.machine;
+    machine.cpu.pc = pc;
+    if flags & HAS_AY != 0 {
+        machine.devices.add_ay(if flags & FULLER_BOX != 0 {
+            AddedAy::FullerBox
+        } else {
+            AddedAy::Melodik
+        });
+    }
+    machine.devices.ay.selected = ay_selected;
+    machine.devices.ay.registers = ay_registers;
     machine.clock = model.timing().interrupt;
     if let (Ok(low), Ok(high)) = (header.u16(), header.u8()) {
         // A count down through each quarter of the frame, and a count of quarters that starts at 3.
@@ -112,13 +118,16 @@ fn read_paged(bytes: &mut Bytes) -> Result<Nearest> {
     let mut filled = Vec::new();
     while !bytes.is_empty() && !bytes.starts_with(LEVEL_DATA) {
         let offset = bytes.offset;
-        let bank = read_page(bytes, &mut machine)
+        let bank = read_page(bytes, machine)
             .map_err(|cause| format!("the page at offset {offset}: {cause}"))?;
         filled.extend(bank.filter(|bank| !filled.contains(bank)));
     }
-    let machine = shrink_to(model, machine, &mut filled);
-    require_banks(&machine, &filled, lacked)?;
-    Ok((machine, lacked))
+    if bytes.starts_with(LEVEL_DATA) {
+        let message = "its level data (SLT) is ignored, so the game cannot load further levels";
+        snapshot.left_out.push(message.into());
+    }
+    snapshot.finish_memory(model, &filled)?;
+    Ok(snapshot)
 }
 
 fn page_number(model: Model, bank: u8) -> u8 {
@@ -129,15 +138,12 @@ fn page_number(model: Model, bank: u8) -> u8 {
     }
 }
 
-/// A page's length as the file gives it, its number, and its bytes.
-fn stored_page<'a>(bytes: &mut Bytes<'a>) -> Result<(u16, u8, &'a [u8])> {
-    let (length, number) = (bytes.u16()?, bytes.u8()?);
-    Ok((length, number, bytes.take(if length == PLAIN_PAGE { PAGE_SIZE } else { length.into() })?))
-}
-
 /// Returns the bank, or none for a page of some interface's ROM.
 fn read_page(bytes: &mut Bytes, machine: &mut Machine) -> Result<Option<u8>> {
-    let ((length, number, stored), model) = (stored_page(bytes)?, machine.model());
+    let length = bytes.u16()?;
+    let number = bytes.u8()?;
+    let stored = bytes.take(if length == PLAIN_PAGE { PAGE_SIZE } else { length.into() })?;
+    let model = machine.model();
     let bank = model.banks().iter().copied().find(|&bank| page_number(model, bank) == number);
     if let Some(bank) = bank {
         fill_bank(
@@ -186,6 +192,7 @@ pub fn write(machine: &Machine) -> Vec<u8> {
     let is_waking = cpu.iff1 && machine.clock < model.timing().interrupt;
     let pc = cpu.pc.wrapping_sub((cpu.halted && !is_waking).into());
     let quarter = model.timing().frame / 4;
+    let joystick = JOYSTICKS.iter().position(|&kind| kind == devices.add_ons.joystick).unwrap_or(0);
 
     let mut file = vec![cpu.a, cpu.f];
     file.extend(words(&[cpu.bc, cpu.hl, 0, cpu.sp]));
@@ -202,11 +209,11 @@ pub fn write(machine: &Machine) -> Vec<u8> {
     file.extend([
         cpu.iff1.into(),
         cpu.iff2.into(),
-        cpu.mode as u8 | (u8::from(devices.issue2) * ISSUE_2) | joystick::to_z80(devices.joystick),
+        cpu.mode as u8 | (u8::from(devices.issue2) * ISSUE_2) | (joystick as u8) << 6,
     ]);
     let ((hardware, is_modified), latches) = (models::to_z80(model), machine.memory.latches());
     let has_port_1ffd = model.has_port_1ffd();
-    let flags = match devices.added_ay {
+    let flags = match devices.add_ons.added_ay {
         None => 0,
         Some(AddedAy::Melodik) => HAS_AY,
         Some(AddedAy::FullerBox) => HAS_AY | FULLER_BOX,
@@ -219,8 +226,8 @@ pub fn write(machine: &Machine) -> Vec<u8> {
     file.extend(words(&[(quarter - machine.clock % quarter - 1) as u16]));
     // The two FFs say that the bottom 16K is ROM.
     file.extend([((machine.clock / quarter + 3) % 4) as u8, 0, 0, 0, 0xFF, 0xFF]);
-    if devices.joystick == Some(Joystick::Sinclair2) {
-        file.extend(joystick::Z80_SINCLAIR_2_KEYS);
+    if devices.add_ons.joystick == Some(Joystick::Sinclair2) {
+        file.extend(KEYS_1_TO_5);
     }
     file.resize(32 + 54, 0);
     file.extend(has_port_1ffd.then_some(latches.plus3));

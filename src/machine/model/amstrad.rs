@@ -7,6 +7,7 @@ use super::sinclair::{AY_128, SPECTRUM_128};
 use crate::machine::paging::Latch;
 use crate::machine::rom::amstrad::{ROM_PLUS_2, ROM_PLUS_3};
 
+pub const PORT_0FFD: Decoding = Decoding::of("0000 ---- ---- --0-");
 const PORT_1FFD: Decoding = Decoding::of("0001 ---- ---- --0-");
 const PORT_7FFD: Decoding = Decoding::of("01-- ---- ---- --0-");
 const PORTS_BFFD_AND_FFFD: Decoding = Decoding::of("1--- ---- ---- --0-");
@@ -32,6 +33,7 @@ pub const PLUS_2A: ModelRecord = ModelRecord {
         latches: &[(PORT_7FFD, Latch::Banks), (PORT_1FFD, Latch::Plus3)],
         latch_read: LatchRead::Nothing,
         idle_bus: IdleBus::Plus3,
+        has_printer: true,
         ..SPECTRUM_128.ports
     },
     rom: &ROM_PLUS_3,

@@ -8,12 +8,12 @@ mod timex;
 
 use std::fmt;
 
+pub use amstrad::PORT_0FFD;
 pub use record::{AyWiring, Decoding, IdleBus, LatchRead, ModelRecord, Timing, UlaInput};
 pub use sinclair::AY_128;
 
-use super::StrayWrite;
 use super::paging::Latch;
-use super::rom::RomRecord;
+use super::rom::{self, RomFile, RomRecord};
 
 /// Which Spectrum.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -98,7 +98,7 @@ impl Model {
 
     /// The model that has this one's BASIC, without any full-screen editor.
     pub(crate) fn in_48_basic(self) -> Self {
-        if self.rom().editor.is_some() { Self::default() } else { self }
+        if self.rom().editor.is_some() { Self::Spectrum48 } else { self }
     }
 
     /// Whether it has the Timex's screen modes.
@@ -109,17 +109,6 @@ impl Model {
     /// The commonest model that has a keyword for `token`.
     pub(crate) fn with_keyword(token: u8) -> Option<Self> {
         Self::first(|model| model.rom().extra_keywords.iter().any(|it| it.0 == token))
-    }
-
-    /// The model that a program has in mind when it makes this write, for which this one has nothing.
-    pub(crate) fn hinted_at_by(self, write: StrayWrite) -> Option<Self> {
-        match (write.port as u8, write.value) {
-            (0xFD, _) if !self.has_banks() => Some(Self::Spectrum128),
-            // Other values are most often written only to pass the time.
-            (0xFF, ..0x40) if matches!(write.value & 7, 1 | 2 | 6) => Some(Self::Tc2048),
-            (0xF5, ..16) => Some(Self::Ts2068),
-            _ => None,
-        }
     }
 
     /// The bytes from PROG to RAMTOP, once the ROM has started.
@@ -156,6 +145,11 @@ impl Model {
     pub(crate) fn has_port_1ffd(self) -> bool {
         self.record().ports.latches.iter().any(|it| it.1 == Latch::Plus3)
     }
+}
+
+/// Keeps each page of any model's ROM that is in `file`, and returns those.
+pub fn supply_rom(file: &[u8]) -> Vec<(&'static RomFile, &'static [u8])> {
+    rom::supply(file, &Model::ALL.map(Model::rom))
 }
 
 impl fmt::Display for Model {

@@ -65,14 +65,18 @@ pub struct Ports {
     pub latches: &'static [(Decoding, Latch)],
     pub latch_read: LatchRead,
     pub idle_bus: IdleBus,
-    /// It has a Kempston joystick's port of its own.
-    pub has_kempston: bool,
+    /// A Kempston joystick's port of its own.
+    pub kempston: Option<Decoding>,
+    /// A parallel port, on which there is always a printer.
+    pub has_printer: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum UlaInput {
     /// Bit 6 follows what was last written to the speaker.
     Echo,
+    /// The same, but on an issue 2 board it follows MIC as well.
+    EchoByIssue,
     Fixed(u8),
 }
 

@@ -42,12 +42,13 @@ pub const SPECTRUM_48: ModelRecord = ModelRecord {
     paging: paging::FIXED_48K,
     ports: Ports {
         ula: PORT_FE,
-        ula_input: UlaInput::Echo,
+        ula_input: UlaInput::EchoByIssue,
         ay: None,
         latches: &[],
         latch_read: LatchRead::Nothing,
         idle_bus: IdleBus::Floating,
-        has_kempston: false,
+        kempston: None,
+        has_printer: false,
     },
     second_screen: None,
     rom: &ROM_48,
@@ -77,6 +78,7 @@ pub const SPECTRUM_128: ModelRecord = ModelRecord {
     banks: &[0, 1, 2, 3, 4, 5, 6, 7],
     paging: paging::BANKED,
     ports: Ports {
+        ula_input: UlaInput::Echo,
         ay: Some(&AY_128),
         latches: &[(PORT_7FFD, Latch::Banks)],
         latch_read: LatchRead::Writes,

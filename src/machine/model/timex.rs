@@ -31,7 +31,8 @@ pub const TC_2048: ModelRecord = ModelRecord {
         latches: &[(PORT_F4, Latch::Dock), (PORT_FF, Latch::Timex)],
         latch_read: LatchRead::GivesValue,
         idle_bus: IdleBus::High,
-        has_kempston: true,
+        kempston: Some(Decoding::of("---- ---- --0- ----")),
+        has_printer: false,
     },
     second_screen: Some((5, 0x2000)),
     rom: &ROM_2048,
@@ -53,7 +54,7 @@ pub const TS_2068: ModelRecord = ModelRecord {
             read: PORT_F6,
             has_joysticks: true,
         }),
-        has_kempston: false,
+        kempston: None,
         ..TC_2048.ports
     },
     rom: &ROM_2068,

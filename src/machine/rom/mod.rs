@@ -8,7 +8,7 @@ pub mod timex;
 
 pub use record::{RomFile, RomRecord, SavePrompt, Stack, TapeRoutines};
 pub use sinclair::BASIC_ROM;
-pub use supplied::{LARGEST_FILE as LARGEST_ROM_FILE, supply as supply_rom};
+pub use supplied::{LARGEST_ROM_FILE, supply};
 
 use super::hooks::Hook;
 

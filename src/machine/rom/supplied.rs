@@ -5,25 +5,24 @@ use std::collections::BTreeMap;
 use std::sync::{PoisonError, RwLock};
 
 use super::record::{PageBytes, RomFile, RomPage, RomRecord};
-use crate::machine::Model;
 use crate::machine::paging::SLOT_SIZE;
 
 /// No file of ROMs is longer than this.
-pub const LARGEST_FILE: usize = 0x1_0000;
+pub const LARGEST_ROM_FILE: usize = 0x1_0000;
 
 /// By checksum.
 static SUPPLIED: RwLock<BTreeMap<&str, &[u8]>> = RwLock::new(BTreeMap::new());
 
-/// Keeps each known page that is in `file`, alone or joined to others, and returns those.
-pub fn supply(file: &[u8]) -> Vec<(&'static RomFile, &'static [u8])> {
+/// Keeps each page of `roms` that is in `file`, alone or joined to others, and returns those.
+pub fn supply(file: &[u8], roms: &[&RomRecord]) -> Vec<(&'static RomFile, &'static [u8])> {
     let mut found = Vec::new();
-    if file.len() > LARGEST_FILE || !file.len().is_multiple_of(SLOT_SIZE) {
+    if file.len() > LARGEST_ROM_FILE || !file.len().is_multiple_of(SLOT_SIZE) {
         return found;
     }
     let parts = [2 * SLOT_SIZE, SLOT_SIZE].into_iter().flat_map(|size| file.chunks_exact(size));
     for part in parts {
         let sha1 = sha1_smol::Sha1::from(part).digest().to_string();
-        let mut known = Model::ALL.into_iter().flat_map(|model| model.rom().files());
+        let mut known = roms.iter().flat_map(|rom| rom.files());
         if let Some(known) = known.find(|known| known.sha1 == sha1) {
             let mut supplied = SUPPLIED.write().unwrap_or_else(PoisonError::into_inner);
             found

@@ -7,7 +7,6 @@ pub use ay::Ay;
 
 use super::Machine;
 use super::frame_log::SoundChange;
-use super::model::AyWiring;
 use ay::AySynth;
 use steps::StepSynth;
 
@@ -65,7 +64,7 @@ impl Mixer {
         }
         self.steps.take(end as usize, &mut self.samples);
 
-        if let Some(&AyWiring { hertz, .. }) = machine.devices.ay_wiring() {
+        if let Some(hertz) = machine.devices.ay_hertz() {
             self.ay.take_if(|synth| synth.hertz != hertz);
             let synth =
                 self.ay.get_or_insert_with(|| AySynth::new(hertz, self.rate as usize).into());

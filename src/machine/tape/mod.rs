@@ -2,6 +2,7 @@
 
 mod deck;
 mod packed_pulses;
+mod pulse;
 mod recording;
 mod rewinder;
 mod signal;
@@ -14,9 +15,10 @@ use std::sync::Arc;
 
 pub use deck::{Deck, DeckPosition};
 pub use packed_pulses::PackedPulses;
+pub use pulse::{Edge, Pulse};
 pub use recording::MOST_BLOCKS as MOST_SAVED_BLOCKS;
 pub use rewinder::Rewinder;
-pub use signal::{Edge, Pulse, PulseTiming, Segment};
+pub use signal::{PulseTiming, Segment};
 pub use symbols::{Alphabet, Symbols};
 
 use super::{AddedAy, Model};

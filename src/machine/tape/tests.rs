@@ -60,8 +60,7 @@ fn after(model: Model, issue2: bool, tape: &Tape, code: &[u8], fast_load: bool) 
     machine.cpu.mode = crate::z80::InterruptMode::Im2;
     machine.devices.issue2 = issue2;
     machine.devices.deck.insert(Arc::new(tape.clone()));
-    let snapshot =
-        Snapshot { format: SnapshotFormat::Szx, machine, progress: Vec::new(), lacked: None };
+    let snapshot = Snapshot::new(SnapshotFormat::Szx, machine);
     let setup = Setup { no_fast_load: Some(!fast_load), ..Setup::default() };
     let mut driver =
         setup.load(Opened::new("", Content::Snapshot(snapshot.into()))).unwrap().driver;

@@ -61,7 +61,7 @@ fn a_48k_has_an_ay_only_with_an_interface() {
     let code = [out(0xFFFD, 8), out(0xBFFD, 15), input(0xFFFD)].concat();
     for (added_ay, read) in [(None, 0xFF), (Some(AddedAy::Melodik), 15)] {
         let mut machine = machine_at(Model::Spectrum48, 0x8000, 40, &code);
-        machine.devices.added_ay = added_ay;
+        machine.devices.add_ons.added_ay = added_ay;
         assert_eq!(run(machine).cpu.a, read);
     }
 }

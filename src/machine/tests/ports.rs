@@ -43,7 +43,7 @@ fn mic_alone_raises_the_ear_bit_only_on_issue_2() {
 fn joysticks_and_the_mouse_answer_only_when_attached() {
     let stick = Stick { left: true, fire: true, ..Stick::default() };
     let with = |port, joystick| {
-        read(port, 100, |it| (it.devices.joystick, it.devices.stick) = (joystick, stick))
+        read(port, 100, |it| (it.devices.add_ons.joystick, it.devices.stick) = (joystick, stick))
     };
     assert_eq!([with(31, None), with(31, Some(Joystick::Kempston))], [255, 0b10010]);
     assert_eq!(
@@ -52,10 +52,12 @@ fn joysticks_and_the_mouse_answer_only_when_attached() {
     );
     let mouse = Mouse { x: 12, y: 34, left: true, right: false };
     assert_eq!(
-        [64_479, 65_503, 64_223].map(|port| read(port, 100, |it| it.devices.mouse = Some(mouse))),
+        [64_479, 65_503, 64_223]
+            .map(|port| read(port, 100, |it| it.devices.add_ons.mouse = Some(mouse))),
         [12, 34, 253]
     );
     assert_eq!(read(64_479, 100, |_| {}), 255);
+    assert_eq!([64_223, 0x5F].map(|port| with(port, Some(Joystick::Kempston))), [255; 2]);
 }
 
 #[test]
@@ -68,6 +70,13 @@ fn paging_maps_banks_until_it_is_locked() {
         [machine.peek(0x4000), machine.memory.bank(3)[0], machine.memory.bank(4)[0]],
         [5, 4, 0]
     );
+}
+
+#[test]
+fn a_lock_stops_the_paging_of_port_1ffd_but_not_its_motor_and_strobe() {
+    // LD BC,7FFD; LD A,30; OUT (C),A; LD B,1F; OUT (C),B.
+    let code = [0x01, 0xFD, 0x7F, 0x3E, 0x30, 0xED, 0x79, 0x06, 0x1F, 0xED, 0x41];
+    assert_eq!(run(machine_at(Model::Plus3, 0x8100, 100, &code)).memory.latches().plus3, 0x18);
 }
 
 #[test]

@@ -63,7 +63,7 @@ fn it_has_sixty_interrupts_a_second_unless_port_ff_stops_them() {
 fn its_joysticks_are_on_the_ays_port() {
     let read = |port, joystick| {
         let mut machine = with_rom(&[out(0xF5, 14), input(port)].concat());
-        machine.devices.joystick = joystick;
+        machine.devices.add_ons.joystick = joystick;
         machine.devices.stick = Stick { left: true, fire: true, ..Stick::default() };
         run(machine).cpu.a
     };

@@ -1,4 +1,5 @@
 mod convert;
 mod public_files;
+mod snapshots;
 mod stored;
 mod tapes;

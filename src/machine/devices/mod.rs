@@ -8,18 +8,21 @@
 //! read    1    EAR  1    +-- keys, 0 if down --+
 //! ```
 
+pub mod add_ons;
+
 use std::cell::Cell;
 
 use super::contention::Waits;
 use super::frame_log::{BORDER, FrameLog, SoundChange, StrayWrite, VIDEO_MODE};
 use super::hooks::Hook;
 use super::keyboard::Keys;
-use super::model::{AyWiring, Decoding, IdleBus, LatchRead, Model, UlaInput};
+use super::model::{IdleBus, LatchRead, Model, PORT_0FFD, UlaInput};
 use super::paging::Latches;
-use super::peripherals::{AddedAy, Joystick, Mouse, Stick};
 use super::screen::floating_bus;
 use super::sound::Ay;
 use super::tape::Deck;
+use add_ons::joystick::{Joystick, Stick};
+use add_ons::{AddOns, Printer};
 
 const MIC: u8 = 0x08;
 const EAR: u8 = 0x10;
@@ -36,6 +39,14 @@ pub struct PortCycle {
     pub end: u32,
 }
 
+/// What a device is told of a port access.
+#[derive(Clone, Copy)]
+pub struct PortAccess {
+    pub port: u16,
+    pub clock: u32,
+    pub latches: Latches,
+}
+
 #[derive(Clone, PartialEq)]
 pub struct Devices {
     pub(super) model: Model,
@@ -46,10 +57,8 @@ pub struct Devices {
     /// An early 48K board, on which MIC alone is enough to raise the EAR input.
     pub issue2: bool,
     pub keys: Keys,
-    pub joystick: Option<Joystick>,
     pub stick: Stick,
-    pub mouse: Option<Mouse>,
-    pub added_ay: Option<AddedAy>,
+    pub add_ons: AddOns,
     pub ay: Ay,
     pub deck: Deck,
     pub log: FrameLog,
@@ -57,23 +66,50 @@ pub struct Devices {
     pub(super) hook_met: Option<Hook>,
 }
 
+impl std::ops::Deref for Devices {
+    type Target = AddOns;
+
+    fn deref(&self) -> &AddOns {
+        &self.add_ons
+    }
+}
+
+impl std::ops::DerefMut for Devices {
+    fn deref_mut(&mut self) -> &mut AddOns {
+        &mut self.add_ons
+    }
+}
+
+impl Devices {
+    pub fn ay_wiring(&self) -> Option<super::model::AyWiring> {
+        self.ay_hertz().map(|hertz| super::model::AyWiring { hertz, ..super::model::AY_128 })
+    }
+}
+
 impl Devices {
     pub(super) fn new(model: Model) -> Self {
-        Self {
+        let devices = Self {
             model,
             frames: 0,
             ula: 0,
             issue2: false,
             keys: Keys::NONE,
-            joystick: None,
             stick: Stick::default(),
-            mouse: None,
-            added_ay: None,
+            add_ons: AddOns::default(),
             ay: Ay::default(),
             deck: Deck::default(),
             log: FrameLog::default(),
             hook_met: None,
-        }
+        };
+        devices.moved_to(model)
+    }
+
+    pub(super) fn moved_to(mut self, model: Model) -> Self {
+        let ports = &model.record().ports;
+        self.model = model;
+        self.add_ons.printer = ports.has_printer.then_some(Printer);
+        self.add_ons.added_ay.take_if(|_| ports.ay.is_some());
+        self
     }
 
     pub(super) fn time_at(&self, clock: u32) -> u64 {
@@ -88,17 +124,11 @@ impl Devices {
         SoundChange::Speaker { ear: self.ula & EAR != 0, mic: self.ula & MIC != 0 }
     }
 
-    /// How its AY chip is connected, if it has one.
-    pub fn ay_wiring(&self) -> Option<&'static AyWiring> {
-        self.model.record().ports.ay.or(self.added_ay.map(AddedAy::wiring))
-    }
-
     /// Whether the EAR input is high while the tape is low, with `written` in the ULA.
     pub(super) fn ear_rests_high(&self, written: u8) -> bool {
-        // The 128K's ULA came after the last issue 2 board.
-        let echoed = if self.issue2 && !self.model.has_banks() { EAR | MIC } else { EAR };
         match self.model.record().ports.ula_input {
-            UlaInput::Echo => written & echoed != 0,
+            UlaInput::EchoByIssue if self.issue2 => written & (EAR | MIC) != 0,
+            UlaInput::EchoByIssue | UlaInput::Echo => written & EAR != 0,
             UlaInput::Fixed(bits) => bits & 0x40 != 0,
         }
     }
@@ -110,7 +140,9 @@ impl Devices {
 
     /// Whether an attached joystick or mouse answers on `port`.
     pub fn has_controller_at(&self, port: u16) -> bool {
-        !self.has_keyboard_at(port) && self.read_controller(port).is_some()
+        let controllers = self.add_ons.attached().filter(|it| it.is_controller);
+        let is_added = controllers.flat_map(|it| it.reads).any(|it| it.0.answers(port));
+        !self.has_keyboard_at(port) && (is_added || self.read_own_joystick(port).is_some())
     }
 
     /// The ULA holds up an access to its own port, and one whose address looks to it like its RAM.
@@ -147,87 +179,118 @@ impl Devices {
         latches: &mut Latches,
         screen: &[Cell<u8>],
     ) -> (u8, Option<Hook>) {
-        let (ports, clock) = (&self.model.record().ports, end - 1);
+        let ports = &self.model.record().ports;
+        let access = PortAccess { port, clock: end - 1, latches: *latches };
         let latch = || ports.latches.iter().find(|it| it.0.answers(port));
         let answer = if ports.ula.answers(port) {
-            (self.read_ula(port, clock), Some(Hook::UlaRead))
-        } else if let Some(value) = self.read_controller(port) {
-            (value, Some(Hook::ControllerRead))
-        } else if self.ay_wiring().is_some_and(|ay| ay.read.answers(port)) {
-            (self.ay.read(SERIAL_PINS), None)
+            // An add-on can pull the keyboard's lines low too.
+            let added = self.read_add_on(access).map_or(0xFF, |it| it.0);
+            (self.read_ula(access) & added, Some(Hook::UlaRead))
         } else if ports.latch_read == LatchRead::GivesValue
             && let Some(&(_, latch)) = latch()
         {
             (*latches.get(latch), None)
+        } else if let Some(value) = self.read_own_ay(port) {
+            (value, self.read_own_joystick(port).map(|_| Hook::ControllerRead))
+        } else if let Some(answer) = self.read_add_on(access) {
+            answer
+        } else if let Some(value) = self.read_own_joystick(port) {
+            (value, Some(Hook::ControllerRead))
         } else {
-            (self.read_idle_bus(port, clock, *latches, screen), None)
+            (self.read_idle_bus(access, screen), None)
         };
         if ports.latch_read == LatchRead::Writes {
-            self.write_latches(port, answer.0, clock, latches);
+            self.write_latches(access, answer.0, latches);
         }
         answer
     }
 
     #[inline]
-    fn read_ula(&mut self, port: u16, clock: u32) -> u8 {
-        self.play_tape_until(clock);
-        let keys = self.joystick.map_or(Keys::NONE, |joystick| joystick.keys(self.stick));
-        let ear = self.ear_rests_high(self.ula) != self.deck.is_high();
-        let spare = match self.model.record().ports.ula_input {
-            UlaInput::Echo => 0xA0,
-            UlaInput::Fixed(bits) => bits & 0xA0,
-        };
-        spare | u8::from(ear) << 6 | (self.keys | keys).scan((port >> 8) as u8)
+    fn read_add_on(&mut self, access: PortAccess) -> Option<(u8, Option<Hook>)> {
+        self.add_ons.attached().find_map(|record| {
+            let (_, read) = record.reads.iter().find(|it| it.0.answers(access.port))?;
+            Some((read(self, access)?, record.is_controller.then_some(Hook::ControllerRead)))
+        })
     }
 
-    fn read_controller(&self, port: u16) -> Option<u8> {
+    #[inline]
+    fn read_ula(&mut self, PortAccess { port, clock, .. }: PortAccess) -> u8 {
+        self.play_tape_until(clock);
+        let ear = self.ear_rests_high(self.ula) != self.deck.is_high();
+        let spare = match self.model.record().ports.ula_input {
+            UlaInput::EchoByIssue | UlaInput::Echo => 0xA0,
+            UlaInput::Fixed(bits) => bits & 0xA0,
+        };
+        spare | u8::from(ear) << 6 | self.keys.scan((port >> 8) as u8)
+    }
+
+    fn read_own_ay(&self, port: u16) -> Option<u8> {
+        let answers = self.model.record().ports.ay?.read.answers(port);
+        answers.then(|| self.read_own_joystick(port).unwrap_or(self.read_ay()))
+    }
+
+    /// The Timex machines have sockets of their own.
+    fn read_own_joystick(&self, port: u16) -> Option<u8> {
         let ports = &self.model.record().ports;
         if ports.ay.is_some_and(|ay| ay.has_joysticks && ay.read.answers(port)) {
             // A8 chooses the first socket, and A9 the second.
-            let socket = if self.joystick == Some(Joystick::Sinclair2) { 0x200 } else { 0x100 };
+            let socket =
+                if self.add_ons.joystick == Some(Joystick::Sinclair2) { 0x200 } else { 0x100 };
             let stick = if port & socket != 0 { self.stick } else { Stick::default() };
             return self.ay.is_at_port_a().then(|| self.ay.read(stick.timex_bits()));
         }
-        let has_kempston = ports.has_kempston || self.joystick == Some(Joystick::Kempston);
-        let from_mouse = self.mouse.and_then(|mouse| mouse.read(port));
-        from_mouse
-            .or_else(|| (has_kempston && port & 0x20 == 0).then(|| self.stick.kempston_bits()))
+        ports.kempston?.answers(port).then(|| self.stick.kempston_bits())
     }
 
-    fn read_idle_bus(&self, port: u16, clock: u32, latches: Latches, screen: &[Cell<u8>]) -> u8 {
-        const PRINTER: Decoding = Decoding::of("0000 ---- ---- --0-");
-        const PRINTER_BUSY: u8 = 1;
-        const PRINTING_ROM: usize = 1;
-        let floating = || floating_bus(self.model.timing(), clock, screen);
+    fn read_idle_bus(&self, access: PortAccess, screen: &[Cell<u8>]) -> u8 {
+        let floating = || floating_bus(self.model.timing(), access.clock, screen);
         match self.model.record().ports.idle_bus {
             IdleBus::Floating => floating(),
-            IdleBus::High => 0xFF,
-            IdleBus::Plus3 if !PRINTER.answers(port) || latches.is_locked() => 0xFF,
-            // LPRINT would wait for ever if it found no printer, and games expect to find none.
-            IdleBus::Plus3 if latches.rom_page() == PRINTING_ROM => !PRINTER_BUSY,
-            IdleBus::Plus3 => floating() | PRINTER_BUSY,
+            IdleBus::Plus3 if PORT_0FFD.answers(access.port) && !access.latches.is_locked() => {
+                floating() | 1
+            }
+            IdleBus::Plus3 | IdleBus::High => 0xFF,
         }
     }
 
     #[inline(never)]
     pub(super) fn write(&mut self, cycle: PortCycle, value: u8, latches: &mut Latches) {
         let PortCycle { port, write_at: clock, .. } = cycle;
+        let access = PortAccess { port, clock, latches: *latches };
         let mut is_answered = self.has_keyboard_at(port);
         if is_answered {
             self.write_ula(value, clock);
         }
-        match self.ay_wiring() {
-            Some(ay) if ay.select.answers(port) => (self.ay.selected, is_answered) = (value, true),
-            Some(ay) if ay.write.answers(port) => {
-                self.log.sound.extend(self.ay.write(value).map(|change| (clock, change)));
+        if let Some(ay) = self.model.record().ports.ay {
+            if ay.select.answers(port) {
+                self.select_ay(access, value);
+            } else if ay.write.answers(port) {
+                self.write_ay(access, value);
+            }
+            is_answered |= ay.select.answers(port) || ay.write.answers(port);
+        }
+        for record in self.add_ons.attached() {
+            if let Some((_, write)) = record.writes.iter().find(|it| it.0.answers(port)) {
+                write(self, access, value);
                 is_answered = true;
             }
-            _ => {}
         }
-        if !self.write_latches(port, value, clock, latches) && !is_answered {
+        if !self.write_latches(access, value, latches) && !is_answered {
             let tape_step = self.deck.position.step;
             self.log.stray_writes.push(StrayWrite { port, value, tape_step });
         }
+    }
+
+    fn read_ay(&self) -> u8 {
+        self.ay.read(SERIAL_PINS)
+    }
+
+    fn select_ay(&mut self, _: PortAccess, register: u8) {
+        self.ay.selected = register;
+    }
+
+    fn write_ay(&mut self, access: PortAccess, value: u8) {
+        self.log.sound.extend(self.ay.write(value).map(|change| (access.clock, change)));
     }
 
     #[inline]
@@ -243,7 +306,8 @@ impl Devices {
 
     /// Says whether there is a latch at the port.
     #[inline]
-    fn write_latches(&mut self, port: u16, value: u8, clock: u32, latches: &mut Latches) -> bool {
+    fn write_latches(&mut self, access: PortAccess, value: u8, latches: &mut Latches) -> bool {
+        let PortAccess { port, clock, .. } = access;
         let mut all = self.model.record().ports.latches.iter();
         let Some(&(_, latch)) = all.find(|it| it.0.answers(port)) else { return false };
         let old = latches.video_mode();
@@ -257,7 +321,8 @@ impl Devices {
     #[inline]
     fn play_tape_until(&mut self, clock: u32) {
         if self.deck.is_playing() {
-            let (frame_start, sound) = (self.time_at(0), &mut self.log.sound);
+            let frame_start = self.time_at(0);
+            let sound = &mut self.log.sound;
             self.deck.play_until(frame_start + u64::from(clock), self.model, |time, high| {
                 sound.push((time.saturating_sub(frame_start) as u32, SoundChange::Tape { high }));
             });
