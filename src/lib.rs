@@ -32,6 +32,7 @@ mod formats;
 mod machine;
 mod player;
 mod setup;
+mod timeline;
 mod web;
 mod z80;
 

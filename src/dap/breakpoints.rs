@@ -4,13 +4,14 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::memory;
+use super::protocol::{Answer, Refusal, event, parse};
 use super::session::Session;
-use super::sources::{ClientSource, Counting, Extent};
-use super::{Answer, event, parse};
-use crate::basic::{LineName, Listing, Place, ReadOptions};
+use super::sources::{ClientSource, Conventions, Extent};
+use crate::basic::{LineName, Listing, Place};
 use crate::debugger::{Breakpoint, Part, Run, Trigger};
 use crate::files;
 use crate::formats::Content;
+use crate::setup::Setup;
 
 pub const ERRORS: &str = "error";
 pub const ENDS: &str = "end";
@@ -43,6 +44,8 @@ struct Entry {
     id: u64,
     group: Group,
     request: Request,
+    /// Its line is one of a newer text than the program that is running was read from.
+    is_in_newer_text: bool,
     /// What the client was last told of it.
     told: Value,
 }
@@ -63,18 +66,28 @@ impl Group {
         }
     }
 
-    fn statements(&self, session: Option<&Session>, counting: Counting) -> Vec<(Place, Extent)> {
+    fn has_changed(&self, session: &Session) -> bool {
+        let listing = &session.debugger().driver().origin().listing;
+        matches!((self, listing), (Self::Source(named), Some(listing)) if named.has_changed(listing, session.sources.conventions))
+    }
+
+    fn statements(
+        &self,
+        session: Option<&Session>,
+        conventions: Conventions,
+    ) -> Vec<(Place, Extent)> {
         let Self::Source(named) = self else { return Vec::new() };
         let Some(session) = session else {
             // Before the launch, a file can only be read by itself.
-            let opened = named.path.as_ref().filter(|it| it.is_file()).map(|it| files::open(it));
+            let opened =
+                named.file(conventions).filter(|it| it.is_file()).map(|it| files::open(&it));
             let Some(Ok(Content::Text(source))) = opened.map(|it| it.map(|it| it.content)) else {
                 return Vec::new();
             };
-            return named.statements(&Listing::read(source, ReadOptions::default()), counting);
+            return named.statements(&Listing::read(source, &Setup::default()), conventions);
         };
-        let listing = session.sources.listing(named, session.debugger.driver());
-        listing.map(|listing| named.statements(listing, counting)).unwrap_or_default()
+        let listing = session.sources.listing(named, session.debugger().driver());
+        listing.map(|listing| named.statements(listing, conventions)).unwrap_or_default()
     }
 }
 
@@ -94,7 +107,7 @@ impl ClientBreakpoints {
         command: &str,
         arguments: &Value,
         session: Option<&mut Session>,
-        counting: Counting,
+        conventions: Conventions,
     ) -> Answer {
         let group = match command {
             "setBreakpoints" => Group::Source(parse(&arguments["source"])?),
@@ -103,71 +116,96 @@ impl ClientBreakpoints {
             "setDataBreakpoints" => Group::Data,
             _ => {
                 self.filters = Some(parse(&arguments["filters"])?);
-                self.arm(session, counting);
+                self.arm(session, conventions);
                 return Ok(Value::Null);
             }
         };
         let requests =
             parse::<Option<Vec<Request>>>(&arguments["breakpoints"])?.unwrap_or_default();
         let mut old: Vec<_> = self.entries.extract_if(.., |it| it.group.is_same(&group)).collect();
+        let is_in_newer_text = session.as_deref().is_some_and(|session| {
+            arguments["sourceModified"] == true
+                || old.iter().any(|it| it.is_in_newer_text)
+                || group.has_changed(session)
+        });
         let first = self.entries.len();
         for request in requests {
             // One that is sent again keeps its id, and so its count of hits.
             let same = old.iter().position(|it| it.request == request).map(|it| old.remove(it).id);
             self.last_id += 1;
-            let (id, group) = (same.unwrap_or(self.last_id), group.clone());
-            self.entries.push(Entry { id, group, request, told: Value::Null });
+            let id = same.unwrap_or(self.last_id);
+            self.entries.push(Entry {
+                id,
+                group: group.clone(),
+                request,
+                is_in_newer_text,
+                told: Value::Null,
+            });
         }
-        self.arm(session, counting);
+        self.arm(session, conventions);
         let told: Vec<_> = self.entries[first..].iter().map(|entry| &entry.told).collect();
         Ok(json!({ "breakpoints": told }))
     }
 
     /// Places them in a program that has just been loaded, and says which have changed.
-    pub fn move_to(&mut self, session: &mut Session, counting: Counting) {
+    pub fn move_to(&mut self, session: &mut Session, conventions: Conventions) {
         let before: Vec<_> = self.entries.iter().map(|entry| entry.told.clone()).collect();
-        self.arm(Some(session), counting);
+        self.entries.iter_mut().for_each(|entry| entry.is_in_newer_text = false);
+        self.arm(Some(session), conventions);
         for (entry, _) in self.entries.iter().zip(before).filter(|(entry, it)| entry.told != *it) {
             event("breakpoint", json!({ "reason": "changed", "breakpoint": entry.told }));
         }
     }
 
-    fn arm(&mut self, session: Option<&mut Session>, counting: Counting) {
-        let (seen, mut armed) = (session.as_deref(), Vec::new());
+    fn arm(&mut self, session: Option<&mut Session>, conventions: Conventions) {
+        let seen = session.as_deref();
+        let mut armed = Vec::new();
         for entries in self.entries.chunk_by_mut(|a, b| a.group.is_same(&b.group)) {
-            let statements = entries[0].group.statements(seen, counting);
+            let statements = entries[0].group.statements(seen, conventions);
             for entry in entries {
-                let run = seen.map(|session| session.debugger.run());
+                let run = seen.map(|session| session.debugger().run());
                 let placed = entry.place(&statements, run).and_then(|(trigger, told)| {
                     armed.extend(run.map(|run| entry.breakpoint(trigger, run)).transpose()?);
                     Ok(told)
                 });
                 let is_verified = placed.is_ok();
-                entry.told = placed.unwrap_or_else(|message| json!({ "message": message }));
-                (entry.told["id"], entry.told["verified"]) = (entry.id.into(), is_verified.into());
+                entry.told = placed.unwrap_or_else(|Refusal(cause)| entry.unverified(&cause));
+                entry.told["id"] = entry.id.into();
+                entry.told["verified"] = is_verified.into();
             }
         }
         if let Some(session) = session.filter(|session| !session.launch.no_debug) {
             let has =
                 |filter: &str| self.filters.as_ref().map(|it| it.iter().any(|it| it == filter));
-            session.debugger.set_breakpoints(armed);
-            session.debugger.stop_at_reports(has(ERRORS) != Some(false), has(ENDS) == Some(true));
+            session.debugger_mut().set_breakpoints(armed);
+            session
+                .debugger_mut()
+                .stop_at_reports(has(ERRORS) != Some(false), has(ENDS) == Some(true));
         }
     }
 }
 
 impl Entry {
+    /// It stays where the client put it.
+    fn unverified(&self, cause: &str) -> Value {
+        let mut told = json!({ "message": cause });
+        self.request.line.into_iter().for_each(|line| told["line"] = line.into());
+        self.request.column.into_iter().for_each(|column| told["column"] = column.into());
+        told
+    }
+
     /// With what to tell the client about where it is.
-    fn place(
-        &self,
-        statements: &[(Place, Extent)],
-        run: Option<&Run>,
-    ) -> Result<(Trigger, Value), String> {
+    fn place(&self, statements: &[(Place, Extent)], run: Option<&Run>) -> Answer<(Trigger, Value)> {
         let Request { line, column, name, instruction_reference, offset, data_id, .. } =
             &self.request;
         Ok(match &self.group {
             Group::Source(_) if statements.is_empty() => {
                 return Err("this file is no part of the program".into());
+            }
+            Group::Source(_) if self.is_in_newer_text => {
+                return Err(
+                    "the file has changed since the program started; restart to stop here".into()
+                );
             }
             Group::Source(_) => {
                 let line = line.ok_or("it has no line")?;
@@ -201,7 +239,7 @@ impl Entry {
         })
     }
 
-    fn breakpoint(&self, trigger: Trigger, run: &Run) -> Result<Breakpoint, String> {
+    fn breakpoint(&self, trigger: Trigger, run: &Run) -> Answer<Breakpoint> {
         let given = |text: &Option<String>| text.clone().filter(|it| !it.trim().is_empty());
         let Request { condition, hit_condition, log_message, .. } = &self.request;
         Ok(Breakpoint {
@@ -215,7 +253,7 @@ impl Entry {
 }
 
 /// `100`, `100:2` or `@loop`. A tape's lines cannot be known before it has loaded.
-fn named_place(name: Option<&str>, run: Option<&Run>) -> Result<Place, String> {
+fn named_place(name: Option<&str>, run: Option<&Run>) -> Answer<Place> {
     let name = name.unwrap_or_default().trim();
     let (line, statement) = name.split_once(':').unwrap_or((name, "1"));
     let listing = run.and_then(|run| run.driver.origin().listing.as_ref());
@@ -224,12 +262,12 @@ fn named_place(name: Option<&str>, run: Option<&Run>) -> Result<Place, String> {
     let place = Place { line: Some(line), statement };
     match listing.is_none_or(|it| it.statements().any(|(known, _)| known == place)) {
         true => Ok(place),
-        false => Err(format!("there is no statement {place}")),
+        false => Err(format!("there is no statement {place}").into()),
     }
 }
 
 /// Each `{expression}` stands for its value.
-fn message(mut text: &str, run: &Run) -> Result<Vec<Part>, String> {
+fn message(mut text: &str, run: &Run) -> Answer<Vec<Part>> {
     let mut parts = Vec::new();
     while let Some((before, rest)) = text.split_once('{') {
         let expression;
@@ -240,10 +278,10 @@ fn message(mut text: &str, run: &Run) -> Result<Vec<Part>, String> {
     Ok(parts)
 }
 
-pub fn locations(arguments: &Value, session: Option<&Session>, counting: Counting) -> Answer {
+pub fn locations(arguments: &Value, session: Option<&Session>, conventions: Conventions) -> Answer {
     let first: usize = parse(&arguments["line"])?;
     let lines = first..=parse::<Option<_>>(&arguments["endLine"])?.unwrap_or(first);
-    let statements = Group::Source(parse(&arguments["source"])?).statements(session, counting);
+    let statements = Group::Source(parse(&arguments["source"])?).statements(session, conventions);
     let extents = statements.into_iter().map(|(_, it)| it).filter(|it| lines.contains(&it.line));
     Ok(json!({ "breakpoints": extents.collect::<Vec<_>>() }))
 }

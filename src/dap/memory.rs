@@ -3,8 +3,8 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
+use super::protocol::{Answer, parse};
 use super::session::Session;
-use super::{Answer, parse};
 use crate::basic::parse_address;
 use crate::debugger::Run;
 use crate::driver::Input;
@@ -17,24 +17,26 @@ pub fn reference(address: u16) -> String {
 }
 
 /// It may be outside memory.
-pub fn address(reference: &str, offset: i64) -> Result<i64, String> {
+pub fn address(reference: &str, offset: i64) -> Answer<i64> {
     let base = parse_address(reference.trim()).ok_or(format!("`{reference}` is not an address"))?;
     Ok(i64::from(base) + offset.clamp(-2 * END, 2 * END))
 }
 
-fn number(arguments: &Value, name: &str) -> Result<i64, String> {
+fn number(arguments: &Value, name: &str) -> Answer<i64> {
     Ok(parse::<Option<i64>>(&arguments[name])?.unwrap_or(0).clamp(-2 * END, 2 * END))
 }
 
-fn start(arguments: &Value) -> Result<i64, String> {
+fn start(arguments: &Value) -> Answer<i64> {
     address(&parse::<String>(&arguments["memoryReference"])?, number(arguments, "offset")?)
 }
 
 pub fn read(session: &mut Session, arguments: &Value) -> Answer {
-    let (start, count) = (start(arguments)?, number(arguments, "count")?.max(0));
-    let (first, end) = (start.max(0), (start + count).min(END));
-    let bytes: Vec<_> =
-        (first..end).map(|at| session.debugger.driver().peek_as_cpu(at as u16)).collect();
+    let start = start(arguments)?;
+    let count = number(arguments, "count")?.max(0);
+    let first = start.max(0);
+    let bytes: Vec<_> = (first..END.min(start + count))
+        .map(|at| session.debugger().driver().machine().peek(at as u16))
+        .collect();
     Ok(json!({
         "address": format!("0x{first:04X}"),
         "data": BASE64_STANDARD.encode(bytes),
@@ -45,25 +47,26 @@ pub fn read(session: &mut Session, arguments: &Value) -> Answer {
 pub fn write(session: &mut Session, arguments: &Value) -> Answer {
     let bytes = BASE64_STANDARD.decode(parse::<String>(&arguments["data"])?);
     let bytes = bytes.map_err(|error| format!("the data is not base64: {error}"))?;
-    let (start, count) = (start(arguments)?, bytes.len());
+    let start = start(arguments)?;
+    let count = bytes.len();
     if start < 0 || start + count as i64 > END {
         return Err("this is outside memory".into());
     }
-    let (input, mut trial) =
-        (Input::Memory(start as u16, bytes.clone()), session.debugger.driver().clone());
-    trial.apply(&input).map_err(|it| it.to_string())?;
-    if !(start..).zip(bytes).all(|(at, byte)| trial.peek_as_cpu(at as u16) == byte) {
+    let input = Input::Memory(start as u16, bytes.clone());
+    let mut trial = session.debugger().driver().clone();
+    trial.apply(&input)?;
+    if !(start..).zip(bytes).all(|(at, byte)| trial.machine().peek(at as u16) == byte) {
         return Err("there is no RAM here".into());
     }
-    session.debugger.change(input)?;
+    session.debugger_mut().apply(input)?;
     Ok(json!({ "bytesWritten": count }))
 }
 
 /// The starts of instructions from `address` on. Outside memory, each is a byte long. PC and USR's
 /// address are sure to be starts, so whatever seems to run over one of those is cut short.
 fn starts(run: &Run, address: i64) -> impl Iterator<Item = i64> {
-    let known = [Some(run.driver.cpu().pc), run.usr.map(|usr| usr.address)];
-    let length = |at: u16| Disassembly::of(at, run.driver.code_at(at)).length.into();
+    let known = [Some(run.driver.machine().cpu.pc), run.usr.map(|usr| usr.address)];
+    let length = |at: u16| Disassembly::of(at, run.code_at(at)).length.into();
     std::iter::successors(Some(address), move |&at| {
         let next = at + u16::try_from(at).map_or(1, length);
         known.into_iter().flatten().map(i64::from).filter(|&it| it > at).chain([next]).min()
@@ -83,9 +86,10 @@ fn starts_before(run: &Run, address: i64, count: i64) -> Vec<i64> {
 }
 
 pub fn disassemble(session: &mut Session, arguments: &Value) -> Answer {
-    let (run, base) = (session.debugger.run(), start(arguments)?);
-    let (offset, count) =
-        (number(arguments, "instructionOffset")?, number(arguments, "instructionCount")?);
+    let run = session.debugger().run();
+    let base = start(arguments)?;
+    let offset = number(arguments, "instructionOffset")?;
+    let count = number(arguments, "instructionCount")?;
     let earlier = starts_before(run, base, (-offset).max(0));
     let all = earlier.into_iter().chain(starts(run, base)).skip(offset.max(0) as usize);
     let all: Vec<_> = all.take(count.max(0) as usize + 1).collect();
@@ -94,7 +98,8 @@ pub fn disassemble(session: &mut Session, arguments: &Value) -> Answer {
             let address = if pair[0] < 0 { "-1".into() } else { format!("0x{:X}", pair[0]) };
             return json!({ "address": address, "instruction": "", "presentationHint": "invalid" });
         };
-        let (code, room) = (run.driver.code_at(address), (pair[1] - pair[0]) as usize);
+        let code = run.code_at(address);
+let room = (pair[1] - pair[0]) as usize;
         let bytes: Vec<_> = code[..room].iter().map(|byte| format!("{byte:02X}")).collect();
         let text = match Disassembly::of(address, code) {
             Disassembly { text, length } if usize::from(length) == room => text,

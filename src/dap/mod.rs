@@ -2,36 +2,30 @@
 //! [`Debugger`](crate::debugger::Debugger), and runs that between them.
 
 mod breakpoints;
-mod console;
+mod evaluating;
+mod launch;
 mod memory;
-mod running;
+mod protocol;
 mod session;
 mod sources;
 mod stack;
 mod variables;
 
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
-use std::time::Instant;
 
-use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::debugger::{Backward, Forward, Stride};
 use crate::framing::{self, Received};
 use breakpoints::ClientBreakpoints;
+use launch::Launch;
+use protocol::{Answer, Refusal, THREAD, event, parse, say, send};
 use session::Session;
-use sources::Counting;
-
-/// A Spectrum has one thread.
-const THREAD: u8 = 1;
-
-/// A response's body, or why the request has failed.
-type Answer = Result<Value, String>;
+use sources::{Conventions, Sources};
 
 #[derive(Default)]
 struct Adapter {
-    counting: Counting,
+    conventions: Conventions,
     breakpoints: ClientBreakpoints,
     /// The client has sent its first breakpoints, so the program may start.
     is_configured: bool,
@@ -43,7 +37,7 @@ pub fn serve(messages: &Receiver<Received>) {
     let mut adapter = Adapter::default();
     loop {
         let message = match adapter.session.as_ref().and_then(Session::next_turn) {
-            Some(turn) => messages.recv_timeout(turn.saturating_duration_since(Instant::now())),
+            Some(wait) => messages.recv_timeout(wait),
             None => messages.recv().map_err(RecvTimeoutError::from),
         };
         match message {
@@ -53,21 +47,12 @@ pub fn serve(messages: &Receiver<Received>) {
         }
         adapter.take_turn();
     }
-    adapter.session.iter_mut().for_each(Session::write_saves);
+    adapter.session.iter_mut().for_each(Session::close);
 }
 
-fn send(mut message: Value) {
-    static SENT: AtomicU64 = AtomicU64::new(1);
-    message["seq"] = SENT.fetch_add(1, Ordering::Relaxed).into();
-    framing::send(&message);
-}
-
-fn event(name: &str, body: Value) {
-    send(json!({ "type": "event", "event": name, "body": body }));
-}
-
-fn parse<T: DeserializeOwned>(value: &Value) -> Result<T, String> {
-    T::deserialize(value).map_err(|error| format!("the request is malformed: {error}"))
+#[cfg(test)]
+pub fn setup_of_launch(arguments: &Value) -> crate::Result<crate::setup::Setup> {
+    serde_json::from_value::<Launch>(arguments.clone()).unwrap().setup(Conventions::default())
 }
 
 impl Adapter {
@@ -77,25 +62,29 @@ impl Adapter {
         let Some((request, command)) = request.and_then(|it| Some((it, it["command"].as_str()?)))
         else {
             let cause = message.as_ref().err().map_or("it is not a request", String::as_str);
-            console::say("stderr", &format!("A message is ignored: {cause}\n"));
+            say("stderr", &format!("A message is ignored: {cause}\n"));
             return true;
         };
         let arguments = &request["arguments"];
-        let answer = framing::guarded(|| self.answer(command, arguments)).flatten();
+        let answer =
+            framing::guarded(|| self.answer(command, arguments)).map_err(Refusal::from).flatten();
+        let has_succeeded = answer.is_ok();
         let mut response = json!({
             "type": "response",
             "request_seq": request["seq"],
             "command": command,
-            "success": answer.is_ok(),
+            "success": has_succeeded,
         });
         match answer {
             Ok(Value::Null) => {}
             Ok(body) => response["body"] = body,
-            Err(cause) => response["message"] = cause.into(),
+            Err(Refusal(cause)) => response["message"] = cause.into(),
         }
         send(response);
         match (command, &mut self.session) {
             ("initialize", _) => event("initialized", json!({})),
+            // The client may be showing a stop in the program that has gone.
+            ("restart", _) if has_succeeded => event("continued", json!({ "threadId": THREAD })),
             ("terminate", Some(session)) => session.end(),
             ("terminate", None) => event("terminated", json!({})),
             _ => {}
@@ -104,9 +93,11 @@ impl Adapter {
     }
 
     fn take_turn(&mut self) {
-        let Some(session) = self.session.as_mut().filter(|_| self.is_configured) else { return };
-        if let Err(cause) = framing::guarded(|| session.take_turn(&self.breakpoints)) {
-            console::say("stderr", &format!("{cause}\n"));
+        let Some(session) = &mut self.session else { return };
+        if let Err(cause) =
+            framing::guarded(|| session.take_turn(|id| self.breakpoints.kind_of(id)))
+        {
+            say("stderr", &format!("{cause}\n"));
             session.end();
         }
     }
@@ -115,7 +106,7 @@ impl Adapter {
         let done = Ok(Value::Null);
         match command {
             "initialize" => {
-                self.counting = Counting::of(arguments);
+                self.conventions = Conventions::of(arguments);
                 Ok(capabilities())
             }
             "launch" => self.launch(parse(arguments)?),
@@ -136,10 +127,10 @@ impl Adapter {
             | "setInstructionBreakpoints"
             | "setDataBreakpoints"
             | "setExceptionBreakpoints" => {
-                self.breakpoints.set(command, arguments, self.session.as_mut(), self.counting)
+                self.breakpoints.set(command, arguments, self.session.as_mut(), self.conventions)
             }
             "breakpointLocations" => {
-                breakpoints::locations(arguments, self.session.as_ref(), self.counting)
+                breakpoints::locations(arguments, self.session.as_ref(), self.conventions)
             }
             _ => {
                 let handler = handler(command).ok_or(format!("there is no request `{command}`"))?;
@@ -149,9 +140,12 @@ impl Adapter {
     }
 
     /// If the program cannot be loaded, one that is being debugged stays.
-    fn launch(&mut self, launch: session::Launch) -> Answer {
-        let mut session = Session::open(launch, self.session.as_mut(), self.counting)?;
-        self.breakpoints.move_to(&mut session, self.counting);
+    fn launch(&mut self, launch: Launch) -> Answer {
+        // A reference to a source lasts as long as the adapter, and so do the breakpoints in it.
+        let sources =
+            self.session.as_ref().map_or(Sources::new(self.conventions), |it| it.sources.clone());
+        let mut session = Session::open(launch, sources, self.session.as_mut())?;
+        self.breakpoints.move_to(&mut session, self.conventions);
         if self.is_configured {
             session.start();
         }
@@ -172,13 +166,13 @@ fn handler(command: &str) -> Option<fn(&mut Session, &Value) -> Answer> {
         "pause" => |session, _| session.pause(),
         "stackTrace" => stack::trace,
         "exceptionInfo" => stack::exception,
-        "source" => sources::content,
+        "source" => |session, it| session.sources.content(it),
         "scopes" => variables::scopes,
         "variables" => variables::list,
         "setVariable" => variables::set,
         "dataBreakpointInfo" => variables::watchable,
-        "evaluate" => console::evaluate,
-        "setExpression" => console::set_expression,
+        "evaluate" => evaluating::evaluate,
+        "setExpression" => evaluating::set_expression,
         "disassemble" => memory::disassemble,
         "readMemory" => memory::read,
         "writeMemory" => memory::write,

@@ -1,171 +1,344 @@
-//! A program that has been launched.
+//! A program that has been launched, and how it runs between requests: in real time in a window,
+//! and otherwise at full speed.
 
-use std::hash::{BuildHasher, RandomState};
-use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::console;
-use super::running::Stage;
-use super::sources::{Counting, Sources};
-use super::variables::Container;
-use crate::debugger::{Debugger, Reason};
-use crate::driver::{InputPolicy, Loaded, parse_keys};
-use crate::files;
-use crate::formats::tape::tap;
-use crate::machine::Model;
-use crate::setup::Setup;
-
+use super::launch::{Launch, Launched};
+use super::protocol::{Answer, THREAD, event, say};
+use super::sources::Sources;
+use crate::debugger::{Backward, Debugger, Forward, Output, Progress, Reason};
+use crate::diagnostic::Diagnostic;
+use crate::driver::{Driver, Fault, GiveUp};
+use crate::error::{ErrorKind, Result};
+use crate::files::TapeOut;
+use crate::timeline::Pacer;
 #[cfg(feature = "window")]
-pub use crate::desktop::DebugWindow;
+use crate::{desktop, driver::Target, files, player};
 
-/// The arguments of `launch`.
-#[derive(Clone, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Launch {
-    program: PathBuf,
-    cwd: Option<PathBuf>,
-    /// A name, or a number such as 128.
-    machine: Option<Value>,
-    #[serde(default)]
-    pub stop_on_entry: bool,
-    #[serde(default)]
-    headless: bool,
-    #[serde(default)]
-    pub no_debug: bool,
-    keys: Option<String>,
-    seed: Option<u32>,
-    tape: Option<PathBuf>,
-}
+/// At full speed, requests are attended to this often.
+const TURN: Duration = Duration::from_millis(10);
 
 pub struct Session {
     pub launch: Launch,
-    pub debugger: Debugger,
-    pub stage: Stage,
-    /// Why it last stopped.
-    pub reason: Reason,
-    pub window: Option<DebugWindow>,
-    /// When the next frame is due, if it is running in real time.
-    pub next_frame: Instant,
-    pub console: console::Console,
     pub sources: Sources,
     /// What each `variablesReference` stands for, from 1.
     pub containers: Vec<Container>,
-    /// The tape that SAVE goes to, and how many blocks it has.
-    saves: Option<(PathBuf, usize)>,
+    /// Why it last stopped.
+    pub reason: Reason,
+    runner: Runner,
+    phase: Phase,
+    /// What the program printed last did not end its line.
+    is_mid_line: bool,
+    last_turn: Instant,
+    /// From the last turn until the next frame is due.
+    wait: Duration,
+    saves: TapeOut,
 }
 
-impl Launch {
-    fn path(&self, path: &PathBuf) -> PathBuf {
-        let path = self.cwd.clone().unwrap_or_default().join(path);
-        std::path::absolute(&path).unwrap_or(path)
+#[derive(Clone, PartialEq)]
+pub enum Container {
+    Variables,
+    Loops,
+    Data,
+    Registers,
+    Screen,
+    /// Its name, as `Variables::names` has it, and the first of its subscripts.
+    Array(String, Vec<usize>),
+}
+
+enum Runner {
+    Headless(Box<Debugger>, Pacer),
+    #[cfg(feature = "window")]
+    Window(Box<desktop::App<'static>>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    Unstarted,
+    Started,
+    /// With no window, it has come to want keys that it has not been given, and has said so.
+    WantsKeys,
+    Ended,
+}
+
+impl Runner {
+    fn headless(driver: Driver) -> Self {
+        Self::Headless(Debugger::new(driver, Vec::new()).into(), Pacer::default())
     }
 
-    fn load(&self) -> crate::Result<Loaded> {
-        // Reading a pipe could wait for ever, and standard input is the client's.
-        let ordinary = |path: PathBuf| match path.exists() && !path.is_file() {
-            true => Err(crate::Error::in_file(path.display(), "it is not an ordinary file")),
-            false => Ok(path),
+    /// It takes over the window that `earlier` has, if any.
+    #[cfg(feature = "window")]
+    fn in_window(launched: Launched, earlier: Option<&mut Self>) -> Self {
+        let Launched { program, setup, loaded } = launched;
+        let (mut settings, warning) = player::StoredSettings::read(&files::Disk::of_user());
+
+        warning.iter().for_each(log);
+        // It shares the screen with an editor.
+        settings.is_full_screen = false;
+        let target = Some(Target::File(program));
+        let player =
+            player::Options { target, setup, settings, is_debugged: true, ..Default::default() };
+        let options = desktop::Options { player, scale: Some(2), watch: false, log };
+        let window = match earlier {
+            Some(Self::Window(app)) => app.take_window(),
+            _ => None,
         };
-        let name = self.machine.as_ref().map(|it| it.as_str().map_or(it.to_string(), Into::into));
-        let model = name.map(|name| Model::named(&name.to_lowercase())).transpose();
-        let tape = self.tape.as_ref().map(|path| files::read_named(&ordinary(self.path(path))?));
-        let tape = tape.transpose()?;
-        let model = model.map_err(|cause| crate::Error::input(format!("\"machine\": {cause}")))?;
-        let setup = Setup { model, tape, seed: self.seed, ..Setup::default() };
-        let loaded = setup.load(files::open(&ordinary(self.path(&self.program))?)?)?;
-        Ok(loaded)
+        let driver = loaded.driver.clone();
+        match desktop::App::open(loaded, options, None, window) {
+            Ok(app) => Self::Window(app.into()),
+            Err(_) => {
+                say("console", "It runs headless, because a window cannot be opened.\n");
+                Self::headless(driver)
+            }
+        }
+    }
+
+    #[cfg(not(feature = "window"))]
+    fn in_window(launched: Launched, _: Option<&mut Self>) -> Self {
+        say("console", "It runs headless, because this typein was built without a window.\n");
+        Self::headless(launched.loaded.driver)
     }
 }
 
 impl Session {
-    /// It takes the window over from an `earlier` session.
-    pub fn open(
-        launch: Launch,
-        earlier: Option<&mut Self>,
-        counting: Counting,
-    ) -> Result<Self, String> {
-        let strokes = parse_keys(launch.keys.as_deref().unwrap_or_default());
-        let strokes = strokes.map_err(|(_, cause)| format!("\"keys\": {cause}"))?;
-        let Loaded { mut driver, notices } = launch.load().map_err(|error| {
-            console::say("stderr", &format!("{error}\n"));
-            let first = &error.diagnostics()[0];
-            let row = first.position().map(|it| format!(" (line {} of the file)", it.start.0));
-            first.summary() + &row.unwrap_or_default()
-        })?;
-        notices.iter().for_each(|notice| console::say("console", &format!("{notice}\n")));
-
-        let kept = earlier.and_then(|earlier| {
-            earlier.write_saves();
-            earlier.window.take()
-        });
-        let window =
-            (!launch.headless).then(|| kept.map_or_else(|| DebugWindow::open(&driver), Ok));
-        let window = window.transpose().unwrap_or_else(|cause| {
-            console::say("console", &format!("It runs headless, because {cause}.\n"));
-            None
-        });
-        if window.is_some() {
-            driver.set_input_policy(InputPolicy::Attended);
-            if launch.seed.is_none() && !driver.origin().is_snapshot {
-                driver.seed((RandomState::new().hash_one(0) as u16).into());
-            }
-        }
-        driver.queue_strokes(strokes);
+    /// If the program cannot be loaded, an `earlier` session is left as it was.
+    pub fn open(launch: Launch, sources: Sources, mut earlier: Option<&mut Self>) -> Answer<Self> {
+        let launched = launch.load(sources.conventions);
+        let launched = launched.inspect_err(|error| say("stderr", &format!("{error}\n")))?;
+        launched.loaded.notices.iter().for_each(log);
+        let saves = TapeOut::open(None, launched.program.with_extension(""))?;
+        let runner = match launch.headless {
+            true => Runner::headless(launched.loaded.driver),
+            false => Runner::in_window(launched, earlier.as_mut().map(|it| &mut it.runner)),
+        };
+        earlier.into_iter().for_each(Self::close);
         Ok(Self {
             launch,
-            debugger: Debugger::new(driver),
-            stage: Stage::Unstarted,
-            reason: Reason::Entry,
-            window,
-            next_frame: Instant::now(),
-            console: console::Console::default(),
-            sources: Sources::new(counting),
+            sources,
             containers: Vec::new(),
-            saves: None,
+            reason: Reason::Entry,
+            runner,
+            phase: Phase::Unstarted,
+            is_mid_line: false,
+            last_turn: Instant::now(),
+            wait: Duration::ZERO,
+            saves,
         })
     }
 
-    /// What the program has saved goes on a new tape beside it.
-    pub fn write_saves(&mut self) {
-        let blocks = &self.debugger.saved;
-        if self.saves.as_ref().map_or(0, |(_, written)| *written) == blocks.len() {
+    pub fn debugger(&self) -> &Debugger {
+        match &self.runner {
+            Runner::Headless(debugger, _) => debugger,
+            #[cfg(feature = "window")]
+            Runner::Window(app) => app.player.engine.debugger().expect("it was opened to debug"),
+        }
+    }
+
+    pub fn debugger_mut(&mut self) -> &mut Debugger {
+        match &mut self.runner {
+            Runner::Headless(debugger, _) => debugger,
+            #[cfg(feature = "window")]
+            Runner::Window(app) => {
+                app.player.engine.debugger_mut().expect("it was opened to debug")
+            }
+        }
+    }
+
+    pub fn start(&mut self) {
+        if self.phase == Phase::Unstarted {
+            let stops = self.launch.stop_on_entry && !self.launch.no_debug;
+            self.debugger_mut().go(if stops { Forward::ToEntry } else { Forward::Continue });
+            self.phase = Phase::Started;
+        }
+    }
+
+    fn live_debugger(&mut self) -> Answer<&mut Debugger> {
+        match self.phase {
+            Phase::Unstarted => Err("the program has not started".into()),
+            Phase::Ended => Err("the program has ended".into()),
+            Phase::Started | Phase::WantsKeys => Ok(self.debugger_mut()),
+        }
+    }
+
+    pub fn go(&mut self, how: Forward) -> Answer {
+        self.live_debugger()?.go(how);
+        self.phase = Phase::Started;
+        Ok(json!({ "allThreadsContinued": true }))
+    }
+
+    pub fn go_back(&mut self, how: Backward) -> Answer {
+        self.live_debugger()?.go_back(how);
+        Ok(Value::Null)
+    }
+
+    pub fn pause(&mut self) -> Answer {
+        self.live_debugger()?.pause();
+        Ok(Value::Null)
+    }
+
+    /// How long it is until it has something to do, if it will before the next request.
+    pub fn next_turn(&self) -> Option<Duration> {
+        let debugger = self.debugger();
+        let is_still = debugger.is_stopped()
+            || self.phase == Phase::WantsKeys && debugger.is_idle(GiveUp::WhenWaiting);
+        match (self.phase, &self.runner) {
+            (Phase::Unstarted | Phase::Ended, _) => None,
+            (_, Runner::Headless(..)) if is_still => None,
+            (_, Runner::Headless(..)) if is_busy(debugger) => Some(Duration::ZERO),
+            _ => Some(self.wait.saturating_sub(self.last_turn.elapsed())),
+        }
+    }
+
+    /// `kind_of` names the kind of a breakpoint, by its id.
+    pub fn take_turn(&mut self, kind_of: impl Fn(u64) -> &'static str) {
+        if self.next_turn() != Some(Duration::ZERO) {
             return;
         }
-        let bytes = tap::write(blocks.iter().map(Vec::as_slice));
-        let written = match &self.saves {
-            Some((path, _)) => files::write(path, &bytes).map(|()| path.clone()),
-            None => {
-                let mut stem = self.launch.path(&self.launch.program).with_extension("");
-                stem.as_mut_os_string().push("-saved");
-                files::write_new(stem, "tap", &bytes).inspect(|path| {
-                    console::say("console", &format!("SAVE goes to {}\n", path.display()));
-                })
+        let elapsed = std::mem::replace(&mut self.last_turn, Instant::now()).elapsed();
+        let mut progress = None;
+        match &mut self.runner {
+            Runner::Headless(debugger, pacer) => {
+                let model = debugger.driver().model();
+                let mut frames_due = 0..pacer.pass(elapsed, model);
+                self.wait = pacer.wait(model);
+                while is_busy(debugger) && self.last_turn.elapsed() < TURN
+                    || frames_due.next().is_some()
+                {
+                    progress = Some(debugger.work());
+                }
             }
-        };
-        match written {
-            Ok(path) => self.saves = Some((path, blocks.len())),
-            Err(error) => console::say("stderr", &format!("{error}\n")),
+            #[cfg(feature = "window")]
+            Runner::Window(app) => match app.take_turn() {
+                Some(wait) => {
+                    self.last_turn = Instant::now();
+                    self.wait = wait;
+                }
+                None => return self.end(),
+            },
         }
+        for output in std::mem::take(&mut self.debugger_mut().output) {
+            self.report(output, &kind_of);
+        }
+        // Saves that were held back for a batch may be due by now.
+        tell(self.saves.collect(&[]));
+        if progress == Some(Progress::FrameEnded) {
+            self.notice_idling();
+        }
+    }
+
+    fn report(&mut self, output: Output, kind_of: impl Fn(u64) -> &'static str) {
+        match output {
+            Output::Printed(text) => {
+                self.is_mid_line = !text.ends_with('\n');
+                say("stdout", &text);
+            }
+            Output::Line(text) => self.say_line("console", &text),
+            Output::Fault(error) => self.say_line("stderr", &error.to_string()),
+            Output::Saved(blocks) => tell(self.saves.collect(&blocks)),
+            Output::Stopped(reason) => self.report_stop(reason, kind_of),
+            Output::Continued => event("continued", json!({ "threadId": THREAD })),
+        }
+    }
+
+    fn say_line(&mut self, category: &str, text: &str) {
+        if std::mem::take(&mut self.is_mid_line) {
+            say("stdout", "\n");
+        }
+        say(category, &format!("{text}\n"));
+    }
+
+    /// With no window, the end of the program is the end of the session.
+    fn notice_idling(&mut self) {
+        let debugger = self.debugger();
+        let driver = debugger.driver();
+        let has_ended = driver.is_at_prompt() && debugger.is_idle(GiveUp::WhenWaiting)
+            || !debugger.is_in_past()
+                && driver.fault().is_some_and(|it| !matches!(it, Fault::Report(_)));
+        if has_ended {
+            self.end();
+        } else if is_busy(debugger) {
+            self.phase = Phase::Started;
+        } else if self.phase != Phase::WantsKeys {
+            let note = match driver.is_out_of_tape() {
+                true => driver.origin().out_of_tape().summary(),
+                false => {
+                    "The program waits for keys. Give them here, as in `.keys 42{ENTER}`.".into()
+                }
+            };
+            self.phase = Phase::WantsKeys;
+            self.say_line("console", &note);
+        }
+    }
+
+    fn report_stop(&mut self, reason: Reason, kind_of: impl Fn(u64) -> &'static str) {
+        let debugger = self.debugger();
+        let (name, text) = match &reason {
+            Reason::Entry => ("entry", None),
+            Reason::Step => ("step", None),
+            Reason::Pause => ("pause", None),
+            Reason::Breakpoint { id, detail } => (kind_of(*id), detail.clone()),
+            Reason::Fault(fault) => ("exception", Some(title(fault))),
+            Reason::End => ("exception", debugger.run().end().map(ToString::to_string)),
+        };
+        let mut body = json!({ "reason": name, "threadId": THREAD, "allThreadsStopped": true });
+        text.into_iter().for_each(|text| body["text"] = text.into());
+        match &reason {
+            Reason::Breakpoint { id, detail } => {
+                body["hitBreakpointIds"] = json!([id]);
+                detail.iter().for_each(|detail| self.say_line("console", detail));
+            }
+            Reason::Entry if debugger.driver().frames() > 0 && debugger.is_in_past() => {
+                self.say_line("console", "This is as far back as it goes.");
+            }
+            _ => {}
+        }
+        self.reason = reason;
+        tell(self.saves.flush());
+        event("stopped", body);
+    }
+
+    /// Closes the window, and writes all that is unwritten.
+    pub fn close(&mut self) {
+        #[cfg(feature = "window")]
+        if let Runner::Window(app) = &mut self.runner {
+            tell(app.close().map(|()| Vec::new()));
+        }
+        tell(self.saves.flush());
+    }
+
+    pub fn end(&mut self) {
+        if std::mem::replace(&mut self.phase, Phase::Ended) == Phase::Ended {
+            return;
+        }
+        self.close();
+        let fault = self.debugger().driver().fault();
+        if let Some(fault) = fault.as_ref().filter(|it| it.kind() == ErrorKind::Input) {
+            self.say_line("stderr", &self.debugger().driver().explain(fault).to_string());
+        }
+        event("exited", json!({ "exitCode": u8::from(fault.is_some()) }));
+        event("terminated", json!({}));
     }
 }
 
-#[cfg(not(feature = "window"))]
-pub enum DebugWindow {}
+fn log(notice: &Diagnostic) {
+    say("console", &format!("{notice}\n"));
+}
 
-#[cfg(not(feature = "window"))]
-impl DebugWindow {
-    pub fn open(_: &crate::driver::Driver) -> Result<Self, String> {
-        Err("this typein was built without a window".into())
+fn tell(outcome: Result<Vec<Diagnostic>>) {
+    match outcome {
+        Ok(notices) => notices.iter().for_each(log),
+        Err(error) => say("stderr", &format!("{error}\n")),
     }
+}
 
-    pub fn inputs(&mut self, _: &crate::driver::Driver) -> Option<Vec<crate::driver::Input>> {
-        match *self {}
-    }
+/// A loop that only polls the keyboard, or waits for a tape, need not keep a core busy.
+fn is_busy(debugger: &Debugger) -> bool {
+    let is_out_of_tape = !debugger.is_in_past() && debugger.driver().is_out_of_tape();
+    !debugger.is_stopped() && !debugger.is_idle(GiveUp::WhenIdle) && !is_out_of_tape
+}
 
-    pub fn play(&mut self, _: &crate::driver::Driver) {}
-
-    pub fn show(&mut self, _: &crate::driver::Driver, _: Option<&str>) {}
+pub fn title(fault: &Fault) -> String {
+    if let Fault::Report(report) = fault { report.to_string() } else { fault.to_string() }
 }

@@ -5,33 +5,46 @@
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
+use lsp_types::Uri;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::session::Session;
-use super::{Answer, parse};
-use crate::basic::{Listing, Place, Program, ReadOptions};
+use super::protocol::{Answer, parse};
+use crate::basic::{Listing, Place, Program};
 use crate::driver::Driver;
-use crate::files;
+use crate::setup::Setup;
+use crate::{files, formats};
 
-/// What the client calls the first line and the first column.
-#[derive(Clone, Copy)]
-pub struct Counting {
-    pub first_line: usize,
-    pub first_column: usize,
+/// How the client counts lines and columns, and names files.
+#[derive(Clone, Copy, Default)]
+pub struct Conventions {
+    lines_start_at_0: bool,
+    columns_start_at_0: bool,
+    has_uris: bool,
 }
 
-impl Default for Counting {
-    fn default() -> Self {
-        Self { first_line: 1, first_column: 1 }
-    }
-}
-
-impl Counting {
+impl Conventions {
     pub fn of(arguments: &Value) -> Self {
-        let first = |name: &str| usize::from(arguments[name] != false);
-        Self { first_line: first("linesStartAt1"), first_column: first("columnsStartAt1") }
+        Self {
+            lines_start_at_0: arguments["linesStartAt1"] == false,
+            columns_start_at_0: arguments["columnsStartAt1"] == false,
+            has_uris: arguments["pathFormat"] == "uri",
+        }
+    }
+
+    /// A user may write a plain path in `launch`, whatever their editor does.
+    pub fn path(self, name: &str) -> PathBuf {
+        let uri = Uri::parse(name).ok().filter(|uri| self.has_uris && uri.scheme() == "file");
+        uri.and_then(|uri| uri.to_file_path().ok()).unwrap_or(name.into())
+    }
+
+    fn name(self, path: &Path) -> String {
+        match Uri::from_file_path(path) {
+            Ok(uri) if self.has_uris => uri.into(),
+            _ => path.display().to_string(),
+        }
     }
 
     /// Where a span of a listing is in its own file. Columns count UTF-16 units.
@@ -40,7 +53,8 @@ impl Counting {
         let [(line, column), (end_line, end_column)] = [span.start, span.end].map(|offset| {
             let line = file.line_of(offset);
             let before = &file.text[file.line(line).start..offset];
-            (line - 1 + self.first_line, before.encode_utf16().count() + self.first_column)
+            let column = before.encode_utf16().count() + usize::from(!self.columns_start_at_0);
+            (line - usize::from(self.lines_start_at_0), column)
         });
         Extent { line, column, end_line, end_column }
     }
@@ -59,8 +73,8 @@ pub struct Extent {
 #[derive(Clone, PartialEq, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ClientSource {
-    pub path: Option<PathBuf>,
-    pub source_reference: Option<usize>,
+    path: Option<String>,
+    source_reference: Option<usize>,
 }
 
 impl ClientSource {
@@ -73,9 +87,27 @@ impl ClientSource {
             && (self.reference().is_some() || self.path == other.path)
     }
 
+    /// None if it is known by its reference.
+    pub fn file(&self, conventions: Conventions) -> Option<PathBuf> {
+        if self.reference().is_some() {
+            None
+        } else {
+            Some(files::resolved(&conventions.path(self.path.as_ref()?)))
+        }
+    }
+
+    /// Whether its file has been saved with another text since `listing` was read.
+    pub fn has_changed(&self, listing: &Listing, conventions: Conventions) -> bool {
+        let Some(path) = self.file(conventions).filter(|it| it.is_file()) else { return false };
+        let now = files::read(&path).and_then(|bytes| formats::text("", &bytes));
+        let mut read =
+            listing.source.files().filter(|it| files::resolved(it.name.as_ref()) == path);
+        read.any(|file| now.as_ref().is_ok_and(|now| now.text != file.text))
+    }
+
     /// The statements of `listing` that are in it, in the text's order.
-    pub fn statements(&self, listing: &Listing, counting: Counting) -> Vec<(Place, Extent)> {
-        let wanted = self.path.as_deref().map(files::resolved);
+    pub fn statements(&self, listing: &Listing, conventions: Conventions) -> Vec<(Place, Extent)> {
+        let wanted = self.file(conventions);
         let is_wanted = |name: &str| {
             self.reference().is_some() || Some(files::resolved(Path::new(name))) == wanted
         };
@@ -85,16 +117,17 @@ impl ClientSource {
             .statements()
             .filter(|(_, span)| names.contains(&&listing.source.in_file(span.clone()).0.name));
         let mut found: Vec<_> =
-            own.map(|(place, span)| (place, counting.extent(listing, span))).collect();
+            own.map(|(place, span)| (place, conventions.extent(listing, span))).collect();
         found.sort_by_key(|(_, extent)| (extent.line, extent.column));
         found
     }
 }
 
+#[derive(Clone)]
 pub struct Sources {
-    pub counting: Counting,
+    pub conventions: Conventions,
     /// By `sourceReference`, from 1.
-    stored: Vec<Listing>,
+    stored: Vec<Rc<Listing>>,
 }
 
 /// Where a statement is written.
@@ -105,13 +138,18 @@ pub struct Found<'a> {
 }
 
 impl Sources {
-    pub fn new(counting: Counting) -> Self {
-        Self { counting, stored: Vec::new() }
+    pub fn new(conventions: Conventions) -> Self {
+        Self { conventions, stored: Vec::new() }
     }
 
     pub fn listing<'a>(&'a self, named: &ClientSource, driver: &'a Driver) -> Option<&'a Listing> {
         match named.reference() {
-            Some(reference) => self.stored.get(reference - 1),
+            // A restart may have brought another program.
+            Some(reference) => self
+                .stored
+                .get(reference - 1)
+                .map(Rc::as_ref)
+                .filter(|it| it.source.name == driver.origin().name),
             None => driver.origin().listing.as_ref(),
         }
     }
@@ -123,7 +161,8 @@ impl Sources {
         running: &Program,
         place: Place,
     ) -> Option<Found<'a>> {
-        let (origin, counting) = (driver.origin(), self.counting);
+        let origin = driver.origin();
+        let conventions = self.conventions;
         place.line?;
         let own =
             origin.listing.as_ref().filter(|it| !origin.is_packed && it.still_has(running, place));
@@ -131,7 +170,7 @@ impl Sources {
             Some(listing) => (listing, None),
             None => {
                 let reference = self.list(driver, running);
-                (&self.stored[reference - 1], Some(reference))
+                (&*self.stored[reference - 1], Some(reference))
             }
         };
         let (_, span) = listing.statement(place)?;
@@ -141,35 +180,40 @@ impl Sources {
             Some(reference) => {
                 json!({ "name": format!("{name}.bas"), "sourceReference": reference })
             }
-            None => json!({ "name": name.to_string(), "path": path }),
+            None => json!({ "name": name.to_string(), "path": conventions.name(path) }),
         };
         let text = &listing.source.text[span.clone()];
-        Some(Found { source, extent: counting.extent(listing, span), text })
+        Some(Found { source, extent: conventions.extent(listing, span), text })
     }
 
     fn list(&mut self, driver: &Driver, running: &Program) -> usize {
-        if let Some(index) = self.stored.iter().position(|it| it.program.bytes == running.bytes) {
+        let name = &driver.origin().name;
+        if let Some(index) = self
+            .stored
+            .iter()
+            .position(|it| it.program.bytes == running.bytes && it.source.name == *name)
+        {
             return index + 1;
         }
-        let options = ReadOptions { model: Some(driver.model()), ..ReadOptions::default() };
-        let listing = Listing::of_program(&driver.origin().name, running.clone(), options, true);
+        let setup = Setup { model: Some(driver.model()), ..Setup::default() };
+        let listing = Listing::of_program(name, running.clone(), &setup, true);
         // Calling an FN changes the bytes of its DEF FN, and not its text.
-        match self.stored.iter().position(|it| it.source.text == listing.source.text) {
+        match self.stored.iter().position(|it| it.source == listing.source) {
             Some(index) => {
-                self.stored[index] = listing;
+                self.stored[index] = listing.into();
                 index + 1
             }
             None => {
-                self.stored.push(listing);
+                self.stored.push(listing.into());
                 self.stored.len()
             }
         }
     }
-}
 
-pub fn content(session: &mut Session, arguments: &Value) -> Answer {
-    let inner = arguments["source"].get("sourceReference");
-    let reference: usize = parse(inner.unwrap_or(&arguments["sourceReference"]))?;
-    let listing = session.sources.stored.get(reference.wrapping_sub(1));
-    Ok(json!({ "content": *listing.ok_or("there is no such source")?.source.text }))
+    pub fn content(&self, arguments: &Value) -> Answer {
+        let inner = arguments["source"].get("sourceReference");
+        let reference: usize = parse(inner.unwrap_or(&arguments["sourceReference"]))?;
+        let listing = self.stored.get(reference.wrapping_sub(1));
+        Ok(json!({ "content": *listing.ok_or("there is no such source")?.source.text }))
+    }
 }

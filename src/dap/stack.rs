@@ -3,11 +3,11 @@
 use serde_json::{Value, json};
 
 use super::memory::reference;
-use super::session::Session;
-use super::{Answer, parse};
+use super::protocol::{Answer, parse};
+use super::session::{Session, title};
 use crate::basic::Place;
 use crate::debugger::{Point, Reason};
-use crate::driver::Fault;
+
 use crate::z80::Disassembly;
 
 /// The id of the frame for machine code. BASIC's frames follow it.
@@ -16,8 +16,10 @@ pub const CODE_FRAME: usize = 1;
 pub fn trace(session: &mut Session, arguments: &Value) -> Answer {
     let first = parse::<Option<usize>>(&arguments["startFrame"])?.unwrap_or(0);
     let count = parse::<Option<usize>>(&arguments["levels"])?.filter(|&count| count > 0);
-    let (run, sources) = (session.debugger.run(), &mut session.sources);
-    let (driver, pc) = (&run.driver, run.driver.cpu().pc);
+    let run = session.debugger().run().clone();
+    let sources = &mut session.sources;
+    let driver = &run.driver;
+    let pc = driver.machine().cpu.pc;
     let places: Vec<Place> = run.place().into_iter().chain(run.callers()).collect();
     let has_code = places.is_empty() || run.point == Point::Instruction;
     let running = driver.program().unwrap_or_default();
@@ -25,7 +27,7 @@ pub fn trace(session: &mut Session, arguments: &Value) -> Answer {
     let total = usize::from(has_code) + places.len();
     let frames = (first..total).take(count.unwrap_or(total)).map(|level| {
         let Some(index) = level.checked_sub(has_code.into()) else {
-            let text = Disassembly::of(pc, driver.code_at(pc)).text;
+            let text = Disassembly::of(pc, run.code_at(pc)).text;
             let name = format!("{pc}{}: {text}", if driver.is_system_code(pc) { ", ROM" } else { "" });
             let pointer = reference(pc);
             return json!({ "id": CODE_FRAME, "name": name, "line": 0, "column": 0, "instructionPointerReference": pointer });
@@ -33,7 +35,8 @@ pub fn trace(session: &mut Session, arguments: &Value) -> Answer {
         // A subroutine is known by what its caller calls it.
         let caller = places.get(index + 1).map(|&it| sources.find(driver, &running, it));
         let routine = caller.map_or("main", |found| found.map_or("GO SUB", |it| it.text)).to_owned();
-        let (place, found) = (places[index], sources.find(driver, &running, places[index]));
+        let place = places[index];
+let found = sources.find(driver, &running, place);
         let mut frame = found.map_or(json!({ "line": 0, "column": 0 }), |found| {
             let mut frame = json!(found.extent);
             frame["source"] = found.source;
@@ -45,7 +48,7 @@ pub fn trace(session: &mut Session, arguments: &Value) -> Answer {
             None => "a command".into(),
         };
         // An editor shows the first frame that has a source, and disassembles from that.
-if index == 0 {
+        if index == 0 {
             frame["instructionPointerReference"] = reference(pc).into();
         }
         frame
@@ -53,12 +56,8 @@ if index == 0 {
     Ok(json!({ "stackFrames": frames.collect::<Vec<_>>(), "totalFrames": total }))
 }
 
-pub fn title(fault: &Fault) -> String {
-    if let Fault::Report(report) = fault { report.to_string() } else { fault.to_string() }
-}
-
 pub fn exception(session: &mut Session, _: &Value) -> Answer {
-    let run = session.debugger.run();
+    let run = session.debugger().run();
     let (title, notes) = match (&session.reason, run.end()) {
         (Reason::Fault(fault), _) => (title(fault), run.driver.explain(fault).notes),
         (Reason::End, Some(report)) => (report.to_string(), Vec::new()),

@@ -3,24 +3,14 @@
 use serde_json::{Value, json};
 
 use super::memory::{self, reference};
-use super::session::Session;
+use super::protocol::{Answer, parse};
+use super::session::{Container, Session};
 use super::stack::CODE_FRAME;
-use super::{Answer, console, parse};
-use crate::basic::{self, Variables};
+
+use crate::basic::{self, Constant, Variables};
 use crate::debugger::Point;
 use crate::driver::Input;
 use crate::z80::Cpu;
-
-#[derive(Clone, PartialEq)]
-pub enum Container {
-    Variables,
-    Loops,
-    Data,
-    Registers,
-    Screen,
-    /// Its name, as [`Variables::names`] has it, and the first of its subscripts.
-    Array(String, Vec<usize>),
-}
 
 impl Session {
     fn reference(&mut self, container: Container) -> usize {
@@ -30,7 +20,7 @@ impl Session {
         })
     }
 
-    fn container(&self, arguments: &Value) -> Result<Container, String> {
+    fn container(&self, arguments: &Value) -> Answer<Container> {
         let index = parse::<usize>(&arguments["variablesReference"])?.wrapping_sub(1);
         Ok(self.containers.get(index).ok_or("there are no such variables")?.clone())
     }
@@ -86,7 +76,7 @@ pub fn scopes(session: &mut Session, arguments: &Value) -> Answer {
         ("Registers", Container::Registers, "registers"),
     ];
     // An editor opens the first.
-    let is_in_code = session.debugger.run().point == Point::Instruction;
+    let is_in_code = session.debugger().run().point == Point::Instruction;
     all.rotate_right(usize::from(is_in_code || arguments["frameId"] == CODE_FRAME));
     let scopes = all.map(|(name, container, hint)| {
         let reference = session.reference(container);
@@ -98,9 +88,9 @@ pub fn scopes(session: &mut Session, arguments: &Value) -> Answer {
 pub fn list(session: &mut Session, arguments: &Value) -> Answer {
     let first = parse::<Option<usize>>(&arguments["start"])?.unwrap_or(0);
     let count = parse::<Option<usize>>(&arguments["count"])?.filter(|&count| count > 0);
-    let (run, container) = (session.debugger.run(), session.container(arguments)?);
+    let run = session.debugger().run();
     let all = run.driver.variables();
-    let variables: Vec<Value> = match container {
+    let variables: Vec<Value> = match session.container(arguments)? {
         Container::Variables => {
             let mut names: Vec<_> = all.names().collect();
             names.sort();
@@ -138,7 +128,7 @@ pub fn list(session: &mut Session, arguments: &Value) -> Answer {
                 .map(|(row, it)| fact(format!("{row:02}"), it.into()))
                 .collect()
         }
-        Container::Registers => registers(*run.driver.cpu()),
+        Container::Registers => registers(run.driver.machine().cpu),
     };
     Ok(json!({ "variables": variables }))
 }
@@ -177,15 +167,38 @@ fn registers(mut cpu: Cpu) -> Vec<Value> {
     first.into_iter().chain(pairs).chain(last).collect()
 }
 
+pub fn value_of(session: &Session, text: &str) -> Answer<Constant> {
+    let run = session.debugger().run();
+    Ok(run.evaluate(&run.read(text)?)?)
+}
+
+/// Does what LET would. Subscripts may be expressions.
+pub fn assign(session: &mut Session, target: &str, text: &str) -> Answer {
+    let value = value_of(session, text)?;
+    let target = match target.trim().strip_suffix(')').and_then(|it| it.split_once('(')) {
+        Some((name, list)) if Variables::parse_reference(target).is_err() => {
+            let subscripts = list.split(',').map(|it| match value_of(session, it)?.value() {
+                basic::Value::Number(number) => Ok(number.round().to_string()),
+                basic::Value::Text(_) => Err("a subscript is a number".into()),
+            });
+            format!("{name}({})", subscripts.collect::<Answer<Vec<_>>>()?.join(","))
+        }
+        _ => target.into(),
+    };
+    session.debugger_mut().apply(Input::Variable(target.clone(), value))?;
+    Ok(json!({ "value": session.debugger().driver().variables().get(&target)?.to_string() }))
+}
+
 /// A register takes a decimal or hexadecimal number, or a BASIC expression.
 fn set_register(session: &mut Session, name: &str, text: &str) -> Answer {
     let plain = memory::address(text.split(" ($").next().unwrap_or(text), 0);
-    let number = plain.or_else(|_| match console::value_of(session, text)?.value() {
+    let number: Answer<_> = plain.or_else(|_| match value_of(session, text)?.value() {
         basic::Value::Number(number) => Ok(number.round() as i64),
-        basic::Value::Text(_) => Err("a register takes a number".to_owned()),
-    })?;
-    let (mut cpu, too_big) =
-        (*session.debugger.driver().cpu(), |_| format!("{number} does not fit in {name}"));
+        basic::Value::Text(_) => Err("a register takes a number".into()),
+    });
+    let number = number?;
+    let mut cpu = session.debugger().driver().machine().cpu;
+    let too_big = |_| format!("{number} does not fit in {name}");
     match name {
         "A" => cpu.a = number.try_into().map_err(too_big)?,
         "F" => cpu.f = number.try_into().map_err(too_big)?,
@@ -196,15 +209,16 @@ fn set_register(session: &mut Session, name: &str, text: &str) -> Answer {
             *pair.ok_or("this cannot be changed")?.1 = number.try_into().map_err(too_big)?;
         }
     }
-    session.debugger.change(Input::Registers(cpu))?;
+    session.debugger_mut().apply(Input::Registers(cpu))?;
     let shown = registers(cpu).into_iter().find(|it| it["name"] == name).unwrap_or_default();
     Ok(json!({ "value": shown["value"] }))
 }
 
 pub fn set(session: &mut Session, arguments: &Value) -> Answer {
-    let (name, text): (String, String) = (parse(&arguments["name"])?, parse(&arguments["value"])?);
+    let name: String = parse(&arguments["name"])?;
+    let text: String = parse(&arguments["value"])?;
     match session.container(arguments)? {
-        Container::Variables | Container::Array(..) => console::assign(session, &name, &text),
+        Container::Variables | Container::Array(..) => assign(session, &name, &text),
         Container::Registers => set_register(session, &name, &text),
         _ => Err("this cannot be changed".into()),
     }
@@ -223,22 +237,18 @@ pub fn watchable(session: &mut Session, arguments: &Value) -> Answer {
             } else {
                 plain + "("
             };
-            let sizes = session.debugger.driver().variables().sizes(&key).unwrap_or_default();
+            let sizes = session.debugger().driver().variables().sizes(&key).unwrap_or_default();
             match subscripts.len() {
                 0 => Some(key),
                 given => (given >= sizes.len()).then(|| name.clone()),
             }
         });
-    Ok(
-        match id.filter(|_| {
-            matches!(container, Container::Variables | Container::Array(..) | Container::Loops)
-        }) {
-            Some(id) => {
-                json!({ "dataId": id, "description": name, "accessTypes": ["write"], "canPersist": true })
-            }
-            None => {
-                json!({ "dataId": null, "description": "only a variable, an array or one element can be watched" })
-            }
-        },
-    )
+    Ok(match (id, container) {
+        (Some(id), Container::Variables | Container::Array(..) | Container::Loops) => {
+            json!({ "dataId": id, "description": name, "accessTypes": ["write"], "canPersist": true })
+        }
+        _ => {
+            json!({ "dataId": null, "description": "only a variable, an array or one element can be watched" })
+        }
+    })
 }

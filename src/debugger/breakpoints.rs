@@ -7,6 +7,8 @@ use super::run::{Moment, Point, Run};
 use super::{Output, Reason};
 use crate::basic::{Constant, Expression, Place, Value, Variables};
 use crate::driver::Fault;
+use crate::error::{Error, Result};
+use crate::timeline::State;
 
 pub struct Breakpoint {
     pub id: u64,
@@ -38,11 +40,11 @@ pub struct HitRule {
 }
 
 impl FromStr for HitRule {
-    type Err = &'static str;
+    type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        const FORMS: &str = "a hit count is a number such as 5, or >5, >=5, <5, <=5 or %5";
-        let (relation, digits) = text.split_at(text.find(char::is_numeric).ok_or(FORMS)?);
+    fn from_str(text: &str) -> Result<Self> {
+        let forms = || Error::input("a hit count is a number such as 5, or >5, >=5, <5, <=5 or %5");
+        let (relation, digits) = text.split_at(text.find(char::is_numeric).ok_or_else(forms)?);
         let holds: fn(u64, u64) -> bool = match relation.trim() {
             "" | "=" | "==" => |hit, count| hit == count,
             ">" => |hit, count| hit > count,
@@ -50,9 +52,9 @@ impl FromStr for HitRule {
             "<" => |hit, count| hit < count,
             "<=" => |hit, count| hit <= count,
             "%" => u64::is_multiple_of,
-            _ => return Err(FORMS),
+            _ => return Err(forms()),
         };
-        Ok(Self { holds, count: digits.trim().parse().or(Err(FORMS))? })
+        Ok(Self { holds, count: digits.trim().parse().map_err(|_| forms())? })
     }
 }
 
@@ -60,7 +62,7 @@ impl FromStr for HitRule {
 #[derive(Default)]
 struct Hits {
     moments: VecDeque<Moment>,
-    /// Those from before the history begins.
+    /// Those from before the oldest checkpoint.
     earlier: u64,
 }
 
@@ -90,13 +92,13 @@ impl Breakpoint {
             &Trigger::Statement(place) => {
                 (run.point == Point::Statement && run.driver.place() == place).then_some(None)
             }
-            &Trigger::Address(address) => {
-                (run.point == Point::Instruction && run.driver.cpu().pc == address).then_some(None)
+            &Trigger::Address(address) => (run.point == Point::Instruction
+                && run.driver.machine().cpu.pc == address)
+                .then_some(None),
+            Trigger::Change(name) if run.point.ends_statement() => {
+                run.driver.variables().change_since(before?, name).map(Some)
             }
-            Trigger::Change(name) => {
-                let before = before.filter(|_| run.point.ends_statement())?;
-                run.driver.variables().change_since(before, name).map(Some)
-            }
+            Trigger::Change(_) => None,
         }
     }
 
@@ -106,8 +108,8 @@ impl Breakpoint {
             Ok(Value::Number(0.0)) => Verdict::Fails,
             Ok(Value::Number(_)) => Verdict::Holds,
             Ok(Value::Text(_)) => Verdict::Faulty("it is a string".into()),
-            Err(report) if report.starts_with("2 ") => Verdict::Unset,
-            Err(cause) => Verdict::Faulty(cause),
+            Err(report) if report.to_string().starts_with("2 ") => Verdict::Unset,
+            Err(cause) => Verdict::Faulty(cause.to_string()),
         }
     }
 
@@ -209,13 +211,14 @@ impl Armed {
                 Verdict::Faulty(cause) => Some(breakpoint.stop_for_fault(&cause)),
             }
         });
-        self.report(run).filter(|_| before.is_none()).or(hit)
+        if before.is_some() { hit } else { self.report(run).or(hit) }
     }
 
     /// BREAK is the player's own doing, and so no fault to stop for.
     fn report(&self, run: &Run) -> Option<Reason> {
         let is_break = |it: &Fault| matches!(it, Fault::Report(report) if report.is_break());
         let fault = run.driver.new_fault().filter(|it| self.stops_at_errors && !is_break(it));
-        fault.map(Reason::Fault).or(run.end().filter(|_| self.stops_at_ends).map(|_| Reason::End))
+        let has_ended = self.stops_at_ends && run.end().is_some();
+        fault.map(Reason::Fault).or(has_ended.then_some(Reason::End))
     }
 }

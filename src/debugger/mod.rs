@@ -1,10 +1,10 @@
 //! A debugger that runs backward too. It knows no protocol, clock or window.
 //!
-//! A [`Run`] is a machine on its way through time. Its `history` has a copy of it for each second,
+//! A [`Run`] is a machine on its way through time. Its timeline has a copy of it for each second,
 //! and every input. Going back is running on from an earlier copy, so nothing is ever undone.
 
 mod breakpoints;
-mod history;
+
 mod run;
 mod searching;
 mod stepping;
@@ -17,9 +17,11 @@ pub use searching::Backward;
 pub use stepping::{Forward, Stride};
 
 use crate::basic::Variables;
-use crate::driver::{Driver, Fault, GiveUp, Input};
+use crate::driver::{Breakpoints, Driver, Fault, GiveUp, Input};
+use crate::error::{Error, Result};
+use crate::timeline::{State, Timeline};
 use breakpoints::Armed;
-use history::History;
+
 use searching::Search;
 use stepping::Goal;
 
@@ -42,18 +44,23 @@ pub enum Reason {
 #[derive(Debug, PartialEq)]
 pub enum Progress {
     FrameEnded,
-    /// More of the history has been searched.
+    /// More of the past has been searched.
     Searching,
-    Stopped(Reason),
+    Stopped,
 }
 
-/// What there is to show in a console.
+/// What whoever is debugging must be told of, in the order that it happened.
 #[derive(Debug, PartialEq)]
 pub enum Output {
     Printed(String),
     /// A log message, a report or a note.
     Line(String),
     Fault(crate::Diagnostic),
+    /// Blocks that SAVE has made.
+    Saved(Vec<Vec<u8>>),
+    Stopped(Reason),
+    /// By [`Debugger::toggle_pause`].
+    Continued,
 }
 
 enum Motion {
@@ -62,42 +69,36 @@ enum Motion {
 }
 
 pub struct Debugger {
-    run: Run,
-    history: History,
+    timeline: Timeline<Run>,
     /// None while it is stopped.
     motion: Option<Motion>,
     armed: Armed,
     /// As they were at the last statement, while any is watched.
     variables_before: Option<Variables>,
-    /// To be given at the start of a frame.
+    /// They came while it was in the past, and wait until it has left.
     pending: Vec<Input>,
     pub output: Vec<Output>,
-    /// The blocks that SAVE has made.
-    pub saved: Vec<Vec<u8>>,
 }
 
 impl Debugger {
     /// It is stopped, before anything has run.
-    pub fn new(driver: Driver) -> Self {
-        let run = Run::new(driver);
+    pub fn new(driver: Driver, first_inputs: Vec<Input>) -> Self {
         Self {
-            history: History::new(&run),
-            run,
+            timeline: Timeline::new(Run::new(driver), first_inputs),
             motion: None,
             armed: Armed::default(),
             variables_before: None,
             pending: Vec::new(),
             output: Vec::new(),
-            saved: Vec::new(),
         }
     }
 
     pub fn run(&self) -> &Run {
-        &self.run
+        self.timeline.now()
     }
 
     pub fn driver(&self) -> &Driver {
-        &self.run.driver
+        &self.run().driver
     }
 
     pub fn is_stopped(&self) -> bool {
@@ -108,16 +109,19 @@ impl Debugger {
         matches!(self.motion, Some(Motion::Backward(_)))
     }
 
-    /// Whether it has gone back, and so will be given again the input that it had before.
+    /// Whether someone is waiting for it to stop, as after asking for a step or a pause.
+    pub fn is_awaited(&self) -> bool {
+        !matches!(self.motion, None | Some(Motion::Forward(Goal::None)))
+    }
+
     pub fn is_in_past(&self) -> bool {
-        self.run.moment() < self.history.latest
+        self.timeline.is_in_past()
     }
 
     /// Whether running on would change nothing, until there is new input.
     pub fn is_idle(&self, give_up: GiveUp) -> bool {
         matches!(&self.motion, Some(Motion::Forward(goal)) if !goal.is_pause())
             && !self.is_in_past()
-            && self.pending.is_empty()
             && self.driver().is_idle(give_up)
     }
 
@@ -127,102 +131,118 @@ impl Debugger {
     }
 
     pub fn stop_at_reports(&mut self, errors: bool, ends: bool) {
-        (self.armed.stops_at_errors, self.armed.stops_at_ends) = (errors, ends);
+        self.armed.stops_at_errors = errors;
+        self.armed.stops_at_ends = ends;
     }
 
     pub fn go(&mut self, how: Forward) {
-        self.motion = Some(Motion::Forward(Goal::of(how, &self.run)));
+        self.motion = Some(Motion::Forward(Goal::of(how, self.run())));
         self.note_variables();
     }
 
     pub fn go_back(&mut self, how: Backward) {
-        self.motion = Some(Motion::Backward(Search::new(how, &self.run).into()));
+        self.motion = Some(Motion::Backward(Search::new(how, self.run()).into()));
     }
 
     /// A search is given up at once. A run goes on to a place where there is something to see.
     pub fn pause(&mut self) {
         self.motion = self.motion.take().map(|motion| match motion {
-            Motion::Forward(_) => Motion::Forward(Goal::pause(&self.run)),
+            Motion::Forward(_) => Motion::Forward(Goal::pause(self.run())),
             Motion::Backward(_) => Motion::Forward(Goal::Here),
         });
     }
 
-    /// Keys and the mouse. In the past, a press begins a new future, and anything else waits.
-    pub fn give(&mut self, input: Input) {
-        if matches!((self.pending.last(), &input), (Some(Input::Pointer(_)), Input::Pointer(_))) {
-            self.pending.pop();
+    pub fn toggle_pause(&mut self) {
+        if !self.is_stopped() {
+            return self.pause();
         }
-        self.pending.push(input);
+        self.go(Forward::Continue);
+        self.output.push(Output::Continued);
     }
 
-    /// Changes the machine now. What had happened after this moment is forgotten.
-    pub fn change(&mut self, input: Input) -> Result<(), String> {
-        if matches!(input, Input::Variable(..)) && !self.run.is_between_statements() {
-            return Err("a statement is half done; step to the next one first".into());
+    /// In the past, a key or a change begins a new future. A mere movement or release does not.
+    pub fn apply(&mut self, input: Input) -> Result<()> {
+        use Input::{Hold, Memory, Pointer, Release, ReleaseButtons, Shifts, Stick, Variable};
+        if matches!(input, Variable(..)) && !self.run().is_between_statements() {
+            return Err(Error::input("a statement is half done; step to the next one first"));
         }
-        self.run.driver.clone().apply(&input).map_err(|it| it.to_string())?;
         if self.is_in_past() {
-            self.history.record(&mut self.run, Input::ReleaseAll);
+            if let Release(_) | ReleaseButtons | Shifts(_) | Hold(_) | Stick(_) | Pointer(_) = input
+            {
+                self.pending.pop_if(|last| matches!((last, &input), (Pointer(_), Pointer(_))));
+                self.pending.push(input);
+                return Ok(());
+            }
+            // An input that fails must not cost the future.
+            self.driver().clone().apply(&input)?;
+            self.timeline.apply(Input::ReleaseAll)?;
+            self.give_pending_input();
         }
-        self.history.record(&mut self.run, input);
-        self.note_variables();
+        let is_an_edit = matches!(input, Variable(..) | Memory(..));
+        self.timeline.apply(input)?;
+        if is_an_edit {
+            self.note_variables();
+        }
         Ok(())
     }
 
-    /// Goes on for a frame at most, or searches a second of the history. None while it is stopped.
-    pub fn work(&mut self) -> Option<Progress> {
-        let (progress, motion) = match self.motion.take()? {
-            Motion::Forward(mut goal) => (self.run_frame(&mut goal), Motion::Forward(goal)),
-            Motion::Backward(mut search) => (self.search(&mut search), Motion::Backward(search)),
+    /// Goes on for a frame at most, or searches a second of the past.
+    pub fn work(&mut self) -> Progress {
+        let Some(mut motion) = self.motion.take() else { return Progress::Stopped };
+        let (stop, progress) = match &mut motion {
+            Motion::Forward(goal) => (self.run_frame(goal), Progress::FrameEnded),
+            Motion::Backward(search) => (self.search(search), Progress::Searching),
         };
-        self.motion = Some(motion).filter(|_| !matches!(progress, Progress::Stopped(_)));
-        Some(progress)
-    }
-
-    fn search(&mut self, search: &mut Search) -> Progress {
-        let Some((moment, reason)) = search.go_on(&self.history, &self.armed) else {
-            return Progress::Searching;
-        };
-        self.run = self.history.run_at(moment);
-        self.armed.forget_hits_after(moment);
-        Progress::Stopped(reason)
-    }
-
-    fn run_frame(&mut self, goal: &mut Goal) -> Progress {
-        if let Some(reason) = goal.is_met_already(&self.run) {
-            return Progress::Stopped(reason);
+        if let Some(reason) = stop {
+            self.output.push(Output::Stopped(reason));
+            return Progress::Stopped;
         }
-        self.give_pending_input();
+        self.motion = Some(motion);
+        progress
+    }
+
+    fn search(&mut self, search: &mut Search) -> Option<Reason> {
+        let (moment, reason) = search.go_on(&self.timeline, &self.armed)?;
+        let mut copy = self.timeline.checkpoint_before(moment);
+        while copy.state.moment() < moment {
+            self.timeline.replay(&mut copy, |run, input| {
+                run.advance(Breakpoints::None, Some(input.map_or(moment, |it| it.min(moment))));
+            });
+        }
+        self.timeline.go_to(copy);
+        self.armed.forget_hits_after(moment);
+        Some(reason)
+    }
+
+    fn run_frame(&mut self, goal: &mut Goal) -> Option<Reason> {
+        if let Some(reason) = goal.is_met_already(self.run()) {
+            return Some(reason);
+        }
         loop {
-            let latest = self.history.latest;
-            self.history.extend(&mut self.run, goal.instructions(&self.armed.addresses));
-            if self.run.moment() > latest {
+            let furthest = self.timeline.furthest();
+            let instructions = goal.instructions(&self.armed.addresses);
+            self.timeline.advance(|run, input| run.advance(instructions, input));
+            self.give_pending_input();
+            if self.run().moment() > furthest {
                 self.collect_output();
             }
+            let run = self.timeline.now();
             let before = self.variables_before.as_ref();
-            let hit = self.armed.check(&self.run, before, self.history.oldest(), &mut self.output);
-            if self.run.point.ends_statement() {
+            let hit = self.armed.check(run, before, self.timeline.oldest(), &mut self.output);
+            let stop = hit.or(goal.is_met(run));
+            if run.point.ends_statement() {
                 self.note_variables();
             }
-            if let Some(reason) = hit.or(goal.is_met(&self.run)) {
-                return Progress::Stopped(reason);
-            } else if self.run.point == Point::FrameStart {
-                return Progress::FrameEnded;
+            if stop.is_some() || self.run().point == Point::FrameStart {
+                return stop;
             }
         }
     }
 
     fn give_pending_input(&mut self) {
-        let is_press = |it: &Input| matches!(it, Input::Keys(_) | Input::Press(_));
-        if self.run.point != Point::FrameStart {
-            return;
-        } else if self.is_in_past() && self.pending.iter().any(is_press) {
-            self.history.record(&mut self.run, Input::ReleaseAll);
-        }
         if !self.is_in_past() {
-            for input in std::mem::take(&mut self.pending) {
-                self.history.record(&mut self.run, input);
-            }
+            // None of these can fail.
+            self.pending.drain(..).for_each(|input| _ = self.timeline.apply(input));
         }
     }
 
@@ -232,17 +252,18 @@ impl Debugger {
 
     /// Only the first time through, so that nothing is shown or saved twice.
     fn collect_output(&mut self) {
-        self.saved.append(&mut self.run.saved);
-        let printed = std::mem::take(&mut self.run.printed);
-        match self.output.last_mut() {
-            _ if printed.is_empty() => {}
-            Some(Output::Printed(earlier)) => *earlier += &printed,
-            _ => self.output.push(Output::Printed(printed)),
+        let run = self.timeline.now();
+        if !run.saved.is_empty() {
+            self.output.push(Output::Saved(run.saved.clone()));
         }
-        let driver = &self.run.driver;
-        if let Some(fault) = driver.new_fault() {
-            self.output.push(Output::Fault(driver.explain(&fault)));
-        } else if let Some(report) = self.run.end() {
+        match self.output.last_mut() {
+            _ if run.printed.is_empty() => {}
+            Some(Output::Printed(earlier)) => *earlier += &run.printed,
+            _ => self.output.push(Output::Printed(run.printed.clone())),
+        }
+        if let Some(fault) = run.driver.new_fault() {
+            self.output.push(Output::Fault(run.driver.explain(&fault)));
+        } else if let Some(report) = run.end() {
             self.output.push(Output::Line(report.to_string()));
         }
     }

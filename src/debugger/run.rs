@@ -2,9 +2,11 @@
 
 use std::mem;
 
-use crate::basic::{Constant, Expression, Place, Report, StatementStart, Trail};
+use crate::basic::{self, Constant, Expression, Place, Report, StatementStart, Trail};
 use crate::driver::{Breakpoints, Driver, Printout, Probes, Stopped};
+use crate::error::{Error, Result};
 use crate::machine::Hook;
+use crate::timeline::State;
 
 /// The kinds of place at which a run can stand. At one T-state they come in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,9 +31,9 @@ impl Point {
 /// A time in a run. Later ones are greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Moment {
-    pub frame: u64,
+    frame: u64,
     t_state: u64,
-    pub point: Point,
+    point: Point,
 }
 
 #[derive(Clone, Copy)]
@@ -57,8 +59,28 @@ pub struct Run {
     /// What was printed and saved on the way from the last point.
     pub(super) printed: String,
     pub(super) saved: Vec<Vec<u8>>,
-    /// How many of the history's inputs it has had.
-    pub(super) inputs_given: usize,
+}
+
+impl State for Run {
+    type Moment = Moment;
+    /// Any moment between two checkpoints is reached by running on from the first.
+    const LEAST_SPACING: u64 = 50;
+
+    fn moment(&self) -> Moment {
+        Moment {
+            frame: self.driver.frames(),
+            t_state: self.driver.machine().now(),
+            point: self.point,
+        }
+    }
+
+    fn driver(&self) -> &Driver {
+        &self.driver
+    }
+
+    fn driver_mut(&mut self) -> &mut Driver {
+        &mut self.driver
+    }
 }
 
 impl Run {
@@ -73,16 +95,17 @@ impl Run {
             printout: Printout::default(),
             printed: String::new(),
             saved: Vec::new(),
-            inputs_given: 0,
         }
     }
 
-    pub(super) fn moment(&self) -> Moment {
-        Moment { frame: self.driver.frames(), t_state: self.driver.t_states(), point: self.point }
-    }
-
-    /// To the next event, the next frame, or one of `instructions`.
-    pub(super) fn advance(&mut self, instructions: Breakpoints) {
+    /// To the next event, the next frame, or one of `instructions`. It does not pass `limit`.
+    pub(super) fn advance(&mut self, mut instructions: Breakpoints, limit: Option<Moment>) {
+        // Stopping at every instruction is slow, so it is done only in the frame that needs it.
+        if limit
+            .is_some_and(|it| it.point == Point::Instruction && it.frame == self.driver.frames())
+        {
+            instructions = Breakpoints::EveryInstruction;
+        }
         let mut probes = Probes {
             breakpoints: instructions,
             follows_basic: true,
@@ -102,14 +125,14 @@ impl Run {
                 (_, Some(_)) => Point::Reset,
             };
         }
-        (self.printout, self.saved) =
-            (probes.printout.unwrap_or_default(), probes.saved.unwrap_or_default());
+        self.printout = probes.printout.unwrap_or_default();
+        self.saved = probes.saved.unwrap_or_default();
         self.note_point();
     }
 
     fn note_point(&mut self) {
         const INTERRUPT_ROUTINE: u16 = 0x38;
-        let cpu = self.driver.cpu();
+        let cpu = self.driver.machine().cpu;
         self.printed.clear();
         if self.point == Point::Instruction {
             let has_begun = cpu.pc == INTERRUPT_ROUTINE && self.driver.is_system_code(cpu.pc);
@@ -119,10 +142,14 @@ impl Run {
         }
         match self.point {
             Point::Statement => {
-                (self.start, self.is_running) = (Some(self.driver.statement_start()), true);
+                self.start = Some(StatementStart::of(self.driver.machine()));
+                self.is_running = true;
                 self.usr = None;
             }
-            Point::Report | Point::Reset => (self.is_running, self.usr) = (false, None),
+            Point::Report | Point::Reset => {
+                self.is_running = false;
+                self.usr = None;
+            }
             Point::Usr => {
                 let stack = cpu.sp.wrapping_sub(self.driver.model().rom().basic.usr_stack);
                 self.usr = Some(Usr { address: cpu.bc, stack });
@@ -140,7 +167,7 @@ impl Run {
 
     /// Whether it is in the program's machine code, and not the ROM's.
     pub(super) fn is_in_own_code(&self) -> bool {
-        !self.driver.is_system_code(self.driver.cpu().pc)
+        !self.driver.is_system_code(self.driver.machine().cpu.pc)
     }
 
     /// Whether it is at a statement, other than one of a typed command.
@@ -159,14 +186,20 @@ impl Run {
         self.place().and(self.trail()).map(|trail| trail.callers).unwrap_or_default()
     }
 
+    /// Four bytes, which is the length of the longest instruction.
+    pub fn code_at(&self, address: u16) -> [u8; 4] {
+        [0, 1, 2, 3].map(|offset| self.driver.machine().peek(address.wrapping_add(offset)))
+    }
+
     pub fn trail(&self) -> Option<Trail> {
-        Some(self.driver.trail(self.start.as_ref()?))
+        Some(Trail::during(self.driver.machine(), self.start.as_ref()?))
     }
 
     /// The report that it is at, if that ends the program with no error.
     pub fn end(&self) -> Option<&Report> {
-        let report = self.driver.coming_report().filter(|_| self.point == Point::Report);
-        report.filter(|report| !report.is_error() && report.line().is_some())
+        let report = self.driver.coming_report()?;
+        (self.point == Point::Report && !report.is_error() && report.line().is_some())
+            .then_some(report)
     }
 
     /// Whether the ROM has no hold on the variables, so that they can be moved.
@@ -175,20 +208,17 @@ impl Run {
         self.point.ends_statement() || self.point == Point::FrameStart && is_waiting
     }
 
-    pub fn read(&self, text: &str) -> Result<Expression, String> {
+    pub fn read(&self, text: &str) -> Result<Expression> {
         let driver = &self.driver;
-        Expression::read(
-            text,
-            driver.origin().listing.as_ref(),
-            &driver.variables(),
-            driver.model(),
-        )
+        let listing = driver.origin().listing.as_ref();
+        Expression::read(text, listing, &driver.variables(), driver.model()).map_err(Error::input)
     }
 
     /// On a copy of the machine.
-    pub fn evaluate(&self, expression: &Expression) -> Result<Constant, String> {
-        let start = self.start.as_ref().ok_or("this needs BASIC to have run a statement")?;
-        self.driver.evaluate(start, expression)
+    pub fn evaluate(&self, expression: &Expression) -> Result<Constant> {
+        let too_soon = || Error::input("this needs BASIC to have run a statement");
+        let start = self.start.as_ref().ok_or_else(too_soon)?;
+        basic::evaluate(self.driver.machine(), start, expression).map_err(Error::input)
     }
 }
 

@@ -3,11 +3,12 @@
 
 use super::Reason;
 use super::breakpoints::Armed;
-use super::history::History;
+
 use super::run::{Moment, Point, Run};
 use super::stepping::Stride;
 use crate::basic::Variables;
 use crate::driver::Breakpoints;
+use crate::timeline::{State, Timeline};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Backward {
@@ -36,11 +37,12 @@ impl Search {
     }
 
     /// Searches one more second. Returns the place to stop, once that is known.
-    pub fn go_on(&mut self, history: &History, armed: &Armed) -> Option<(Moment, Reason)> {
-        let Some(mut run) = history.copy_before(self.limit) else {
-            return Some((self.entry.unwrap_or(history.oldest()), Reason::Entry));
-        };
-        let limit = std::mem::replace(&mut self.limit, run.moment());
+    pub fn go_on(&mut self, timeline: &Timeline<Run>, armed: &Armed) -> Option<(Moment, Reason)> {
+        if self.limit <= timeline.oldest() {
+            return Some((self.entry.unwrap_or(timeline.oldest()), Reason::Entry));
+        }
+        let mut copy = timeline.checkpoint_before(self.limit);
+        let limit = std::mem::replace(&mut self.limit, copy.state.moment());
         let watches = self.how == Backward::Continue && armed.watches_variables();
         let instructions = match self.how {
             Backward::Continue if !armed.addresses.is_empty() => {
@@ -51,13 +53,15 @@ impl Search {
             }
             _ => Breakpoints::None,
         };
-        let (mut found, mut first) = (None::<(Moment, Reason)>, None);
+        let mut found: Option<(Moment, Reason)> = None;
+        let mut first = None;
         let mut statement: Option<(Moment, Variables)> = None;
         loop {
-            history.replay(&mut run, instructions.clone());
+            timeline.replay(&mut copy, |run, input| run.advance(instructions.clone(), input));
+            let run = &copy.state;
             let is_past = run.moment() >= limit;
             if is_past || run.point.ends_statement() {
-                let after = if is_past { &self.later } else { &run };
+                let after = if is_past { &self.later } else { run };
                 let change = statement.take().and_then(|(moment, before)| {
                     Some((moment, armed.would_stop(after, Some(&before))?))
                 });
@@ -72,7 +76,7 @@ impl Search {
             if run.is_at_program_statement() {
                 self.entry = self.entry.into_iter().chain([run.moment()]).min();
             }
-            found = self.stop_at(&run, armed).map(|reason| (run.moment(), reason)).or(found);
+            found = self.stop_at(run, armed).map(|reason| (run.moment(), reason)).or(found);
         }
         if let Some(first) = first {
             self.later = first;

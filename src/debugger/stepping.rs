@@ -66,7 +66,7 @@ pub enum InstructionEnd {
 }
 
 fn flow(run: &Run) -> Flow {
-    Flow::of(run.driver.code_at(run.driver.cpu().pc))
+    Flow::of(run.code_at(run.driver.machine().cpu.pc))
 }
 
 impl Goal {
@@ -76,7 +76,7 @@ impl Goal {
             Forward::ToEntry => return Self::Entry,
             Forward::In(stride) | Forward::Over(stride) | Forward::Out(stride) => stride,
         };
-        let cpu = run.driver.cpu();
+        let cpu = run.driver.machine().cpu;
         if stride == Stride::Instruction || run.point == Point::Instruction {
             let end = match (how, flow(run)) {
                 (Forward::Out(_), flow) => {
@@ -94,7 +94,7 @@ impl Goal {
             (Forward::Out(_), depth) => depth - 1,
             (_, depth) => depth,
         };
-        let leaves = run.place().and_then(|it| it.line).filter(|_| stride == Stride::Line);
+        let leaves = if stride == Stride::Line { run.place().and_then(|it| it.line) } else { None };
         Self::Statement { depth, leaves, enters_usr: matches!(how, Forward::In(_)) }
     }
 
@@ -124,7 +124,8 @@ impl Goal {
 
     /// It is asked at each point that the run comes to.
     pub fn is_met(&mut self, run: &Run) -> Option<Reason> {
-        let (cpu, place) = (run.driver.cpu(), run.driver.place());
+        let cpu = run.driver.machine().cpu;
+        let place = run.driver.place();
         let is_at_statement = run.point == Point::Statement;
         match self {
             Self::None | Self::Here => None,
@@ -177,7 +178,7 @@ impl Goal {
 
 impl InstructionEnd {
     fn is_met(&mut self, run: &Run) -> bool {
-        let cpu = run.driver.cpu();
+        let cpu = run.driver.machine().cpu;
         match self {
             Self::Next => true,
             Self::Past(address) => cpu.pc != *address,

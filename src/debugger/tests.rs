@@ -5,11 +5,11 @@ use proptest::test_runner::{RngAlgorithm, TestRng, TestRunner};
 
 use super::*;
 use crate::basic::{Constant, Place, Value};
-use crate::diagnostic::Source;
+
 use crate::driver::{Probes, Stroke, parse_keys};
-use crate::formats::{Content, Opened};
+
 use crate::machine::Model;
-use crate::setup::Setup;
+use crate::test_support::start_on;
 
 /// The machine code at 32000 waits for an interrupt, calls a routine that reads R, and copies memory.
 /// That at 32100 never returns.
@@ -25,9 +25,8 @@ const GAME: &str = r#"
 "#;
 
 fn started(text: &str, model: Model) -> Driver {
-    let opened = Opened::new("a.bas", Content::Text(Source::new("a.bas", text.into())));
-    let mut driver = Setup { model: Some(model), ..Setup::default() }.load(opened).unwrap().driver;
-    driver.queue_strokes(parse_keys("ab{ENTER}xy").unwrap());
+    let mut driver = start_on(model, text);
+    driver.apply(&Input::Keys(parse_keys("ab{ENTER}xy").unwrap())).unwrap();
     driver
 }
 
@@ -39,12 +38,19 @@ impl Debugger {
     /// None if it has run this many frames with no stop. It is then paused.
     fn finish(&mut self, mut frames: u32) -> Option<Reason> {
         loop {
-            match self.work().unwrap() {
-                Progress::Stopped(reason) => return Some(reason).filter(|_| frames > 0),
-                Progress::FrameEnded if frames == 1 => (frames, ()) = (0, self.pause()),
+            match self.work() {
+                Progress::Stopped => break,
+                Progress::FrameEnded if frames == 1 => {
+                    frames = 0;
+                    self.pause();
+                }
                 Progress::FrameEnded => frames = frames.saturating_sub(1),
                 Progress::Searching => {}
             }
+        }
+        match self.output.pop() {
+            Some(Output::Stopped(reason)) if frames > 0 => Some(reason),
+            _ => None,
         }
     }
 
@@ -59,24 +65,24 @@ impl Debugger {
     }
 
     fn stop_only_at(&mut self, trigger: Trigger, condition: Option<&str>) {
-        let condition = condition.map(|text| self.run.read(text).unwrap());
-        let (id, hit_rule, message) = (1, None, None);
-        self.set_breakpoints(vec![Breakpoint { id, trigger, condition, hit_rule, message }]);
+        let condition = condition.map(|text| self.run().read(text).unwrap());
+        let breakpoint = Breakpoint { id: 1, trigger, condition, hit_rule: None, message: None };
+        self.set_breakpoints(vec![breakpoint]);
     }
 
     fn shown(&self, text: &str) -> String {
-        let value = self.run.evaluate(&self.run.read(text).unwrap());
-        value.map_or_else(|cause| cause, |value| value.value().to_string())
+        let value = self.run().evaluate(&self.run().read(text).unwrap());
+        value.map_or_else(|cause| cause.to_string(), |value| value.value().to_string())
     }
 
     fn place(&self) -> String {
-        self.run.place().unwrap().to_string()
+        self.run().place().unwrap().to_string()
     }
 
     /// To the start of a frame that it has not been in before.
     fn run_to_new_frame(&mut self) {
         self.go(Forward::Continue);
-        while self.work() != Some(Progress::FrameEnded) || self.is_in_past() {
+        while self.work() != Progress::FrameEnded || self.is_in_past() {
             self.go(Forward::Continue);
         }
     }
@@ -110,7 +116,8 @@ fn acts() -> impl Strategy<Value = Vec<Act>> {
 
 fn assert_debugging_changes_nothing(model: Model, acts: Vec<Act>) {
     let mut plain = started(GAME, model);
-    let (mut debugger, mut presses) = (Debugger::new(plain.clone()), Vec::new());
+    let mut debugger = Debugger::new(plain.clone(), Vec::new());
+    let mut presses = Vec::new();
     let mut visited = std::collections::BTreeMap::new();
     for act in [Act::Go(Forward::Continue, 45)].into_iter().chain(acts) {
         match act {
@@ -127,12 +134,13 @@ fn assert_debugging_changes_nothing(model: Model, acts: Vec<Act>) {
                 let stroke = Stroke::Character(key);
                 for input in [Input::Press(stroke), Input::Release(stroke)] {
                     presses.push((debugger.driver().frames(), input.clone()));
-                    debugger.give(input);
+                    debugger.apply(input).unwrap();
                 }
                 debugger.run_to_new_frame();
             }
         }
-        let (run, machine) = (&debugger.run, debugger.driver().machine());
+        let run = debugger.run();
+        let machine = run.driver.machine();
         let first = visited.entry(run.moment()).or_insert_with(|| machine.clone());
         assert!(first == machine, "{:?} differs the second time", run.moment());
     }
@@ -154,7 +162,7 @@ fn assert_it_works_on(model: Model, cases: u32) {
     };
     TestRunner::new_with_rng(config, seed).run(&acts(), property).unwrap();
 
-    let mut debugger = Debugger::new(started(GAME, model));
+    let mut debugger = Debugger::new(started(GAME, model), Vec::new());
     let assert_rom_answers = |debugger: &Debugger| {
         let answers = ["FN d(i)", "\"long\"+STR$ b", "1/0", "nothing", "USR 32100", "USR 0"];
         let answers = answers.map(|text| debugger.shown(text));
@@ -173,25 +181,24 @@ fn assert_it_works_on(model: Model, cases: u32) {
 
     debugger.stop_only_at(Trigger::Address(32018), None);
     debugger.forward(Forward::Continue).unwrap();
-    assert_eq!(debugger.run.callers(), [Place { line: Some(40), statement: 2 }], "{model}");
+    assert_eq!(debugger.run().callers(), [Place { line: Some(40), statement: 2 }], "{model}");
     assert_rom_answers(&debugger);
     debugger.set_breakpoints(Vec::new());
     debugger.forward(Forward::Out(Stride::Statement));
-    assert_eq!(debugger.driver().cpu().pc, 32004);
+    assert_eq!(debugger.driver().machine().cpu.pc, 32004);
     debugger.forward(Forward::Out(Stride::Statement));
-    assert_eq!((debugger.run.point, debugger.place()), (Point::Statement, "100:2".into()));
+    assert_eq!((debugger.run().point, debugger.place()), (Point::Statement, "100:2".into()));
 
-    debugger
-        .change(Input::Variable("r".into(), Constant::of(&Value::Number(1e38)).unwrap()))
-        .unwrap();
+    let huge = Constant::of(&Value::Number(1e38)).unwrap();
+    debugger.apply(Input::Variable("r".into(), huge)).unwrap();
     debugger.stop_at_reports(true, false);
     let reason = debugger.forward(Forward::Continue);
     assert!(matches!(reason, Some(Reason::Fault(_))), "{model}: {reason:?}");
-    assert_eq!((debugger.place(), debugger.run.callers().len()), ("100:2".into(), 1));
+    assert_eq!((debugger.place(), debugger.run().callers().len()), ("100:2".into(), 1));
     assert_rom_answers(&debugger);
     debugger.go(Forward::Continue);
     debugger.finish(100);
-    assert_eq!(debugger.run.place(), None);
+    assert_eq!(debugger.run().place(), None);
     assert_rom_answers(&debugger);
 }
 
@@ -218,14 +225,15 @@ fn a_debugged_run_is_a_plain_run_on_every_model() {
 #[test]
 fn stepping_back_retraces_every_step() {
     for (stride, steps) in [(Stride::Statement, 160), (Stride::Instruction, 12)] {
-        let mut debugger = Debugger::new(started(&GAME.replace("USR", "1+"), Model::Spectrum48));
+        let mut debugger =
+            Debugger::new(started(&GAME.replace("USR", "1+"), Model::Spectrum48), Vec::new());
         debugger.forward(Forward::ToEntry);
-        let mut trail = Vec::new();
+        let mut visited = Vec::new();
         for _ in 0..steps {
-            trail.push(debugger.driver().machine().clone());
+            visited.push(debugger.driver().machine().clone());
             assert_eq!(debugger.forward(Forward::In(stride)), Some(Reason::Step));
         }
-        for earlier in trail.iter().rev() {
+        for earlier in visited.iter().rev() {
             assert_eq!(debugger.back(Backward::Step(stride)), Reason::Step);
             assert!(earlier == debugger.driver().machine());
         }
@@ -238,7 +246,7 @@ fn stepping_back_retraces_every_step() {
 fn a_change_is_traced_to_its_statement_however_long_that_took() {
     let text =
         "10 LET a=1\n20 FOR i=1 TO 600: NEXT i\n30 INPUT n$\n40 BEEP 3,0: LET b=n$=\"ab\"\n50 STOP";
-    let mut debugger = Debugger::new(started(text, Model::Spectrum48));
+    let mut debugger = Debugger::new(started(text, Model::Spectrum48), Vec::new());
     debugger.stop_at_reports(true, true);
     assert_eq!(debugger.forward(Forward::Continue), Some(Reason::End));
     for (name, place) in [("b", "40:2"), ("n$", "30:1"), ("i", "20:2"), ("a", "10:1")] {
@@ -251,13 +259,13 @@ fn a_change_is_traced_to_its_statement_however_long_that_took() {
 #[test]
 fn keys_are_replayed_until_a_new_one_is_pressed_in_the_past() {
     let text = "10 INPUT a$\n20 PAUSE 50\n30 INPUT b$\n40 STOP";
-    let mut debugger = Debugger::new(started(text, Model::Spectrum48));
+    let mut debugger = Debugger::new(started(text, Model::Spectrum48), Vec::new());
     debugger.stop_at_reports(true, true);
     debugger.go(Forward::Continue);
     debugger.finish(200);
     for (keys, expected) in [("1{ENTER}", "\"xy1\""), ("", "\"xy1\""), ("2{ENTER}", "\"xy2\"")] {
         if !keys.is_empty() {
-            debugger.give(Input::Keys(parse_keys(keys).unwrap()));
+            debugger.apply(Input::Keys(parse_keys(keys).unwrap())).unwrap();
         }
         assert_eq!(debugger.forward(Forward::Continue), Some(Reason::End));
         assert_eq!(debugger.shown("b$"), expected);
@@ -267,12 +275,14 @@ fn keys_are_replayed_until_a_new_one_is_pressed_in_the_past() {
 
 #[test]
 fn more_than_a_minute_is_kept_within_the_budget() {
-    let mut debugger =
-        Debugger::new(started("10 LET n=0\n20 LET n=n+1: PAUSE 50: GO TO 20", Model::Spectrum128));
+    let mut debugger = Debugger::new(
+        started("10 LET n=0\n20 LET n=n+1: PAUSE 50: GO TO 20", Model::Spectrum128),
+        Vec::new(),
+    );
     debugger.go(Forward::Continue);
     debugger.finish(50 * 300);
     let now = debugger.driver().frames();
-    assert!(debugger.history.bytes() <= history::BUDGET && history::BUDGET < 64 << 20);
+    assert!(debugger.timeline.bytes() < 40_000_000);
     assert_eq!(debugger.back(Backward::Continue), Reason::Entry);
     let kept = now - debugger.driver().frames();
     assert!((debugger.driver().frames_in(150.0)..now).contains(&kept), "{kept}");

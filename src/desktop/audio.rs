@@ -1,183 +1,178 @@
 //! The sound device. The picture is paced by the clock, and the sound is stretched by a few parts in
 //! a thousand to keep a short, steady queue in front of a card that has a clock of its own.
+//!
+//! The device lives on a thread of its own, because opening or closing a sick one can hang. When it
+//! stalls, goes or stops being the default, another thread opens whatever is the default then.
 
-#[cfg(feature = "audio")]
-pub use device::Audio;
+use std::num::NonZero;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
 
-#[cfg(not(feature = "audio"))]
-pub enum Audio {}
+use rodio::cpal::traits::{DeviceTrait, HostTrait};
+use rodio::cpal::{self, BufferSize};
+use rodio::{ChannelCount, DeviceSinkBuilder, SampleRate, Source};
+use rtrb::{Consumer, Producer, RingBuffer};
 
-#[cfg(not(feature = "audio"))]
+use crate::driver::Driver;
+use crate::machine::Mixer;
+use crate::player::Sound;
+
+/// Seconds of sound that should still be queued when a frame's is added, and the most allowed.
+const USUAL_QUEUE: f64 = 0.035;
+const LONGEST_QUEUE: f64 = 0.07;
+const DEVICE_BUFFER: u32 = 512;
+/// The most that the sound is stretched by, which is a seventeenth of a semitone.
+const MOST_STRETCH: f64 = 0.0035;
+/// Frames in a row for which the device takes nothing, before it is given up.
+const MOST_REFUSALS: u32 = 50;
+/// How often to look for a device, or for another default.
+const SEARCH_INTERVAL: Duration = Duration::from_secs(2);
+/// A device that hangs every thread must not use up the system's.
+const MOST_THREADS: usize = 4;
+
+pub struct Audio {
+    output: Option<Output>,
+    /// The latest thread's answer.
+    opened: Receiver<Output>,
+    threads: Vec<JoinHandle<Option<()>>>,
+    last_search: Instant,
+}
+
+struct Output {
+    queue: Producer<f32>,
+    mixer: Mixer,
+    rate: f64,
+    /// The queue's length in seconds, smoothed.
+    level: f64,
+    refusals: u32,
+    /// The device's thread ends when this is dropped.
+    _keep_open: Sender<()>,
+}
+
 impl Audio {
-    pub fn open() -> Result<Self, String> {
-        Err("this typein was built without it".into())
+    pub fn open() -> Self {
+        #[cfg(target_os = "linux")]
+        silence_alsa();
+        let (answer, opened) = mpsc::channel();
+        let threads = vec![thread::spawn(move || hold_device(&answer))];
+        let output = opened.recv_timeout(Duration::from_secs(3)).ok();
+        Self { output, opened, threads, last_search: Instant::now() }
     }
 
-    pub fn play(
-        &mut self,
-        _: &crate::driver::Driver,
-        _: crate::player::Sound,
-    ) -> Result<(), String> {
-        match *self {}
+    pub fn is_silent(&self) -> bool {
+        self.output.is_none()
+    }
+
+    /// Queues the frame that `driver` has just completed. It never waits.
+    pub fn play(&mut self, driver: &Driver, sound: Sound) {
+        if let Some(output) = &mut self.output {
+            output.play(driver, sound);
+            self.output.take_if(|it| it.refusals >= MOST_REFUSALS || it.queue.is_abandoned());
+        } else if let Ok(output) = self.opened.try_recv() {
+            self.output = Some(output);
+        } else if self.last_search.elapsed() >= SEARCH_INTERVAL {
+            self.last_search = Instant::now();
+            self.threads.retain(|thread| !thread.is_finished());
+            if self.threads.len() < MOST_THREADS {
+                let answer;
+                (answer, self.opened) = mpsc::channel();
+                self.threads.push(thread::spawn(move || hold_device(&answer)));
+            }
+        }
     }
 }
 
-#[cfg(feature = "audio")]
-mod device {
-    use std::num::NonZero;
-    use std::sync::mpsc;
-    use std::thread;
-    use std::time::Duration;
+/// Opens the default device, and keeps it open for as long as it is wanted and is the default.
+fn hold_device(answer: &Sender<Output>) -> Option<()> {
+    let default_device = || cpal::default_host().default_output_device();
+    let device = default_device()?;
+    let id = device.id().ok();
+    // The default callback prints every error, and a dead server gives them without end.
+    let builder = DeviceSinkBuilder::from_device(device).ok()?.with_error_callback(|_| {});
+    let builder = builder.with_buffer_size(BufferSize::Fixed(DEVICE_BUFFER));
+    let mut sink = builder.open_sink_or_fallback().ok()?;
+    sink.log_on_drop(false);
+    let rate = sink.config().sample_rate();
+    let (queue, samples) = RingBuffer::new(1 << 16);
+    sink.mixer().add(Stream { samples, rate, last: 0.0 });
+    let (_keep_open, closed) = mpsc::channel();
+    let mixer = Mixer::new(rate.get());
+    let rate = rate.get().into();
+    answer.send(Output { queue, mixer, rate, level: USUAL_QUEUE, refusals: 0, _keep_open }).ok()?;
+    while closed.recv_timeout(SEARCH_INTERVAL) == Err(RecvTimeoutError::Timeout)
+        && default_device()?.id().ok() == id
+    {}
+    Some(())
+}
 
-    use rodio::cpal::BufferSize;
-    use rodio::{ChannelCount, DeviceSinkBuilder, SampleRate, Source};
-    use rtrb::{Consumer, Producer, RingBuffer};
-
-    use crate::driver::Driver;
-    use crate::machine::Mixer;
-    use crate::player::Sound;
-
-    /// Seconds of sound that should still be queued when a frame's is added, and the most allowed.
-    const USUAL_QUEUE: f64 = 0.035;
-    const LONGEST_QUEUE: f64 = 0.07;
-    const DEVICE_BUFFER: u32 = 512;
-    /// The most that the sound is stretched by, which is a seventeenth of a semitone.
-    const MOST_STRETCH: f64 = 0.0035;
-    /// Frames in a row for which the device takes nothing, before it is given up.
-    const MOST_REFUSALS: u32 = 100;
-
-    pub struct Audio {
-        queue: Producer<f32>,
-        mixer: Mixer,
-        rate: f64,
-        /// The queue's length in seconds, smoothed.
-        level: f64,
-        refusals: u32,
-        /// The device's thread ends when this is dropped.
-        _keep_open: mpsc::Sender<()>,
-    }
-
-    impl Audio {
-        /// The device lives on a thread of its own, because opening or closing a sick one can hang.
-        pub fn open() -> Result<Self, String> {
-            silence_alsa();
-            let (queue, samples) = RingBuffer::new(1 << 16);
-            let ((answer, opened), (keep_open, closed)) = (mpsc::channel(), mpsc::channel::<()>());
-            thread::spawn(move || {
-                // The default callback prints every error, and a dead server gives them without end.
-                let sink = DeviceSinkBuilder::from_default_device().and_then(|device| {
-                    device
-                        .with_buffer_size(BufferSize::Fixed(DEVICE_BUFFER))
-                        .with_error_callback(|_| {})
-                        .open_sink_or_fallback()
-                });
-                let Ok(mut sink) = sink else { return };
-                sink.log_on_drop(false);
-                let rate = sink.config().sample_rate();
-                sink.mixer().add(Stream { samples, rate, last: 0.0 });
-                let _ = answer.send(rate.get());
-                let _ = closed.recv();
-            });
-            let rate = opened
-                .recv_timeout(Duration::from_secs(3))
-                .map_err(|_| "the default device cannot be opened")?;
-            Ok(Self {
-                queue,
-                mixer: Mixer::new(rate),
-                rate: rate.into(),
-                level: USUAL_QUEUE,
-                refusals: 0,
-                _keep_open: keep_open,
-            })
+impl Output {
+    fn play(&mut self, driver: &Driver, sound: Sound) {
+        let queued = (self.queue.buffer().capacity() - self.queue.slots()) as f64 / self.rate;
+        self.level += (queued - self.level) / 25.0;
+        let stretch = MOST_STRETCH * 4.0 * (1.0 - self.level / USUAL_QUEUE);
+        let stretch = 1.0 + stretch.clamp(-MOST_STRETCH, MOST_STRETCH);
+        let samples = self.mixer.mix(driver.machine(), stretch / sound.speed);
+        if queued > LONGEST_QUEUE {
+            self.refusals += 1;
+            return;
         }
-
-        /// Queues the frame that `driver` has just completed. It fails when the device has died.
-        pub fn play(&mut self, driver: &Driver, sound: Sound) -> Result<(), String> {
-            let queued = (self.queue.buffer().capacity() - self.queue.slots()) as f64 / self.rate;
-            self.level += (queued - self.level) / 25.0;
-            let stretch = 1.0
-                + (MOST_STRETCH * 4.0 * (1.0 - self.level / USUAL_QUEUE))
-                    .clamp(-MOST_STRETCH, MOST_STRETCH);
-            let samples = driver.mix(&mut self.mixer, stretch / sound.speed);
-            if queued > LONGEST_QUEUE {
-                self.refusals += 1;
-                return if self.refusals < MOST_REFUSALS {
-                    Ok(())
-                } else {
-                    Err("the sound device has stopped".into())
-                };
-            }
-            self.refusals = 0;
-            // After a pause or a stall, silence gives the queue its margin back.
-            let margin = if queued == 0.0 { (USUAL_QUEUE * self.rate) as usize } else { 0 };
-            for sample in std::iter::repeat_n(0.0, margin)
-                .chain(samples.iter().map(|sample| sample * sound.level))
-            {
-                let _ = self.queue.push(sample);
-            }
-            Ok(())
+        self.refusals = 0;
+        // After a pause or a stall, silence gives the queue its margin back.
+        let margin = if queued == 0.0 { (USUAL_QUEUE * self.rate) as usize } else { 0 };
+        let samples = samples.iter().map(|sample| sample * sound.level);
+        for sample in std::iter::repeat_n(0.0, margin).chain(samples) {
+            let _ = self.queue.push(sample);
         }
     }
+}
 
-    struct Stream {
-        samples: Consumer<f32>,
-        rate: SampleRate,
-        last: f32,
+struct Stream {
+    samples: Consumer<f32>,
+    rate: SampleRate,
+    last: f32,
+}
+
+impl Iterator for Stream {
+    type Item = f32;
+
+    /// Starved, it fades, since a jump to zero would click.
+    fn next(&mut self) -> Option<f32> {
+        let faded = if self.last.abs() < 1e-5 { 0.0 } else { self.last * 0.99 };
+        self.last = self.samples.pop().unwrap_or(faded);
+        Some(self.last)
+    }
+}
+
+impl Source for Stream {
+    fn current_span_len(&self) -> Option<usize> {
+        None
     }
 
-    impl Iterator for Stream {
-        type Item = f32;
-
-        /// Starved, it fades, since a jump to zero would click.
-        fn next(&mut self) -> Option<f32> {
-            self.last = self.samples.pop().unwrap_or(if self.last.abs() < 1e-5 {
-                0.0
-            } else {
-                self.last * 0.99
-            });
-            Some(self.last)
-        }
+    fn channels(&self) -> ChannelCount {
+        NonZero::<u16>::MIN
     }
 
-    impl Source for Stream {
-        fn current_span_len(&self) -> Option<usize> {
-            None
-        }
-
-        fn channels(&self) -> ChannelCount {
-            NonZero::<u16>::MIN
-        }
-
-        fn sample_rate(&self) -> SampleRate {
-            self.rate
-        }
-
-        fn total_duration(&self) -> Option<Duration> {
-            None
-        }
+    fn sample_rate(&self) -> SampleRate {
+        self.rate
     }
 
-    /// ALSA prints its own complaints, eight lines of them for a missing card.
-    #[cfg(target_os = "linux")]
-    #[expect(unsafe_code)]
-    fn silence_alsa() {
-        use std::ffi::{c_char, c_int};
-        type Handler = extern "C" fn(*const c_char, c_int, *const c_char, c_int, *const c_char);
-        extern "C" fn ignore(
-            _: *const c_char,
-            _: c_int,
-            _: *const c_char,
-            _: c_int,
-            _: *const c_char,
-        ) {
-        }
-        unsafe extern "C" {
-            fn snd_lib_error_set_handler(handler: Handler) -> c_int;
-        }
-        // SAFETY: the handler reads nothing, so the variable arguments after its five do no harm.
-        unsafe { snd_lib_error_set_handler(ignore) };
+    fn total_duration(&self) -> Option<Duration> {
+        None
     }
+}
 
-    #[cfg(not(target_os = "linux"))]
-    fn silence_alsa() {}
+/// ALSA prints its own complaints, eight lines of them for a missing card.
+#[cfg(target_os = "linux")]
+#[expect(unsafe_code)]
+fn silence_alsa() {
+    use std::ffi::{c_char, c_int};
+    type Text = *const c_char;
+    type Handler = extern "C" fn(Text, c_int, Text, c_int, Text);
+    extern "C" fn ignore(_: Text, _: c_int, _: Text, _: c_int, _: Text) {}
+    unsafe extern "C" {
+        fn snd_lib_error_set_handler(handler: Handler) -> c_int;
+    }
+    // SAFETY: the handler reads nothing, so the variable arguments after its five do no harm.
+    unsafe { snd_lib_error_set_handler(ignore) };
 }

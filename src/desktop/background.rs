@@ -36,6 +36,8 @@ pub struct Background {
 impl Background {
     pub fn new() -> Self {
         let (sender, messages) = channel();
+        let gamepads = sender.clone();
+        super::gamepad::listen(move |stick| _ = gamepads.send(Message::Gamepad(stick)));
         Self { sender, messages, is_choosing: false, watcher: None, saved_at: None }
     }
 
@@ -50,8 +52,8 @@ impl Background {
             return;
         }
         let ask = move || {
-            let (dialog, start) =
-                (rfd::FileDialog::new().set_title(purpose.title()), Instant::now());
+            let dialog = rfd::FileDialog::new().set_title(purpose.title());
+            let start = Instant::now();
             Message::FileDialogClosed(match dialog.set_directory(&folder).pick_file() {
                 Some(path) => Some(Command::UseFile(purpose, path)),
                 None => {
@@ -65,11 +67,6 @@ impl Background {
         } else {
             self.spawn_job(ask);
         }
-    }
-
-    pub fn listen_to_gamepads(&self) {
-        let sender = self.sender.clone();
-        super::gamepad::listen(move |stick| _ = sender.send(Message::Gamepad(stick)));
     }
 
     pub fn read_clipboard(&self) {
@@ -93,8 +90,8 @@ impl Background {
             files::with_companions(path).iter().map(|it| files::resolved(it)).collect();
         let folders =
             files.iter().chain([&file]).filter_map(|it| it.parent()).filter(|it| it.is_dir());
-        let (folders, sender): (BTreeSet<_>, _) =
-            (folders.map(PathBuf::from).collect(), self.sender.clone());
+        let folders: BTreeSet<_> = folders.map(PathBuf::from).collect();
+        let sender = self.sender.clone();
         let on_event = move |event: notify::Result<notify::Event>| {
             if event.is_ok_and(|event| {
                 !matches!(event.kind, EventKind::Access(_))

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::files::{self, Spool};
 use crate::formats::gif::GifRecorder;
 use crate::formats::wav::{self, WavRecorder};
-use crate::machine::{Exposure, Mixer};
+use crate::machine::{Exposure, Mixer, Picture};
 use crate::player::Medium;
 
 enum Recorder {
@@ -42,8 +42,10 @@ impl Capture {
 
     pub fn add_frame(&mut self, driver: &Driver) -> Result<()> {
         self.spool.check(match &mut self.recorder {
-            Recorder::Gif(gif) => gif.add(&driver.picture(Exposure::Beam), driver.model()),
-            Recorder::Wav(wav, mixer) => wav.add(driver.mix(mixer, 1.0)),
+            Recorder::Gif(gif) => {
+                gif.add(&Picture::of(driver.machine(), Exposure::Beam), driver.model())
+            }
+            Recorder::Wav(wav, mixer) => wav.add(mixer.mix(driver.machine(), 1.0)),
         })
     }
 

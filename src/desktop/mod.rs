@@ -1,15 +1,16 @@
 //! The window and the sound device, around a [`Player`].
 
+#[cfg(feature = "audio")]
 mod audio;
 mod background;
 mod capture;
-mod debug_window;
+
 mod gamepad;
 mod host;
 mod keys;
 #[cfg(target_os = "macos")]
 mod macos;
-mod settings_file;
+
 #[cfg(test)]
 mod tests;
 mod view;
@@ -22,18 +23,16 @@ mod x11;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-pub use debug_window::DebugWindow;
-pub use settings_file::SettingsFile;
 #[cfg(target_os = "linux")]
 pub use window::use_no_input_method;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::driver::{Driver, Loaded, Probes, Target};
-use crate::error::{Error, Result};
-use crate::files::Disk;
-use crate::player::{self, Command, Host, Player};
-use audio::Audio;
-use background::Message;
+use crate::error::Result;
+
+use crate::player::{self, Command, Event, Host, Player, Request};
+
+use background::{Background, Message};
 use host::Desktop;
 #[cfg(target_os = "macos")]
 use macos as system;
@@ -44,124 +43,181 @@ use windows as system;
 #[cfg(not(any(windows, target_os = "macos")))]
 use x11 as system;
 
+/// A program that is being hurried runs for this long between two pictures.
+const TIME_TO_HURRY: Duration = Duration::from_millis(15);
+
 pub struct Options {
     pub player: player::Options,
-    pub settings_file: SettingsFile,
     /// With none, the window is as large as suits the screen.
     pub scale: Option<u8>,
     pub watch: bool,
-    /// Why the file could not be run at the start.
-    pub error: Option<Error>,
-    pub record: Option<PathBuf>,
+    /// Keeps a diagnostic where it can be read in full, such as a terminal.
+    pub log: fn(&Diagnostic),
 }
 
-/// The command that opened the window.
-pub trait Session {
+/// What the command line has asked a run to make, and when it is to stop.
+pub trait Outputs {
     /// Records the frame that has just ended. Returns notices.
     fn add_frame(&mut self, driver: &Driver, probes: &mut Probes) -> Result<Vec<Diagnostic>>;
     fn has_ended(&mut self, driver: &Driver) -> bool;
     /// From now on, what SAVE saves is named after this. Returns notices.
     fn name_saves(&mut self, stem: String) -> Result<Vec<Diagnostic>>;
-    /// For the terminal.
-    fn log(&mut self, diagnostic: &Diagnostic);
 }
 
-pub struct Played {
-    pub driver: Driver,
-    pub probes: Probes,
-    /// The first thing that went wrong on the way.
-    pub outcome: Result<()>,
+/// A player in a window. Its owner calls [`Self::take_turn`] again and again.
+pub struct App<'a> {
+    pub player: Player,
+    /// None once it has been closed.
+    window: Option<Window>,
+    view: View,
+    desktop: Desktop<'a>,
+    background: Background,
+    watches: bool,
+    log: fn(&Diagnostic),
+    /// The open file, as it was at the last turn.
+    followed: Option<Target>,
+    last_turn: Instant,
 }
 
-/// Plays until the window is closed or `session` has had enough. Fails if there can be no window.
-pub fn play(
-    loaded: Loaded,
-    probes: Probes,
-    options: Options,
-    session: &mut dyn Session,
-) -> Result<Played> {
-    /// Further behind than this, as after a suspend, the lost time is not made up.
-    const LONGEST_LAG: Duration = Duration::from_millis(100);
+impl<'a> App<'a> {
+    /// It uses an `earlier` window if there is one. It fails if there can be no window.
+    pub fn open(
+        loaded: Loaded,
+        options: Options,
+        outputs: Option<&'a mut dyn Outputs>,
+        earlier: Option<Window>,
+    ) -> Result<Self> {
+        let Options { player, scale, watch, log } = options;
+        let view = View::default();
+        let origin = loaded.driver.origin();
+        let size_for = |screen| view.first_size(scale, screen, &origin.directives().hints);
+        let window = earlier.map_or_else(|| Window::open(&origin.name, size_for), Ok)?;
+        let desktop = Desktop::new(outputs);
+        if desktop.is_silent() {
+            log(&Diagnostic::note(Code::Sound, "there is no sound, until a device can be opened"));
+        }
+        Ok(Self {
+            player: Player::new(loaded, player, &desktop),
+            window: Some(window),
+            view,
+            desktop,
+            background: Background::new(),
+            watches: watch,
+            log,
+            followed: None,
+            last_turn: Instant::now(),
+        })
+    }
 
-    let mut view = View::default();
-    let hints = loaded.driver.origin().directives().hints;
-    let size_for = |screen| view.first_size(options.scale, screen, &hints);
-    let mut window = Window::open(&loaded.driver.origin().name, size_for)?;
-    let disk =
-        Disk { data_folder: crate::files::user_folders().map(|folders| folders.data_dir().into()) };
-    let desktop = &mut Desktop::new(session, disk, options.settings_file, options.record);
-    let mut player = Player::new(loaded, probes, options.player, desktop);
-    options.error.into_iter().for_each(|error| player.fail(error, desktop));
-    desktop.background.listen_to_gamepads();
-    match Audio::open() {
-        Ok(audio) => desktop.audio = Some(audio),
-        Err(why) => {
-            desktop.log(&Diagnostic::note(Code::Sound, format!("there is no sound: {why}")))
+    /// Takes input, runs the frames that are due, and draws. Returns how long it is until the next
+    /// turn, or none when the window has been closed or the run is over.
+    pub fn take_turn(&mut self) -> Option<Duration> {
+        while let Some(message) = self.background.next() {
+            self.receive(message);
+        }
+        let window = self.window.as_mut().filter(|window| window.is_open())?;
+        self.player.handle(&window.events(&mut self.view), &mut self.desktop);
+        self.carry_out_requests()?;
+        self.follow_open_file();
+        if self.desktop.has_ended(self.player.driver()) {
+            return None;
+        }
+        let now = Instant::now();
+        self.desktop.deadline = now + TIME_TO_HURRY;
+        let elapsed = now - std::mem::replace(&mut self.last_turn, now);
+        let wait = self.player.advance(elapsed, &mut self.desktop);
+        self.player.captures = self.desktop.captures.iter().map(|it| it.medium).collect();
+        self.player.notices.log.drain(..).for_each(|notice| (self.log)(&notice));
+
+        let window = self.window.as_mut()?;
+        let scene = self.player.scene();
+        if window.set_full_screen(scene.settings.is_full_screen).is_none() {
+            self.player
+                .notices
+                .confirm("On this system, use the window's own button for full screen");
+        }
+        window.set_title(&scene.title);
+        let is_silent = self.desktop.is_silent();
+        window.show(self.view.render(scene, self.player.picture(), window.size(), is_silent));
+        Some(wait.saturating_sub(now.elapsed()))
+    }
+
+    /// For another program to be shown in.
+    pub fn take_window(&mut self) -> Option<Window> {
+        self.window.take()
+    }
+
+    /// Keeps the user's work. Gives the first thing that went wrong in the whole run.
+    pub fn close(&mut self) -> Result<()> {
+        self.window = None;
+        self.player.keep_work(&mut self.desktop);
+        self.player.notices.log.drain(..).for_each(|notice| (self.log)(&notice));
+        self.desktop.finish()
+    }
+
+    /// None if the user has asked to quit.
+    fn carry_out_requests(&mut self) -> Option<()> {
+        for request in std::mem::take(&mut self.player.requests) {
+            match request {
+                Request::Quit => return None,
+                Request::ChooseFile(purpose, folder) => {
+                    self.background.choose_file(purpose, folder)
+                }
+                Request::ReadClipboard => self.background.read_clipboard(),
+                Request::ToggleCapture(medium) => {
+                    let done =
+                        self.desktop.toggle_capture(medium, &self.player.engine.file().stem());
+                    self.player.notices.conclude(done.map(Some));
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// Another file may be open, whether by the user's choice or by rewinding.
+    fn follow_open_file(&mut self) {
+        if self.followed.as_ref() == self.player.target() {
+            return;
+        }
+        self.followed = self.player.target().cloned();
+        if let Some(outputs) = &mut self.desktop.outputs {
+            let flushed = outputs.name_saves(self.player.engine.file().stem());
+            self.player.notices.tell(&self.desktop.carry_on(flushed));
+        }
+        if self.watches
+            && let Err(error) = self.watch()
+        {
+            self.player.notices.tell(error.diagnostics());
         }
     }
 
-    let (mut followed, mut next_picture) = (None, Instant::now());
-    while window.is_open() && !player.has_quit() && !desktop.has_ended(player.driver()) {
-        let period = Duration::from_secs_f64(1.0 / player.model().frames_per_second());
-        while let Some(message) = desktop.background.next() {
-            receive(message, &mut player, desktop);
-        }
-        player.handle(&window.events(&mut view), desktop);
-        if followed.as_ref() != player.target() {
-            followed = player.target().cloned();
-            follow_open_file(&mut player, desktop, options.watch);
-        }
-        desktop.deadline = Instant::now() + period * 3 / 4;
-        player.advance(desktop);
-        if let Err(why) = window.set_full_screen(player.settings().is_full_screen) {
-            player.confirm(why);
-        }
-        window.set_title(&player.title());
-        window.show(view.render(&mut player, window.size(), &desktop.status()));
-
-        // Sleeping to absolute deadlines keeps the rate exact.
-        let earliest = Instant::now().checked_sub(LONGEST_LAG).unwrap_or(next_picture);
-        next_picture = (next_picture + period).max(earliest);
-        std::thread::sleep(next_picture.saturating_duration_since(Instant::now()));
+    fn watch(&mut self) -> Result<()> {
+        // A kept program is written after every line, and must not be run each time.
+        let is_ours = |path: &PathBuf| {
+            self.desktop.storage().data_folder().is_ok_and(|it| path.starts_with(it))
+        };
+        self.background.watch(match self.player.target() {
+            Some(Target::File(path)) if !is_ours(path) => Some(path),
+            _ => None,
+        })
     }
-    let (driver, probes) = player.finish(desktop);
-    Ok(Played { driver, probes, outcome: desktop.finish() })
-}
 
-/// Another file is open, whether by the user's choice or by rewinding.
-fn follow_open_file(player: &mut Player, desktop: &mut Desktop, watches: bool) {
-    let notices = desktop.name_saves(player.stem());
-    player.tell(&notices, desktop);
-    if watches && let Err(error) = watch(player, desktop) {
-        player.tell(error.diagnostics(), desktop);
-    }
-}
-
-fn watch(player: &Player, desktop: &mut Desktop) -> Result<()> {
-    // A kept program is written after every line, and must not be run each time.
-    let is_ours =
-        |path: &PathBuf| desktop.storage().data_folder().is_ok_and(|it| path.starts_with(it));
-    let watched = match player.target() {
-        Some(Target::File(path)) if !is_ours(path) => Some(path.as_path()),
-        _ => None,
-    };
-    desktop.background.watch(watched)
-}
-
-fn receive(message: Message, player: &mut Player, desktop: &mut Desktop) {
-    match message {
-        Message::FileDialogClosed(command) => {
-            // The dialog may have taken the release of the key that opened it.
-            player.handle(&[player::Event::FocusLost], desktop);
-            command.into_iter().for_each(|command| player.run_command(command, desktop));
+    fn receive(&mut self, message: Message) {
+        let Self { player, desktop, .. } = self;
+        match message {
+            Message::FileDialogClosed(command) => {
+                // The dialog may have taken the release of the key that opened it.
+                player.handle(&[Event::FocusLost], desktop);
+                command.into_iter().for_each(|command| player.run_command(command, desktop));
+            }
+            Message::Clipboard(None) => player.notices.confirm("There is no text on the clipboard"),
+            Message::Clipboard(Some(text)) => player.paste(&text, desktop),
+            Message::FileSaved => {
+                // The listing may name other files now. If it has gone, the old watch waits for it.
+                let _ = self.watch();
+                self.player.run_command(Command::Reload, &mut self.desktop);
+            }
+            Message::Gamepad(stick) => player.handle(&[Event::Gamepad(stick)], desktop),
         }
-        Message::Clipboard(None) => player.confirm("There is no text on the clipboard"),
-        Message::Clipboard(Some(text)) => player.paste(&text, desktop),
-        Message::FileSaved => {
-            // The listing may name other files now. If it has gone, the old watch waits for it.
-            let _ = watch(player, desktop);
-            player.run_command(Command::Reload, desktop);
-        }
-        Message::Gamepad(stick) => player.handle(&[player::Event::Gamepad(stick)], desktop),
     }
 }

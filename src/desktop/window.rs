@@ -135,13 +135,12 @@ impl Window {
         events
     }
 
-    /// The error is for the user.
-    pub fn set_full_screen(&mut self, is_on: bool) -> std::result::Result<(), &'static str> {
+    /// None if this system cannot be asked.
+    pub fn set_full_screen(&mut self, is_on: bool) -> Option<()> {
         if std::mem::replace(&mut self.is_full_screen, is_on) == is_on {
-            return Ok(());
+            return Some(());
         }
-        let done = self.system.as_mut().and_then(|system| system.set_full_screen(is_on));
-        done.ok_or("On this system, use the window's own button for full screen")
+        self.system.as_mut()?.set_full_screen(is_on)
     }
 
     pub fn set_title(&mut self, title: &str) {

@@ -9,15 +9,30 @@ use crate::error::{Error, Result};
 use crate::formats::Opened;
 use crate::player::{Entry, Storage};
 
-#[derive(Default)]
+#[derive(Clone)]
 pub struct Disk {
     pub data_folder: Option<PathBuf>,
+    pub settings_file: Option<PathBuf>,
+}
+
+impl Disk {
+    pub fn of_user() -> Self {
+        let folders = super::user_folders();
+        Self {
+            data_folder: folders.as_ref().map(|it| it.data_dir().into()),
+            settings_file: folders.map(|it| it.config_dir().join("settings.json")),
+        }
+    }
 }
 
 impl Storage for Disk {
     fn data_folder(&self) -> Result<&Path> {
         let missing = || Error::input("there is no home folder to keep anything in");
         self.data_folder.as_deref().ok_or_else(missing)
+    }
+
+    fn settings_file(&self) -> Option<&Path> {
+        self.settings_file.as_deref()
     }
 
     fn open(&self, target: &Target) -> Result<Opened> {
@@ -55,6 +70,17 @@ impl Storage for Disk {
 
     fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
         super::write_with_folders(path, bytes)
+    }
+
+    fn replace(&self, path: &Path, expected: &[u8], bytes: &[u8]) -> Result<bool> {
+        // If the folder cannot be made, the write says why.
+        let _ = path.parent().map(fs::create_dir_all);
+        let mut has_changed = false;
+        let outcome = super::update(path, |old| {
+            has_changed = old != expected;
+            if has_changed { Err(Error::input("it has changed")) } else { Ok(bytes.into()) }
+        });
+        if has_changed { Ok(false) } else { outcome.map(|()| true) }
     }
 
     fn write_new(&self, stem: &Path, extension: &str, bytes: &[u8]) -> Result<PathBuf> {

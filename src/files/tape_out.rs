@@ -9,12 +9,11 @@ use super::{is_stream, read, rescue, update, write_new};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::error::{Error, Result};
 use crate::formats::MOST_BYTES;
-use crate::formats::tape::{Header, tap};
+use crate::formats::tape::tap;
+use crate::timeline::SavedTape;
 
 /// Each write copies the whole file, so the saves of a program that loops are written in batches.
 const LEAST_INTERVAL: Duration = Duration::from_millis(500);
-/// A block's length, flag and checksum.
-const FRAMING: usize = 4;
 
 pub struct TapeOut {
     /// None until the first SAVE, unless the user named it.
@@ -22,26 +21,23 @@ pub struct TapeOut {
     stem: PathBuf,
     /// The tapes of the other files that have been open, by stem. None if the user named the tape.
     others: Option<HashMap<PathBuf, Option<PathBuf>>>,
-    unwritten: Vec<u8>,
-    /// The bytes that the tape can still take.
-    room: usize,
+    unwritten: SavedTape,
     last_written: Option<Instant>,
 }
 
 impl TapeOut {
     pub fn open(path: Option<&Path>, stem: impl Into<PathBuf>) -> Result<Self> {
-        let mut room = MOST_BYTES;
+        let mut size = 0;
         if let Some(path) = path.filter(|path| path.is_file() && !is_stream(path)) {
             let tape = read(path)?;
             check_whole(path, &tape)?;
-            room -= tape.len();
+            size = tape.len();
         }
         Ok(Self {
             path: path.map(Into::into),
             stem: stem.into(),
             others: path.is_none().then(HashMap::new),
-            unwritten: Vec::new(),
-            room,
+            unwritten: SavedTape::after(size),
             last_written: None,
         })
     }
@@ -58,23 +54,12 @@ impl TapeOut {
 
     /// Takes the blocks that have been saved. Returns notices.
     pub fn collect(&mut self, saved: &[Vec<u8>]) -> Result<Vec<Diagnostic>> {
-        for block in saved {
-            let stored = tap::write([&block[..]]);
-            // A header is of no use without its data, so it needs room for both.
-            let data = Header::of(block).map_or(0, |header| usize::from(header.length) + FRAMING);
-            if stored.len() + data > self.room {
-                self.room = 0;
-                return Err(self.overflow());
-            }
-            self.room -= stored.len();
-            self.unwritten.extend(stored);
-        }
+        saved
+            .iter()
+            .try_for_each(|block| self.unwritten.add(block))
+            .map_err(|_| self.overflow())?;
         let is_due = |written: Instant| written.elapsed() >= LEAST_INTERVAL;
-        if !self.unwritten.is_empty() && self.last_written.is_none_or(is_due) {
-            self.flush()
-        } else {
-            Ok(Vec::new())
-        }
+        if self.last_written.is_none_or(is_due) { self.flush() } else { Ok(Vec::new()) }
     }
 
     fn overflow(&self) -> Error {
@@ -95,17 +80,17 @@ impl TapeOut {
 
     /// Saves that cannot be added to the tape begin another, which takes its place.
     pub fn flush(&mut self) -> Result<Vec<Diagnostic>> {
-        if self.unwritten.is_empty() {
+        if self.unwritten.bytes.is_empty() {
             return Ok(Vec::new());
         }
         self.last_written = Some(Instant::now());
-        let blocks = std::mem::take(&mut self.unwritten);
+        let blocks = std::mem::take(&mut self.unwritten.bytes);
         self.append(&blocks).map_err(|error| {
             let cause = error.diagnostics()[0].clone();
             let (error, kept) = rescue(&self.name(), Cursor::new(&blocks), cause);
             match kept {
                 Some(path) => self.path = Some(path),
-                None => self.unwritten = blocks,
+                None => self.unwritten.bytes = blocks,
             }
             error
         })

@@ -3,12 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{FileUse, Settings};
+use super::command::{FileUse, Medium};
 use crate::diagnostic::Diagnostic;
 use crate::driver::{Driver, Probes, Target};
 use crate::error::Result;
 use crate::formats::Opened;
-use crate::setup::Setup;
 
 /// How a frame's sound is to be played.
 #[derive(Clone, Copy)]
@@ -19,55 +18,41 @@ pub struct Sound {
     pub level: f32,
 }
 
-/// What can be recorded while playing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Medium {
-    Gif,
-    Wav,
-}
-
 pub trait Host {
-    /// A frame has ended. `sound` is none if it is not to be heard. Returns notices.
+    /// A frame has ended. `sound` is none if it is not to be heard.
     fn after_frame(
         &mut self,
         driver: &Driver,
         probes: &mut Probes,
         sound: Option<Sound>,
-    ) -> Vec<Diagnostic>;
-
-    /// Whether the run is over, so that no more frames are wanted.
-    fn has_ended(&mut self, driver: &Driver) -> bool;
+    ) -> AfterFrame;
 
     /// Whether another frame can be run before the next picture is due.
     fn has_time(&self) -> bool;
 
-    fn random_seed(&mut self) -> u16;
-
-    /// Keeps a diagnostic where it can be read in full, such as a terminal.
-    fn log(&mut self, diagnostic: &Diagnostic);
-
-    /// A program is at its first frame.
-    fn program_started(&mut self, target: &Target, setup: &Setup);
-
-    /// Something is about to happen that a script has no verb for. Returns notices.
-    fn end_recording(&mut self, driver: &Driver) -> Vec<Diagnostic>;
+    fn random_seed(&self) -> u16;
 
     fn storage(&self) -> &dyn Storage;
+}
 
-    /// Remembers them for the next start.
-    fn store_settings(&mut self, settings: &Settings) -> Result<()>;
+#[derive(Default)]
+pub struct AfterFrame {
+    pub notices: Vec<Diagnostic>,
+    /// The run is over, so no more frames are wanted.
+    pub has_ended: bool,
+}
 
-    /// Starts recording to a file named after `stem`, or stops. Returns the file.
-    fn toggle_capture(&mut self, medium: Medium, stem: &str) -> Result<PathBuf>;
-
-    fn is_capturing(&self, medium: Medium) -> bool;
-
-    /// Lets the user choose a file, which then goes to the player as [`super::Command::UseFile`]. A
-    /// host with no dialog of its own answers with [`super::Command::Browse`].
-    fn choose_file(&mut self, purpose: FileUse, folder: &Path);
-
-    /// Fetches the clipboard's text, which then goes to [`super::Player::paste`].
-    fn read_clipboard(&mut self);
+/// What a command needs of the host. A host that offers no such commands gets none of these.
+#[derive(Debug, PartialEq)]
+pub enum Request {
+    Quit,
+    /// The user is to choose a file, beginning in this folder. It goes to the player as the command
+    /// `UseFile`. Where the system has no dialog, the answer is `Browse`.
+    ChooseFile(FileUse, PathBuf),
+    /// The clipboard's text is to be pasted.
+    ReadClipboard,
+    /// A recording is to start or stop.
+    ToggleCapture(Medium),
 }
 
 /// A file or a folder in a folder.
@@ -82,6 +67,9 @@ pub struct Entry {
 pub trait Storage {
     /// Where quick saves and kept programs go.
     fn data_folder(&self) -> Result<&Path>;
+
+    /// None if settings are not remembered.
+    fn settings_file(&self) -> Option<&Path>;
 
     fn open(&self, target: &Target) -> Result<Opened>;
 
@@ -101,6 +89,10 @@ pub trait Storage {
     /// Writes all of it or nothing, and makes its folder if need be.
     fn write(&self, path: &Path, bytes: &[u8]) -> Result<()>;
 
-    /// The same, under a name that is not yet taken. Returns that name.
+    /// The same, unless the file holds something other than `expected`, as when another window has
+    /// written it. A missing file holds nothing. Says whether it was written.
+    fn replace(&self, path: &Path, expected: &[u8], bytes: &[u8]) -> Result<bool>;
+
+    /// Writes under a name that is not yet taken. Returns that name.
     fn write_new(&self, stem: &Path, extension: &str, bytes: &[u8]) -> Result<PathBuf>;
 }

@@ -4,17 +4,16 @@
 //! once, as at NEW or LOAD, the file is left as it was and later work gets another.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::commands::{Done, say};
+use super::host::{Entry, Host, Storage};
 use super::saving::listing_of;
-use super::{Command, Entry, Host, Offer, Player, Storage, file_name};
-use crate::basic::{Listing, Program, ReadOptions};
+use super::{Command, Offer, Player, file_name};
+use crate::basic::Program;
 use crate::diagnostic::Diagnostic;
-use crate::driver::{Driver, Probes, Target};
-use crate::error::{Error, Result};
+use crate::driver::{Driver, Input, Probes};
+use crate::error::Result;
 use crate::formats;
-use crate::setup::Setup;
 
 const FOLDER: &str = "kept-programs";
 /// This file in the folder holds the name of the listing to offer at the next start, or nothing.
@@ -26,8 +25,8 @@ const LONGEST_ENTRY: f64 = 10.0;
 pub struct Work {
     /// The program when the editor last waited for a key.
     seen: Program,
-    /// Where it is kept, once it has been changed.
-    file: Option<PathBuf>,
+    /// Where it is kept once it has been changed, and what that file should hold.
+    pub file: Option<(PathBuf, Vec<u8>)>,
     has_failed: bool,
 }
 
@@ -37,7 +36,12 @@ impl Work {
     }
 
     /// Looks at a machine that is at its prompt. Returns a notice if a change could not be kept.
-    fn follow(&mut self, driver: &Driver, stem: &str, storage: &dyn Storage) -> Option<Diagnostic> {
+    pub fn follow(
+        &mut self,
+        driver: &Driver,
+        stem: &str,
+        storage: &dyn Storage,
+    ) -> Option<Diagnostic> {
         let program = driver.program().filter(|program| program.bytes != self.seen.bytes)?;
         let old = std::mem::replace(&mut self.seen, program);
         let remaining: HashSet<_> = self.seen.lines().map(|it| (it.number, it.body)).collect();
@@ -50,20 +54,31 @@ impl Work {
         }
         let was_commanded = driver.report().is_some_and(|report| report.line().is_none());
         let is_users = was_typed || self.file.is_some() || is_same_work && was_commanded;
-        let text = listing_of(driver).filter(|_| is_users)?;
-        let error = self.write(&text, stem, storage).err()?;
+        if !is_users {
+            return None;
+        }
+        let error = self.write(listing_of(driver)?.into(), stem, storage).err()?;
         let warning = error.as_warning();
         let is_news = !std::mem::replace(&mut self.has_failed, true);
         is_news.then(|| warning.with_help("your program is not being kept, so save it yourself"))
     }
 
-    fn write(&mut self, text: &str, stem: &str, storage: &dyn Storage) -> Result<()> {
+    /// A file that something else has changed is left as it is, and the work goes on in another.
+    fn write(&mut self, text: Vec<u8>, stem: &str, storage: &dyn Storage) -> Result<()> {
         let folder = storage.data_folder()?.join(FOLDER);
-        let file = match self.file.clone() {
-            Some(file) => storage.write(&file, text.as_bytes()).map(|()| file)?,
-            None => storage.write_new(&folder.join(stem), "bas", text.as_bytes())?,
+        let path = match &self.file {
+            Some((path, expected)) if storage.replace(path, expected, &text)? => path.clone(),
+            _ => storage.write_new(&folder.join(stem), "bas", &text)?,
         };
-        storage.write(&folder.join(TO_OFFER), file_name(self.file.insert(file)).as_bytes())
+        let name = file_name(&path);
+        self.file = Some((path, text));
+        storage.write(&folder.join(TO_OFFER), name.as_bytes())
+    }
+
+    /// For when the program that was being worked on has left the machine.
+    pub fn offer(&self) -> Option<Offer> {
+        let (file, _) = self.file.clone()?;
+        Some(offer_to_restore(file, "The program that you typed has been kept".into()))
     }
 }
 
@@ -76,86 +91,42 @@ pub fn all(storage: &dyn Storage) -> Vec<Entry> {
     entries
 }
 
-impl Player {
-    /// Call when the machine is at its prompt, and the program may have changed.
-    pub(super) fn keep_changes(&mut self, host: &mut dyn Host) {
-        let failure = self.work.follow(&self.driver, &self.stem(), host.storage());
-        self.tell(failure.as_slice(), host);
-    }
+pub fn offer_from_last_time(storage: &dyn Storage) -> Option<Offer> {
+    let name = storage.read(&storage.data_folder().ok()?.join(FOLDER).join(TO_OFFER)).ok()?;
+    let is_named = |entry: &Entry| file_name(&entry.path).as_bytes() == name;
+    let Entry { path, .. } = all(storage).into_iter().find(is_named)?;
+    let text = format!("What you typed last time was kept, as {}", file_name(&path));
+    Some(offer_to_restore(path, text))
+}
 
+fn offer_to_restore(file: PathBuf, text: String) -> Offer {
+    Offer { text, action: "Bring it back".into(), command: Command::Restore(file) }
+}
+
+/// The user has answered the offer of this file. If that is not noted, it is offered once more.
+pub fn offer_no_more(file: &Path, storage: &dyn Storage) {
+    let _ = storage.replace(&file.with_file_name(TO_OFFER), file_name(file).as_bytes(), &[]);
+}
+
+impl Player {
     /// Call before the machine is given up. A copy of it takes the lines that are on their way in.
     pub fn keep_work(&mut self, host: &mut dyn Host) {
         self.finish_save(host);
-        let most_frames = self.driver.frames_in(LONGEST_ENTRY);
-        if u64::from(self.frames_since_editor) > most_frames && !self.driver.has_queued_strokes() {
+        let most_frames = self.driver().frames_in(LONGEST_ENTRY);
+        if !self.editor.has_waited_within(most_frames) && !self.driver().has_queued_strokes() {
             return;
         }
-        let (mut ahead, stem) = (self.driver.clone(), self.stem());
-        ahead.finger_up(|_| true);
+        let stem = self.engine.file().stem();
+        let mut ahead = self.driver().clone();
+        let _ = ahead.apply(&Input::ReleaseAll);
         for _ in 0..most_frames {
             if ahead.is_at_prompt() {
-                let failure = self.work.follow(&ahead, &stem, host.storage());
-                self.tell(failure.as_slice(), host);
+                self.notices.tell(&self.work.follow(&ahead, &stem, host.storage()));
                 if ahead.has_finished_typing() {
                     break;
                 }
             }
             ahead.run(&mut Probes::default());
         }
-    }
-
-    /// Call when the program that was being worked on is about to leave the machine.
-    pub(super) fn offer_work_back(&mut self) {
-        if let Some(file) = self.work.file.clone() {
-            self.offer_to_restore(file, "The program that you typed has been kept".into());
-        }
-    }
-
-    pub(super) fn offer_kept_program(&mut self, host: &dyn Host) {
-        let storage = host.storage();
-        let name =
-            storage.data_folder().and_then(|it| storage.read(&it.join(FOLDER).join(TO_OFFER)));
-        let Ok(name) = name else { return };
-        let is_named = |entry: &Entry| file_name(&entry.path).as_bytes() == name;
-        if let Some(Entry { path, .. }) = all(storage).into_iter().find(is_named) {
-            let text = format!("What you typed last time was kept, as {}", file_name(&path));
-            self.offer_to_restore(path, text);
-        }
-    }
-
-    fn offer_to_restore(&mut self, file: PathBuf, text: String) {
-        let (action, command) = ("Bring it back".into(), Command::Restore(file));
-        self.notices.make_offer(Offer { text, action, command });
-    }
-
-    /// The user has answered the offer. Returns what it would do.
-    pub(super) fn withdraw_offer(&mut self, host: &dyn Host) -> Option<Command> {
-        let command = self.notices.take_offer()?.command;
-        if let Command::Restore(file) = &command {
-            let marker = file.with_file_name(TO_OFFER);
-            if host.storage().read(&marker).is_ok_and(|name| name == file_name(file).as_bytes()) {
-                // At worst, it is offered once more.
-                let _ = host.storage().write(&marker, &[]);
-            }
-        }
-        Some(command)
-    }
-
-    /// Puts a kept program in the editor without running it. Further changes go to the same file.
-    pub(super) fn restore(&mut self, file: PathBuf, host: &mut dyn Host) -> Done {
-        self.keep_work(host);
-        let name = file.display().to_string();
-        let source = formats::text(&name, &host.storage().read(&file)?)?;
-        let listing = Listing::read(source, ReadOptions::default());
-        listing.require_no_errors()?;
-        let setup = Setup { model: listing.directives.model, dialect: None, ..self.setup.clone() };
-        let loaded =
-            setup.load_into_editor(listing).map_err(|error| match error.diagnostics() {
-                [only] if only.file().is_none() => Error::in_file(&name, only.summary()),
-                _ => error,
-            })?;
-        self.replace_program(Some(Target::File(file.clone())), setup, loaded, host);
-        self.work.file = Some(file);
-        say("Your program is back. RUN starts it")
     }
 }

@@ -5,18 +5,11 @@
 
 use super::Command;
 use super::events::{Event, HostKey, Side};
+use super::settings::KeyboardMode;
 use super::shortcuts::Modifier;
 use crate::basic::charset::{self, ENTER};
 use crate::driver::{DELETE_FORWARD, Stroke, chord_of};
 use crate::machine::{self, Keys, Stick};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum KeyboardMode {
-    #[default]
-    Pc,
-    /// A keyword to a key, with Shift as CAPS SHIFT and Ctrl as SYMBOL SHIFT.
-    Spectrum,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -42,9 +35,20 @@ pub struct Context {
 pub struct Keyboard {
     /// The keys that are down, each with the stroke that it made.
     down: Vec<(HostKey, Option<Stroke>)>,
-    /// Keys that went down in the last batch of events, however briefly.
+    /// Keys that went down since the last frame, however briefly.
     tapped: Vec<HostKey>,
     gamepad: Stick,
+    /// What the machine was last told.
+    pub held: Held,
+}
+
+/// What is simply down, with no queueing.
+#[derive(Clone, Copy, Default)]
+pub struct Held {
+    pub shifts: Keys,
+    pub stick: Stick,
+    /// Those that the stick presses.
+    pub keys: Keys,
 }
 
 const SHIFTS: [HostKey; 2] = [HostKey::Shift(Side::Left), HostKey::Shift(Side::Right)];
@@ -65,7 +69,7 @@ pub fn with_text(events: &[Event]) -> impl Iterator<Item = (Event, Option<char>)
 }
 
 impl Keyboard {
-    pub fn begin_batch(&mut self) {
+    pub fn forget_taps(&mut self) {
         self.tapped.clear();
     }
 
@@ -109,7 +113,8 @@ impl Keyboard {
     pub fn stick(&self, context: Context) -> Stick {
         let Some(fire_key) = context.fire_key else { return Stick::default() };
         let is_held = |key| self.is_down(&[key]) || self.tapped.contains(&key);
-        let ([left, right, down, up], pad) = (ARROWS.map(is_held), self.gamepad);
+        let [left, right, down, up] = ARROWS.map(is_held);
+        let pad = self.gamepad;
         Stick {
             left: left || pad.left,
             right: right || pad.right,
@@ -126,8 +131,11 @@ impl Keyboard {
             self.tapped.push(key);
         }
         let moves_in_list = matches!(key, HostKey::PageUp | HostKey::PageDown | HostKey::End);
-        let command =
-            self.command(key, text, context).filter(|_| !(context.has_panel && moves_in_list));
+        let command = if context.has_panel && moves_in_list {
+            None
+        } else {
+            self.command(key, text, context)
+        };
         match (held, command) {
             (None, Some(command)) => Some(Action::Command(command)),
             (Some(_), Some(_)) => None,
@@ -160,8 +168,10 @@ impl Keyboard {
         let with_caps = |digit| {
             Some(Stroke::Chord(Keys::from(machine::Key::typing(digit)?) | machine::Key::CAPS))
         };
-        let (mode, shifts) = (context.mode, self.shifts(context));
-        let (is_pc, printed) = (mode == KeyboardMode::Pc, text.filter(|text| !text.is_control()));
+        let mode = context.mode;
+        let is_pc = mode == KeyboardMode::Pc;
+        let shifts = self.shifts(context);
+        let printed = text.filter(|text| !text.is_control());
         match key {
             _ if context.fire_key.is_some_and(|fire| key == fire || ARROWS.contains(&key)) => None,
             HostKey::Delete => Some(Stroke::Character(DELETE_FORWARD)),
@@ -179,8 +189,10 @@ impl Keyboard {
             }
             // The French digit row types symbols unless it is shifted. Only an editor wants those.
             HostKey::Plain(digit @ b'0'..=b'9') if is_pc && shifts == Keys::NONE => {
-                let symbol = printed.filter(|_| context.is_editing).and_then(|it| typed(it, mode));
-                symbol.or(Some(Stroke::Character(digit)))
+                match printed.and_then(|it| typed(it, mode)) {
+                    Some(symbol) if context.is_editing => Some(symbol),
+                    _ => Some(Stroke::Character(digit)),
+                }
             }
             _ if is_pc && (printed.is_some() || !shifts.contains(machine::Key::SYMBOL)) => {
                 // A fire key of Ctrl turns a letter into a control code.

@@ -1,11 +1,12 @@
-//! Interactive play: pacing, rewind, the host's keys, commands, menus and notices. It has no window,
-//! clock, thread or file of its own, and asks its [`Host`] for those.
+//! Interactive play: the host's keys, commands, menus and notices, around a timeline or a debugger.
+//! It has no window, clock, thread or file of its own, and asks its [`Host`] for those.
 
+mod actions;
 mod cheats;
-mod commands;
-mod controls;
+mod command;
+mod editor_watch;
+mod engine;
 mod events;
-mod hints;
 mod host;
 mod input;
 mod kept_programs;
@@ -15,242 +16,147 @@ mod pacing;
 mod panels;
 mod paste;
 mod quick_saves;
-mod rewind;
+mod recent_files;
 mod running;
 mod saving;
+mod scene;
 mod scripting;
 mod settings;
 mod settings_json;
 mod shortcuts;
 #[cfg(test)]
 mod tests;
-mod watching;
 
 use std::path::Path;
 use std::rc::Rc;
 
-pub use commands::{Command, Topic};
-pub use controls::Controls;
+pub use command::{Command, FileUse, Medium, Topic};
+pub use engine::Engine;
 pub use events::{Button, Event, HostKey, PaperPoint, Side, Spot};
-pub use hints::{Hints, Situation};
-pub use host::{Entry, Host, Medium, Sound, Storage};
-pub use keyboard::KeyboardMode;
+pub use host::{AfterFrame, Entry, Host, Request, Sound, Storage};
 #[cfg(any(target_os = "macos", test))]
 pub use keyboard::with_text;
-pub use notices::{Notice, Offer, sentence};
-pub use panels::{Dialog, Field, FileUse, List, MENU_TITLES, Panel, Row};
-pub use settings::{FireKey, JoystickKind, LOUDEST, Settings};
+pub use notices::{Notice, Notices, Offer, sentence};
+pub use panels::{Dialog, Field, List, Panel, Row};
+pub use scene::{Hints, Scene, Situation};
+pub use settings::{FireKey, JoystickKind, KeyboardMode, Settings};
 pub use settings_json::StoredSettings;
-pub use shortcuts::SHORTCUTS;
+pub use shortcuts::{MENU_TITLES, SHORTCUTS};
 
-use crate::diagnostic::Diagnostic;
-use crate::driver::{Driver, Loaded, Probes, TapeState, Target};
-use crate::error::Error;
-use crate::machine::{Exposure, Model, Picture};
+use crate::driver::{Driver, Loaded, Probes, Target};
+use crate::error::Result;
+use crate::machine::Picture;
 use crate::setup::Setup;
 use cheats::Cheat;
+use editor_watch::EditorWatch;
+use engine::Played;
 use kept_programs::Work;
 use keyboard::Keyboard;
-use notices::Notices;
 use pacing::Pace;
-use rewind::Rewind;
-use running::Running;
+use quick_saves::QuickSaves;
 
-/// What the user asked for at the start. Whatever is given here overrules the settings.
+/// What the user asked for at the start.
 #[derive(Default)]
 pub struct Options {
     /// None for a plain machine.
     pub target: Option<Target>,
     pub setup: Setup,
-    pub speed: Option<f64>,
-    pub keyboard: Option<KeyboardMode>,
+    /// It overrules the settings' and a file's.
     pub joystick: Option<JoystickKind>,
-    pub is_full_screen: bool,
+    /// The remembered settings, with whatever the options overrule.
     pub settings: Settings,
+    pub probes: Probes,
+    /// A debugger runs the program, and nothing can take that program's place.
+    pub is_debugged: bool,
+}
+
+/// What to tell the user, if anything.
+type Done = Result<Option<String>>;
+
+fn say(text: impl Into<String>) -> Done {
+    Ok(Some(text.into()))
 }
 
 pub struct Player {
-    driver: Driver,
-    probes: Probes,
-    running: Rc<Running>,
+    pub engine: Engine,
+    pub probes: Probes,
+    pub notices: Notices,
+    /// For the host to carry out.
+    pub requests: Vec<Request>,
+    /// What the host is recording just now.
+    pub captures: Vec<Medium>,
+
     /// What the options ask of every file that is opened.
     setup: Setup,
     /// A joystick that the user has asked for in this run, which overrules a file's.
     asked_joystick: Option<JoystickKind>,
-    /// Those in force, and those to be remembered.
     settings: Settings,
-    remembered: Settings,
-
     keyboard: Keyboard,
     /// The place on the paper that the mouse points at.
     pointer: Option<PaperPoint>,
     panel: Option<Rc<Panel>>,
-    notices: Notices,
-    rewind: Rewind,
     work: Work,
+    quick_saves: QuickSaves,
     cheats: Vec<Cheat>,
     pace: Pace,
+    editor: EditorWatch,
     is_paused: bool,
-    has_quit: bool,
-
-    picture: Picture,
-    picture_is_stale: bool,
-    flash_shown: bool,
-    /// Frames since the ROM's editor last waited for a key.
-    frames_since_editor: u32,
-    /// The editor had a menu up at that time.
-    is_in_roms_menu: bool,
-    /// BREAK has stopped the program, and nothing has been run since.
-    has_broken_in: bool,
     /// The program is waiting for a tape, and will get the next one that is opened.
     wants_tape: bool,
     /// SAVE has written a header, and not yet its data.
     is_mid_save: bool,
+
+    picture: Picture,
+    picture_is_stale: bool,
+    flash_shown: bool,
 }
 
 impl Player {
-    /// `loaded` is the target, loaded as [`Settings::complete`] says. Its notices are shown, but
-    /// not logged.
-    pub fn new(loaded: Loaded, probes: Probes, options: Options, host: &mut dyn Host) -> Self {
-        let Options { target, setup, speed, keyboard, joystick, settings, .. } = options;
-        let Loaded { driver, notices } = loaded;
-        let running = Running { target, setup: setup.clone(), start: driver.clone() };
+    /// `loaded` is the options' target. Its notices are shown, but not logged.
+    pub fn new(loaded: Loaded, options: Options, host: &dyn Host) -> Self {
+        let Options { target, setup, joystick, settings, probes, is_debugged } = options;
+        let joystick = joystick.or(setup.joystick.map(JoystickKind::of_interface));
+        let played = Played::new(loaded.driver, target, setup.clone());
+        let inputs = running::first_inputs(&played, joystick, &settings, host);
         let mut player = Self {
-            driver,
+            work: Work::of(&played.driver),
+            engine: Engine::new(played, inputs, is_debugged),
             probes,
-            running: running.into(),
+            notices: Notices::default(),
+            requests: Vec::new(),
+            captures: Vec::new(),
             setup: Setup { tape: None, pokes: Vec::new(), ..setup },
             asked_joystick: joystick,
-            settings: Settings {
-                speed: speed.unwrap_or(settings.speed),
-                keyboard: keyboard.unwrap_or(settings.keyboard),
-                is_full_screen: options.is_full_screen || settings.is_full_screen,
-                ..settings.clone()
-            },
-            remembered: settings,
+            settings,
             keyboard: Keyboard::default(),
             pointer: None,
             panel: None,
-            notices: Notices::default(),
-            rewind: Rewind::default(),
-            work: Work::default(),
+            quick_saves: QuickSaves::default(),
             cheats: Vec::new(),
             pace: Pace::default(),
+            editor: EditorWatch::default(),
             is_paused: false,
-            has_quit: false,
+            wants_tape: false,
+            is_mid_save: false,
             picture: Picture::blank(),
             picture_is_stale: true,
             flash_shown: false,
-            frames_since_editor: u32::MAX,
-            is_in_roms_menu: false,
-            has_broken_in: false,
-            wants_tape: false,
-            is_mid_save: false,
         };
-        notices.iter().for_each(|notice| player.notices.report(notice));
-        player.run_from_start(host);
-        // Keys that were queued beforehand are for the first run only.
-        Rc::make_mut(&mut player.running).start.abandon_strokes();
-        player.note_recent_file(host);
-        player.offer_kept_program(host);
-        player.offer_newest_save();
+        loaded.notices.iter().for_each(|notice| player.notices.show(notice));
+        if !is_debugged {
+            player.notices.offer(kept_programs::offer_from_last_time(host.storage()));
+            player.note_open_file(host.storage());
+        }
         player
     }
 
-    pub fn finish(mut self, host: &mut dyn Host) -> (Driver, Probes) {
-        self.keep_work(host);
-        self.end_recording(host);
-        (self.driver, self.probes)
-    }
-
-    /// Shows and logs them.
-    pub fn tell(&mut self, notices: &[Diagnostic], host: &mut dyn Host) {
-        for notice in notices {
-            host.log(notice);
-            self.notices.report(notice);
-        }
-    }
-
-    /// Shows and logs an error of the host's.
-    pub fn fail(&mut self, error: Error, host: &mut dyn Host) {
-        self.conclude(Err(error), host);
-    }
-
-    /// Shows a few words from the host.
-    pub fn confirm(&mut self, text: &str) {
-        self.notices.confirm(text);
-    }
-
-    fn end_recording(&mut self, host: &mut dyn Host) {
-        let notices = host.end_recording(&self.driver);
-        self.tell(&notices, host);
-    }
-
-    /// Draws the picture if it may have changed, and says whether it has.
-    pub fn update_picture(&mut self) -> bool {
-        let flash = self.driver.flash_is_swapped();
-        if !self.picture_is_stale && flash == self.flash_shown {
-            return false;
-        }
-        // What a frame wrote behind the beam shows in the next.
-        self.picture_is_stale = self.driver.screen_changed();
-        self.flash_shown = flash;
-        std::mem::replace(&mut self.picture, self.driver.picture(Exposure::Beam)) != self.picture
-    }
-
-    pub fn picture(&self) -> &Picture {
-        &self.picture
-    }
-
     pub fn driver(&self) -> &Driver {
-        &self.driver
-    }
-
-    pub fn model(&self) -> Model {
-        self.driver.model()
+        self.engine.driver()
     }
 
     /// The open file. A plain machine and a pasted program have none.
     pub fn target(&self) -> Option<&Target> {
-        self.running.target.as_ref()
-    }
-
-    /// What to call files that come of the running program.
-    pub fn stem(&self) -> String {
-        self.target().map_or("typein".into(), Target::stem)
-    }
-
-    pub fn settings(&self) -> &Settings {
-        &self.settings
-    }
-
-    pub fn has_quit(&self) -> bool {
-        self.has_quit
-    }
-
-    /// What is to be shown for a few seconds, oldest first.
-    pub fn notices(&self) -> impl Iterator<Item = &Notice> {
-        self.notices.passing()
-    }
-
-    pub fn offer(&self) -> Option<&Offer> {
-        self.notices.offer()
-    }
-
-    pub fn error(&self) -> Option<&Error> {
-        self.notices.error.as_ref()
-    }
-
-    pub fn title(&self) -> String {
-        let state = match self.driver.tape_state() {
-            _ if self.is_paused => "paused".into(),
-            TapeState::Playing { block, blocks, percent } => {
-                format!("tape block {block} of {blocks}, {percent}%")
-            }
-            _ => "F1 for help".into(),
-        };
-        let name = self.target().map_or(self.model().to_string(), Target::stem);
-        format!("typein - {name} - {state}")
+        self.engine.file().target.as_ref()
     }
 }
 

@@ -1,6 +1,6 @@
 //! What the player has to say, and for how long.
 
-use super::{Command, file_name};
+use super::{Command, Done, file_name};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::error::Error;
 
@@ -35,7 +35,9 @@ pub struct Notices {
     passing: Vec<(Notice, f64)>,
     /// The last is on show, and has the seconds that it has left.
     offers: Vec<(Offer, f64)>,
-    pub error: Option<Error>,
+    pub(super) error: Option<Error>,
+    /// For the host to take, and keep where they can be read in full, such as a terminal.
+    pub log: Vec<Diagnostic>,
 }
 
 impl Notice {
@@ -69,7 +71,30 @@ fn quoted(text: &str) -> String {
 }
 
 impl Notices {
-    pub fn report(&mut self, diagnostic: &Diagnostic) {
+    /// Shows and logs them.
+    pub fn tell<'a>(&mut self, diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
+        for diagnostic in diagnostics {
+            self.log.push(diagnostic.clone());
+            self.show(diagnostic);
+        }
+    }
+
+    /// An error stays on show until the user closes it, or does something that works.
+    pub fn conclude(&mut self, done: Done) {
+        match done {
+            Ok(None) => {}
+            Ok(Some(message)) => {
+                self.confirm(&message);
+                self.error = None;
+            }
+            Err(error) => {
+                self.log.extend_from_slice(error.diagnostics());
+                self.error = Some(error);
+            }
+        }
+    }
+
+    pub(super) fn show(&mut self, diagnostic: &Diagnostic) {
         if !UNSHOWN.contains(&diagnostic.code) {
             self.add(Notice::Diagnostic(diagnostic.clone().into()));
         }
@@ -88,32 +113,34 @@ impl Notices {
     }
 
     /// It takes the place of an offer of the same kind, and any other waits behind it.
-    pub fn make_offer(&mut self, offer: Offer) {
+    pub(super) fn offer(&mut self, offer: Option<Offer>) {
+        let Some(offer) = offer else { return };
         let kind = |offer: &Offer| std::mem::discriminant(&offer.command);
         self.offers.retain(|(old, _)| kind(old) != kind(&offer));
         self.offers.push((offer, OFFER_STAY));
     }
 
-    pub fn offer(&self) -> Option<&Offer> {
+    pub(super) fn offered(&self) -> Option<&Offer> {
         self.offers.last().map(|(offer, _)| offer)
     }
 
-    pub fn take_offer(&mut self) -> Option<Offer> {
+    pub(super) fn take_offer(&mut self) -> Option<Offer> {
         self.offers.pop().map(|(offer, _)| offer)
     }
 
-    pub fn offer_has_lapsed(&self) -> bool {
-        self.offers.last().is_some_and(|&(_, left)| left <= 0.0)
+    /// Unanswered, a kept program is offered again at the next start.
+    pub(super) fn drop_lapsed_offer(&mut self) {
+        self.offers.pop_if(|(_, left)| *left <= 0.0);
     }
 
     /// Drops all that was about a program that has gone. Typed work can still be brought back.
-    pub fn clear(&mut self) {
+    pub(super) fn clear(&mut self) {
         self.passing.clear();
         self.offers.retain(|(offer, _)| matches!(offer.command, Command::Restore(_)));
         self.error = None;
     }
 
-    pub fn grow_older(&mut self, seconds: f64) {
+    pub(super) fn grow_older(&mut self, seconds: f64) {
         self.passing.retain_mut(|(_, left)| {
             *left -= seconds;
             *left > 0.0
@@ -123,7 +150,7 @@ impl Notices {
         }
     }
 
-    pub fn passing(&self) -> impl Iterator<Item = &Notice> {
+    pub(super) fn passing(&self) -> impl Iterator<Item = &Notice> {
         self.passing.iter().map(|(notice, _)| notice)
     }
 }

@@ -1,28 +1,51 @@
-//! How many frames to run, and which of them are heard.
+//! How many frames to run, which of them are heard, and what the player notices after each.
 
-use super::commands::{Done, say};
-use super::{Command, Host, Player, Sound};
+use std::time::Duration;
+
+use super::engine::Engine;
+use super::host::{AfterFrame, Host, Sound};
+use super::running::newest_save_offer;
+use super::{Command, Offer, Player, sentence};
+use crate::debugger::{Debugger, Progress};
+use crate::diagnostic::{Diagnostic, Remedy, Setting, Severity};
+use crate::driver::Fault;
+use crate::error::Result;
 use crate::formats::tape::Header;
+use crate::timeline::Pacer;
 
 /// Outside these speeds, sound would be only a rumble or a squeak.
 const AUDIBLE_SPEEDS: std::ops::RangeInclusive<f64> = 0.5..=3.0;
 /// From the start of a header to the start of its data, with room to spare.
 const LONGEST_HEADER_SECONDS: f64 = 10.0;
-const STEP_BACK_SECONDS: f64 = 5.0;
+/// Time runs backward this many times as fast as it ran forward.
+const REWIND_SPEED: u64 = 2;
 
 #[derive(Default)]
 pub struct Pace {
-    /// The share of a frame that is due.
+    pacer: Pacer,
+    /// The share of a frame that is due, at the speed that is set.
     frames_owed: f64,
+    /// By how many frames rewinding has gone further than it was asked to.
+    rewound_early: u64,
     /// Frames to run under the help, so that a key that was clicked there takes effect.
     pub frames_under_help: u32,
+    has_ended: bool,
 }
 
 impl Player {
-    /// Lets one frame's real time pass.
-    pub fn advance(&mut self, host: &mut dyn Host) {
-        self.notices.grow_older(1.0 / self.driver.model().frames_per_second());
-        if self.panel.is_some() {
+    /// Lets real time pass. Returns how long it is until there is more to do.
+    pub fn advance(&mut self, elapsed: Duration, host: &mut dyn Host) -> Duration {
+        for _ in 0..self.pace.pacer.pass(elapsed, self.driver().model()) {
+            self.hold_keys();
+            self.pass_frame_time(host);
+            self.keyboard.forget_taps();
+        }
+        self.pace.pacer.wait(self.driver().model())
+    }
+
+    fn pass_frame_time(&mut self, host: &mut dyn Host) {
+        self.notices.grow_older(1.0 / self.driver().model().frames_per_second());
+        if self.panel.is_some() && !self.engine.debugger().is_some_and(Debugger::is_awaited) {
             if let Some(left) = self.pace.frames_under_help.checked_sub(1) {
                 self.pace.frames_under_help = left;
                 self.run_frame(true, host);
@@ -30,62 +53,45 @@ impl Player {
             return;
         }
         self.pace.frames_under_help = 0;
-        if self.notices.offer_has_lapsed() {
-            // Unanswered, a kept program is offered again at the next start.
-            self.notices.take_offer();
-        }
-        if self.keyboard.is_holding(&Command::Rewind) {
-            let has_more = self.go_back(1, host);
+        self.notices.drop_lapsed_offer();
+        if self.keyboard.is_holding(&Command::Rewind)
+            && let Ok(has_more) = self.go_back(REWIND_SPEED, host)
+        {
             self.notices.confirm(if has_more {
                 "Rewinding"
             } else {
                 "That is as far back as it goes"
             });
-            return;
-        }
-        if self.is_paused {
-            return;
-        }
-        if self.is_hurried() {
+        } else if self.is_paused {
+        } else if self.is_hurried() {
             while self.run_frame(false, host) && self.is_hurried() && host.has_time() {}
         } else {
             self.pace.frames_owed += self.settings.speed;
             let is_heard = AUDIBLE_SPEEDS.contains(&self.settings.speed);
-            while self.pace.frames_owed >= 1.0 && self.run_frame(is_heard, host) {
+            while self.pace.frames_owed >= 1.0 {
                 // A host that cannot keep up with a silent speed does not fall ever further behind.
-                self.pace.frames_owed =
-                    if is_heard || host.has_time() { self.pace.frames_owed - 1.0 } else { 0.0 };
+                let goes_on = self.run_frame(is_heard, host) && (is_heard || host.has_time());
+                self.pace.frames_owed = if goes_on { self.pace.frames_owed - 1.0 } else { 0.0 };
             }
         }
     }
 
-    pub(super) fn step_back(&mut self, host: &mut dyn Host) -> Done {
-        self.go_back(self.driver.frames_in(STEP_BACK_SECONDS) / super::rewind::SPEED as u64, host);
-        say("Rewound. Holding F7 does the same")
-    }
-
-    /// As if the key were held for so many frames. Says whether there is more to go back to.
-    fn go_back(&mut self, frames: u64, host: &mut dyn Host) -> bool {
+    /// Says whether there is more to go back to.
+    pub(super) fn go_back(&mut self, frames: u64, host: &mut dyn Host) -> Result<bool> {
         self.keep_work(host);
-        self.offer_work_back();
-        let has_more =
-            (0..frames).all(|_| self.rewind.step_back(&mut self.driver, &mut self.running));
-        self.forget_old_state();
-        has_more
-    }
-
-    /// Lets an editor that is busy with a key finish with it.
-    pub(super) fn wait_for_editor(&mut self, host: &mut dyn Host) {
-        let is_starting = self.driver.frames() == 0 && self.target().is_none();
-        if is_starting && !self.driver.is_at_prompt() {
-            self.run_frame(false, host);
+        let timeline = self.engine.timeline()?;
+        let mut rewound = Some(self.pace.rewound_early);
+        while let Some(so_far) = rewound.filter(|&it| it < frames) {
+            rewound = timeline.rewind().map(|more| so_far + more);
         }
-        while self.is_editing() && self.driver.waiting().is_none() && self.run_frame(false, host) {}
+        self.pace.rewound_early = rewound.map_or(0, |it| it - frames);
+        self.forget_old_state();
+        Ok(rewound.is_some())
     }
 
     /// The ROM waits between a header and its data, and a header by itself would spoil the tape.
     pub(super) fn finish_save(&mut self, host: &mut dyn Host) {
-        let mut frames = 0..self.driver.frames_in(LONGEST_HEADER_SECONDS);
+        let mut frames = 0..self.driver().frames_in(LONGEST_HEADER_SECONDS);
         while self.is_mid_save && frames.next().is_some() {
             self.run_frame(false, host);
         }
@@ -93,29 +99,91 @@ impl Player {
     }
 
     fn is_hurried(&self) -> bool {
-        self.keyboard.is_holding(&Command::FullSpeed) || self.driver.is_loading_slowly()
+        self.keyboard.is_holding(&Command::FullSpeed)
+            || self.driver().is_loading_slowly()
+            || self.engine.debugger().is_some_and(Debugger::is_searching)
     }
 
     /// Says whether the run goes on.
     pub(super) fn run_frame(&mut self, is_heard: bool, host: &mut dyn Host) -> bool {
-        self.rewind.before_frame(&self.driver, &self.running);
-        let was_at_prompt = self.driver.is_at_prompt();
-        self.driver.run(&mut self.probes);
-        self.picture_is_stale |= self.driver.screen_changed();
-        let saved = self.probes.saved.iter().flatten().last().map(|it| Header::of(it).is_some());
-        self.is_mid_save = saved.unwrap_or(self.is_mid_save && self.driver.waiting().is_none());
+        if self.pace.has_ended && !self.is_mid_save {
+            return false;
+        }
+        let was_at_prompt = self.driver().is_at_prompt();
+        match &mut self.engine {
+            Engine::Played(timeline) => {
+                let (notices, fault) = timeline.advance(|played, _| {
+                    played.driver.run(&mut self.probes);
+                    (played.driver.take_notices(), played.driver.take_fault())
+                });
+                self.explain(notices, fault);
+            }
+            Engine::Debugged(debugger, _) => {
+                let was_searching = debugger.is_searching();
+                let progress = debugger.work();
+                if was_searching {
+                    self.forget_old_state();
+                }
+                if progress != Progress::FrameEnded {
+                    return progress == Progress::Searching;
+                }
+            }
+        }
+        self.pace.rewound_early = 0;
+        let driver = self.engine.driver();
+        self.picture_is_stale |= driver.screen_changed();
+        self.editor.after_frame(driver);
+        match self.probes.saved.iter().flatten().last() {
+            Some(block) => {
+                self.is_mid_save = Header::of(block).is_some();
+                self.notices.offer(newest_save_offer(driver));
+            }
+            None => self.is_mid_save &= driver.waiting().is_none(),
+        }
 
         let level = self.settings.sound_level();
         let sound = is_heard.then_some(Sound { speed: self.settings.speed, level });
-        let notices = host.after_frame(&self.driver, &mut self.probes, sound);
-        self.tell(&notices, host);
+        let AfterFrame { notices, has_ended } = host.after_frame(driver, &mut self.probes, sound);
+        self.notices.tell(&notices);
+        self.pace.has_ended = has_ended;
 
-        self.explain_fault(host);
-        self.watch_editor();
-        self.watch_tape(saved.is_some(), host);
-        if self.driver.is_at_prompt() && (!was_at_prompt || self.driver.screen_changed()) {
-            self.keep_changes(host);
+        if driver.is_out_of_tape() && !self.wants_tape {
+            let notice = driver.origin().out_of_tape();
+            self.notices.log.push(Diagnostic { severity: Severity::Note, ..notice });
         }
-        !host.has_ended(&self.driver)
+        let is_at_end = driver.machine().devices.deck.is_at_end();
+        self.wants_tape =
+            driver.is_out_of_tape() || self.wants_tape && is_at_end && driver.waiting().is_none();
+        if driver.is_at_prompt() && (!was_at_prompt || driver.screen_changed()) {
+            let failure = self.work.follow(driver, &self.engine.file().stem(), host.storage());
+            self.notices.tell(&failure);
+        }
+        !has_ended
+    }
+
+    /// A report is on the screen already, but a crash leaves no sign of itself there.
+    fn explain(&mut self, notices: Vec<Diagnostic>, fault: Option<Fault>) {
+        let driver = self.engine.driver();
+        for notice in notices {
+            let Some(Remedy { setting: Setting::Machine(model), .. }) = notice.remedy else {
+                self.notices.tell([&notice]);
+                continue;
+            };
+            self.notices.offer(Some(Offer {
+                text: sentence(notice.message()),
+                action: format!("Restart on a {model}"),
+                command: Command::RestartOn(model),
+            }));
+            self.notices.log.push(notice);
+        }
+        match fault {
+            Some(Fault::Report(report)) if report.line().is_none() || report.is_break() => {}
+            Some(report @ Fault::Report(_)) => self.notices.log.push(driver.explain(&report)),
+            Some(lack @ Fault::MissingRom(_)) => {
+                self.notices.conclude(Err(driver.explain(&lack).into()));
+            }
+            Some(crash) => self.notices.tell([&driver.explain(&crash)]),
+            None => {}
+        }
     }
 }

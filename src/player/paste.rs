@@ -1,12 +1,14 @@
 //! What is done with the clipboard's text.
 
-use super::commands::{Done, say};
-use super::{Host, Player};
+use std::rc::Rc;
+
+use super::{Done, Host, Player, say};
 use crate::basic::Listing;
 use crate::diagnostic::Source;
-use crate::driver::spelt_out;
+use crate::driver::{Input, spelt_out};
 use crate::error::Error;
 use crate::formats::{self, Content, Opened};
+use crate::setup::Setup;
 
 const NAME: &str = "the clipboard";
 
@@ -14,9 +16,9 @@ impl Player {
     /// A listing is entered at the prompt as if typed, and replaces a program that is running.
     /// Any other text is typed.
     pub fn paste(&mut self, text: &str, host: &mut dyn Host) {
-        if !self.type_in_field(text) {
+        if !self.panel.as_mut().is_some_and(|panel| Rc::make_mut(panel).type_in_field(text)) {
             let done = self.try_paste(text, host);
-            self.conclude(done, host);
+            self.notices.conclude(done);
         }
     }
 
@@ -28,23 +30,39 @@ impl Player {
             let mut strokes =
                 spelt_out(&typed).map_err(|(_, cause)| Error::in_file(NAME, cause))?;
             strokes.truncate(strokes.len() - usize::from(!text.ends_with('\n')));
-            self.driver.queue_strokes(strokes);
+            self.engine.give(Input::Keys(strokes));
             return say("Typing the clipboard. Esc stops it");
         }
-        self.end_recording(host);
         self.wait_for_editor(host);
-        if !self.driver.is_at_prompt() {
-            let loaded = self.load(&self.setup, Opened::new(NAME, Content::Text(source)))?;
-            self.replace_program(None, self.setup.clone(), loaded, host);
-            return Ok(None);
+        if !self.driver().is_at_prompt() {
+            let opened = Opened::new(NAME, Content::Text(source));
+            let loaded = self.setup.load_or(Some(opened), self.settings.machine)?;
+            return self.replace_program(None, &self.setup.clone(), loaded, host).map(|()| None);
         }
-        let mut options = self.setup.read_options();
-        options.model = Some(self.model());
-        let listing = Listing::read(source, options);
+        let setup = Setup { model: Some(self.driver().model()), ..self.setup.clone() };
+        let listing = Listing::read(source, &setup);
         listing.require_no_errors()?;
-        self.driver.take_lines(&listing).map_err(|cause| Error::in_file(NAME, cause))?;
-        self.keep_changes(host);
+        let entered = self.engine.apply(Input::Lines(listing.program.clone()));
+        entered.map_err(|cause| Error::in_file(NAME, cause))?;
+        if let Some(fix) = listing.directives.setup.rom_fix {
+            self.engine.give(Input::RomFix(fix));
+        }
+        let failure =
+            self.work.follow(self.engine.driver(), &self.engine.file().stem(), host.storage());
+        self.notices.tell(&failure);
         say(format!("Entered {} lines. RUN starts them", listing.lines.len()))
+    }
+
+    /// Lets an editor that is busy with a key finish with it.
+    fn wait_for_editor(&mut self, host: &mut dyn Host) {
+        let is_starting = self.driver().frames() == 0 && self.target().is_none();
+        if is_starting && !self.driver().is_at_prompt() {
+            self.run_frame(false, host);
+        }
+        while self.editor.is_editing(self.driver())
+            && self.driver().waiting().is_none()
+            && self.run_frame(false, host)
+        {}
     }
 }
 

@@ -1,92 +1,114 @@
-//! Each program's quick saves: snapshots in the data folder.
+//! Each program's quick saves: snapshots in the data folder, which other windows share.
 
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
+use std::path::PathBuf;
 
-use super::commands::{Done, say};
-use super::panels::{Row, age_in_words};
-use super::{Command, Host, Player, Storage};
+use super::host::Storage;
 use crate::driver::Target;
 use crate::error::{Error, Result};
-use crate::formats::Content;
-use crate::formats::snapshot::{Snapshot, SnapshotFormat};
-use crate::machine::{Exposure, Picture};
+use crate::formats::snapshot::Snapshot;
+use crate::formats::{Content, Opened};
 
-const FOLDER: &str = "quick-saves";
-const SLOTS: u8 = 5;
+pub const FOLDER: &str = "quick-saves";
 
-/// The name is a stored format: see `docs/window.md`.
-pub fn name(target: Option<&Target>, slot: u8, storage: &dyn Storage) -> String {
-    let program = match target {
-        None => "prompt".into(),
-        Some(Target::Game(game)) => format!("game-{}", game.name),
-        Some(target @ Target::File(path)) => {
-            let mut checksum = flate2::Crc::new();
-            checksum.update(storage.resolve(path).as_os_str().as_encoded_bytes());
-            format!("{}-{:08x}", target.stem(), checksum.sum())
-        }
-    };
-    if slot == 1 { format!("{program}.szx") } else { format!("{program}.{slot}.szx") }
+/// One program's slots, which are counted from 1.
+pub struct Slots<'a> {
+    pub target: Option<&'a Target>,
+    pub storage: &'a dyn Storage,
 }
 
-fn read(path: &Path, storage: &dyn Storage) -> Result<Snapshot> {
-    match storage.open(&Target::File(path.into()))?.content {
-        Content::Snapshot(snapshot) => Ok(*snapshot),
-        _ => Err(Error::in_file(path.display(), "it is not a snapshot")),
-    }
+/// What this window knows of the slot that it quick-saves each program in.
+#[derive(Default)]
+pub struct QuickSaves(HashMap<Option<Target>, Known>);
+
+struct Known {
+    slot: u32,
+    /// What the slot held when this window last looked. It is empty if there was no file.
+    bytes: Vec<u8>,
+    /// This window saved them.
+    is_own: bool,
 }
 
-impl Player {
-    fn quick_save_path(&self, slot: u8, storage: &dyn Storage) -> Result<PathBuf> {
-        Ok(storage.data_folder()?.join(FOLDER).join(name(self.target(), slot, storage)))
-    }
-
-    pub fn has_quick_save(&self, slot: u8, storage: &dyn Storage) -> bool {
-        self.quick_save_path(slot, storage).is_ok_and(|path| storage.is_file(&path))
-    }
-
-    pub(super) fn quick_save(&self, slot: u8, host: &mut dyn Host) -> Done {
-        let snapshot = self.driver.snapshot(SnapshotFormat::Szx).map_err(Error::input)?;
-        host.storage().write(&self.quick_save_path(slot, host.storage())?, &snapshot)?;
-        match slot {
-            1 => say("Saved. F3 comes back to here"),
-            _ => say(format!("Saved in slot {slot}")),
-        }
-    }
-
-    pub(super) fn quick_load(&mut self, slot: u8, host: &mut dyn Host) -> Done {
-        let path = self.quick_save_path(slot, host.storage())?;
-        if !host.storage().is_file(&path) {
-            return say("There is no quick save for this program yet. F2 makes one");
-        }
-        let snapshot = read(&path, host.storage())?;
-        self.keep_work(host);
-        self.end_recording(host);
-        self.driver.resume(snapshot).map_err(|cause| Error::in_file(path.display(), cause))?;
-        self.offer_work_back();
-        self.forget_old_state();
-        say("Back at the quick save")
-    }
-
-    /// A row for each slot, with its picture.
-    pub(super) fn slot_rows(&self, is_for_saving: bool, storage: &dyn Storage) -> Vec<Row> {
-        let saved = storage.data_folder().and_then(|folder| storage.list(&folder.join(FOLDER)));
-        let saved = saved.unwrap_or_default();
-        let row = |slot| {
-            let path = self.quick_save_path(slot, storage).ok();
-            let entry = saved.iter().find(|entry| Some(&entry.path) == path.as_ref());
-            let snapshot = entry.map(|entry| read(&entry.path, storage));
-            let (picture, state) = match entry.zip(snapshot) {
-                Some((entry, Ok(Snapshot { machine, .. }))) => {
-                    (Picture::of(&machine, Exposure::Settled), age_in_words(entry.age))
-                }
-                Some(_) => (Picture::blank(), "damaged".into()),
-                None => (Picture::blank(), "empty".into()),
-            };
-            let command =
-                if is_for_saving { Command::QuickSave(slot) } else { Command::QuickLoad(slot) };
-            let row = Row::new(format!("Slot {slot}, {state}"), command);
-            Row { thumbnail: Some(picture.into()), ..row.enabled(is_for_saving || entry.is_some()) }
+impl Slots<'_> {
+    /// The name is a stored format: see `docs/window.md`.
+    pub fn path(&self, slot: u32) -> Result<PathBuf> {
+        let program = match self.target {
+            None => "prompt".into(),
+            Some(Target::Game(game)) => format!("game-{}", game.name),
+            Some(target @ Target::File(path)) => {
+                let mut checksum = flate2::Crc::new();
+                checksum.update(self.storage.resolve(path).as_os_str().as_encoded_bytes());
+                format!("{}-{:08x}", target.stem(), checksum.sum())
+            }
         };
-        (1..=SLOTS).map(row).collect()
+        let name =
+            if slot == 1 { format!("{program}.szx") } else { format!("{program}.{slot}.szx") };
+        Ok(self.storage.data_folder()?.join(FOLDER).join(name))
+    }
+
+    pub fn is_used(&self, slot: u32) -> bool {
+        self.path(slot).is_ok_and(|path| self.storage.is_file(&path))
+    }
+
+    pub fn load(&self, slot: u32) -> Result<Snapshot> {
+        self.snapshot(slot, &self.storage.read(&self.path(slot)?)?)
+    }
+
+    fn snapshot(&self, slot: u32, bytes: &[u8]) -> Result<Snapshot> {
+        let name = self.path(slot)?.display().to_string();
+        match Opened::of_bytes(&name, bytes)?.content {
+            Content::Snapshot(snapshot) => Ok(*snapshot),
+            _ => Err(Error::in_file(name, "it is not a snapshot")),
+        }
+    }
+}
+
+impl QuickSaves {
+    /// Call when a program is opened. A save that comes after that is another window's.
+    pub fn look(&mut self, slots: &Slots) {
+        self.known(slots);
+    }
+
+    fn known(&mut self, slots: &Slots) -> &mut Known {
+        self.0.entry(slots.target.cloned()).or_insert_with(|| {
+            let bytes = slots.path(1).and_then(|path| slots.storage.read(&path));
+            Known { slot: 1, bytes: bytes.unwrap_or_default(), is_own: false }
+        })
+    }
+
+    /// If another window has saved in the usual slot, this one moves to an empty slot. Returns it.
+    pub fn save(&mut self, bytes: Vec<u8>, slots: &Slots) -> Result<u32> {
+        let known = self.known(slots);
+        let mut slot = known.slot;
+        if !slots.storage.replace(&slots.path(slot)?, &known.bytes, &bytes)? {
+            slot = 1;
+            while !slots.storage.replace(&slots.path(slot)?, &[], &bytes)? {
+                slot += 1;
+            }
+        }
+        *known = Known { slot, bytes, is_own: true };
+        Ok(slot)
+    }
+
+    /// The user has chosen the slot, having seen what it holds.
+    pub fn save_in(&mut self, slot: u32, bytes: Vec<u8>, slots: &Slots) -> Result<()> {
+        slots.storage.write(&slots.path(slot)?, &bytes)?;
+        let known = self.known(slots);
+        if known.slot == slot {
+            *known = Known { slot, bytes, is_own: true };
+        }
+        Ok(())
+    }
+
+    /// This window's own save, whatever another has done since, or else the first slot's.
+    pub fn load(&mut self, slots: &Slots) -> Result<Option<Snapshot>> {
+        let known = self.known(slots);
+        if !known.is_own {
+            if !slots.is_used(known.slot) {
+                return Ok(None);
+            }
+            known.bytes = slots.storage.read(&slots.path(known.slot)?)?;
+        }
+        slots.snapshot(known.slot, &known.bytes).map(Some)
     }
 }

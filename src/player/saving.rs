@@ -2,66 +2,88 @@
 
 use std::path::Path;
 
-use super::commands::{Done, say};
-use super::{FileUse, Host, Player, file_name};
-use crate::basic::{self, Program, charset};
+use super::FileUse;
+use super::engine::Engine;
+use super::host::Storage;
+use crate::basic::{self, Program};
 use crate::diagnostic::Diagnostic;
-use crate::driver::{Driver, ScreenFormat};
+use crate::driver::{Driver, ScreenFormat, Target};
 use crate::error::{Error, Result};
-use crate::formats::tape::{lost_rom_fix, program_blocks, tap};
+use crate::formats::convert::{Conversion, Converted, OutputFormat};
+use crate::formats::{Content, Opened, tape};
 use crate::machine::Exposure;
-
-const NO_PROGRAM: &str = "there is no BASIC program in memory";
+use crate::setup::Setup;
 
 /// The program in memory, with the directives that would run it in the same way.
 pub fn listing_of(driver: &Driver) -> Option<String> {
     let program = driver.program().filter(|program| !program.bytes.is_empty())?;
     let mut directives = driver.origin().directives();
-    (directives.model, directives.rom_fix) = (Some(driver.model()), Some(driver.rom_fix()));
+    directives.setup = setup_of(driver).or(&directives.setup);
     Some(basic::write_listing(&Program { variables: Vec::new(), ..program }, &directives))
 }
 
-impl Player {
-    /// Saves in the current folder, under a name that is not yet taken.
-    pub(super) fn export(&self, purpose: FileUse, host: &mut dyn Host) -> Done {
-        let (stem, extension) = (self.stem(), purpose.extensions()[0]);
-        let (bytes, _) = self.file_for(purpose, format!("{stem}.{extension}").as_ref())?;
-        let path = host.storage().write_new(stem.as_ref(), extension, &bytes)?;
-        say(format!("Saved {}", file_name(&path)))
+/// The bytes, and notices of what the format cannot hold.
+pub fn file_for(
+    purpose: FileUse,
+    path: &Path,
+    engine: &Engine,
+    storage: &dyn Storage,
+) -> Result<(Vec<u8>, Vec<Diagnostic>)> {
+    let driver = engine.driver();
+    match purpose {
+        FileUse::SaveSnapshot => driver.snapshot_for(path),
+        FileUse::SavePicture => {
+            let format =
+                ScreenFormat::of(path).map_err(|cause| Error::in_file(path.display(), cause))?;
+            Ok((format.capture(driver, Exposure::Settled), Vec::new()))
+        }
+        _ => converted(path, engine, storage).map(|it| (it.bytes, it.notices)),
+    }
+}
+
+/// What `convert` would write, had the open file held the program that is in memory now.
+fn converted(path: &Path, engine: &Engine, storage: &dyn Storage) -> Result<Converted> {
+    let driver = engine.driver();
+    let file = engine.file();
+    let origin = driver.origin();
+    let format = OutputFormat::of_name(path).unwrap_or_default();
+    let program = driver.program().filter(|program| !program.bytes.is_empty());
+    let mut program = program.ok_or(Error::input("there is no BASIC program in memory"))?;
+    // A tape has the variables too, as SAVE would give it.
+    if format == OutputFormat::Listing {
+        program.variables.clear();
     }
 
-    pub(super) fn save_as(&mut self, purpose: FileUse, path: &Path, host: &mut dyn Host) -> Done {
-        let (bytes, losses) = self.file_for(purpose, path)?;
-        host.storage().write(path, &bytes)?;
-        self.conclude(say(format!("Saved {}", file_name(path))), host);
-        self.tell(&losses, host);
-        Ok(None)
+    // Of a tape with several programs, nobody can say which blocks go with the one in memory.
+    let tape = file.start.machine().devices.deck.tape();
+    let is_from_tape = origin.listing.is_none() && !origin.is_snapshot && file.setup.tape.is_none();
+    let on_tape: Vec<_> = tape::programs(tape).take(2).collect();
+    let original_tape = (is_from_tape && on_tape.len() == 1).then(|| tape.clone());
+    let from_listing = origin.listing.as_ref().map(|listing| &listing.program);
+    if let Some(original) = from_listing.or(original_tape.as_ref().and(on_tape.first())) {
+        program.name = original.name.clone();
+        program.autostart = original.autostart;
     }
 
-    /// The bytes, and notices of what the format cannot hold.
-    fn file_for(&self, purpose: FileUse, path: &Path) -> Result<(Vec<u8>, Vec<Diagnostic>)> {
-        let in_file = |cause| Error::in_file(path.display(), cause);
-        let bytes = match purpose {
-            FileUse::SaveSnapshot => return self.driver.snapshot_for(path),
-            FileUse::SavePicture => {
-                ScreenFormat::of(path).map_err(in_file)?.capture(&self.driver, Exposure::Settled)
-            }
-            FileUse::SaveTape => {
-                let bytes = self.tape_of_program(path).ok_or(Error::input(NO_PROGRAM))?;
-                return Ok((bytes, lost_rom_fix(self.driver.rom_fix()).into_iter().collect()));
-            }
-            _ => listing_of(&self.driver).ok_or(Error::input(NO_PROGRAM))?.into(),
-        };
-        Ok((bytes, Vec::new()))
-    }
+    let folder = |path: &Path| storage.resolve(&Path::new(".").join(path).with_file_name(""));
+    let conversion = Conversion {
+        format,
+        setup: setup_of(driver).or(&file.setup),
+        directives: origin.directives(),
+        stem: file.target.as_ref().unwrap_or(&Target::File(path.into())).stem(),
+        original_tape,
+        is_beside_files: matches!(&file.target, Some(Target::File(own)) if folder(own) == folder(path)),
+        ..Conversion::default()
+    };
+    let opened = Opened::new(&origin.name, Content::Program(program));
+    conversion.convert(Opened { attachments: Vec::new(), ..opened })
+}
 
-    /// As SAVE would make it, with the variables.
-    fn tape_of_program(&self, path: &Path) -> Option<Vec<u8>> {
-        let mut program = self.driver.program().filter(|program| !program.bytes.is_empty())?;
-        let stem = path.file_stem()?.to_string_lossy();
-        program.name = Some(charset::tape_name(&stem));
-        program.autostart =
-            self.driver.origin().listing.as_ref().and_then(|it| it.program.autostart);
-        Some(tap::write(program_blocks(&program).iter().map(Vec::as_slice)))
+/// What the user may have changed since the program was started.
+fn setup_of(driver: &Driver) -> Setup {
+    Setup {
+        model: Some(driver.model()),
+        rom_fix: Some(driver.machine().memory.rom_fix()),
+        ..Setup::default()
     }
 }

@@ -1,13 +1,20 @@
 //! The choices that are remembered from one run to the next.
 
-use super::KeyboardMode;
 use super::events::{HostKey, Side};
-use crate::basic::Listing;
-use crate::formats::{Content, Opened};
+
+use crate::error::{Error, Result};
+
 use crate::machine::{Joystick, Key, Keys, Model, Stick};
-use crate::setup::Setup;
 
 pub const LOUDEST: u8 = 10;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum KeyboardMode {
+    #[default]
+    Pc,
+    /// A keyword to a key, with Shift as CAPS SHIFT and Ctrl as SYMBOL SHIFT.
+    Spectrum,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
@@ -28,7 +35,7 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            machine: Model::default(),
+            machine: Model::Spectrum48,
             speed: 1.0,
             volume: 7,
             is_muted: false,
@@ -42,24 +49,6 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// `setup` with the remembered machine, unless it or the file asks for one.
-    pub fn with_remembered_machine(&self, setup: &Setup, opened: Option<&Opened>) -> Setup {
-        let file_decides = || match opened.map(|opened| &opened.content) {
-            Some(Content::Text(source)) => {
-                Listing::read(source.clone(), setup.read_options()).directives.model.is_some()
-            }
-            Some(Content::Program(program)) => program.model() != Model::default(),
-            Some(Content::Tape(file)) => file.tape.model().is_some(),
-            Some(Content::Snapshot(_) | Content::Cartridge(_)) => true,
-            Some(Content::Screen(screen)) => Model::for_screen(screen) != Model::default(),
-            _ => false,
-        };
-        let remembered = Setup { model: Some(self.machine), ..setup.clone() };
-        let is_open = setup.model.is_none() && setup.rom.is_none() && !setup.is_usr0();
-        let applies = is_open && self.machine != Model::default() && !file_decides();
-        if applies { remembered } else { setup.clone() }
-    }
-
     /// From 0 to 1. Ears hear in ratios, so equal steps of volume are not equal steps of level.
     pub fn sound_level(&self) -> f32 {
         let volume = if self.is_muted { 0 } else { self.volume };
@@ -90,22 +79,22 @@ impl JoystickKind {
         (Self::QAOP, "qaop", "Q, A, O, P and Space"),
     ];
 
-    pub fn named(name: &str) -> Result<Self, String> {
+    pub fn named(name: &str) -> Result<Self> {
         if let Some(keys) = name.strip_prefix("keys:") {
             return Self::of_keys(keys);
         }
         let known = Self::NAMED.iter().find(|it| it.1 == name).map(|it| it.0);
         known.or(Joystick::named(name).ok().map(Self::Interface)).ok_or_else(|| {
             let names = Self::NAMED.map(|it| it.1).join(", ");
-            format!("the joysticks are {names}, and five keys such as keys:qaopm")
+            Error::input(format!("the joysticks are {names}, and five keys such as keys:qaopm"))
         })
     }
 
-    pub fn of_keys(text: &str) -> Result<Self, String> {
+    pub fn of_keys(text: &str) -> Result<Self> {
         let keys = <[u8; 5]>::try_from(text.to_ascii_lowercase().as_bytes()).ok();
         let keys = keys.filter(|keys| keys.iter().all(|&key| Key::typing(key).is_some()));
         let usage = "give five letters, digits or spaces: up, down, left, right and fire";
-        keys.map(Self::Keys).ok_or(usage.into())
+        keys.map(Self::Keys).ok_or(Error::input(usage))
     }
 
     pub fn name(self) -> String {
@@ -113,6 +102,10 @@ impl JoystickKind {
             (None, Self::Keys(keys)) => format!("keys:{}", String::from_utf8_lossy(&keys)),
             (known, _) => known.map_or("none", |it| it.1).into(),
         }
+    }
+
+    pub(super) fn of_interface(interface: Option<Joystick>) -> Self {
+        interface.map_or(Self::None, Self::Interface)
     }
 
     pub fn interface(self) -> Option<Joystick> {

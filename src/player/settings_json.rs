@@ -1,8 +1,13 @@
 //! Settings as JSON, a stored format: see `docs/window.md`.
 
+use std::path::Path;
+
 use serde_json::{Map, Value, json};
 
-use super::{FireKey, JoystickKind, KeyboardMode, LOUDEST, Settings};
+use super::host::Storage;
+use super::settings::{FireKey, JoystickKind, KeyboardMode, LOUDEST, Settings};
+use crate::diagnostic::Diagnostic;
+use crate::error::{Error, Result};
 use crate::machine::Model;
 
 /// It changes only if a key changes its meaning. Keys that are not known are kept.
@@ -18,16 +23,58 @@ pub struct StoredSettings {
 }
 
 impl StoredSettings {
-    pub fn parse(text: &str) -> Result<Self, String> {
+    /// A file that cannot be used gives the defaults and a warning.
+    pub fn read(storage: &dyn Storage) -> (Settings, Option<Diagnostic>) {
+        match storage.settings_file().map(|path| Self::in_file(path, storage)).transpose() {
+            Ok(found) => (found.unwrap_or_default().0.settings, None),
+            Err(error) => {
+                let help = "it is left alone, and choices are not remembered until it is mended or removed";
+                (Settings::default(), Some(error.as_warning().with_help(help)))
+            }
+        }
+    }
+
+    /// Makes a change to the file as it is now, which another window may have written. A file that
+    /// cannot be read is never written over.
+    pub(super) fn change(change: impl Fn(&mut Settings), storage: &dyn Storage) -> Result<()> {
+        let Some(path) = storage.settings_file() else { return Ok(()) };
+        while let Ok((stored, bytes)) = Self::in_file(path, storage) {
+            let mut settings = stored.settings.clone();
+            change(&mut settings);
+            if storage.replace(path, &bytes, stored.text_with(&settings).as_bytes())? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// With the file's bytes.
+    fn in_file(path: &Path, storage: &dyn Storage) -> Result<(Self, Vec<u8>)> {
+        if !storage.is_file(path) {
+            return Ok(Default::default());
+        }
+        let bytes = storage.read(path)?;
+        let source = crate::formats::text(&path.display().to_string(), &bytes)?;
+        let stored =
+            Self::parse(&source.text).map_err(|cause| Error::in_file(path.display(), cause))?;
+        Ok((stored, bytes))
+    }
+
+    pub fn parse(text: &str) -> Result<Self> {
         let all_keys: Map<_, _> = serde_json::from_str(text).map_err(|error| {
-            format!("it is damaged at line {}, column {}", error.line(), error.column())
+            Error::input(format!(
+                "it is damaged at line {}, column {}",
+                error.line(),
+                error.column()
+            ))
         })?;
         if all_keys.get("version").and_then(Value::as_u64).is_some_and(|it| it > VERSION) {
-            return Err("it was written by a later typein".into());
+            return Err(Error::input("it was written by a later typein"));
         }
         let mut settings = Settings::default();
         for (key, value) in &all_keys {
-            take(&mut settings, key, value).ok_or_else(|| format!("`{key}` cannot be {value}"))?;
+            let refusal = || Error::input(format!("`{key}` cannot be {value}"));
+            take(&mut settings, key, value).ok_or_else(refusal)?;
         }
         Ok(Self { settings, all_keys })
     }

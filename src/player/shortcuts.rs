@@ -1,8 +1,10 @@
 //! The player's own keys. The menus and the help are made from the table that they are looked up in.
 
-use super::Command;
-use super::FileUse;
+use super::command::{Command, FileUse};
 use super::events::HostKey::{self, Function};
+
+/// Alt and a title's first letter opens its menu.
+pub const MENU_TITLES: [&str; 6] = ["File", "Machine", "Tape", "Input", "View", "Help"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Modifier {
@@ -41,8 +43,8 @@ const fn with(
 
 pub static SHORTCUTS: [Shortcut; 21] = [
     plain(Function(1), Command::Help, "F1", "This help"),
-    plain(Function(2), Command::QuickSave(1), "F2", "Quick save"),
-    plain(Function(3), Command::QuickLoad(1), "F3", "Quick load"),
+    plain(Function(2), Command::QuickSave, "F2", "Quick save"),
+    plain(Function(3), Command::QuickLoad, "F3", "Quick load"),
     plain(Function(4), Command::SwitchKeyboard, "F4", "Way of typing"),
     plain(Function(5), Command::RunAgain, "F5", "Run again"),
     plain(Function(6), Command::Pause, "F6", "Pause"),
@@ -66,7 +68,7 @@ pub static SHORTCUTS: [Shortcut; 21] = [
 impl Command {
     pub(super) fn of(key: HostKey, modifier: Modifier) -> Option<Self> {
         let has_initial = |title: &&str| key == HostKey::Plain(title.as_bytes()[0] | 0x20);
-        let menu = super::MENU_TITLES.iter().position(has_initial);
+        let menu = MENU_TITLES.iter().position(has_initial);
         let (key, modifier) = match key {
             _ if modifier == Modifier::Alt && menu.is_some() => return menu.map(Self::Menu),
             HostKey::Menu => return Some(Self::Menu(0)),

@@ -1,127 +1,124 @@
 //! A player with no window.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use tempfile::TempDir;
 
-use crate::diagnostic::Diagnostic;
-use crate::driver::{Driver, GAMES, Loaded, Probes, Target};
-use crate::error::Result;
-use crate::files::Disk;
-use crate::player::{Event, FileUse, Host, HostKey, KeyboardMode, Medium, Options, Player};
-use crate::player::{Settings, Sound, Storage};
+use crate::driver::{Driver, Probes, Target};
+use crate::files::{self, Disk};
+use crate::player::{AfterFrame, Command, Event, FileUse, Host, HostKey, Options, Player};
+use crate::player::{Sound, Storage, StoredSettings};
 use crate::setup::Setup;
+use crate::timeline::Pacer;
 
-/// A host with a data folder of its own, which goes when it does.
-pub struct Quiet {
-    pub folder: TempDir,
+/// A player that keeps one host, as a window does.
+pub struct TestWindow {
+    pub player: Player,
+    pub host: TestHost,
+}
+
+/// Its folder lasts for as long as any window shares it.
+#[derive(Clone)]
+pub struct TestHost {
+    pub folder: std::rc::Rc<TempDir>,
     disk: Disk,
-    pub settings: Settings,
     pub saved_blocks: Vec<Vec<u8>>,
 }
 
-impl Default for Quiet {
+impl Default for TestHost {
     fn default() -> Self {
         let folder = TempDir::new().unwrap();
-        let disk = Disk { data_folder: Some(folder.path().join("data")) };
-        Self { folder, disk, settings: Settings::default(), saved_blocks: Vec::new() }
+        let disk = Disk {
+            data_folder: Some(folder.path().join("data")),
+            settings_file: Some(folder.path().join("settings.json")),
+        };
+        Self { folder: folder.into(), disk, saved_blocks: Vec::new() }
     }
 }
 
-impl Host for Quiet {
-    fn after_frame(
-        &mut self,
-        _: &Driver,
-        probes: &mut Probes,
-        _: Option<Sound>,
-    ) -> Vec<Diagnostic> {
-        self.saved_blocks.extend(probes.saved.iter_mut().flat_map(std::mem::take));
-        Vec::new()
+impl TestHost {
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.folder.path().join(name);
+        std::fs::write(&path, content).unwrap();
+        path
     }
+}
 
-    fn has_ended(&mut self, _: &Driver) -> bool {
-        false
+impl Host for TestHost {
+    fn after_frame(&mut self, _: &Driver, probes: &mut Probes, _: Option<Sound>) -> AfterFrame {
+        self.saved_blocks.extend(probes.saved.iter_mut().flat_map(std::mem::take));
+        AfterFrame::default()
     }
 
     fn has_time(&self) -> bool {
         false
     }
 
-    fn random_seed(&mut self) -> u16 {
+    fn random_seed(&self) -> u16 {
         0
-    }
-
-    fn log(&mut self, _: &Diagnostic) {}
-
-    fn program_started(&mut self, _: &Target, _: &Setup) {}
-
-    fn end_recording(&mut self, _: &Driver) -> Vec<Diagnostic> {
-        Vec::new()
     }
 
     fn storage(&self) -> &dyn Storage {
         &self.disk
     }
+}
 
-    fn store_settings(&mut self, settings: &Settings) -> Result<()> {
-        self.settings = settings.clone();
-        Ok(())
+impl TestWindow {
+    /// With the host's remembered settings, and before its first frame.
+    pub fn new(host: TestHost, options: Options) -> Self {
+        let (settings, _) = StoredSettings::read(host.storage());
+        let opened = options.target.as_ref().map(|it| files::open_target(it).unwrap());
+        let loaded = options.setup.load_or(opened, settings.machine).unwrap();
+        let probes = Probes { saved: Some(Vec::new()), ..Probes::default() };
+        Self { player: Player::new(loaded, Options { settings, probes, ..options }, &host), host }
     }
 
-    fn toggle_capture(&mut self, _: Medium, stem: &str) -> Result<PathBuf> {
-        Ok(stem.into())
+    pub fn at_prompt(host: TestHost, model: crate::Model) -> Self {
+        let setup = Setup { model: Some(model), ..Setup::default() };
+        let mut window = Self::new(host, Options { setup, ..Options::default() });
+        window.wait(5);
+        window
     }
 
-    fn is_capturing(&self, _: Medium) -> bool {
-        false
+    /// The listing is `a.bas`, and has run for a moment.
+    pub fn running(text: &str) -> Self {
+        let host = TestHost::default();
+        let target = Some(Target::File(host.write("a.bas", text)));
+        let mut window = Self::new(host, Options { target, ..Options::default() });
+        window.wait(60);
+        window
     }
 
-    fn choose_file(&mut self, _: FileUse, _: &Path) {}
-
-    fn read_clipboard(&mut self) {}
-}
-
-/// It has run for a moment.
-pub fn player(driver: Driver, keyboard: KeyboardMode) -> Player {
-    let options = Options {
-        target: Some(Target::Game(&GAMES[0])),
-        keyboard: Some(keyboard),
-        ..Options::default()
-    };
-    let loaded = Loaded { driver, notices: Vec::new() };
-    let mut player = Player::new(loaded, Probes::default(), options, &mut Quiet::default());
-    after(&mut player, &[], 20);
-    player
-}
-
-/// The 3-D game.
-pub fn game(keyboard: KeyboardMode) -> Player {
-    player(Setup::default().load(GAMES[0].open().unwrap()).unwrap().driver, keyboard)
-}
-
-/// The screen so many frames after `events`.
-pub fn after(player: &mut Player, events: &[Event], frames: usize) -> String {
-    after_in(&mut Quiet::default(), player, events, frames)
-}
-
-pub fn after_in(
-    host: &mut dyn Host,
-    player: &mut Player,
-    events: &[Event],
-    frames: usize,
-) -> String {
-    player.handle(events, host);
-    for _ in 0..frames {
-        player.advance(host);
-        player.handle(&[], host);
+    pub fn open(&mut self, name: &str, content: impl AsRef<[u8]>) -> String {
+        self.run(Command::UseFile(FileUse::Open, self.host.write(name, content)));
+        self.wait(60)
     }
-    player.driver().screen_text().to_string()
-}
 
-/// A key a frame, as `xdotool type --delay 15` gives them.
-pub fn type_fast(player: &mut Player, text: &str) {
-    for character in text.chars() {
-        after(player, &tap(character), 1);
+    pub fn run(&mut self, command: Command) {
+        self.player.run_command(command, &mut self.host);
+    }
+
+    /// The screen so many frames after `events`.
+    pub fn after(&mut self, events: &[Event], frames: usize) -> String {
+        self.player.handle(events, &mut self.host);
+        for _ in 0..frames {
+            self.player.advance(Pacer::frame_time(self.player.driver().model()), &mut self.host);
+        }
+        self.player.driver().screen_text().to_string()
+    }
+
+    pub fn wait(&mut self, frames: usize) -> String {
+        self.after(&[], frames)
+    }
+
+    pub fn press(&mut self, keys: &[HostKey]) {
+        keys.iter().for_each(|&key| _ = self.after(&[Event::Down(key), Event::Up(key)], 12));
+    }
+
+    /// A key a frame, as `xdotool type --delay 15` gives them. Then it waits for them to be taken.
+    pub fn type_text(&mut self, text: &str) -> String {
+        text.chars().for_each(|character| _ = self.after(&tap(character), 1));
+        self.wait(100 + 4 * text.len())
     }
 }
 

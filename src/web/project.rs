@@ -30,8 +30,7 @@ pub struct Project {
     /// The snapshot that the listing was taken from. The rest of its memory is kept.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub snapshot: Option<String>,
-    #[serde(skip)]
-    pub dialect: Option<()>,
+
     /// Each option of the set-up under its own name, and any keys of a later version.
     #[serde(flatten)]
     pub options: Map<String, Value>,

@@ -13,16 +13,20 @@ const MAIN: &str = r#"# A program of two files.
 const SUB: &str =
     "100 READ n: LET total=total+n\n110 LET b(2,1)=RND: RETURN\n120 DATA 1,2,3\n130 DATA 4,5";
 
-struct Debugging {
+pub struct Debugging {
     client: Client,
-    folder: Folder,
+    pub folder: Folder,
     seq: u64,
 }
 
 impl Debugging {
     fn connect(folder: Folder) -> Self {
-        let mut it =
-            Self { client: Client::start(folder.command(TYPEIN).arg("dap")), folder, seq: 0 };
+        let client = Client::start(folder.command(TYPEIN).arg("dap"));
+        Self::over(client, folder)
+    }
+
+    pub fn over(client: Client, folder: Folder) -> Self {
+        let mut it = Self { client, folder, seq: 0 };
         it.ask("initialize", json!({ "adapterID": "typein" }));
         it
     }
@@ -57,18 +61,18 @@ impl Debugging {
     }
 
     #[track_caller]
-    fn ask(&mut self, command: &str, arguments: Value) -> Value {
+    pub fn ask(&mut self, command: &str, arguments: Value) -> Value {
         self.request(command, arguments).unwrap()
     }
 
     #[track_caller]
-    fn event(&mut self, name: &str) -> Value {
+    pub fn event(&mut self, name: &str) -> Value {
         self.client.take(|it| it["event"] == name)["body"].take()
     }
 
     /// Why it next stops, and the name of its top frame.
     #[track_caller]
-    fn go(&mut self, command: &str) -> String {
+    pub fn go(&mut self, command: &str) -> String {
         let (command, granularity) = command.split_once(' ').unwrap_or((command, "statement"));
         self.ask(command, json!({ "threadId": 1, "granularity": granularity }));
         let reason = self.event("stopped")["reason"].take();
@@ -79,12 +83,12 @@ impl Debugging {
         self.ask("stackTrace", json!({ "threadId": 1 }))["stackFrames"].take()
     }
 
-    fn break_at(&mut self, name: &str, breakpoints: Value) -> Value {
+    pub fn break_at(&mut self, name: &str, breakpoints: Value) -> Value {
         let source = json!({ "path": self.folder.path(name) });
         self.ask("setBreakpoints", json!({ "source": source, "breakpoints": breakpoints }))["breakpoints"].take()
     }
 
-    fn shown(&mut self, expression: &str) -> String {
+    pub fn shown(&mut self, expression: &str) -> String {
         let answer =
             self.request("evaluate", json!({ "expression": expression, "context": "repl" }));
         answer.map_or_else(|cause| cause, |body| string(&body["result"]).into())
@@ -162,6 +166,7 @@ fn breakpoints_have_places_conditions_counts_and_messages() {
         json!([{ "line": 2, "column": 30 }, { "line": 4 }, { "line": 7 }, { "line": 3, "condition": "i=" }]),
     );
     assert_eq!((&placed[0]["column"], &placed[1]["line"]), (&json!(29), &json!(5)));
+    assert_eq!(placed[2]["line"], 7);
     assert!(placed[2]["verified"] == false && string(&placed[3]["message"]).contains("refuses"));
     assert_eq!(it.go("continue"), "breakpoint main, line 10:3");
 
@@ -322,6 +327,62 @@ fn a_tape_is_debugged_through_a_listing_of_it() {
     it.ask("setBreakpoints", json!({ "source": source, "breakpoints": [{ "line": 4 }] }));
     assert_eq!(it.go("continue"), "breakpoint GO SUB 100, line 100:1");
     assert_eq!(it.go("reverseContinue"), "entry main, line 10:1");
+
+    assert_eq!(it.go("restart"), "entry main, line 10:1");
+    assert_eq!(it.event("continued")["threadId"], 1);
+    assert_eq!(it.frames()[0]["source"], source);
+    assert_eq!(it.go("continue"), "breakpoint GO SUB 100, line 100:1");
+
+    // Another program has a line 100 too.
+    let other = json!({ "program": "a.bas", "headless": true });
+    it.ask("restart", json!({ "arguments": other }));
+    assert_eq!(it.event("breakpoint")["breakpoint"]["verified"], false);
+    assert_eq!(it.event("stopped")["reason"], "exception");
+}
+
+#[test]
+fn a_breakpoint_in_a_changed_file_waits_for_a_restart() {
+    for is_said in [true, false] {
+        let mut it = Debugging::of(MAIN, json!({}));
+        let edited = format!("# Every row has moved down.\n{SUB}");
+        if !is_said {
+            it.folder.write("sub.bas", &edited);
+        }
+        let source = json!({ "path": it.folder.path("sub.bas") });
+        let request =
+            json!({ "source": source, "breakpoints": [{ "line": 2 }], "sourceModified": is_said });
+        let placed = it.ask("setBreakpoints", request)["breakpoints"][0].take();
+        assert_eq!((&placed["verified"], &placed["line"]), (&json!(false), &json!(2)));
+        assert_eq!(it.break_at("sub.bas", json!([{ "line": 2 }]))[0]["verified"], false);
+        assert_eq!(it.break_at("a.bas", json!([{ "line": 5 }]))[0]["verified"], true);
+        assert_eq!(it.go("continue"), "breakpoint main, line 30:1");
+
+        it.folder.write("sub.bas", edited);
+        it.go("restart");
+        assert_eq!(it.event("breakpoint")["breakpoint"]["verified"], true);
+        assert_eq!(it.go("continue"), "breakpoint GO SUB 100, line 100:1");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_client_may_name_files_by_their_uris() {
+    let folder = Folder::with(&[("a £.bas", MAIN), ("sub.bas", SUB)]);
+    let uri = format!("file://{}", folder.path("a%20%C2%A3.bas").display());
+    let mut it = Debugging::connect(folder);
+    it.ask("initialize", json!({ "pathFormat": "uri" }));
+    let request = json!({ "source": { "path": uri }, "breakpoints": [{ "line": 5 }] });
+    assert_eq!(it.ask("setBreakpoints", request)["breakpoints"][0]["verified"], true);
+    it.ask("launch", json!({ "program": uri, "headless": true }));
+    assert_eq!(it.go("configurationDone"), "breakpoint main, line 30:1");
+    assert_eq!(it.frames()[0]["source"]["path"], uri);
+}
+
+#[test]
+fn launch_takes_the_set_up_options() {
+    let options = json!({ "usr0": true, "mouse": true, "joystick": "kempston", "poke": ["40000,7"], "force": true });
+    let mut it = Debugging::of("10 STOP\n20 PRNT", options);
+    assert_eq!(["PEEK 40000", "IN 31", "IN 64479"].map(|text| it.shown(text)), ["7", "0", "0"]);
 }
 
 #[test]

@@ -6,7 +6,11 @@ use std::process::{Child, Command, Stdio};
 use std::thread::{self, sleep};
 use std::time::{Duration, Instant};
 
+use serde_json::json;
+
+use crate::client::Client;
 use crate::common::{Folder, TYPEIN, in_repository, pitch};
+use crate::dap::Debugging;
 
 const ERROR_RED: u32 = 0xFF8A7E;
 
@@ -67,19 +71,27 @@ impl Desktop {
             .out
     }
 
-    fn spawn(&self, arguments: &[&str]) -> Process {
+    fn command(&self) -> Command {
         let mut command = self.folder.command(TYPEIN);
         command
-            .args(arguments)
             .env("DISPLAY", &self.display)
             .env("XMODIFIERS", self.input_method)
-            .env("ALSA_CONFIG_PATH", self.folder.path("alsa.conf"));
-        Process(command.stderr(File::create(self.folder.path("log")).unwrap()).spawn().unwrap())
+            .env("ALSA_CONFIG_PATH", self.folder.path("alsa.conf"))
+            .stderr(File::create(self.folder.path("log")).unwrap());
+        command
+    }
+
+    fn spawn(&self, arguments: &[&str]) -> Process {
+        Process(self.command().args(arguments).spawn().unwrap())
+    }
+
+    fn focus(&self) {
+        self.shell("timeout 60 xdotool search --sync --onlyvisible --name 'typein - ' >window && xdotool windowfocus --sync $(cat window)");
     }
 
     fn open(&self, arguments: &[&str]) -> Process {
         let process = self.spawn(arguments);
-        self.shell("timeout 60 xdotool search --sync --onlyvisible --name 'typein - ' >window && xdotool windowfocus --sync $(cat window)");
+        self.focus();
         process
     }
 
@@ -273,47 +285,82 @@ fn a_pasted_line_and_a_quick_save_outlast_the_run_and_no_file_is_overwritten() {
 
 #[test]
 #[ignore = "needs Xvfb"]
-fn sound_reaches_the_device_in_tune_and_the_game_outlives_the_device() {
+fn sound_reaches_the_device_in_tune_and_comes_back_after_it_has_stalled() {
     const BYTES_PER_SECOND: usize = 48_000 * 2 * 4;
-    let desktop = Desktop::with(&[("a.bas", "10 PAUSE 25: BEEP 2,0: PAUSE 300: PRINT \"done\"")]);
+    let desktop =
+        Desktop::with(&[("a.bas", "10 PAUSE 25: BEEP 2,0: PAUSE 200: BEEP 8,12: PRINT \"done\"")]);
     desktop.shell("mkfifo card");
     desktop.folder.write(
         "alsa.conf",
         "pcm.!default { type file; slave.pcm { type null }; file \"card\"; format \"raw\" }",
     );
     let card = desktop.folder.path("card");
-    // A card takes samples in real time; this one stops after three seconds.
+    // A card takes samples in real time. This one stalls for four seconds.
     let listener = thread::spawn(move || {
         let mut card = File::options().read(true).write(true).open(card).unwrap();
-        let mut heard = vec![0; 3 * BYTES_PER_SECOND];
-        let mut start = None;
-        for (hundredths, chunk) in (1..).zip(heard.chunks_mut(BYTES_PER_SECOND / 100)) {
-            card.read_exact(chunk).unwrap();
-            sleep(
-                (Duration::from_millis(10) * hundredths)
-                    .saturating_sub(start.get_or_insert_with(Instant::now).elapsed()),
-            );
-        }
-        (heard, card)
+        let mut listen = |seconds| {
+            let mut heard = vec![0; seconds * BYTES_PER_SECOND];
+            let mut start = None;
+            for (hundredths, chunk) in (1..).zip(heard.chunks_mut(BYTES_PER_SECOND / 100)) {
+                card.read_exact(chunk).unwrap();
+                let elapsed = start.get_or_insert_with(Instant::now).elapsed();
+                sleep((Duration::from_millis(10) * hundredths).saturating_sub(elapsed));
+            }
+            heard
+        };
+        let before = listen(3);
+        sleep(Duration::from_secs(4));
+        ([before, listen(6)], card)
     });
     desktop.ends(desktop.spawn(&["a.bas", "--until", "done"]));
+    assert_eq!(desktop.folder.text("log"), "");
+    for (heard, hertz) in listener.join().unwrap().0.iter().zip([261.6, 523.3]) {
+        let sample = |frame: &[u8]| f32::from_le_bytes(frame[..4].try_into().unwrap());
+        let left: Vec<f32> = heard.chunks(8).map(sample).collect();
+        // By the commonest period, so that a stall of a loaded machine does not count.
+        let mut pitches: Vec<f64> = left
+            .chunks(4800)
+            .filter(|part| part.iter().filter(|it| it.abs() > 0.03).count() > 4000)
+            .map(|part| pitch(part, 48_000.0))
+            .collect();
+        pitches.sort_by(f64::total_cmp);
+        assert!((pitches[pitches.len() / 2] / hertz - 1.0).abs() < 0.005, "{pitches:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_debuggers_window_obeys_the_keyboard_mode_and_the_fire_key() {
+    let program =
+        "10 BORDER 2: IF IN 31<>16 THEN GO TO 10\n20 INPUT a: BORDER 1\n30 PAUSE 0: GO TO 30";
+    let desktop = Desktop::with(&[("a.bas", program)]);
+    desktop.shell("mkdir -p config/typein");
+    let settings = r#"{"keyboard": "spectrum", "joystick": "kempston", "fire-key": "Z"}"#;
+    desktop.folder.write("config/typein/settings.json", settings);
+    let client = Client::start(desktop.command().arg("dap"));
+    let mut editor = Debugging::over(client, Folder::with(&[]));
+    editor.ask("launch", json!({ "program": desktop.folder.path("a.bas") }));
+    editor.ask("setFunctionBreakpoints", json!({ "breakpoints": [{ "name": "20" }] }));
+    editor.ask("configurationDone", json!({}));
+    desktop.focus();
+    desktop.shell("xdotool keydown z");
+    assert_eq!(editor.event("stopped")["reason"], "function breakpoint");
+
+    // F6 goes on. Ctrl and B is a Spectrum's multiplication sign, and Ctrl and V its division.
+    desktop.shell("xdotool keyup z key F6 sleep 1 key --delay 100 6 ctrl+b 7 ctrl+v 2 Return");
+    editor.event("continued");
+    eventually(|| desktop.pixel(2, 300) == 0x0000D7);
+    // An open menu does not keep the editor waiting.
+    desktop.shell("xdotool key alt+m sleep 0.5");
     assert_eq!(
-        desktop.folder.text("log"),
-        "note: there is no more sound: the sound device has stopped\n"
+        (editor.go("pause"), editor.shown("a")),
+        ("pause main, line 30:1".into(), "21".into())
     );
-    let left: Vec<f32> = listener
-        .join()
-        .unwrap()
-        .0
-        .chunks(8)
-        .map(|frame| f32::from_le_bytes(frame[..4].try_into().unwrap()))
-        .collect();
-    // By the commonest period, so that a stall of a loaded machine does not count.
-    let mut pitches: Vec<f64> = left
-        .chunks(4800)
-        .filter(|part| part.iter().filter(|it| it.abs() > 0.03).count() > 4000)
-        .map(|part| pitch(part, 48_000.0))
-        .collect();
-    pitches.sort_by(f64::total_cmp);
-    assert!((pitches[pitches.len() / 2] / 261.6 - 1.0).abs() < 0.005, "{pitches:?}");
+    desktop.shell("xdotool key Escape sleep 0.5");
+    assert_eq!(editor.go("reverseContinue"), "function breakpoint main, line 20:1");
+    eventually(|| desktop.pixel(2, 300) == 0xD70000);
+
+    editor.ask("restart", json!({}));
+    desktop.shell("xdotool key alt+q");
+    editor.event("terminated");
 }

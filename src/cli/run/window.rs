@@ -3,14 +3,16 @@
 use super::Session;
 use crate::cli::args::KeyboardArg;
 use crate::cli::{Status, terminal};
-use crate::desktop::{self, Played, SettingsFile};
+use crate::desktop::{self, App};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::driver::{Driver, Probes};
 use crate::error::Result;
+use crate::files::Disk;
 use crate::formats::Opened;
-use crate::machine::Model;
-use crate::player::{self, KeyboardMode};
+use crate::player::{self, KeyboardMode, Player, Settings, StoredSettings};
 use crate::setup::Setup;
+use crate::testing;
+use crate::timeline::Recording;
 
 /// `player` has what a headless run has too. `opened` is none for a plain machine.
 pub fn play(
@@ -18,56 +20,67 @@ pub fn play(
     opened: Result<Option<Opened>>,
     mut session: Session,
 ) -> Result<Status> {
-    let (args, settings_file) = (session.args, SettingsFile::of_user());
-    let (mut settings, mut warning) = settings_file.read();
-    let remembered = Setup { model: Some(settings.machine), ..Setup::default() };
-    if settings.machine != Model::default() && remembered.switch_on().is_err() {
-        let message = format!("the {} that was last chosen cannot be started", settings.machine);
-        (warning, settings.machine) =
-            (Some(Diagnostic::warning(Code::Settings, message)), Model::default());
-    }
-    let loaded = opened.and_then(|opened| {
-        super::load(
-            &mut session,
-            &settings.with_remembered_machine(&player.setup, opened.as_ref()),
-            opened,
-        )
-    });
-    let (mut loaded, error) = match loaded {
-        Err(error) if args.window.watch || args.window.show_errors => {
-            (player.setup.switch_on()?, Some(error))
-        }
-        loaded => (loaded?, None),
+    let args = &session.args.window;
+    let (mut settings, warning) = remembered_settings();
+    settings.speed = args.speed.unwrap_or(settings.speed);
+    settings.is_full_screen |= args.fullscreen;
+    settings.keyboard = match args.keyboard {
+        Some(KeyboardArg::Pc) => KeyboardMode::Pc,
+        Some(KeyboardArg::Spectrum) => KeyboardMode::Spectrum,
+        None => settings.keyboard,
+    };
+    let loaded = opened
+        .and_then(|opened| player.setup.load_or(opened, settings.machine))
+        .and_then(|loaded| super::prepare(&mut session, loaded));
+    let (mut loaded, outcome) = match loaded {
+        Err(error) if args.watch || args.show_errors => (player.setup.switch_on()?, Err(error)),
+        loaded => (loaded?, Ok(None)),
     };
     terminal::report(&warning);
     loaded.notices = loaded.notices.iter().map(terminal::with_option).chain(warning).collect();
+    let joystick = session.args.hardware.joystick;
     let options = desktop::Options {
-        player: player::Options {
-            speed: args.window.speed,
-            keyboard: args.window.keyboard.map(|keyboard| match keyboard {
-                KeyboardArg::Pc => KeyboardMode::Pc,
-                KeyboardArg::Spectrum => KeyboardMode::Spectrum,
-            }),
-            joystick: args.hardware.joystick,
-            is_full_screen: args.window.fullscreen,
-            settings,
-            ..player
-        },
-        settings_file,
-        scale: args.window.scale,
-        watch: args.window.watch,
-        error,
-        record: args.window.record.clone(),
+        player: player::Options { joystick, settings, probes: session.probes(), ..player },
+        scale: args.scale,
+        watch: args.watch,
+        log: |diagnostic| terminal::report([diagnostic]),
     };
     #[cfg(windows)]
     crate::cli::windows_console::close_console();
-    let probes = session.probes();
-    let Played { driver, mut probes, outcome } =
-        desktop::play(loaded, probes, options, &mut session)?;
-    session.finish(&driver, &mut probes, outcome)
+    let mut app = App::open(loaded, options, Some(&mut session), None)?;
+    app.player.notices.conclude(outcome);
+    while let Some(wait) = app.take_turn() {
+        std::thread::sleep(wait);
+    }
+    let outcome = app.close();
+    let mut player = app.player;
+    let outcome = outcome.and(record(&mut player, &session));
+    let mut probes = std::mem::take(&mut player.probes);
+    session.finish(player.driver(), &mut probes, outcome)
 }
 
-impl desktop::Session for Session<'_> {
+/// With a warning, if some cannot be used.
+fn remembered_settings() -> (Settings, Option<Diagnostic>) {
+    let (settings, warning) = StoredSettings::read(&Disk::of_user());
+    let machine = Settings::default().machine;
+    if settings.machine == machine || Setup::default().load_or(None, settings.machine).is_ok() {
+        return (settings, warning);
+    }
+    let message = format!("the {} that was last chosen cannot be started", settings.machine);
+    (Settings { machine, ..settings }, Some(Diagnostic::warning(Code::Settings, message)))
+}
+
+fn record(player: &mut Player, session: &Session) -> Result<()> {
+    let Recording { start, inputs, end } = player.engine.timeline()?.recording();
+    let Some(path) = &session.args.window.record else { return Ok(()) };
+    let Some(target) = &start.file.target else { return Ok(()) };
+    let overwrite = session.args.outputs.overwrite;
+    let recorded =
+        testing::record(path, overwrite, target, &start.file.setup, &start.driver, inputs, end);
+    recorded.map(|notices| terminal::report(&notices))
+}
+
+impl desktop::Outputs for Session<'_> {
     fn add_frame(&mut self, driver: &Driver, probes: &mut Probes) -> Result<Vec<Diagnostic>> {
         self.outputs.add_frame(driver, probes)
     }
@@ -78,9 +91,5 @@ impl desktop::Session for Session<'_> {
 
     fn name_saves(&mut self, stem: String) -> Result<Vec<Diagnostic>> {
         self.outputs.tape_out.rename(stem)
-    }
-
-    fn log(&mut self, diagnostic: &Diagnostic) {
-        terminal::report([diagnostic]);
     }
 }

@@ -1,20 +1,16 @@
 //! The menu bar, with the machine's state at its right.
 
-use super::Scene;
 use super::canvas::Rect;
 use super::painter::{Align, GAP, INK, MUTED, Painter, RAISED, RED, SURFACE, stripes};
-use crate::player::{MENU_TITLES, Panel, Spot};
-
-/// What the host has to show.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Status {
-    pub is_recording: bool,
-    pub is_silent: bool,
-}
+use crate::player::{MENU_TITLES, Panel, Scene, Spot};
 
 /// Returns where each title is.
-pub fn draw(painter: &mut Painter, scene: &Scene) -> [Rect; MENU_TITLES.len()] {
-    let mut bar = scene.layout.bar;
+pub fn draw(
+    painter: &mut Painter,
+    mut bar: Rect,
+    scene: &Scene,
+    is_silent: bool,
+) -> [Rect; MENU_TITLES.len()] {
     painter.canvas.fill(bar, SURFACE);
     painter.spots.push((bar, Spot::Outside));
     bar.take_left(painter.px(4));
@@ -33,10 +29,13 @@ pub fn draw(painter: &mut Painter, scene: &Scene) -> [Rect; MENU_TITLES.len()] {
     if flash.width > 4 * stripe + flash.height / 2 {
         stripes(painter.canvas, flash, stripe);
     }
-    let Status { is_recording, is_silent } = scene.status;
+
     let model = scene.model.to_string();
-    let words =
-        [(is_recording, "Recording", RED), (true, &model, MUTED), (is_silent, "No sound", MUTED)];
+    let words = [
+        (scene.is_capturing, "Recording", RED),
+        (true, &model, MUTED),
+        (is_silent, "No sound", MUTED),
+    ];
     for (_, word, colour) in words.into_iter().filter(|word| word.0) {
         let width = painter.width(word) + painter.px(2 * GAP);
         if width <= bar.width {

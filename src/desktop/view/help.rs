@@ -1,12 +1,11 @@
 //! The help: the shortcuts, and the Spectrum's keyboard with the legends that the ROM gives it.
 
-use super::Scene;
 use super::canvas::{Colour, Rect};
 use super::painter::{ACCENT, Align, GREEN, INK, MUTED, Painter, RAISED, RED, YELLOW};
 use crate::basic::{charset, keyword};
 use crate::driver::Legends;
 use crate::machine::{Key, Keys, Model, Picture};
-use crate::player::{KeyboardMode, SHORTCUTS, Spot};
+use crate::player::{KeyboardMode, SHORTCUTS, Scene, Spot};
 
 /// The page is laid out at one of these sizes, in points, and then scaled to fill the window.
 const PAGE: (i32, i32) = (800, 640);
@@ -46,7 +45,7 @@ pub fn draw(painter: &mut Painter, area: Rect, scene: &Scene, shifts: Keys, scre
         painter.lines(&mut top, &lines, Align::Left, MUTED);
     } else {
         shortcuts(painter, top);
-        explanation(painter, page.inset(0, painter.px(8)), scene.keyboard);
+        explanation(painter, page.inset(0, painter.px(8)), scene.settings.keyboard);
     }
     for (row, keys) in (0..).zip(ROWS) {
         for (column, legend) in (0..).zip(keys.bytes()) {

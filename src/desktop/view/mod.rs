@@ -1,7 +1,7 @@
 //! What the window shows: a menu bar, the picture and its hints, and over them whatever is open.
 
 mod bar;
-mod bare;
+
 mod canvas;
 mod font;
 mod help;
@@ -10,15 +10,10 @@ mod lists;
 mod messages;
 mod painter;
 
-use std::rc::Rc;
-
-pub use bar::Status;
 pub use canvas::{Canvas, Size};
 
-use crate::basic::Button;
-use crate::error::Error;
-use crate::machine::{Model, Picture};
-use crate::player::{Hints, KeyboardMode, Notice, Offer, Panel, Player, Spot};
+use crate::machine::Picture;
+use crate::player::{Panel, Scene, Spot};
 use canvas::{Point, Rect};
 use font::Font;
 use layout::Layout;
@@ -28,32 +23,17 @@ use painter::{BACKGROUND, Painter};
 /// The window does not say when it has been uncovered, so it is drawn this often regardless.
 const REFRESH_FRAMES: usize = 25;
 
-/// All that is drawn besides the picture.
-#[derive(Default, PartialEq)]
-struct Scene {
-    layout: Layout,
-    model: Model,
-    status: Status,
-    keyboard: KeyboardMode,
-    hints: Hints,
-    notices: Vec<Notice>,
-    offer: Option<Offer>,
-    error: Option<Error>,
-    button: Option<Button>,
-    panel: Option<Rc<Panel>>,
-}
-
 #[derive(Default)]
 pub struct View {
     canvas: Canvas,
     font: Font,
-    scene: Scene,
+    layout: Layout,
+    /// What was drawn last, and whether there was no sound then.
+    shown: Option<(Scene, bool)>,
     spots: Vec<(Rect, Spot)>,
     scroll: Scroll,
     has_scrolled: bool,
     frames_unchanged: usize,
-    /// What [`Self::render_bare`] drew last.
-    bare_picture: Option<Picture>,
 }
 
 impl View {
@@ -70,7 +50,7 @@ impl View {
 
     pub fn spot_at(&self, point: Point) -> Spot {
         let hit = self.spots.iter().rev().find(|(rect, _)| rect.contains(point));
-        hit.map_or_else(|| self.scene.layout.spot_at(point), |&(_, spot)| spot)
+        hit.map_or_else(|| self.layout.spot_at(point), |&(_, spot)| spot)
     }
 
     /// Turns the wheel so many notches down.
@@ -80,27 +60,22 @@ impl View {
     }
 
     /// None if the window already shows it.
-    pub fn render(&mut self, player: &mut Player, size: Size, status: &Status) -> Option<&Canvas> {
-        let settings = player.settings();
-        let scene = Scene {
-            layout: Layout::of(size, player.listing_hints(), settings.has_whole_pixels, &self.font),
-            model: player.model(),
-            status: *status,
-            keyboard: settings.keyboard,
-            hints: player.hints(),
-            notices: player.notices().cloned().collect(),
-            offer: player.offer().cloned(),
-            error: player.error().cloned(),
-            button: player
-                .pointed_button()
-                .filter(|_| !player.driver().is_in_long_pause())
-                .cloned(),
-            panel: player.shared_panel(),
-        };
+    pub fn render(
+        &mut self,
+        scene: Scene,
+        (picture, has_changed): (&Picture, bool),
+        size: Size,
+        is_silent: bool,
+    ) -> Option<&Canvas> {
+        let layout =
+            Layout::of(size, &scene.listing_hints, scene.settings.has_whole_pixels, &self.font);
+        let shown = (scene, is_silent);
+        let is_new = has_changed || layout != self.layout || self.shown.as_ref() != Some(&shown);
         self.frames_unchanged += 1;
-        if player.update_picture() | std::mem::take(&mut self.has_scrolled) || scene != self.scene {
-            self.scene = scene;
-            self.draw(player.picture());
+        if std::mem::take(&mut self.has_scrolled) || is_new {
+            self.layout = layout;
+            self.draw(&shown.0, picture, is_silent);
+            self.shown = Some(shown);
         } else if self.frames_unchanged < REFRESH_FRAMES {
             return None;
         }
@@ -108,13 +83,12 @@ impl View {
         Some(&self.canvas)
     }
 
-    fn draw(&mut self, picture: &Picture) {
-        let Self { canvas, font, scene, spots, scroll, .. } = self;
-        let layout = &scene.layout;
+    fn draw(&mut self, scene: &Scene, picture: &Picture, is_silent: bool) {
+        let Self { canvas, font, layout, spots, scroll, .. } = self;
         canvas.reset(layout.window, BACKGROUND);
         spots.clear();
         let painter = &mut Painter { canvas, font, spots, unit: layout.unit };
-        let titles = bar::draw(painter, scene);
+        let titles = bar::draw(painter, layout.bar, scene, is_silent);
         if let Some(&Panel::Help { shifts }) = scene.panel.as_deref() {
             return help::draw(painter, layout.body, scene, shifts, picture);
         }
@@ -139,11 +113,12 @@ impl View {
 #[cfg(not(target_os = "macos"))]
 pub fn icon(size: i32) -> Vec<u32> {
     let whole = Rect::new((0, 0), (size, size));
-    let (mut colours, mut shape) = (Canvas::default(), Canvas::default());
+    let mut colours = Canvas::default();
     colours.reset((size, size), painter::SURFACE);
     let stripes = Rect::new((size / 4, size / 8), (size * 9 / 8, size * 7 / 8));
     painter::stripes(&mut colours, stripes, size / 8);
     Font::default().draw(&mut colours, (size / 6, size * 7 / 10), "t", size, painter::INK);
+    let mut shape = Canvas::default();
     shape.reset((size, size), 0);
     shape.rounded(whole.inset(size / 32, size / 32), size / 5, 0xFF);
     colours.pixels.iter().zip(shape.pixels).map(|(colour, alpha)| alpha << 24 | colour).collect()

@@ -1,76 +1,112 @@
 //! What is in each dialog.
 
-use std::time::Duration;
-
-use super::{Dialog, Field, FieldUse, FileUse, Row};
+use super::{Dialog, Field, FieldUse, Row, age_in_words};
 use crate::driver::{GAMES, Target};
 use crate::formats::tape::Header;
-use crate::machine::Model;
 use crate::machine::tape::Block;
-use crate::player::{Command, FireKey, JoystickKind, Player, Storage, Topic};
-use crate::player::{file_name, kept_programs, running, sentence};
+use crate::machine::{Exposure, Model, Picture};
+use crate::player::cheats::Cheat;
+use crate::player::quick_saves::{self, Slots};
+use crate::player::{Command, FileUse, FireKey, JoystickKind, Player, Storage, Topic};
+use crate::player::{file_name, kept_programs, recent_files, sentence};
 
+/// More are shown only if several windows have needed them.
+const SLOTS: u32 = 5;
 /// In percent.
 const SPEEDS: [u32; 7] = [25, 50, 100, 200, 400, 1000, 10_000];
 
-impl Player {
-    pub(in crate::player) fn dialog(&self, topic: Topic, storage: &dyn Storage) -> Dialog {
-        match topic {
-            Topic::RecentFiles => recent_files(storage),
-            Topic::KeptPrograms => kept_programs(storage),
-            Topic::Games => {
-                let rows =
-                    GAMES.iter().map(|it| Row::new(it.title, Command::Open(Target::Game(it))));
-                Dialog::new("Built-in games", "", rows)
-            }
-            Topic::SaveAs => save_as(),
-            Topic::SaveSlot => Dialog::new("Save to a slot", "", self.slot_rows(true, storage)),
-            Topic::LoadSlot => Dialog::new("Load a slot", "", self.slot_rows(false, storage)),
-            Topic::Machine => {
-                let rows = Model::ALL.map(|it| {
-                    Row::new(it.to_string(), Command::ChooseMachine(it))
-                        .with_detail(if it.has_rom() { "" } else { "Needs its ROMs" })
-                        .checked(it == self.model())
-                });
-                let text = "The program starts again. Later files get this machine too, unless \
+pub fn about(topic: Topic, player: &Player, storage: &dyn Storage) -> Dialog {
+    let driver = player.driver();
+    let slots = Slots { target: player.target(), storage };
+    match topic {
+        Topic::RecentFiles => recent_files(storage),
+        Topic::KeptPrograms => kept_programs(storage),
+        Topic::Games => {
+            let rows = GAMES.iter().map(|it| Row::new(it.title, Command::Open(Target::Game(it))));
+            Dialog::new("Built-in games", "", rows)
+        }
+        Topic::SaveAs => save_as(),
+        Topic::SaveSlot => Dialog::new("Save to a slot", "", slot_rows(&slots, Command::SaveSlot)),
+        Topic::LoadSlot => Dialog::new("Load a slot", "", slot_rows(&slots, Command::LoadSlot)),
+        Topic::Machine => {
+            let rows = Model::ALL.map(|it| {
+                Row::new(it.to_string(), Command::ChooseMachine(it))
+                    .with_detail(if it.has_rom() { "" } else { "Needs its ROMs" })
+                    .checked(it == driver.model())
+            });
+            let text = "The program starts again. Later files get this machine too, unless \
                     they ask for another.";
-                Dialog::new("Model", text, rows)
-            }
-            Topic::Speed => {
-                let now = (100.0 * self.settings.speed).round() as u32;
-                let row = |it| Row::new(format!("{it}%"), Command::Speed(it)).checked(it == now);
-                Dialog::new("Speed", "Holding F8 gives full speed for a moment.", SPEEDS.map(row))
-            }
-            Topic::Pokes => self.pokes_dialog(),
-            Topic::Tape => {
-                let rows = self.driver.tape_blocks().enumerate().map(|(index, block)| {
-                    Row::new(describe(block), Command::WindTape(index))
-                        .with_detail((index + 1).to_string())
-                        .checked(index == self.driver.tape_position())
-                });
-                Dialog::new("Tape", "The next LOAD begins at the block that you choose.", rows)
-            }
-            Topic::JoystickKeys => {
-                let keys =
-                    if let JoystickKind::Keys(keys) = self.joystick() { keys } else { *b"qaopm" };
-                let field =
-                    Field::new(FieldUse::JoystickKeys, "Use", &String::from_utf8_lossy(&keys));
-                let text = "Type the game's keys for up, down, left, right and fire. The arrows \
+            Dialog::new("Model", text, rows)
+        }
+        Topic::Speed => {
+            let now = (100.0 * player.settings.speed).round() as u32;
+            let row = |it| Row::new(format!("{it}%"), Command::Speed(it)).checked(it == now);
+            Dialog::new("Speed", "Holding F8 gives full speed for a moment.", SPEEDS.map(row))
+        }
+        Topic::Pokes => pokes(&player.cheats, None),
+        Topic::Tape => {
+            let rows = driver.machine().devices.deck.blocks().enumerate().map(|(index, block)| {
+                Row::new(describe(block), Command::WindTape(index))
+                    .with_detail((index + 1).to_string())
+                    .checked(index == driver.machine().devices.deck.position.step as usize)
+            });
+            Dialog::new("Tape", "The next LOAD begins at the block that you choose.", rows)
+        }
+        Topic::JoystickKeys => {
+            let keys =
+                if let JoystickKind::Keys(keys) = player.joystick() { keys } else { *b"qaopm" };
+            let field = Field::new(FieldUse::JoystickKeys, "Use", &String::from_utf8_lossy(&keys));
+            let text = "Type the game's keys for up, down, left, right and fire. The arrows \
                     and a gamepad will press them.";
-                Dialog::new("These five keys", text, []).with_field(field)
-            }
-            Topic::FireKey => {
-                let rows = FireKey::ALL.map(|key| {
-                    Row::new(key.name, Command::FireKey(key)).checked(key == self.settings.fire_key)
-                });
-                Dialog::new("Fire key", "", rows)
-            }
+            Dialog::new("These five keys", text, []).with_field(field)
+        }
+        Topic::FireKey => {
+            let rows = FireKey::ALL.map(|key| {
+                Row::new(key.name, Command::FireKey(key)).checked(key == player.settings.fire_key)
+            });
+            Dialog::new("Fire key", "", rows)
         }
     }
 }
 
+pub fn pokes(cheats: &[Cheat], selected: Option<usize>) -> Dialog {
+    let rows = cheats.iter().enumerate().map(|(index, cheat)| {
+        Row::new(&cheat.trainer.name, Command::Cheat(index)).checked(cheat.undo.is_some())
+    });
+    let open = Row::new("Open a .pok file…", Command::Choose(FileUse::Pokes)).with_separator();
+    let mut dialog =
+        Dialog::new("POKEs", "Type an address and a value, such as 35899,0.", rows.chain([open]))
+            .with_field(Field::new(FieldUse::Poke, "POKE", ""));
+    dialog.list.selected = selected;
+    dialog
+}
+
+pub fn cheat_value(cheats: &[Cheat], index: usize) -> Dialog {
+    Dialog::new(&cheats[index].trainer.name, "Give a number from 0 to 255.", [])
+        .with_field(Field::new(FieldUse::CheatValue(index), "POKE", ""))
+}
+
+/// A row for each slot, with its picture.
+fn slot_rows(slots: &Slots, command: fn(u32) -> Command) -> Vec<Row> {
+    let folder = slots.storage.data_folder().map(|it| it.join(quick_saves::FOLDER));
+    let saved = folder.and_then(|it| slots.storage.list(&it)).unwrap_or_default();
+    let row = |slot| {
+        let path = slots.path(slot).ok();
+        let entry = saved.iter().find(|entry| Some(&entry.path) == path.as_ref());
+        let (picture, state) = match entry.map(|entry| (entry.age, slots.load(slot))) {
+            Some((age, Ok(it))) => (Picture::of(&it.machine, Exposure::Settled), age_in_words(age)),
+            Some(_) => (Picture::blank(), "damaged".into()),
+            None => (Picture::blank(), "empty".into()),
+        };
+        let can_be_chosen = entry.is_some() || command(slot) == Command::SaveSlot(slot);
+        let row = Row::new(format!("Slot {slot}, {state}"), command(slot)).enabled(can_be_chosen);
+        Row { thumbnail: Some(picture.into()), ..row }
+    };
+    (1..).take_while(|&slot| slot <= SLOTS || slots.is_used(slot)).map(row).collect()
+}
+
 fn recent_files(storage: &dyn Storage) -> Dialog {
-    let files = running::recent_files(storage);
+    let files = recent_files::all(storage);
     let text = if files.is_empty() { "No file has been opened yet." } else { "" };
     let rows = files.into_iter().map(|path| {
         let folder = path.parent().map(file_name).unwrap_or_default();
@@ -106,15 +142,5 @@ fn describe(block: &Block) -> String {
         // The flag and the checksum are not data.
         Some((None, length)) => format!("    Data, {} bytes", length.saturating_sub(2)),
         None => sentence(&block.description),
-    }
-}
-
-pub fn age_in_words(age: Duration) -> String {
-    let units = [(86_400, "day"), (3600, "hour"), (60, "minute")];
-    let counts = units.map(|(seconds, unit)| (age.as_secs() / seconds, unit));
-    match counts.into_iter().find(|&(count, _)| count > 0) {
-        Some((1, unit)) => format!("1 {unit} ago"),
-        Some((count, unit)) => format!("{count} {unit}s ago"),
-        None => "just now".into(),
     }
 }

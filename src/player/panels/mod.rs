@@ -1,19 +1,16 @@
 //! Menus, dialogs and the help, as values for a front end to draw. While one is open, it has the
 //! keyboard and the machine stands still.
 
-mod browser;
-mod dialogs;
-mod menus;
+pub mod browser;
+pub mod dialogs;
+pub mod menus;
 mod navigation;
 
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::time::Duration;
 
-pub use browser::FileUse;
-pub use dialogs::age_in_words;
-pub use menus::MENU_TITLES;
-
-use super::{Command, Player};
+use super::command::{Command, FileUse};
 use crate::machine::{Keys, Picture};
 
 #[derive(Clone, PartialEq, Eq)]
@@ -22,7 +19,7 @@ pub enum Panel {
     Help {
         shifts: Keys,
     },
-    /// Its place in [`MENU_TITLES`], and its rows.
+    /// Its place in the menu bar, and its rows.
     Menu(usize, List),
     Dialog(Dialog),
 }
@@ -59,7 +56,7 @@ pub struct Dialog {
 /// A line to type in.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Field {
-    purpose: FieldUse,
+    pub(super) purpose: FieldUse,
     /// The word on the button that takes it.
     pub action: &'static str,
     pub text: String,
@@ -91,7 +88,7 @@ impl Row {
     }
 
     pub fn enabled(self, is_enabled: bool) -> Self {
-        Self { command: self.command.filter(|_| is_enabled), ..self }
+        if is_enabled { self } else { Self { command: None, ..self } }
     }
 
     pub fn with_separator(self) -> Self {
@@ -115,7 +112,8 @@ impl Dialog {
     }
 
     pub fn with_field(mut self, field: Field) -> Self {
-        (self.field, self.list.selected) = (Some(field), None);
+        self.field = Some(field);
+        self.list.selected = None;
         self
     }
 }
@@ -135,21 +133,18 @@ impl Panel {
     }
 }
 
-impl Player {
-    pub fn panel(&self) -> Option<&Panel> {
-        self.panel.as_deref()
+impl From<Dialog> for Panel {
+    fn from(dialog: Dialog) -> Self {
+        Self::Dialog(dialog)
     }
+}
 
-    /// The same, in a form that is cheap to keep and to compare.
-    pub fn shared_panel(&self) -> Option<Rc<Panel>> {
-        self.panel.clone()
-    }
-
-    pub(super) fn show(&mut self, panel: Panel) {
-        self.panel = Some(panel.into());
-    }
-
-    fn panel_mut(&mut self) -> Option<&mut Panel> {
-        self.panel.as_mut().map(Rc::make_mut)
+fn age_in_words(age: Duration) -> String {
+    let units = [(86_400, "day"), (3600, "hour"), (60, "minute")];
+    let counts = units.map(|(seconds, unit)| (age.as_secs() / seconds, unit));
+    match counts.into_iter().find(|&(count, _)| count > 0) {
+        Some((1, unit)) => format!("1 {unit} ago"),
+        Some((count, unit)) => format!("{count} {unit}s ago"),
+        None => "just now".into(),
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::{listings, state};
+use super::{listings, wording};
 use crate::basic::{self, Piece, PieceKind};
 use crate::diagnostic::{Diagnostic, Remedy};
 use crate::driver::{Driver, Fault};
@@ -50,15 +50,21 @@ pub fn examine(project: &Project, file: &str) -> Examination {
     diagnostics.sort_by_key(|it| !it.is_error());
     let findings = diagnostics.iter().take(MOST_FINDINGS).map(Finding::of).collect();
 
-    let (mut colours, mut bytes, mut units) = (Vec::new(), 0, 0);
+    let mut colours = Vec::new();
+    // Where the last colour ended.
+    let mut bytes = 0;
+    let mut units = 0;
     for Piece { kind, span } in listing.iter().flat_map(|listing| listing.pieces()) {
         let Some((source, span)) = listing.as_ref().map(|it| it.source.in_file(span)) else {
             break;
         };
-        if let Some(colour) = colour_of(kind).filter(|_| source.name == file && span.start >= bytes)
+        if let Some(colour) = colour_of(kind)
+            && source.name == file
+            && span.start >= bytes
         {
             let start = units + length(&source.text, bytes..span.start);
-            (bytes, units) = (span.end, start + length(&source.text, span));
+            bytes = span.end;
+            units = start + length(&source.text, span);
             colours.push((start, units, colour));
         }
     }
@@ -84,7 +90,7 @@ pub fn fault_of(driver: &Driver, project: &Project) -> Option<Finding> {
 
 impl Finding {
     fn of(diagnostic: &Diagnostic) -> Self {
-        let diagnostic = &state::for_page(diagnostic);
+        let diagnostic = &wording::for_page(diagnostic);
         let text = diagnostic.source.as_ref().map_or("", |source| &source.text);
         let in_units = |span: &Range<usize>| length(text, 0..span.start)..length(text, 0..span.end);
         let help = diagnostic

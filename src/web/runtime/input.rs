@@ -48,7 +48,7 @@ pub enum Input {
     FocusLost {},
 }
 
-/// Events that are waiting for the next frame.
+/// Events that the player has yet to be given.
 #[derive(Default)]
 pub struct Inputs {
     events: Vec<Event>,

@@ -3,20 +3,17 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::basic::{self, Directives, Listing, Program, charset};
-use crate::diagnostic::Diagnostic;
+use super::snapshot_memory;
+use crate::basic::Listing;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::driver::{Input, Loaded};
 use crate::error::{Error, Result};
-use crate::formats::tape::{self, Header, HeaderKind, tap};
-use crate::formats::{Content, Folder, Opened};
+use crate::formats::convert::{Conversion, Converted, OutputFormat};
+use crate::formats::{Content, Folder, Opened, tape};
 use crate::machine::Model;
-use crate::machine::tape::{Block, Tape};
+use crate::machine::tape::Tape;
+use crate::setup::Setup;
 use crate::web::Project;
-
-/// A tape, and the place on it just after its first program.
-pub struct RestOfTape {
-    pub tape: Arc<Tape>,
-    pub position: usize,
-}
 
 /// `files` are in base64. Of several, the program is the one that needs the most of the others.
 pub fn gather(files: BTreeMap<String, String>) -> Result<Project> {
@@ -39,62 +36,60 @@ pub fn editable(project: &Project) -> Result<Project> {
     if project.texts.contains_key(&project.name) {
         return Ok(project.clone());
     }
-    let mut directives = Directives::default();
-    let mut listing =
-        Project { name: format!("{}.bas", project.stem()), dialect: None, ..project.clone() };
-    let program = match project.open()?.content {
-        Content::Program(program) => Some(program),
-        Content::Tape(file) => {
-            directives.model = file.tape.model();
-            let has_more = after_first_program(&file.tape) < file.tape.order.len();
-            listing.tape = has_more.then(|| project.name.clone());
-            tape::programs(&file.tape).next()
+    let mut listing = Project { name: format!("{}.bas", project.stem()), ..project.clone() };
+    listing.options.remove("dialect");
+    let opened = project.open()?;
+    let mut conversion = Conversion::default();
+    match &opened.content {
+        Content::Tape(file) if tape::after_first_program(&file.tape) < file.tape.order.len() => {
+            listing.tape = Some(project.name.clone());
         }
         Content::Snapshot(snapshot) => {
-            directives.model = Some(snapshot.machine.model()).filter(|model| model.has_rom());
-            directives.rom_fix = Some(snapshot.machine.memory.rom_fix());
-            Program::in_memory(&snapshot.machine)
+            let model = snapshot.machine.model();
+            // A snapshot can go on without its machine's ROMs, but a listing cannot start.
+            let stand_in = if model.has_banks() { Model::Spectrum128 } else { Model::Spectrum48 };
+            conversion.setup.model = (!model.has_rom()).then_some(stand_in);
+            let has_program = opened.content.programs().any(|it| !it.bytes.is_empty());
+            listing.snapshot = has_program.then(|| project.name.clone());
         }
-        Content::Text(_) | Content::Screen(_) | Content::Cartridge(_) => None,
-    };
-    let program = program.filter(|program| !program.bytes.is_empty());
-    let text = program.map(|program| basic::write_listing(&program, &directives));
-    listing.binaries.retain(|name, _| Some(name) == listing.tape.as_ref());
+        _ => {}
+    }
+    if listing.tape.is_none() && listing.snapshot.is_none() {
+        listing.binaries.remove(&project.name);
+    }
     // A tape may itself be called `.bas`.
     if listing.binaries.contains_key(&listing.name) {
         listing.name += ".txt";
     }
-    listing.texts.insert(listing.name.clone(), text.unwrap_or_default());
+    let text = conversion.convert(opened).map(|it| it.bytes).unwrap_or_default();
+    listing.texts.insert(listing.name.clone(), String::from_utf8_lossy(&text).into());
     Ok(listing)
 }
 
-fn played(tape: &Tape) -> impl Iterator<Item = &Block> {
-    tape.order.iter().map(|&index| &tape.blocks[index as usize])
+fn original_tape(project: &Project) -> Result<Option<Arc<Tape>>> {
+    project.tape.as_ref().map(|name| Ok(project.open_file(name)?.into_tape()?.0)).transpose()
 }
 
-fn after_first_program(tape: &Tape) -> usize {
-    let is_program = |header: Header| matches!(header.kind, HeaderKind::Program { .. });
-    let with_bytes =
-        played(tape).enumerate().filter_map(|(at, it)| Some((at, it.bytes.as_deref()?)));
-    let mut from_header = with_bytes.skip_while(|(_, it)| !Header::of(it).is_some_and(is_program));
-    from_header.nth(1).map_or(0, |(data, _)| data + 1)
-}
-
-pub fn rest_of_tape(project: &Project) -> Result<Option<RestOfTape>> {
-    let Some(name) = &project.tape else { return Ok(None) };
-    let (tape, _) = project.open_file(name)?.into_tape()?;
-    Ok(Some(RestOfTape { position: after_first_program(&tape), tape }))
-}
-
-/// The machine that typein chooses for the tape that the listing was taken from, unless the listing
-/// names its own. The listing alone may give no sign that the rest of the tape needs a 128K.
-pub fn model_for_tape(project: &Project) -> Result<Option<Model>> {
-    let Some(name) = &project.tape else { return Ok(None) };
-    if read(project)?.0.directives.model.is_some() {
-        return Ok(None);
+/// A listing that was taken from a tape or a snapshot gets the rest of that too.
+pub fn load(project: &Project, setup: &Setup) -> Result<Loaded> {
+    // The listing alone may give no sign that the rest of its tape needs a 128K.
+    let usual = match &project.tape {
+        Some(name) => setup.load(project.open_file(name)?)?.driver.model(),
+        None => Model::Spectrum48,
+    };
+    let mut loaded = setup.load_or(Some(project.open()?), usual)?;
+    if let Some(tape) = original_tape(project)? {
+        let position = tape::after_first_program(&tape);
+        loaded.driver.apply(&Input::InsertTape(tape))?;
+        loaded.driver.apply(&Input::WindTape(position))?;
     }
-    let model = project.setup()?.load(project.open_file(name)?)?.driver.model();
-    Ok(Some(model).filter(|&it| it != Model::default()))
+    if let Some(name) = &project.snapshot
+        && let Content::Snapshot(snapshot) = project.open_file(name)?.content
+        && loaded.driver.program().is_some_and(|program| !program.bytes.is_empty())
+    {
+        snapshot_memory::restore(&mut loaded.driver, &snapshot.machine)?;
+    }
+    Ok(loaded)
 }
 
 /// Also gives the file, with the others that it names.
@@ -103,23 +98,25 @@ pub fn read(project: &Project) -> Result<(Listing, Opened)> {
     let Content::Text(source) = &opened.content else {
         return Err(Error::in_file(&project.name, "it is not a listing"));
     };
-    Ok((Listing::read(source.clone(), project.setup()?.read_options()), opened))
+    Ok((Listing::read(source.clone(), &project.setup()?), opened))
 }
 
-/// A listing as a `.tap` file, and notices of what that cannot hold.
-pub fn tape_of(project: &Project) -> Result<(Vec<u8>, Vec<Diagnostic>)> {
-    let (listing, opened) = read(project)?;
-    listing.require_no_errors()?;
-    let Listing { mut program, directives, .. } = listing;
-    let name = charset::tape_name(&project.stem());
-    program.name.get_or_insert(name);
-    let attached = opened.attachments.iter().flat_map(|it| it.code.blocks());
-    let mut blocks: Vec<_> = tape::program_blocks(&program).into_iter().chain(attached).collect();
-    if let Some(RestOfTape { tape, position }) = rest_of_tape(project)? {
-        let lost = |cause| Error::input(format!("a .tap file cannot hold this tape: {cause}"));
-        blocks.extend(tape::standard_blocks(&tape, position).map_err(lost)?);
+/// A listing as `convert` would write it in a `.tap` file.
+pub fn tape_of(project: &Project) -> Result<Converted> {
+    let conversion = Conversion {
+        format: OutputFormat::Tap,
+        setup: project.setup()?,
+        stem: project.stem(),
+        original_tape: original_tape(project)?,
+        ..Conversion::default()
+    };
+    let mut converted = conversion.convert(project.open()?)?;
+    // The editor shows these.
+    converted.notices.retain(|notice| notice.position().is_none());
+    if project.snapshot.is_some() {
+        let message =
+            "the tape holds only the BASIC program, and not the rest of the snapshot's memory";
+        converted.notices.push(Diagnostic::note(Code::Lost, message));
     }
-    let lost = directives.rom_fix.and_then(tape::lost_rom_fix);
-    let notices = lost.map(|it| it.with_help("on a real 48K, this program meets the ROM's bug"));
-    Ok((tap::write(blocks.iter().map(Vec::as_slice)), notices.into_iter().collect()))
+    Ok(converted)
 }

@@ -5,31 +5,34 @@ mod host;
 mod input;
 pub mod link;
 mod listings;
+mod snapshot_memory;
 mod state;
 mod storage;
 #[cfg(test)]
 mod tests;
+mod wording;
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Project;
-use crate::driver::{Probes, Target, parse_keys};
+use crate::driver::{Fault, Probes, Target, parse_keys};
 use crate::error::{Error, Result};
-use crate::formats::tape::tap;
+
+use crate::formats::convert::Converted;
 use crate::machine::{PALETTE, supply_rom};
 use crate::player::{Command, FireKey, JoystickKind, Options, Player, Settings};
 use crate::setup::Setup;
+use editing::Finding;
 use host::Browser;
 use input::{Input, Inputs};
 use state::State;
 
-/// Further behind than this, as after a suspend, the lost time is not made up. In milliseconds.
-const LONGEST_LAG: f64 = 100.0;
 /// The most that one call spends on a tape that is loading at full speed, in milliseconds.
 const TIME_TO_HURRY: f64 = 12.0;
 
@@ -125,8 +128,8 @@ pub struct Session {
     inputs: Inputs,
     /// The one that the user has chosen, which overrules a program's.
     joystick: Option<JoystickKind>,
-    /// The share of a frame's real time that has passed.
-    periods_owed: f64,
+    /// The fault that the program has stopped at, and where that is in its listing.
+    fault: Option<(Fault, Option<Finding>)>,
     /// What the page is showing.
     shown: Option<State>,
     pixels: Vec<u8>,
@@ -135,11 +138,18 @@ pub struct Session {
 impl Session {
     /// `clock` gives milliseconds.
     pub fn new(clock: fn() -> f64) -> Self {
-        let mut host = Browser::new(clock);
+        let host = Browser::new(clock);
         let plain = Setup::default().switch_on().expect("the 48K's ROM is built in");
-        let player = Player::new(plain, Probes::default(), Options::default(), &mut host);
-        let (inputs, pixels) = Default::default();
-        Self { player, host, inputs, joystick: None, periods_owed: 0.0, shown: None, pixels }
+        let player = Player::new(plain, Options::default(), &host);
+        Self {
+            player,
+            host,
+            inputs: Inputs::default(),
+            joystick: None,
+            fault: None,
+            shown: None,
+            pixels: Vec::new(),
+        }
     }
 
     /// The last picture, four bytes a pixel.
@@ -158,7 +168,7 @@ impl Session {
             .map_err(|cause| Error::input(format!("this cannot be read: {cause}")));
         match request.and_then(|request| self.try_answer(request)) {
             Ok(value) => json!({ "value": value }).to_string(),
-            Err(error) => json!({ "error": state::in_words(&error) }).to_string(),
+            Err(error) => json!({ "error": wording::in_words(&error) }).to_string(),
         }
     }
 
@@ -177,17 +187,21 @@ impl Session {
             }
             Request::Start { project, id, seed } => self.start(project, &id, seed)?,
             Request::InsertTape { project } => {
-                return Ok(player.insert_tape(project.open()?, host).is_ok().into());
+                return Ok(player.insert_tape(project.open()?).is_ok().into());
             }
             Request::Advance { elapsed, inputs, sample_rate, stretch } => {
                 host.begin_slice(TIME_TO_HURRY, sample_rate, stretch);
                 inputs.into_iter().for_each(|input| self.inputs.add(input));
-                self.advance(elapsed);
+                player.handle(&self.inputs.take(), host);
+                player.advance(
+                    Duration::try_from_secs_f64(elapsed / 1000.0).unwrap_or_default(),
+                    host,
+                );
                 return Ok(self.changes());
             }
             Request::Act { action } => player.run_command(action.command(), host),
             Request::ChooseJoystick { name } => {
-                let kind = JoystickKind::named(&name).map_err(Error::input)?;
+                let kind = JoystickKind::named(&name)?;
                 self.joystick = Some(kind);
                 player.run_command(Command::Joystick(kind), host);
             }
@@ -199,16 +213,16 @@ impl Session {
             Request::RunFrames { frames } => player.run_at_once(frames, host),
             Request::Frames {} => return Ok(player.driver().frames().into()),
             Request::ScreenText {} => return Ok(player.driver().screen_text().to_string().into()),
-            Request::ScreenBytes {} => return Ok(in_base64(&player.driver().screen_file())),
-            Request::SavedTape {} => {
-                return Ok(in_base64(&tap::write(host.saved.iter().map(Vec::as_slice))));
+            Request::ScreenBytes {} => {
+                return Ok(in_base64(&player.driver().machine().screen_file()));
             }
+            Request::SavedTape {} => return Ok(in_base64(&host.saved.bytes)),
             Request::Examine { project, file } => {
                 return Ok(json!(editing::examine(&project, &file)));
             }
             Request::MakeTape { project } => {
-                let (bytes, notices) = listings::tape_of(&project)?;
-                let notices = notices.iter().map(state::notice_text);
+                let Converted { bytes, notices } = listings::tape_of(&project)?;
+                let notices = notices.iter().map(wording::notice_text);
                 return Ok(
                     json!({ "bytes": in_base64(&bytes), "notices": Value::from_iter(notices) }),
                 );
@@ -224,14 +238,8 @@ impl Session {
 
     /// If the project cannot be loaded, the old program goes on.
     fn start(&mut self, project: Project, id: &str, seed: Option<u32>) -> Result<()> {
-        let (asked, rest) = (project.setup()?, listings::rest_of_tape(&project)?);
-        let model = asked.model.or(listings::model_for_tape(&project)?);
-        let setup = Setup { seed, model, ..asked };
-        let mut loaded = setup.load(project.open()?)?;
-        if let Some(rest) = rest {
-            loaded.driver.insert_tape(rest.tape);
-            loaded.driver.wind_tape_to(rest.position);
-        }
+        let setup = project.setup()?.or(&Setup { seed, ..Setup::default() });
+        let mut loaded = listings::load(&project, &setup)?;
         // The editor shows these, and someone who only plays has no use for them.
         loaded.notices.retain(|notice| notice.position().is_none());
         let options = Options {
@@ -240,32 +248,30 @@ impl Session {
             joystick: self.joystick,
             // A page must leave Tab to move the focus.
             settings: Settings { fire_key: FireKey::Z, ..Settings::default() },
-            ..Options::default()
+            probes: Probes { saved: Some(Vec::new()), ..Probes::default() },
+            is_debugged: false,
         };
         self.player.keep_work(&mut self.host);
         self.host.storage.project = project;
-        let probes = Probes { saved: Some(Vec::new()), ..Probes::default() };
-        self.player = Player::new(loaded, probes, options, &mut self.host);
-        (self.inputs, self.pixels, self.host.fault) = Default::default();
+        self.player = Player::new(loaded, options, &self.host);
+        self.inputs = Inputs::default();
+        self.pixels.clear();
+        self.fault = None;
         Ok(())
-    }
-
-    /// Events wait for a frame, because the player forgets a brief touch of the joystick at the
-    /// next batch, and a display may show several pictures in one frame's time.
-    fn advance(&mut self, elapsed: f64) {
-        let seconds = elapsed.clamp(0.0, LONGEST_LAG) / 1000.0;
-        self.periods_owed += seconds * self.player.model().frames_per_second();
-        while self.periods_owed >= 1.0 {
-            self.periods_owed -= 1.0;
-            self.player.handle(&self.inputs.take(), &mut self.host);
-            self.player.advance(&mut self.host);
-        }
     }
 
     /// Whatever the page has not yet been told.
     fn changes(&mut self) -> Value {
-        let is_new = self.player.update_picture() || self.pixels.is_empty();
-        let picture = self.player.picture();
+        // The page has no terminal.
+        self.player.notices.log.clear();
+        let driver = self.player.driver();
+        if driver.fault().as_ref() != self.fault.as_ref().map(|(fault, _)| fault) {
+            self.fault = driver
+                .fault()
+                .map(|it| (it, editing::fault_of(driver, &self.host.storage.project)));
+        }
+        let (picture, has_changed) = self.player.picture();
+        let is_new = has_changed || self.pixels.is_empty();
         if is_new {
             let colours = PALETTE.map(|[red, green, blue]| [red, green, blue, 0xFF]);
             self.pixels.resize(4 * picture.pixels.len(), 0);
@@ -275,8 +281,9 @@ impl Session {
                 *pixel = colours[usize::from(colour)];
             }
         }
-        let state =
-            Some(State::of(&self.player, &self.host)).filter(|it| self.shown.as_ref() != Some(it));
+        let fault = self.fault.clone().and_then(|(_, finding)| finding);
+        let state = Some(State::of(&self.player, &self.host, fault))
+            .filter(|it| self.shown.as_ref() != Some(it));
         let changes = json!({
             "pixelBytes": if is_new { self.pixels.len() } else { 0 },
             "samples": self.host.samples.len(),
@@ -293,12 +300,12 @@ impl Action {
         match self {
             Self::Pause => Command::Pause,
             Self::StepBack => Command::StepBack,
-            Self::QuickSave => Command::QuickSave(1),
-            Self::QuickLoad => Command::QuickLoad(1),
+            Self::QuickSave => Command::QuickSave,
+            Self::QuickLoad => Command::QuickLoad,
             Self::RewindTape => Command::RewindTape,
             Self::AcceptOffer => Command::AcceptOffer,
             Self::DeclineOffer => Command::DeclineOffer,
-            Self::CloseError => Command::Close,
+            Self::CloseError => Command::CloseError,
         }
     }
 }

@@ -43,6 +43,10 @@ impl Storage for Memory {
         Ok(Path::new(DATA_FOLDER))
     }
 
+    fn settings_file(&self) -> Option<&Path> {
+        None
+    }
+
     fn open(&self, target: &Target) -> Result<Opened> {
         match target {
             Target::File(path) if self.is_file(path) => {
@@ -79,6 +83,13 @@ impl Storage for Memory {
         self.files.borrow_mut().insert(path.into(), bytes.into());
         self.written.borrow_mut().insert(path.display().to_string(), BASE64_STANDARD.encode(bytes));
         Ok(())
+    }
+
+    fn replace(&self, path: &Path, expected: &[u8], bytes: &[u8]) -> Result<bool> {
+        if self.read(path).unwrap_or_default() != expected {
+            return Ok(false);
+        }
+        self.write(path, bytes).map(|()| true)
     }
 
     fn write_new(&self, stem: &Path, extension: &str, bytes: &[u8]) -> Result<PathBuf> {

@@ -4,7 +4,13 @@ use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD, Engine};
 use serde_json::{Value, json};
 
 use super::{Session, link, listings};
-use crate::driver::GAMES;
+use crate::debugger::Forward;
+use crate::driver::{GAMES, Target};
+use crate::formats::snapshot::SnapshotFormat;
+use crate::player::{Event, HostKey, Options, Spot};
+use crate::test_support::hosting::{TestHost, TestWindow};
+use crate::test_support::{BUILT_IN_MODELS, finish, start_on};
+use crate::testing::{Finished, Suite};
 use crate::web::Project;
 
 fn listing(text: &str) -> Project {
@@ -18,7 +24,7 @@ fn game(name: &str) -> Project {
 }
 
 fn tape(listing: &Project) -> Project {
-    let bytes = BASE64_STANDARD.encode(listings::tape_of(listing).unwrap().0);
+    let bytes = BASE64_STANDARD.encode(listings::tape_of(listing).unwrap().bytes);
     listings::gather([("a.tap".into(), bytes)].into()).unwrap()
 }
 
@@ -117,6 +123,74 @@ fn an_edited_loader_still_finds_the_rest_of_its_tape() {
     let screen = Session::running(&edited).screen_after(200);
     assert!(screen.contains("SPACE start"), "{screen}");
     assert_eq!(tape(&edited), original);
+}
+
+#[test]
+fn an_edited_snapshot_keeps_its_code_its_graphics_and_its_other_banks() {
+    // The code is LD BC,7 and RET. Only a 128K has a bank 1, at the second OUT.
+    let program = "10 CLEAR 39999: POKE 40000,1: POKE 40001,7: POKE 40003,201: POKE USR \"a\",9\n\
+        20 POKE 23388,17: OUT 32765,17: POKE 50000,5: POKE 23388,16: OUT 32765,16";
+    let edit = "10 GO SUB 30: POKE 23388,17: OUT 32765,17: PRINT PEEK 50000: STOP\n\
+        30 PRINT USR 40000;PEEK USR \"a\";PEEK 23731;: RETURN";
+    for model in BUILT_IN_MODELS {
+        let mut driver = start_on(model, program);
+        finish(&mut driver, "");
+        let bytes = BASE64_STANDARD.encode(driver.snapshot(SnapshotFormat::Szx).unwrap());
+        let original = listings::gather([("a.szx".into(), bytes)].into()).unwrap();
+        let mut edited = listings::editable(&original).unwrap();
+        *edited.texts.get_mut("a.bas").unwrap() =
+            format!("# machine: {}\n{edit}", model.option_name());
+        let screen = Session::running(&edited).screen_after(100);
+        assert!(screen.starts_with("791565\n") && screen.contains("9 STOP"), "{model}: {screen}");
+    }
+}
+
+#[test]
+fn the_page_the_window_the_debuggers_window_and_a_script_end_in_the_same_state() {
+    // Each input, and the moment at which it comes, changes all that follows.
+    let program = "# joystick: kempston\n# mouse: on\n\
+        10 LET n=0\n20 LET n=n*RND+IN 31+IN 64510+IN 64479: PRINT AT 0,0;n: GO TO 20";
+    let down = |code, key| json!({ "keyDown": { "code": code, "key": key } });
+    let up = |code| json!({ "keyUp": { "code": code } });
+    let [q, z] = [b'q', b'z'].map(HostKey::Plain);
+    let steps: [(Value, &[Event], &str); 7] = [
+        (json!({ "release": {} }), &[Event::Release], "wait 20 frames"),
+        (down("ArrowUp", "ArrowUp"), &[Event::Down(HostKey::Up)], "stick up\nwait 20 frames"),
+        (down("KeyZ", "z"), &[Event::Down(z), Event::Text('z')], "stick up fire\nwait 20 frames"),
+        (json!({ "focusLost": {} }), &[Event::FocusLost], "stick\nwait 20 frames"),
+        (
+            json!({ "pointer": { "x": 132, "y": 35 } }),
+            &[Event::Pointer(Spot::Paper((100, 180)))],
+            "pointer 100,180\nwait 20 frames",
+        ),
+        (down("KeyQ", "q"), &[Event::Down(q), Event::Text('q')], "hold \"q\" 20 frames"),
+        (up("KeyQ"), &[Event::Up(q)], "wait 20 frames"),
+    ];
+    let host = TestHost::default();
+    host.write("settings.json", r#"{"fire-key": "Z"}"#);
+    let [mut window, mut debugged] = [false, true].map(|is_debugged| {
+        let target = Some(Target::File(host.write("a.bas", program)));
+        TestWindow::new(host.clone(), Options { target, is_debugged, ..Options::default() })
+    });
+    debugged.player.engine.debugger_mut().unwrap().go(Forward::Continue);
+    let mut page = Session::running(&listing(program));
+    let mut script = "load \"a.bas\"\ntest \"same\"\n".to_owned();
+    for (input, events, verbs) in steps {
+        page.show_picture(50, json!([input]));
+        (1..20).for_each(|_| _ = page.show_picture(50, json!([])));
+        window.after(events, 20);
+        debugged.after(events, 20);
+        script += &format!("{verbs}\n");
+    }
+    let machine = window.player.driver().machine();
+    assert!(
+        machine == page.player.driver().machine() && machine == debugged.player.driver().machine()
+    );
+    for address in (0x4000..=0xFFFF).filter(|&it| machine.peek(it) != 0) {
+        script += &format!("expect peek {address} = {} now\n", machine.peek(address));
+    }
+    let passes = |test: Finished| assert!(test.failure.is_none());
+    Suite::load(&[host.write("a.zxt", script)], None).run(false, false, passes).unwrap();
 }
 
 #[test]

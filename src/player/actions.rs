@@ -1,0 +1,313 @@
+//! Carrying out each command.
+
+use std::path::PathBuf;
+
+use super::host::{Host, Request, Storage};
+use super::panels::{Dialog, FieldUse, Panel, browser, dialogs, menus};
+use super::quick_saves::Slots;
+use super::settings::LOUDEST;
+use super::{Command, Done, FileUse, JoystickKind, KeyboardMode, Player, Settings, StoredSettings};
+use super::{cheats, file_name, kept_programs, saving, say, sentence};
+use crate::driver::{Input, Loaded, Stroke, TapeState, Target};
+use crate::error::{Error, Result};
+use crate::formats::extension;
+use crate::formats::snapshot::SnapshotFormat;
+use crate::machine::Keys;
+use crate::setup::Poke;
+
+const STEP_BACK_SECONDS: f64 = 5.0;
+/// Long enough for the ROM to take a key and show the result.
+const FRAMES_FOR_A_KEY: u32 = 40;
+const NO_TAPE: &str = "There is no tape. The Tape menu inserts one";
+
+impl Player {
+    pub fn run_command(&mut self, command: Command, host: &mut dyn Host) {
+        let done = self.try_command(command, host);
+        self.notices.conclude(done);
+        self.picture_is_stale = true;
+    }
+
+    fn try_command(&mut self, command: Command, host: &mut dyn Host) -> Done {
+        let panel = self.panel.take();
+        let file = self.engine.file().clone();
+        let storage = host.storage();
+        let slots = Slots { target: file.target.as_ref(), storage };
+        let snapshot = || self.engine.driver().snapshot(SnapshotFormat::Szx).map_err(Error::input);
+        match command {
+            Command::Help if matches!(panel.as_deref(), Some(Panel::Help { .. })) => {}
+            Command::Help => return self.show(Panel::Help { shifts: Keys::NONE }),
+            Command::Menu(index) => return self.show(Panel::Menu(index, menus::list(index, self))),
+            Command::Show(topic) => return self.show(dialogs::about(topic, self, storage)),
+            Command::ClosePanel => {}
+            Command::CloseError => self.notices.error = None,
+            Command::Submit => {
+                if let Some(Panel::Dialog(dialog)) = panel.as_deref() {
+                    return self.submit(dialog, host);
+                }
+            }
+            Command::TapKeys(keys) => {
+                self.engine.give(Input::Tap(Stroke::Chord(keys)));
+                self.pace.frames_under_help += FRAMES_FOR_A_KEY;
+                return self.show(Panel::Help { shifts: Keys::NONE });
+            }
+            Command::AcceptOffer | Command::DeclineOffer => {
+                let Some(offer) = self.notices.take_offer() else { return Ok(None) };
+                if let Command::Restore(file) = &offer.command {
+                    kept_programs::offer_no_more(file, storage);
+                }
+                if command == Command::AcceptOffer {
+                    return self.try_command(offer.command, host);
+                }
+            }
+            Command::Quit => self.requests.push(Request::Quit),
+
+            Command::Choose(purpose) => {
+                let folder = browser::first_folder(self.target(), storage);
+                if purpose.is_saving() {
+                    return self.try_command(Command::Browse(purpose, folder), host);
+                }
+                self.requests.push(Request::ChooseFile(purpose, folder));
+            }
+            Command::Browse(purpose, folder) => {
+                return self.show(browser::dialog(purpose, &folder, &file.stem(), storage)?);
+            }
+            Command::UseFile(purpose, path) => return self.use_file(purpose, path, host),
+            Command::Replace(purpose, path) => return self.save(purpose, Some(path), storage),
+            Command::Open(target) => return self.open(target, host),
+            Command::Restore(path) => return self.restore(path, host),
+            Command::Paste => {
+                self.panel = panel.filter(|it| matches!(**it, Panel::Dialog(_)));
+                self.requests.push(Request::ReadClipboard);
+            }
+            Command::Screenshot => {
+                return self.save(FileUse::SavePicture, None, storage);
+            }
+            Command::SaveListing => {
+                return self.save(FileUse::SaveListing, None, storage);
+            }
+            Command::Capture(medium) => self.requests.push(Request::ToggleCapture(medium)),
+            Command::QuickSave => {
+                return match self.quick_saves.save(snapshot()?, &slots)? {
+                    1 => say("Saved. F3 comes back to here"),
+                    slot => say(format!(
+                        "Saved in slot {slot}, beside another window's. F3 comes back to here"
+                    )),
+                };
+            }
+            Command::QuickLoad => {
+                return match self.quick_saves.load(&slots)? {
+                    Some(snapshot) => self.resume(snapshot, host),
+                    None => say("There is no quick save for this program yet. F2 makes one"),
+                };
+            }
+            Command::SaveSlot(slot) => {
+                self.quick_saves.save_in(slot, snapshot()?, &slots)?;
+                return say(format!("Saved in slot {slot}"));
+            }
+            Command::LoadSlot(slot) => return self.resume(slots.load(slot)?, host),
+
+            Command::RunAgain => {
+                self.run_again(None, host)?;
+                return say("Running again. F7 takes that back");
+            }
+            Command::Reload => {
+                self.panel = panel;
+                self.run_again(None, host)?;
+            }
+            Command::Reset => {
+                self.switch_on(self.driver().model(), true, host)?;
+                return say("The machine is reset. F7 takes that back");
+            }
+            Command::PlainMachine => self.switch_on(self.driver().model(), false, host)?,
+            Command::RestartOn(model) => {
+                self.run_again(Some(model), host)?;
+                return say(format!("This is now a {model}. F7 takes that back"));
+            }
+            Command::ChooseMachine(model) => {
+                // A snapshot cannot be started again on just any machine.
+                match self.driver().origin().is_snapshot {
+                    true => self.switch_on(model, false, host)?,
+                    false => self.run_again(Some(model), host)?,
+                }
+                self.setup.model = None;
+                self.change_setting(|it| it.machine = model, host.storage())?;
+                return say(format!("This is now a {model}. F7 takes that back"));
+            }
+            Command::Pause => match self.engine.debugger_mut() {
+                Some(debugger) => debugger.toggle_pause(),
+                None => self.is_paused = !self.is_paused,
+            },
+            Command::Rewind => _ = self.engine.timeline()?,
+            Command::FullSpeed => return say("Full speed, while F8 is held"),
+            Command::StepBack => {
+                self.go_back(self.driver().frames_in(STEP_BACK_SECONDS), host)?;
+                return say("Rewound. Holding F7 does the same");
+            }
+            Command::Speed(percent) => {
+                self.change_setting(|it| it.speed = f64::from(percent) / 100.0, storage)?;
+                return say(format!("Speed {percent}%"));
+            }
+            Command::Cheat(index) if self.cheats[index].needs_value() => {
+                return self.show(dialogs::cheat_value(&self.cheats, index));
+            }
+            Command::Cheat(index) => return self.toggle_cheat(index, 0),
+
+            Command::PlayTape => {
+                let message = match self.driver().tape_state() {
+                    TapeState::NoTape => return say(NO_TAPE),
+                    TapeState::AtEnd => return say("The tape is at its end. Shift+F11 rewinds it"),
+                    TapeState::Stopped => "The tape is playing",
+                    TapeState::Playing { .. } => "The tape is stopped",
+                };
+                self.engine.give(Input::ToggleTape);
+                return say(message);
+            }
+            Command::RewindTape => return self.wind_tape(0),
+            Command::WindTape(block) => return self.wind_tape(block),
+            Command::RunTapeFrom(block) => {
+                let loaded = Loaded { driver: file.start.clone(), notices: Vec::new() };
+                self.replace_program(file.target.clone(), &file.setup, loaded, host)?;
+                self.engine.give(Input::WindTape(block));
+                return say("Loading the newest save");
+            }
+
+            Command::SwitchKeyboard => {
+                let (mode, message) = match self.settings.keyboard {
+                    KeyboardMode::Pc => (
+                        KeyboardMode::Spectrum,
+                        "Spectrum typing: a keyword to a key. F1 shows them",
+                    ),
+                    KeyboardMode::Spectrum => (KeyboardMode::Pc, "PC typing: spell keywords out"),
+                };
+                self.change_setting(|it| it.keyboard = mode, storage)?;
+                return say(message);
+            }
+            Command::Joystick(kind) => {
+                self.engine.give(Input::Joystick(kind.interface()));
+                self.asked_joystick = Some(kind);
+                self.change_setting(|it| it.joystick = kind, storage)?;
+                return say(match kind {
+                    JoystickKind::None => "The joystick is unplugged".into(),
+                    _ => format!("The arrows steer, and {} fires", self.settings.fire_key.name),
+                });
+            }
+            Command::FireKey(key) => {
+                self.change_setting(|it| it.fire_key = key, storage)?;
+                return say(format!("{} fires", key.name));
+            }
+            Command::Mute => {
+                let is_muted = !self.settings.is_muted;
+                self.change_setting(|it| it.is_muted = is_muted, storage)?;
+                return say(if is_muted { "Sound off" } else { "Sound on" });
+            }
+            Command::Louder | Command::Softer => {
+                let step = if command == Command::Louder { 1 } else { -1 };
+                let volume = self.settings.volume.saturating_add_signed(step).min(LOUDEST);
+                self.change_setting(
+                    |it| *it = Settings { volume, is_muted: false, ..*it },
+                    storage,
+                )?;
+                return say(format!("Volume {volume} of {LOUDEST}"));
+            }
+            Command::FullScreen => {
+                let is_on = !self.settings.is_full_screen;
+                self.change_setting(|it| it.is_full_screen = is_on, storage)?;
+            }
+            Command::WholePixels => {
+                let is_on = !self.settings.has_whole_pixels;
+                self.change_setting(|it| it.has_whole_pixels = is_on, storage)?;
+            }
+        }
+        Ok(None)
+    }
+
+    fn show(&mut self, panel: impl Into<Panel>) -> Done {
+        self.panel = Some(panel.into().into());
+        Ok(None)
+    }
+
+    /// Changes a setting, now and for later runs. No other setting is written.
+    fn change_setting(
+        &mut self,
+        change: impl Fn(&mut Settings),
+        storage: &dyn Storage,
+    ) -> Result<()> {
+        change(&mut self.settings);
+        StoredSettings::change(change, storage)
+    }
+
+    /// If what was typed in the dialog's field is of no use, the dialog stays and says why.
+    fn submit(&mut self, dialog: &Dialog, host: &mut dyn Host) -> Done {
+        let Some(field) = &dialog.field else { return self.show(dialog.clone()) };
+        let text = &field.text;
+        let done = match &field.purpose {
+            FieldUse::File(purpose, folder) => {
+                browser::command_for(*purpose, folder.join(text), host.storage())
+                    .and_then(|command| self.try_command(command, host))
+            }
+            FieldUse::Poke => Poke::parse(text).and_then(|poke| {
+                let before = cheats::poke(poke, &mut self.engine)?.value;
+                say(format!("{} was {before}, and is now {}", poke.address, poke.value))
+            }),
+            FieldUse::CheatValue(index) => match text.trim().parse() {
+                Ok(value) => self.toggle_cheat(*index, value),
+                Err(_) => Err(Error::input("that is not from 0 to 255")),
+            },
+            FieldUse::JoystickKeys => JoystickKind::of_keys(text)
+                .and_then(|kind| self.try_command(Command::Joystick(kind), host)),
+        };
+        match done {
+            Err(error) if error.diagnostics()[0].position().is_none() => {
+                let problem = Some(sentence(error.diagnostics()[0].message()));
+                self.show(Dialog { problem, ..dialog.clone() })
+            }
+            done => done,
+        }
+    }
+
+    fn use_file(&mut self, purpose: FileUse, path: PathBuf, host: &mut dyn Host) -> Done {
+        let storage = host.storage();
+        match purpose {
+            FileUse::Open if extension(&path) != "pok" => self.open(Target::File(path), host),
+            FileUse::Open | FileUse::Pokes => {
+                self.cheats = cheats::read(&path, storage)?;
+                self.show(dialogs::pokes(&self.cheats, Some(0)))
+            }
+            FileUse::InsertTape => {
+                self.insert_tape(storage.open(&Target::File(path))?).map(|()| None)
+            }
+            _ if storage.is_file(&path) => self.show(browser::question_to_replace(purpose, path)),
+            _ => self.save(purpose, Some(path), storage),
+        }
+    }
+
+    /// With no path, it saves in the current folder, under a name that is not yet taken.
+    fn save(&mut self, purpose: FileUse, path: Option<PathBuf>, storage: &dyn Storage) -> Done {
+        let stem = self.engine.file().stem();
+        let extension = purpose.extensions()[0];
+        let name = path.clone().unwrap_or_else(|| format!("{stem}.{extension}").into());
+        let (bytes, losses) = saving::file_for(purpose, &name, &self.engine, storage)?;
+        let path = match path {
+            Some(path) => storage.write(&path, &bytes).map(|()| path)?,
+            None => storage.write_new(stem.as_ref(), extension, &bytes)?,
+        };
+        self.notices.tell(&losses);
+        say(format!("Saved {}", file_name(&path)))
+    }
+
+    fn toggle_cheat(&mut self, index: usize, value: u8) -> Done {
+        self.cheats[index].toggle(value, &mut self.engine)?;
+        self.show(dialogs::pokes(&self.cheats, Some(index)))
+    }
+
+    fn wind_tape(&mut self, block: usize) -> Done {
+        if self.driver().tape_state() == TapeState::NoTape {
+            return say(NO_TAPE);
+        }
+        self.engine.give(Input::WindTape(block));
+        match block {
+            0 => say("The tape is rewound"),
+            _ => say(format!("The tape is at block {}", block + 1)),
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! All that the user can ask of the player, by a key, a menu or a dialog.
+
+use std::path::PathBuf;
+
+use super::settings::{FireKey, JoystickKind};
+use crate::driver::Target;
+use crate::machine::{Keys, Model};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Command {
+    Help,
+    /// Opens one of the menus, counted from 0.
+    Menu(usize),
+    Show(Topic),
+    ClosePanel,
+    CloseError,
+    /// Takes what has been typed in the open dialog.
+    Submit,
+    /// Presses keys of the help's keyboard.
+    TapKeys(Keys),
+    AcceptOffer,
+    DeclineOffer,
+    Quit,
+
+    /// Asks for a file, with the host's dialog if it has one.
+    Choose(FileUse),
+    /// Shows a folder in the player's own file browser.
+    Browse(FileUse, PathBuf),
+    UseFile(FileUse, PathBuf),
+    /// Saves over a file that exists.
+    Replace(FileUse, PathBuf),
+    Open(Target),
+    /// Puts a kept program back in the editor.
+    Restore(PathBuf),
+    Paste,
+    Screenshot,
+    SaveListing,
+    Capture(Medium),
+    QuickSave,
+    QuickLoad,
+    /// Slots are counted from 1.
+    SaveSlot(u32),
+    LoadSlot(u32),
+
+    /// Reads the file again and runs it.
+    RunAgain,
+    /// The same, because the file has been saved.
+    Reload,
+    /// Like the reset button: the tape stays in the deck.
+    Reset,
+    PlainMachine,
+    /// Restarts on a machine, and remembers it.
+    ChooseMachine(Model),
+    /// Restarts on a machine, for this program only.
+    RestartOn(Model),
+    Pause,
+    /// These two last while their keys are held.
+    Rewind,
+    FullSpeed,
+    StepBack,
+    /// In percent.
+    Speed(u32),
+    /// Turns one of the open `.pok` file's cheats on or off.
+    Cheat(usize),
+
+    PlayTape,
+    RewindTape,
+    /// Blocks are counted from 0.
+    WindTape(usize),
+    /// Runs the tape again, from this block.
+    RunTapeFrom(usize),
+
+    SwitchKeyboard,
+    Joystick(JoystickKind),
+    FireKey(FireKey),
+    Mute,
+    Louder,
+    Softer,
+    FullScreen,
+    WholePixels,
+}
+
+impl Command {
+    /// Whether it leads to rewinding the machine or replacing it.
+    pub(super) fn needs_timeline(&self) -> bool {
+        use Topic::{Games, KeptPrograms, LoadSlot, Machine, RecentFiles};
+        matches!(
+            self,
+            Self::Choose(FileUse::Open)
+                | Self::Show(RecentFiles | Games | KeptPrograms | LoadSlot | Machine)
+                | Self::QuickLoad
+                | Self::RunAgain
+                | Self::Reset
+                | Self::PlainMachine
+                | Self::StepBack
+        )
+    }
+}
+
+/// What can be recorded while playing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Medium {
+    Gif,
+    Wav,
+}
+
+/// What a dialog is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topic {
+    RecentFiles,
+    Games,
+    KeptPrograms,
+    SaveAs,
+    SaveSlot,
+    LoadSlot,
+    Machine,
+    Speed,
+    Pokes,
+    Tape,
+    JoystickKeys,
+    FireKey,
+}
+
+/// What a file is being chosen for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileUse {
+    Open,
+    InsertTape,
+    Pokes,
+    SaveListing,
+    SaveTape,
+    SaveSnapshot,
+    SavePicture,
+}
+
+impl FileUse {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Open => "Open a listing, tape or snapshot",
+            Self::InsertTape => "Insert a tape",
+            Self::Pokes => "Open a .pok file",
+            Self::SaveListing => "Save as a listing",
+            Self::SaveTape => "Save as a tape",
+            Self::SaveSnapshot => "Save as a snapshot",
+            Self::SavePicture => "Save as a picture",
+        }
+    }
+
+    /// What a saved file's name may end in, the usual ending first. Any file may be opened.
+    pub(super) fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Open | Self::InsertTape | Self::Pokes => &[],
+            Self::SaveListing => &["bas", "txt"],
+            Self::SaveTape => &["tap", "tzx"],
+            Self::SaveSnapshot => &["szx", "z80", "sna"],
+            Self::SavePicture => &["png", "scr"],
+        }
+    }
+
+    pub(super) fn endings(self) -> String {
+        self.extensions().iter().map(|it| format!(".{it}")).collect::<Vec<_>>().join(" ")
+    }
+
+    pub(super) fn is_saving(self) -> bool {
+        !self.extensions().is_empty()
+    }
+}
