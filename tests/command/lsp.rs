@@ -17,7 +17,9 @@ impl Editor {
         let folder = Folder::with(files);
         let client = Client::start(folder.command(TYPEIN).arg("lsp"));
         let mut editor = Self { client, folder, name: String::new(), text: String::new() };
-        editor.request("initialize", json!({ "capabilities": {} }));
+        let workspace = json!({ "didChangeWatchedFiles": { "dynamicRegistration": true } });
+        editor.request("initialize", json!({ "capabilities": { "workspace": workspace } }));
+        editor.notify("initialized", json!({}));
         editor.open(files[0].0, files[0].1);
         editor
     }
@@ -369,4 +371,50 @@ fn a_malformed_message_is_answered_and_the_session_goes_on() {
     editor.request("shutdown", json!(null));
     editor.notify("exit", json!(null));
     assert_eq!(editor.client.close(), Some(0));
+}
+
+#[test]
+fn it_asks_to_be_told_of_files_and_a_missing_one_is_found_when_it_comes() {
+    let text = "# code: m.dat 40000\n10 LOAD \"\" CODE";
+    let mut editor = Editor::with(&[("a.bas", text)]);
+    let request = editor.client.take(|it| it["method"] == "client/registerCapability");
+    assert_eq!(request["params"]["registrations"][0]["method"], "workspace/didChangeWatchedFiles");
+    assert_eq!(editor.findings("a.bas"), ["file # code: m.dat 40000"]);
+    editor.folder.write("m.dat", [0]);
+    let changes = json!([{ "uri": editor.uri("m.dat"), "type": 1 }]);
+    editor.notify("workspace/didChangeWatchedFiles", json!({ "changes": changes }));
+    assert_eq!(editor.findings("a.bas"), [""; 0]);
+}
+
+#[test]
+fn a_selection_is_renumbered_in_the_room_that_it_has_and_every_program_follows() {
+    let main = "1 GO SUB 102\n# include: lib.bas";
+    let lib = "100 CLS\n101 CLS\n102 GO TO 101\n115 RETURN";
+    let mut editor = Editor::with(&[("lib.bas", lib), ("one.bas", main), ("two.bas", main)]);
+    let range =
+        json!({ "start": { "line": 0, "character": 0 }, "end": { "line": 3, "character": 0 } });
+    let context = json!({ "diagnostics": [], "only": ["refactor"] });
+    let params = json!({ "textDocument": { "uri": editor.uri("lib.bas") }, "range": range, "context": context });
+    let command = editor.request("textDocument/codeAction", params)[0]["command"].take();
+    editor.request("workspace/executeCommand", command);
+    let edit =
+        editor.client.take(|it| it["method"] == "workspace/applyEdit")["params"]["edit"].take();
+    assert_eq!(editor.edited("lib.bas", &edit), "100 CLS\n105 CLS\n110 GO TO 105\n115 RETURN");
+    for name in ["one.bas", "two.bas"] {
+        assert_eq!(editor.edited(name, &edit), main.replace("102", "110"));
+    }
+}
+
+#[test]
+fn it_refuses_an_edit_that_needs_a_guess_or_would_spoil_a_program() {
+    let main = "1 LET n=1\n# include: lib.bas";
+    let mut editor =
+        Editor::with(&[("one.bas", main), ("two.bas", main), ("lib.bas", "50 GO TO n")]);
+    let refusal = editor.ask("rename", "|n=", json!({ "newName": "m" }));
+    assert!(refusal.as_str().unwrap().contains("two.bas"));
+    let command = json!({ "command": "typein.renumber", "arguments": [editor.uri("one.bas")] });
+    let refusal = editor.request("workspace/executeCommand", command);
+    assert!(refusal.as_str().unwrap().contains("lib.bas:1: this line number is computed"));
+    editor.retype("10 print \"the quick brown fox jumps over the\nlazy dog\"");
+    assert!(editor.ask("formatting", "", json!({})).as_str().unwrap().contains("one.bas:2: "));
 }

@@ -1,3 +1,4 @@
+mod guesses;
 mod listings;
 mod several_files;
 mod slips;

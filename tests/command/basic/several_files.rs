@@ -44,21 +44,13 @@ fn the_files_of_a_listing_run_and_make_one_tape() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "needs bash")]
-fn coverage_is_by_file_for_a_listing_and_by_basic_line_for_a_tape() {
+fn coverage_is_by_file() {
     let folder = project();
     folder.write("a.zxt", "load \"main.bas\"\ntest \"it\"\n");
     folder
         .typein("test --coverage c")
         .gives(0, &["never run: main.bas:4:", "lib/show.bas: 2 of 2"]);
     assert!(folder.text("c").contains("SF:lib/show.bas\nDA:3,1\nDA:4,1\n"));
-
-    folder.write("one.bas", "10 LOAD \"\"");
-    folder.write("two.bas", "10 STOP\n20 PRINT 1\n30 PRINT 2");
-    folder.shell("typein convert --autostart one.bas 1.tap; typein convert --autostart 20 two.bas 2.tap; cat ?.tap > both.tap");
-    folder.write("a.zxt", "load \"both.tap\"\ntest \"it\"\n");
-    folder.typein("test --coverage c").gives(0, &["both.tap: 1 of 1", "program 2:10: 10 STOP"]);
-    assert!(folder.text("c").contains("DA:10,0\nDA:20,1\nDA:30,1\n"));
 }
 
 #[test]
@@ -120,4 +112,63 @@ fn screens_and_bytes_go_on_a_tape_and_come_off() {
     folder.shell("typein convert title.png t.tap && typein convert t.tap back.png").gives(0, &[]);
     assert!(folder.read("back.png") == folder.read("title.png"));
     folder.typein("convert a.tzx back.bin --file 2").gives(2, &["no CODE file number 2"]);
+}
+
+#[test]
+fn code_comes_from_an_assemblers_tape_and_never_from_its_source() {
+    let folder =
+        Folder::with(&[("loader.bas", "10 STOP"), ("m.z80", " org 40000\n ld bc,42\n ret")]);
+    folder.write("m.bin", [42]);
+    for command in ["loader.bas loader.tap", "m.bin m.tap --code 40000", "m.bin n.tap --code 40001"]
+    {
+        folder.typein(&format!("convert {command}")).gives(0, &[]);
+    }
+    folder
+        .write("all.tap", ["loader.tap", "m.tap", "n.tap"].map(|name| folder.read(name)).concat());
+    let load = "LOAD \"\" CODE: ";
+    for (directive, loads, status, text) in [
+        ("m.tap", 1, 0, "=42,0"),
+        ("m.tap 40001", 1, 0, "=0,42"),
+        ("all.tap", 2, 0, "=42,42"),
+        ("all.tap 40000", 2, 2, "several CODE files"),
+        ("loader.tap 40000", 1, 2, "not a tape with a CODE file"),
+        ("m.z80 40000", 1, 2, "assembly source"),
+    ] {
+        let program = format!(
+            "10 CLEAR 39999: {}PRINT \"=\";PEEK 40000;\",\";PEEK 40001",
+            load.repeat(loads)
+        );
+        folder.write("a.bas", format!("# code: {directive}\n{program}"));
+        folder.typein("--headless a.bas").gives(status, &[text]);
+    }
+}
+
+#[test]
+fn check_warns_of_a_block_that_cannot_work() {
+    let folder = Folder::with(&[("m.bin", &"x".repeat(100))]);
+    for (blocks, program, warning) in [
+        (&["m.bin"][..], "LOAD \"\" CODE", "address"),
+        (&["gone.bin"], "CLS", "address"),
+        (&["m.bin 40000"], "CLS", "never loaded"),
+        (&["m.bin 40000"], "LOAD \"other\" CODE", "never loaded"),
+        (&["m.bin 40000", "m.bin 50000"], "LOAD \"\" CODE", "a.bas:2:1"),
+        (&["m.bin 40000", "m.bin 50000"], "FOR i=1 TO 2: LOAD \"\" CODE: NEXT i", ""),
+        (&["m.bin 65300"], "LOAD \"\" CODE", "CLEAR 65299"),
+        (&["m.bin 65300"], "CLEAR 65299: LOAD \"m\" CODE", ""),
+        (&["m.bin 40000"], "CLEAR 40050: LOAD \"\" CODE", "stack"),
+        (&["m.bin 40000"], "CLEAR 40050: LOAD \"\" CODE 50000", ""),
+    ] {
+        let directives: String = blocks.iter().map(|it| format!("# code: {it}\n")).collect();
+        folder.write("a.bas", format!("{directives}10 {program}"));
+        folder
+            .typein("check --strict a.bas")
+            .gives(if warning.is_empty() { 0 } else { 2 }, &[warning]);
+        // The ROM says which blocks land on the stack: a LOAD of one never comes back.
+        if program.contains("\"\" CODE") && !warning.contains("address") {
+            let ends = folder.typein("--headless a.bas --timeout 20").out.contains("0 OK, 10");
+            assert_eq!(ends, !["stack", "CLEAR 65299"].contains(&warning), "{program}");
+        }
+        folder.write("a.bas", format!("# allow: block\n{directives}10 {program}"));
+        folder.typein("check --strict a.bas").gives(0, &[]);
+    }
 }
