@@ -75,8 +75,8 @@ fn wording(doubt: Doubt) -> (&'static str, &'static str) {
             "the backslash above is taken to continue its line, but may begin an escape",
             "join this to the line above, without the backslash if that is what was meant",
         ),
-        Doubt::MayBeRemark => (
-            "this is not joined to the REM above, but may be the rest of it",
+        Doubt::MayBeRest => (
+            "this is not joined to the line above, but may be the rest of it",
             "join it to that line, or put a blank line before it if it is not",
         ),
         Doubt::Spacing => (

@@ -139,6 +139,7 @@ fn what_is_doubtful_gets_a_warning() {
     for text in [
         "10 LET score=7\n20 PRINT AT 0,0;\"SCORE \"\n;score\n30 STOP",
         "LET a=1\n@top: PRINT\n#0;a",
+        "50 CLS: CIRCLE INK 2;24,16,10: DRAW 0,-1\n40: CLS",
         "10 PRINT \"  LIVES\nSCORE\"",
         "10 PRINT \"this might have been cut in the mid\ndle of a word\"",
         "10 REM a remark\n# and a comment which may have been\nwrapped\n20 STOP",

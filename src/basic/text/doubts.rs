@@ -7,7 +7,7 @@ use super::escapes::backslash_escape;
 use super::joining::JoinedLine;
 use super::line_start::is_blank;
 use super::page::{Page, Role, may_be_sentence, reads_like_code};
-use super::wrap::{Gap, SCREEN_WIDTH};
+use super::wrap::{Gap, SCREEN_WIDTH, is_usual_width};
 
 /// A reading of a row that may be wrong.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,8 +20,8 @@ pub enum Doubt {
     MayBeLine,
     /// The backslash before it is taken to continue a line, and may be half of an escape.
     MayBeEscape,
-    /// It is taken for a new line, and may be more of the REM above.
-    MayBeRemark,
+    /// It is taken for a new line, and may be more of the one above.
+    MayBeRest,
     /// It is joined in a string or a REM, where the number of spaces is not known.
     Spacing,
 }
@@ -105,7 +105,12 @@ pub fn about_end(
             grammar.is_valid(&draft).then_some(Doubt::MayContinue)
         }
         (Role::Line, _) if page.is_in_order(line.first, row) => None,
-        (Role::Line | Role::Other, Context::Remark) => ends_at_margin.then_some(Doubt::MayBeRemark),
+        (Role::Line | Role::Other, Context::Remark) => ends_at_margin.then_some(Doubt::MayBeRest),
+        // `40: CLS`, out of order, may be the end of a number that was cut in two.
+        (Role::Line, _) if !page.is_clearly_line(row) => {
+            is_usual_width(page.break_before(row, next.context).above.chars().count())
+                .then_some(Doubt::MayBeRest)
+        }
         _ => None,
     };
     Some((doubt?, page.source_line(row)))

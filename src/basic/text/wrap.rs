@@ -34,6 +34,13 @@ impl Break<'_> {
             && (self.above.ends_with('(') || self.below.starts_with([')', ',', ';', ':', '$']))
     }
 
+    /// Whether it is in code, at a place where LIST puts a space.
+    fn is_after_keyword_or_colon(&self) -> bool {
+        let ends_word =
+            self.above.ends_with(char::is_uppercase) && !self.below.starts_with(char::is_uppercase);
+        self.context == Context::Code && (ends_word || self.above.ends_with(':'))
+    }
+
     fn is_beside_wide_character(&self) -> bool {
         !self.above.is_ascii() || self.is_before_wide_character()
     }
@@ -141,6 +148,7 @@ impl Wrap {
     fn odds_against(&self, between_words: &Self, breaks: &[Break]) -> i32 {
         let odds = breaks.iter().map(|at| match self.room_left(at) {
             0 if at.is_in_unspaced_code() => 5,
+            0 if at.is_after_keyword_or_colon() => 0,
             0 => 2,
             1 => -1,
             _ if between_words.explains(at) => -3,
@@ -195,7 +203,7 @@ impl Wrap {
         };
         let may_have_lost_more = self.is_trimmed
             && (self.style == Style::BetweenWords
-                || self.may_be_between_words && room != 1
+                || self.may_be_between_words
                 || self.counts_bytes
                     && at.is_beside_wide_character()
                     && at.above.len() < self.width);
