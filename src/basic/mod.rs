@@ -34,7 +34,7 @@ pub use listing::{
 pub use rom::judge::Verdicts;
 pub use rom::variables::{Constant, Loop, Value, Variables, fingerprint};
 pub use rom::{
-    Expression, Place, Report, StatementStart, Trail, assign, console, evaluate, sysvar,
+    Expression, NoValue, Place, Report, StatementStart, Trail, assign, console, evaluate, sysvar,
 };
 pub use syntax::{
     ForeignKeyword, LAST_LINE, LINE_LIMIT, Program, Role, Symbol, assigned_names, charset, keyword,

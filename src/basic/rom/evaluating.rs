@@ -3,6 +3,8 @@
 //! The copy is put back to the start of a statement, but keeps its memory. It is then given
 //! `LET z=expression: STOP` in place of that statement.
 
+use std::fmt;
+
 use super::report::Report;
 use super::variables::{Constant, Variables};
 use super::{console, sysvar};
@@ -56,42 +58,66 @@ impl StatementStart {
     }
 }
 
-/// The error is the ROM's report, or else what went wrong.
+/// Why an expression has no value.
+pub enum NoValue {
+    Report(Report),
+    Other(String),
+}
+
+impl fmt::Display for NoValue {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Report(report) => f.write_str(&report.without_place()),
+            Self::Other(cause) => f.write_str(cause),
+        }
+    }
+}
+
 pub fn evaluate(
     machine: &Machine,
     start: &StatementStart,
-    expression: &Expression,
+    it: &Expression,
 ) -> Result<Constant, String> {
-    let mut machine = machine.clone();
-    start.restore(&mut machine);
-    // A string that has a DIM would pad the result, or cut it.
-    let variables = Variables::in_memory(&machine);
-    let mut names =
-        ('a'..='z').rev().map(|it| format!("{it}{}", ["", "$"][expression.is_string as usize]));
-    let name = names.find(|name| !variables.has_dim(name)).ok_or("every string has a DIM")?;
-    let line = [&[LET], name.as_bytes(), b"=", &expression.bytes, b":", &[STOP]].concat();
-    console::set_edit_line(&mut machine, &line);
-    machine.poke_word(sysvar::CH_ADD, machine.peek_word(sysvar::E_LINE));
-    machine.cpu.a = LET;
+    it.evaluate(machine, start).map_err(|it| it.to_string())
+}
 
-    let hooks = Hooks::NONE | Hook::Statement | Hook::Report | Hook::Reset | Hook::MissingRom;
-    let mut frames = 0;
-    while frames < TIMEOUT * machine.model().second() {
-        let stop = machine.run(hooks);
-        let is_in_line = machine.peek_word(sysvar::CH_ADD) >= machine.peek_word(sysvar::E_LINE);
-        return match stop {
-            Stop::FrameEnd | Stop::Breakpoint => {
-                frames += 1;
-                continue;
-            }
-            Stop::Hook(Hook::Statement) if is_in_line && machine.cpu.a == LET => continue,
-            Stop::Hook(Hook::Statement) if is_in_line => {
-                Variables::in_memory(&machine).constant(&name).ok_or("it gave no value".into())
-            }
-            Stop::Hook(Hook::Statement) => Err("it gave an error, which the program traps".into()),
-            Stop::Hook(Hook::Report) => Err(Report::current(&machine).without_place()),
-            Stop::Hook(_) => Err("it crashed the machine".into()),
-        };
+impl Expression {
+    pub fn evaluate(&self, machine: &Machine, start: &StatementStart) -> Result<Constant, NoValue> {
+        let other = |cause: &str| NoValue::Other(cause.into());
+        let mut machine = machine.clone();
+        start.restore(&mut machine);
+        // A string that has a DIM would pad the result, or cut it.
+        let variables = Variables::in_memory(&machine);
+        let mut names =
+            ('a'..='z').rev().map(|it| format!("{it}{}", ["", "$"][self.is_string as usize]));
+        let name =
+            names.find(|name| !variables.has_dim(name)).ok_or(other("every string has a DIM"))?;
+        let line = [&[LET], name.as_bytes(), b"=", &self.bytes, b":", &[STOP]].concat();
+        console::set_edit_line(&mut machine, &line);
+        machine.poke_word(sysvar::CH_ADD, machine.peek_word(sysvar::E_LINE));
+        machine.cpu.a = LET;
+
+        let hooks = Hooks::NONE | Hook::Statement | Hook::Report | Hook::Reset | Hook::MissingRom;
+        let mut frames = 0;
+        while frames < TIMEOUT * machine.model().second() {
+            let stop = machine.run(hooks);
+            let is_in_line = machine.peek_word(sysvar::CH_ADD) >= machine.peek_word(sysvar::E_LINE);
+            return match stop {
+                Stop::FrameEnd | Stop::Breakpoint => {
+                    frames += 1;
+                    continue;
+                }
+                Stop::Hook(Hook::Statement) if is_in_line && machine.cpu.a == LET => continue,
+                Stop::Hook(Hook::Statement) if is_in_line => {
+                    Variables::in_memory(&machine).constant(&name).ok_or(other("it gave no value"))
+                }
+                Stop::Hook(Hook::Statement) => {
+                    Err(other("it gave an error, which the program traps"))
+                }
+                Stop::Hook(Hook::Report) => Err(NoValue::Report(Report::current(&machine))),
+                Stop::Hook(_) => Err(other("it crashed the machine")),
+            };
+        }
+        Err(other(&format!("it timed out, after {TIMEOUT} emulated seconds")))
     }
-    Err(format!("it timed out, after {TIMEOUT} emulated seconds"))
 }
