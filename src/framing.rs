@@ -41,7 +41,9 @@ fn read(input: &mut impl BufRead) -> Option<Received> {
                 Ok(bytes @ ..=LONGEST_MESSAGE) => length = Some(bytes),
                 _ => return Some(Err(format!("a length is a number up to {LONGEST_MESSAGE}"))),
             }
-        } else if let Some(length) = length.filter(|_| header.trim().is_empty()) {
+        } else if let Some(length) = length
+            && header.trim().is_empty()
+        {
             break length;
         }
     };
@@ -52,7 +54,8 @@ fn read(input: &mut impl BufRead) -> Option<Received> {
 
 /// A client that has gone closes the input too, and that ends the session.
 pub fn send(message: &Value) {
-    let (body, mut output) = (message.to_string(), io::stdout().lock());
+    let body = message.to_string();
+    let mut output = io::stdout().lock();
     let framed = format!("Content-Length: {}\r\n\r\n{body}", body.len());
     let _ = output.write_all(framed.as_bytes()).and_then(|()| output.flush());
 }

@@ -14,7 +14,7 @@ use crate::formats::{self, Content, Folder, Opened, pok};
 use crate::framing::{self, Received};
 use crate::machine::{Hooks, Machine, Model};
 use crate::player::{Settings, StoredSettings};
-use crate::setup::Setup;
+use crate::setup::{Poke, Setup};
 use crate::{dap, lsp, testing, web};
 
 /// What is read without an error must also survive our own dialect.
@@ -91,11 +91,10 @@ pub fn pokes(bytes: &[u8]) {
     let trainers =
         pok::read(&source).inspect_err(|error| _ = error.to_string()).unwrap_or_default();
     let in_file = trainers.into_iter().flat_map(|trainer| trainer.pokes);
-    let pokes: Vec<_> = in_file.chain(pok::Poke::parse(&source.text)).collect();
-    for model in [Model::Spectrum48, Model::Spectrum128].into_iter().filter(|_| !pokes.is_empty()) {
-        let setup = Setup { model: Some(model), ..Setup::default() };
-        let mut driver = setup.load(Opened::of_bytes("fuzz", b"1 STOP").unwrap()).unwrap().driver;
-        pokes.iter().for_each(|&poke| _ = driver.apply_poke(poke));
+    let pokes: Vec<_> = in_file.chain(Poke::parse(&source.text)).collect();
+    for model in [Model::Spectrum48, Model::Spectrum128] {
+        let setup = Setup { model: Some(model), pokes: pokes.clone(), ..Setup::default() };
+        setup.load(Opened::of_bytes("fuzz", b"1 STOP").unwrap()).unwrap();
     }
 }
 

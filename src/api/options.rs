@@ -16,7 +16,7 @@ pub fn add_rom(file: &[u8]) -> Vec<&'static str> {
 /// How to set the machine up. Whatever is left open, the file decides.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    pub(super) setup: Setup,
+    pub(crate) setup: Setup,
     timeout: Option<f64>,
 }
 

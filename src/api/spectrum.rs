@@ -77,7 +77,7 @@ impl Spectrum {
 
     /// Holds the joystick so, until this is called again. Fails if none is attached.
     pub fn set_stick(&mut self, stick: Stick) -> Result<()> {
-        if self.driver.machine().devices.joystick.is_none() {
+        if self.driver.machine().devices.add_ons.joystick.is_none() {
             return Err(Error::input("there is no joystick; `Options::joystick` attaches one"));
         }
         self.driver.apply(&Input::Stick(stick))
@@ -199,7 +199,7 @@ impl Spectrum {
 
     /// The whole machine as the bytes of a file. Only `.sna` can fail, when the stack is in ROM.
     pub fn snapshot(&self, format: SnapshotFormat) -> Result<Vec<u8>> {
-        self.driver.snapshot(format).map_err(Error::input)
+        Ok(self.driver.save(format)?.0)
     }
 
     /// What SAVE has saved since this was last called, as the bytes of a `.tap` file.

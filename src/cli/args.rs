@@ -216,7 +216,7 @@ fn speed(text: &str) -> Result<f64, String> {
 }
 
 fn screen_path(text: &str) -> Result<(PathBuf, ScreenFormat), String> {
-    Ok((text.into(), ScreenFormat::of(text.as_ref())?))
+    Ok((text.into(), ScreenFormat::of(text.as_ref()).map_err(|it| it.to_string())?))
 }
 
 fn snapshot_path(text: &str) -> Result<PathBuf, String> {

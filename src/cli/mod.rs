@@ -116,7 +116,8 @@ fn completions(shell: clap_complete::Shell) -> Result<Status> {
 
 /// One page, with the options of each subcommand after those of the command itself.
 fn man_page() -> Result<Status> {
-    let (command, mut page) = (Cli::command(), Vec::new());
+    let command = Cli::command();
+    let mut page = Vec::new();
     let mut rendered = clap_mangen::Man::new(command.clone()).render(&mut page);
     for subcommand in command
         .get_subcommands()
@@ -130,4 +131,10 @@ fn man_page() -> Result<Status> {
     }
     rendered.expect("a page can be written to memory");
     terminal::result(&String::from_utf8_lossy(&page)).map(|()| Status::Done)
+}
+
+/// The set-up that these arguments of a run ask for.
+#[cfg(test)]
+pub fn setup_of(arguments: impl Iterator<Item = String>) -> crate::setup::Setup {
+    Cli::parse_from([String::new()].into_iter().chain(arguments)).run.hardware.setup().unwrap()
 }

@@ -3,23 +3,25 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use crate::basic::{Listing, ReadOptions};
+use crate::basic::Listing;
 use crate::driver::{Cost, Driver, Profile};
+use crate::setup::Setup;
 
 const WIDEST_SOURCE: usize = 46;
 
 pub fn tables(profile: &Profile, driver: &Driver) -> String {
     let own = driver.origin().listing.as_ref();
-    let options = ReadOptions { model: Some(driver.model()), ..ReadOptions::default() };
-    let in_memory = driver.program().filter(|_| own.is_none());
-    let in_memory = in_memory.map(|program| Listing::of_program("", program, options, true));
+    let setup = Setup { model: Some(driver.model()), ..Setup::default() };
+    let in_memory = driver.program().map(|it| Listing::of_program("", it, &setup, true));
     let source = |number: u16| {
         let listing = own.or(in_memory.as_ref())?;
         let (row, text) = listing.row_of(number)?;
         let text: String = text.chars().take(WIDEST_SOURCE).collect();
-        let label = listing.label_of(number).filter(|_| !text.starts_with('@'));
-        let label = label.map(|name| format!("@{name}: ")).unwrap_or_default();
-        Some(if own.is_some() { format!("{row}: {label}{text}") } else { text })
+        Some(match listing.label_of(number) {
+            _ if own.is_none() => text,
+            Some(label) if !text.starts_with('@') => format!("{row}: @{label}: {text}"),
+            _ => format!("{row}: {text}"),
+        })
     };
     let total = profile.lines.values().map(|cost| cost.work).sum::<u64>().max(1) as f64;
     let seconds = |t_states: u64| t_states as f64 / f64::from(driver.model().timing().hertz);
@@ -28,8 +30,9 @@ pub fn tables(profile: &Profile, driver: &Driver) -> String {
         costs.sort_by_key(|(_, cost)| std::cmp::Reverse(cost.work));
         let mut table = String::from(" line   seconds  share   waiting     count\n");
         for (&number, &Cost { count, work, waiting }) in costs {
-            let (share, source) = (100.0 * work as f64 / total, source(number).unwrap_or_default());
-            let (work, waiting) = (seconds(work), seconds(waiting));
+            let share = 100.0 * work as f64 / total;
+            let source = source(number).unwrap_or_default();
+            let [work, waiting] = [work, waiting].map(seconds);
             let _ = writeln!(
                 table,
                 "{number:5} {work:9.3} {share:5.1}% {waiting:9.3} {count:9}  {source}"
@@ -37,7 +40,8 @@ pub fn tables(profile: &Profile, driver: &Driver) -> String {
         }
         table
     };
-    let (mut text, subroutines) = (table(&profile.lines), profile.subroutines());
+    let mut text = table(&profile.lines);
+    let subroutines = profile.subroutines();
     if !subroutines.is_empty() {
         text += &format!("\nsubroutines, each with all that it calls:\n{}", table(&subroutines));
     }

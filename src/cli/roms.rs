@@ -27,13 +27,10 @@ fn list() -> Result<()> {
     wanted.dedup_by_key(|model| model.rom().where_to_get);
     if !wanted.is_empty() {
         lines.push("\nLooked in:".into());
-        lines.extend(roms::folders().iter().map(|folder| {
-            format!(
-                "  {}{}",
-                folder.display(),
-                if folder.is_dir() { "" } else { " (no such folder)" }
-            )
-        }));
+        for folder in roms::folders() {
+            let remark = if folder.is_dir() { "" } else { " (no such folder)" };
+            lines.push(format!("  {}{remark}", folder.display()));
+        }
         lines.push(String::new());
         lines.extend(wanted.iter().map(|model| {
             let source = model.rom().where_to_get;
@@ -49,7 +46,8 @@ fn list() -> Result<()> {
 }
 
 fn state(model: Model) -> String {
-    let (mut folders, mut missing) = (Vec::new(), Vec::new());
+    let mut folders = Vec::new();
+    let mut missing = Vec::new();
     for file in model.rom().files() {
         match roms::found().iter().find(|found| found.rom.sha1 == file.sha1) {
             Some(found) => folders.extend(found.path.parent().map(|it| it.display().to_string())),
@@ -84,21 +82,14 @@ fn add_from(path: &Path, folder: &Path) -> Result<()> {
             && (model.rom().image().as_ref() == Some(&bytes)
                 || model.rom().pages.iter().any(|page| page.bytes() == Some(&bytes)))
     };
-    match Model::first(is_built_in) {
-        Some(model) => terminal::report([&Diagnostic::note(
-            Code::Rom,
-            format!("the {model}'s ROM is built in"),
-        )
-        .in_file(path.display())]),
-        None if found.is_empty() => {
-            let error = Diagnostic::error(
-                Code::File,
-                "it holds none of the ROMs that typein knows by checksum",
-            );
-            let help = "`typein roms` names those that are wanted, and `--rom FILE` runs any other";
-            return Err(error.in_file(path.display()).with_help(help).into());
-        }
-        None => {}
+    if let Some(model) = Model::first(is_built_in) {
+        let note = Diagnostic::note(Code::Rom, format!("the {model}'s ROM is built in"));
+        terminal::report([&note.in_file(path.display())]);
+    } else if found.is_empty() {
+        let message = "it holds none of the ROMs that typein knows by checksum";
+        let help = "`typein roms` names those that are wanted, and `--rom FILE` runs any other";
+        let error = Diagnostic::error(Code::File, message).with_help(help);
+        return Err(error.in_file(path.display()).into());
     }
     found.iter().try_for_each(|found| {
         let mut copy = folder.join(found.rom.usual_name);

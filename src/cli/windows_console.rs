@@ -23,7 +23,9 @@ fn has_own_console() -> bool {
 pub fn go_to_dropped_file() {
     let arguments: Vec<_> = std::env::args_os().skip(1).map(PathBuf::from).collect();
     if let [file] = &arguments[..]
-        && let Some(folder) = file.parent().filter(|_| file.is_absolute() && has_own_console())
+        && let Some(folder) = file.parent()
+        && file.is_absolute()
+        && has_own_console()
     {
         // If the folder cannot be entered, opening the file gives the error.
         let _ = std::env::set_current_dir(folder);

@@ -56,7 +56,8 @@ impl Edit {
 
     /// `edits` are in order, and do not overlap.
     pub fn apply_all<'a>(text: &str, edits: impl IntoIterator<Item = &'a Self>) -> String {
-        let (mut edited, mut copied) = (String::new(), 0);
+        let mut edited = String::new();
+        let mut copied = 0;
         for edit in edits {
             edited.extend([&text[copied..edit.span.start], &edit.text]);
             copied = edit.span.end;

@@ -44,7 +44,7 @@ impl Diagnostic {
         };
         let text = &source.text;
         let span = text.floor_char_boundary(span.start)..text.ceil_char_boundary(span.end);
-        let (first, last) = (source.line_of(span.start), source.line_of(span.end));
+        let [first, last] = [span.start, span.end].map(|at| source.line_of(at));
         let shown = source.line(first).start..source.line(last).end;
         let marked = span.start - shown.start..span.end - shown.start;
         let snippet = Snippet::source(&text[shown]).line_start(first).path(&source.name);

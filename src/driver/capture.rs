@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use super::Driver;
-use crate::diagnostic::{Code, Diagnostic, Remedy, Setting};
+use crate::diagnostic::Diagnostic;
+use crate::error::{Error, Result};
 use crate::formats::snapshot::SnapshotFormat;
 use crate::formats::{extension, png};
-use crate::machine::{Exposure, Picture, RomFix};
+use crate::machine::{Exposure, Picture};
 
 /// How to keep a screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,12 +22,12 @@ pub enum ScreenFormat {
 }
 
 impl ScreenFormat {
-    pub(crate) fn of(path: &Path) -> Result<Self, String> {
+    pub(crate) fn of(path: &Path) -> Result<Self> {
         match &extension(path)[..] {
             "png" => Ok(Self::Png),
             "scr" => Ok(Self::Scr),
             "txt" => Ok(Self::Txt),
-            _ => Err("a screen's name ends in .png, .scr or .txt".into()),
+            _ => Err(Error::input("a screen's name ends in .png, .scr or .txt")),
         }
     }
 
@@ -40,58 +41,25 @@ impl ScreenFormat {
 }
 
 impl Driver {
-    /// The error says why the format cannot hold the machine just now.
-    pub fn snapshot(&self, format: SnapshotFormat) -> Result<Vec<u8>, String> {
+    /// Also returns a notice of each thing that the format cannot hold.
+    pub fn save(&self, format: SnapshotFormat) -> Result<(Vec<u8>, Vec<Diagnostic>)> {
         let mut machine = self.machine.clone();
         // A run stops as an interrupt is due, and Fuse would miss that one on loading.
         if self.frames > 0 {
             machine.take_due_interrupt();
         }
-        format.write(&machine, &self.write_progress())
+        format.save(&machine, &self.write_progress())
     }
 
-    /// Notices of what a snapshot in this format would leave out.
-    pub fn snapshot_losses(&self, format: SnapshotFormat) -> Vec<Diagnostic> {
-        let memory = &self.machine.memory;
-        let losses = [
-            (
-                memory.rom_fix() == RomFix::Screen,
-                "the SCREEN$ correction",
-                Setting::RomFix(RomFix::Screen),
-            ),
-            (!memory.rom().is_stock(), "the ROM", Setting::Rom),
-            (
-                !format.can_name(self.model()),
-                "which machine it is of",
-                Setting::Machine(self.model()),
-            ),
-        ];
-        let notice = |(_, what, setting)| {
-            let remedy = Remedy { setting, effect: "brings it back when it is opened" };
-            let notice = Diagnostic::note(Code::Lost, format!("it cannot hold {what}"));
-            notice.with_remedy(remedy).with_help("a .szx holds it")
-        };
-        let lost = losses.into_iter().filter(|loss| loss.0 && format != SnapshotFormat::Szx);
-        let parts = [
-            (memory.cartridge().next().is_some() && format != SnapshotFormat::Szx, "the cartridge"),
-            (
-                self.machine.devices.added_ay.is_some() && format == SnapshotFormat::Sna,
-                "the AY chip",
-            ),
-            (memory.latches().timex != 0 && format == SnapshotFormat::Sna, "the screen mode"),
-        ];
-        let for_good = parts.into_iter().filter(|part| part.0).map(|(_, what)| {
-            Diagnostic::note(Code::Lost, format!("it cannot hold {what}"))
-                .with_help("a .szx holds it")
-        });
-        lost.map(notice).chain(for_good).collect()
+    pub fn snapshot(&self, format: SnapshotFormat) -> std::result::Result<Vec<u8>, String> {
+        self.save(format).map(|it| it.0).map_err(|it| it.to_string())
     }
 
-    /// The snapshot that the name asks for, and notices of what its format cannot hold.
-    pub fn snapshot_for(&self, path: &Path) -> crate::Result<(Vec<u8>, Vec<Diagnostic>)> {
-        let in_file = |cause| crate::Error::in_file(path.display(), cause);
-        let format = SnapshotFormat::of_name(path).map_err(in_file)?;
-        let losses = self.snapshot_losses(format).into_iter().map(|it| it.in_file(path.display()));
-        Ok((self.snapshot(format).map_err(in_file)?, losses.collect()))
+    /// The same, in the format that the name asks for.
+    pub fn snapshot_for(&self, path: &Path) -> Result<(Vec<u8>, Vec<Diagnostic>)> {
+        let name = path.display();
+        let format = SnapshotFormat::of_name(path).map_err(|it| Error::in_file(&name, it))?;
+        let (bytes, losses) = self.save(format).map_err(|it| Error::in_file(&name, it))?;
+        Ok((bytes, losses.into_iter().map(|it| it.in_file(&name)).collect()))
     }
 }

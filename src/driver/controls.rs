@@ -29,17 +29,17 @@ impl Driver {
         if stroke == Stroke::Chord(Keys::BREAK) {
             self.typist.abandon();
         }
-        self.typist.queue(Author::HeldFinger, [stroke]);
+        self.typist.queue(Author::PersonHolding, [stroke]);
     }
 
     /// They let go of the strokes that `is_released` picks. Each still lasts until it has been seen.
     pub fn finger_up(&mut self, is_released: impl Fn(Stroke) -> bool) {
-        self.typist.lift_fingers(is_released);
+        self.typist.release(is_released);
     }
 
     /// A person presses a key and lets it go.
     pub fn tap(&mut self, stroke: Stroke) {
-        self.typist.queue(Author::LiftedFinger, [stroke]);
+        self.typist.queue(Author::Person, [stroke]);
     }
 
     /// The shift keys that a person is holding by themselves.
@@ -58,7 +58,7 @@ impl Driver {
     }
 
     pub fn attach_joystick(&mut self, joystick: Option<Joystick>) {
-        self.machine.devices.joystick = joystick;
+        self.machine.devices.add_ons.joystick = joystick;
     }
 
     pub fn set_stick(&mut self, stick: Stick) {
@@ -67,12 +67,14 @@ impl Driver {
 
     /// Moves the mouse and sets its buttons. Returns false if none is attached.
     pub fn set_mouse(&mut self, state: Mouse) -> bool {
-        self.machine.devices.mouse.as_mut().map(|mouse| *mouse = state).is_some()
+        self.machine.devices.add_ons.mouse.as_mut().map(|mouse| *mouse = state).is_some()
     }
 
     /// The pointer stays where a click was made until the program has seen that click.
     pub fn move_pointer(&mut self, (x, y): (u8, u8)) {
-        if let Some(mouse) = self.machine.devices.mouse.filter(|_| !self.typist.pins_pointer()) {
+        if let Some(mouse) =
+            self.machine.devices.add_ons.mouse.filter(|_| !self.typist.pins_pointer())
+        {
             self.set_mouse(Mouse { x, y, ..mouse });
         }
     }
@@ -83,11 +85,12 @@ impl Driver {
         if row > 23 || column > 31 {
             return Err("rows go from 0 to 23, and columns from 0 to 31".into());
         }
-        let (x, y) = (8 * column + 4, 191 - (8 * row + 4));
+        let x = 8 * column + 4;
+        let y = 191 - (8 * row + 4);
         if let Some(button) = self.button_at((x, y)) {
             return keys_of(button);
         }
-        if self.machine.devices.mouse.is_none() {
+        if self.machine.devices.add_ons.mouse.is_none() {
             return Err("there is no mouse to click, and no `# button:` on that cell; \
                 a `# mouse: on` line in the listing attaches a mouse"
                 .into());

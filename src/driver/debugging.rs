@@ -13,7 +13,7 @@ impl Driver {
 
     /// The report that the ROM is about to print, or is printing.
     pub fn coming_report(&self) -> Option<&Report> {
-        if let ending::Stage::Printing(report) = &self.ending.stage { Some(report) } else { None }
+        if let ending::End::Printing(report) = &self.ending.end { Some(report) } else { None }
     }
 
     /// The error or the crash that it has just stopped at.

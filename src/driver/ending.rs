@@ -24,9 +24,9 @@ pub struct Crash {
 }
 
 #[derive(Clone, Default, PartialEq)]
-pub enum Stage {
+pub enum End {
     #[default]
-    NotEnded,
+    NotYet,
     Printing(Report),
     /// On the screen, until a key clears it.
     Reported(Report),
@@ -38,9 +38,9 @@ pub enum Stage {
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Ending {
-    pub stage: Stage,
-    /// The stage is a fault that nobody has been told of.
-    is_untold: bool,
+    pub end: End,
+    /// The end is a fault that nobody has been told of.
+    is_new_fault: bool,
     /// The last USR: its statement, and the address that it called.
     pub last_usr: Option<(Place, u16)>,
     /// A reset before this T-state was asked for.
@@ -50,19 +50,20 @@ pub struct Ending {
 impl Ending {
     pub fn at_hook(&mut self, hook: Hook, machine: &Machine) {
         match hook {
-            Hook::Report => self.stage = Stage::Printing(Report::current(machine)),
+            Hook::Report => self.end = End::Printing(Report::current(machine)),
             Hook::Usr if machine.cpu.bc == 0 => self.expect_reset(machine),
             Hook::Usr => self.last_usr = Some((Place::current(machine), machine.cpu.bc)),
             Hook::MissingRom => {
-                (self.stage, self.is_untold) = (Stage::Stuck(machine.model()), true)
+                self.end = End::Stuck(machine.model());
+                self.is_new_fault = true;
             }
             Hook::Restart => self.expect_reset(machine),
             Hook::Reset if machine.now() < self.reset_is_wanted_until => *self = Self::default(),
             // A machine that is starting again may well pass here twice.
-            Hook::Reset if matches!(self.stage, Stage::Crashed(_)) => {}
+            Hook::Reset if matches!(self.end, End::Crashed(_)) => {}
             Hook::Reset => {
-                let stage = Stage::Crashed(self.crash(machine));
-                *self = Self { stage, is_untold: true, ..Self::default() };
+                let end = End::Crashed(self.crash(machine));
+                *self = Self { end, is_new_fault: true, ..Self::default() };
             }
             _ => {}
         }
@@ -81,37 +82,38 @@ impl Ending {
 
     /// The ROM waits for a key, so a report that it was printing is now whole. Returns that report.
     pub fn at_key_wait(&mut self) -> Option<&Report> {
-        let Stage::Printing(report) = &self.stage else { return None };
-        (self.is_untold, self.stage) = (true, Stage::Reported(report.clone()));
+        let End::Printing(report) = &self.end else { return None };
+        self.end = End::Reported(report.clone());
+        self.is_new_fault = true;
         self.report()
     }
 
     pub fn at_key_press(&mut self) {
-        if matches!(self.stage, Stage::Reported(_) | Stage::Crashed(_)) {
-            self.stage = Stage::NotEnded;
+        if matches!(self.end, End::Reported(_) | End::Crashed(_)) {
+            self.end = End::NotYet;
         }
     }
 
     pub fn is_stuck(&self) -> bool {
-        matches!(self.stage, Stage::Stuck(_))
+        matches!(self.end, End::Stuck(_))
     }
 
     pub fn report(&self) -> Option<&Report> {
-        if let Stage::Reported(report) = &self.stage { Some(report) } else { None }
+        if let End::Reported(report) = &self.end { Some(report) } else { None }
     }
 
     pub fn fault(&self) -> Option<Fault> {
-        match &self.stage {
-            Stage::Reported(report) if report.is_error() => Some(Fault::Report(report.clone())),
-            Stage::Crashed(crash) => Some(Fault::Crash(*crash)),
-            Stage::Stuck(model) => Some(Fault::MissingRom(*model)),
+        match &self.end {
+            End::Reported(report) if report.is_error() => Some(Fault::Report(report.clone())),
+            End::Crashed(crash) => Some(Fault::Crash(*crash)),
+            End::Stuck(model) => Some(Fault::MissingRom(*model)),
             _ => None,
         }
     }
 
     /// A fault, the first time that it is asked for.
     pub fn take_fault(&mut self) -> Option<Fault> {
-        if std::mem::take(&mut self.is_untold) { self.fault() } else { None }
+        if std::mem::take(&mut self.is_new_fault) { self.fault() } else { None }
     }
 }
 

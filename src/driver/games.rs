@@ -1,6 +1,6 @@
 //! The programs that are built into the binary.
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::formats::{Folder, Opened};
 
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -54,12 +54,12 @@ impl Game {
         Opened::of_bytes(self.file, self.text.as_bytes())?.with_companions(self.file, &mut &*self)
     }
 
-    pub fn named(name: &str) -> std::result::Result<&'static Self, String> {
+    pub fn named(name: &str) -> Result<&'static Self> {
         let names = || GAMES.iter().map(|game| game.name).collect::<Vec<_>>().join(", ");
         GAMES
             .iter()
             .find(|game| game.name == name)
-            .ok_or_else(|| format!("the games are {}", names()))
+            .ok_or_else(|| Error::input(format!("the games are {}", names())))
     }
 }
 

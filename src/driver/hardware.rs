@@ -72,9 +72,9 @@ pub fn attach_devices(setup: &Setup, machine: &mut Machine) -> Result<Vec<Diagno
     let mut notices = Vec::new();
     let devices = &mut machine.devices;
     devices.issue2 = setup.issue2.unwrap_or(devices.issue2);
-    devices.joystick = setup.joystick.unwrap_or(devices.joystick);
+    devices.add_ons.joystick = setup.joystick.unwrap_or(devices.add_ons.joystick);
     if let Some(is_attached) = setup.mouse {
-        devices.mouse = is_attached.then(|| devices.mouse.unwrap_or_default());
+        devices.add_ons.mouse = is_attached.then(|| devices.add_ons.mouse.unwrap_or_default());
     }
     devices.deck.fast_load = setup.no_fast_load != Some(true);
     if let Some(file) = &setup.tape {

@@ -96,13 +96,13 @@ impl Driver {
                 if stroke == Stroke::Chord(Keys::BREAK) {
                     typist.abandon();
                 }
-                typist.queue(Author::HeldFinger, [stroke]);
+                typist.queue(Author::PersonHolding, [stroke]);
             }
-            Input::Release(stroke) => typist.lift_fingers(|held| held == stroke),
-            Input::Tap(stroke) => typist.queue(Author::LiftedFinger, [stroke]),
-            Input::ReleaseButtons => typist.lift_fingers(|held| matches!(held, Stroke::Click(_))),
+            Input::Release(stroke) => typist.release(|held| held == stroke),
+            Input::Tap(stroke) => typist.queue(Author::Person, [stroke]),
+            Input::ReleaseButtons => typist.release(|held| matches!(held, Stroke::Click(_))),
             Input::ReleaseAll => {
-                typist.lift_fingers(|_| true);
+                typist.release(|_| true);
                 typist.shifts = Keys::NONE;
                 typist.forced = Keys::NONE;
                 machine.devices.stick = Stick::default();
@@ -113,17 +113,17 @@ impl Driver {
             Input::Type(code) => typist.type_now(machine, code),
             Input::Stick(stick) => machine.devices.stick = stick,
             Input::Pointer((x, y)) => {
-                if let Some(mouse) = &mut machine.devices.mouse
+                if let Some(mouse) = &mut machine.devices.add_ons.mouse
                     && !typist.pins_pointer()
                 {
                     *mouse = Mouse { x, y, ..*mouse };
                 }
             }
             Input::Mouse(state) => {
-                let mouse = machine.devices.mouse.as_mut();
+                let mouse = machine.devices.add_ons.mouse.as_mut();
                 *mouse.ok_or(Error::input("there is no mouse"))? = state;
             }
-            Input::Joystick(joystick) => machine.devices.joystick = joystick,
+            Input::Joystick(joystick) => machine.devices.add_ons.joystick = joystick,
             Input::Policy(policy) => typist.policy = policy,
             Input::Seed(seed) => {
                 machine.poke_word(sysvar::SEED, seed as u16);

@@ -88,7 +88,7 @@ impl Driver {
 
     /// Whether the program has ended, and the ROM is still printing its report.
     pub fn is_reporting(&self) -> bool {
-        matches!(self.ending.stage, ending::Stage::Printing(_))
+        matches!(self.ending.end, ending::End::Printing(_))
     }
 
     /// The error report on the screen, or the crash that the machine is starting again after.
@@ -133,7 +133,7 @@ impl Driver {
 
     pub fn input(&self) -> InputState {
         let devices = &self.machine.devices;
-        InputState { keys: devices.keys, mouse: devices.mouse, stick: devices.stick }
+        InputState { keys: devices.keys, mouse: devices.add_ons.mouse, stick: devices.stick }
     }
 
     pub fn has_joystick(&self) -> bool {
@@ -141,7 +141,7 @@ impl Driver {
     }
 
     pub fn joystick(&self) -> Option<Joystick> {
-        self.machine.devices.joystick
+        self.machine.devices.add_ons.joystick
     }
 
     pub fn has_queued_strokes(&self) -> bool {

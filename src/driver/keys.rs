@@ -81,7 +81,8 @@ pub fn chord_of(code: u8) -> Option<(Keys, bool)> {
 
 /// The error is the offset of the fault in `text`, and what it is.
 pub fn parse_keys(text: &str) -> Result<Vec<Stroke>, (usize, String)> {
-    let (mut chords, mut rest) = (Vec::new(), text);
+    let mut chords = Vec::new();
+    let mut rest = text;
     while let Some(character) = rest.chars().next() {
         let at = text.len() - rest.len();
         if character == '{' && !rest.starts_with("{{") {

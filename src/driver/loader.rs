@@ -90,6 +90,7 @@ impl Setup {
                 let listing = Listing::read(source.clone(), self);
                 listing.require_no_errors()?;
                 origin.listing = Some(listing);
+                origin.attachments.clone_from(&opened.attachments);
             }
             Content::Tape(file) => origin.damage.clone_from(&file.damage),
             Content::Snapshot(_) => origin.is_snapshot = true,

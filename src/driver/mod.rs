@@ -156,6 +156,7 @@ impl Driver {
             match first.take().unwrap_or_else(|| probes.run(&mut self.machine, hooks)) {
                 Stop::Hook(hook) => {
                     self.at_hook(hook, probes);
+                    self.see_to_pokes();
                     if hook == Hook::Statement && probes.breakpoints.stop_statement(&self.machine) {
                         self.stopped_at = StoppedAt::Breakpoint;
                         return Stopped::Breakpoint;
@@ -188,7 +189,6 @@ impl Driver {
     }
 
     fn at_hook(&mut self, hook: Hook, probes: &mut Probes) {
-        self.see_to_pokes();
         match hook {
             Hook::KeyScan | Hook::TapeRead | Hook::UlaRead | Hook::ControllerRead => {
                 return self.port_reads.at_hook(hook, &mut self.machine);
@@ -234,9 +234,11 @@ impl Driver {
         self.activity.begin_wait(wait);
         let Some(report) = self.ending.at_key_wait() else { return };
         let has_loaded = report.code() == '0' && report.line().is_none();
-        if let Some(command) = self.after_loading.take().filter(|_| has_loaded) {
+        if let Some(command) = self.after_loading.take()
+            && has_loaded
+        {
             self.typist.queue(Author::Loader, spelt_out(&command).unwrap_or_default());
-            self.ending.stage = ending::Stage::NotEnded;
+            self.ending.end = ending::End::NotYet;
         }
     }
 

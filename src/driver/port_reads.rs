@@ -17,12 +17,12 @@ const LOADER_SIZE: u16 = 0xA0;
 pub struct PortReads {
     /// The address after a loader's IN, once the loader has been recognised.
     pub loader: Option<u16>,
-    frame: Findings,
+    frame: FrameReads,
 }
 
 /// What has been seen in this frame.
 #[derive(Clone, Default)]
-struct Findings {
+struct FrameReads {
     count: u8,
     last: Option<Read>,
     /// How many reads in a row have come quickly from one place.
@@ -41,7 +41,7 @@ struct Read {
 
 impl PortReads {
     pub fn begin_frame(&mut self) {
-        self.frame = Findings::default();
+        self.frame = FrameReads::default();
     }
 
     /// Adds the hooks that could still tell something about this frame.
@@ -57,7 +57,8 @@ impl PortReads {
 
     pub fn at_hook(&mut self, hook: Hook, machine: &mut Machine) {
         let is_in_ram = |address: u16| !machine.memory.is_rom(address);
-        let (pc, frame) = (machine.cpu.pc, &mut self.frame);
+        let pc = machine.cpu.pc;
+        let frame = &mut self.frame;
         match hook {
             // The ROM's scan is a program's own when the program called it.
             Hook::KeyScan => frame.keys_were_read |= is_in_ram(machine.peek_word(machine.cpu.sp)),
@@ -78,8 +79,8 @@ impl PortReads {
     /// goes straight on to test the EAR bit.
     fn look_for_loader(&mut self, machine: &mut Machine) {
         let [b, _] = machine.cpu.bc.to_be_bytes();
-        let (read, frame) =
-            (Read { time: machine.now() - 1, pc: machine.cpu.pc, b }, &mut self.frame);
+        let read = Read { time: machine.now() - 1, pc: machine.cpu.pc, b };
+        let frame = &mut self.frame;
         let last = frame.last.replace(read);
         let last = last.filter(|last| last.pc == read.pc && read.time - last.time <= LONGEST_GAP);
         frame.run = if last.is_some() { frame.run + 1 } else { 0 };

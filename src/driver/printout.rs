@@ -152,7 +152,8 @@ impl Sheet {
     fn end_line(&mut self) {
         self.text += std::mem::take(&mut self.line).trim_end();
         self.text.push('\n');
-        (self.next.1, self.is_padding) = (0, false);
+        self.next.1 = 0;
+        self.is_padding = false;
     }
 
     fn end_open_line(&mut self) {

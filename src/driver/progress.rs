@@ -1,7 +1,7 @@
 //! What the driver is in the middle of, as the bytes that a `.szx` keeps beside the machine. With
 //! them, resuming is the same as never stopping. `docs/files.md` gives the layout.
 
-use super::ending::Stage;
+use super::ending::End;
 use super::typist::Author;
 use super::{Driver, Stroke, Wait};
 use crate::basic::{Place, Report};
@@ -30,9 +30,9 @@ impl Driver {
             (self.report().is_some(), SHOWS_REPORT),
             (ending.last_usr.is_some(), HAS_CALLED_USR),
         ];
-        let report = match &ending.stage {
-            Stage::Printing(report) | Stage::Reported(report) => Some(report),
-            Stage::NotEnded | Stage::Crashed(_) | Stage::Stuck(_) => None,
+        let report = match &ending.end {
+            End::Printing(report) | End::Reported(report) => Some(report),
+            End::NotYet | End::Crashed(_) | End::Stuck(_) => None,
         };
         let mut bytes = vec![flags.iter().filter(|flag| flag.0).map(|flag| flag.1).sum()];
         bytes.push(report.map_or(0, |report| report.number));
@@ -66,9 +66,9 @@ impl Driver {
         let typing = bytes.counted(1)?.rest();
 
         if has(IS_PRINTING_REPORT) {
-            self.ending.stage = Stage::Printing(report);
+            self.ending.end = End::Printing(report);
         } else if has(SHOWS_REPORT) {
-            self.ending.stage = Stage::Reported(report);
+            self.ending.end = End::Reported(report);
         }
         if has(WANTS_RESET) {
             self.ending.expect_reset(&self.machine);

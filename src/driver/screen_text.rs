@@ -35,7 +35,8 @@ pub struct ScreenText(Vec<char>);
 
 impl ScreenText {
     pub fn of(machine: &Machine) -> Self {
-        let (screen, own) = (machine.screen_file(), OnceCell::new());
+        let screen = machine.screen_file();
+        let own = OnceCell::new();
         let density = 1 + usize::from(machine.is_high_resolution());
         // The character, and whether it is in inverse.
         let read = |glyph: Glyph| {
@@ -108,13 +109,9 @@ fn own_glyphs(machine: &Machine) -> Vec<(Glyph, u8)> {
     };
     let font = (b' '..FIRST_BLOCK).map(|code| (glyph(sysvar::CHARS, code), code));
     // A few of the TS 2068's letters are not the Spectrum's.
-    let in_rom = machine.memory.rom().basic_page()[ROM_FONT..].as_chunks().0.iter();
-    let font = font.chain(
-        in_rom
-            .map(|&rows| Glyph::from_le_bytes(rows))
-            .zip(b' '..)
-            .filter(|_| machine.memory.rom().is_recognised()),
-    );
+    let rom = machine.memory.rom();
+    let in_rom = if rom.is_recognised() { rom.basic_page()[ROM_FONT..].as_chunks().0 } else { &[] };
+    let font = font.chain(in_rom.iter().map(|&rows| Glyph::from_le_bytes(rows)).zip(b' '..));
     font.chain((0..UDG_COUNT).map(|index| (glyph(sysvar::UDG, index), FIRST_UDG + index))).collect()
 }
 

@@ -31,8 +31,8 @@ pub fn program(mut machine: Machine, program: &Program) -> Started {
 pub fn tape(mut machine: Machine, tape: Tape) -> Started {
     let command = load_command(&tape, machine.model().record().ramtop.into());
     let starts_itself = command == "LOAD \"\"" && command_after_loading(&tape).is_none();
-    if machine.devices.ay_wiring().is_none() {
-        machine.devices.added_ay = tape.added_ay;
+    if let Some(ay) = tape.added_ay {
+        machine.devices.add_ay(ay);
     }
     machine.devices.deck.insert(tape.into());
     if console::is_in_128_basic(&machine) && starts_itself {

@@ -33,18 +33,15 @@ impl Tones {
                 self.rise(frame_start + u64::from(at), timing.hertz);
             }
         }
-        if machine.devices.ay_wiring().is_some() {
-            machine
-                .devices
-                .ay
-                .pitches(machine.devices.ay_wiring().map_or(0, |it| it.hertz))
-                .for_each(|pitch| note(&mut self.heard, pitch));
+        if let Some(hertz) = machine.devices.ay_hertz() {
+            machine.devices.ay.pitches(hertz).for_each(|pitch| note(&mut self.heard, pitch));
         }
     }
 
     fn rise(&mut self, time: u64, clock_hertz: u32) {
         let (start, last, cycles) = self.run.unwrap_or((time, time, 0));
-        let (period, usual) = ((time - last) as f64, (last - start) as f64 / f64::from(cycles));
+        let period = (time - last) as f64;
+        let usual = (last - start) as f64 / f64::from(cycles);
         // Contention makes a cycle up to a dozen T-states longer or shorter.
         let is_steady = (period - usual).abs() <= usual / 200.0 + 16.0;
         let (start, cycles) =

@@ -35,9 +35,10 @@ fn installed() -> Vec<PathBuf> {
     let shared = env::var_os("XDG_DATA_DIRS").filter(|it| !it.is_empty());
     let shared = shared.unwrap_or("/usr/local/share:/usr/share".into());
     let on_macos = ["/opt/homebrew/share/fuse", "/Applications/Fuse.app/Contents/Resources"];
+    let others = if cfg!(target_os = "macos") { &on_macos[..] } else { &[] };
     env::split_paths(&shared)
         .flat_map(|folder| ["spectrum-roms", "fuse"].map(|name| folder.join(name)))
-        .chain(on_macos.into_iter().filter(|_| cfg!(target_os = "macos")).map(PathBuf::from))
+        .chain(others.iter().map(PathBuf::from))
         .collect()
 }
 

@@ -7,6 +7,8 @@ mod dialect;
 mod field;
 mod json;
 mod poke;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 

@@ -140,8 +140,11 @@ impl Game {
             let ended_pause = driver.is_pausing();
             driver.run(&mut Probes::default());
             let devices = &driver.machine().devices;
-            let input =
-                InputState { keys: devices.keys, mouse: devices.mouse, stick: devices.stick };
+            let input = InputState {
+                keys: devices.keys,
+                mouse: devices.add_ons.mouse,
+                stick: devices.stick,
+            };
             let error = driver.report().filter(|it| it.is_error()).map(ToString::to_string);
             let delivered = driver.delivered_stroke();
             if delivered.is_some()
@@ -212,7 +215,9 @@ impl Game {
             let named = |states: &[(bool, &str)]| {
                 states.iter().filter(|it| it.0).map(|it| format!(" {}", it.1)).collect::<String>()
             };
-            if let Some(Mouse { x, y, left, right }) = mouse.filter(|_| mouse != before.mouse) {
+            if let Some(Mouse { x, y, left, right }) = mouse
+                && mouse != before.mouse
+            {
                 steps
                     .push(format!("pointer {x},{y}{}", named(&[(left, "left"), (right, "right")])));
             }

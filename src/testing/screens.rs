@@ -9,7 +9,7 @@ use crate::files;
 use crate::formats;
 use crate::formats::png;
 use crate::machine::{
-    Exposure, PALETTE, Picture, SCREEN_SIZE, attribute_offset, bitmap_offset, is_screen_size,
+    Exposure, Picture, SCREEN_SIZE, attribute_offset, bitmap_offset, is_screen_size,
 };
 
 /// The key of a PNG's text that has an `F` for each cell that flashes, and a `.` for each other.
@@ -174,7 +174,7 @@ impl Mismatch {
         let wrong = expected.map(|expected| expected.differences(driver));
         let actual = picture(driver, false).at_density(1);
         let rgb = actual.pixels.iter().enumerate().flat_map(|(at, &colour)| {
-            let [red, green, blue] = PALETTE[usize::from(colour)];
+            let [red, green, blue] = actual.palette[usize::from(colour)];
             let light = red / 4 + green / 2 + blue / 8;
             if wrong.as_ref().is_none_or(|wrong| wrong[at]) {
                 [150 + light / 3, light / 3, light / 3]

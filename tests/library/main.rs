@@ -1,4 +1,5 @@
 //! Tests that use the public library.
 
 mod api;
+mod architecture;
 mod games;

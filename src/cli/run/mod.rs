@@ -178,19 +178,23 @@ fn run_headless(driver: &mut Driver, probes: &mut Probes, session: &mut Session)
     };
     let seconds = timeout.unwrap_or(if frames.is_some() { f64::INFINITY } else { DEFAULT_TIMEOUT });
     let mut recorded = Ok(());
-    let outcome = driver.run_until(driver.frames_in(seconds), give_up, probes, |driver, probes| {
-        if driver.frames() > 0 {
-            recorded = session.outputs.add_frame(driver, probes).map(|it| terminal::report(&it));
-        }
-        recorded.is_err() || session.has_ended(driver)
-    });
+    let mut outcome =
+        driver.run_until(driver.frames_in(seconds), give_up, probes, |driver, probes| {
+            if driver.frames() > 0 {
+                recorded =
+                    session.outputs.add_frame(driver, probes).map(|it| terminal::report(&it));
+            }
+            recorded.is_err() || session.has_ended(driver)
+        });
     recorded?;
     terminal::report(&driver.take_notices());
     session.end = session.end.or((outcome == Outcome::Breakpoint).then_some(End::Breakpoint));
     // A fault in the very last frame still counts.
-    let last_fault = driver.take_fault().filter(|_| session.end == Some(End::FramesReached));
+    if let (Some(fault), Some(End::FramesReached)) = (driver.take_fault(), session.end) {
+        outcome = Outcome::Fault(fault);
+    }
     let origin = driver.origin();
-    let (kind, error) = match last_fault.map_or(outcome, Outcome::Fault) {
+    let (kind, error) = match outcome {
         Outcome::Fault(fault) => (fault.kind(), driver.explain(&fault)),
         Outcome::OutOfTape if origin.damage.is_some() => (ErrorKind::Input, origin.out_of_tape()),
         Outcome::OutOfTape => (ErrorKind::Timeout, driver.locate(origin.out_of_tape())),

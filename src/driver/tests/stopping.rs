@@ -60,10 +60,11 @@ proptest! {
     ) {
         let mut plain = start_on(model, BUSY);
         plain.queue_strokes(parse_keys("1{ENTER}2{ENTER}3{ENTER}ab").unwrap());
-        let (mut stopped, mut count) = (plain.clone(), 0);
+        let mut stopped = plain.clone();
+let mut count = 0;
         for (breakpoints, runs) in stops {
             let probes = &mut Probes { breakpoints, ..Probes::default() };
-            count += (0..runs).filter(|_| stopped.run(probes) == Stopped::Breakpoint).count();
+            count += (0..runs).map(|_| stopped.run(probes)).filter(|&it| it == Stopped::Breakpoint).count();
         }
         let end = stopped.frames() + 30;
         run_to_frame(&mut stopped, end);

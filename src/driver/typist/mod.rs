@@ -14,7 +14,7 @@ use super::polling::{PollSource, Site};
 use super::timings::Timings;
 use crate::basic::{console, sysvar};
 use crate::machine::{Key, Keys, Machine, PAGE_SIZE};
-use press::{Press, Queued, Stage};
+use press::{Press, Progress, Queued};
 
 /// Who is at the keyboard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,11 +69,11 @@ impl Typist {
         }
     }
 
-    /// Lifts the finger from the strokes that `is_released` picks. Each lasts until it has been seen.
-    pub fn lift_fingers(&mut self, is_released: impl Fn(Stroke) -> bool) {
+    /// A person lets go of the strokes that `is_released` picks. Each lasts until it has been seen.
+    pub fn release(&mut self, is_released: impl Fn(Stroke) -> bool) {
         let pressed = self.presses.iter_mut().map(|press| &mut press.queued);
         let all = self.queue.iter_mut().chain(pressed);
-        all.filter(|queued| is_released(queued.stroke)).for_each(Queued::lift_finger);
+        all.filter(|queued| is_released(queued.stroke)).for_each(Queued::release);
     }
 
     /// Hands the editor a character now.
@@ -89,8 +89,8 @@ impl Typist {
     /// Drops what the user typed ahead, and lets go of everything.
     pub fn abandon(&mut self) {
         self.queue.retain(|queued| queued.author == Author::Loader);
-        self.lift_fingers(|_| true);
-        self.presses.iter_mut().for_each(|press| press.stage = Stage::Spent);
+        self.release(|_| true);
+        self.presses.iter_mut().for_each(|press| press.progress = Progress::Spent);
         self.shifts = Keys::NONE;
     }
 
@@ -152,9 +152,11 @@ impl Typist {
         activity: &mut Activity,
         may_go: impl Fn(Queued) -> bool,
     ) {
-        for press in self.presses.extract_if(.., |it| it.stage == Stage::Spent && may_go(it.queued))
+        for press in
+            self.presses.extract_if(.., |it| it.progress == Progress::Spent && may_go(it.queued))
         {
-            if let Some(mouse) = machine.devices.mouse.as_mut().filter(|_| press.queued.is_click())
+            if let Some(mouse) = machine.devices.add_ons.mouse.as_mut()
+                && press.queued.is_click()
             {
                 (mouse.left, mouse.right) = (false, false);
             }
@@ -174,13 +176,13 @@ impl Typist {
         // looks for BREAK after the header, and the data would never be saved.
         let next = if activity.wait() == Some(Wait::StartTape) && next.keys().contains(Key::SPACE) {
             let mut enter = Queued { stroke: Stroke::Chord(Key::ENTER.into()), ..next };
-            enter.lift_finger();
+            enter.release();
             enter
         } else {
             next
         };
         let in_editor = activity.wait().is_some_and(Wait::is_editor);
-        match (next.stroke, &mut machine.devices.mouse) {
+        match (next.stroke, &mut machine.devices.add_ons.mouse) {
             (Stroke::Character(code), _) if in_editor => {
                 if self.presses.is_empty() && !console::has_unread_key(machine) {
                     self.queue.pop_front();
@@ -206,7 +208,8 @@ impl Typist {
         {
             return false;
         }
-        if let (Stroke::Click(at), Some(mouse)) = (next.stroke, &mut machine.devices.mouse) {
+        if let (Stroke::Click(at), Some(mouse)) = (next.stroke, &mut machine.devices.add_ons.mouse)
+        {
             *mouse = at;
         }
         self.queue.pop_front();

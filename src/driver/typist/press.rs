@@ -19,8 +19,9 @@ pub enum Author {
     Loader,
     Script,
     /// A person, whose finger is still on the key.
-    HeldFinger,
-    LiftedFinger,
+    PersonHolding,
+    /// A person, who has let it go.
+    Person,
 }
 
 #[derive(Clone, Copy)]
@@ -30,7 +31,7 @@ pub struct Queued {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Stage {
+pub enum Progress {
     Unseen,
     /// The program first polled at this age of the press.
     Seen(u32),
@@ -40,7 +41,7 @@ pub enum Stage {
 #[derive(Clone)]
 pub struct Press {
     pub queued: Queued,
-    pub stage: Stage,
+    pub progress: Progress,
     /// In frames.
     age: u32,
     /// The program was waiting, so the ROM's interrupt routine has the key at once.
@@ -51,11 +52,11 @@ pub struct Press {
 
 impl Queued {
     pub fn is_held(self) -> bool {
-        self.author == Author::HeldFinger
+        self.author == Author::PersonHolding
     }
 
     pub fn is_by_hand(self) -> bool {
-        matches!(self.author, Author::HeldFinger | Author::LiftedFinger)
+        matches!(self.author, Author::PersonHolding | Author::Person)
     }
 
     pub fn is_break(self) -> bool {
@@ -74,9 +75,9 @@ impl Queued {
         }
     }
 
-    pub fn lift_finger(&mut self) {
+    pub fn release(&mut self) {
         if self.is_held() {
-            self.author = Author::LiftedFinger;
+            self.author = Author::Person;
         }
     }
 }
@@ -86,7 +87,7 @@ impl Press {
         let ended_wait = activity.state != crate::driver::activity::State::Running;
         Self {
             queued,
-            stage: Stage::Unseen,
+            progress: Progress::Unseen,
             age: 0,
             ended_wait,
             loop_sites: activity.sites().collect(),
@@ -96,33 +97,33 @@ impl Press {
     pub fn begin_frame(&mut self, activity: &Activity, timings: &Timings) {
         self.age += 1;
         let by_code = activity.polls.as_ref().filter(|polls| polls.is_by_code);
-        if self.stage == Stage::Unseen
+        if self.progress == Progress::Unseen
             && by_code
                 .is_some_and(|polls| polls.age == 0 || polls.input == PollSource::KeyVariables)
         {
-            self.stage = Stage::Seen(self.age);
+            self.progress = Progress::Seen(self.age);
         }
-        let lifetime = match self.stage {
+        let lifetime = match self.progress {
             _ if self.queued.is_break() => timings.hold_break,
-            Stage::Seen(at) if by_code.is_some() => at + timings.hold_for_code,
+            Progress::Seen(at) if by_code.is_some() => at + timings.hold_for_code,
             _ if self.ended_wait => timings.tap,
-            Stage::Seen(at) => at + timings.hold_for_basic,
-            Stage::Unseen | Stage::Spent => timings.hold_unseen,
+            Progress::Seen(at) => at + timings.hold_for_basic,
+            Progress::Unseen | Progress::Spent => timings.hold_unseen,
         };
         if self.age >= lifetime || activity.wait().is_some() {
-            self.stage = Stage::Spent;
+            self.progress = Progress::Spent;
         }
     }
 
     /// A key is spent when the program is about to read it for the second time, or from somewhere
     /// new long after taking it. BREAK is not, because the ROM looks for it between statements.
     pub fn at_poll(&mut self, site: Site, is_repeat: bool, timings: &Timings) {
-        let has_moved_on = matches!(self.stage, Stage::Seen(at) if self.age >= at + timings.tap)
+        let has_moved_on = matches!(self.progress, Progress::Seen(at) if self.age >= at + timings.tap)
             && !self.loop_sites.contains(&site);
         if (is_repeat || has_moved_on) && !self.queued.is_break() {
-            self.stage = Stage::Spent;
-        } else if self.stage == Stage::Unseen {
-            self.stage = Stage::Seen(self.age);
+            self.progress = Progress::Spent;
+        } else if self.progress == Progress::Unseen {
+            self.progress = Progress::Seen(self.age);
         }
     }
 }

@@ -289,7 +289,7 @@ fn update_accepts_only_screens_that_the_next_run_passes_with() {
 
 #[test]
 #[cfg_attr(windows, ignore = "needs bash")]
-fn coverage_names_real_files_and_explains_the_rest() {
+fn coverage_names_a_text_file_for_every_kind_of_program() {
     let folder = Folder::with(&[("a.bas", "10 PRINT 1")]);
     folder.shell("mkdir t; typein convert a.bas a.tap; gzip -k a.bas").gives(0, &[]);
     let tests = [
@@ -301,16 +301,12 @@ fn coverage_names_real_files_and_explains_the_rest() {
     ];
     let tests = (0..).zip(tests).map(|(number, body)| format!("test \"{number}\"\n{body}\n"));
     folder.write("t/a.zxt", tests.collect::<String>());
-    let gaps = [
-        "coverage of a.tap: 1 of 1",
-        "because it is built in",
-        "inside an archive",
-        "typed other lines",
-    ];
-    folder.typein("test t --coverage c").gives(0, &gaps);
-    let lcov = "TN:\nSF:a.bas\nDA:1,2\nLF:1\nLH:1\nend_of_record\n\
-        TN:\nSF:a.tap\nDA:10,1\nLF:1\nLH:1\nend_of_record\n";
-    assert_eq!(folder.text("c"), lcov);
+    let ran = folder.typein("test t --coverage c").gives(0, &["coverage of a.tap: 1 of 1"]);
+    assert!(!ran.err.contains("warning"), "{}", ran.err);
+    let lcov = folder.text("c");
+    assert!(lcov.contains("TN:\nSF:a.bas\nDA:1,2\nLF:1\nLH:1\nend_of_record\n"), "{lcov}");
+    let names = lcov.lines().filter_map(|line| line.strip_prefix("SF:"));
+    assert_eq!(names.filter(|name| folder.text(name).contains("PRINT")).count(), 4);
 }
 
 #[test]

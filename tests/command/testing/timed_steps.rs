@@ -34,7 +34,7 @@ fn each_timed_step_can_pass_and_can_fail() {
         ("expect var n <> 1 now", "expect var n > 3", "expected: > 3"),
         ("expect var a$ < \"b\" now", "wait line @nowhere", "there is no label @nowhere"),
         ("expect peek 23693 <= 56", "expect peek 23693 < 56", "when the step began"),
-        ("expect attr 3,4 = 16", "expect attr 3,4 = 16 now", "actual: 56"),
+        ("wait attr 3,4 = 16", "expect attr 3,4 = 16 now", "actual: 56"),
         ("expect no beep within 20 frames", "expect no beep", "there was a beep"),
         (
             "wait idle\nexpect transcript \"ready\" now",
@@ -69,7 +69,7 @@ fn a_key_that_is_held_at_a_line_is_seen_by_that_line() {
 }
 
 #[test]
-fn a_screen_that_is_taken_late_gets_a_notice_and_now_takes_it_at_once() {
+fn a_screen_is_taken_at_rest_unless_its_step_ends_with_now() {
     let folder = Folder::with(&[("a.bas", COUNTER)]);
     for (step, option) in [("screenshot", ""), ("expect screen", " --update")] {
         for (name, ending, text) in [("late", "", "done"), ("early", " now", "ready")] {
@@ -78,8 +78,7 @@ fn a_screen_that_is_taken_late_gets_a_notice_and_now_takes_it_at_once() {
                 "a.zxt",
                 format!("load \"a.bas\"\ntest \"it\"\nwait line @loop\n{step} \"{name}\"{ending}"),
             );
-            let ran = folder.typein(&format!("test a.zxt{option}")).gives(0, &[]);
-            assert_eq!(ran.err.contains("with `now`"), ending.is_empty(), "{}", ran.err);
+            folder.typein(&format!("test a.zxt{option}")).gives(0, &[]);
             assert!(folder.text(&name).starts_with(text));
         }
     }
