@@ -1,5 +1,6 @@
 //! The library's public face.
 
+mod loading;
 mod options;
 #[cfg(not(target_family = "wasm"))]
 mod paths;

@@ -1,9 +1,6 @@
 //! How to set the machine up.
 
-use super::{Program, Spectrum};
-use crate::driver::{DEFAULT_TIMEOUT, Loaded};
 use crate::error::Result;
-use crate::formats::{self, Content, Opened};
 use crate::machine::{Joystick, Model, RomFix, supply_rom};
 use crate::setup::{Dialect, NamedFile, Poke, Setup};
 
@@ -17,7 +14,7 @@ pub fn add_rom(file: &[u8]) -> Vec<&'static str> {
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub(crate) setup: Setup,
-    timeout: Option<f64>,
+    pub(super) timeout: Option<f64>,
 }
 
 impl Options {
@@ -109,24 +106,5 @@ impl Options {
     pub fn timeout(mut self, seconds: f64) -> Self {
         self.timeout = Some(seconds);
         self
-    }
-
-    /// Opens the bytes of a listing, tape, snapshot or screen, ready to run from its start. Their
-    /// content decides which they are; `name` is only for messages.
-    pub fn load_bytes(&self, name: &str, bytes: &[u8]) -> Result<Spectrum> {
-        self.start(Opened::of_bytes(name, bytes)?)
-    }
-
-    /// The same for the text of a listing.
-    pub fn load_listing(&self, text: &str) -> Result<Spectrum> {
-        let source = formats::text(Program::LISTING_NAME, text.as_bytes())?;
-        self.start(Opened::new(Program::LISTING_NAME, Content::Text(source)))
-    }
-
-    pub(super) fn start(&self, opened: Opened) -> Result<Spectrum> {
-        super::find_roms();
-        let Loaded { driver, notices } = self.setup.load(opened)?;
-        let timeout = driver.frames_in(self.timeout.unwrap_or(DEFAULT_TIMEOUT));
-        Ok(Spectrum::new(driver, timeout, notices))
     }
 }

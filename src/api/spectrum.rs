@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Options, Program};
+use super::Program;
 use crate::basic::{Report, Value};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::driver::{self, Driver, GiveUp, Input, Outcome, Probes, ScreenFormat};
@@ -23,8 +23,8 @@ pub struct Spectrum {
     pub(super) driver: Driver,
     /// In frames.
     pub(super) timeout: u64,
-    warnings: Vec<Diagnostic>,
-    mixer: Mixer,
+    pub(super) warnings: Vec<Diagnostic>,
+    pub(super) mixer: Mixer,
     pub(super) probes: Probes,
 }
 
@@ -42,21 +42,6 @@ impl fmt::Debug for Spectrum {
 impl Spectrum {
     /// Samples a second in [`Self::play`].
     pub const SAMPLE_RATE: u32 = wav::RATE;
-
-    pub(super) fn new(driver: Driver, timeout: u64, warnings: Vec<Diagnostic>) -> Self {
-        let mixer = Mixer::new(Self::SAMPLE_RATE);
-        Self { driver, timeout, warnings, mixer, probes: Probes::default() }
-    }
-
-    /// [`Options::load_bytes`], with the default options.
-    pub fn load_bytes(name: &str, bytes: &[u8]) -> Result<Self> {
-        Options::default().load_bytes(name, bytes)
-    }
-
-    /// [`Options::load_listing`], with the default options.
-    pub fn load_listing(text: &str) -> Result<Self> {
-        Options::default().load_listing(text)
-    }
 
     /// What was doubtful, or was guessed, in loading the program or in running it so far.
     pub fn warnings(&self) -> &[Diagnostic] {
@@ -105,7 +90,7 @@ impl Spectrum {
 
     /// Clicks the middle of a character cell, counted as in PRINT AT.
     pub fn click(&mut self, row: u8, column: u8) -> Result<()> {
-        let strokes = self.driver.click_at((row, column)).map_err(Error::input)?;
+        let strokes = self.driver.click_at((row, column))?;
         self.run("the program to take the click", |driver, timeout, probes| {
             driver.press(strokes, timeout, probes)
         })

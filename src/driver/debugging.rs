@@ -2,7 +2,7 @@
 
 use super::statements::StoppedAt;
 use super::{Driver, Fault, ending};
-use crate::basic::{self, Constant, Expression, Report, StatementStart, Trail};
+use crate::basic::Report;
 use crate::machine::Hook;
 
 impl Driver {
@@ -25,30 +25,6 @@ impl Driver {
             Hook::Reset => self.fault(),
             _ => None,
         }
-    }
-
-    /// It must be at a statement.
-    pub fn statement_start(&self) -> StatementStart {
-        StatementStart::of(&self.machine)
-    }
-
-    /// `start` is that of the latest statement.
-    pub fn evaluate(&self, start: &StatementStart, it: &Expression) -> Result<Constant, String> {
-        basic::evaluate(&self.machine, start, it)
-    }
-
-    pub fn trail(&self, start: &StatementStart) -> Trail {
-        Trail::during(&self.machine, start)
-    }
-
-    /// A byte as the processor sees it, whatever bank is paged in.
-    pub fn peek_as_cpu(&self, address: u16) -> u8 {
-        self.machine.peek(address)
-    }
-
-    /// Four bytes, which is the length of the longest instruction.
-    pub fn code_at(&self, address: u16) -> [u8; 4] {
-        [0, 1, 2, 3].map(|offset| self.peek_as_cpu(address.wrapping_add(offset)))
     }
 
     /// Whether an address is in the ROM, or in the paging routines that a ROM keeps in RAM.

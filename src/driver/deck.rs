@@ -1,11 +1,10 @@
-//! Looking through the tape in the deck, and winding it.
+//! The tape in the deck.
 
 use super::Driver;
 use crate::basic::LINE_LIMIT;
 use crate::basic::{charset, keyword};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::formats::tape::{Header, HeaderKind};
-use crate::machine::tape::Block;
 
 /// A program that is on the tape more than once under one name. LOAD finds the oldest.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,36 +24,57 @@ impl RepeatedSave {
     }
 }
 
+/// What the tape deck is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TapeState {
+    NoTape,
+    Stopped,
+    AtEnd,
+    /// The block is counted from 1, and the percentage is of its data.
+    Playing {
+        block: usize,
+        blocks: usize,
+        percent: u64,
+    },
+}
+
 impl Driver {
-    /// In the order in which they play, with those that SAVE has added.
-    pub fn tape_blocks(&self) -> impl Iterator<Item = &Block> {
-        self.machine.devices.deck.blocks()
+    /// Whether the ROM's loader is listening to a tape that has run out.
+    pub fn is_out_of_tape(&self) -> bool {
+        self.machine.devices.deck.has_run_out(self.machine.now())
+            && self.port_reads.is_in_rom_loader(&self.machine)
     }
 
-    /// The block that the tape is at, counted from 0.
-    pub fn tape_position(&self) -> usize {
-        self.machine.devices.deck.position.step as usize
+    pub fn tape_state(&self) -> TapeState {
+        let deck = &self.machine.devices.deck;
+        let (block, blocks, percent) = deck.progress();
+        match () {
+            () if deck.is_empty() => TapeState::NoTape,
+            () if deck.is_playing() => {
+                TapeState::Playing { block: blocks.min(block as usize), blocks, percent }
+            }
+            () if deck.is_at_end() => TapeState::AtEnd,
+            () => TapeState::Stopped,
+        }
     }
 
-    /// In blocks.
-    pub fn tape_length(&self) -> usize {
-        self.machine.devices.deck.progress().1
-    }
-
-    pub fn wind_tape_to(&mut self, block: usize) {
-        self.machine.devices.deck.wind_to(block as u32);
+    /// Whether a tape is loading by its pulses, though the user has not asked to sit through them.
+    pub fn is_loading_slowly(&self) -> bool {
+        let deck = &self.machine.devices.deck;
+        deck.fast_load && deck.is_loading(self.machine.now())
     }
 
     /// Takes the tape from another machine's deck, with what has been saved on it, and rewinds it.
     pub fn take_tape_of(&mut self, other: &Self) {
         self.machine.devices.deck = other.machine.devices.deck.clone();
         self.machine.devices.deck.last_heard = None;
-        self.rewind_tape();
+        self.machine.devices.deck.rewind();
     }
 
     /// Of several, the one that was saved last.
     pub fn repeated_save(&self) -> Option<RepeatedSave> {
-        let blocks: Vec<_> = self.tape_blocks().map(|block| block.bytes.as_deref()).collect();
+        let blocks: Vec<_> =
+            self.machine.devices.deck.blocks().map(|block| block.bytes.as_deref()).collect();
         let saves = blocks.array_windows().enumerate().filter_map(|(index, &[header, data])| {
             let (bytes, data) = (header?, data?);
             let HeaderKind::Program { autostart, .. } = Header::of(bytes)?.kind else {

@@ -2,19 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use super::editor_keys::{CURSOR_DOWN, CURSOR_UP, EDIT, is_full_screen};
 use super::{Driver, Wait};
 use crate::basic::charset::ENTER;
-use crate::basic::{Listing, Program, console, sysvar};
+use crate::basic::{Program, console};
 use crate::error::{Error, Result};
-use crate::machine::Machine;
-
-// The codes of the editing keys.
-const EDIT: u8 = 0x07;
-pub(super) const CURSOR_DOWN: u8 = 0x0A;
-const CURSOR_UP: u8 = 0x0B;
-const DELETE: u8 = 0x0C;
-/// The full-screen editor has this from the 128K's keypad.
-const KEYPAD_DELETE_RIGHT: u8 = 0xAA;
 
 /// The full-screen editor's bank, and the offset in it of the menu's chosen row (EC0C). Its flags
 /// come next.
@@ -22,30 +14,7 @@ const EDITOR_BANK: u8 = 7;
 const MENU_ROW: usize = 0x2C0C;
 const SHOWS_MENU: u8 = 2;
 
-fn is_full_screen(machine: &Machine) -> bool {
-    machine.model().rom().editor.is_some() && !machine.memory.basic_rom_is_paged()
-}
-
-/// Deletes the character after the cursor, for which the Spectrum has no key.
-pub(super) fn delete_forward(machine: &mut Machine) {
-    let cursor = machine.peek_word(sysvar::K_CUR);
-    if is_full_screen(machine) {
-        console::offer_key(machine, KEYPAD_DELETE_RIGHT);
-    } else if machine.basic_memory().peek(cursor) != ENTER {
-        machine.poke_word(sysvar::K_CUR, cursor.wrapping_add(1));
-        console::offer_key(machine, DELETE);
-    }
-}
-
 impl Driver {
-    pub fn take_lines(&mut self, listing: &Listing) -> std::result::Result<(), String> {
-        self.apply(&super::Input::Lines(listing.program.clone())).map_err(|it| it.to_string())?;
-        if let Some(fix) = listing.directives.rom_fix {
-            self.machine.memory.set_rom_fix(fix);
-        }
-        Ok(())
-    }
-
     pub(super) fn merge_lines(&mut self, new: &Program) -> Result<()> {
         let old = self.program().unwrap_or_default();
         let lines = old.lines().chain(new.lines());

@@ -1,39 +1,18 @@
-//! All that a front end can see of the machine.
+//! What a front end can see of a run.
 
 use super::activity::State;
-use super::{Driver, Fault, Origin, ScreenText, Stroke, Wait, ending};
+use super::{Driver, Fault, Origin, ScreenText, Stroke, Wait};
 use crate::basic::{Program, Report, Variables};
-use crate::machine::{
-    Exposure, Joystick, Keys, Mixer, Model, Mouse, Picture, RomFix, Stick, attribute_offset,
-};
-use crate::z80::Cpu;
-
-/// What the input devices are showing the program.
-#[derive(Clone, Copy, PartialEq)]
-pub struct InputState {
-    pub keys: Keys,
-    /// None if there is no mouse.
-    pub mouse: Option<Mouse>,
-    pub stick: Stick,
-}
-
-/// What the tape deck is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TapeState {
-    NoTape,
-    Stopped,
-    AtEnd,
-    /// The block is counted from 1, and the percentage is of its data.
-    Playing {
-        block: usize,
-        blocks: usize,
-        percent: u64,
-    },
-}
+use crate::machine::Model;
 
 impl Driver {
     pub fn origin(&self) -> &Origin {
         &self.origin
+    }
+
+    #[cfg(test)]
+    pub fn cpu(&self) -> &crate::z80::Cpu {
+        &self.machine.cpu
     }
 
     pub fn model(&self) -> Model {
@@ -49,22 +28,9 @@ impl Driver {
         (seconds * self.model().frames_per_second()).ceil() as u64
     }
 
-    /// T-states since the program started, or since the machine was switched on in a snapshot.
-    pub fn t_states(&self) -> u64 {
-        self.machine.now()
-    }
-
     /// About how many bytes a clone takes.
     pub fn size(&self) -> usize {
         size_of::<Self>() + self.machine.memory.size()
-    }
-
-    pub fn cpu(&self) -> &Cpu {
-        &self.machine.cpu
-    }
-
-    pub fn rom_fix(&self) -> RomFix {
-        self.machine.memory.rom_fix()
     }
 
     /// A byte of memory, as BASIC's PEEK would give it.
@@ -86,11 +52,6 @@ impl Driver {
         self.ending.report()
     }
 
-    /// Whether the program has ended, and the ROM is still printing its report.
-    pub fn is_reporting(&self) -> bool {
-        matches!(self.ending.end, ending::End::Printing(_))
-    }
-
     /// The error report on the screen, or the crash that the machine is starting again after.
     pub fn fault(&self) -> Option<Fault> {
         self.ending.fault()
@@ -104,44 +65,6 @@ impl Driver {
     /// Whether the program is in a PAUSE that will end by itself.
     pub fn is_pausing(&self) -> bool {
         self.activity.state == State::Pausing
-    }
-
-    /// Whether the ROM's loader is listening to a tape that has run out.
-    pub fn is_out_of_tape(&self) -> bool {
-        self.machine.devices.deck.has_run_out(self.machine.now())
-            && self.port_reads.is_in_rom_loader(&self.machine)
-    }
-
-    pub fn tape_state(&self) -> TapeState {
-        let deck = &self.machine.devices.deck;
-        let (block, blocks, percent) = deck.progress();
-        match () {
-            () if deck.is_empty() => TapeState::NoTape,
-            () if deck.is_playing() => {
-                TapeState::Playing { block: blocks.min(block as usize), blocks, percent }
-            }
-            () if deck.is_at_end() => TapeState::AtEnd,
-            () => TapeState::Stopped,
-        }
-    }
-
-    /// Whether a tape is loading by its pulses, though the user has not asked to sit through them.
-    pub fn is_loading_slowly(&self) -> bool {
-        let deck = &self.machine.devices.deck;
-        deck.fast_load && deck.is_loading(self.machine.now())
-    }
-
-    pub fn input(&self) -> InputState {
-        let devices = &self.machine.devices;
-        InputState { keys: devices.keys, mouse: devices.add_ons.mouse, stick: devices.stick }
-    }
-
-    pub fn has_joystick(&self) -> bool {
-        self.joystick().is_some()
-    }
-
-    pub fn joystick(&self) -> Option<Joystick> {
-        self.machine.devices.add_ons.joystick
     }
 
     pub fn has_queued_strokes(&self) -> bool {
@@ -158,21 +81,6 @@ impl Driver {
         self.typist.delivered
     }
 
-    /// The bitmap and attributes on show.
-    pub fn screen_bytes(&self) -> &[u8] {
-        self.machine.screen()
-    }
-
-    /// The screen as a `.scr` file holds it, which is larger in a Timex mode.
-    pub fn screen_file(&self) -> Vec<u8> {
-        self.machine.screen_file()
-    }
-
-    /// The colours of the cell at a row and a column.
-    pub fn attribute(&self, (row, column): (u8, u8)) -> u8 {
-        self.screen_bytes()[attribute_offset(8 * usize::from(row), column.into())]
-    }
-
     pub fn screen_text(&self) -> ScreenText {
         ScreenText::of(&self.machine)
     }
@@ -180,25 +88,5 @@ impl Driver {
     /// Whether the last frame changed the screen or the border.
     pub fn screen_changed(&self) -> bool {
         !self.machine.devices.log.video.is_empty()
-    }
-
-    /// Whether FLASH had ink and paper swapped in the last frame.
-    pub fn flash_is_swapped(&self) -> bool {
-        self.machine.flash_is_swapped()
-    }
-
-    /// The last frame's picture.
-    pub fn picture(&self, exposure: Exposure) -> Picture {
-        Picture::of(&self.machine, exposure)
-    }
-
-    /// The same, into a picture that is there already, and in either phase of FLASH.
-    pub fn draw(&self, picture: &mut Picture, exposure: Exposure, flash_swapped: bool) {
-        picture.draw(&self.machine, exposure, flash_swapped);
-    }
-
-    /// The last frame's sound. See [`Mixer::mix`].
-    pub fn mix<'a>(&self, mixer: &'a mut Mixer, stretch: f64) -> &'a [f32] {
-        mixer.mix(&self.machine, stretch)
     }
 }

@@ -191,10 +191,6 @@ impl Driver {
         *self = resumed;
         Ok(())
     }
-
-    pub fn resume(&mut self, snapshot: Snapshot) -> std::result::Result<(), String> {
-        self.resume_from(snapshot, "").map_err(|it| it.to_string())
-    }
 }
 
 impl Setup {

@@ -1,14 +1,15 @@
 //! A machine with a program on it. The window, `--headless`, `test` and the library all go through
 //! here, so what a test sees is what a player sees. Anyone may look at the machine,
-//! but only [`Driver::run`] and [`Driver::apply`] change it.
+//! but a run changes only through [`Driver::run`] and [`Driver::apply`].
 
 mod activity;
+mod buttons;
 mod capture;
 mod choosing;
-mod controls;
 mod debugging;
 mod deck;
 mod editor;
+mod editor_keys;
 mod ending;
 mod explaining;
 mod games;
@@ -43,10 +44,10 @@ use std::sync::Arc;
 
 pub use activity::Wait;
 pub use capture::ScreenFormat;
+pub use deck::TapeState;
 pub use ending::Fault;
 pub use games::{GAMES, Game};
 pub use input::Input;
-pub use inspecting::{InputState, TapeState};
 pub use keys::{
     DELETE_FORWARD, Legends, Stroke, chord, chord_of, key_names, keys_of, parse_keys, spelt_out,
     write_chord,
@@ -252,16 +253,19 @@ impl Driver {
         self.notices.drain(..).map(|it| it.in_file(&self.origin.name)).collect()
     }
 
-    pub fn suspected_model(&self) -> Option<Model> {
-        self.wanted_model
+    /// A fault, the first time that it is asked for.
+    pub fn take_fault(&mut self) -> Option<Fault> {
+        self.ending.take_fault()
     }
-    pub fn take_suspicion(&mut self) -> Option<Diagnostic> {
-        self.take_notices().pop()
+
+    /// The blocks that SAVE has made since this was last called, unless a probe collects them.
+    pub fn take_saved_blocks(&mut self) -> Vec<Vec<u8>> {
+        self.machine.devices.deck.take_saved()
     }
-    pub fn apply_poke(&mut self, poke: crate::setup::Poke) -> crate::setup::Poke {
-        let undo = self.undoing(poke);
-        let _ = self.apply(&Input::Poke(poke));
-        undo
+
+    /// Forgets what the last frame drew and played, which a copy that is only kept does not need.
+    pub fn forget_last_frame(&mut self) {
+        self.machine.devices.log = Default::default();
     }
 
     pub fn machine(&self) -> &Machine {

@@ -26,7 +26,7 @@ impl Driver {
             (self.waiting() == Some(Wait::Prompt) && !typing.is_empty(), AT_PROMPT),
             (self.typist.has_spelt, HAS_SPELT),
             (self.machine.now() < ending.reset_is_wanted_until, WANTS_RESET),
-            (self.is_reporting(), IS_PRINTING_REPORT),
+            (self.coming_report().is_some(), IS_PRINTING_REPORT),
             (self.report().is_some(), SHOWS_REPORT),
             (ending.last_usr.is_some(), HAS_CALLED_USR),
         ];

@@ -1,5 +1,6 @@
 //! Starting a program as a person would, with a command, and stopping at its first statement.
 
+use super::editor_keys::CURSOR_DOWN;
 use crate::basic::charset::ENTER;
 use crate::basic::{self, Place, Program, console, sysvar};
 use crate::diagnostic::{Code, Diagnostic};
@@ -132,7 +133,7 @@ fn load_command(tape: &Tape, ramtop: u32) -> String {
 /// Chooses 128 BASIC from the menu. A 48K is in its editor already.
 fn open_editor(machine: &mut Machine) {
     if console::is_in_128_basic(machine) {
-        console::type_codes(machine, &[super::editor::CURSOR_DOWN, ENTER]);
+        console::type_codes(machine, &[CURSOR_DOWN, ENTER]);
     }
 }
 

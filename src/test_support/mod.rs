@@ -8,7 +8,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use crate::basic::{Listing, ReadOptions};
 use crate::diagnostic::Source;
-use crate::driver::{Driver, Outcome, Probes, parse_keys};
+use crate::driver::{Driver, Input, Outcome, Probes, parse_keys};
 use crate::formats::Opened;
 use crate::machine::Model;
 use crate::setup::Setup;
@@ -45,7 +45,7 @@ pub fn start(text: &str) -> Driver {
 
 /// Presses `keys`, runs until idle, and returns the screen's lines that are not blank.
 pub fn finish(driver: &mut Driver, keys: &str) -> Vec<String> {
-    driver.queue_strokes(parse_keys(keys).unwrap());
+    driver.apply(&Input::Keys(parse_keys(keys).unwrap())).unwrap();
     let outcome = driver.run_until_idle(30_000, &mut Probes::default());
     assert!(
         matches!(outcome, Outcome::Met | Outcome::Fault(_)),

@@ -5,8 +5,6 @@ mod comparison;
 mod coverage;
 mod failure;
 pub mod junit;
-#[cfg(feature = "window")]
-mod old_recorder;
 mod parallel;
 mod parser;
 #[cfg(feature = "window")]
@@ -20,8 +18,6 @@ mod update;
 mod words;
 
 pub use checking::check;
-#[cfg(feature = "window")]
-pub use old_recorder::Recorder;
 pub use parallel::Finished;
 #[cfg(fuzzing)]
 pub use parser::parse;

@@ -2,7 +2,6 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::script::Cell;
 use crate::diagnostic::{Code, Diagnostic};
 
 pub type Parsed<T> = Result<T, Diagnostic>;
@@ -180,7 +179,7 @@ impl<'a> Words<'a> {
         Ok(count.into())
     }
 
-    pub fn pair(&mut self, most: Cell) -> Parsed<Cell> {
+    pub fn pair(&mut self, most: (u8, u8)) -> Parsed<(u8, u8)> {
         let first = self.number(0..=most.0)?;
         self.require(",")?;
         Ok((first, self.number(0..=most.1)?))

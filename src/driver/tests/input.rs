@@ -1,6 +1,6 @@
 //! Keys reach every kind of program.
 
-use crate::driver::{GiveUp, Outcome, Probes, parse_keys, spelt_out};
+use crate::driver::{GiveUp, Input, Outcome, Probes, parse_keys, spelt_out};
 use crate::machine::{BASIC_ROM, Model};
 use crate::setup::{NamedFile, Setup};
 use crate::test_support::{finish, load, start};
@@ -103,7 +103,7 @@ fn a_patched_rom_keeps_its_hooks_and_a_strange_one_still_runs() {
     assert_eq!(finish(&mut with_byte(0x257D, 0xC9), "k")[0], "ka 1");
     // The byte after WAIT-KEY's loop is an error's number.
     let mut strange = with_byte(0x15E5, 0);
-    strange.queue_strokes(parse_keys("k").unwrap());
+    strange.apply(&Input::Keys(parse_keys("k").unwrap())).unwrap();
     assert_eq!(strange.run_until_idle(200, &mut Probes::default()), Outcome::Timeout);
     assert!(strange.screen_text().contains("k  1"), "{}", strange.screen_text());
 }

@@ -1,8 +1,9 @@
 //! BASIC's memory is the same whatever bank the 128K's editor has paged in.
 
 use crate::basic::Value;
-use crate::driver::{Probes, spelt_out};
+use crate::driver::{Input, Probes, spelt_out};
 use crate::machine::Model;
+use crate::setup::Poke;
 use crate::test_support::{finish, listing, start_on};
 
 #[test]
@@ -20,15 +21,15 @@ fn peek_poke_variables_and_udgs_agree_with_basic_at_every_instruction() {
     let program = "10 POKE 50000,7: DIM a(6000): LET z=9: POKE USR \"a\",255: PRINT \"Ⓐ\"";
     let mut driver = start_on(Model::Spectrum128, program);
     assert_eq!(finish(&mut driver, ""), ["Ⓐ", "0 OK, 10:5"]);
-    driver.poke(60_000, 42);
-    driver.queue_strokes(spelt_out("print peek 60000").unwrap());
+    driver.apply(&Input::Poke(Poke { bank: None, address: 60_000, value: 42 })).unwrap();
+    driver.apply(&Input::Keys(spelt_out("print peek 60000").unwrap())).unwrap();
     let probes = &mut Probes::default();
     probes.breakpoints = crate::driver::Breakpoints::EveryInstruction;
     let mut banks = [false; 8];
     while driver.frames() < 400 {
         driver.run(probes);
         banks[usize::from(driver.machine().memory.latches().top_bank())] = true;
-        assert_eq!(driver.peek(60_000), 42, "at {:04X}", driver.cpu().pc);
+        assert_eq!(driver.peek(60_000), 42, "at {:04X}", driver.machine().cpu.pc);
     }
     assert!(banks[0] && banks[7]);
     assert_eq!(finish(&mut driver, "")[3..], ["print peek 60000", "42", "0 OK, 0:1"]);

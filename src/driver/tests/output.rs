@@ -1,6 +1,6 @@
 //! What a program prints, as text.
 
-use crate::driver::{Outcome, Printout, Probes, parse_keys};
+use crate::driver::{Input, Outcome, Printout, Probes, parse_keys};
 use crate::machine::Model;
 use crate::setup::Setup;
 use crate::test_support::{BUILT_IN_MODELS, finish, load, start};
@@ -8,7 +8,7 @@ use crate::test_support::{BUILT_IN_MODELS, finish, load, start};
 fn printed(model: Model, program: &str, keys: &str) -> (String, String) {
     let mut driver = load(&Setup { model: Some(model), ..Setup::default() }, program.as_bytes());
     let mut probes = Probes { printout: Some(Printout::default()), ..Probes::default() };
-    driver.queue_strokes(parse_keys(keys).unwrap());
+    driver.apply(&Input::Keys(parse_keys(keys).unwrap())).unwrap();
     assert_eq!(driver.run_until_idle(30_000, &mut probes), Outcome::Met);
     let mut printout = probes.printout.unwrap();
     printout.finish();

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use crate::basic::Program;
-use crate::driver::{Breakpoints, Driver, Probes, Stopped, parse_keys};
+use crate::driver::{Breakpoints, Driver, Input, Probes, Stopped, parse_keys};
 use crate::formats::snapshot::SnapshotFormat;
 use crate::formats::tape::{program_blocks, tap};
 use crate::machine::Model;
@@ -59,7 +59,7 @@ proptest! {
         stops in prop::collection::vec((breakpoints(), 1..40_usize), 20..60),
     ) {
         let mut plain = start_on(model, BUSY);
-        plain.queue_strokes(parse_keys("1{ENTER}2{ENTER}3{ENTER}ab").unwrap());
+        plain.apply(&Input::Keys(parse_keys("1{ENTER}2{ENTER}3{ENTER}ab").unwrap())).unwrap();
         let mut stopped = plain.clone();
 let mut count = 0;
         for (breakpoints, runs) in stops {

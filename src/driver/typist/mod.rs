@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 pub use press::Author;
 
 use super::activity::{Activity, State, Wait};
-use super::editor;
+use super::editor_keys;
 use super::keys::{DELETE_FORWARD, Stroke};
 use super::polling::{PollSource, Site};
 use super::timings::Timings;
@@ -79,7 +79,7 @@ impl Typist {
     /// Hands the editor a character now.
     pub fn type_now(&mut self, machine: &mut Machine, code: u8) {
         if code == DELETE_FORWARD {
-            return editor::delete_forward(machine);
+            return editor_keys::delete_forward(machine);
         }
         let is_locked = machine.peek(sysvar::FLAGS2) & sysvar::CAPS_LOCK != 0;
         console::offer_key(machine, if is_locked { code.to_ascii_uppercase() } else { code });

@@ -85,7 +85,7 @@ impl Run {
             self.driver.run_until_idle(self.timeout, &mut self.probes)
         } else {
             let most_frames = self.driver.frames_in(1.0);
-            let has_printed = |driver: &Driver, _: &mut Probes| !driver.is_reporting();
+            let has_printed = |driver: &Driver, _: &mut Probes| driver.coming_report().is_none();
             self.driver.run_until(most_frames, GiveUp::Never, &mut self.probes, has_printed)
         };
         match outcome {
