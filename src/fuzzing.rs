@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver};
 
 use serde_json::{Value, json};
 
-use crate::basic::{self, Listing, ReadOptions};
+use crate::basic::{self, Listing};
 use crate::diagnostic::Source;
 use crate::driver::{self, Probes};
 use crate::formats::snapshot::SnapshotFormat;
@@ -20,10 +20,8 @@ use crate::{dap, lsp, testing, web};
 /// What is read without an error must also survive our own dialect.
 pub fn listing(bytes: &[u8]) {
     let Ok(source) = formats::text("fuzz", bytes) else { return };
-    let listing = Listing::read(
-        source,
-        ReadOptions { force: bytes.len() % 4 == 0, ..ReadOptions::default() },
-    );
+    let listing =
+        Listing::read(source, &Setup { force: Some(bytes.len() % 4 == 0), ..Setup::default() });
     for diagnostic in &listing.diagnostics {
         let _ = (diagnostic.to_string(), diagnostic.position());
     }
@@ -34,9 +32,9 @@ pub fn listing(bytes: &[u8]) {
 
 fn assert_survives(program: &basic::Program) {
     let text = basic::write_listing(program, &Default::default());
-    let read = Listing::read(Source::new("written", text), ReadOptions::default());
+    let read = Listing::read(Source::new("written", text), &Setup::default());
     // A program with the TS 2068's keywords can be read back only by that machine's ROM.
-    if read.directives.model.is_some_and(|model| !model.has_rom()) {
+    if !read.model.has_rom() {
         return;
     }
     assert_eq!(read.program.variables, program.variables);

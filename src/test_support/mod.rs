@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::basic::{Listing, ReadOptions};
+use crate::basic::Listing;
 use crate::diagnostic::Source;
 use crate::driver::{Driver, Input, Outcome, Probes, parse_keys};
 use crate::formats::Opened;
@@ -25,7 +25,7 @@ pub fn public_path(path: &str) -> PathBuf {
 }
 
 pub fn listing(text: &str) -> Listing {
-    Listing::read(Source::new("test.bas", text.into()), ReadOptions::default())
+    Listing::read(Source::new("test.bas", text.into()), &Setup::default())
 }
 
 pub fn load(setup: &Setup, bytes: &[u8]) -> Driver {
