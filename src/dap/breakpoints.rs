@@ -52,6 +52,7 @@ struct Entry {
 
 #[derive(Default)]
 pub struct ClientBreakpoints {
+    pub conventions: Conventions,
     entries: Vec<Entry>,
     last_id: u64,
     /// None until the client has chosen.
@@ -64,11 +65,6 @@ impl Group {
             (Self::Source(one), Self::Source(other)) => one.is_same(other),
             _ => std::mem::discriminant(self) == std::mem::discriminant(other),
         }
-    }
-
-    fn has_changed(&self, session: &Session) -> bool {
-        let listing = &session.debugger().driver().origin().listing;
-        matches!((self, listing), (Self::Source(named), Some(listing)) if named.has_changed(listing, session.sources.conventions))
     }
 
     fn statements(
@@ -107,7 +103,6 @@ impl ClientBreakpoints {
         command: &str,
         arguments: &Value,
         session: Option<&mut Session>,
-        conventions: Conventions,
     ) -> Answer {
         let group = match command {
             "setBreakpoints" => Group::Source(parse(&arguments["source"])?),
@@ -116,18 +111,21 @@ impl ClientBreakpoints {
             "setDataBreakpoints" => Group::Data,
             _ => {
                 self.filters = Some(parse(&arguments["filters"])?);
-                self.arm(session, conventions);
+                self.arm(session);
                 return Ok(Value::Null);
             }
         };
         let requests =
             parse::<Option<Vec<Request>>>(&arguments["breakpoints"])?.unwrap_or_default();
         let mut old: Vec<_> = self.entries.extract_if(.., |it| it.group.is_same(&group)).collect();
-        let is_in_newer_text = session.as_deref().is_some_and(|session| {
-            arguments["sourceModified"] == true
-                || old.iter().any(|it| it.is_in_newer_text)
-                || group.has_changed(session)
-        });
+        let is_in_newer_text = match (&group, session.as_deref()) {
+            (Group::Source(named), Some(session)) => {
+                arguments["sourceModified"] == true
+                    || old.iter().any(|it| it.is_in_newer_text)
+                    || named.has_changed(session.debugger().driver(), self.conventions)
+            }
+            _ => false,
+        };
         let first = self.entries.len();
         for request in requests {
             // One that is sent again keeps its id, and so its count of hits.
@@ -142,26 +140,36 @@ impl ClientBreakpoints {
                 told: Value::Null,
             });
         }
-        self.arm(session, conventions);
+        self.arm(session);
         let told: Vec<_> = self.entries[first..].iter().map(|entry| &entry.told).collect();
         Ok(json!({ "breakpoints": told }))
     }
 
+    pub fn locations(&self, arguments: &Value, session: Option<&Session>) -> Answer {
+        let first: usize = parse(&arguments["line"])?;
+        let lines = first..=parse::<Option<_>>(&arguments["endLine"])?.unwrap_or(first);
+        let statements =
+            Group::Source(parse(&arguments["source"])?).statements(session, self.conventions);
+        let extents =
+            statements.into_iter().map(|(_, it)| it).filter(|it| lines.contains(&it.line));
+        Ok(json!({ "breakpoints": extents.collect::<Vec<_>>() }))
+    }
+
     /// Places them in a program that has just been loaded, and says which have changed.
-    pub fn move_to(&mut self, session: &mut Session, conventions: Conventions) {
+    pub fn move_to(&mut self, session: &mut Session) {
         let before: Vec<_> = self.entries.iter().map(|entry| entry.told.clone()).collect();
         self.entries.iter_mut().for_each(|entry| entry.is_in_newer_text = false);
-        self.arm(Some(session), conventions);
+        self.arm(Some(session));
         for (entry, _) in self.entries.iter().zip(before).filter(|(entry, it)| entry.told != *it) {
             event("breakpoint", json!({ "reason": "changed", "breakpoint": entry.told }));
         }
     }
 
-    fn arm(&mut self, session: Option<&mut Session>, conventions: Conventions) {
+    fn arm(&mut self, session: Option<&mut Session>) {
         let seen = session.as_deref();
         let mut armed = Vec::new();
         for entries in self.entries.chunk_by_mut(|a, b| a.group.is_same(&b.group)) {
-            let statements = entries[0].group.statements(seen, conventions);
+            let statements = entries[0].group.statements(seen, self.conventions);
             for entry in entries {
                 let run = seen.map(|session| session.debugger().run());
                 let placed = entry.place(&statements, run).and_then(|(trigger, told)| {
@@ -175,12 +183,11 @@ impl ClientBreakpoints {
             }
         }
         if let Some(session) = session.filter(|session| !session.launch.no_debug) {
+            let debugger = session.debugger_mut();
             let has =
                 |filter: &str| self.filters.as_ref().map(|it| it.iter().any(|it| it == filter));
-            session.debugger_mut().set_breakpoints(armed);
-            session
-                .debugger_mut()
-                .stop_at_reports(has(ERRORS) != Some(false), has(ENDS) == Some(true));
+            debugger.set_breakpoints(armed);
+            debugger.stop_at_reports(has(ERRORS) != Some(false), has(ENDS) == Some(true));
         }
     }
 }
@@ -276,12 +283,4 @@ fn message(mut text: &str, run: &Run) -> Answer<Vec<Part>> {
     }
     parts.push(Part::Text(text.into()));
     Ok(parts)
-}
-
-pub fn locations(arguments: &Value, session: Option<&Session>, conventions: Conventions) -> Answer {
-    let first: usize = parse(&arguments["line"])?;
-    let lines = first..=parse::<Option<_>>(&arguments["endLine"])?.unwrap_or(first);
-    let statements = Group::Source(parse(&arguments["source"])?).statements(session, conventions);
-    let extents = statements.into_iter().map(|(_, it)| it).filter(|it| lines.contains(&it.line));
-    Ok(json!({ "breakpoints": extents.collect::<Vec<_>>() }))
 }

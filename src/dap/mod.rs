@@ -21,11 +21,10 @@ use breakpoints::ClientBreakpoints;
 use launch::Launch;
 use protocol::{Answer, Refusal, THREAD, event, parse, say, send};
 use session::Session;
-use sources::{Conventions, Sources};
+use sources::Conventions;
 
 #[derive(Default)]
 struct Adapter {
-    conventions: Conventions,
     breakpoints: ClientBreakpoints,
     /// The client has sent its first breakpoints, so the program may start.
     is_configured: bool,
@@ -106,7 +105,7 @@ impl Adapter {
         let done = Ok(Value::Null);
         match command {
             "initialize" => {
-                self.conventions = Conventions::of(arguments);
+                self.breakpoints.conventions = Conventions::of(arguments);
                 Ok(capabilities())
             }
             "launch" => self.launch(parse(arguments)?),
@@ -127,11 +126,9 @@ impl Adapter {
             | "setInstructionBreakpoints"
             | "setDataBreakpoints"
             | "setExceptionBreakpoints" => {
-                self.breakpoints.set(command, arguments, self.session.as_mut(), self.conventions)
+                self.breakpoints.set(command, arguments, self.session.as_mut())
             }
-            "breakpointLocations" => {
-                breakpoints::locations(arguments, self.session.as_ref(), self.conventions)
-            }
+            "breakpointLocations" => self.breakpoints.locations(arguments, self.session.as_ref()),
             _ => {
                 let handler = handler(command).ok_or(format!("there is no request `{command}`"))?;
                 handler(self.session.as_mut().ok_or("no program has been launched")?, arguments)
@@ -141,11 +138,8 @@ impl Adapter {
 
     /// If the program cannot be loaded, one that is being debugged stays.
     fn launch(&mut self, launch: Launch) -> Answer {
-        // A reference to a source lasts as long as the adapter, and so do the breakpoints in it.
-        let sources =
-            self.session.as_ref().map_or(Sources::new(self.conventions), |it| it.sources.clone());
-        let mut session = Session::open(launch, sources, self.session.as_mut())?;
-        self.breakpoints.move_to(&mut session, self.conventions);
+        let mut session = Session::open(launch, self.breakpoints.conventions, &mut self.session)?;
+        self.breakpoints.move_to(&mut session);
         if self.is_configured {
             session.start();
         }

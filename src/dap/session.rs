@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::launch::{Launch, Launched};
 use super::protocol::{Answer, THREAD, event, say};
-use super::sources::Sources;
+use super::sources::{Conventions, Sources};
 use crate::debugger::{Backward, Debugger, Forward, Output, Progress, Reason};
 use crate::diagnostic::Diagnostic;
 use crate::driver::{Driver, Fault, GiveUp};
@@ -70,23 +70,24 @@ impl Runner {
 
     /// It takes over the window that `earlier` has, if any.
     #[cfg(feature = "window")]
-    fn in_window(launched: Launched, earlier: Option<&mut Self>) -> Self {
+    fn in_window(launched: Launched, earlier: Option<Self>) -> Self {
         let Launched { program, setup, loaded } = launched;
         let (mut settings, warning) = player::StoredSettings::read(&files::Disk::of_user());
-
         warning.iter().for_each(log);
         // It shares the screen with an editor.
         settings.is_full_screen = false;
         let target = Some(Target::File(program));
         let player =
             player::Options { target, setup, settings, is_debugged: true, ..Default::default() };
-        let options = desktop::Options { player, scale: Some(2), watch: false, log };
-        let window = match earlier {
-            Some(Self::Window(app)) => app.take_window(),
-            _ => None,
-        };
+        if let Some(Self::Window(mut app)) = earlier
+            && app.is_open()
+        {
+            app.restart(loaded, player);
+            return Self::Window(app);
+        }
         let driver = loaded.driver.clone();
-        match desktop::App::open(loaded, options, None, window) {
+        let options = desktop::Options { player, scale: Some(2), watch: false, log };
+        match desktop::App::open(loaded, options, None) {
             Ok(app) => Self::Window(app.into()),
             Err(_) => {
                 say("console", "It runs headless, because a window cannot be opened.\n");
@@ -96,24 +97,33 @@ impl Runner {
     }
 
     #[cfg(not(feature = "window"))]
-    fn in_window(launched: Launched, _: Option<&mut Self>) -> Self {
+    fn in_window(launched: Launched, _: Option<Self>) -> Self {
         say("console", "It runs headless, because this typein was built without a window.\n");
         Self::headless(launched.loaded.driver)
     }
 }
 
 impl Session {
-    /// If the program cannot be loaded, an `earlier` session is left as it was.
-    pub fn open(launch: Launch, sources: Sources, mut earlier: Option<&mut Self>) -> Answer<Self> {
-        let launched = launch.load(sources.conventions);
-        let launched = launched.inspect_err(|error| say("stderr", &format!("{error}\n")))?;
+    /// It takes the place of an `earlier` session, unless the program cannot be loaded.
+    pub fn open(
+        launch: Launch,
+        conventions: Conventions,
+        earlier: &mut Option<Self>,
+    ) -> Answer<Self> {
+        let launched =
+            launch.load(conventions).inspect_err(|error| say("stderr", &format!("{error}\n")))?;
         launched.loaded.notices.iter().for_each(log);
         let saves = TapeOut::open(None, launched.program.with_extension(""))?;
+        if let Some(earlier) = earlier {
+            if launch.headless { earlier.close() } else { tell(earlier.saves.flush()) }
+        }
+        // A reference to a source lasts as long as the adapter, and so do the breakpoints in it.
+        let (sources, runner) = earlier.take().map(|it| (it.sources, it.runner)).unzip();
+        let sources = sources.unwrap_or(Sources::new(conventions));
         let runner = match launch.headless {
             true => Runner::headless(launched.loaded.driver),
-            false => Runner::in_window(launched, earlier.as_mut().map(|it| &mut it.runner)),
+            false => Runner::in_window(launched, runner),
         };
-        earlier.into_iter().for_each(Self::close);
         Ok(Self {
             launch,
             sources,

@@ -5,7 +5,6 @@
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
 use lsp_types::Uri;
 use serde::Deserialize;
@@ -89,15 +88,13 @@ impl ClientSource {
 
     /// None if it is known by its reference.
     pub fn file(&self, conventions: Conventions) -> Option<PathBuf> {
-        if self.reference().is_some() {
-            None
-        } else {
-            Some(files::resolved(&conventions.path(self.path.as_ref()?)))
-        }
+        let path = conventions.path(self.path.as_ref()?);
+        self.reference().is_none().then(|| files::resolved(&path))
     }
 
-    /// Whether its file has been saved with another text since `listing` was read.
-    pub fn has_changed(&self, listing: &Listing, conventions: Conventions) -> bool {
+    /// Whether its file has been saved with another text since the program was read.
+    pub fn has_changed(&self, driver: &Driver, conventions: Conventions) -> bool {
+        let Some(listing) = &driver.origin().listing else { return false };
         let Some(path) = self.file(conventions).filter(|it| it.is_file()) else { return false };
         let now = files::read(&path).and_then(|bytes| formats::text("", &bytes));
         let mut read =
@@ -123,11 +120,10 @@ impl ClientSource {
     }
 }
 
-#[derive(Clone)]
 pub struct Sources {
-    pub conventions: Conventions,
+    conventions: Conventions,
     /// By `sourceReference`, from 1.
-    stored: Vec<Rc<Listing>>,
+    stored: Vec<Listing>,
 }
 
 /// Where a statement is written.
@@ -145,11 +141,9 @@ impl Sources {
     pub fn listing<'a>(&'a self, named: &ClientSource, driver: &'a Driver) -> Option<&'a Listing> {
         match named.reference() {
             // A restart may have brought another program.
-            Some(reference) => self
-                .stored
-                .get(reference - 1)
-                .map(Rc::as_ref)
-                .filter(|it| it.source.name == driver.origin().name),
+            Some(reference) => {
+                self.stored.get(reference - 1).filter(|it| it.source.name == driver.origin().name)
+            }
             None => driver.origin().listing.as_ref(),
         }
     }
@@ -170,7 +164,7 @@ impl Sources {
             Some(listing) => (listing, None),
             None => {
                 let reference = self.list(driver, running);
-                (&*self.stored[reference - 1], Some(reference))
+                (&self.stored[reference - 1], Some(reference))
             }
         };
         let (_, span) = listing.statement(place)?;
@@ -188,11 +182,8 @@ impl Sources {
 
     fn list(&mut self, driver: &Driver, running: &Program) -> usize {
         let name = &driver.origin().name;
-        if let Some(index) = self
-            .stored
-            .iter()
-            .position(|it| it.program.bytes == running.bytes && it.source.name == *name)
-        {
+        let is_same = |it: &Listing| it.program.bytes == running.bytes && it.source.name == *name;
+        if let Some(index) = self.stored.iter().position(is_same) {
             return index + 1;
         }
         let setup = Setup { model: Some(driver.model()), ..Setup::default() };
@@ -200,11 +191,11 @@ impl Sources {
         // Calling an FN changes the bytes of its DEF FN, and not its text.
         match self.stored.iter().position(|it| it.source == listing.source) {
             Some(index) => {
-                self.stored[index] = listing.into();
+                self.stored[index] = listing;
                 index + 1
             }
             None => {
-                self.stored.push(listing.into());
+                self.stored.push(listing);
                 self.stored.len()
             }
         }

@@ -169,7 +169,7 @@ fn registers(mut cpu: Cpu) -> Vec<Value> {
 
 pub fn value_of(session: &Session, text: &str) -> Answer<Constant> {
     let run = session.debugger().run();
-    Ok(run.evaluate(&run.read(text)?)?)
+    run.evaluate(&run.read(text)?).map_err(|cause| cause.to_string().into())
 }
 
 /// Does what LET would. Subscripts may be expressions.

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::run::{Moment, Point, Run};
 use super::{Output, Reason};
-use crate::basic::{Constant, Expression, Place, Value, Variables};
+use crate::basic::{Constant, Expression, NoValue, Place, Value, Variables};
 use crate::driver::Fault;
 use crate::error::{Error, Result};
 use crate::timeline::State;
@@ -108,7 +108,7 @@ impl Breakpoint {
             Ok(Value::Number(0.0)) => Verdict::Fails,
             Ok(Value::Number(_)) => Verdict::Holds,
             Ok(Value::Text(_)) => Verdict::Faulty("it is a string".into()),
-            Err(report) if report.to_string().starts_with("2 ") => Verdict::Unset,
+            Err(NoValue::Report(report)) if report.code() == '2' => Verdict::Unset,
             Err(cause) => Verdict::Faulty(cause.to_string()),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use crate::basic::{self, Constant, Expression, Place, Report, StatementStart, Trail};
+use crate::basic::{Constant, Expression, NoValue, Place, Report, StatementStart, Trail};
 use crate::driver::{Breakpoints, Driver, Printout, Probes, Stopped};
 use crate::error::{Error, Result};
 use crate::machine::Hook;
@@ -215,10 +215,10 @@ impl Run {
     }
 
     /// On a copy of the machine.
-    pub fn evaluate(&self, expression: &Expression) -> Result<Constant> {
-        let too_soon = || Error::input("this needs BASIC to have run a statement");
+    pub fn evaluate(&self, expression: &Expression) -> std::result::Result<Constant, NoValue> {
+        let too_soon = || NoValue::Other("this needs BASIC to have run a statement".into());
         let start = self.start.as_ref().ok_or_else(too_soon)?;
-        basic::evaluate(self.driver.machine(), start, expression).map_err(Error::input)
+        expression.evaluate(self.driver.machine(), start)
     }
 }
 

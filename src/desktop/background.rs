@@ -1,20 +1,15 @@
 //! What takes its time, or comes when it likes, and so runs beside the game: the file dialog, the
 //! clipboard, gamepads and the watch on a file.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
-
-use crate::error::{Error, Result};
-use crate::files;
+use crate::files::{self, Stamps};
 use crate::player::{Command, FileUse};
 
-/// An editor saves in several steps, and the file is read when they have stopped.
-const SETTLING_TIME: Duration = Duration::from_millis(40);
+const WATCH_INTERVAL: Duration = Duration::from_millis(50);
 /// Nobody cancels a dialog as soon as this, so one that ends sooner was never shown.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(700);
 
@@ -29,8 +24,13 @@ pub struct Background {
     sender: Sender<Message>,
     messages: Receiver<Message>,
     is_choosing: bool,
-    watcher: Option<RecommendedWatcher>,
-    saved_at: Option<Instant>,
+    watch: Option<Watch>,
+}
+
+struct Watch {
+    stamps: Stamps,
+    looked_at: Instant,
+    has_changed: bool,
 }
 
 impl Background {
@@ -38,7 +38,7 @@ impl Background {
         let (sender, messages) = channel();
         let gamepads = sender.clone();
         super::gamepad::listen(move |stick| _ = gamepads.send(Message::Gamepad(stick)));
-        Self { sender, messages, is_choosing: false, watcher: None, saved_at: None }
+        Self { sender, messages, is_choosing: false, watch: None }
     }
 
     fn spawn_job(&self, fetch: impl FnOnce() -> Message + Send + 'static) {
@@ -75,49 +75,23 @@ impl Background {
         });
     }
 
-    /// Watches a file, and any that it names. Their folders are watched, because many editors save by
-    /// renaming a new file over the old.
-    pub fn watch(&mut self, path: Option<&Path>) -> Result<()> {
-        let Some(path) = path else {
-            self.watcher = None;
-            return Ok(());
-        };
-        let failed = |error: &dyn std::fmt::Display| {
-            Error::in_file(path.display(), format!("cannot be watched: {error}"))
-        };
-        let file = path.canonicalize().map_err(|error| failed(&error))?;
-        let files: Vec<_> =
-            files::with_companions(path).iter().map(|it| files::resolved(it)).collect();
-        let folders =
-            files.iter().chain([&file]).filter_map(|it| it.parent()).filter(|it| it.is_dir());
-        let folders: BTreeSet<_> = folders.map(PathBuf::from).collect();
-        let sender = self.sender.clone();
-        let on_event = move |event: notify::Result<notify::Event>| {
-            if event.is_ok_and(|event| {
-                !matches!(event.kind, EventKind::Access(_))
-                    && event.paths.iter().any(|it| files.contains(it))
-            }) {
-                let _ = sender.send(Message::FileSaved);
-            }
-        };
-        let mut watcher = notify::recommended_watcher(on_event).map_err(|error| failed(&error))?;
-        for folder in folders {
-            watcher.watch(&folder, RecursiveMode::NonRecursive).map_err(|error| failed(&error))?;
-        }
-        self.watcher = Some(watcher);
-        Ok(())
+    /// Watches a file, and any that it names.
+    pub fn watch(&mut self, path: Option<&Path>) {
+        let stamps = path.map(|path| Stamps::of(files::with_companions(path)));
+        self.watch =
+            stamps.map(|stamps| Watch { stamps, looked_at: Instant::now(), has_changed: false });
     }
 
     pub fn next(&mut self) -> Option<Message> {
-        while let Ok(message) = self.messages.try_recv() {
-            match message {
-                Message::FileSaved => self.saved_at = Some(Instant::now()),
-                other => {
-                    self.is_choosing &= !matches!(other, Message::FileDialogClosed(_));
-                    return Some(other);
-                }
-            }
+        if let Ok(message) = self.messages.try_recv() {
+            self.is_choosing &= !matches!(message, Message::FileDialogClosed(_));
+            return Some(message);
         }
-        self.saved_at.take_if(|time| time.elapsed() >= SETTLING_TIME).map(|_| Message::FileSaved)
+        let watch = self.watch.as_mut().filter(|it| it.looked_at.elapsed() >= WATCH_INTERVAL)?;
+        let stamps = watch.stamps.again();
+        // An editor saves in several steps, and the file is read when they have stopped.
+        let has_settled = watch.has_changed && stamps == watch.stamps;
+        *watch = Watch { has_changed: stamps != watch.stamps, stamps, looked_at: Instant::now() };
+        has_settled.then_some(Message::FileSaved)
     }
 }

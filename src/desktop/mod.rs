@@ -80,18 +80,17 @@ pub struct App<'a> {
 }
 
 impl<'a> App<'a> {
-    /// It uses an `earlier` window if there is one. It fails if there can be no window.
+    /// It fails if there can be no window.
     pub fn open(
         loaded: Loaded,
         options: Options,
         outputs: Option<&'a mut dyn Outputs>,
-        earlier: Option<Window>,
     ) -> Result<Self> {
         let Options { player, scale, watch, log } = options;
         let view = View::default();
         let origin = loaded.driver.origin();
         let size_for = |screen| view.first_size(scale, screen, &origin.directives().hints);
-        let window = earlier.map_or_else(|| Window::open(&origin.name, size_for), Ok)?;
+        let window = Window::open(&origin.name, size_for)?;
         let desktop = Desktop::new(outputs);
         if desktop.is_silent() {
             log(&Diagnostic::note(Code::Sound, "there is no sound, until a device can be opened"));
@@ -142,9 +141,14 @@ impl<'a> App<'a> {
         Some(wait.saturating_sub(now.elapsed()))
     }
 
-    /// For another program to be shown in.
-    pub fn take_window(&mut self) -> Option<Window> {
-        self.window.take()
+    pub fn is_open(&self) -> bool {
+        self.window.is_some()
+    }
+
+    /// Begins afresh in the same window.
+    pub fn restart(&mut self, loaded: Loaded, options: player::Options) {
+        self.player.keep_work(&mut self.desktop);
+        self.player = Player::new(loaded, options, &self.desktop);
     }
 
     /// Keeps the user's work. Gives the first thing that went wrong in the whole run.
@@ -184,22 +188,18 @@ impl<'a> App<'a> {
             let flushed = outputs.name_saves(self.player.engine.file().stem());
             self.player.notices.tell(&self.desktop.carry_on(flushed));
         }
-        if self.watches
-            && let Err(error) = self.watch()
-        {
-            self.player.notices.tell(error.diagnostics());
-        }
+        self.watch();
     }
 
-    fn watch(&mut self) -> Result<()> {
+    fn watch(&mut self) {
         // A kept program is written after every line, and must not be run each time.
         let is_ours = |path: &PathBuf| {
             self.desktop.storage().data_folder().is_ok_and(|it| path.starts_with(it))
         };
         self.background.watch(match self.player.target() {
-            Some(Target::File(path)) if !is_ours(path) => Some(path),
+            Some(Target::File(path)) if self.watches && !is_ours(path) => Some(path),
             _ => None,
-        })
+        });
     }
 
     fn receive(&mut self, message: Message) {
@@ -213,8 +213,8 @@ impl<'a> App<'a> {
             Message::Clipboard(None) => player.notices.confirm("There is no text on the clipboard"),
             Message::Clipboard(Some(text)) => player.paste(&text, desktop),
             Message::FileSaved => {
-                // The listing may name other files now. If it has gone, the old watch waits for it.
-                let _ = self.watch();
+                // The listing may name other files now.
+                self.watch();
                 self.player.run_command(Command::Reload, &mut self.desktop);
             }
             Message::Gamepad(stick) => player.handle(&[Event::Gamepad(stick)], desktop),

@@ -16,7 +16,8 @@ fn render(view: &mut View, window: &mut TestWindow, size: Size) -> Option<Vec<u3
 #[test]
 fn keys_become_the_players() {
     let keys = [Key::Key0, Key::Z, Key::F1, Key::F12, Key::NumPadEnter].map(host_key);
-    let (plain, function) = (HostKey::Plain, HostKey::Function);
+    let plain = HostKey::Plain;
+    let function = HostKey::Function;
     assert_eq!(keys, [plain(b'0'), plain(b'z'), function(1), function(12), HostKey::Enter]);
 }
 

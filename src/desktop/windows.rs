@@ -88,16 +88,19 @@ impl System {
     pub fn attach(mut self, window: &minifb::Window) -> Option<Self> {
         const ICON_SIZE: i32 = 64;
         self.window = window.get_window_handle();
-        let (colours, mask) = (view::icon(ICON_SIZE), [0; (ICON_SIZE * ICON_SIZE / 8) as usize]);
+        let colours = view::icon(ICON_SIZE);
+        let mask = [0; (ICON_SIZE * ICON_SIZE / 8) as usize];
         // SAFETY: the window is open and is this thread's, and both bitmaps are of the size given.
         let is_listening = unsafe {
-            let (mask, colours) = (mask.as_ptr(), colours.as_ptr().cast());
+            let mask = mask.as_ptr();
+            let colours = colours.as_ptr().cast();
             let icon = CreateIcon(null_mut(), ICON_SIZE, ICON_SIZE, 1, 32, mask, colours);
             SendMessageW(self.window, WM_SETICON, ICON_BIG as WPARAM, icon as LPARAM);
             SetWindowSubclass(self.window, Some(listen), 0, 0) != 0
         };
         // Windows puts each new window lower than the last, even if it then runs off the screen.
-        let (room, (width, height)) = (self.monitor().rcWork, size_of_rect(self.place()));
+        let room = self.monitor().rcWork;
+        let (width, height) = size_of_rect(self.place());
         let left = room.left + (size_of_rect(room).0 - width).max(0) / 2;
         let top = room.top + (size_of_rect(room).1 - height).max(0) / 2;
         self.move_to(RECT { left, top, right: left + width, bottom: top + height });
@@ -112,7 +115,8 @@ impl System {
     }
 
     fn move_to(&self, place: RECT) -> bool {
-        let ((width, height), flags) = (size_of_rect(place), SWP_NOZORDER | SWP_FRAMECHANGED);
+        let (width, height) = size_of_rect(place);
+        let flags = SWP_NOZORDER | SWP_FRAMECHANGED;
         // SAFETY: it takes no pointer but the window's handle.
         unsafe {
             SetWindowPos(self.window, null_mut(), place.left, place.top, width, height, flags) != 0
@@ -123,8 +127,8 @@ impl System {
     pub fn complete(&mut self, _: Vec<Event>, _: &minifb::Window, view: &mut View) -> Vec<Event> {
         let mut events = Vec::new();
         for (message, word, long) in MESSAGES.take() {
-            let (flags, text) =
-                (long as u32 >> 16, char::from_u32(word as u32).unwrap_or_default());
+            let flags = long as u32 >> 16;
+            let text = char::from_u32(word as u32).unwrap_or_default();
             let spot = || view.spot_at(((long as i16).into(), (flags as i16).into()));
             match message {
                 WM_SYSKEYDOWN if word == WPARAM::from(VK_F4) && flags & KF_ALTDOWN != 0 => {

@@ -1,6 +1,6 @@
 //! What a person does at the host's keyboard and mouse.
 
-use crate::machine::{Key, Keys, Stick};
+use crate::machine::{Key, Keys, Picture, Stick};
 
 /// A key of the host's keyboard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,6 +75,20 @@ pub enum Spot {
     AcceptOffer,
     DeclineOffer,
     Outside,
+}
+
+impl Spot {
+    /// At one of the picture's pixels, counted from the top left of its border.
+    pub fn in_picture(x: i32, y: i32) -> Self {
+        let x = x.saturating_sub(Picture::LEFT_BORDER as i32);
+        let y = y.saturating_sub(Picture::TOP_BORDER as i32);
+        let point = (x.clamp(0, 255) as u8, 191 - y.clamp(0, 191) as u8);
+        if (0..256).contains(&x) && (0..192).contains(&y) {
+            Self::Paper(point)
+        } else {
+            Self::Border(point)
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

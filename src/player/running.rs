@@ -55,7 +55,9 @@ pub fn newest_save_offer(driver: &Driver) -> Option<Offer> {
 impl Player {
     /// The machine has been replaced, so what was known of the last one no longer holds.
     pub(super) fn forget_old_state(&mut self) {
-        self.notices.offer(self.work.offer());
+        if self.engine.debugger().is_none() {
+            self.notices.offer(self.work.offer());
+        }
         self.work = Work::of(self.driver());
         self.editor = EditorWatch::default();
         self.keyboard.held = Default::default();

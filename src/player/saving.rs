@@ -76,7 +76,7 @@ fn converted(path: &Path, engine: &Engine, storage: &dyn Storage) -> Result<Conv
         ..Conversion::default()
     };
     let opened = Opened::new(&origin.name, Content::Program(program));
-    conversion.convert(Opened { attachments: Vec::new(), ..opened })
+    conversion.convert(Opened { attachments: origin.attachments.clone(), ..opened })
 }
 
 /// What the user may have changed since the program was started.

@@ -29,7 +29,9 @@ impl SavedTape {
         if self.size + stored.len() + data > MOST_BYTES {
             self.size = MOST_BYTES;
             let limit = MOST_BYTES >> 20;
-            return Err(Error::input(format!("SAVE would take it over the limit of {limit} MiB")));
+            return Err(Error::input(format!(
+                "SAVE would take its tape over the limit of {limit} MiB"
+            )));
         }
         self.size += stored.len();
         self.bytes.extend(stored);

@@ -56,9 +56,11 @@ impl Project {
         let opened = opened.with_companions(name, &mut copier)?;
         for (path, bytes) in copier.copies {
             let is_attached = opened.attachments.iter().any(|it| it.path == path);
-            match formats::text(&path, &bytes).ok().filter(|_| !is_attached) {
-                Some(source) => project.texts.insert(path, as_edited(&source, &bytes)),
-                None => project.binaries.insert(path, BASE64_STANDARD.encode(bytes)),
+            match formats::text(&path, &bytes) {
+                Ok(source) if !is_attached => {
+                    project.texts.insert(path, as_edited(&source, &bytes))
+                }
+                _ => project.binaries.insert(path, BASE64_STANDARD.encode(bytes)),
             };
         }
         Ok(project)

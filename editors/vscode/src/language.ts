@@ -8,9 +8,6 @@ export const LISTING = "sinclair-basic";
 
 let client: LanguageClient | undefined;
 
-/** The files that a listing or a script can name. */
-const companions = vscode.workspace.createFileSystemWatcher("**/*.{bas,bin,bsc,png,scr,tap,tzx}");
-
 export async function startServer(): Promise<void> {
   await stopServer();
   const command = await findTypein();
@@ -18,8 +15,7 @@ export async function startServer(): Promise<void> {
   const documentSelector = [LISTING, "zxt"].flatMap((language) =>
     ["file", "untitled"].map((scheme) => ({ language, scheme })),
   );
-  const options = { documentSelector, synchronize: { fileEvents: companions } };
-  client = new LanguageClient("typein", { command, args: ["lsp"] }, options);
+  client = new LanguageClient("typein", { command, args: ["lsp"] }, { documentSelector });
   await client.start();
 }
 
@@ -37,7 +33,9 @@ export async function mainListing(document: vscode.TextDocument): Promise<string
 }
 
 export async function askToRenumber(): Promise<void> {
-  const uri = vscode.window.activeTextEditor?.document.uri.toString();
+  const editor = vscode.window.activeTextEditor;
+  if (editor === undefined) return;
+  const range = editor.selection.isEmpty ? undefined : client?.code2ProtocolConverter.asRange(editor.selection);
   const form = /^\s*([1-9]\d{0,3})\s*,\s*([1-9]\d{0,3})\s*$/;
   const answer = await vscode.window.showInputBox({
     prompt: "The first line's number, and the step",
@@ -46,5 +44,5 @@ export async function askToRenumber(): Promise<void> {
   });
   if (answer === undefined) return;
   const [start, step] = answer.split(",").map(Number);
-  await vscode.commands.executeCommand("typein.renumber", uri, { start, step });
+  await vscode.commands.executeCommand("typein.renumber", editor.document.uri.toString(), { start, step, range });
 }

@@ -47,7 +47,7 @@ pub fn play(
     };
     #[cfg(windows)]
     crate::cli::windows_console::close_console();
-    let mut app = App::open(loaded, options, Some(&mut session), None)?;
+    let mut app = App::open(loaded, options, Some(&mut session))?;
     app.player.notices.conclude(outcome);
     while let Some(wait) = app.take_turn() {
         std::thread::sleep(wait);
@@ -72,8 +72,9 @@ fn remembered_settings() -> (Settings, Option<Diagnostic>) {
 
 fn record(player: &mut Player, session: &Session) -> Result<()> {
     let Recording { start, inputs, end } = player.engine.timeline()?.recording();
-    let Some(path) = &session.args.window.record else { return Ok(()) };
-    let Some(target) = &start.file.target else { return Ok(()) };
+    let (Some(path), Some(target)) = (&session.args.window.record, &start.file.target) else {
+        return Ok(());
+    };
     let overwrite = session.args.outputs.overwrite;
     let recorded =
         testing::record(path, overwrite, target, &start.file.setup, &start.driver, inputs, end);

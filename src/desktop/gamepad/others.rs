@@ -11,7 +11,8 @@ const FIRE_BUTTONS: [Button; 4] = [Button::South, Button::East, Button::West, Bu
 /// Calls `on_change` from another thread, for as long as the program runs.
 pub fn listen(on_change: impl Fn(Stick) + Send + 'static) {
     std::thread::spawn(move || {
-        let (Ok(mut gamepads), mut last) = (Gilrs::new(), Stick::default()) else { return };
+        let Ok(mut gamepads) = Gilrs::new() else { return };
+        let mut last = Stick::default();
         while let Some(event) = gamepads.next_event_blocking(None) {
             let stick = gamepads.connected_gamepad(event.id).map(stick_of).unwrap_or_default();
             if std::mem::replace(&mut last, stick) != stick {

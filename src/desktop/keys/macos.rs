@@ -78,7 +78,8 @@ mod tests {
 
     #[test]
     fn no_key_stays_down_after_command_and_tab() {
-        let (mut keyboard, x) = (Keyboard::default(), HostKey::Plain(b'x'));
+        let mut keyboard = Keyboard::default();
+        let x = HostKey::Plain(b'x');
         let leaving =
             keyboard.translate(&[Down(HostKey::Left), Text('\u{F702}'), Down(COMMANDS[0])]);
         assert_eq!(leaving, [Down(HostKey::Left), FocusLost]);

@@ -103,7 +103,8 @@ mod tests {
     }
 
     fn events_of(messages: &[KeyMessage]) -> Vec<Event> {
-        let (mut keyboard, mut events) = (Keyboard::default(), Vec::new());
+        let mut keyboard = Keyboard::default();
+        let mut events = Vec::new();
         messages.iter().for_each(|&message| keyboard.add(message, &mut events));
         events
     }

@@ -1,6 +1,6 @@
 //! Pixels, boxes and pictures.
 
-use crate::machine::{PALETTE, Picture};
+use crate::machine::Picture;
 
 /// 0RGB.
 pub type Colour = u32;
@@ -47,7 +47,8 @@ impl Rect {
     /// Cuts a strip from its top, and returns that.
     pub fn take_top(&mut self, height: i32) -> Self {
         let strip = Self { height: height.clamp(0, self.height), ..*self };
-        (self.y, self.height) = (strip.bottom(), self.height - strip.height);
+        self.y = strip.bottom();
+        self.height -= strip.height;
         strip
     }
 
@@ -58,7 +59,8 @@ impl Rect {
 
     pub fn take_left(&mut self, width: i32) -> Self {
         let strip = Self { width: width.clamp(0, self.width), ..*self };
-        (self.x, self.width) = (strip.right(), self.width - strip.width);
+        self.x = strip.right();
+        self.width -= strip.width;
         strip
     }
 
@@ -130,8 +132,8 @@ impl Canvas {
     /// Pixels stay sharp and even at any size: only one that straddles two of the picture's is a blend.
     pub fn picture(&mut self, rect: Rect, picture: &Picture) {
         let columns = picture.pixels.len() / Picture::HEIGHT;
-        let colours =
-            PALETTE.map(|[red, green, blue]| Colour::from_be_bytes([0, red, green, blue]));
+        let packed = |&[red, green, blue]: &[u8; 3]| Colour::from_be_bytes([0, red, green, blue]);
+        let colours: Vec<_> = picture.palette.iter().map(packed).collect();
         let across: Vec<_> = sources(columns, rect.width).collect();
         let stretch = |y: usize, into: &mut Vec<Colour>| {
             let row = &picture.pixels[y * columns..][..columns];
@@ -142,7 +144,9 @@ impl Canvas {
                 _ => mix(colour(x), colour(x + 1), share),
             }));
         };
-        let (mut upper, mut lower, mut stretched) = (Vec::new(), Vec::new(), None);
+        let mut upper = Vec::new();
+        let mut lower = Vec::new();
+        let mut stretched = None;
         for (y, (source, share)) in (rect.y..).zip(sources(Picture::HEIGHT, rect.height)) {
             if stretched.replace(source) != Some(source) {
                 stretch(source, &mut upper);

@@ -51,7 +51,8 @@ impl Font {
 
     /// At most `most` lines, of which the last is cut short if need be.
     pub fn wrapped(&self, text: &str, size: i32, width: i32, most: usize) -> Vec<String> {
-        let (mut lines, mut rest) = (Vec::new(), text.trim());
+        let mut lines = Vec::new();
+        let mut rest = text.trim();
         while !rest.is_empty() && lines.len() < most {
             let limit = rest.ceil_char_boundary(self.fitting(rest, size, width).max(1));
             if limit == rest.len() || lines.len() + 1 == most {

@@ -61,7 +61,8 @@ fn shortcuts(painter: &mut Painter, mut area: Rect) {
     for (shortcuts, (key_width, width)) in
         SHORTCUTS.chunks(rows).zip([(30, 155), (52, 190), (92, 195)])
     {
-        let (mut column, height) = (area.take_left(painter.px(width)), area.height / rows as i32);
+        let mut column = area.take_left(painter.px(width));
+        let height = area.height / rows as i32;
         for shortcut in shortcuts {
             let mut line = column.take_top(height);
             painter.text(line.take_left(painter.px(key_width)), shortcut.name, Align::Left, YELLOW);
@@ -135,7 +136,7 @@ fn key(painter: &mut Painter, cell: Rect, legend: u8, shifts: Keys, model: Model
 /// The two longest keywords are cut short, as on the real keys.
 fn spelling(code: u8, model: Model) -> String {
     let own = model.rom().extra_keywords.iter().find(|it| it.0 == code).map(|it| it.1);
-    match own.or(keyword::spelling(code).filter(|_| code >= keyword::RND)) {
+    match if code >= keyword::RND { keyword::spelling(code) } else { own } {
         Some(long) if long.len() > 7 => long[..4].into(),
         Some(spelling) => spelling.into(),
         None => charset::display(&[code]),

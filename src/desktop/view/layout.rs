@@ -29,7 +29,8 @@ fn unit(scale: f32) -> f32 {
 }
 
 fn hints_height(hints: &[String], width: i32, unit: f32, font: &Font) -> i32 {
-    let ((least, most), width) = (HINT_LINES, width - pixels(2 * GAP, unit));
+    let (least, most) = HINT_LINES;
+    let width = width - pixels(2 * GAP, unit);
     let count = |hint: &String| font.wrapped(hint, pixels(BODY, unit), width, most).len();
     // In a narrow window, the player's own two hints take three lines.
     let least = least + usize::from(width < pixels(560, unit));
@@ -40,7 +41,8 @@ fn hints_height(hints: &[String], width: i32, unit: f32, font: &Font) -> i32 {
 impl Layout {
     /// The window that just holds the picture at a whole scale, with a listing's hints.
     pub fn natural_size(scale: i32, hints: &[String], font: &Font) -> Size {
-        let (width, unit) = (PICTURE.0 * scale, unit(scale as f32));
+        let width = PICTURE.0 * scale;
+        let unit = unit(scale as f32);
         (width, PICTURE.1 * scale + pixels(BAR, unit) + hints_height(hints, width, unit, font))
     }
 
@@ -48,8 +50,10 @@ impl Layout {
         let fit = |(width, height): Size| {
             (width as f32 / PICTURE.0 as f32).min(height as f32 / PICTURE.1 as f32)
         };
-        let (unit, mut body) = (unit(fit(window)), Rect::new((0, 0), window));
-        let (bar, mut stage) = (body.take_top(pixels(BAR, unit)), body);
+        let unit = unit(fit(window));
+        let mut body = Rect::new((0, 0), window);
+        let bar = body.take_top(pixels(BAR, unit));
+        let mut stage = body;
         let hints = stage.take_bottom(hints_height(hints, window.0, unit, font));
         let scale = fit((stage.width, stage.height));
         let scale = if has_whole_pixels && scale >= 1.0 { scale.floor() } else { scale };
@@ -60,11 +64,8 @@ impl Layout {
     /// The place on the paper at a pixel of the window, or the nearest one.
     pub fn spot_at(&self, (x, y): Point) -> Spot {
         let Rect { x: left, y: top, width, height } = self.picture;
-        let x = ((x - left) * PICTURE.0).div_euclid(width.max(1)) - Picture::LEFT_BORDER as i32;
-        let y = ((y - top) * PICTURE.1).div_euclid(height.max(1)) - Picture::TOP_BORDER as i32;
-        let point = (x.clamp(0, 255) as u8, 191 - y.clamp(0, 191) as u8);
-        let is_on_paper = Rect::new((0, 0), (256, 192)).contains((x, y));
-        if is_on_paper { Spot::Paper(point) } else { Spot::Border(point) }
+        let x = ((x - left) * PICTURE.0).div_euclid(width.max(1));
+        Spot::in_picture(x, ((y - top) * PICTURE.1).div_euclid(height.max(1)))
     }
 
     /// The window's pixel at one of the paper's, counted from its top left.

@@ -24,8 +24,8 @@ pub struct Scroll {
 impl Scroll {
     pub fn turn(&mut self, notches: f32) {
         let rows = self.part_of_row + notches * ROWS_IN_A_NOTCH;
-        (self.first, self.part_of_row) =
-            (self.first.saturating_add_signed(rows as isize), rows.fract());
+        self.first = self.first.saturating_add_signed(rows as isize);
+        self.part_of_row = rows.fract();
     }
 
     /// Brings a new selection into view, and leaves no room empty. `fitting` gives the first row
@@ -36,7 +36,9 @@ impl Scroll {
         if length != list.rows.len() {
             self.first = 0;
         }
-        if let Some(index) = list.selected.filter(|_| (length, selected) != self.drawn) {
+        if let Some(index) = list.selected
+            && (length, selected) != self.drawn
+        {
             self.first = self.first.clamp(fitting(index), index);
         }
         self.first = self.first.min(list.rows.len().checked_sub(1).map_or(0, fitting));
@@ -68,7 +70,8 @@ pub fn menu(painter: &mut Painter, area: Rect, title: Rect, list: &List, scroll:
 pub fn dialog(painter: &mut Painter, area: Rect, dialog: &Dialog, scroll: &mut Scroll) {
     let Dialog { title, text, list, field, problem } = dialog;
     let (text, colour) = problem.as_ref().map_or((text, MUTED), |problem| (problem, RED));
-    let (text, gap) = (painter.wrapped(text, painter.dialog_width(area), 3), painter.px(GAP));
+    let text = painter.wrapped(text, painter.dialog_width(area), 3);
+    let gap = painter.px(GAP);
     let text_height = if text.is_empty() { 0 } else { text.len() as i32 * painter.px(LINE) + gap };
     let field_height = if field.is_some() { painter.px(ROW + 4) + gap } else { 0 };
     let list_height = list_height(painter, list).min(MOST_ROWS * painter.px(ROW) + 2 * gap);
@@ -86,7 +89,8 @@ fn text_field(painter: &mut Painter, mut rect: Rect, field: &Field) {
     painter.rounded(rect, BACKGROUND);
     let inside = rect.inset(painter.px(GAP), painter.px(5));
     // The end of a long text is where the typing is.
-    let (mut shown, mut width) = (&field.text[..], painter.width(&field.text));
+    let mut shown = &field.text[..];
+    let mut width = painter.width(&field.text);
     while width > inside.width && !shown.is_empty() {
         shown = &shown[shown.ceil_char_boundary(1 + shown.len() / 50)..];
         width = painter.width(shown);
@@ -121,7 +125,8 @@ fn rows(painter: &mut Painter, mut area: Rect, list: &List, has_ticks: bool, scr
         index += 1;
     }
     let along = |index: usize| (track.height as usize * index / list.rows.len().max(1)) as i32;
-    let (top, height) = (along(scroll.first), along(index - scroll.first).max(painter.px(GAP)));
+    let top = along(scroll.first);
+    let height = along(index - scroll.first).max(painter.px(GAP));
     track.take_top(top);
     painter.rounded(track.take_top(height).take_right(painter.px(4)), FAINT);
 }

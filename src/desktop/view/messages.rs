@@ -66,7 +66,8 @@ pub fn notices(painter: &mut Painter, area: Rect, offer: Option<&Offer>, notices
 
 /// Takes its room from the top of `area`. Returns the room, `extra` wide, that is left beside the text.
 fn notice(painter: &mut Painter, area: &mut Rect, text: &str, colour: Colour, extra: i32) -> Rect {
-    let (margin, gap) = (painter.px(MARGIN), painter.px(GAP));
+    let margin = painter.px(MARGIN);
+    let gap = painter.px(GAP);
     let room = area.width.min(painter.px(720)) - 2 * margin - extra;
     let lines = painter.wrapped(text, room, MOST_LINES);
     let width = lines.iter().map(|line| painter.width(line)).max().unwrap_or(0);
@@ -96,7 +97,8 @@ impl Fault {
         let help = diagnostic.help().map(sentence).unwrap_or_default();
         let source =
             diagnostic.source.as_ref().zip(diagnostic.span.as_ref()).map(|(source, span)| {
-                let (text, line) = (&source.text, source.line(source.line_of(span.start)));
+                let text = &source.text;
+                let line = source.line(source.line_of(span.start));
                 let [start, end] =
                     [span.start, span.end].map(|at| text.floor_char_boundary(at.min(line.end)));
                 let mut before = text[line.start.min(start)..start].trim_start().to_owned();
@@ -136,8 +138,10 @@ impl Fault {
 }
 
 pub fn error(painter: &mut Painter, area: Rect, error: &Error) {
-    let (all, width) = (error.diagnostics(), painter.dialog_width(area));
-    let (mut faults, mut height) = (Vec::new(), painter.px(ROW));
+    let all = error.diagnostics();
+    let width = painter.dialog_width(area);
+    let mut faults = Vec::new();
+    let mut height = painter.px(ROW);
     for fault in all.iter().map(|diagnostic| Fault::of(painter, diagnostic, width)) {
         if !faults.is_empty() && height + fault.height(painter) > area.height - painter.px(100) {
             break;

@@ -116,7 +116,8 @@ impl Painter<'_> {
     /// Dims `area`, and draws a card in it with a title and a cross. Returns the room inside, which
     /// is `height` if that fits.
     pub fn dialog(&mut self, area: Rect, title: &str, colour: Colour, height: i32) -> Rect {
-        let (margin, heading) = (self.px(MARGIN), self.px(ROW + GAP));
+        let margin = self.px(MARGIN);
+        let heading = self.px(ROW + GAP);
         let height = (height + heading + 2 * margin).min(area.height - self.px(GAP));
         let card = area.centred((self.dialog_width(area) + 2 * margin, height));
         self.canvas.tint(area, BACKGROUND, 170);
@@ -139,7 +140,8 @@ impl Painter<'_> {
 pub fn stripes(canvas: &mut Canvas, rect: Rect, stripe_width: i32) {
     for down in 0..rect.height {
         // The slant is a half, so every other row begins in the middle of a pixel.
-        let (left, is_between) = (rect.right() - 4 * stripe_width - down / 2, down % 2 == 1);
+        let left = rect.right() - 4 * stripe_width - down / 2;
+        let is_between = down % 2 == 1;
         for (index, colour) in (0..).zip(STRIPES) {
             let x = left + index * stripe_width;
             let width = stripe_width - i32::from(is_between && index == 3);

@@ -54,13 +54,15 @@ impl System {
             .change_window_attributes(window, &ChangeWindowAttributesAux::new().event_mask(keys))?;
 
         // Only one client may hear a window's buttons, so we lay an invisible window of our own over it.
-        let (cover, class) = (server.generate_id()?, WindowClass::INPUT_ONLY);
+        let cover = server.generate_id()?;
+        let class = WindowClass::INPUT_ONLY;
         let buttons =
             CreateWindowAux::new().event_mask(EventMask::BUTTON_PRESS | EventMask::BUTTON_RELEASE);
         server.create_window(0, cover, window, 0, 0, ANY_SIZE, ANY_SIZE, 0, class, 0, &buttons)?;
         server.map_window(cover)?.check()?;
 
-        let (mode, icon) = (PropMode::REPLACE, self.atom("_NET_WM_ICON")?);
+        let mode = PropMode::REPLACE;
+        let icon = self.atom("_NET_WM_ICON")?;
         server.change_property8(
             mode,
             window,
@@ -98,11 +100,12 @@ impl System {
             // After a round trip, we have been sent every key that minifb has.
             let _ = self.connection.sync();
         }
-        let (mut clicks, button) = (Vec::new(), |number| match number {
+        let mut clicks = Vec::new();
+        let button = |number| match number {
             1 => Some(Button::Left),
             3 => Some(Button::Right),
             _ => None,
-        });
+        };
         while let Ok(Some(event)) = self.connection.poll_for_event() {
             match event {
                 ServerEvent::KeyPress(it) => {
@@ -139,7 +142,8 @@ impl System {
     fn ask_for_full_screen(&mut self, is_on: bool) -> Result<()> {
         /// The request comes from an ordinary application.
         const SOURCE: u32 = 1;
-        let (server, root) = (&self.connection, self.screen.root);
+        let server = &self.connection;
+        let root = self.screen.root;
         let manager = self.atom("_NET_SUPPORTING_WM_CHECK")?;
         if server.get_property(false, root, manager, AtomEnum::WINDOW, 0, 1)?.reply()?.value_len > 0
         {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::{listings, wording};
-use crate::basic::{self, Piece, PieceKind};
+use crate::basic::{self, Listing, Piece, PieceKind};
 use crate::diagnostic::{Diagnostic, Remedy};
 use crate::driver::{Driver, Fault};
 use crate::player::sentence;
@@ -36,28 +36,27 @@ pub struct Finding {
 }
 
 pub fn examine(project: &Project, file: &str) -> Examination {
-    let (listing, mut diagnostics) = match listings::read(project) {
+    let (colours, mut diagnostics) = match listings::read(project) {
         Ok((listing, opened)) => {
-            let all = [
-                opened.notices,
-                listing.diagnostics.clone(),
-                Vec::from_iter(listing.layout_note()),
-            ];
-            (Some(listing), all.concat())
+            let own = listing.diagnostics.iter().cloned().chain(listing.layout_note());
+            (colours(&listing, file), opened.notices.into_iter().chain(own).collect())
         }
-        Err(error) => (None, error.diagnostics().into()),
+        Err(error) => (Vec::new(), error.diagnostics().to_vec()),
     };
     diagnostics.sort_by_key(|it| !it.is_error());
-    let findings = diagnostics.iter().take(MOST_FINDINGS).map(Finding::of).collect();
+    Examination {
+        colours,
+        findings: diagnostics.iter().take(MOST_FINDINGS).map(Finding::of).collect(),
+    }
+}
 
+fn colours(listing: &Listing, file: &str) -> Vec<(usize, usize, &'static str)> {
     let mut colours = Vec::new();
     // Where the last colour ended.
     let mut bytes = 0;
     let mut units = 0;
-    for Piece { kind, span } in listing.iter().flat_map(|listing| listing.pieces()) {
-        let Some((source, span)) = listing.as_ref().map(|it| it.source.in_file(span)) else {
-            break;
-        };
+    for Piece { kind, span } in listing.pieces() {
+        let (source, span) = listing.source.in_file(span);
         if let Some(colour) = colour_of(kind)
             && source.name == file
             && span.start >= bytes
@@ -68,7 +67,7 @@ pub fn examine(project: &Project, file: &str) -> Examination {
             colours.push((start, units, colour));
         }
     }
-    Examination { colours, findings }
+    colours
 }
 
 /// The report on the screen, if it is an error in the program, or else the crash.

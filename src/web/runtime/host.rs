@@ -1,7 +1,7 @@
 //! The browser as a player's host.
 
 use super::storage::Memory;
-use crate::diagnostic::{Code, Diagnostic};
+
 use crate::driver::{Driver, Probes};
 use crate::machine::Mixer;
 use crate::player::{AfterFrame, Host, Sound, Storage};
@@ -57,17 +57,14 @@ impl Host for Browser {
             let samples = mixer.mix(driver.machine(), self.stretch / sound.speed);
             self.samples.extend(samples.iter().map(|sample| sample * sound.level));
         }
-        let mut notices = Vec::new();
+        let mut after = AfterFrame::default();
         for block in probes.saved.iter_mut().flat_map(std::mem::take) {
             match self.saved.add(&block) {
                 Ok(()) => self.saved_blocks += 1,
-                Err(full) => {
-                    notices =
-                        vec![Diagnostic::warning(Code::Save, format!("the tape is full: {full}"))]
-                }
+                Err(full) => after.notices = vec![full.as_warning()],
             }
         }
-        AfterFrame { notices, has_ended: false }
+        after
     }
 
     fn has_time(&self) -> bool {

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::driver::{chord, parse_keys};
-use crate::machine::{Picture, Stick};
+use crate::machine::Stick;
 use crate::player::{Button, Event, HostKey, Side, Spot};
 
 #[derive(Deserialize)]
@@ -59,6 +59,7 @@ pub struct Inputs {
 
 impl Inputs {
     pub fn add(&mut self, input: Input) {
+        let spot_at = |x: f64, y: f64| Spot::in_picture(x.floor() as i32, y.floor() as i32);
         let button = |is_right| if is_right { Button::Right } else { Button::Left };
         match input {
             Input::KeyDown { code, key } => self.key_down(code, &key),
@@ -132,11 +133,4 @@ fn host_key(code: &str, meaning: &str) -> Option<HostKey> {
             _ => return None,
         },
     })
-}
-
-fn spot_at(x: f64, y: f64) -> Spot {
-    let (x, y) = (x.floor() - Picture::LEFT_BORDER as f64, y.floor() - Picture::TOP_BORDER as f64);
-    let (near_x, near_y) = (x.clamp(0.0, 255.0), y.clamp(0.0, 191.0));
-    let point = (near_x as u8, 191 - near_y as u8);
-    if (x, y) == (near_x, near_y) { Spot::Paper(point) } else { Spot::Border(point) }
 }

@@ -47,7 +47,8 @@ pub fn editable(project: &Project) -> Result<Project> {
         Content::Snapshot(snapshot) => {
             let model = snapshot.machine.model();
             // A snapshot can go on without its machine's ROMs, but a listing cannot start.
-            let stand_in = if model.has_banks() { Model::Spectrum128 } else { Model::Spectrum48 };
+            let stand_in =
+                if model.rom().editor.is_some() { Model::Spectrum128 } else { Model::Spectrum48 };
             conversion.setup.model = (!model.has_rom()).then_some(stand_in);
             let has_program = opened.content.programs().any(|it| !it.bytes.is_empty());
             listing.snapshot = has_program.then(|| project.name.clone());

@@ -23,9 +23,8 @@ use serde_json::{Value, json};
 use super::Project;
 use crate::driver::{Fault, Probes, Target, parse_keys};
 use crate::error::{Error, Result};
-
 use crate::formats::convert::Converted;
-use crate::machine::{PALETTE, supply_rom};
+use crate::machine::supply_rom;
 use crate::player::{Command, FireKey, JoystickKind, Options, Player, Settings};
 use crate::setup::Setup;
 use editing::Finding;
@@ -132,7 +131,7 @@ pub struct Session {
     fault: Option<(Fault, Option<Finding>)>,
     /// What the page is showing.
     shown: Option<State>,
-    pixels: Vec<u8>,
+    pixels: Vec<[u8; 4]>,
 }
 
 impl Session {
@@ -154,7 +153,7 @@ impl Session {
 
     /// The last picture, four bytes a pixel.
     pub fn pixels(&self) -> &[u8] {
-        &self.pixels
+        self.pixels.as_flattened()
     }
 
     /// The sound of the last `Advance`.
@@ -193,10 +192,8 @@ impl Session {
                 host.begin_slice(TIME_TO_HURRY, sample_rate, stretch);
                 inputs.into_iter().for_each(|input| self.inputs.add(input));
                 player.handle(&self.inputs.take(), host);
-                player.advance(
-                    Duration::try_from_secs_f64(elapsed / 1000.0).unwrap_or_default(),
-                    host,
-                );
+                let elapsed = Duration::try_from_secs_f64(elapsed / 1000.0).unwrap_or_default();
+                player.advance(elapsed, host);
                 return Ok(self.changes());
             }
             Request::Act { action } => player.run_command(action.command(), host),
@@ -222,10 +219,8 @@ impl Session {
             }
             Request::MakeTape { project } => {
                 let Converted { bytes, notices } = listings::tape_of(&project)?;
-                let notices = notices.iter().map(wording::notice_text);
-                return Ok(
-                    json!({ "bytes": in_base64(&bytes), "notices": Value::from_iter(notices) }),
-                );
+                let notices: Value = notices.iter().map(wording::notice_text).collect();
+                return Ok(json!({ "bytes": in_base64(&bytes), "notices": notices }));
             }
             Request::RequireNoErrors { project } => {
                 listings::read(&project)?.0.require_no_errors()?
@@ -273,19 +268,15 @@ impl Session {
         let (picture, has_changed) = self.player.picture();
         let is_new = has_changed || self.pixels.is_empty();
         if is_new {
-            let colours = PALETTE.map(|[red, green, blue]| [red, green, blue, 0xFF]);
-            self.pixels.resize(4 * picture.pixels.len(), 0);
-            for (pixel, &colour) in
-                self.pixels.as_chunks_mut().0.iter_mut().zip(&picture.pixels[..])
-            {
-                *pixel = colours[usize::from(colour)];
-            }
+            let with_alpha = |&[red, green, blue]: &[u8; 3]| [red, green, blue, 0xFF];
+            let colours: Vec<_> = picture.palette.iter().map(with_alpha).collect();
+            self.pixels = picture.pixels.iter().map(|&it| colours[usize::from(it)]).collect();
         }
         let fault = self.fault.clone().and_then(|(_, finding)| finding);
         let state = Some(State::of(&self.player, &self.host, fault))
             .filter(|it| self.shown.as_ref() != Some(it));
         let changes = json!({
-            "pixelBytes": if is_new { self.pixels.len() } else { 0 },
+            "pixelBytes": if is_new { self.pixels().len() } else { 0 },
             "samples": self.host.samples.len(),
             "state": state,
             "files": self.host.storage.take_written(),

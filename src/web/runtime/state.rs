@@ -70,9 +70,9 @@ impl State {
 
 /// The legends of the page's keyboard, from the ROM, and the kinds of joystick.
 pub fn controls() -> Value {
-    let spelt = |code| {
-        let word = keyword::spelling(code).filter(|_| code >= keyword::RND);
-        word.map_or_else(|| charset::display(&[code]), Into::into)
+    let spelt = |code| match keyword::spelling(code) {
+        Some(word) if code >= keyword::RND => word.into(),
+        _ => charset::display(&[code]),
     };
     let legends = (b'0'..=b'z').filter_map(|key| {
         let Legends { keyword, symbol, extended, extended_symbol } = Legends::of(key)?;
