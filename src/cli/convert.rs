@@ -11,6 +11,8 @@ use crate::files::{self, Plan};
 use crate::formats::convert::{Conversion, Converted, OutputFormat};
 use crate::formats::snapshot::SnapshotFormat;
 use crate::formats::{self, Content, Opened, png, screens};
+use crate::player::JoystickKind;
+use crate::setup::Setup;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Output {
@@ -26,30 +28,39 @@ pub fn convert(args: &ConvertArgs) -> Result<Status> {
     let output = Output::of_name(&args.output)?;
     let mut plan = Plan::new();
     plan.input(&args.input, "the file to convert");
+    args.setup.add_inputs(&mut plan, "the tape");
     if args.output != Path::new("-") {
-        plan.output(&args.output, "the result").may_replace_program(true);
+        let result = plan.output(&args.output, "the result").may_replace_program(true);
+        if args.overwrite || output == Output::Converted(OutputFormat::Listing) {
+            result.may_replace_source();
+        }
     }
     plan.check()?;
+    let setup = args.setup.setup()?;
     let bytes = files::read(&args.input)?;
     if let (Some(address), Output::Converted(format)) = (args.code, output) {
-        refuse_unused_options(args, None, output)?;
+        refuse_unused_options(args, &setup, None, output)?;
         let name = args.input.display().to_string();
-        return write(args, format, conversion(args, format).convert_code(&name, &bytes, address)?);
+        return write(
+            args,
+            format,
+            conversion(args, setup, format).convert_code(&name, &bytes, address)?,
+        );
     }
     let opened = open(&args.input, &bytes)?;
     plan.companions(&opened.companions);
     plan.check()?;
-    refuse_unused_options(args, Some(&opened.content), output)?;
+    refuse_unused_options(args, &setup, Some(&opened.content), output)?;
     match output {
         Output::Converted(format) => {
             drop(bytes);
             let folder = |path: &Path| files::resolved(path).parent().map(Path::to_owned);
             let is_beside_files = folder(&args.input) == folder(&args.output) && !opened.is_packed;
-            let conversion = Conversion { is_beside_files, ..conversion(args, format) };
+            let conversion = Conversion { is_beside_files, ..conversion(args, setup, format) };
             return write(args, format, conversion.convert(opened)?);
         }
-        Output::Snapshot => snapshot(opened, args)?,
-        Output::Page => page::of_file(args, opened, &bytes)?,
+        Output::Snapshot => snapshot(&args.output, &setup, opened)?,
+        Output::Page => page::of_file(args, &setup, opened, &bytes)?,
     }
     Ok(Status::Done)
 }
@@ -88,41 +99,68 @@ fn open(path: &Path, bytes: &[u8]) -> Result<Opened> {
 /// `content` is none for plain bytes.
 fn refuse_unused_options(
     args: &ConvertArgs,
+    setup: &Setup,
     content: Option<&Content>,
     output: Output,
 ) -> Result<()> {
     use OutputFormat::{Bin, Listing, Png, Scr, Tap, Tzx};
     let to_tape = matches!(output, Output::Converted(Tap | Tzx));
     let to_part = matches!(output, Output::Converted(Bin | Png | Scr));
-    let to_page = output == Output::Page;
     let to_basic = to_tape || output == Output::Converted(Listing);
     let has_basic = !matches!(content, None | Some(Content::Screen(_) | Content::Cartridge(_)));
-    let from_text = matches!(content, Some(Content::Text(_)));
     let from_tape = matches!(content, Some(Content::Tape(_)));
-    let of_program = "making a tape or a listing of a BASIC program";
-    let reading = args.reading.setup();
-    // Each option, whether it is given, whether it applies, and what it is for.
-    let options = [
-        ("code", args.code.is_some(), to_tape, "making a .tap or a .tzx"),
+    let of_program = "it is for making a tape or a listing of a BASIC program";
+    let is_keys = matches!(args.setup.joystick, Some(JoystickKind::Keys(_)));
+    // Each option, whether it is given, whether it applies, and why not.
+    let mut options = vec![
+        ("code", args.code.is_some(), to_tape, "it is for making a .tap or a .tzx"),
         ("autostart", args.autostart.is_some(), to_basic && has_basic, of_program),
         ("program", args.program.is_some(), to_basic && has_basic, of_program),
-        ("name", args.name.is_some(), to_basic || to_page, "making a tape, a listing or a page"),
-        ("file", args.file.is_some(), to_part && from_tape, "taking a screen or CODE off a tape"),
-        ("machine", reading.model.is_some(), !to_part, "a result that can be run"),
-        ("rom-fix", reading.rom_fix.is_some(), !to_part, "a result that can be run"),
-        ("dialect", reading.dialect.is_some(), from_text, "reading a listing"),
-        ("force", reading.force.is_some(), from_text || to_page, "reading a listing"),
+        ("name", args.name.is_some(), to_basic || output == Output::Page, "the result has no name"),
+        (
+            "file",
+            args.file.is_some(),
+            to_part && from_tape,
+            "it is for taking a screen or CODE off a tape",
+        ),
+        ("joystick", is_keys, false, "a joystick that presses keys is a setting of the window"),
     ];
+    let used = used_options(setup, content, output).values();
+    for value in setup.values() {
+        options.push((value.name, true, used.contains(&value), "it would not change the result"));
+    }
     let unused = options.into_iter().filter(|&(_, is_given, applies, _)| is_given && !applies);
-    Error::gather(unused.map(|(name, _, _, purpose)| {
-        Err(Error::input(format!("`--{name}` does not apply here: it is for {purpose}")))
+    Error::gather(unused.map(|(name, _, _, reason)| {
+        Err(Error::input(format!("`--{name}` does not apply here: {reason}")))
     }))
 }
 
-fn conversion(args: &ConvertArgs, format: OutputFormat) -> Conversion {
+/// The part of `setup` that the result keeps, or that decides how the input is read.
+fn used_options(setup: &Setup, content: Option<&Content>, output: Output) -> Setup {
+    let Setup { model, rom_fix, joystick, mouse, dialect, force, .. } = *setup;
+    let none = Setup::default();
+    let mut used = match output {
+        Output::Page => return setup.clone(),
+        Output::Snapshot => Setup { no_fast_load: None, pokes: Vec::new(), ..setup.clone() },
+        Output::Converted(OutputFormat::Listing) => {
+            Setup { rom: None, tape: None, ..setup.clone() }
+        }
+        Output::Converted(OutputFormat::Tzx) => Setup { model, rom_fix, joystick, mouse, ..none },
+        Output::Converted(OutputFormat::Tap) => Setup { model, rom_fix, ..none },
+        Output::Converted(_) => none,
+    };
+    match content {
+        Some(Content::Text(_)) => return Setup { dialect, force, ..used },
+        Some(Content::Snapshot(_)) if output == Output::Snapshot => used.usr0 = None,
+        _ => {}
+    }
+    Setup { dialect: None, force: None, ..used }
+}
+
+fn conversion(args: &ConvertArgs, setup: Setup, format: OutputFormat) -> Conversion {
     Conversion {
         format,
-        setup: args.reading.setup(),
+        setup,
         stem: Target::File(args.input.clone()).stem(),
         name: args.name.clone(),
         autostart: args.autostart.clone(),
@@ -151,13 +189,13 @@ fn write(args: &ConvertArgs, format: OutputFormat, converted: Converted) -> Resu
 }
 
 /// The machine at frame 0, so that the program starts when the snapshot is opened.
-fn snapshot(opened: Opened, args: &ConvertArgs) -> Result<()> {
+fn snapshot(path: &Path, setup: &Setup, opened: Opened) -> Result<()> {
     if let Content::Tape(_) = opened.content {
         let cause = "a tape must be loaded first: use `typein run --headless --save`";
         return Err(Error::in_file(opened.name, cause));
     }
-    let loaded = args.reading.setup().load_to_convert(opened)?;
+    let loaded = setup.load_to_convert(opened)?;
     terminal::report(&loaded.notices);
-    terminal::report(&files::write_snapshot(&args.output, &loaded.driver)?);
+    terminal::report(&files::write_snapshot(path, &loaded.driver)?);
     Ok(())
 }

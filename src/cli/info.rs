@@ -5,40 +5,37 @@ use super::{Status, terminal};
 use crate::basic::{Listing, Program, Variables, console};
 use crate::error::Result;
 use crate::files;
+use crate::formats::Content;
 use crate::formats::snapshot::Snapshot;
 use crate::formats::tape::{Header, TapeFile};
-use crate::formats::{Content, Opened};
 use crate::machine::tape::{Block, parity};
 use crate::machine::{CartridgeChunk, Model, RomFix, SLOT_SIZE};
 
 pub fn info(args: &InfoArgs) -> Result<Status> {
-    let Opened { name, content, notices, .. } = files::open(&args.file)?;
-    terminal::report(&notices);
-    let (mut faults, mut errors) = (Vec::new(), Ok(()));
-    let lines = match content {
+    let opened = files::open(&args.file)?;
+    let mut errors = Ok(());
+    let lines = match &opened.content {
         Content::Text(source) => {
-            let listing = Listing::read(source, args.reading.setup().read_options());
+            let listing = Listing::read(source.clone(), &args.reading.setup());
             errors = listing.require_no_errors();
-            let heading = ["BASIC listing".into(), format!("dialect: {}", listing.dialect)];
-            let model = args.reading.machine.or(listing.directives.model);
-            let machine = model.map(|model| format!("machine: {model}"));
-            let details = program(&listing.program, model.unwrap_or_default());
-            heading.into_iter().chain(machine).chain(details).chain(listing.notice).collect()
+            let mut lines = vec!["BASIC listing".into(), format!("dialect: {}", listing.dialect)];
+            let named = args.reading.machine.or(listing.directives.setup.model);
+            let model = named.or(listing.needed_model.map(|it| it.model));
+            lines.extend(model.map(|model| format!("machine: {model}")));
+            lines.extend(program(&listing.program, listing.model));
+            lines.extend(listing.notice);
+            lines
         }
-        Content::Program(found) => ["tokenized BASIC program".into()]
-            .into_iter()
-            .chain(program(&found, found.model()))
-            .collect(),
-        Content::Tape(file) => {
-            faults = file.faults(&name);
-            tape(&file)
+        Content::Program(it) => {
+            [vec!["tokenized BASIC program".into()], program(it, it.model())].concat()
         }
-        Content::Snapshot(it) => snapshot(&it),
-        Content::Cartridge(chunks) => cartridge(&chunks),
+        Content::Tape(file) => tape(file),
+        Content::Snapshot(it) => snapshot(it),
+        Content::Cartridge(chunks) => cartridge(chunks),
         Content::Screen(screen) => vec![format!("screen, {} bytes", screen.len())],
     };
-    terminal::result(&format!("{name}: {}\n", lines.join("\n")))?;
-    terminal::report(&faults);
+    terminal::result(&format!("{}: {}\n", opened.name, lines.join("\n")))?;
+    terminal::report(&opened.all_notices());
     errors.map(|()| Status::Done)
 }
 

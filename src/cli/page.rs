@@ -11,12 +11,12 @@ use crate::files::{self, DiskFolder};
 use crate::formats::{self, Opened};
 use crate::machine::Model;
 use crate::player::file_name;
+use crate::setup::Setup;
 use crate::web::{Project, page};
 
 /// `bytes` are those of the input.
-pub fn of_file(args: &ConvertArgs, opened: Opened, bytes: &[u8]) -> Result<()> {
+pub fn of_file(args: &ConvertArgs, setup: &Setup, opened: Opened, bytes: &[u8]) -> Result<()> {
     let parts = parts(&args.output)?;
-    let setup = args.reading.setup();
     // A page whose program cannot start is of no use to whoever gets it.
     let roms = {
         let loaded = setup.load(opened)?;
@@ -25,7 +25,7 @@ pub fn of_file(args: &ConvertArgs, opened: Opened, bytes: &[u8]) -> Result<()> {
     };
     let name = if args.input == Path::new("-") { "program".into() } else { file_name(&args.input) };
     let project = Project::gather(&name, bytes, &mut DiskFolder::of(&args.input))?;
-    let project = Project { title: args.name.clone(), ..project.with_options(&setup) };
+    let project = Project { title: args.name.clone(), ..project.with_options(setup) };
     files::write_result(&args.output, &page::write(&[project], &roms, &parts))
 }
 

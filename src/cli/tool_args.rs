@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::builder::ArgPredicate;
 use clap::{Args, ValueEnum};
 
-use super::args::ReadingArgs;
+use super::args::{ReadingArgs, SetupArgs};
 use crate::basic::{LineName, parse_address};
 use crate::formats::convert::Autostart;
 
@@ -74,7 +74,7 @@ pub struct ConvertArgs {
     #[arg(long)]
     pub overwrite: bool,
     #[command(flatten)]
-    pub reading: ReadingArgs,
+    pub setup: SetupArgs,
 }
 
 #[derive(Args)]

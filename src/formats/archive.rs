@@ -1,14 +1,16 @@
 //! ZIP and gzip.
 
+use std::collections::HashSet;
 use std::io::{Cursor, Read};
 use std::path::Path;
 
 use flate2::bufread::GzDecoder;
 use zip::ZipArchive;
 
-use super::MOST_BYTES;
+use super::companions::{Folder, path_from};
 use super::detect::Format;
-use super::{Opened, extension};
+use super::{Content, MOST_BYTES, Opened, extension, open};
+use crate::basic::FileDirective;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::error::{Error, Result};
 
@@ -17,6 +19,7 @@ const GZIP_MAGIC: &[u8] = &[0x1F, 0x8B, 0x08];
 const SAMPLE_SIZE: u64 = 256 << 10;
 /// How much may be unpacked from a zip in all, in choosing a member.
 const MOST_UNPACKED: usize = 8 * MOST_BYTES;
+const MOST_COMPANIONS: usize = 10_000;
 const MOST_NAMES_SHOWN: usize = 20;
 
 /// What an archive holds; none if it is not one.
@@ -34,11 +37,12 @@ pub fn open(name: &str, bytes: &[u8]) -> Option<Result<Opened>> {
 fn open_gzip(name: &str, mut rest: &[u8]) -> Result<Opened> {
     let mut bytes = Vec::new();
     while rest.starts_with(GZIP_MAGIC) {
-        unpack(GzDecoder::new(&mut rest), &mut bytes).map_err(|it| Error::in_file(name, it))?;
+        unpack(GzDecoder::new(&mut rest), &mut bytes, MOST_BYTES)
+            .map_err(|it| Error::in_file(name, it))?;
         rest = &rest[rest.iter().take_while(|&&byte| matches!(byte, 0 | 0x1A)).count()..];
     }
     bytes.shrink_to_fit();
-    let mut opened = Opened::unpacked(name, &bytes)?;
+    let mut opened = open::unpacked(name, &bytes)?;
     if !rest.is_empty() {
         let message = format!("the last {} bytes are not gzip data, and are ignored", rest.len());
         opened.notices.push(Diagnostic::note(Code::Archive, message).in_file(name));
@@ -46,9 +50,13 @@ fn open_gzip(name: &str, mut rest: &[u8]) -> Result<Opened> {
     Ok(opened)
 }
 
-/// Adds to `bytes`, as far as the size limit allows.
-fn unpack(unpacker: impl Read, bytes: &mut Vec<u8>) -> std::result::Result<(), String> {
-    let room = MOST_BYTES - bytes.len();
+/// Adds to `bytes`, until they come to `most`.
+fn unpack(
+    unpacker: impl Read,
+    bytes: &mut Vec<u8>,
+    most: usize,
+) -> std::result::Result<(), String> {
+    let room = most - bytes.len();
     match unpacker.take(room as u64 + 1).read_to_end(bytes) {
         Ok(added) if added <= room => Ok(()),
         Ok(_) => Err(format!("it unpacks to more than the limit of {} MiB", MOST_BYTES >> 20)),
@@ -67,6 +75,9 @@ enum Rank {
     /// A text that has a line of BASIC, but is not called a listing and may be the instructions.
     LikelyListing,
     Screen,
+    Foreign,
+    /// One of the files that a listing names.
+    Companion,
     Text,
     Unknown,
 }
@@ -81,6 +92,7 @@ impl Rank {
             (Some(Format::Screen), _) | (None | Some(Format::Plus3Dos), "scr") => Self::Screen,
             (Some(Format::Plus3Dos | Format::Tokenized), _) | (_, "bas") => Self::Program,
             (Some(Format::Listing), _) => Self::LikelyListing,
+            (Some(Format::Foreign(_)), _) => Self::Foreign,
             (Some(Format::Text), _) => Self::Text,
             (None, _) => Self::Unknown,
         }
@@ -90,7 +102,35 @@ impl Rank {
 struct Zip<'a> {
     name: &'a str,
     archive: ZipArchive<Cursor<&'a [u8]>>,
+    /// The index and the name of each member that is a file.
+    files: Vec<(usize, String)>,
     unpacked: usize,
+}
+
+/// The folder that one of a zip's listings is in.
+struct ZipFolder<'a, 'b> {
+    zip: &'a mut Zip<'b>,
+    /// Empty, or with a `/` at its end.
+    prefix: &'a str,
+    read: Vec<(String, Vec<u8>)>,
+}
+
+impl Folder for ZipFolder<'_, '_> {
+    fn read(&mut self, path: &str) -> std::result::Result<Option<Vec<u8>>, String> {
+        let name = format!("{}{path}", self.prefix);
+        let Some(&(index, _)) = self.zip.files.iter().find(|it| it.1 == name) else {
+            return Ok(None);
+        };
+        let room = MOST_BYTES - self.read.iter().map(|it| it.1.len()).sum::<usize>();
+        let bytes =
+            self.zip.unpack(index, room).map_err(|cause| format!("cannot be read: {cause}"))?;
+        self.read.push((path.into(), bytes.clone()));
+        Ok(Some(bytes))
+    }
+
+    fn name_of(&self, path: &str) -> String {
+        format!("{}/{}{path}", self.zip.name, self.prefix)
+    }
 }
 
 impl<'a> Zip<'a> {
@@ -98,57 +138,68 @@ impl<'a> Zip<'a> {
         let archive = ZipArchive::new(Cursor::new(bytes)).map_err(|error| {
             Error::in_file(name, format!("the archive cannot be read: {error}"))
         })?;
-        Ok(Self { name, archive, unpacked: 0 })
+        let names = (0..archive.len()).map(|index| {
+            let name = archive.name_for_index(index).and_then(|name| name.ok());
+            (index, name.unwrap_or_default().replace('\\', "/"))
+        });
+        let files = names.filter(|(_, name)| !name.ends_with('/') && !name.starts_with("__MACOSX"));
+        Ok(Self { name, files: files.collect(), archive, unpacked: 0 })
     }
 
     /// Opens the best member that can be opened.
     fn open(mut self) -> Result<Opened> {
-        let files: Vec<usize> = (0..self.archive.len())
-            .filter(|&index| {
-                let name = self.member_name(index);
-                !name.ends_with(['/', '\\']) && !name.starts_with("__MACOSX")
-            })
-            .collect();
-        let (mut failures, mut ranked) = (Vec::new(), Vec::new());
+        let companions = self.companions();
+        let mut failures = Vec::new();
+        let mut ranked = Vec::new();
         // Nothing outranks a tape, so the members after one need not be looked at.
-        for &index in &files {
-            match self.rank(index)? {
-                Rank::Tape => match self.open_member(index) {
-                    Ok(opened) => return Ok(self.with_notices(opened, index, &files, failures)),
-                    Err(error) => {
-                        failures.extend((failures.len() < MOST_NAMES_SHOWN).then_some(error))
-                    }
-                },
-                rank => ranked.push((rank, index)),
+        for (index, name) in self.files.clone() {
+            self.check_limit()?;
+            let rank = match self.sample(index) {
+                _ if companions.contains(&name) => Rank::Companion,
+                sample => Rank::of(sample.and_then(|it| Format::of(&it)), &name),
+            };
+            if rank != Rank::Tape {
+                ranked.push((rank, index, name));
+            } else if let Some(opened) = self.try_member(index, &name, &mut failures) {
+                return Ok(opened);
             }
         }
         ranked.sort();
-        for (rank, index) in ranked {
+        for (rank, index, name) in ranked {
             // A cover or the instructions are no stand-in for a program that is damaged.
             if rank > Rank::Program && !failures.is_empty() {
                 break;
             }
             self.check_limit()?;
-            match self.open_member(index) {
-                Ok(opened) => return Ok(self.with_notices(opened, index, &files, failures)),
-                Err(error) => failures.extend((failures.len() < MOST_NAMES_SHOWN).then_some(error)),
+            if let Some(opened) = self.try_member(index, &name, &mut failures) {
+                return Ok(opened);
             }
         }
         let empty = || Error::in_file(self.name, "the archive is empty");
         Err(failures.into_iter().next().unwrap_or_else(empty))
     }
 
-    fn member_name(&self, index: usize) -> String {
-        self.archive.name_for_index(index).and_then(|name| name.ok()).unwrap_or_default().into()
+    /// The members that its listings name.
+    fn companions(&mut self) -> HashSet<String> {
+        let mut named = HashSet::new();
+        for (index, name) in self.files.clone() {
+            if matches!(&*extension(name.as_ref()), "bas" | "txt")
+                && self.unpacked < MOST_UNPACKED / 4
+                && let Some(source) = self.sample(index).and_then(|it| open::text("", &it).ok())
+            {
+                let directives = source.text.lines().filter_map(FileDirective::of);
+                let paths = directives.filter_map(|it| path_from(&name, it.path));
+                named.extend(paths.take(MOST_COMPANIONS - named.len()));
+            }
+        }
+        named
     }
 
-    fn rank(&mut self, index: usize) -> Result<Rank> {
-        self.check_limit()?;
+    fn sample(&mut self, index: usize) -> Option<Vec<u8>> {
         let mut sample = Vec::new();
-        let member = self.archive.by_index(index);
-        let is_read = member.is_ok_and(|it| it.take(SAMPLE_SIZE).read_to_end(&mut sample).is_ok());
+        let outcome = self.archive.by_index(index).ok()?.take(SAMPLE_SIZE).read_to_end(&mut sample);
         self.unpacked += sample.len();
-        Ok(Rank::of(is_read.then(|| Format::of(&sample)).flatten(), &self.member_name(index)))
+        outcome.ok().map(|_| sample)
     }
 
     fn check_limit(&self) -> Result<()> {
@@ -160,39 +211,67 @@ impl<'a> Zip<'a> {
         Err(Error::in_file(self.name, cause))
     }
 
-    fn open_member(&mut self, index: usize) -> Result<Opened> {
-        let (name, mut bytes) = (format!("{}/{}", self.name, self.member_name(index)), Vec::new());
+    fn unpack(&mut self, index: usize, most: usize) -> std::result::Result<Vec<u8>, String> {
+        if self.check_limit().is_err() {
+            return Err("too much of the archive has been unpacked already".into());
+        }
         let member =
-            self.archive.by_index(index).map_err(|it| format!("it cannot be unpacked: {it}"));
-        let outcome = member.and_then(|member| unpack(member, &mut bytes));
+            self.archive.by_index(index).map_err(|it| format!("it cannot be unpacked: {it}"))?;
+        let mut bytes = Vec::new();
+        let outcome = unpack(member, &mut bytes, most);
         self.unpacked += bytes.len();
-        outcome.map_err(|cause| Error::in_file(&name, cause))?;
         bytes.shrink_to_fit();
-        Opened::unpacked(&name, &bytes)
+        outcome.map(|()| bytes)
     }
 
-    fn with_notices(
-        &self,
-        mut opened: Opened,
-        taken: usize,
-        files: &[usize],
-        failures: Vec<Error>,
-    ) -> Opened {
-        let quoted = |index| format!("\"{}\"", self.member_name(index));
-        let others = files.iter().copied().filter(|&index| index != taken);
-        let names: Vec<_> = others.take(MOST_NAMES_SHOWN).map(quoted).collect();
+    /// The member with notices of what was passed over, or else one more of `failures`.
+    fn try_member(
+        &mut self,
+        index: usize,
+        name: &str,
+        failures: &mut Vec<Error>,
+    ) -> Option<Opened> {
+        match self.open_member(index, name) {
+            Ok(mut opened) => {
+                let notices =
+                    failures.iter().map(|it| Diagnostic::note(Code::Archive, it.to_string()));
+                opened.notices.extend(notices);
+                Some(opened)
+            }
+            Err(error) => {
+                failures.push(error);
+                failures.truncate(MOST_NAMES_SHOWN);
+                None
+            }
+        }
+    }
+
+    fn open_member(&mut self, index: usize, name: &str) -> Result<Opened> {
+        let whole_name = format!("{}/{name}", self.name);
+        let bytes = self.unpack(index, MOST_BYTES).map_err(|it| Error::in_file(&whole_name, it))?;
+        let mut opened = open::unpacked(&whole_name, &bytes)?;
+        let (prefix, own_path) = name.split_at(name.rfind('/').map_or(0, |slash| slash + 1));
+        if let Content::Text(_) = opened.content {
+            let mut folder = ZipFolder { zip: self, prefix, read: vec![(own_path.into(), bytes)] };
+            opened = opened.with_companions(own_path, &mut folder)?;
+            opened.packed_files = folder.read;
+        }
+
+        let is_taken = |path: &str| opened.packed_files.iter().any(|it| it.0 == path);
+        let mut others = self
+            .files
+            .iter()
+            .filter(|it| it.0 != index && !it.1.strip_prefix(prefix).is_some_and(is_taken));
+        let names: Vec<_> =
+            others.by_ref().take(MOST_NAMES_SHOWN).map(|it| format!("\"{}\"", it.1)).collect();
         if !names.is_empty() {
-            let more = match files.len() - 1 - names.len() {
+            let more = match others.count() {
                 0 => String::new(),
                 count => format!(" and {count} more"),
             };
-            let message =
-                format!("took {}, and passed over {}{more}", quoted(taken), names.join(", "));
+            let message = format!("took \"{name}\", and passed over {}{more}", names.join(", "));
             opened.notices.push(Diagnostic::note(Code::Archive, message).in_file(self.name));
         }
-        opened
-            .notices
-            .extend(failures.iter().map(|it| Diagnostic::note(Code::Archive, it.to_string())));
-        opened
+        Ok(opened)
     }
 }

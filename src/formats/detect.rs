@@ -2,7 +2,7 @@
 
 use super::snapshot::SnapshotFormat;
 use super::tape::{TapeFormat, tap};
-use super::{dck, plus3dos, tokenized};
+use super::{dck, foreign, plus3dos, tokenized};
 use crate::basic::{self, keyword};
 use crate::machine::{Model, is_screen_size};
 
@@ -18,6 +18,8 @@ pub enum Format {
     Text,
     Screen,
     Cartridge,
+    /// One that typein cannot open, by its name.
+    Foreign(&'static str),
 }
 
 impl Format {
@@ -29,7 +31,9 @@ impl Format {
         let tape = TapeFormat::of(bytes).filter(|&format| {
             format != TapeFormat::Tap || !is_dump_sized || !tap::ends_with_empty_block(bytes)
         });
-        if bytes.starts_with(plus3dos::MAGIC) {
+        if let Some(kind) = foreign::kind_of(bytes) {
+            Some(Self::Foreign(kind))
+        } else if bytes.starts_with(plus3dos::MAGIC) {
             Some(Self::Plus3Dos)
         } else if dck::read(bytes).is_ok() {
             Some(Self::Cartridge)
@@ -77,7 +81,7 @@ fn is_numbered_line(line: &str) -> bool {
 fn begins_with_command(line: &str) -> bool {
     let rest = line.trim_start_matches(|it: char| it.is_ascii_digit() || it.is_whitespace());
     rest.starts_with(|it: char| it.is_ascii_alphabetic())
-        && keyword::all(Model::default()).any(|(token, word)| {
+        && keyword::all(Model::Spectrum48).any(|(token, word)| {
             let first_word = word.split(' ').next().unwrap_or(word);
             keyword::is_command(token)
                 && rest

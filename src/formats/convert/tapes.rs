@@ -60,8 +60,7 @@ impl Converter<'_> {
         }
         if file.format == TapeFormat::Tzx && self.wanted.format == OutputFormat::Tzx {
             self.note_lost_options(&self.wanted.setup, None);
-            return self
-                .within_limits(tzx::copy(&file, self.wanted.setup.model), file.offsets.len());
+            return self.within_limits(tzx::copy(&file, &self.wanted.setup), file.offsets.len());
         }
         let blocks = self.standard_blocks(&file.tape, 0)?;
         let is_note = |block: &Block| matches!(block.signal[..], [] | [Segment::Stop { .. }]);

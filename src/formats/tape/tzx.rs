@@ -4,8 +4,8 @@ use super::flow::{Flow, unroll};
 use super::{TapeFile, fault, label, tap, tzx_hardware, tzx_signals};
 use crate::formats::MOST_BYTES;
 use crate::formats::bytes::{Bytes, Result};
+use crate::machine::AddedAy;
 use crate::machine::tape::{Block, Pulse, Segment};
-use crate::machine::{AddedAy, Model};
 use crate::setup::Setup;
 
 pub const MAGIC: &[u8] = b"ZXTape!\x1A";
@@ -132,17 +132,14 @@ pub fn write<'a>(
     start.into_iter().chain(blocks.into_iter().flat_map(standard)).collect()
 }
 
-/// The whole of a TZX, with `model` in place of any computers that it names. Jumps count blocks, so
+/// The whole of a TZX, with what `setup` asks for in place of its own hardware of those kinds. Jumps count blocks, so
 /// a new one can go only at the start.
-pub fn copy(file: &TapeFile, model: Option<Model>) -> Vec<u8> {
+pub fn copy(file: &TapeFile, setup: &Setup) -> Vec<u8> {
     let old = &file.tape.file;
-    if model.is_none() {
-        return old.to_vec();
-    }
     // Of several hardware blocks, the last counts.
     let last = file.offsets.iter().rposition(|&offset| old[offset] == tzx_hardware::ID);
     let span = last.map_or(file.offsets[0]..file.offsets[0], |index| file.span(index));
     let entries = old[span.clone()].get(2..).unwrap_or_default().as_chunks().0;
-    let hardware = tzx_hardware::write(&Setup { model, ..Setup::default() }, None, entries);
+    let hardware = tzx_hardware::write(setup, None, entries);
     [&old[..span.start], &hardware, &old[span.end..]].concat()
 }

@@ -8,7 +8,8 @@ pub(super) const ID: u8 = 0x33;
 const COMPUTER: u8 = 0;
 const SOUND_DEVICE: u8 = 3;
 const JOYSTICK: u8 = 4;
-const KEMPSTON_MOUSE: [u8; 3] = [5, 1, USES];
+const MOUSE: u8 = 5;
+const KEMPSTON_MOUSE: [u8; 3] = [MOUSE, 1, USES];
 /// The tape uses the hardware's own features. Any other number but `FAILS` says only that it runs.
 const USES: u8 = 1;
 const FAILS: u8 = 3;
@@ -91,7 +92,7 @@ pub(super) fn read(entries: &[[u8; 3]], file: &mut TapeFile) -> String {
     format!("hardware: {names}")
 }
 
-/// The whole block, or nothing if there is nothing to say. Of `old` entries, it keeps all but the computers.
+/// The whole block, or nothing if there is nothing to say. Of `old` entries, it keeps the kinds that `setup` leaves open.
 pub(super) fn write(setup: &Setup, added_ay: Option<AddedAy>, old: &[[u8; 3]]) -> Vec<u8> {
     let computer =
         COMPUTERS.iter().position(|it| setup.model.is_some_and(|model| it.1.contains(&model)));
@@ -103,7 +104,12 @@ pub(super) fn write(setup: &Setup, added_ay: Option<AddedAy>, old: &[[u8; 3]]) -
         joystick.map(|it| [JOYSTICK, it.0, USES]),
         (setup.mouse == Some(true)).then_some(KEMPSTON_MOUSE),
     ];
-    let kept = old.iter().copied().filter(|entry| entry[0] != COMPUTER);
+    let kept = old.iter().copied().filter(|&[kind, ..]| match kind {
+        COMPUTER => setup.model.is_none(),
+        JOYSTICK => setup.joystick.is_none(),
+        MOUSE => setup.mouse.is_none(),
+        _ => true,
+    });
     let entries: Vec<_> = new.into_iter().flatten().chain(kept).take(u8::MAX.into()).collect();
     if entries.is_empty() {
         Vec::new()

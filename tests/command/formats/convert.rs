@@ -119,6 +119,9 @@ fn an_option_that_does_not_apply_is_refused() {
         "a.tap b.bin --rom-fix screen",
         "a.tap b.bas --dialect basin",
         "a.tap b.tzx --force",
+        "a.bas b.tap --mouse",
+        "a.bas b.bas --tape a.tap",
+        "a.bas b.tzx --joystick qaop",
         "a.tap b.html --program 1",
     ] {
         let words: Vec<_> = command.split(' ').collect();

@@ -110,6 +110,46 @@ fn an_unreadable_member_gives_way_to_another_program_but_not_to_a_cover() {
 }
 
 #[test]
+fn a_zips_main_listing_is_chosen_and_finds_its_files_there() {
+    let folder = Folder::with(&[("m.bin", "*"), ("lib.bas", "500 PRINT \"outside\": RETURN")]);
+    folder.typein("convert m.bin m.tap --code 40000").gives(0, &[]);
+    let main =
+        b"# code: m.tap\n10 CLEAR 39999: LOAD \"\" CODE: GO SUB 500: STOP\n# include: lib.bas";
+    let members = [
+        ("g/m.tap", &folder.read("m.tap")[..]),
+        ("g/lib.bas", b"500 PRINT \"packed \";PEEK 40000: RETURN"),
+        ("g/main.bas", main),
+    ];
+    folder.write("g.zip", zipped(&members));
+    assert_eq!(folder.typein("g.zip --headless").gives(0, &["packed 42"]).err, "");
+    folder.typein("convert g.zip g.tap").gives(0, &[]);
+    folder.typein("g.tap --headless").gives(0, &["packed 42"]);
+    folder.write("g.zip", zipped(&[members[0], members[2]]));
+    folder.typein("g.zip --headless").gives(2, &["g.zip/g/main.bas:3", "lib.bas is missing"]);
+}
+
+#[test]
+fn files_for_other_machines_are_refused_by_their_own_names() {
+    // An empty program, a collapsed screen, and the end of the variables.
+    let mut zx81 = [&[0; 116][..], &[0x76; 25], &[0x80]].concat();
+    zx81[3..13].copy_from_slice(&[0x7D, 0x40, 0x7E, 0x40, 0x96, 0x40, 0, 0, 0x97, 0x40]);
+    let sector = [&[1, 9][..], &[0; 12], &[10], &[0; 528]].concat();
+    let folder = Folder::with(&[]);
+    for (bytes, name) in [
+        (zx81, "a ZX81 program"),
+        ([sector.repeat(254), vec![0]].concat(), "a Microdrive cartridge"),
+        (b"ZXAYEMUL\0\x03".into(), "an AY music file"),
+        (b"NextV1.2\0\x01".into(), "Spectrum Next"),
+    ] {
+        folder.write("a", &bytes);
+        folder.write("a.zip", zipped(&[("README", b"Read me"), ("a", &bytes)]));
+        for file in ["a", "a.zip"] {
+            folder.typein(&format!("{file} --headless")).gives(2, &[name]);
+        }
+    }
+}
+
+#[test]
 fn gzip_may_be_in_parts_and_padded() {
     let folder = Folder::with(&[]);
     let tape = printing(&folder, "whole", "tap");
