@@ -73,7 +73,8 @@ impl<'a> Writer<'a> {
     fn level(&self, steps: RangeInclusive<usize>, own_loop: Option<usize>) -> String {
         let jumps = |from| self.targets(from).filter(move |&to| to > from);
         let labels: BTreeSet<usize> = steps.clone().flat_map(jumps).collect();
-        let (mut code, mut index) = (String::new(), *steps.start());
+        let mut code = String::new();
+        let mut index = *steps.start();
         while steps.contains(&index) {
             if labels.contains(&index) {
                 code = format!("'to_{index}: {{\n{code}}}\n");

@@ -93,7 +93,8 @@ fn block(block: &Block) -> String {
 
 fn cartridge(chunks: &[CartridgeChunk]) -> Vec<String> {
     let rows = chunks.iter().map(|CartridgeChunk { bank, slot, is_ram, .. }| {
-        let (bank, start) = (format!("{bank:?}").to_uppercase(), slot * SLOT_SIZE);
+        let bank = format!("{bank:?}").to_uppercase();
+        let start = slot * SLOT_SIZE;
         format!(
             "  {bank} {start:04X}-{:04X}: {}",
             start + SLOT_SIZE - 1,
@@ -104,8 +105,9 @@ fn cartridge(chunks: &[CartridgeChunk]) -> Vec<String> {
 }
 
 fn snapshot(Snapshot { format, machine, lacked, .. }: &Snapshot) -> Vec<String> {
-    let (cpu, model, format) =
-        (&machine.cpu, machine.model(), format!("{format:?}").to_uppercase());
+    let cpu = &machine.cpu;
+    let model = machine.model();
+    let format = format!("{format:?}").to_uppercase();
     let name = lacked.map_or(model.to_string(), |name| format!("{name}, which typein lacks"));
     let mut lines = vec![
         format!("{format} snapshot of a {name}"),
@@ -126,8 +128,8 @@ fn snapshot(Snapshot { format, machine, lacked, .. }: &Snapshot) -> Vec<String> 
         format!("T-state: {}{}", machine.clock, if cpu.halted { ", halted" } else { "" }),
         format!("border: {}", machine.devices.border()),
     ];
-    let (latches, chunks) =
-        (machine.memory.latches(), machine.memory.cartridge().collect::<Vec<_>>());
+    let latches = machine.memory.latches();
+    let chunks = machine.memory.cartridge().collect::<Vec<_>>();
     lines.extend(model.has_banks().then(|| format!("paging: {:02X}", latches.banks)));
     lines.extend((latches.plus3 != 0).then(|| format!("port 1FFD: {:02X}", latches.plus3)));
     lines.extend(

@@ -29,7 +29,8 @@ impl<'a> Bytes<'a> {
     }
 
     pub fn take(&mut self, count: usize) -> Result<&'a [u8]> {
-        let (left, offset) = (self.rest.len(), self.offset);
+        let left = self.rest.len();
+        let offset = self.offset;
         let taken = self.rest.split_off(..count).ok_or_else(|| {
             format!(
                 "it is cut short: {count} bytes are needed at offset {offset}, and {left} are there"
@@ -70,6 +71,11 @@ impl<'a> Bytes<'a> {
     pub fn words<const N: usize>(&mut self) -> Result<[u16; N]> {
         let taken = self.take(2 * N)?.as_chunks().0;
         Ok(std::array::from_fn(|index| u16::from_le_bytes(taken[index])))
+    }
+
+    pub fn longs<const N: usize>(&mut self) -> Result<[u32; N]> {
+        let taken = self.take(4 * N)?.as_chunks().0;
+        Ok(std::array::from_fn(|index| u32::from_le_bytes(taken[index])))
     }
 
     pub fn word_list(&mut self, count: usize) -> Result<Box<[u16]>> {

@@ -9,7 +9,9 @@ const HAS_CONTENT: u8 = 2;
 
 /// The format has no signature, so anything at all that is out of place is an error.
 pub fn read(file: &[u8]) -> Result<Vec<CartridgeChunk>> {
-    let (mut bytes, mut chunks, mut banks) = (Bytes::new(file), Vec::new(), Vec::new());
+    let mut bytes = Bytes::new(file);
+    let mut chunks = Vec::new();
+    let mut banks = Vec::new();
     while !bytes.is_empty() {
         let offset = bytes.offset;
         read_block(&mut bytes, &mut banks, &mut chunks)

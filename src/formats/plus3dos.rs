@@ -17,7 +17,8 @@ pub fn read(file: &[u8]) -> Result<DiskFile<'_>> {
     let mut bytes = Bytes::new(file);
     let mut header = bytes.section(128)?;
     header.take(15)?;
-    let (kind, [length, autostart, program_length]) = (header.u8()?, header.words()?);
+    let kind = header.u8()?;
+    let [length, autostart, program_length] = header.words()?;
     match (kind, usize::from(length)) {
         (PROGRAM, length) => Ok(DiskFile::Program(Program::from_saved(
             bytes.take(length)?,

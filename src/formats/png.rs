@@ -31,7 +31,8 @@ pub fn write_rgb(rgb: &[u8]) -> Vec<u8> {
 
 /// In high resolution each row is written twice, so that the picture keeps its shape.
 fn encode(rgb: &[u8], note: Option<(&str, &str)>) -> Vec<u8> {
-    let (row_size, mut file) = (rgb.len() / Picture::HEIGHT, Vec::new());
+    let row_size = rgb.len() / Picture::HEIGHT;
+    let mut file = Vec::new();
     let density = row_size / 3 / Picture::WIDTH;
     let rgb = &rgb.chunks(row_size).flat_map(|row| row.repeat(density)).collect::<Vec<_>>();
     let [width, height] = [Picture::WIDTH, Picture::HEIGHT].map(|size| (size * density) as u32);

@@ -107,8 +107,8 @@ struct Slot<'a> {
 impl<'a> Paged<'a> {
     #[inline]
     pub fn new(bytes: &'a mut [u8], slots: &Slots, rom: &'a Rom) -> Self {
-        let (bytes, second_screen) =
-            (Cell::from_mut(bytes).as_slice_of_cells(), slots.second_screen);
+        let bytes = Cell::from_mut(bytes).as_slice_of_cells();
+        let second_screen = slots.second_screen;
         let rom_hooks = slots.hooks(rom);
         let slots = std::array::from_fn(|slot| {
             let address = (slot * SLOT_SIZE) as u16;
@@ -154,8 +154,8 @@ impl AddressMap for Paged<'_> {
     fn put(&mut self, address: u16, value: u8) -> Option<(u16, u8)> {
         let (slot, offset) = (self.slot(address), usize::from(address) % SLOT_SIZE);
         let old = slot.is_writable.then(|| slot.bytes[offset].replace(value))?;
-        let first = slot.screen.filter(|_| offset < SCREEN_SIZE && old != value)?;
-        Some((first + offset as u16, old))
+        let first = slot.screen?;
+        (offset < SCREEN_SIZE && old != value).then_some((first + offset as u16, old))
     }
 
     #[inline(always)]

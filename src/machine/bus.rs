@@ -56,11 +56,13 @@ impl<Map: AddressMap> SystemBus<'_, Map> {
     /// A port read that ends the batch only if it is one of `hooks`, or changes the paging.
     #[inline(always)]
     pub fn input_watching(&mut self, port: u16, hooks: Hooks) -> u8 {
-        let (cycle, latches) = (self.port_cycle(port), *self.latches);
+        let cycle = self.port_cycle(port);
+        let latches = *self.latches;
         let (value, hook) = self.devices.read(cycle, self.latches, self.map.screen(latches));
         self.clock = cycle.end;
         if hooks.contains(hook) {
-            (self.devices.hook_met, self.deadline) = (hook, 0);
+            self.devices.hook_met = hook;
+            self.deadline = 0;
         } else if *self.latches != latches {
             self.deadline = 0;
         }
@@ -106,7 +108,8 @@ impl<Map: AddressMap> Bus for SystemBus<'_, Map> {
 
     #[inline(always)]
     fn output(&mut self, port: u16, value: u8) {
-        let (cycle, latches) = (self.port_cycle(port), *self.latches);
+        let cycle = self.port_cycle(port);
+        let latches = *self.latches;
         self.devices.write(cycle, value, self.latches);
         self.clock = cycle.end;
         if *self.latches != latches {

@@ -61,7 +61,8 @@ mod tests {
     #[test]
     fn a_row_of_internal_t_states_waits_as_they_would_one_by_one() {
         for model in Model::ALL {
-            let (waits, contention) = (Waits::of(model.record()), &model.record().contention);
+            let waits = Waits::of(model.record());
+            let contention = &model.record().contention;
             let pass =
                 |clock, _| clock + 1 + if contention.is_memory_only { 0 } else { waits.at(clock) };
             for clock in 0..model.timing().frame {

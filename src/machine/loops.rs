@@ -61,7 +61,8 @@ impl Machine {
         hooks: Hooks,
         act: impl FnOnce(&mut Cpu, &mut SystemBus<Flat>, &Traces, &[Option<Hook>]),
     ) {
-        let (table, traces) = (&self.memory.rom.basic_hooks()[..PAGE_SIZE], &*self.tables.traces);
+        let table = &self.memory.rom.basic_hooks()[..PAGE_SIZE];
+        let traces = &*self.tables.traces;
         let map = Flat::new(&mut self.memory.bytes, &self.memory.slots, &traces.stops);
         let mut bus = bus!(self, map, deadline, hooks);
         act(&mut self.cpu, &mut bus, traces, table);

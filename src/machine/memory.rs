@@ -114,7 +114,8 @@ impl Memory {
             let image = rom.page(page);
             self.bytes[rom_origin(self.model, page)..][..image.len()].copy_from_slice(image);
         }
-        (self.rom, self.rom_fix) = (rom, RomFix::None);
+        self.rom = rom;
+        self.rom_fix = RomFix::None;
         self.slots = self.slots_for(self.latches);
     }
 
@@ -204,7 +205,8 @@ impl Memory {
         };
         let mut rom_pages = [None; 8];
         for (slot, chunk) in chunks.into_iter().enumerate() {
-            let (mut is_writable, mut is_contended) = (false, false);
+            let mut is_writable = false;
+            let mut is_contended = false;
             slots.origins[slot] = match chunk {
                 _ if self.has_add_on_rom && slot < 2 => {
                     self.bytes.len() - PAGE_SIZE + slot * SLOT_SIZE
@@ -214,7 +216,8 @@ impl Memory {
                     rom_origin(self.model, page) + half * SLOT_SIZE
                 }
                 Chunk::Ram { bank, half } => {
-                    (is_writable, is_contended) = (true, record.contention.banks.contains(&bank));
+                    is_writable = true;
+                    is_contended = record.contention.banks.contains(&bank);
                     bank_origin(bank) + half * SLOT_SIZE
                 }
                 // A 16K's array has the place of the missing RAM, full of FFs.

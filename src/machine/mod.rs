@@ -87,7 +87,8 @@ impl Machine {
         static MADE: [OnceLock<Machine>; Model::ALL.len()] = [const { OnceLock::new() }; _];
         let make = || {
             let rom = Arc::new(Rom::stock(model.rom()));
-            let (waits, traces) = (Waits::of(model.record()).into(), Traces::of(&rom).into());
+            let waits = Waits::of(model.record()).into();
+            let traces = Traces::of(&rom).into();
             Self {
                 cpu: Cpu::powered_on(),
                 memory: Memory::new(model, rom),
@@ -103,7 +104,8 @@ impl Machine {
 
     /// Fits another ROM, with no correction.
     pub fn set_rom(&mut self, image: &[u8]) -> Result<(), String> {
-        let (model, size) = (self.model(), self.model().rom().size());
+        let model = self.model();
+        let size = self.model().rom().size();
         if image.len() != size {
             return Err(format!("it is {} bytes long, and a {model} ROM is {size}", image.len()));
         }
@@ -178,7 +180,8 @@ impl Machine {
 
     /// The same state on another model. None if that has too little RAM, or cannot page as this is.
     pub fn moved_to(&self, model: Model) -> Option<Self> {
-        let (own, mut moved) = (self.model(), Self::new(model));
+        let own = self.model();
+        let mut moved = Self::new(model);
         for &bank in own.banks().iter().chain(Model::Spectrum48.banks()) {
             if model.banks().contains(&bank) {
                 moved.memory.bank_mut(bank).copy_from_slice(self.memory.bank(bank));

@@ -73,7 +73,8 @@ impl Machine {
         let pc = self.cpu.pc;
         change(&mut self.cpu);
         if self.cpu.pc != pc {
-            (self.cpu.halted, self.phase) = (false, self.phase.min(Phase::Running));
+            self.cpu.halted = false;
+            self.phase = self.phase.min(Phase::Running);
         }
     }
 

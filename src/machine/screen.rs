@@ -38,7 +38,8 @@ impl ScreenMode {
 /// joined. The second byte is the attribute, or in high resolution eight more pixels.
 #[inline]
 pub fn cell_offsets(ScreenMode(mode): ScreenMode, y: usize, column: usize) -> [usize; 2] {
-    let (screen, pixels) = (usize::from(mode & 1) * SCREEN_SIZE, bitmap_offset(y, column));
+    let screen = usize::from(mode & 1) * SCREEN_SIZE;
+    let pixels = bitmap_offset(y, column);
     let is_fine = mode & ScreenMode::FINE_COLOUR != 0;
     [
         screen + pixels,

@@ -39,7 +39,8 @@ impl Machine {
         let screens = [self.memory.first_screen(), self.memory.second_screen().unwrap_or_default()];
         let (screens, mut file) = (screens.concat(), vec![0; FINE_COLOUR_SIZE]);
         for (y, column) in (0..192).flat_map(|y| (0..32).map(move |column| (y, column))) {
-            let (at, [first, second]) = (bitmap_offset(y, column), cell_offsets(mode, y, column));
+            let at = bitmap_offset(y, column);
+            let [first, second] = cell_offsets(mode, y, column);
             (file[at], file[ATTRIBUTES + at]) = (screens[first], screens[second]);
         }
         file.extend(mode.is_high_resolution().then_some(mode.0 & 0x38 | ScreenMode::COLUMNS_64));

@@ -68,7 +68,8 @@ impl Picture {
     pub fn of_screen(file: &[u8], border: u8) -> Self {
         let mut machine = Machine::new(Model::for_screen(file));
         machine.show_screen_file(file);
-        (machine.devices.ula, machine.devices.log) = (border, Default::default());
+        machine.devices.ula = border;
+        machine.devices.log = Default::default();
         Self::of(&machine, Exposure::Beam)
     }
 

@@ -9,7 +9,8 @@ impl<B: Bus> Executor<'_, B> {
     #[inline(always)]
     pub(super) fn accumulate(&mut self, operation: u8, source: Operand) {
         let value = self.get(source);
-        let (a, carry) = (self.cpu.a, self.cpu.f & CARRY);
+        let a = self.cpu.a;
+        let carry = self.cpu.f & CARRY;
         let (result, flags) = match operation & 7 {
             0 => add(a, value, 0),
             1 => add(a, value, carry),

@@ -33,7 +33,8 @@ impl<B: Bus> Executor<'_, B> {
         let value = self.read(source);
         self.bus.write(target, value);
         self.bus.idle(target, 2);
-        (self.cpu.hl, self.cpu.de) = (block.next(source), block.next(target));
+        self.cpu.hl = block.next(source);
+        self.cpu.de = block.next(target);
         self.cpu.bc = self.cpu.bc.wrapping_sub(1);
         let more = self.cpu.bc != 0;
         let leaked = leaked_flags(value.wrapping_add(self.cpu.a));
@@ -48,7 +49,8 @@ impl<B: Bus> Executor<'_, B> {
         let source = self.cpu.hl;
         let value = self.read(source);
         self.bus.idle(source, 5);
-        (self.cpu.hl, self.cpu.memptr) = (block.next(source), block.next(self.cpu.memptr));
+        self.cpu.hl = block.next(source);
+        self.cpu.memptr = block.next(self.cpu.memptr);
         self.cpu.bc = self.cpu.bc.wrapping_sub(1);
         let more = self.cpu.bc != 0;
         let (difference, flags) = subtract(self.cpu.a, value, 0);

@@ -142,8 +142,12 @@ impl CrossCheck {
         }
         let other = &mut self.other;
         (other.pc, other.sp, other.ix, other.iy) = (cpu.pc, cpu.sp, cpu.ix, cpu.iy);
-        (other.mem_ptr, other.i, other.r) = (cpu.memptr, cpu.i, cpu.r());
-        (other.iff1, other.iff2, other.interrupt_mode) = (cpu.iff1, cpu.iff2, cpu.mode as u8);
+        other.mem_ptr = cpu.memptr;
+        other.i = cpu.i;
+        other.r = cpu.r();
+        other.iff1 = cpu.iff1;
+        other.iff2 = cpu.iff2;
+        other.interrupt_mode = cpu.mode as u8;
     }
 
     /// And they come out by PUSH.
@@ -151,14 +155,17 @@ impl CrossCheck {
         let Z80 { pc, sp, ix, iy, i, r, .. } = self.other;
         self.other.halted = false;
         let [af, bc, de, hl] = [0xF5, 0xC5, 0xD5, 0xE5].map(|opcode| self.feed(opcode, 0));
-        (self.other.pc, self.other.sp, self.other.r) = (pc, sp, r);
+        self.other.pc = pc;
+        self.other.sp = sp;
+        self.other.r = r;
         [af, bc, de, hl, ix, iy, sp, pc, u16::from_be_bytes([i, r])]
     }
 
     /// Runs one opcode over a stack that holds `word`, and returns what that holds afterwards.
     fn feed(&mut self, opcode: u8, word: u16) -> u16 {
         let mut feeder = Feeder { opcode, stack: word.to_le_bytes() };
-        (self.other.pc, self.other.sp) = (0, 0x8000);
+        self.other.pc = 0;
+        self.other.sp = 0x8000;
         self.other.step(&mut feeder);
         u16::from_le_bytes(feeder.stack)
     }

@@ -166,7 +166,7 @@ impl Converter<'_> {
             }
             Content::Tape(file) => {
                 directives.setup = file.setup();
-                added_ay = file.tape.added_ay;
+                added_ay = file.added_ay;
                 let count = content.programs().count();
                 if count > 1 && self.wanted.program.is_none() {
                     self.note(Code::Choice, format!("this is the first of {count} programs"));

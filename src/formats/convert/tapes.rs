@@ -51,7 +51,8 @@ impl Converter<'_> {
 
     fn whole_tape(&mut self, mut file: TapeFile) -> Result<Vec<u8>> {
         if self.wanted.autostart.is_some() || self.wanted.name.is_some() {
-            let (bytes, format) = (self.with_new_header(&file)?, file.format);
+            let bytes = self.with_new_header(&file)?;
+            let format = file.format;
             drop(file);
             file = TapeFile::read(&bytes, format).map_err(|it| self.error(it))?;
         }
@@ -74,7 +75,7 @@ impl Converter<'_> {
                 format!("only data is kept, and not the {count} other blocks, {first}"),
             );
         }
-        self.write(&blocks, &self.wanted.setup.or(&file.setup()), file.tape.added_ay)
+        self.write(&blocks, &self.wanted.setup.or(&file.setup()), file.added_ay)
     }
 
     /// The same file, but for its first program's header.

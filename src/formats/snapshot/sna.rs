@@ -18,7 +18,8 @@ pub fn read(file: &[u8]) -> Result<Snapshot> {
         ));
     }
     let mut machine = Machine::new(MODELS[usize::from(file.len() != SIZES[0])]);
-    let (mut bytes, cpu) = (Bytes::new(file), &mut machine.cpu);
+    let mut bytes = Bytes::new(file);
+    let cpu = &mut machine.cpu;
     cpu.i = bytes.u8()?;
     [cpu.alt_hl, cpu.alt_de, cpu.alt_bc, cpu.alt_af, cpu.hl, cpu.de, cpu.bc, cpu.iy, cpu.ix] =
         bytes.words()?;

@@ -176,7 +176,8 @@ fn read_registers(block: &mut Bytes, machine: &mut Machine) -> Result<()> {
 }
 
 fn read_page(block: &mut Bytes, machine: &mut Machine) -> Result<u8> {
-    let (flags, bank) = (block.u16()?, block.u8()?);
+    let flags = block.u16()?;
+    let bank = block.u8()?;
     if machine.model().banks().contains(&bank) {
         fill_bank(machine, bank, &unpacked(block.rest(), flags & COMPRESSED != 0, PAGE_SIZE)?)?;
     }
@@ -184,7 +185,8 @@ fn read_page(block: &mut Bytes, machine: &mut Machine) -> Result<u8> {
 }
 
 fn read_cartridge_chunk(block: &mut Bytes, machine: &mut Machine) -> Result<()> {
-    let (flags, slot) = (block.u16()?, usize::from(block.u8()?));
+    let flags = block.u16()?;
+    let slot = usize::from(block.u8()?);
     let bytes = unpacked(block.rest(), flags & COMPRESSED != 0, SLOT_SIZE)?.into_boxed_slice();
     let (Ok(bytes), ..8) = (bytes.try_into(), slot) else {
         return Err("it is not one of a cartridge's eight 8K chunks".into());
@@ -201,7 +203,8 @@ fn unpacked(stored: &[u8], is_compressed: bool, most: usize) -> Result<Vec<u8>> 
 }
 
 pub fn write(machine: &Machine, progress: &[u8]) -> Vec<u8> {
-    let (devices, model) = (&machine.devices, machine.model());
+    let devices = &machine.devices;
+    let model = machine.model();
     let mut file = [MAGIC, &[1, 5, models::to_szx(model), 0]].concat();
     let size = |bytes: &[u8]| (bytes.len() as u32).to_le_bytes();
     let mut add = |tag: &[u8; 4], parts: &[&[u8]]| {
@@ -234,8 +237,8 @@ pub fn write(machine: &Machine, progress: &[u8]) -> Vec<u8> {
     }
     let tape = &devices.deck.tape().file;
     if !tape.is_empty() {
-        let (packed, step) =
-            (deflate(tape), u16::try_from(devices.deck.position.step).unwrap_or(0));
+        let packed = deflate(tape);
+        let step = u16::try_from(devices.deck.position.step).unwrap_or(0);
         let extension = format!(
             "{:\0<16}",
             format!("{:?}", TapeFormat::of(tape).unwrap_or(TapeFormat::Tap)).to_lowercase()

@@ -26,7 +26,8 @@ const PREVIOUS: [Previous; 6] = [
 const MOST_FRAMES: u64 = 1 << 40;
 
 pub fn write(machine: &Machine, progress: &[u8]) -> Vec<u8> {
-    let (devices, position) = (&machine.devices, machine.devices.deck.position);
+    let devices = &machine.devices;
+    let position = machine.devices.deck.position;
     let mouse = devices.add_ons.mouse.unwrap_or_default();
     let previous = PREVIOUS.iter().position(|&it| it == machine.cpu.previous).unwrap_or(0);
     let until_edge = position.next_edge.map_or(0, |edge| edge.saturating_sub(machine.now()));
@@ -83,14 +84,14 @@ pub fn read<'a>(block: &'a [u8], machine: &mut Machine) -> Result<&'a [u8]> {
     }
     machine.devices.frames = u64::from_le_bytes(bytes.array()?) % MOST_FRAMES;
 
-    let (step, segment, item, until_edge) =
-        (bytes.u32()?, bytes.u32()?, bytes.u32()?, bytes.u32()?);
-    let ([repeat, pulse], [high, is_playing]) = (bytes.words()?, bytes.array()?);
+    let [step, segment, item, until_edge] = bytes.longs()?;
+    let [repeat, pulse] = bytes.words()?;
+    let [high, is_playing] = bytes.array()?.map(|state| state != 0);
     let now = machine.now();
-    let next_edge = (is_playing != 0).then(|| now + u64::from(until_edge));
-    let (high, level_is_set, deck) = (high != 0, false, &mut machine.devices.deck);
+    let next_edge = is_playing.then(|| now + u64::from(until_edge));
+    let deck = &mut machine.devices.deck;
     let mut position =
-        DeckPosition { step, segment, item, repeat, pulse, high, level_is_set, next_edge };
+        DeckPosition { step, segment, item, repeat, pulse, high, level_is_set: false, next_edge };
 
     // Version 1.0 ends here.
     let mut progress = &[][..];
@@ -108,9 +109,7 @@ pub fn read<'a>(block: &'a [u8], machine: &mut Machine) -> Result<&'a [u8]> {
 fn read_deck(bytes: &mut Bytes, deck: &mut Deck, now: u64) -> Result<bool> {
     let [level_is_set, by_hand, has_rewound, may_rewind] = bytes.array()?.map(|state| state != 0);
     let kind_wanted = bytes.u8()?;
-    let mut optional = || bytes.u32().map(|value| Some(value).filter(|&it| it != NONE));
-    let (first_loads, since_heard) =
-        ([optional()?, optional()?, optional()?, optional()?], optional()?);
+    let [first_loads @ .., since_heard] = bytes.longs::<5>()?.map(|it| (it != NONE).then_some(it));
 
     // The blocks' lengths come on top of the limit for their bytes.
     let saved = inflate(bytes.counted(4)?.rest(), MOST_BYTES + (1 << 20))?;

@@ -187,7 +187,8 @@ fn compress(mut bytes: &[u8]) -> Vec<u8> {
 }
 
 pub fn write(machine: &Machine) -> Vec<u8> {
-    let (cpu, devices, model) = (&machine.cpu, &machine.devices, machine.model());
+    let Machine { cpu, devices, .. } = machine;
+    let model = machine.model();
     // There is no halted state, so the HALT is run again, unless an interrupt is about to end it.
     let is_waking = cpu.iff1 && machine.clock < model.timing().interrupt;
     let pc = cpu.pc.wrapping_sub((cpu.halted && !is_waking).into());
@@ -211,7 +212,8 @@ pub fn write(machine: &Machine) -> Vec<u8> {
         cpu.iff2.into(),
         cpu.mode as u8 | (u8::from(devices.issue2) * ISSUE_2) | (joystick as u8) << 6,
     ]);
-    let ((hardware, is_modified), latches) = (models::to_z80(model), machine.memory.latches());
+    let (hardware, is_modified) = models::to_z80(model);
+    let latches = machine.memory.latches();
     let has_port_1ffd = model.has_port_1ffd();
     let flags = match devices.add_ons.added_ay {
         None => 0,
@@ -232,7 +234,8 @@ pub fn write(machine: &Machine) -> Vec<u8> {
     file.resize(32 + 54, 0);
     file.extend(has_port_1ffd.then_some(latches.plus3));
     for &bank in model.banks() {
-        let (plain, packed) = (machine.memory.bank(bank), compress(machine.memory.bank(bank)));
+        let plain = machine.memory.bank(bank);
+        let packed = compress(machine.memory.bank(bank));
         let (length, stored) = if packed.len() < PAGE_SIZE {
             (packed.len() as u16, &packed[..])
         } else {

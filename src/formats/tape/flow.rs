@@ -20,7 +20,8 @@ pub enum Flow {
 pub fn unroll(flows: &[Flow]) -> (Vec<u32>, Option<(usize, String)>) {
     let mut order = Vec::new();
     // The block after the loop's start, with the passes left; the call, with the calls made.
-    let (mut in_loop, mut in_call) = (None::<(usize, u16)>, None::<(usize, usize)>);
+    let mut in_loop: Option<(usize, u16)> = None;
+    let mut in_call: Option<(usize, usize)> = None;
     let mut jumps_made = HashSet::new();
     let mut index = 0;
     for _ in 0..MOST_STEPS {
@@ -43,8 +44,10 @@ pub fn unroll(flows: &[Flow]) -> (Vec<u32>, Option<(usize, String)>) {
                 next = in_loop.map(|(start, _)| start).or(next);
             }
             Flow::Call(_) | Flow::Return => {
-                let (call, made) =
-                    in_call.take().filter(|_| matches!(flow, Flow::Return)).unwrap_or((index, 0));
+                let (call, made) = match (flow, in_call.take()) {
+                    (Flow::Return, Some(open)) => open,
+                    _ => (index, 0),
+                };
                 next = Some(call + 1);
                 if let Flow::Call(offsets) = &flows[call]
                     && let Some(&offset) = offsets.get(made)

@@ -70,7 +70,8 @@ impl Header {
 
 impl fmt::Display for Header {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (name, length) = (charset::display(self.name.trim_ascii_end()), self.length);
+        let name = charset::display(self.name.trim_ascii_end());
+        let length = self.length;
         match self.kind {
             HeaderKind::Program { autostart: 0x4000.., .. } => {
                 write!(f, "Program \"{name}\", {length} bytes")

@@ -20,7 +20,7 @@ pub use header::{
 
 use super::bytes::{Bytes, Result};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::machine::RomFix;
+use crate::machine::AddedAy;
 use crate::machine::tape::{Block, Segment, Tape, parity};
 use crate::setup::Setup;
 
@@ -43,6 +43,8 @@ pub struct TapeFile {
     pub offsets: Vec<usize>,
     /// Where the last whole block ends.
     end: usize,
+    /// The sound interface that it asks for, on a machine with no AY of its own.
+    pub added_ay: Option<AddedAy>,
     /// The joystick and the mouse that it says it uses.
     controls: Setup,
     /// Why the tape ends before the file does.
@@ -73,6 +75,7 @@ impl TapeFile {
             tape,
             offsets: Vec::new(),
             end: 0,
+            added_ay: None,
             controls: Setup::default(),
             damage: None,
             warnings: Vec::new(),
@@ -118,7 +121,8 @@ impl TapeFile {
     ) {
         let mut text_left = MOST_TEXT;
         while !bytes.is_empty() {
-            let (index, offset) = (self.offsets.len(), bytes.offset);
+            let index = self.offsets.len();
+            let offset = bytes.offset;
             let block = if index < MOST_BLOCKS {
                 read(bytes, self)
             } else {
@@ -144,9 +148,7 @@ impl TapeFile {
     fn check_sums(&mut self) {
         let mut follows_header = false;
         for (index, block) in self.tape.blocks.iter().enumerate() {
-            let Some(bytes) = block.bytes.as_deref().filter(|_| block.is_standard) else {
-                continue;
-            };
+            let Block { bytes: Some(bytes), is_standard: true, .. } = block else { continue };
             let is_header = Header::of(bytes).is_some();
             if (is_header || follows_header) && parity(bytes) != 0 && self.warnings.len() < 8 {
                 self.warnings.push(fault(index, self.offsets[index], "its checksum is wrong"));
@@ -192,10 +194,4 @@ pub fn standard_blocks(tape: &Tape, first: usize) -> Result<Vec<Vec<u8>>> {
         blocks.push(bytes.into());
     }
     Ok(blocks)
-}
-
-/// The notice for a program that is going on to a tape, if it has a correction to the ROM.
-pub fn lost_rom_fix(fix: RomFix) -> Option<Diagnostic> {
-    (fix == RomFix::Screen)
-        .then(|| Diagnostic::note(Code::Lost, "a tape cannot ask for the SCREEN$ correction"))
 }

@@ -76,9 +76,12 @@ fn pulses(packed: &[u8]) -> Result<Segment> {
 }
 
 fn data(mut bytes: Bytes) -> Result<Block> {
-    let (count, tail, [zero, one]) = (bytes.u32()?, bytes.u16()?, bytes.array()?);
+    let count = bytes.u32()?;
+    let tail = bytes.u16()?;
+    let [zero, one] = bytes.array()?;
     let alphabet = Alphabet::Bits([bytes.word_list(zero.into())?, bytes.word_list(one.into())?]);
-    let (high, count) = (count & LEVEL != 0, count & !LEVEL);
+    let high = count & LEVEL != 0;
+    let count = count & !LEVEL;
     let data = Arc::<[u8]>::from(bytes.take(count.div_ceil(8) as usize)?);
     let signal = vec![
         Segment::Pulses(vec![Pulse::leading_to(high)]),

@@ -15,9 +15,11 @@ pub(super) fn read(file: &mut TapeFile, bytes: &mut Bytes) -> Result<()> {
     if major > 1 {
         return Err(format!("it is TZX {major}.{minor:02}, and typein reads version 1"));
     }
-    let (mut flows, mut inflation_left) = (Vec::new(), MOST_BYTES);
+    let mut flows = Vec::new();
+    let mut inflation_left = MOST_BYTES;
     file.read_blocks(bytes, |bytes, file| {
-        let (id, offset) = (bytes.u8()?, bytes.offset - 1);
+        let id = bytes.u8()?;
+        let offset = bytes.offset - 1;
         let (block, flow) = match id {
             0x10..=0x15 | 0x18 | 0x19 => {
                 (tzx_signals::block(id, bytes, &mut inflation_left)?, Flow::Next)
@@ -30,8 +32,8 @@ pub(super) fn read(file: &mut TapeFile, bytes: &mut Bytes) -> Result<()> {
     });
     let (order, failure) = unroll(&flows);
     file.tape.order = order;
-    if let Some((index, cause)) = failure.filter(|_| file.damage.is_none()) {
-        file.damage = Some(fault(index, file.offsets[index], &cause));
+    if let Some((index, cause)) = failure {
+        file.damage.get_or_insert(fault(index, file.offsets[index], &cause));
     }
     Ok(())
 }

@@ -53,8 +53,8 @@ pub(super) fn read(entries: &[[u8; 3]], file: &mut TapeFile) -> String {
     let is_listed = |model: Model, is_wanted: fn(u8) -> bool| {
         computers.clone().any(|((_, models), result)| models.contains(&model) && is_wanted(result))
     };
-    let (uses, runs_on) =
-        (|model| is_listed(model, |it| it == USES), |model| is_listed(model, |it| it != FAILS));
+    let uses = |model| is_listed(model, |it| it == USES);
+    let runs_on = |model| is_listed(model, |it| it != FAILS);
     let fails = |model| is_listed(model, |it| it == FAILS) && !runs_on(model);
     let uses_device = |kind, number| entries.contains(&[kind, number, USES]);
 
@@ -78,8 +78,8 @@ pub(super) fn read(entries: &[[u8; 3]], file: &mut TapeFile) -> String {
         Model::ALL.into_iter().filter_map(|it| Some((rank(it)?, it))).collect();
     ranked.sort_by_key(|&(rank, _)| rank);
     file.tape.models = ranked.into_iter().map(|(_, model)| model).collect();
-    file.tape.added_ay =
-        SOUND_DEVICES.iter().find(|it| uses_device(SOUND_DEVICE, it.0)).map(|it| it.1);
+    file.added_ay = SOUND_DEVICES.iter().find(|it| uses_device(SOUND_DEVICE, it.0)).map(|it| it.1);
+    file.tape.added_ay = file.added_ay;
     file.controls.joystick =
         JOYSTICKS.iter().find(|it| uses_device(JOYSTICK, it.0)).map(|it| Some(it.1));
     file.controls.mouse = entries.contains(&KEMPSTON_MOUSE).then_some(true);

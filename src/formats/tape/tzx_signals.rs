@@ -48,7 +48,8 @@ pub fn block(id: u8, bytes: &mut Bytes, inflation_left: &mut usize) -> Result<Bl
 }
 
 fn data(description: &str, timing: PulseTiming, bytes: &mut Bytes) -> Result<Block> {
-    let (last_bits, pause) = (bytes.u8()?, bytes.u16()?);
+    let last_bits = bytes.u8()?;
+    let pause = bytes.u16()?;
     Ok(Block::with_data(description, &timing, bytes.counted(3)?.rest(), last_bits, pause))
 }
 
@@ -60,7 +61,9 @@ fn recording(description: &str, samples: Segment, pause: u16) -> Block {
 }
 
 fn direct_recording(bytes: &mut Bytes) -> Result<Block> {
-    let ([low, high], pause, last_bits) = (bytes.array()?, bytes.u16()?, bytes.u8()?);
+    let [low, high] = bytes.array()?;
+    let pause = bytes.u16()?;
+    let last_bits = bytes.u8()?;
     // A sample is a symbol that forces the level low, or high.
     let alphabet = Alphabet::Table { rows: [2, low, high, 3, low, high].into(), most_pulses: 1 };
     let symbols = Symbols::bits(bytes.counted(3)?.rest().into(), last_bits);
@@ -68,8 +71,10 @@ fn direct_recording(bytes: &mut Bytes) -> Result<Block> {
 }
 
 fn csw(mut bytes: Bytes, inflation_left: &mut usize) -> Result<Block> {
-    let (pause, [low, middle, high, compression]) = (bytes.u16()?, bytes.array()?);
-    let (rate, _pulse_count) = (u32::from_le_bytes([low, middle, high, 0]), bytes.u32()?);
+    let pause = bytes.u16()?;
+    let [low, middle, high, compression] = bytes.array()?;
+    let rate = u32::from_le_bytes([low, middle, high, 0]);
+    let _pulse_count = bytes.u32()?;
     let lengths = match compression {
         _ if rate == 0 => return Err("its sample rate is 0".into()),
         1 => bytes.rest().to_vec(),
@@ -82,8 +87,10 @@ fn csw(mut bytes: Bytes, inflation_left: &mut usize) -> Result<Block> {
 
 fn generalized(mut bytes: Bytes) -> Result<Block> {
     let pause = bytes.u16()?;
-    let (pilot_count, pilot_shape) = (bytes.u32()?, bytes.array()?);
-    let (count, data_shape) = (bytes.u32()?, bytes.array()?);
+    let pilot_count = bytes.u32()?;
+    let pilot_shape = bytes.array()?;
+    let count = bytes.u32()?;
+    let data_shape = bytes.array()?;
     let mut block = Block::new("generalized data", Vec::new());
     if pilot_count > 0 {
         let alphabet = alphabet(&mut bytes, pilot_shape)?;

@@ -112,7 +112,8 @@ pub struct AyWiring {
 impl Decoding {
     /// From a picture of address lines 15 to 0, in which `-` is a line that the device ignores.
     pub const fn of(lines: &str) -> Self {
-        let (mut decoding, mut rest) = (Self { mask: 0, value: 0 }, lines.as_bytes());
+        let mut decoding = Self { mask: 0, value: 0 };
+        let mut rest = lines.as_bytes();
         while let [line, after @ ..] = rest {
             if *line != b' ' {
                 decoding.mask = decoding.mask << 1 | (*line != b'-') as u16;

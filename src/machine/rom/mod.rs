@@ -60,7 +60,8 @@ pub struct Rom {
 impl Rom {
     /// The record's own ROM, or as much of it as can be had.
     pub fn stock(record: &'static RomRecord) -> Self {
-        let (mut image, mut hooks) = (Vec::new(), Vec::new());
+        let mut image = Vec::new();
+        let mut hooks = Vec::new();
         for page in record.pages {
             let bytes = page.bytes().or(page.file().map(|file| file.stand_in)).unwrap_or_default();
             let hook_at = |address| page.hooks.iter().find(|it| usize::from(it.0) == address);
@@ -83,9 +84,12 @@ impl Rom {
             _ if image == stock => RomKind::Stock,
             _ => RomKind::Compatible,
         };
-        for (at, hook) in hooks.iter_mut().enumerate().filter(|_| stock_kind == RomKind::Stock) {
-            let lost = hook.take_if(|_| image[at..][..COMPARED] != stock[at..][..COMPARED]);
-            if lost.is_some_and(is_essential) {
+        for (at, hook) in hooks.iter_mut().enumerate() {
+            if kind != RomKind::Unknown
+                && hook.is_some()
+                && image[at..][..COMPARED] != stock[at..][..COMPARED]
+                && hook.take().is_some_and(is_essential)
+            {
                 kind = RomKind::Unknown;
             }
         }

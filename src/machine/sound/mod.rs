@@ -34,14 +34,22 @@ pub struct Mixer {
 
 impl Mixer {
     pub fn new(rate: u32) -> Self {
-        let (steps, samples) = (StepSynth::default(), Vec::new());
-        Self { rate: rate.into(), steps, levels: None, ay: None, carried: 0.0, dc: 0.0, samples }
+        Self {
+            rate: rate.into(),
+            steps: StepSynth::default(),
+            levels: None,
+            ay: None,
+            carried: 0.0,
+            dc: 0.0,
+            samples: Vec::new(),
+        }
     }
 
     /// The samples of the frame that `machine` has just completed, between -1 and 1. A `stretch`
     /// just off 1 makes a few more or fewer, to keep in step with a sound card's clock.
     pub fn mix(&mut self, machine: &Machine, stretch: f64) -> &[f32] {
-        let (timing, changes) = (machine.model().timing(), &machine.devices.log.sound);
+        let timing = machine.model().timing();
+        let changes = &machine.devices.log.sound;
         let per_t_state = self.rate * stretch / f64::from(timing.hertz);
         let start = self.carried;
         let place = |at: u32| start + f64::from(at) * per_t_state;

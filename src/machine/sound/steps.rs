@@ -14,7 +14,8 @@ static KERNELS: LazyLock<[[f32; TAPS]; PHASES + 1]> = LazyLock::new(|| {
     std::array::from_fn(|phase| {
         let kernel: [f64; TAPS] = std::array::from_fn(|tap| {
             let distance = tap as f64 + 1.0 - phase as f64 / PHASES as f64 - TAPS as f64 / 2.0;
-            let (x, turn) = (PI * CUTOFF * distance, 2.0 * PI * distance / TAPS as f64);
+            let x = PI * CUTOFF * distance;
+            let turn = 2.0 * PI * distance / TAPS as f64;
             let sinc = if x == 0.0 { 1.0 } else { x.sin() / x };
             sinc * (0.42 + 0.5 * turn.cos() + 0.08 * (2.0 * turn).cos())
         });
@@ -33,9 +34,12 @@ pub struct StepSynth {
 impl StepSynth {
     /// Adds a jump of `height`, `place` samples from now.
     pub fn add(&mut self, place: f64, height: f32) {
-        let (first, phase) = (place as usize, (place.fract() * PHASES as f64) as f32);
+        let first = place as usize;
+        let phase = (place.fract() * PHASES as f64) as f32;
         let index = (phase as usize).min(PHASES - 1);
-        let (early, late, blend) = (&KERNELS[index], &KERNELS[index + 1], phase - index as f32);
+        let early = &KERNELS[index];
+        let late = &KERNELS[index + 1];
+        let blend = phase - index as f32;
         if self.slopes.len() < first + TAPS {
             self.slopes.resize(first + TAPS, 0.0);
         }

@@ -14,7 +14,8 @@ pub struct PackedPulses {
 impl PackedPulses {
     /// None if the last pulse is cut short.
     pub fn new(bytes: &[u8]) -> Option<Self> {
-        let (mut rest, mut offsets) = (bytes, Vec::new());
+        let mut rest = bytes;
+        let mut offsets = Vec::new();
         for index in 0.. {
             if rest.is_empty() {
                 break;

@@ -72,7 +72,8 @@ impl Segment {
             Self::Lengths(lengths) => whole_item(Pulse::flips(*lengths.get(item)?, 1)),
             Self::Packed(pulses) => whole_item(pulses.get(item)?),
             Self::Coded { alphabet, symbols } => {
-                let ((symbol, repeats), index) = (symbols.get(cursor.item)?, cursor.pulse.into());
+                let (symbol, repeats) = symbols.get(cursor.item)?;
+                let index = cursor.pulse.into();
                 let pulse = alphabet.pulse(symbol, index);
                 (pulse, pulse.and(alphabet.pulse(symbol, index + 1)).is_none(), repeats)
             }
@@ -89,12 +90,14 @@ impl Segment {
         };
         cursor.pulse = cursor.pulse.saturating_add(1);
         if is_last {
-            (cursor.pulse, cursor.repeat) = (0, cursor.repeat.saturating_add(1));
+            cursor.pulse = 0;
+            cursor.repeat = cursor.repeat.saturating_add(1);
             if cursor.repeat >= repeats {
-                (cursor.repeat, cursor.item) = (0, cursor.item + 1);
+                cursor.repeat = 0;
+                cursor.item = cursor.item + 1;
             }
         }
-        Some(pulse.filter(|_| repeats > 0).unwrap_or(NOTHING))
+        Some(if repeats > 0 { pulse.unwrap_or(NOTHING) } else { NOTHING })
     }
 }
 

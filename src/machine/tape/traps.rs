@@ -31,7 +31,9 @@ impl Machine {
     /// At LD-START, to which the ROM comes back for as long as it finds no pilot tone. IX is the
     /// address, DE the length, and A' the flag wanted.
     pub(in crate::machine) fn listen_for_block(&mut self) {
-        let (now, model, request) = (self.now(), self.model(), self.tape_request());
+        let now = self.now();
+        let model = self.model();
+        let request = self.tape_request();
         let deck = &mut self.devices.deck;
         if deck.fast_load {
             deck.wind_to_signal(now, model);
@@ -70,16 +72,23 @@ impl Machine {
         let hears_high = self.devices.deck.next_pulse_is_high() != self.devices.ear_rests_high(8);
         let c = if (c & 0x20 != 0) == hears_high { c } else { !c } ^ 3;
         self.devices.write_ula(c & 7 | 8, self.clock);
-        (self.cpu.bc, self.cpu.hl) = (u16::from_be_bytes([0xB0, c]), self.cpu.hl & 0xFF);
-        let (marker, byte_heard) = (self.in_loader(LD_MARKER), self.in_loader(LD_BYTE_HEARD));
+        self.cpu.bc = u16::from_be_bytes([0xB0, c]);
+        self.cpu.hl = self.cpu.hl & 0xFF;
+        let marker = self.in_loader(LD_MARKER);
+        let byte_heard = self.in_loader(LD_BYTE_HEARD);
         let returns = LD_EDGE_RETURNS.map(|offset| self.in_loader(offset).to_le_bytes());
         self.cpu.pc = marker;
-        let (mut count, mut since_edge) = (0, BYTE_LATENCY);
-        while let Some(&byte) = bytes.get(count).filter(|_| self.cpu.pc == marker) {
+        let mut count = 0;
+        let mut since_edge = BYTE_LATENCY;
+        while self.cpu.pc == marker
+            && let Some(&byte) = bytes.get(count)
+        {
             self.poke_bytes(self.cpu.sp.wrapping_sub(4), returns.as_flattened());
             self.cpu.bc = 0xB000 | self.cpu.bc & 0xFF;
-            (self.cpu.hl, self.cpu.pc) = (self.cpu.hl & 0xFF00 | u16::from(byte), byte_heard);
-            (count, since_edge) = (count + 1, BYTE_LATENCY + self.take_byte());
+            self.cpu.hl = self.cpu.hl & 0xFF00 | u16::from(byte);
+            self.cpu.pc = byte_heard;
+            count = count + 1;
+            since_edge = BYTE_LATENCY + self.take_byte();
         }
         (count, since_edge)
     }
@@ -107,7 +116,7 @@ impl Machine {
 
     /// At SA-FLAG: IX is the address, DE the length, and A the flag.
     pub(in crate::machine) fn save_block(&mut self) {
-        let (start, length, flag) = (self.cpu.ix, self.cpu.de, self.cpu.a);
+        let Cpu { ix: start, de: length, a: flag, .. } = self.cpu;
         let data: Vec<u8> =
             (0..length).map(|offset| self.peek(start.wrapping_add(offset))).collect();
         self.devices.deck.record(&framed(flag, &data));
@@ -118,12 +127,17 @@ impl Machine {
         let cpu = &mut self.cpu;
         // The ROM stops when D is FF, which for the longest blocks is straight after the flag.
         if length < 0xFF00 {
-            (cpu.ix, cpu.de, cpu.hl) = (start.wrapping_add(length + 1), 0xFFFF, 0);
+            cpu.ix = start.wrapping_add(length + 1);
+            cpu.de = 0xFFFF;
+            cpu.hl = 0;
         } else {
             cpu.hl = u16::from_be_bytes([flag, 0]);
         }
         // AF is from the test of D, and AF' from the end of the pilot tone.
         cpu.set_af(0x0051);
-        (cpu.alt_af, cpu.bc, cpu.iff1, cpu.iff2) = (0x0DBA, 0x000E, false, false);
+        cpu.alt_af = 0x0DBA;
+        cpu.bc = 0x000E;
+        cpu.iff1 = false;
+        cpu.iff2 = false;
     }
 }

@@ -31,7 +31,8 @@ pub struct Traces {
 
 impl Traces {
     pub fn of(rom: &Rom) -> Self {
-        let (image, hooks) = (rom.basic_page(), rom.basic_hooks());
+        let image = rom.basic_page();
+        let hooks = rom.basic_hooks();
         let is_unchanged = |&(address, length): &(u16, u8)| {
             let bytes = usize::from(address)..usize::from(address) + usize::from(length);
             hooks[bytes.start].is_none_or(|hook| Some(hook) == hook_at(address))
@@ -39,8 +40,9 @@ impl Traces {
         };
         let mut by_start = [None; PAGE_SIZE];
         // Port reads in a trace are never reported, and those of an unknown ROM must be.
-        for &(trace, steps) in COMPILED.iter().filter(|_| rom.is_recognised()) {
-            if steps.iter().all(is_unchanged) && !is_correctable(steps[0].0) {
+        for &(trace, steps) in COMPILED {
+            if rom.is_recognised() && steps.iter().all(is_unchanged) && !is_correctable(steps[0].0)
+            {
                 by_start[usize::from(steps[0].0)] = Some(trace);
             }
         }
@@ -64,11 +66,13 @@ mod tests {
     #[test]
     fn a_rom_keeps_just_the_traces_that_it_has_not_changed() {
         let count = |machine: &Machine| machine.tables.traces.by_start.iter().flatten().count();
-        let (stock, later) = (Machine::new(Model::Spectrum48), Machine::new(Model::Spectrum128));
+        let stock = Machine::new(Model::Spectrum48);
+        let later = Machine::new(Model::Spectrum128);
         assert!((count(&stock) * 9 / 10..count(&stock)).contains(&count(&later)));
 
         // GET-CHAR begins with LD HL,(CH_ADD).
-        let (mut patched, mut image) = (stock.clone(), BASIC_ROM.to_vec());
+        let mut patched = stock.clone();
+        let mut image = BASIC_ROM.to_vec();
         image[0x0019] ^= 1;
         patched.set_rom(&image).unwrap();
         assert!(
@@ -82,7 +86,8 @@ mod tests {
         let models = [Model::Spectrum48, Model::Spectrum48, Model::Spectrum16, Model::Tc2048];
         for (seed, model) in (0..).zip(models.repeat(2)) {
             let mut machine = scrambled(model, seed);
-            (machine.cpu.i, machine.clock) = (0x3F, machine.clock % 50_000);
+            machine.cpu.i = 0x3F;
+            machine.clock = machine.clock % 50_000;
             let traces = machine.tables.traces.clone();
             for start in (0..PAGE_SIZE).filter(|&start| traces.by_start[start].is_some()) {
                 let mut fast = machine.clone();
@@ -105,7 +110,8 @@ mod tests {
     fn the_longest_trace_fits_between_the_end_of_contention_and_the_end_of_the_frame() {
         let steps = COMPILED.iter().map(|(_, steps)| steps.len() as u32).max().unwrap();
         for model in Model::ALL {
-            let (waits, frame) = (Machine::new(model).tables.waits, model.timing().frame);
+            let waits = Machine::new(model).tables.waits;
+            let frame = model.timing().frame;
             // The instruction in which contention ends may be the longest too.
             let margin = (steps + 2) * compiled::LONGEST_INSTRUCTION;
             assert!((frame - margin..frame).all(|clock| waits.at(clock) == 0), "{model}");

@@ -103,7 +103,8 @@ impl Default for Deck {
 
 impl Deck {
     pub fn insert(&mut self, tape: Arc<Tape>) {
-        (self.tape, self.recording) = (tape, Recording::default());
+        self.tape = tape;
+        self.recording = Recording::default();
         self.rewind();
     }
 
@@ -112,7 +113,8 @@ impl Deck {
     }
 
     pub fn rewind(&mut self) {
-        (self.position, self.rewinder) = (DeckPosition::START, Rewinder::default());
+        self.position = DeckPosition::START;
+        self.rewinder = Rewinder::default();
         self.by_hand = false;
     }
 
@@ -244,8 +246,7 @@ impl Deck {
         };
         let position = &mut self.position;
         if let Some(found) = found {
-            (position.item, position.repeat, position.pulse) =
-                (cursor.item, cursor.repeat, cursor.pulse);
+            Cursor { item: position.item, repeat: position.repeat, pulse: position.pulse } = cursor;
             return found;
         }
         let after_silence = matches!(self.segment(), Some(Segment::Pause(_)));
@@ -255,7 +256,8 @@ impl Deck {
         }
         self.move_to(step, self.position.segment.saturating_add(1));
         if stops {
-            (self.position.next_edge, self.by_hand) = (None, false);
+            self.position.next_edge = None;
+            self.by_hand = false;
         }
         Pulse::once(Edge::Keep, 0)
     }
@@ -267,7 +269,8 @@ impl Deck {
 
     /// Adds a block to the end of the tape, as SAVE does.
     pub fn record(&mut self, bytes: &[u8]) {
-        let (first, block) = (self.tape.order.len() as u32, Arc::new(Block::standard(bytes, 1000)));
+        let first = self.tape.order.len() as u32;
+        let block = Arc::new(Block::standard(bytes, 1000));
         if self.is_at_end() {
             let step = self.block_count() as u32;
             self.position = DeckPosition { step, ..DeckPosition::START };

@@ -58,7 +58,10 @@ impl Deck {
             [.., pilot, _, _] => pilot.count,
             _ => 0,
         };
-        let bytes = block.bytes.clone().filter(|_| pilot_left >= LEAST_PILOT)?;
+        if pilot_left < LEAST_PILOT {
+            return None;
+        }
+        let bytes = block.bytes.clone()?;
         while let Some(Segment::Pulses(_)) = self.segment() {
             self.wind_past_segment(model);
         }
@@ -69,7 +72,8 @@ impl Deck {
     pub(in crate::machine::tape) fn play_on_after(&mut self, count: usize, now: u64) {
         self.position.item = 8 * count as u32;
         self.position.level_is_set &= count == 0;
-        (self.position.next_edge, self.by_hand) = (Some(now), false);
+        self.position.next_edge = Some(now);
+        self.by_hand = false;
         self.last_heard = Some(now);
     }
 
@@ -89,7 +93,8 @@ impl Deck {
             && let Some(step) = self.rewinder.find(request, self.blocks())
         {
             self.position = DeckPosition { step, ..DeckPosition::START };
-            (self.rewinder.has_rewound, self.by_hand) = (true, false);
+            self.rewinder.has_rewound = true;
+            self.by_hand = false;
         }
     }
 
