@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::files::{self, Plan};
 use crate::formats::convert::{Conversion, Converted, OutputFormat};
 use crate::formats::snapshot::SnapshotFormat;
-use crate::formats::{self, Content, Opened, png, screens};
+use crate::formats::{self, Content, Opened, png};
 use crate::player::JoystickKind;
 use crate::setup::Setup;
 
@@ -82,11 +82,7 @@ impl Output {
 /// Anything that can be run, or a PNG as a screen.
 fn open(path: &Path, bytes: &[u8]) -> Result<Opened> {
     if bytes.starts_with(png::MAGIC) {
-        let name = path.display().to_string();
-        let (screen, clash) = screens::read(bytes).map_err(|it| Error::in_file(&name, it))?;
-        let mut opened = Opened::new(&name, Content::Screen(screen));
-        opened.notices.extend(clash.map(|it| Diagnostic::warning(Code::File, it).in_file(&name)));
-        return Ok(opened);
+        return Opened::of_picture(&path.display().to_string(), bytes);
     }
     files::open_bytes(path, bytes).map_err(|error| match error.diagnostics() {
         [only] if formats::extension(path) == "bin" => {
@@ -139,7 +135,7 @@ fn refuse_unused_options(
 fn used_options(setup: &Setup, content: Option<&Content>, output: Output) -> Setup {
     let Setup { model, rom_fix, joystick, mouse, dialect, force, .. } = *setup;
     let none = Setup::default();
-    let mut used = match output {
+    let used = match output {
         Output::Page => return setup.clone(),
         Output::Snapshot => Setup { no_fast_load: None, pokes: Vec::new(), ..setup.clone() },
         Output::Converted(OutputFormat::Listing) => {
@@ -150,11 +146,9 @@ fn used_options(setup: &Setup, content: Option<&Content>, output: Output) -> Set
         Output::Converted(_) => none,
     };
     match content {
-        Some(Content::Text(_)) => return Setup { dialect, force, ..used },
-        Some(Content::Snapshot(_)) if output == Output::Snapshot => used.usr0 = None,
-        _ => {}
+        Some(Content::Text(_)) => Setup { dialect, force, ..used },
+        _ => Setup { dialect: None, force: None, ..used },
     }
-    Setup { dialect: None, force: None, ..used }
 }
 
 fn conversion(args: &ConvertArgs, setup: Setup, format: OutputFormat) -> Conversion {

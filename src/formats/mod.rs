@@ -10,14 +10,14 @@ mod detect;
 mod foreign;
 pub mod gif;
 mod open;
-pub mod plus3dos;
+mod plus3dos;
 pub mod png;
 pub mod pok;
 mod programs;
-pub mod screens;
+mod screens;
 pub mod snapshot;
 pub mod tape;
-pub mod tokenized;
+mod tokenized;
 pub mod wav;
 
 use std::path::{Path, PathBuf};

@@ -4,6 +4,7 @@ use std::io::Cursor;
 
 use png::{BitDepth, ColorType, Decoder, Encoder, Transformations};
 
+use crate::error::Error;
 use crate::machine::{PALETTE, Picture};
 
 pub const MAGIC: &[u8] = b"\x89PNG\r\n\x1A\n";
@@ -49,15 +50,16 @@ fn encode(rgb: &[u8], note: Option<(&str, &str)>) -> Vec<u8> {
 
 /// Any PNG of the right size, each pixel as the nearest of the Spectrum's colours, so that it does not
 /// matter which program's palette drew it.
-pub fn read(file: &[u8]) -> Result<Picture, String> {
+pub fn read(file: &[u8]) -> crate::error::Result<Picture> {
     let sizes = [1, 2].map(|density| (density * Picture::WIDTH, density * Picture::HEIGHT));
-    let (width, pixels) = read_colours(file, &sizes, "a screen with its border is 320x240")?;
+    let (width, pixels) =
+        read_colours(file, &sizes, "a screen with its border is 320x240").map_err(Error::input)?;
     let rows = pixels.chunks(width).step_by(width / Picture::WIDTH);
     Ok(Picture::of_pixels(rows.flatten().copied().collect()))
 }
 
 /// The width and the pixels of a PNG that has one of `sizes`. `rule` says those in words.
-pub fn read_colours(
+pub(super) fn read_colours(
     file: &[u8],
     sizes: &[(usize, usize)],
     rule: &str,

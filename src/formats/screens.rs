@@ -3,13 +3,24 @@
 use std::cmp::Reverse;
 
 use super::plus3dos::{self, DiskFile};
-use super::png;
+use super::{Content, Opened, png};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::error::Error;
 use crate::machine::{Picture, SCREEN_SIZE, attribute_offset, bitmap_offset};
 
 const BRIGHT: u8 = 8;
 
+impl Opened {
+    /// A PNG, as the nearest screen.
+    pub fn of_picture(name: &str, file: &[u8]) -> crate::error::Result<Self> {
+        let (screen, clash) = read(file).map_err(|cause| Error::in_file(name, cause))?;
+        let notices = clash.into_iter().map(|it| Diagnostic::warning(Code::File, it).in_file(name));
+        Ok(Self { notices: notices.collect(), ..Self::new(name, Content::Screen(screen)) })
+    }
+}
+
 /// The screen in a `.scr` or a PNG, and a sentence about any cells that could not be kept exactly.
-pub fn read(file: &[u8]) -> Result<(Vec<u8>, Option<String>), String> {
+pub(super) fn read(file: &[u8]) -> Result<(Vec<u8>, Option<String>), String> {
     if file.starts_with(png::MAGIC) {
         let sizes = [(256, 192), (Picture::WIDTH, Picture::HEIGHT)];
         let (width, pixels) =

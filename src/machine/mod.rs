@@ -16,6 +16,7 @@ mod keyboard;
 mod loops;
 mod memory;
 mod model;
+mod names;
 mod paging;
 mod rom;
 mod run;
@@ -29,6 +30,7 @@ mod tests;
 mod traces;
 mod video;
 
+use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 pub use cartridge::{CartridgeBank, CartridgeChunk};
@@ -68,6 +70,19 @@ pub struct Machine {
     tables: Tables,
 }
 
+#[derive(Debug)]
+pub struct WrongRomSize {
+    model: Model,
+    size: usize,
+}
+
+impl fmt::Display for WrongRomSize {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { model, size } = self;
+        write!(f, "it is {size} bytes long, and a {model} ROM is {}", model.rom().size())
+    }
+}
+
 /// Worked out from the model and the ROM. They are not state, and all clones share them.
 #[derive(Clone)]
 struct Tables {
@@ -103,11 +118,10 @@ impl Machine {
     }
 
     /// Fits another ROM, with no correction.
-    pub fn set_rom(&mut self, image: &[u8]) -> Result<(), String> {
+    pub fn set_rom(&mut self, image: &[u8]) -> Result<(), WrongRomSize> {
         let model = self.model();
-        let size = self.model().rom().size();
-        if image.len() != size {
-            return Err(format!("it is {} bytes long, and a {model} ROM is {size}", image.len()));
+        if image.len() != model.rom().size() {
+            return Err(WrongRomSize { model, size: image.len() });
         }
         let rom = Rom::new(model.rom(), image.into());
         self.tables.traces = Traces::of(&rom).into();

@@ -139,11 +139,6 @@ impl SnapshotFormat {
             Self::Szx => Ok(szx::write(machine, progress)),
         }
     }
-
-    /// Whether a snapshot of `model` opens as one.
-    pub(crate) fn can_name(self, model: Model) -> bool {
-        self != Self::Sna || sna::MODELS.contains(&model)
-    }
 }
 
 fn interrupt_mode(number: u8) -> Result<InterruptMode> {

@@ -8,7 +8,7 @@ use crate::machine::{Latches, Machine, Model, PAGE_SIZE};
 pub const SIZES: [usize; 3] = [49_179, 131_103, 147_487];
 
 /// The format tells only these two apart.
-pub const MODELS: [Model; 2] = [Model::Spectrum48, Model::Spectrum128];
+const MODELS: [Model; 2] = [Model::Spectrum48, Model::Spectrum128];
 
 pub fn read(file: &[u8]) -> Result<Snapshot> {
     if !SIZES.contains(&file.len()) {

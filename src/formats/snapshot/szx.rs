@@ -124,7 +124,7 @@ fn read_block(tag: &[u8; 4], mut block: Bytes, snapshot: &mut Snapshot) -> Resul
             let [flags, _, _] = block.words()?;
             let image = unpacked(block.rest(), flags & COMPRESSED != 0, LARGEST_ROM_FILE)?;
             supply_rom(&image);
-            machine.set_rom(&image)?;
+            machine.set_rom(&image).map_err(|error| error.to_string())?;
         }
         b"TAPE" => {
             if let Err(cause) = read_tape(&mut block, machine) {

@@ -104,7 +104,7 @@ proptest! {
         machine.poke_word(0x7000, machine.cpu.pc);
         machine.memory.set_latches(crate::machine::Latches { banks, plus3, dock, timex });
         (machine.devices.ula, machine.clock) = (border & 7, clock);
-        for format in [Z80, Sna, Szx].into_iter().filter(|it| it.can_name(model)) {
+        for format in [Z80, Sna, Szx].into_iter().filter(|&it| it != Sna || Model::ALL[..2].contains(&model)) {
             let read = reread(format, &machine);
             prop_assert_eq!((read.cpu, read.devices.ula), (machine.cpu, machine.devices.ula));
             prop_assert!(read.memory == machine.memory && (read.clock == clock || format == Sna));

@@ -175,7 +175,7 @@ fn one_line(text: &str) -> String {
 }
 
 /// The bytes of each block that plays, from the step `first`. It fails if a .tap cannot hold them.
-pub fn standard_blocks(tape: &Tape, first: usize) -> Result<Vec<Vec<u8>>> {
+pub(super) fn standard_blocks(tape: &Tape, first: usize) -> Result<Vec<Vec<u8>>> {
     let played = tape.order.iter().skip(first).map(|&index| (index, &tape.blocks[index as usize]));
     let mut blocks = Vec::new();
     let mut size = 0;

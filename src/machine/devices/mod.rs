@@ -81,12 +81,6 @@ impl std::ops::DerefMut for Devices {
 }
 
 impl Devices {
-    pub fn ay_wiring(&self) -> Option<super::model::AyWiring> {
-        self.ay_hertz().map(|hertz| super::model::AyWiring { hertz, ..super::model::AY_128 })
-    }
-}
-
-impl Devices {
     pub(super) fn new(model: Model) -> Self {
         let devices = Self {
             model,

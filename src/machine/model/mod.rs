@@ -9,9 +9,10 @@ mod timex;
 use std::fmt;
 
 pub use amstrad::PORT_0FFD;
-pub use record::{AyWiring, Decoding, IdleBus, LatchRead, ModelRecord, Timing, UlaInput};
+pub use record::{Decoding, IdleBus, LatchRead, ModelRecord, Timing, UlaInput};
 pub use sinclair::AY_128;
 
+use super::names::{self, UnknownName};
 use super::paging::Latch;
 use super::rom::{self, RomFile, RomRecord};
 
@@ -132,14 +133,9 @@ impl Model {
         self.record().option_name
     }
 
-    pub(crate) fn named(name: &str) -> Result<Self, String> {
-        let is_named = |model: Self| {
-            [model.option_name(), model.record().name]
-                .iter()
-                .any(|it| it.eq_ignore_ascii_case(name))
-        };
-        let names = || Self::ALL.map(Self::option_name).join(", ");
-        Self::first(is_named).ok_or_else(|| format!("the machines are {}", names()))
+    pub(crate) fn named(name: &str) -> Result<Self, UnknownName> {
+        names::find("machines", &Self::ALL, |model| model.record().name, name)
+            .or_else(|_| names::find("machines", &Self::ALL, Self::option_name, name))
     }
 
     pub(crate) fn has_port_1ffd(self) -> bool {

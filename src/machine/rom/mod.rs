@@ -11,6 +11,7 @@ pub use sinclair::BASIC_ROM;
 pub use supplied::{LARGEST_ROM_FILE, supply};
 
 use super::hooks::Hook;
+use super::names::{self, UnknownName};
 
 /// A correction laid over the ROM in emulated memory.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -31,9 +32,8 @@ impl RomFix {
         }
     }
 
-    pub(crate) fn named(name: &str) -> Result<Self, String> {
-        let found = [Self::None, Self::Screen].into_iter().find(|fix| fix.name() == name);
-        found.ok_or("the corrections are `screen` and `none`".into())
+    pub(crate) fn named(name: &str) -> Result<Self, UnknownName> {
+        names::find("corrections", &[Self::Screen, Self::None], Self::name, name)
     }
 }
 

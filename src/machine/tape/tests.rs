@@ -64,7 +64,7 @@ fn after(model: Model, issue2: bool, tape: &Tape, code: &[u8], fast_load: bool) 
     let setup = Setup { no_fast_load: Some(!fast_load), ..Setup::default() };
     let mut driver =
         setup.load(Opened::new("", Content::Snapshot(snapshot.into()))).unwrap().driver;
-    let is_halted = |driver: &Driver, _: &mut Probes| driver.cpu().halted;
+    let is_halted = |driver: &Driver, _: &mut Probes| driver.machine().cpu.halted;
     let outcome = driver.run_until(5000, GiveUp::WhenWaiting, &mut Probes::default(), is_halted);
     assert!(matches!(outcome, Outcome::Met | Outcome::OutOfTape), "{outcome:?}");
     driver.machine().clone()

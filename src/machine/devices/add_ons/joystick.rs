@@ -2,6 +2,7 @@
 
 use super::{AddOn, AddOnRecord, Devices, PLAIN, SzxBlock};
 use crate::machine::model::Decoding;
+use crate::machine::names::{self, UnknownName};
 
 /// A kind of joystick interface.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -118,13 +119,14 @@ fn attach_one_of(devices: &mut Devices, numbers: &[u8]) {
 }
 
 impl Joystick {
-    pub(crate) fn named(name: &str) -> Result<Self, String> {
-        match name {
-            "kempston" => Ok(Self::Kempston),
-            "sinclair" | "sinclair1" => Ok(Self::Sinclair),
-            "sinclair2" => Ok(Self::Sinclair2),
-            _ => Err("the joysticks are kempston, sinclair and sinclair2".into()),
-        }
+    pub(crate) fn named(name: &str) -> Result<Self, UnknownName> {
+        let name = if name == "sinclair1" { "sinclair" } else { name };
+        names::find(
+            "joysticks",
+            &[Self::Kempston, Self::Sinclair, Self::Sinclair2],
+            Self::name,
+            name,
+        )
     }
 
     pub(crate) fn name(self) -> &'static str {
