@@ -28,6 +28,16 @@ impl Project {
     pub fn findings(&self) -> Vec<Diagnostic> {
         [&self.listing.diagnostics[..], &self.block_warnings].concat()
     }
+
+    /// `outcome` is that of reading its files.
+    pub fn unless_failed(mut self, outcome: Result<()>) -> Self {
+        if let Err(error) = outcome {
+            self.listing.diagnostics = error.diagnostics().into();
+            self.notices.clear();
+            self.block_warnings.clear();
+        }
+        self
+    }
 }
 
 /// Finds the projects that a file is part of, and reads them. In all of those, a file has one name.
@@ -158,8 +168,8 @@ impl Projects {
         let paths: BTreeSet<_> =
             on_disk.chain(held.filter(|it| formats::extension(it) == ending)).collect();
         for path in paths {
-            let main = self.files.known_as(&path);
-            if self.files.bytes(&main).is_ok_and(|bytes| !includes(&bytes).is_empty()) {
+            if self.files.bytes(&path).is_ok_and(|bytes| !includes(&bytes).is_empty()) {
+                let main = self.files.known_as(&path);
                 for file in self.gather(&main).2.into_iter().filter(|file| *file != main) {
                     self.includers.entry(file).or_default().insert(main.clone());
                 }
@@ -182,13 +192,8 @@ impl Projects {
 
     pub fn read(&mut self, main: &Path) -> Project {
         let (opened, outcome, inputs) = self.gather(main);
-        let mut project = Project { inputs, ..self.of_opened(&opened).expect("it is a text") };
-        if let Err(error) = outcome {
-            project.listing.diagnostics = error.diagnostics().into();
-            project.notices.clear();
-            project.block_warnings.clear();
-        }
-        project
+        let project = Project { inputs, ..self.of_opened(&opened).expect("it is a text") };
+        project.unless_failed(outcome)
     }
 
     /// For a listing that is in no folder, or has its files already. None if it is not a listing.
@@ -207,6 +212,10 @@ impl Projects {
 
 /// The paths in a text's `# include:` lines, as they are written.
 fn includes(bytes: &[u8]) -> Vec<String> {
+    // Most texts nearby have none, and are not worth decoding. UTF-16 is full of zeros.
+    if !bytes.contains(&0) && !bytes.windows(7).any(|it| it.eq_ignore_ascii_case(b"include")) {
+        return Vec::new();
+    }
     let text = basic::decode(bytes).unwrap_or_default();
     let directives = text.lines().filter_map(FileDirective::of);
     directives.filter(|it| it.role == FileRole::Include).map(|it| it.path.into()).collect()

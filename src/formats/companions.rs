@@ -133,8 +133,8 @@ struct Gatherer<'a> {
 }
 
 /// A file, and the line of it that names another.
-type Place<'a> = (&'a Source, Range<usize>);
-type Taken<T> = std::result::Result<T, String>;
+type Row<'a> = (&'a Source, Range<usize>);
+type OrCause<T> = std::result::Result<T, String>;
 
 impl Gatherer<'_> {
     fn add_listing(&mut self, listing: &Source, path: &str) {
@@ -159,7 +159,7 @@ impl Gatherer<'_> {
         self.open.pop();
     }
 
-    fn report(&mut self, finding: Diagnostic, (file, row): &Place) {
+    fn report(&mut self, finding: Diagnostic, (file, row): &Row) {
         self.findings.push(finding.at(row.clone()).in_source(file));
     }
 
@@ -168,8 +168,8 @@ impl Gatherer<'_> {
         &mut self,
         directive: &FileDirective,
         from: &str,
-        place: &Place,
-    ) -> Taken<Option<(Source, String)>> {
+        place: &Row,
+    ) -> OrCause<Option<(Source, String)>> {
         let written = directive.path;
         let path = path_from(from, written);
         if directive.role == FileRole::Include
@@ -224,7 +224,7 @@ impl Gatherer<'_> {
         Ok(None)
     }
 
-    fn read(&mut self, path: &str) -> Taken<Option<Vec<u8>>> {
+    fn read(&mut self, path: &str) -> OrCause<Option<Vec<u8>>> {
         if 1 + self.reads >= MOST_FILES {
             return Err(format!("is one too many: a program may have {MOST_FILES} files"));
         }
@@ -234,7 +234,7 @@ impl Gatherer<'_> {
     }
 
     /// A listing that several others include is read once.
-    fn is_read(&self, path: &String) -> Taken<bool> {
+    fn is_read(&self, path: &String) -> OrCause<bool> {
         match self.open.iter().position(|open| open == path) {
             Some(first) => Err(format!(
                 "the includes make a cycle: {} -> {path}",
@@ -244,7 +244,7 @@ impl Gatherer<'_> {
         }
     }
 
-    fn listing(&mut self, path: String, bytes: &[u8]) -> Taken<(Source, String)> {
+    fn listing(&mut self, path: String, bytes: &[u8]) -> OrCause<(Source, String)> {
         if self.size + bytes.len() > open::MOST_TEXT {
             return Err(format!(
                 "with {path}, the text is over the limit of {} MiB",
@@ -255,7 +255,7 @@ impl Gatherer<'_> {
         Ok((source, path))
     }
 
-    fn screen(&mut self, path: &str, bytes: &[u8], place: &Place) -> Taken<CodeFile> {
+    fn screen(&mut self, path: &str, bytes: &[u8], place: &Row) -> OrCause<CodeFile> {
         let (screen, clash) = screens::read(bytes).map_err(|it| it.to_string())?;
         if let Some(clash) = clash {
             self.report(Diagnostic::warning(Code::File, format!("{path}: {clash}")), place);
@@ -282,7 +282,7 @@ impl Gatherer<'_> {
     }
 
     /// BASin adds `.bsc` or `.scr` to a name that has no ending.
-    fn find(&mut self, load: &NamedLoad, place: &Place) -> Taken<()> {
+    fn find(&mut self, load: &NamedLoad, place: &Row) -> OrCause<()> {
         if self.attachments.iter().any(|it| it.code.is_named(&load.name)) {
             return Ok(());
         }
@@ -316,7 +316,7 @@ fn is_tape_name(path: &str) -> bool {
 }
 
 /// Plain bytes, or each CODE file on a tape. An assembler may put a loader there too, which is left out.
-fn code_blocks(path: &str, bytes: &[u8], address: Option<u16>) -> Taken<Vec<CodeFile>> {
+fn code_blocks(path: &str, bytes: &[u8], address: Option<u16>) -> OrCause<Vec<CodeFile>> {
     let tape = TapeFormat::of(bytes).and_then(|format| TapeFile::read(bytes, format).ok());
     let on_tape: Vec<_> =
         tape.iter().flat_map(|it| CodeFile::all_on(&it.tape)).take(MOST_FILES + 1).collect();

@@ -117,9 +117,11 @@ impl Workspace {
         if main.is_absolute() {
             return self.projects.read(main);
         }
-        let source = &self.documents[main].text.source;
-        let opened = Opened::new(&source.name, Content::Text(source.clone()));
-        self.projects.of_opened(&opened).expect("it is a text")
+        let name = main.to_string_lossy();
+        let text = formats::text(&name, self.documents[main].text.raw.as_bytes());
+        let source = text.clone().unwrap_or_else(|_| Source::new(name.clone(), String::new()));
+        let project = self.projects.of_opened(&Opened::new(&name, Content::Text(source)));
+        project.expect("it is a text").unless_failed(text.map(drop))
     }
 
     /// Every project that a change to a text could alter, as it is now.

@@ -111,19 +111,19 @@ struct Change {
     meant: char,
 }
 
-pub struct Mender {
+pub struct MisreadingSearch {
     /// Its own, so that the search cannot exhaust the one that reads the listing.
     judge: Judge,
     spent: usize,
 }
 
-impl Mender {
+impl MisreadingSearch {
     pub fn new(judge: Judge) -> Self {
         Self { judge, spent: 0 }
     }
 
     /// For a line that the ROM refuses at the byte `at` of `reading`.
-    pub fn refusal(&mut self, line: &Line, reading: &Reading, at: usize) -> Option<Hint> {
+    pub fn refusal(&mut self, line: &LineText, reading: &Reading, at: usize) -> Option<Hint> {
         let mut extents = statements(&reading.bytes).into_iter().map(|it| it.extent);
         let extent = extents.find(|extent| at <= extent.end).unwrap_or(at..at);
         let [start, fault, end] =
@@ -133,7 +133,7 @@ impl Mender {
     }
 
     /// For each name that the ROM accepts but that nothing assigns to, such as `CHRS 144`.
-    pub fn unknown_names(&mut self, line: &Line, reading: &Reading) -> Vec<Hint> {
+    pub fn unknown_names(&mut self, line: &LineText, reading: &Reading) -> Vec<Hint> {
         let hints = line.unknown_names(reading).into_iter().filter_map(|name| {
             // `lNK 2` is read as LN and a name, so the search takes in the whole word.
             let letters = line.cells[..name.start]
@@ -149,7 +149,7 @@ impl Mender {
     }
 
     /// None once the budget has gone. Even looking for changes takes time, in a very long line.
-    fn spend_on_reading(&mut self, line: &Line) -> Option<()> {
+    fn spend_on_reading(&mut self, line: &LineText) -> Option<()> {
         self.spent += line.cells.len() / 8;
         (self.spent <= BUDGET).then_some(())
     }
@@ -157,7 +157,7 @@ impl Mender {
     /// Tries each change within `cells`. One succeeds if the ROM then gets past the cell `goal`.
     fn search(
         &mut self,
-        line: &Line,
+        line: &LineText,
         reading: &Reading,
         cells: Range<usize>,
         goal: usize,
@@ -210,7 +210,7 @@ pub fn created_variables(reading: &Reading) -> impl Iterator<Item = String> {
 }
 
 /// A line's text, and what is needed to read it again.
-pub struct Line<'a> {
+pub struct LineText<'a> {
     pub cells: &'a [Cell],
     pub vocabulary: &'a Vocabulary,
     /// Those that the listing creates. See [`created_variables`].
@@ -218,7 +218,7 @@ pub struct Line<'a> {
     pub source: &'a Source,
 }
 
-impl Line<'_> {
+impl LineText<'_> {
     /// None for a cell that is not simply a character of the source, such as a label's digit.
     fn written(&self, index: usize) -> Option<char> {
         let cell = self.cells.get(index)?;

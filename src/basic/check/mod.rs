@@ -16,7 +16,9 @@ mod val_strings;
 pub use advice::advice;
 pub use blocks::{Block, block_warnings};
 pub use causes::explain_refusal;
-pub use confusions::{Line, Mender, as_digits, created_variables, misread_command, misread_label};
+pub use confusions::{
+    LineText, MisreadingSearch, as_digits, created_variables, misread_command, misread_label,
+};
 
 use super::index::Index;
 use super::source_map::{FaultyText, SourceLine};

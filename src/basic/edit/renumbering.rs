@@ -83,6 +83,14 @@ fn edits_in(listing: &Listing, file: &str, numbering: &Numbering) -> Result<Vec<
             .with_help(help)
             .into());
     }
+    if listing.program.lines().count() > listing.lines.len() {
+        let help = "write them as lines of BASIC first";
+        return refusal(
+            listing,
+            "some of its lines are in `# bytes:`, and cannot be renumbered",
+            help,
+        );
+    }
     let mut edits = number_edits(listing, file, numbering)?;
     // Lines with no written number move with the one above, so only reading again gives them all.
     let numbered = Rewrite::new(&[(listing, edits.clone())]).read_back(listing);

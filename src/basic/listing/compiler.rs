@@ -3,7 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use crate::basic::check::{Line, Mender, created_variables, explain_refusal, misread_label};
+use crate::basic::check::{
+    LineText, MisreadingSearch, created_variables, explain_refusal, misread_label,
+};
 use crate::basic::rom::judge::{Accepted, Judge, Reason, Refusal};
 use crate::basic::source_map::{Hint, SourceLine};
 use crate::basic::text::{Cell, CellKind, Draft, Entry, Grammar, Labels, Opening, cells};
@@ -24,7 +26,7 @@ pub struct Compiler<'a> {
     vocabulary: Vocabulary,
     pub labels: Labels,
     judge: Judge,
-    mender: Mender,
+    misreadings: MisreadingSearch,
     variables: HashSet<String>,
     /// About the names that are never set in the lines so far.
     pub hints: Vec<Hint>,
@@ -39,7 +41,7 @@ impl<'a> Compiler<'a> {
             dialect,
             vocabulary: Vocabulary::new(judge.model()),
             labels: Labels::new(),
-            mender: Mender::new(judge.clone()),
+            misreadings: MisreadingSearch::new(judge.clone()),
             judge,
             variables: HashSet::new(),
             hints: Vec::new(),
@@ -101,7 +103,7 @@ impl<'a> Compiler<'a> {
         let typed_origins: Vec<usize> = (0..=reading.bytes.len()).map(origin).collect();
 
         let mut faults: Vec<_> = lacking_characters(cells, reading.remark).into_iter().collect();
-        let text = Line {
+        let text = LineText {
             cells,
             vocabulary: &self.vocabulary,
             variables: &self.variables,
@@ -110,7 +112,7 @@ impl<'a> Compiler<'a> {
         let forced;
         let stored = match verdict {
             Ok(accepted) => {
-                self.hints.extend(self.mender.unknown_names(&text, reading));
+                self.hints.extend(self.misreadings.unknown_names(&text, reading));
                 accepted
             }
             Err(_) if !seeks_cause => {
@@ -132,7 +134,7 @@ impl<'a> Compiler<'a> {
                     && let Some(error) =
                         faults.iter_mut().find(|it| it.is_error() && it.remedy.is_none())
                     && let Some(hint) = misread_label(self.source, origin(refusal.at), &self.labels)
-                        .or_else(|| self.mender.refusal(&text, reading, refusal.at))
+                        .or_else(|| self.misreadings.refusal(&text, reading, refusal.at))
                 {
                     // A `;` in place of the `:` before it would excuse an assignment that lacks LET.
                     let is_rival = error.edit.is_some()

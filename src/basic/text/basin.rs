@@ -2,7 +2,7 @@
 
 use super::escapes::{Labels, cells};
 use super::line_start::whole_label;
-use crate::basic::rom::variables::{LONG_NAME, LOOP, NUMBER, NUMBER_ARRAY, STRING, STRING_ARRAY};
+use crate::basic::rom::variables::{LOOP, NUMBER_ARRAY, STRING_ARRAY, whole_variable};
 use crate::basic::syntax::number;
 use crate::setup::Dialect;
 
@@ -30,8 +30,8 @@ pub fn saved_variable(line: &str) -> Option<Vec<u8>> {
     let (kind, value) = rest.split_once('=')?;
     let (kind, sizes) =
         kind.trim().trim_end_matches(')').split_once('(').unwrap_or((kind.trim(), ""));
-    let name = name.replace([' ', '$'], "").to_ascii_lowercase().into_bytes();
-    let (&letter @ b'a'..=b'z', tail) = name.split_first()? else { return None };
+    let name = name.replace([' ', '$'], "").to_ascii_lowercase();
+    let (&letter @ b'a'..=b'z', tail) = name.as_bytes().split_first()? else { return None };
     let first = |kind: u8| vec![kind | letter & 0x1F];
 
     let numbers =
@@ -40,11 +40,8 @@ pub fn saved_variable(line: &str) -> Option<Vec<u8>> {
         Some(numbers.iter().map(|&it| number::pack(it)).collect::<Option<Vec<_>>>()?.concat())
     };
     let parts = match (kind, tail) {
-        ("Num", []) => [first(NUMBER), packed(numbers()?.get(..1)?)?],
-        ("Num", [middle @ .., last]) => [
-            [&first(LONG_NAME)[..], middle, &[last | 0x80]].concat(),
-            packed(numbers()?.get(..1)?)?,
-        ],
+        ("Num", _) => return whole_variable(&name, &packed(numbers()?.get(..1)?)?).ok(),
+        ("Str", []) => return whole_variable(&format!("{name}$"), &string(value)?).ok(),
         ("NumFOR", []) => {
             let [value, limit, step, line, statement] = numbers()?.try_into().ok()?;
             let [low, high] = (line as u16).to_le_bytes();
@@ -53,7 +50,6 @@ pub fn saved_variable(line: &str) -> Option<Vec<u8>> {
                 [packed(&[value, limit, step])?, vec![low, high, statement as u8]].concat(),
             ]
         }
-        ("Str", []) => [first(STRING), with_length(string(value)?)?],
         ("NumArray", []) => [first(NUMBER_ARRAY), array(sizes, packed(&numbers()?)?, &[0; 5])?],
         ("StrArray", []) => [first(STRING_ARRAY), array(sizes, string(value)?, b" ")?],
         _ => return None,
@@ -77,9 +73,6 @@ fn array(sizes: &str, mut elements: Vec<u8>, blank: &[u8]) -> Option<Vec<u8>> {
     let header = [u8::try_from(sizes.len()).ok()?]
         .into_iter()
         .chain(sizes.iter().flat_map(|size| size.to_le_bytes()));
-    with_length(header.chain(elements).collect())
-}
-
-fn with_length(content: Vec<u8>) -> Option<Vec<u8>> {
+    let content: Vec<u8> = header.chain(elements).collect();
     Some([&u16::try_from(content.len()).ok()?.to_le_bytes()[..], &content].concat())
 }

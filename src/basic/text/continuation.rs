@@ -3,7 +3,7 @@
 use super::context::Context;
 use super::draft::Draft;
 use super::line_start::{is_blank, split_number};
-use super::page::{Page, Role};
+use super::page::{Page, RowKind};
 use super::wrap::{self, Gap};
 
 /// No line with more text than this fits in memory.
@@ -26,7 +26,7 @@ impl Page<'_> {
     pub fn is_clearly_line(&self, row: usize) -> bool {
         let text = self.text(row);
         let body = &text[split_number(text).map_or(0, |(_, body)| body)..];
-        self.roles[row] == Role::Line && !body.starts_with(':') && !body.starts_with("STEP")
+        self.kinds[row] == RowKind::Line && !body.starts_with(':') && !body.starts_with("STEP")
     }
 
     /// Whether the number of `row` is between those of row `first` and of the next line.

@@ -6,7 +6,7 @@ use super::draft::Grammar;
 use super::escapes::backslash_escape;
 use super::joining::JoinedLine;
 use super::line_start::is_blank;
-use super::page::{Page, Role, may_be_sentence, reads_like_code};
+use super::page::{Page, RowKind, may_be_sentence, reads_like_code};
 use super::wrap::{Gap, SCREEN_WIDTH, is_usual_width};
 
 /// A reading of a row that may be wrong.
@@ -58,9 +58,9 @@ fn may_be_comment(
     grammar: &mut impl Grammar,
 ) -> bool {
     let is_wrap_certain = page.margin().is_some();
-    match (page.roles[next.row], next.context) {
-        (Role::FalseComment, Context::Remark) => !is_wrap_certain || page.has_comments,
-        (Role::FalseComment, Context::Code) => {
+    match (page.kinds[next.row], next.context) {
+        (RowKind::FalseComment, Context::Remark) => !is_wrap_certain || page.has_comments,
+        (RowKind::FalseComment, Context::Code) => {
             !is_wrap_certain && grammar.is_valid(&page.entry(line.first).draft)
         }
         // Unless it is indented, a row under a comment may be the end of that comment.
@@ -97,17 +97,19 @@ pub fn about_end(
     let next = Continuation { row, context: tracker.context };
 
     let ends_at_margin = page.margin().is_some() && page.follows_full_row(next);
-    let doubt = match (page.roles[row], next.context) {
-        (Role::FalseComment, _) => Some(Doubt::MayContinue),
-        (Role::Comment, Context::Remark) => ends_at_margin.then_some(Doubt::MayContinue),
-        (Role::Comment, _) if reads_like_code(page.text(row), grammar) => {
+    let doubt = match (page.kinds[row], next.context) {
+        (RowKind::FalseComment, _) => Some(Doubt::MayContinue),
+        (RowKind::Comment, Context::Remark) => ends_at_margin.then_some(Doubt::MayContinue),
+        (RowKind::Comment, _) if reads_like_code(page.text(row), grammar) => {
             let draft = page.joined(line.first, &[&line.rest[..], &[next]].concat(), None);
             grammar.is_valid(&draft).then_some(Doubt::MayContinue)
         }
-        (Role::Line, _) if page.is_in_order(line.first, row) => None,
-        (Role::Line | Role::Other, Context::Remark) => ends_at_margin.then_some(Doubt::MayBeRest),
+        (RowKind::Line, _) if page.is_in_order(line.first, row) => None,
+        (RowKind::Line | RowKind::Other, Context::Remark) => {
+            ends_at_margin.then_some(Doubt::MayBeRest)
+        }
         // `40: CLS`, out of order, may be the end of a number that was cut in two.
-        (Role::Line, _) if !page.is_clearly_line(row) => {
+        (RowKind::Line, _) if !page.is_clearly_line(row) => {
             is_usual_width(page.break_before(row, next.context).above.chars().count())
                 .then_some(Doubt::MayBeRest)
         }

@@ -4,7 +4,7 @@ use super::context::{Context, ContextTracker};
 use super::continuation::{Continuation, LONGEST_LINE};
 use super::draft::{Entry, Grammar, Opening};
 use super::line_start::split_number;
-use super::page::{Page, Role, reads_like_code};
+use super::page::{Page, RowKind, reads_like_code};
 use super::wrap::Gap;
 
 /// When the ROM refuses all the rows together, it is offered up to this many shorter joins.
@@ -56,7 +56,7 @@ impl<G: Grammar> Joiner<'_, G> {
         // The last of the rows may be prose, a comment, or a faulty line.
         let may_end_before = |&count: &usize| {
             let row = rows[count].row;
-            count < SHORTER_JOINS || page.roles[row] != Role::Other || page.has_line_number(row)
+            count < SHORTER_JOINS || page.kinds[row] != RowKind::Other || page.has_line_number(row)
         };
         let shorter = (1..rows.len()).rev().filter(may_end_before).take(SHORTER_JOINS);
         for count in [rows.len()].into_iter().chain(shorter).collect::<Vec<_>>() {
@@ -77,7 +77,7 @@ impl<G: Grammar> Joiner<'_, G> {
         let is_complete = self.is_complete(first);
         let belongs = |it: &&Continuation| {
             !page.has_line_number(it.row)
-                && (!is_complete || is_cut && page.roles[second.row] != Role::FalseComment)
+                && (!is_complete || is_cut && page.kinds[second.row] != RowKind::FalseComment)
         };
         rows.truncate(rows.iter().take_while(belongs).count());
         let entry = Entry { draft: page.joined(first, &rows, None), ..alone.entry };
@@ -131,7 +131,7 @@ impl<G: Grammar> Joiner<'_, G> {
     fn may_cross_blank(&mut self, previous: usize, next: Continuation) -> bool {
         next.context == Context::String && self.page.margin().is_some()
             || previous == self.first
-                && self.page.roles[next.row] != Role::Line
+                && self.page.kinds[next.row] != RowKind::Line
                 && !self.is_complete(self.first)
     }
 

@@ -37,7 +37,7 @@
 use super::doubts::{self, Doubt};
 use super::draft::{Entry, Grammar};
 use super::joining::{JoinedLine, Joiner};
-use super::page::{Page, Role};
+use super::page::{Page, RowKind};
 use super::rows::Row;
 use crate::basic::Source;
 
@@ -73,18 +73,18 @@ impl Layout {
             Self { comments: page.comments(), margin: page.margin(), ..Self::default() };
         let mut next = first;
         while let Some(row) =
-            (next..=last).find(|&it| matches!(page.roles[it], Role::Line | Role::Other))
+            (next..=last).find(|&it| matches!(page.kinds[it], RowKind::Line | RowKind::Other))
         {
             let line = Joiner { page: &page, grammar, first: row, last_numbered: last }.join();
             next = line.last_row() + 1;
             layout.add(line, &page, grammar);
         }
-        for (row, role) in page.roles.iter().enumerate() {
-            match role {
-                Role::Other if row < first || row >= next => {
+        for (row, kind) in page.kinds.iter().enumerate() {
+            match kind {
+                RowKind::Other if row < first || row >= next => {
                     layout.skipped.push(page.source_line(row))
                 }
-                Role::CommentTail => layout.joined.push(page.source_line(row)),
+                RowKind::CommentTail => layout.joined.push(page.source_line(row)),
                 _ => {}
             }
         }

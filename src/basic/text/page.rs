@@ -11,7 +11,7 @@ use super::wrap::{Break, Gap, SCREEN_WIDTH, Wrap, is_usual_width};
 use crate::basic::Source;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum RowKind {
     /// A numbered line of BASIC, or something close to one.
     Line,
     /// More of a line, or prose.
@@ -26,7 +26,7 @@ pub enum Role {
 pub struct Page<'a> {
     pub source: &'a Source,
     pub rows: &'a [Row],
-    pub roles: Vec<Role>,
+    pub kinds: Vec<RowKind>,
     pub wrap: Option<Wrap>,
     /// Whether any string or remark has a run of spaces in it.
     pub has_padding: bool,
@@ -36,27 +36,27 @@ pub struct Page<'a> {
 impl<'a> Page<'a> {
     /// Goes by how each row begins, and nothing else.
     pub fn unwrapped(source: &'a Source, rows: &'a [Row], grammar: &impl Grammar) -> Self {
-        let role = |row: &Row| match &source.text[row.span()] {
-            _ if row.looks_like_comment => Role::Comment,
-            text if begins_line(text, grammar) => Role::Line,
-            _ => Role::Other,
+        let kind = |row: &Row| match &source.text[row.span()] {
+            _ if row.looks_like_comment => RowKind::Comment,
+            text if begins_line(text, grammar) => RowKind::Line,
+            _ => RowKind::Other,
         };
         Self {
             source,
             rows,
-            roles: rows.iter().map(role).collect(),
+            kinds: rows.iter().map(kind).collect(),
             wrap: None,
             has_padding: false,
             has_comments: false,
         }
     }
 
-    /// Also allows for wrapping. None if no row is a [`Role::Line`].
+    /// Also allows for wrapping. None if no row is a [`RowKind::Line`].
     pub fn read(source: &'a Source, rows: &'a [Row], grammar: &mut impl Grammar) -> Option<Self> {
         let mut page = Self::unwrapped(source, rows, grammar);
         page.find_wrap(page.program_rows()?, grammar);
         page.review_comments(grammar);
-        page.has_comments = page.roles.contains(&Role::Comment);
+        page.has_comments = page.kinds.contains(&RowKind::Comment);
         Some(page)
     }
 
@@ -79,7 +79,7 @@ impl<'a> Page<'a> {
     }
 
     pub fn is_comment(&self, row: usize) -> bool {
-        matches!(self.roles[row], Role::Comment | Role::CommentTail)
+        matches!(self.kinds[row], RowKind::Comment | RowKind::CommentTail)
     }
 
     /// The break between a row and the one before it.
@@ -100,8 +100,8 @@ impl<'a> Page<'a> {
     /// From the first line's first row to the last line's first row. Numbered rows that no blank
     /// line sets apart from the program belong to it, however faulty they are.
     pub fn program_rows(&self) -> Option<RangeInclusive<usize>> {
-        let first = self.roles.iter().position(|&role| role == Role::Line)?;
-        let last = self.roles.iter().rposition(|&role| role == Role::Line)?;
+        let first = self.kinds.iter().position(|&kind| kind == RowKind::Line)?;
+        let last = self.kinds.iter().rposition(|&kind| kind == RowKind::Line)?;
         let starts_paragraph = |&row: &usize| self.rows[row].starts_paragraph;
         let start = (0..=first).rfind(starts_paragraph).unwrap_or(0);
         let end = (last + 1..self.rows.len()).find(starts_paragraph).unwrap_or(self.rows.len());
@@ -117,21 +117,21 @@ impl<'a> Page<'a> {
         for row in *program.start()..self.rows.len() {
             let text = self.text(row);
             let is_after_end = row > *program.end();
-            let is_continuation = match (self.roles[row], line.as_ref().map(|it| it.context)) {
-                (Role::Line, _) | (_, None) => false,
+            let is_continuation = match (self.kinds[row], line.as_ref().map(|it| it.context)) {
+                (RowKind::Line, _) | (_, None) => false,
                 _ if self.rows[row].starts_paragraph => false,
-                (Role::Comment, Some(Context::Code)) => {
+                (RowKind::Comment, Some(Context::Code)) => {
                     let width = self.break_before(row, Context::Code).above.chars().count();
                     reads_like_code(text, grammar) || has_code_marks(text) && is_usual_width(width)
                 }
-                (Role::Comment, Some(context)) => context == Context::String,
+                (RowKind::Comment, Some(context)) => context == Context::String,
                 (_, Some(Context::Code)) if is_after_end => grammar.opening(text) != Opening::Prose,
                 _ => true,
             };
             match &line {
                 Some(line) if is_continuation => breaks.push(self.break_before(row, line.context)),
                 _ if is_after_end => break,
-                _ => line = (self.roles[row] == Role::Line).then(ContextTracker::default),
+                _ => line = (self.kinds[row] == RowKind::Line).then(ContextTracker::default),
             }
             if let Some(line) = &mut line {
                 line.read(text);
@@ -147,17 +147,17 @@ impl<'a> Page<'a> {
         let mut line = ContextTracker::default();
         for row in 0..self.rows.len() {
             if row > 0 && !self.rows[row].starts_paragraph {
-                if self.roles[row] != Role::Comment {
+                if self.kinds[row] != RowKind::Comment {
                     if self.is_comment(row - 1) && self.continues_comment(row, grammar) {
-                        self.roles[row] = Role::CommentTail;
+                        self.kinds[row] = RowKind::CommentTail;
                     }
                 } else if !self.is_comment(row - 1)
                     && self.continues_line(&self.break_before(row, line.context), grammar)
                 {
-                    self.roles[row] = Role::FalseComment;
+                    self.kinds[row] = RowKind::FalseComment;
                 }
             }
-            if self.roles[row] == Role::Line || self.rows[row].starts_paragraph {
+            if self.kinds[row] == RowKind::Line || self.rows[row].starts_paragraph {
                 line = ContextTracker::default();
             }
             if !self.is_comment(row) {
@@ -174,7 +174,7 @@ impl<'a> Page<'a> {
         let is_code = at.below.contains(['"', ';', ':']) && has_only_known_words(at.below, grammar);
         is_after_full
             && !is_code
-            && (self.roles[row] != Role::Line
+            && (self.kinds[row] != RowKind::Line
                 || may_be_sentence(at.below, grammar) && !grammar.is_valid(&self.entry(row).draft))
     }
 
@@ -198,10 +198,10 @@ impl<'a> Page<'a> {
     /// The text of each comment, with the rows that it was wrapped onto.
     pub fn comments(&self) -> Vec<String> {
         let mut comments: Vec<String> = Vec::new();
-        for (row, role) in self.roles.iter().enumerate() {
-            match (role, comments.last_mut()) {
-                (Role::Comment, _) => comments.push(self.text(row).into()),
-                (Role::CommentTail, Some(comment)) => {
+        for (row, kind) in self.kinds.iter().enumerate() {
+            match (kind, comments.last_mut()) {
+                (RowKind::Comment, _) => comments.push(self.text(row).into()),
+                (RowKind::CommentTail, Some(comment)) => {
                     let spaces = self.gap(&self.break_before(row, Context::Remark)).spaces();
                     *comment += &(" ".repeat(spaces) + self.text(row));
                 }

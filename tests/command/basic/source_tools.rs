@@ -237,3 +237,9 @@ fn rewriting_any_one_file_leaves_every_program_behaving_as_before() {
     outcome.unwrap();
     assert!(changed.get() >= 30, "only {} were changed", changed.get());
 }
+
+#[test]
+fn a_line_that_is_only_bytes_stops_renumbering() {
+    let folder = Folder::with(&[("a.bas", "# dialect: typein\n1 CLS\n# bytes: 00 02 02 00 E2 0D")]);
+    assert_refused(&folder, "renumber a.bas --write", &["`# bytes:`"]);
+}

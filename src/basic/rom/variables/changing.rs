@@ -74,7 +74,8 @@ fn codes(text: &str) -> Result<Vec<u8>, String> {
     text.chars().map(code).collect()
 }
 
-fn whole_variable(name: &str, content: &[u8]) -> Result<Vec<u8>, String> {
+/// A number or a string as it is stored, with its name.
+pub fn whole_variable(name: &str, content: &[u8]) -> Result<Vec<u8>, String> {
     let first = |kind: u8| kind | name.as_bytes()[0] & 0x1F;
     let head = match name.as_bytes() {
         [_, b'$'] => {

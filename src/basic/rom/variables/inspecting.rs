@@ -31,10 +31,7 @@ impl Variables {
 
     /// The limits of the subscripts that pick one of an array's numbers or strings.
     pub fn sizes(&self, name: &str) -> Option<Vec<usize>> {
-        let array = self.named(name).filter(|it| it.has_elements())?;
-        let (mut sizes, _) = array.dimensions()?;
-        sizes.truncate(sizes.len().saturating_sub(usize::from(array.kind == STRING_ARRAY)));
-        Some(sizes)
+        Some(self.named(name).filter(|it| it.has_elements())?.subscript_limits())
     }
 
     pub fn loops(&self) -> impl Iterator<Item = Loop> {

@@ -16,9 +16,10 @@ impl Variables {
 
     /// What a statement has put in `name`. Of an array, that is the elements that differ from `before`.
     pub fn assigned(&self, name: &str, before: &Self) -> Vec<String> {
-        let (Some(new), old) = (self.named(name), before.named(name)) else { return Vec::new() };
-        let sizes = |it: &Stored| it.dimensions().map(|(sizes, _)| sizes);
-        let Some(old) = old.filter(|old| new.has_elements() && sizes(old) == sizes(&new)) else {
+        let Some(new) = self.named(name) else { return Vec::new() };
+        let Some(old) =
+            before.named(name).filter(|old| new.has_elements() && old.sizes() == new.sizes())
+        else {
             return vec![self.describe(name)];
         };
         let changed =
@@ -28,6 +29,20 @@ impl Variables {
             Some(format!("{}({}) = {value}", name.trim_end_matches('('), commas(subscripts)))
         });
         lines.collect()
+    }
+
+    /// A short account of the variable that [`Self::names`] calls `name`.
+    pub fn describe(&self, name: &str) -> String {
+        const LONGEST: usize = 60;
+        let shown = name.trim_end_matches('(');
+        let Some(variable) = self.named(name) else { return format!("{shown} is not set") };
+        let Some(value) = variable.element(&[]).map(|it| it.to_string()) else {
+            return format!("{shown} has DIM {shown}({})", commas(variable.sizes()));
+        };
+        match value.char_indices().nth(LONGEST) {
+            Some((end, _)) => format!("{shown} = {}...", &value[..end]),
+            None => format!("{shown} = {value}"),
+        }
     }
 
     pub(super) fn named(&self, name: &str) -> Option<Stored<'_>> {
@@ -41,15 +56,26 @@ impl Stored<'_> {
         matches!(self.kind, NUMBER_ARRAY | STRING_ARRAY) && self.element_bytes(&[]).is_none()
     }
 
+    /// The last size of an array of strings is their length, and needs no subscript.
+    pub(super) fn subscript_limits(&self) -> Vec<usize> {
+        let mut sizes = self.sizes();
+        sizes.truncate(sizes.len().saturating_sub(usize::from(self.kind == STRING_ARRAY)));
+        sizes
+    }
+
+    fn sizes(&self) -> Vec<usize> {
+        self.dimensions().map(|(sizes, _)| sizes).unwrap_or_default()
+    }
+
     /// Those of each number, or each row of characters, in the order of memory.
     fn all_subscripts(&self) -> impl Iterator<Item = Vec<usize>> + use<> {
-        let mut sizes = self.dimensions().map(|(sizes, _)| sizes).unwrap_or_default();
-        sizes.truncate(sizes.len().saturating_sub(usize::from(self.kind == STRING_ARRAY)));
+        let sizes = self.subscript_limits();
         let count = sizes.iter().fold(1_usize, |count, &size| count.saturating_mul(size));
         (0..count.min(self.content.len())).map(move |mut index| {
             let mut subscripts = vec![0; sizes.len()];
             for (subscript, size) in subscripts.iter_mut().zip(&sizes).rev() {
-                (*subscript, index) = (index % size + 1, index / size);
+                *subscript = index % size + 1;
+                index /= size;
             }
             subscripts
         })
@@ -73,8 +99,7 @@ impl Stored<'_> {
         let shown: Vec<_> = shown.map(|value| value.to_string()).collect();
         let more =
             if self.all_subscripts().nth(MOST_ELEMENTS_SHOWN).is_some() { ", ..." } else { "" };
-        let sizes = self.dimensions().map(|(sizes, _)| sizes).unwrap_or_default();
-        format!("DIM {name}({}): {}{more}", commas(sizes), shown.join(", "))
+        format!("DIM {name}({}): {}{more}", commas(self.sizes()), shown.join(", "))
     }
 }
 

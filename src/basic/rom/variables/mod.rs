@@ -4,7 +4,7 @@ mod changing;
 mod inspecting;
 mod listing;
 
-pub use changing::Constant;
+pub use changing::{Constant, whole_variable};
 pub use inspecting::Loop;
 
 use std::fmt;
@@ -34,10 +34,10 @@ impl fmt::Display for Value {
 }
 
 // The top three bits of a variable's first byte.
-pub const STRING: u8 = 0x40;
-pub const NUMBER: u8 = 0x60;
+const STRING: u8 = 0x40;
+const NUMBER: u8 = 0x60;
 pub const NUMBER_ARRAY: u8 = 0x80;
-pub const LONG_NAME: u8 = 0xA0;
+const LONG_NAME: u8 = 0xA0;
 pub const STRING_ARRAY: u8 = 0xC0;
 pub const LOOP: u8 = 0xE0;
 
@@ -122,27 +122,6 @@ impl Variables {
         match subscripts {
             Some(subscripts) if is_name => Ok((name.into(), subscripts)),
             _ => Err(format!("`{}` is not a variable such as a, a$ or b(2,1)", reference.trim())),
-        }
-    }
-
-    /// A short account of the variable that [`Self::names`] calls `name`.
-    pub fn describe(&self, name: &str) -> String {
-        const LONGEST: usize = 60;
-        let shown = name.trim_end_matches('(');
-        let Some(variable) = self.named(name) else { return format!("{shown} is not set") };
-        match (variable.dimensions(), variable.element(&[])) {
-            (_, Some(value)) if value.to_string().chars().count() > LONGEST => {
-                format!(
-                    "{shown} = {}...",
-                    value.to_string().chars().take(LONGEST).collect::<String>()
-                )
-            }
-            (_, Some(value)) => format!("{shown} = {value}"),
-            (sizes, None) => {
-                let sizes =
-                    sizes.unwrap_or_default().0.iter().map(usize::to_string).collect::<Vec<_>>();
-                format!("{shown} has DIM {shown}({})", sizes.join(","))
-            }
         }
     }
 }
