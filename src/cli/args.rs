@@ -220,5 +220,5 @@ fn screen_path(text: &str) -> Result<(PathBuf, ScreenFormat), String> {
 }
 
 fn snapshot_path(text: &str) -> Result<PathBuf, String> {
-    SnapshotFormat::of_name(text.as_ref()).map(|_| text.into())
+    SnapshotFormat::of_name(text.as_ref()).map(|_| text.into()).map_err(|it| it.to_string())
 }

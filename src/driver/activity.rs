@@ -12,7 +12,6 @@
 
 use super::polling::{self, PollSource, Site};
 use super::port_reads::PortReads;
-use super::timings::Timings;
 use crate::basic::{self, console, sysvar};
 use crate::machine::{Machine, PAGE_SIZE, SavePrompt};
 
@@ -87,12 +86,13 @@ pub struct Activity {
     pub polls: Option<Polls>,
     /// Frames for which it has neither waited nor polled.
     busy: u32,
-    timings: Timings,
+    /// In frames. It is how long a program is watched before it is judged.
+    pub second: u32,
 }
 
 impl Activity {
-    pub fn new(timings: Timings) -> Self {
-        Self { state: State::Running, polls: None, busy: 0, timings }
+    pub fn new(second: u32) -> Self {
+        Self { state: State::Running, polls: None, busy: 0, second }
     }
 
     pub fn begin_frame(&mut self) {
@@ -190,7 +190,7 @@ impl Activity {
     /// Of a ROM that is not recognised nothing can be known, so it is taken always to want keys.
     fn code_waits_for_key(&self, machine: &Machine) -> bool {
         if !machine.memory.rom().is_recognised() {
-            return machine.devices.frames > self.timings.unknown_rom_start.into();
+            return machine.devices.frames > (self.second / 2).into();
         }
         let did_last_frame =
             |polls: &Polls| (polls.age, polls.input) == (1, PollSource::KeyVariables);
@@ -215,7 +215,7 @@ impl Activity {
     }
 
     pub fn has_polled_quietly(&self) -> bool {
-        self.polls.as_ref().is_some_and(|it| it.age == 0 && it.quiet >= Some(self.timings.quiet))
+        self.polls.as_ref().is_some_and(|it| it.age == 0 && it.quiet >= Some(self.second))
     }
 
     pub fn has_polled_after_change(&self) -> bool {
@@ -225,10 +225,10 @@ impl Activity {
     /// Whether the program could see several keys at once.
     pub fn reads_chords(&self) -> bool {
         let age = self.polls.as_ref().and_then(|polls| polls.matrix_age);
-        age.is_some_and(|age| age < self.timings.recent_poll)
+        age.is_some_and(|age| age < self.second)
     }
 
     pub fn is_long_busy(&self) -> bool {
-        self.busy >= self.timings.long_busy
+        self.busy >= self.second
     }
 }

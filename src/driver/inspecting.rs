@@ -10,11 +10,6 @@ impl Driver {
         &self.origin
     }
 
-    #[cfg(test)]
-    pub fn cpu(&self) -> &crate::z80::Cpu {
-        &self.machine.cpu
-    }
-
     pub fn model(&self) -> Model {
         self.machine.model()
     }

@@ -52,7 +52,7 @@ impl Setup {
             machine.model().in_48_basic()
         };
         let reading = Self { model: Some(basic), ..self.clone() };
-        let stored = opened.stored_listings(reading.read_options(), PROGRAMS_READ);
+        let stored = opened.stored_listings(&reading, PROGRAMS_READ);
         notices.extend(stored.flat_map(|listing| listing.notices()));
         notices.extend(hardware::check_stand_in(machine, &opened.name)?);
         notices.extend(loaded.notices);
@@ -140,7 +140,7 @@ fn start(setup: &Setup, opened: Option<&Opened>, origin: &Arc<Origin>) -> Result
     let in_file = |cause| Error::in_file(name, cause);
     let booted = || hardware::booted(setup, name);
     let with_program = |machine: Machine, program: &Program| -> Result<_> {
-        console::check_room(&machine, program).map_err(|cause| Error::in_file(name, cause))?;
+        console::check_room(&machine, program).map_err(in_file)?;
         Ok(start::program(machine, program))
     };
     let content = opened.map(|opened| &opened.content);
@@ -149,7 +149,7 @@ fn start(setup: &Setup, opened: Option<&Opened>, origin: &Arc<Origin>) -> Result
         (_, Some(listing)) => with_program(booted()?, &listing.program)?,
         (Some(Content::Text(_)), None) => unreachable!("a text has been read as a listing"),
         (Some(Content::Program(program)), _) => with_program(booted()?, program)?,
-        (Some(Content::Tape(file)), _) => start::tape(booted()?, file.tape.clone()),
+        (Some(Content::Tape(file)), _) => start::tape(booted()?, file),
         (Some(Content::Snapshot(it)), _) => (hardware::resumed(setup, it, name)?, None),
         (Some(Content::Screen(screen)), _) => start::screen(booted()?, screen).map_err(in_file)?,
         (Some(Content::Cartridge(chunks)), _) => {

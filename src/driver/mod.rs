@@ -32,7 +32,6 @@ mod statements;
 mod target;
 #[cfg(test)]
 mod tests;
-mod timings;
 mod tones;
 mod trace;
 mod trial;
@@ -73,7 +72,6 @@ use pokes::Pokes;
 use polling::Site;
 use port_reads::PortReads;
 use statements::StoppedAt;
-use timings::Timings;
 use typist::{Author, Typist};
 
 #[derive(Clone)]
@@ -114,7 +112,7 @@ pub enum Stopped {
 
 impl Driver {
     fn new(machine: Machine, origin: Arc<Origin>, first_hook: Option<Hook>) -> Self {
-        let timings = Timings::of(machine.model());
+        let activity = Activity::new(machine.model().second());
         let mut ending = Ending::default();
         // A snapshot may be of a machine that has only just been switched on.
         if machine.cpu.pc < 8 {
@@ -126,8 +124,8 @@ impl Driver {
             frames: 0,
             is_mid_frame: false,
             first_hook,
-            typist: Typist::new(timings),
-            activity: Activity::new(timings),
+            typist: Typist::default(),
+            activity,
             port_reads: PortReads::default(),
             ending,
             after_loading: None,

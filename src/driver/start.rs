@@ -4,7 +4,7 @@ use super::editor_keys::CURSOR_DOWN;
 use crate::basic::charset::ENTER;
 use crate::basic::{self, Place, Program, console, sysvar};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::formats::tape::{Header, HeaderKind, first_header, programs};
+use crate::formats::tape::{Header, HeaderKind, TapeFile, first_header, programs};
 use crate::machine::tape::Tape;
 use crate::machine::{CartridgeChunk, Hook, Hooks, Machine, Model, SCREEN_SIZE, Stack, Stop};
 
@@ -29,13 +29,13 @@ pub fn program(mut machine: Machine, program: &Program) -> Started {
     run_to_start(machine, |place| place.line.is_some())
 }
 
-pub fn tape(mut machine: Machine, tape: Tape) -> Started {
-    let command = load_command(&tape, machine.model().record().ramtop.into());
-    let starts_itself = command == "LOAD \"\"" && command_after_loading(&tape).is_none();
-    if let Some(ay) = tape.added_ay {
+pub fn tape(mut machine: Machine, TapeFile { tape, added_ay, .. }: &TapeFile) -> Started {
+    let command = load_command(tape, machine.model().record().ramtop.into());
+    let starts_itself = command == "LOAD \"\"" && command_after_loading(tape).is_none();
+    if let Some(ay) = *added_ay {
         machine.devices.add_ay(ay);
     }
-    machine.devices.deck.insert(tape.into());
+    machine.devices.deck.insert(tape.clone().into());
     if console::is_in_128_basic(&machine) && starts_itself {
         // The menu's first choice is the Tape Loader.
         console::offer_key(&mut machine, ENTER);

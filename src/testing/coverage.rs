@@ -5,11 +5,12 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::basic::{Listing, Program, ReadOptions, keyword};
+use crate::basic::{Listing, Program, keyword};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::driver::{Origin, Profile, Target};
 use crate::error::Result;
 use crate::files;
+use crate::setup::Setup;
 
 /// Of one tape.
 const MOST_PROGRAMS: usize = 100;
@@ -70,7 +71,8 @@ impl Coverage {
         let programs: Vec<_> = match (&origin.listing, files::open_target(target)) {
             (Some(listing), _) => vec![self.add_lines(listing, is_on_disk, false)],
             (None, Ok(opened)) => {
-                let stored = opened.stored_listings(ReadOptions::default(), MOST_PROGRAMS);
+                let setup = Setup::default();
+                let stored = opened.stored_listings(&setup, MOST_PROGRAMS);
                 stored.map(|listing| self.add_lines(&listing, is_on_disk, true)).collect()
             }
             (None, Err(_)) => Vec::new(),

@@ -90,7 +90,7 @@ proptest! {
         let frame = (plain.frames() as f64 * share) as u64;
         run_to_frame(&mut stopped, frame);
 
-        let mut resumed = load(&setup, &stopped.snapshot(SnapshotFormat::Szx).unwrap());
+        let mut resumed = load(&setup, &stopped.save(SnapshotFormat::Szx).unwrap().0);
         prop_assert_eq!(resumed.run_until_idle(5000, &mut Probes::default()), ending);
         let [plain, resumed] = [&plain, &resumed].map(Driver::machine);
         // The counter behind R has a spare bit, which no file holds.

@@ -11,23 +11,23 @@ use super::activity::{Activity, State, Wait};
 use super::editor_keys;
 use super::keys::{DELETE_FORWARD, Stroke};
 use super::polling::{PollSource, Site};
-use super::timings::Timings;
 use crate::basic::{console, sysvar};
 use crate::machine::{Key, Keys, Machine, PAGE_SIZE};
-use press::{Press, Progress, Queued};
+use press::{Press, Progress, Queued, TAP};
 
 /// Who is at the keyboard.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum InputPolicy {
     /// Nobody. `scroll?` and SAVE's prompt are answered by typein, and a key is let go in the middle
     /// of a frame if the program would otherwise read it twice.
+    #[default]
     Scripted,
     /// A person, who answers the prompts. Input changes only between frames, so that a recording
     /// can repeat it.
     Attended,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Typist {
     pub policy: InputPolicy,
     /// Keys that are simply down, with no queueing.
@@ -42,24 +42,9 @@ pub struct Typist {
     presses: Vec<Press>,
     /// Frames in which the ROM could scan the keyboard, since a key was let go.
     since_release: u32,
-    timings: Timings,
 }
 
 impl Typist {
-    pub fn new(timings: Timings) -> Self {
-        Self {
-            policy: InputPolicy::Scripted,
-            forced: Keys::NONE,
-            shifts: Keys::NONE,
-            delivered: None,
-            has_spelt: false,
-            queue: VecDeque::new(),
-            presses: Vec::new(),
-            since_release: 0,
-            timings,
-        }
-    }
-
     /// The loader's strokes go before all others.
     pub fn queue(&mut self, author: Author, strokes: impl IntoIterator<Item = Stroke>) {
         let waiting = self.queue.len();
@@ -125,7 +110,7 @@ impl Typist {
         self.delivered = None;
         self.since_release = self.since_release.saturating_add(machine.cpu.iff1.into());
         if !self.is_done() {
-            self.presses.iter_mut().for_each(|press| press.begin_frame(activity, &self.timings));
+            self.presses.iter_mut().for_each(|press| press.begin_frame(activity));
             // A held key gives way to the next, except where the program could read both.
             let gives_way = self.has_queue() && !activity.reads_chords();
             self.release_spent(machine, activity, |queued| gives_way || !queued.is_held());
@@ -139,7 +124,7 @@ impl Typist {
     /// BASIC is about to poll from `site`.
     pub fn at_poll(&mut self, site: Site, machine: &mut Machine, activity: &mut Activity) {
         let is_repeat = activity.sites().any(|known| known == site);
-        self.presses.iter_mut().for_each(|press| press.at_poll(site, is_repeat, &self.timings));
+        self.presses.iter_mut().for_each(|press| press.at_poll(site, is_repeat));
         if self.policy == InputPolicy::Scripted {
             self.release_spent(machine, activity, |_| true);
             self.set_keyboard(machine, activity);
@@ -224,7 +209,7 @@ impl Typist {
         // comes sooner goes in the other slot, where a program may not look, or is taken for a repeat.
         let is_free = |slot: u16| machine.peek(slot) & 0x80 != 0;
         let rom_is_ready = is_free(sysvar::KSTATE) && is_free(sysvar::KSTATE + 4)
-            || self.since_release > self.timings.key_forgotten;
+            || self.since_release > activity.second;
         match (activity.state, &activity.polls) {
             (State::Waiting(_), _) => rom_is_ready,
             // A script lets a timed PAUSE run out.
@@ -235,7 +220,7 @@ impl Typist {
             }
             // An action game gets a held key as soon as it has seen the last one go.
             (_, Some(polls))
-                if polls.age < self.timings.recent_poll && next.is_held() && !polls.is_by_code =>
+                if polls.age < activity.second && next.is_held() && !polls.is_by_code =>
             {
                 let reads_it =
                     |site: Site| (site.input == PollSource::Controller) == next.is_click();
@@ -243,7 +228,7 @@ impl Typist {
             }
             // Until it comes round again, the program may only be making sure that no key is down.
             (_, Some(polls)) if polls.age == 0 => {
-                polls.laps >= if polls.is_by_code { self.timings.tap } else { 1 }
+                polls.laps >= if polls.is_by_code { TAP } else { 1 }
             }
             // Machine code may have a way of reading keys that we do not know.
             _ => {

@@ -6,11 +6,17 @@
 //! Spent --- no finger is on it, or the next stroke is waiting ---> let go
 //! ```
 
-use crate::driver::activity::Activity;
+use crate::driver::activity::{Activity, State};
 use crate::driver::keys::{Stroke, chord_of};
 use crate::driver::polling::{PollSource, Site};
-use crate::driver::timings::Timings;
 use crate::machine::Keys;
+
+/// A person's quick press, in frames. The ROM also remembers a key for this many of its scans.
+pub const TAP: u32 = 5;
+/// How long a key stays down after machine code has first read it.
+const HOLD_FOR_CODE: u32 = 3;
+/// The same for BASIC. It ends before the ROM would repeat the key, at 35 scans.
+const HOLD_FOR_BASIC: u32 = 30;
 
 /// Who made a stroke.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -84,7 +90,7 @@ impl Queued {
 
 impl Press {
     pub fn new(queued: Queued, activity: &Activity) -> Self {
-        let ended_wait = activity.state != crate::driver::activity::State::Running;
+        let ended_wait = activity.state != State::Running;
         Self {
             queued,
             progress: Progress::Unseen,
@@ -94,7 +100,7 @@ impl Press {
         }
     }
 
-    pub fn begin_frame(&mut self, activity: &Activity, timings: &Timings) {
+    pub fn begin_frame(&mut self, activity: &Activity) {
         self.age += 1;
         let by_code = activity.polls.as_ref().filter(|polls| polls.is_by_code);
         if self.progress == Progress::Unseen
@@ -104,11 +110,12 @@ impl Press {
             self.progress = Progress::Seen(self.age);
         }
         let lifetime = match self.progress {
-            _ if self.queued.is_break() => timings.hold_break,
-            Progress::Seen(at) if by_code.is_some() => at + timings.hold_for_code,
-            _ if self.ended_wait => timings.tap,
-            Progress::Seen(at) => at + timings.hold_for_basic,
-            Progress::Unseen | Progress::Spent => timings.hold_unseen,
+            // The ROM looks for it only between statements.
+            _ if self.queued.is_break() => activity.second,
+            Progress::Seen(at) if by_code.is_some() => at + HOLD_FOR_CODE,
+            _ if self.ended_wait => TAP,
+            Progress::Seen(at) => at + HOLD_FOR_BASIC,
+            Progress::Unseen | Progress::Spent => 5 * activity.second,
         };
         if self.age >= lifetime || activity.wait().is_some() {
             self.progress = Progress::Spent;
@@ -117,8 +124,8 @@ impl Press {
 
     /// A key is spent when the program is about to read it for the second time, or from somewhere
     /// new long after taking it. BREAK is not, because the ROM looks for it between statements.
-    pub fn at_poll(&mut self, site: Site, is_repeat: bool, timings: &Timings) {
-        let has_moved_on = matches!(self.progress, Progress::Seen(at) if self.age >= at + timings.tap)
+    pub fn at_poll(&mut self, site: Site, is_repeat: bool) {
+        let has_moved_on = matches!(self.progress, Progress::Seen(at) if self.age >= at + TAP)
             && !self.loop_sites.contains(&site);
         if (is_repeat || has_moved_on) && !self.queued.is_break() {
             self.progress = Progress::Spent;
