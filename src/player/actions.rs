@@ -32,7 +32,7 @@ impl Player {
         let file = self.engine.file().clone();
         let storage = host.storage();
         let slots = Slots { target: file.target.as_ref(), storage };
-        let snapshot = || self.engine.driver().snapshot(SnapshotFormat::Szx).map_err(Error::input);
+        let snapshot = || self.engine.driver().save(SnapshotFormat::Szx).map(|(bytes, _)| bytes);
         match command {
             Command::Help if matches!(panel.as_deref(), Some(Panel::Help { .. })) => {}
             Command::Help => return self.show(Panel::Help { shifts: Keys::NONE }),

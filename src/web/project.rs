@@ -48,6 +48,14 @@ impl Project {
             project.binaries.insert(name.into(), BASE64_STANDARD.encode(bytes));
             return Ok(project);
         };
+        if let [(main, bytes), others @ ..] = &opened.packed_files[..]
+            && !others.is_empty()
+        {
+            let encoded =
+                others.iter().map(|(path, it)| (path.clone(), BASE64_STANDARD.encode(it)));
+            let archive = Self { binaries: encoded.collect(), ..Self::default() };
+            return Self::gather(main, bytes, &mut &archive);
+        }
         if opened.is_packed {
             project.name = format!("{}.bas", project.stem());
         }

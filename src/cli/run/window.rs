@@ -72,9 +72,8 @@ fn remembered_settings() -> (Settings, Option<Diagnostic>) {
 
 fn record(player: &mut Player, session: &Session) -> Result<()> {
     let Recording { start, inputs, end } = player.engine.timeline()?.recording();
-    let (Some(path), Some(target)) = (&session.args.window.record, &start.file.target) else {
-        return Ok(());
-    };
+    let Some(path) = &session.args.window.record else { return Ok(()) };
+    let Some(target) = &start.file.target else { return Ok(()) };
     let overwrite = session.args.outputs.overwrite;
     let recorded =
         testing::record(path, overwrite, target, &start.file.setup, &start.driver, inputs, end);

@@ -101,7 +101,8 @@ fn key(painter: &mut Painter, cell: Rect, legend: u8, shifts: Keys, model: Model
     painter.spots.push((cell, Spot::Key(key)));
     let mut cap = cell.inset(painter.px(if is_small { 1 } else { 3 }), painter.px(2));
     let edge = if is_small { 0 } else { painter.px(15) };
-    let (above, below) = (cap.take_top(edge), cap.take_bottom(edge));
+    let above = cap.take_top(edge);
+    let below = cap.take_bottom(edge);
     painter.rounded(cap, if shifts.contains(key) { ACCENT } else { RAISED });
     let mut lower = cap.inset(if is_small { 0 } else { painter.px(5) }, painter.px(2));
     let mut upper = lower.take_top(lower.height * 11 / 20);

@@ -82,8 +82,8 @@ impl System {
     }
 
     fn keymap(&self) -> Result<Keymap> {
-        let (first, last) =
-            (self.connection.setup().min_keycode, self.connection.setup().max_keycode);
+        let first = self.connection.setup().min_keycode;
+        let last = self.connection.setup().max_keycode;
         let reply = self.connection.get_keyboard_mapping(first, last - first + 1)?.reply()?;
         let symbols = reply.keysyms.chunks(usize::from(reply.keysyms_per_keycode).max(1));
         Ok((first..=last).zip(symbols.map(Vec::from)).collect())

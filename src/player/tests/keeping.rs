@@ -229,7 +229,6 @@ fn unknown_settings_are_kept_and_a_file_that_cannot_be_used_is_left_alone() {
 }
 
 #[test]
-#[ignore = "needs the origin's attachments"]
 fn a_saved_tape_or_listing_has_the_programs_code_blocks() {
     let mut window = TestWindow::editing(Model::Spectrum48);
     window.host.write("m.bin", [1, 7, 0, 201]);

@@ -135,7 +135,7 @@ fn an_edited_snapshot_keeps_its_code_its_graphics_and_its_other_banks() {
     for model in BUILT_IN_MODELS {
         let mut driver = start_on(model, program);
         finish(&mut driver, "");
-        let bytes = BASE64_STANDARD.encode(driver.snapshot(SnapshotFormat::Szx).unwrap());
+        let bytes = BASE64_STANDARD.encode(driver.save(SnapshotFormat::Szx).unwrap().0);
         let original = listings::gather([("a.szx".into(), bytes)].into()).unwrap();
         let mut edited = listings::editable(&original).unwrap();
         *edited.texts.get_mut("a.bas").unwrap() =
@@ -191,6 +191,21 @@ fn the_page_the_window_the_debuggers_window_and_a_script_end_in_the_same_state()
     }
     let passes = |test: Finished| assert!(test.failure.is_none());
     Suite::load(&[host.write("a.zxt", script)], None).run(false, false, passes).unwrap();
+}
+
+#[test]
+fn a_zipped_listing_keeps_its_files_apart_for_editing() {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, text) in
+        [("game/sub.bas", "20 PRINT 7"), ("game/main.bas", "10 CLS\n# include: sub.bas")]
+    {
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut zip, text.as_bytes()).unwrap();
+    }
+    let bytes = BASE64_STANDARD.encode(zip.finish().unwrap().into_inner());
+    let project = listings::gather([("a.zip".into(), bytes)].into()).unwrap();
+    assert_eq!(project.texts.keys().collect::<Vec<_>>(), ["main.bas", "sub.bas"]);
+    assert!(Session::running(&project).screen_after(20).starts_with("7\n"));
 }
 
 #[test]
