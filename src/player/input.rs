@@ -54,7 +54,7 @@ impl Player {
 
     pub(super) fn joystick(&self) -> JoystickKind {
         match (
-            self.driver().machine().devices.joystick,
+            self.driver().machine().devices.add_ons.joystick,
             self.asked_joystick.unwrap_or(self.settings.joystick),
         ) {
             (None, keys @ JoystickKind::Keys(_)) => keys,
@@ -116,7 +116,7 @@ impl Player {
         if let Event::Pointer(spot) | Event::Press(_, spot) = event {
             self.pointer = if let Spot::Paper(point) = spot { Some(point) } else { None };
         }
-        let mouse = self.driver().machine().devices.mouse;
+        let mouse = self.driver().machine().devices.add_ons.mouse;
         match (event, &mut self.panel) {
             (Event::Release | Event::FocusLost, _) if mouse.is_some() => {
                 self.engine.give(Input::ReleaseButtons);
@@ -153,7 +153,7 @@ impl Player {
 
     fn click(&mut self, button: Button, (x, y): (u8, u8)) {
         let left = button == Button::Left;
-        let has_mouse = self.driver().machine().devices.mouse.is_some();
+        let has_mouse = self.driver().machine().devices.add_ons.mouse.is_some();
         let keys = if left { self.pointed_button().map(keys_of) } else { None };
         match keys {
             // A title is up, so the buttons are not yet drawn, and any key will do.

@@ -31,9 +31,9 @@ pub fn first_inputs(
     }
     let joystick = match asked {
         Some(asked) => asked.interface(),
-        None => driver.machine().devices.joystick.or(settings.joystick.interface()),
+        None => driver.machine().devices.add_ons.joystick.or(settings.joystick.interface()),
     };
-    if joystick != driver.machine().devices.joystick {
+    if joystick != driver.machine().devices.add_ons.joystick {
         inputs.push(Input::Joystick(joystick));
     }
     inputs

@@ -60,7 +60,7 @@ impl State {
             error: scene.error.as_ref().map(in_words),
             fault,
             button: scene.button.as_ref().map(label_of),
-            takes_clicks: has_buttons || driver.machine().devices.mouse.is_some(),
+            takes_clicks: has_buttons || driver.machine().devices.add_ons.mouse.is_some(),
             joystick: scene.joystick.name(),
             has_quick_save: player.has_quick_save(&host.storage),
             saved_blocks: host.saved_blocks,
