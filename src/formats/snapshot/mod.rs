@@ -15,6 +15,7 @@ use std::path::Path;
 use super::bytes::Result;
 use super::extension;
 use crate::basic::console;
+use crate::error::Error;
 use crate::machine::{Machine, Model, PAGE_SIZE};
 use crate::setup::Setup;
 use crate::z80::InterruptMode;
@@ -120,8 +121,9 @@ impl SnapshotFormat {
     }
 
     /// The format that a file's name asks for.
-    pub(crate) fn of_name(path: &Path) -> Result<Self> {
-        Self::named(&extension(path)).ok_or("a snapshot's name ends in .szx, .z80 or .sna".into())
+    pub(crate) fn of_name(path: &Path) -> crate::error::Result<Self> {
+        Self::named(&extension(path))
+            .ok_or(Error::input("a snapshot's name ends in .szx, .z80 or .sna"))
     }
 
     pub(crate) fn read(self, file: &[u8]) -> Result<Snapshot> {

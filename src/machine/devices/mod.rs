@@ -66,20 +66,6 @@ pub struct Devices {
     pub(super) hook_met: Option<Hook>,
 }
 
-impl std::ops::Deref for Devices {
-    type Target = AddOns;
-
-    fn deref(&self) -> &AddOns {
-        &self.add_ons
-    }
-}
-
-impl std::ops::DerefMut for Devices {
-    fn deref_mut(&mut self) -> &mut AddOns {
-        &mut self.add_ons
-    }
-}
-
 impl Devices {
     pub(super) fn new(model: Model) -> Self {
         let devices = Self {

@@ -21,7 +21,7 @@ pub use rewinder::Rewinder;
 pub use signal::{PulseTiming, Segment};
 pub use symbols::{Alphabet, Symbols};
 
-use super::{AddedAy, Model};
+use super::Model;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Tape {
@@ -30,8 +30,6 @@ pub struct Tape {
     pub order: Vec<u32>,
     /// The machines that the tape asks for, best first.
     pub models: Vec<Model>,
-    /// The sound interface that it asks for, on a machine with no AY of its own.
-    pub added_ay: Option<AddedAy>,
     /// The file that it came from, so that a snapshot can take the tape along.
     pub file: Arc<[u8]>,
 }
