@@ -31,9 +31,8 @@ pub struct Session {
     phase: Phase,
     /// What the program printed last did not end its line.
     is_mid_line: bool,
-    last_turn: Instant,
-    /// From the last turn until the next frame is due.
-    wait: Duration,
+    /// When the next frame is due, if it is running in real time.
+    next_frame: Instant,
     saves: TapeOut,
 }
 
@@ -49,7 +48,7 @@ pub enum Container {
 }
 
 enum Runner {
-    Headless(Box<Debugger>, Pacer),
+    Headless(Box<Debugger>),
     #[cfg(feature = "window")]
     Window(Box<desktop::App<'static>>),
 }
@@ -65,7 +64,7 @@ enum Phase {
 
 impl Runner {
     fn headless(driver: Driver) -> Self {
-        Self::Headless(Debugger::new(driver, Vec::new()).into(), Pacer::default())
+        Self::Headless(Debugger::new(driver, Vec::new()).into())
     }
 
     /// It takes over the window that `earlier` has, if any.
@@ -132,15 +131,14 @@ impl Session {
             runner,
             phase: Phase::Unstarted,
             is_mid_line: false,
-            last_turn: Instant::now(),
-            wait: Duration::ZERO,
+            next_frame: Instant::now(),
             saves,
         })
     }
 
     pub fn debugger(&self) -> &Debugger {
         match &self.runner {
-            Runner::Headless(debugger, _) => debugger,
+            Runner::Headless(debugger) => debugger,
             #[cfg(feature = "window")]
             Runner::Window(app) => app.player.engine.debugger().expect("it was opened to debug"),
         }
@@ -148,7 +146,7 @@ impl Session {
 
     pub fn debugger_mut(&mut self) -> &mut Debugger {
         match &mut self.runner {
-            Runner::Headless(debugger, _) => debugger,
+            Runner::Headless(debugger) => debugger,
             #[cfg(feature = "window")]
             Runner::Window(app) => {
                 app.player.engine.debugger_mut().expect("it was opened to debug")
@@ -197,7 +195,7 @@ impl Session {
             (Phase::Unstarted | Phase::Ended, _) => None,
             (_, Runner::Headless(..)) if is_still => None,
             (_, Runner::Headless(..)) if is_busy(debugger) => Some(Duration::ZERO),
-            _ => Some(self.wait.saturating_sub(self.last_turn.elapsed())),
+            _ => Some(self.next_frame.saturating_duration_since(Instant::now())),
         }
     }
 
@@ -206,28 +204,20 @@ impl Session {
         if self.next_turn() != Some(Duration::ZERO) {
             return;
         }
-        let elapsed = std::mem::replace(&mut self.last_turn, Instant::now()).elapsed();
+        let start = Instant::now();
         let mut progress = None;
-        match &mut self.runner {
-            Runner::Headless(debugger, pacer) => {
-                let model = debugger.driver().model();
-                let mut frames_due = 0..pacer.pass(elapsed, model);
-                self.wait = pacer.wait(model);
-                while is_busy(debugger) && self.last_turn.elapsed() < TURN
-                    || frames_due.next().is_some()
-                {
+        let wait = match &mut self.runner {
+            Runner::Headless(debugger) => {
+                while progress.is_none() || is_busy(debugger) && start.elapsed() < TURN {
                     progress = Some(debugger.work());
                 }
+                Some(Pacer::frame_time(debugger.driver().model()))
             }
             #[cfg(feature = "window")]
-            Runner::Window(app) => match app.take_turn() {
-                Some(wait) => {
-                    self.last_turn = Instant::now();
-                    self.wait = wait;
-                }
-                None => return self.end(),
-            },
-        }
+            Runner::Window(app) => app.take_turn(),
+        };
+        let Some(wait) = wait else { return self.end() };
+        self.next_frame = Instant::now() + wait;
         for output in std::mem::take(&mut self.debugger_mut().output) {
             self.report(output, &kind_of);
         }

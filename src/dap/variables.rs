@@ -133,21 +133,10 @@ pub fn list(session: &mut Session, arguments: &Value) -> Answer {
     Ok(json!({ "variables": variables }))
 }
 
-fn pairs(cpu: &mut Cpu) -> [(&'static str, &mut u16); 11] {
+fn pairs(cpu: &mut Cpu) -> impl Iterator<Item = (&'static str, &mut u16)> {
+    let names = ["PC", "SP", "BC", "DE", "HL", "IX", "IY", "AF'", "BC'", "DE'", "HL'"];
     let Cpu { pc, sp, bc, de, hl, ix, iy, alt_af, alt_bc, alt_de, alt_hl, .. } = cpu;
-    [
-        ("PC", pc),
-        ("SP", sp),
-        ("BC", bc),
-        ("DE", de),
-        ("HL", hl),
-        ("IX", ix),
-        ("IY", iy),
-        ("AF'", alt_af),
-        ("BC'", alt_bc),
-        ("DE'", alt_de),
-        ("HL'", alt_hl),
-    ]
+    names.into_iter().zip([pc, sp, bc, de, hl, ix, iy, alt_af, alt_bc, alt_de, alt_hl])
 }
 
 fn registers(mut cpu: Cpu) -> Vec<Value> {
@@ -205,7 +194,7 @@ fn set_register(session: &mut Session, name: &str, text: &str) -> Answer {
         "I" => cpu.i = number.try_into().map_err(too_big)?,
         "R" => cpu.set_r(number.try_into().map_err(too_big)?),
         _ => {
-            let pair = pairs(&mut cpu).into_iter().find(|(known, _)| *known == name);
+            let pair = pairs(&mut cpu).find(|(known, _)| *known == name);
             *pair.ok_or("this cannot be changed")?.1 = number.try_into().map_err(too_big)?;
         }
     }

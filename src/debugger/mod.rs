@@ -261,6 +261,7 @@ impl Debugger {
             Some(Output::Printed(earlier)) => *earlier += &run.printed,
             _ => self.output.push(Output::Printed(run.printed.clone())),
         }
+        self.output.extend(run.notices.iter().map(|notice| Output::Line(notice.to_string())));
         if let Some(fault) = run.driver.new_fault() {
             self.output.push(Output::Fault(run.driver.explain(&fault)));
         } else if let Some(report) = run.end() {

@@ -56,9 +56,10 @@ pub struct Run {
     /// SP as the ROM's interrupt routine began, while instructions are being followed through it.
     interrupt_stack: Option<u16>,
     printout: Printout,
-    /// What was printed and saved on the way from the last point.
+    /// What was printed, saved and noticed on the way from the last point.
     pub(super) printed: String,
     pub(super) saved: Vec<Vec<u8>>,
+    pub(super) notices: Vec<crate::diagnostic::Diagnostic>,
 }
 
 impl State for Run {
@@ -95,6 +96,7 @@ impl Run {
             printout: Printout::default(),
             printed: String::new(),
             saved: Vec::new(),
+            notices: Vec::new(),
         }
     }
 
@@ -127,6 +129,7 @@ impl Run {
         }
         self.printout = probes.printout.unwrap_or_default();
         self.saved = probes.saved.unwrap_or_default();
+        self.notices = self.driver.take_notices();
         self.note_point();
     }
 

@@ -20,7 +20,6 @@ mod windows;
 #[cfg(not(any(windows, target_os = "macos")))]
 mod x11;
 
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 #[cfg(target_os = "linux")]
@@ -193,11 +192,9 @@ impl<'a> App<'a> {
 
     fn watch(&mut self) {
         // A kept program is written after every line, and must not be run each time.
-        let is_ours = |path: &PathBuf| {
-            self.desktop.storage().data_folder().is_ok_and(|it| path.starts_with(it))
-        };
+        let storage = self.desktop.storage();
         self.background.watch(match self.player.target() {
-            Some(Target::File(path)) if self.watches && !is_ours(path) => Some(path),
+            Some(Target::File(path)) if self.watches && !storage.is_own(path) => Some(path),
             _ => None,
         });
     }

@@ -38,8 +38,8 @@ impl Player {
             Command::Help => return self.show(Panel::Help { shifts: Keys::NONE }),
             Command::Menu(index) => return self.show(Panel::Menu(index, menus::list(index, self))),
             Command::Show(topic) => return self.show(dialogs::about(topic, self, storage)),
-            Command::ClosePanel => {}
-            Command::CloseError => self.notices.error = None,
+            Command::Close if panel.is_some() => {}
+            Command::Close => self.notices.error = None,
             Command::Submit => {
                 if let Some(Panel::Dialog(dialog)) = panel.as_deref() {
                     return self.submit(dialog, host);
@@ -79,19 +79,12 @@ impl Player {
                 self.panel = panel.filter(|it| matches!(**it, Panel::Dialog(_)));
                 self.requests.push(Request::ReadClipboard);
             }
-            Command::Screenshot => {
-                return self.save(FileUse::SavePicture, None, storage);
-            }
-            Command::SaveListing => {
-                return self.save(FileUse::SaveListing, None, storage);
-            }
+            Command::Export(purpose) => return self.save(purpose, None, storage),
             Command::Capture(medium) => self.requests.push(Request::ToggleCapture(medium)),
             Command::QuickSave => {
                 return match self.quick_saves.save(snapshot()?, &slots)? {
                     1 => say("Saved. F3 comes back to here"),
-                    slot => say(format!(
-                        "Saved in slot {slot}, beside another window's. F3 comes back to here"
-                    )),
+                    slot => say(format!("Saved in slot {slot}, as another window has slot 1")),
                 };
             }
             Command::QuickLoad => {
@@ -162,11 +155,21 @@ impl Player {
                 self.engine.give(Input::ToggleTape);
                 return say(message);
             }
-            Command::RewindTape => return self.wind_tape(0),
-            Command::WindTape(block) => return self.wind_tape(block),
+            Command::WindTape(_) if self.driver().tape_state() == TapeState::NoTape => {
+                return say(NO_TAPE);
+            }
+            Command::WindTape(block) => {
+                self.engine.give(Input::WindTape(block));
+                return match block {
+                    0 => say("The tape is rewound"),
+                    _ => say(format!("The tape is at block {}", block + 1)),
+                };
+            }
             Command::RunTapeFrom(block) => {
                 let loaded = Loaded { driver: file.start.clone(), notices: Vec::new() };
                 self.replace_program(file.target.clone(), &file.setup, loaded, host)?;
+                // That has made the same offer again.
+                self.notices.take_offer();
                 self.engine.give(Input::WindTape(block));
                 return say("Loading the newest save");
             }
@@ -200,13 +203,10 @@ impl Player {
                 self.change_setting(|it| it.is_muted = is_muted, storage)?;
                 return say(if is_muted { "Sound off" } else { "Sound on" });
             }
-            Command::Louder | Command::Softer => {
-                let step = if command == Command::Louder { 1 } else { -1 };
+            Command::ChangeVolume(step) => {
                 let volume = self.settings.volume.saturating_add_signed(step).min(LOUDEST);
-                self.change_setting(
-                    |it| *it = Settings { volume, is_muted: false, ..*it },
-                    storage,
-                )?;
+                self.change_setting(|it| it.volume = volume, storage)?;
+                self.change_setting(|it| it.is_muted = false, storage)?;
                 return say(format!("Volume {volume} of {LOUDEST}"));
             }
             Command::FullScreen => {
@@ -298,16 +298,5 @@ impl Player {
     fn toggle_cheat(&mut self, index: usize, value: u8) -> Done {
         self.cheats[index].toggle(value, &mut self.engine)?;
         self.show(dialogs::pokes(&self.cheats, Some(index)))
-    }
-
-    fn wind_tape(&mut self, block: usize) -> Done {
-        if self.driver().tape_state() == TapeState::NoTape {
-            return say(NO_TAPE);
-        }
-        self.engine.give(Input::WindTape(block));
-        match block {
-            0 => say("The tape is rewound"),
-            _ => say(format!("The tape is at block {}", block + 1)),
-        }
     }
 }

@@ -12,8 +12,8 @@ pub enum Command {
     /// Opens one of the menus, counted from 0.
     Menu(usize),
     Show(Topic),
-    ClosePanel,
-    CloseError,
+    /// Closes the open panel, or else the error that is on show.
+    Close,
     /// Takes what has been typed in the open dialog.
     Submit,
     /// Presses keys of the help's keyboard.
@@ -33,8 +33,8 @@ pub enum Command {
     /// Puts a kept program back in the editor.
     Restore(PathBuf),
     Paste,
-    Screenshot,
-    SaveListing,
+    /// Saves in the current folder, without asking for a name.
+    Export(FileUse),
     Capture(Medium),
     QuickSave,
     QuickLoad,
@@ -64,7 +64,6 @@ pub enum Command {
     Cheat(usize),
 
     PlayTape,
-    RewindTape,
     /// Blocks are counted from 0.
     WindTape(usize),
     /// Runs the tape again, from this block.
@@ -74,8 +73,8 @@ pub enum Command {
     Joystick(JoystickKind),
     FireKey(FireKey),
     Mute,
-    Louder,
-    Softer,
+    /// By so many steps.
+    ChangeVolume(i8),
     FullScreen,
     WholePixels,
 }

@@ -68,6 +68,11 @@ pub trait Storage {
     /// Where quick saves and kept programs go.
     fn data_folder(&self) -> Result<&Path>;
 
+    /// Whether it is in the data folder.
+    fn is_own(&self, path: &Path) -> bool {
+        self.data_folder().is_ok_and(|folder| path.starts_with(folder))
+    }
+
     /// None if settings are not remembered.
     fn settings_file(&self) -> Option<&Path>;
 

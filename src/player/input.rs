@@ -2,15 +2,15 @@
 
 use std::rc::Rc;
 
-use super::keyboard::{self, Action, Context, Held};
-use super::{Button, Command, Event, Host, JoystickKind, Panel, Player, Spot};
+use super::keyboard::{self, Action, Context};
+use super::{Button, Command, Event, Host, JoystickKind, Player, Spot};
 use crate::basic;
 use crate::driver::{Input, Stroke, Wait, keys_of};
 use crate::error::Error;
 use crate::machine::{Keys, Mouse, Stick};
 
 /// What a click presses to end a PAUSE.
-const ANY_KEY: Stroke = Stroke::Character(b' ');
+const ANY_KEY: Input = Input::Tap(Stroke::Character(b' '));
 
 impl Player {
     pub fn handle(&mut self, events: &[Event], host: &mut dyn Host) {
@@ -20,7 +20,8 @@ impl Player {
                     self.run_command(command, host);
                 }
             }
-            if let Some(command) = self.handle_mouse(event) {
+            self.give_mouse(event);
+            if let Some(command) = self.mouse_command(event) {
                 self.run_command(command, host);
             }
             if matches!(event, Event::Gamepad(stick) if stick != Stick::default())
@@ -35,28 +36,17 @@ impl Player {
     pub(super) fn hold_keys(&mut self) {
         let context = self.key_context();
         let stick = self.keyboard.stick(context);
-        let now = Held {
-            shifts: self.keyboard.shifts(context),
-            stick,
-            keys: self.joystick().keys(stick),
-        };
-        let before = std::mem::replace(&mut self.keyboard.held, now);
-        if now.shifts != before.shifts {
-            self.engine.give(Input::Shifts(now.shifts));
+        let shifts = Input::Shifts(self.keyboard.shifts(context));
+        let held = vec![shifts, Input::Stick(stick), Input::Hold(self.joystick().keys(stick))];
+        for change in held.iter().filter(|it| !self.held.contains(it)) {
+            self.engine.give(change.clone());
         }
-        if now.stick != before.stick {
-            self.engine.give(Input::Stick(now.stick));
-        }
-        if now.keys != before.keys {
-            self.engine.give(Input::Hold(now.keys));
-        }
+        self.held = held;
     }
 
     pub(super) fn joystick(&self) -> JoystickKind {
-        match (
-            self.driver().machine().devices.add_ons.joystick,
-            self.asked_joystick.unwrap_or(self.settings.joystick),
-        ) {
+        let attached = self.driver().machine().devices.add_ons.joystick;
+        match (attached, self.asked_joystick.unwrap_or(self.settings.joystick)) {
             (None, keys @ JoystickKind::Keys(_)) => keys,
             (interface, _) => JoystickKind::of_interface(interface),
         }
@@ -95,7 +85,7 @@ impl Player {
             Action::Press(stroke) if !self.is_paused => {
                 // BREAK lets go of the shifts.
                 if stroke == Stroke::Chord(Keys::BREAK) {
-                    self.keyboard.held.shifts = Keys::NONE;
+                    self.held.retain(|it| !matches!(it, Input::Shifts(_)));
                 }
                 self.engine.give(Input::Press(stroke));
             }
@@ -112,67 +102,53 @@ impl Player {
         None
     }
 
-    fn handle_mouse(&mut self, event: Event) -> Option<Command> {
+    fn mouse_command(&mut self, event: Event) -> Option<Command> {
+        match (event, &mut self.panel) {
+            (Event::Pointer(Spot::Paper(_) | Spot::Border(_)), _) => None,
+            (Event::Pointer(spot), Some(panel)) => Rc::make_mut(panel).point(spot),
+            (Event::Press(Button::Left, spot), Some(panel)) => Rc::make_mut(panel).click(spot),
+            (Event::Press(Button::Left, Spot::MenuTitle(index)), _) => Some(Command::Menu(index)),
+            (Event::Press(Button::Left, Spot::AcceptOffer), _) => Some(Command::AcceptOffer),
+            (Event::Press(Button::Left, Spot::DeclineOffer), _) => Some(Command::DeclineOffer),
+            (Event::Press(Button::Left, Spot::Close), _) => Some(Command::Close),
+            _ => None,
+        }
+    }
+
+    fn give_mouse(&mut self, event: Event) {
         if let Event::Pointer(spot) | Event::Press(_, spot) = event {
             self.pointer = if let Spot::Paper(point) = spot { Some(point) } else { None };
         }
         let mouse = self.driver().machine().devices.add_ons.mouse;
-        match (event, &mut self.panel) {
-            (Event::Release | Event::FocusLost, _) if mouse.is_some() => {
-                self.engine.give(Input::ReleaseButtons);
-            }
-            (Event::Pointer(spot @ (Spot::Row(_) | Spot::MenuTitle(_))), Some(panel)) => {
-                return Rc::<Panel>::make_mut(panel).point(spot);
-            }
-            (Event::Press(Button::Left, spot), Some(panel)) => {
-                return Rc::make_mut(panel).click(spot);
-            }
-            (Event::Press(Button::Left, Spot::MenuTitle(index)), None) => {
-                return Some(Command::Menu(index));
-            }
-            (Event::Press(Button::Left, Spot::AcceptOffer), None) => {
-                return Some(Command::AcceptOffer);
-            }
-            (Event::Press(Button::Left, Spot::DeclineOffer), None) => {
-                return Some(Command::DeclineOffer);
-            }
-            (Event::Press(Button::Left, Spot::Close), None) => return Some(Command::CloseError),
-            _ if self.is_paused => {}
-            (Event::Pointer(Spot::Paper(point) | Spot::Border(point)), None)
+        let inputs = match event {
+            Event::Release | Event::FocusLost if mouse.is_some() => vec![Input::ReleaseButtons],
+            _ if self.is_paused || self.panel.is_some() => return,
+            Event::Pointer(Spot::Paper(point) | Spot::Border(point))
                 if mouse.is_some_and(|it| (it.x, it.y) != point) =>
             {
-                self.engine.give(Input::Pointer(point));
+                vec![Input::Pointer(point)]
             }
-            (Event::Press(button, Spot::Paper(point) | Spot::Border(point)), None) => {
-                self.click(button, point);
+            Event::Press(button, Spot::Paper((x, y)) | Spot::Border((x, y))) => {
+                let left = button == Button::Left;
+                match self.pointed_button().map(keys_of) {
+                    // A title is up, so the buttons are not yet drawn, and any key will do.
+                    _ if left && mouse.is_none() && self.driver().is_in_long_pause() => {
+                        vec![ANY_KEY]
+                    }
+                    Some(Ok(strokes)) if left => strokes.into_iter().map(Input::Tap).collect(),
+                    Some(Err(cause)) if left => {
+                        let error = Error::in_file(&self.driver().origin().name, cause);
+                        return self.notices.conclude(Err(error));
+                    }
+                    _ if mouse.is_some() => {
+                        vec![Input::Press(Stroke::Click(Mouse { x, y, left, right: !left }))]
+                    }
+                    _ if left && self.driver().waiting() == Some(Wait::Pause) => vec![ANY_KEY],
+                    _ => return,
+                }
             }
-            _ => {}
-        }
-        None
-    }
-
-    fn click(&mut self, button: Button, (x, y): (u8, u8)) {
-        let left = button == Button::Left;
-        let has_mouse = self.driver().machine().devices.add_ons.mouse.is_some();
-        let keys = if left { self.pointed_button().map(keys_of) } else { None };
-        match keys {
-            // A title is up, so the buttons are not yet drawn, and any key will do.
-            _ if left && !has_mouse && self.driver().is_in_long_pause() => {
-                self.engine.give(Input::Tap(ANY_KEY));
-            }
-            Some(Ok(strokes)) => {
-                strokes.into_iter().for_each(|it| self.engine.give(Input::Tap(it)))
-            }
-            Some(Err(cause)) => {
-                self.notices.conclude(Err(Error::in_file(&self.driver().origin().name, cause)));
-            }
-            None if has_mouse => {
-                self.engine.give(Input::Press(Stroke::Click(Mouse { x, y, left, right: !left })));
-            }
-            None if left && self.driver().waiting() == Some(Wait::Pause) => {
-                self.engine.give(Input::Tap(ANY_KEY));
-            }
-            None => {}
-        }
+            _ => return,
+        };
+        inputs.into_iter().for_each(|input| self.engine.give(input));
     }
 }

@@ -38,17 +38,6 @@ pub struct Keyboard {
     /// Keys that went down since the last frame, however briefly.
     tapped: Vec<HostKey>,
     gamepad: Stick,
-    /// What the machine was last told.
-    pub held: Held,
-}
-
-/// What is simply down, with no queueing.
-#[derive(Clone, Copy, Default)]
-pub struct Held {
-    pub shifts: Keys,
-    pub stick: Stick,
-    /// Those that the stick presses.
-    pub keys: Keys,
 }
 
 const SHIFTS: [HostKey; 2] = [HostKey::Shift(Side::Left), HostKey::Shift(Side::Right)];
@@ -101,7 +90,7 @@ impl Keyboard {
 
     pub fn is_holding(&self, command: &Command) -> bool {
         let mut keys = self.down.iter().map(|(key, _)| key).chain(&self.tapped);
-        keys.any(|&key| Command::of(key, Modifier::None).as_ref() == Some(command))
+        keys.any(|&key| Command::of(key, Modifier::Alone).as_ref() == Some(command))
     }
 
     pub fn shifts(&self, context: Context) -> Keys {
@@ -159,7 +148,7 @@ impl Keyboard {
         let modifier = match () {
             () if self.is_down(&ALT) => Modifier::Alt,
             () if self.is_down(&SHIFTS) => Modifier::Shift,
-            () => Modifier::None,
+            () => Modifier::Alone,
         };
         Command::of(key, modifier).or(is_paste.then_some(Command::Paste))
     }

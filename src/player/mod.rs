@@ -38,12 +38,12 @@ pub use host::{AfterFrame, Entry, Host, Request, Sound, Storage};
 pub use keyboard::with_text;
 pub use notices::{Notice, Notices, Offer, sentence};
 pub use panels::{Dialog, Field, List, Panel, Row};
-pub use scene::{Hints, Scene, Situation};
+pub use scene::{Scene, Situation};
 pub use settings::{FireKey, JoystickKind, KeyboardMode, Settings};
 pub use settings_json::StoredSettings;
 pub use shortcuts::{MENU_TITLES, SHORTCUTS};
 
-use crate::driver::{Driver, Loaded, Probes, Target};
+use crate::driver::{Driver, Input, Loaded, Probes, Target};
 use crate::error::Result;
 use crate::machine::Picture;
 use crate::setup::Setup;
@@ -92,6 +92,8 @@ pub struct Player {
     asked_joystick: Option<JoystickKind>,
     settings: Settings,
     keyboard: Keyboard,
+    /// What the machine was last told of the keys that are simply down, with no queueing.
+    held: Vec<Input>,
     /// The place on the paper that the mouse points at.
     pointer: Option<PaperPoint>,
     panel: Option<Rc<Panel>>,
@@ -129,6 +131,7 @@ impl Player {
             asked_joystick: joystick,
             settings,
             keyboard: Keyboard::default(),
+            held: Vec::new(),
             pointer: None,
             panel: None,
             quick_saves: QuickSaves::default(),

@@ -57,13 +57,13 @@ impl Player {
         if self.keyboard.is_holding(&Command::Rewind)
             && let Ok(has_more) = self.go_back(REWIND_SPEED, host)
         {
-            self.notices.confirm(if has_more {
-                "Rewinding"
-            } else {
-                "That is as far back as it goes"
-            });
-        } else if self.is_paused {
-        } else if self.is_hurried() {
+            let text = if has_more { "Rewinding" } else { "That is as far back as it goes" };
+            return self.notices.confirm(text);
+        }
+        if self.is_paused {
+            return;
+        }
+        if self.is_hurried() {
             while self.run_frame(false, host) && self.is_hurried() && host.has_time() {}
         } else {
             self.pace.frames_owed += self.settings.speed;

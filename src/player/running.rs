@@ -60,7 +60,7 @@ impl Player {
         }
         self.work = Work::of(self.driver());
         self.editor = EditorWatch::default();
-        self.keyboard.held = Default::default();
+        self.held.clear();
         self.wants_tape = false;
         self.picture_is_stale = true;
     }
@@ -84,20 +84,25 @@ impl Player {
         self.notices.clear();
         self.forget_old_state();
         self.cheats.iter_mut().for_each(|cheat| cheat.undo = None);
-        self.quick_saves
-            .look(&Slots { target: self.engine.file().target.as_ref(), storage: host.storage() });
+
         self.is_paused = false;
         self.notices.tell(&notices);
+        self.note_open_file(host.storage());
         Ok(())
     }
 
     pub(super) fn note_open_file(&mut self, storage: &dyn Storage) {
         let target = self.engine.file().target.as_ref();
-        if let Some(Target::File(path)) = target {
+
+        if let Some(Target::File(path)) = target
+            && !storage.is_own(path)
+        {
             recent_files::add(path, storage);
         }
         self.quick_saves.look(&Slots { target, storage });
-        self.notices.offer(newest_save_offer(self.driver()));
+        if target.is_some() {
+            self.notices.offer(newest_save_offer(self.driver()));
+        }
     }
 
     /// Runs a file that the user has chosen. A program that is waiting for a tape gets it instead.
@@ -107,9 +112,7 @@ impl Player {
             return self.insert_tape(opened).map(|()| None);
         }
         let loaded = self.setup.load_or(Some(opened), self.settings.machine)?;
-        self.replace_program(Some(target), &self.setup.clone(), loaded, host)?;
-        self.note_open_file(host.storage());
-        Ok(None)
+        self.replace_program(Some(target), &self.setup.clone(), loaded, host).map(|()| None)
     }
 
     /// Changes the tape, and leaves the program running.
@@ -144,9 +147,7 @@ impl Player {
             (None, None) if file.target.is_none() => setup.switch_on()?,
             _ => return Err(Error::in_file(&origin.name, "it cannot be read again")),
         };
-        self.replace_program(file.target.clone(), &setup, loaded, host)?;
-        self.notices.offer(newest_save_offer(self.driver()));
-        Ok(())
+        self.replace_program(file.target.clone(), &setup, loaded, host)
     }
 
     /// A plain machine. With `keeps_tape`, it has the tape that is in the deck now.

@@ -17,7 +17,10 @@ pub struct Scene {
     pub settings: Settings,
     pub joystick: JoystickKind,
     pub situation: Situation,
-    pub hints: Hints,
+    /// The lines below the picture, which say what the user can do now.
+    pub hints: Vec<String>,
+    /// The program is stopped until the user does as they say.
+    pub is_held_up: bool,
     /// The listing's own lines of help.
     pub listing_hints: Vec<String>,
     /// What is to be shown for a few seconds, oldest first.
@@ -30,16 +33,9 @@ pub struct Scene {
     pub is_capturing: bool,
 }
 
-/// The lines below the picture, which say what the user can do now.
-#[derive(PartialEq)]
-pub struct Hints {
-    pub lines: Vec<String>,
-    /// The program is stopped until the user does as they say.
-    pub are_urgent: bool,
-}
-
 /// What the user most needs to be told about.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
 pub enum Situation {
     Paused,
     WantsTape,
@@ -76,13 +72,22 @@ impl Player {
         let name = self.target().map_or(driver.model().to_string(), Target::stem);
         let listing = driver.origin().listing.as_ref();
         let listing_hints = listing.map(|it| it.directives.hints.clone()).unwrap_or_default();
+        let debuggers_state = self.engine.debugger().and_then(debuggers_state);
+        let is_held_up = debuggers_state.is_some()
+            || !matches!(situation, Situation::Editing | Situation::Playing);
+        let hints = match debuggers_state {
+            Some(state) => vec![state],
+            None if is_held_up || listing_hints.is_empty() => self.hints(situation).into(),
+            None => listing_hints.clone(),
+        };
         Scene {
             title: format!("typein - {name} - {state}"),
             model: driver.model(),
             settings: self.settings.clone(),
             joystick: self.joystick(),
             situation,
-            hints: self.hints(situation, &listing_hints),
+            hints,
+            is_held_up,
             listing_hints,
             notices: self.notices.passing().cloned().collect(),
             offer: self.notices.offered().cloned(),
@@ -112,61 +117,44 @@ impl Player {
         self.flash_shown = flash;
         // In the middle of a frame, the beam has not yet come to what was printed last.
         let is_mid_frame = debugger.is_some_and(|it| it.is_stopped() || it.is_searching());
-        let picture = Picture::of(
-            driver.machine(),
-            if is_mid_frame { Exposure::Settled } else { Exposure::Beam },
-        );
+        let exposure = if is_mid_frame { Exposure::Settled } else { Exposure::Beam };
+        let picture = Picture::of(driver.machine(), exposure);
         let has_changed = std::mem::replace(&mut self.picture, picture) != self.picture;
         (&self.picture, has_changed)
     }
 
-    fn hints(&self, situation: Situation, listing_hints: &[String]) -> Hints {
-        let urgent = |lines: &[&str]| Hints {
-            lines: lines.iter().map(|&it| it.into()).collect(),
-            are_urgent: true,
-        };
-        if let Some(state) = self.engine.debugger().and_then(debuggers_state) {
-            return urgent(&[&state]);
-        }
+    fn hints(&self, situation: Situation) -> [String; 2] {
+        const BROKEN_IN: &str = "You have stopped the program, and are in BASIC.";
         let is_pc = self.settings.keyboard == KeyboardMode::Pc;
-        let first = match situation {
-            Situation::Paused => return urgent(&["Paused.", "F6 goes on."]),
+        let steering = format!("The arrows steer, and {} fires.", self.settings.fire_key.name);
+        let [hurrying, help] = match self.engine.debugger() {
+            Some(_) => ["Hold F8 to hurry.", "F1 shows the keys. F6 stops the program."],
+            None => ["Hold F7 to rewind, or F8 to hurry.", "F1 shows the keys. F10 opens a file."],
+        };
+        let lines = match situation {
+            Situation::Paused => ["Paused.", "F6 goes on."],
             Situation::WantsTape => {
-                return urgent(&[
-                    "Waiting for a tape.",
-                    "F10 puts one in the deck, and Esc gives up.",
-                ]);
+                ["Waiting for a tape.", "F10 puts one in the deck, and Esc gives up."]
             }
-            Situation::WantsMoreTape => {
-                let advice = "F10 puts another in the deck, Shift+F11 rewinds, and Esc gives up.";
-                return urgent(&["Waiting for tape, but this one has ended.", advice]);
+            Situation::WantsMoreTape => [
+                "Waiting for tape, but this one has ended.",
+                "F10 puts another in the deck, Shift+F11 rewinds, and Esc gives up.",
+            ],
+            Situation::BrokenIn if is_pc => {
+                [BROKEN_IN, "Type CONTINUE and press Enter to go on, or press F5 to start again."]
             }
             Situation::BrokenIn => {
-                let advice = match is_pc {
-                    true => "Type CONTINUE and press Enter to go on, or press F5 to start again.",
-                    false => "Press C and then Enter to continue, or F5 to start again.",
-                };
-                return urgent(&["You have stopped the program, and are in BASIC.", advice]);
-            }
-            _ if !listing_hints.is_empty() => {
-                return Hints { lines: listing_hints.into(), are_urgent: false };
+                [BROKEN_IN, "Press C and then Enter to continue, or F5 to start again."]
             }
             Situation::Editing if self.editor.shows_menu => {
-                "Choose with the arrows, and press Enter.".into()
+                ["Choose with the arrows, and press Enter.", help]
             }
-            Situation::Editing if is_pc => "Type as on a PC, and spell the keywords out.".into(),
-            Situation::Editing => "Type as on a Spectrum: a keyword to a key.".into(),
-            Situation::Playing if self.joystick() != JoystickKind::None => {
-                format!("The arrows steer, and {} fires.", self.settings.fire_key.name)
-            }
-            Situation::Playing if self.engine.debugger().is_some() => "Hold F8 to hurry.".into(),
-            Situation::Playing => "Hold F7 to rewind, or F8 to hurry.".into(),
+            Situation::Editing if is_pc => ["Type as on a PC, and spell the keywords out.", help],
+            Situation::Editing => ["Type as on a Spectrum: a keyword to a key.", help],
+            Situation::Playing if self.joystick() == JoystickKind::None => [hurrying, help],
+            Situation::Playing => [&steering, help],
         };
-        let second = match self.engine.debugger() {
-            Some(_) => "F1 shows the keys. F6 stops the program.",
-            None => "F1 shows the keys. F10 opens a file.",
-        };
-        Hints { lines: vec![first, second.into()], are_urgent: false }
+        lines.map(Into::into)
     }
 }
 

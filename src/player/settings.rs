@@ -8,7 +8,8 @@ use crate::machine::{Joystick, Key, Keys, Model, Stick};
 
 pub const LOUDEST: u8 = 10;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumString, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum KeyboardMode {
     #[default]
     Pc,

@@ -5,15 +5,13 @@ use std::path::Path;
 use serde_json::{Map, Value, json};
 
 use super::host::Storage;
-use super::settings::{FireKey, JoystickKind, KeyboardMode, LOUDEST, Settings};
+use super::settings::{FireKey, JoystickKind, LOUDEST, Settings};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::machine::Model;
 
 /// It changes only if a key changes its meaning. Keys that are not known are kept.
 const VERSION: u64 = 1;
-const KEYBOARDS: [(KeyboardMode, &str); 2] =
-    [(KeyboardMode::Pc, "pc"), (KeyboardMode::Spectrum, "spectrum")];
 
 /// What a settings file holds.
 #[derive(Default)]
@@ -81,14 +79,13 @@ impl StoredSettings {
 
     /// The file's text, with these settings in place of its own.
     pub fn text_with(mut self, settings: &Settings) -> String {
-        let keyboard = KEYBOARDS.iter().find(|it| it.0 == settings.keyboard).map(|it| it.1);
         let known = [
             ("version", json!(VERSION)),
             ("machine", json!(settings.machine.option_name())),
             ("speed", json!(settings.speed)),
             ("volume", json!(settings.volume)),
             ("mute", json!(settings.is_muted)),
-            ("keyboard", json!(keyboard)),
+            ("keyboard", json!(settings.keyboard.to_string())),
             ("joystick", json!(settings.joystick.name())),
             ("fire-key", json!(settings.fire_key.name)),
             ("fullscreen", json!(settings.is_full_screen)),
@@ -108,7 +105,7 @@ fn take(settings: &mut Settings, key: &str, value: &Value) -> Option<()> {
         "speed" => settings.speed = value.as_f64().filter(|it| (0.1..=100.0).contains(it))?,
         "volume" => settings.volume = value.as_u64().filter(|&it| it <= LOUDEST.into())? as u8,
         "mute" => settings.is_muted = value.as_bool()?,
-        "keyboard" => settings.keyboard = KEYBOARDS.iter().find(|it| it.1 == word)?.0,
+        "keyboard" => settings.keyboard = word.parse().ok()?,
         "joystick" => settings.joystick = JoystickKind::named(&word).ok()?,
         "fire-key" => {
             settings.fire_key =

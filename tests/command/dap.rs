@@ -386,6 +386,14 @@ fn launch_takes_the_set_up_options() {
 }
 
 #[test]
+fn a_poke_that_does_not_hold_is_reported() {
+    let mut it = Debugging::of("10 POKE 40000,1: PAUSE 9", json!({ "poke": "40000,7" }));
+    it.ask("continue", json!({}));
+    it.event("terminated");
+    assert!(it.output().contains("did not hold"));
+}
+
+#[test]
 fn a_snapshot_of_machine_code_goes_back_to_its_start() {
     // INC HL; JR -3
     let text = "10 LET a=7: POKE 32000,35: POKE 32001,24: POKE 32002,253: PRINT USR 32000";

@@ -1,6 +1,7 @@
 //! From Windows' keyboard messages to the player's events. minifb names a key by its place, but a
 //! virtual-key code follows the legend that the layout gives it.
 
+use super::NAMED;
 use crate::player::{Event, HostKey, Side};
 
 #[derive(Clone, Copy)]
@@ -66,30 +67,14 @@ impl Keyboard {
 /// The codes are the `VK_` constants of `winuser.h`.
 fn host_key(code: u8, side: Side) -> HostKey {
     match code {
-        b' ' | b'0'..=b'9' | b'A'..=b'Z' => HostKey::Plain(code.to_ascii_lowercase()),
+        b'0'..=b'9' | b'A'..=b'Z' => HostKey::Plain(code.to_ascii_lowercase()),
         0x70..=0x7E => HostKey::Function(code - 0x6F),
-        0x08 => HostKey::Backspace,
-        0x09 => HostKey::Tab,
-        0x0D => HostKey::Enter,
         0x10 => HostKey::Shift(side),
         0x11 => HostKey::Control(side),
         0x12 => HostKey::Alt(side),
-        0x13 => HostKey::Pause,
-        0x1B => HostKey::Escape,
-        0x21 => HostKey::PageUp,
-        0x22 => HostKey::PageDown,
-        0x23 => HostKey::End,
-        0x24 => HostKey::Home,
-        0x25 => HostKey::Left,
-        0x26 => HostKey::Up,
-        0x27 => HostKey::Right,
-        0x28 => HostKey::Down,
-        0x2D => HostKey::Insert,
-        0x2E => HostKey::Delete,
-        0x5D => HostKey::Menu,
         // Caps Lock, the two Windows keys, and Num Lock.
         0x14 | 0x5B | 0x5C | 0x90 => HostKey::Silent(code.into()),
-        _ => HostKey::Other(code.into()),
+        _ => NAMED.iter().find(|it| it.2 == code).map_or(HostKey::Other(code.into()), |it| it.0),
     }
 }
 

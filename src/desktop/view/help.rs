@@ -63,10 +63,10 @@ fn shortcuts(painter: &mut Painter, mut area: Rect) {
     {
         let mut column = area.take_left(painter.px(width));
         let height = area.height / rows as i32;
-        for shortcut in shortcuts {
+        for (.., name, meaning) in shortcuts {
             let mut line = column.take_top(height);
-            painter.text(line.take_left(painter.px(key_width)), shortcut.name, Align::Left, YELLOW);
-            painter.text(line, shortcut.meaning, Align::Left, INK);
+            painter.text(line.take_left(painter.px(key_width)), name, Align::Left, YELLOW);
+            painter.text(line, meaning, Align::Left, INK);
         }
     }
 }

@@ -9,17 +9,17 @@ use crate::basic::Button;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::driver::key_names;
 use crate::error::Error;
-use crate::player::{Command, Hints, Notice, Offer, Spot, file_name, sentence};
+use crate::player::{Command, Notice, Offer, Scene, Spot, file_name, sentence};
 
 /// The terminal has each diagnostic whole.
 const MOST_LINES: usize = 4;
 
-pub fn hints(painter: &mut Painter, area: Rect, hints: &Hints) {
+pub fn hints(painter: &mut Painter, area: Rect, scene: &Scene) {
     let area = area.inset(painter.px(GAP), 0);
     let mut lines = Vec::new();
-    for (index, hint) in hints.lines.iter().enumerate() {
+    for (index, hint) in scene.hints.iter().enumerate() {
         let colour = match index {
-            0 if hints.are_urgent => YELLOW,
+            0 if scene.is_held_up => YELLOW,
             0 => INK,
             _ => MUTED,
         };

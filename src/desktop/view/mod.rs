@@ -93,7 +93,7 @@ impl View {
             return help::draw(painter, layout.body, scene, shifts, picture);
         }
         painter.canvas.picture(layout.picture, picture);
-        messages::hints(painter, layout.hints, &scene.hints);
+        messages::hints(painter, layout.hints, scene);
         scene.button.iter().for_each(|button| messages::button_keys(painter, layout, button));
         match scene.panel.as_deref() {
             Some(Panel::Menu(index, list)) => {

@@ -10,9 +10,8 @@ use crate::player::{Command, FileUse, Storage, file_name};
 
 /// The open file's folder, unless that is one of typein's own.
 pub fn first_folder(target: Option<&Target>, storage: &dyn Storage) -> PathBuf {
-    let is_own = |path: &Path| storage.data_folder().is_ok_and(|data| path.starts_with(data));
     let folder = match target {
-        Some(Target::File(path)) if storage.is_file(path) && !is_own(path) => {
+        Some(Target::File(path)) if storage.is_file(path) && !storage.is_own(path) => {
             storage.resolve(path).with_file_name("")
         }
         _ => ".".into(),

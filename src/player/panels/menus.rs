@@ -31,8 +31,8 @@ fn file_menu(player: &Player) -> Vec<Row> {
         Row::new("Built-in games…", Command::Show(Topic::Games)),
         Row::new("Kept programs…", Command::Show(Topic::KeptPrograms)),
         Row::new("Save as…", Command::Show(Topic::SaveAs)).with_separator(),
-        Row::new("Save the listing", Command::SaveListing),
-        Row::new("Save a screenshot", Command::Screenshot),
+        Row::new("Save the listing", Command::Export(FileUse::SaveListing)),
+        Row::new("Save a screenshot", Command::Export(FileUse::SavePicture)),
         Row::new("Quick save", Command::QuickSave).with_separator(),
         Row::new("Quick load", Command::QuickLoad),
         Row::new("Save to a slot…", Command::Show(Topic::SaveSlot)),
@@ -55,8 +55,8 @@ fn machine_menu(player: &Player) -> Vec<Row> {
         Row::new("Rewind", Command::StepBack).with_detail("Hold F7"),
         Row::new(format!("Speed: {speed}…"), Command::Show(Topic::Speed)).with_detail("Hold F8"),
         Row::new("Mute", Command::Mute).checked(player.settings.is_muted).with_separator(),
-        Row::new("Louder", Command::Louder).enabled(volume < LOUDEST),
-        Row::new("Softer", Command::Softer).enabled(volume > 0),
+        Row::new("Louder", Command::ChangeVolume(1)).enabled(volume < LOUDEST),
+        Row::new("Softer", Command::ChangeVolume(-1)).enabled(volume > 0),
         Row::new("POKEs…", Command::Show(Topic::Pokes)).with_separator(),
     ]
 }
@@ -69,7 +69,7 @@ fn tape_menu(player: &Player) -> Vec<Row> {
         Row::new("Insert, without a reset…", Command::Choose(FileUse::InsertTape)),
         Row::new("Go to a block…", Command::Show(Topic::Tape)).enabled(has_tape),
         Row::new(verb, Command::PlayTape).enabled(has_tape).with_separator(),
-        Row::new("Rewind", Command::RewindTape).enabled(has_tape),
+        Row::new("Rewind", Command::WindTape(0)).enabled(has_tape),
     ]
 }
 

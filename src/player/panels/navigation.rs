@@ -41,7 +41,7 @@ impl Panel {
         let menus = MENU_TITLES.len();
         let moved = |by| self.list().and_then(|list| list.moved(by));
         match (key, &*self) {
-            (Some(HostKey::Escape), _) => return Some(Command::ClosePanel),
+            (Some(HostKey::Escape), _) => return Some(Command::Close),
             (Some(HostKey::Left), Self::Menu(index, _)) => {
                 return Some(Command::Menu((index + menus - 1) % menus));
             }
@@ -83,15 +83,13 @@ impl Panel {
 
     pub(in crate::player) fn click(&mut self, spot: Spot) -> Option<Command> {
         match (spot, self) {
-            (Spot::MenuTitle(index), Self::Menu(open, _)) if index == *open => {
-                Some(Command::ClosePanel)
-            }
+            (Spot::MenuTitle(index), Self::Menu(open, _)) if index == *open => Some(Command::Close),
             (Spot::MenuTitle(index), _) => Some(Command::Menu(index)),
             (Spot::Row(index), panel) => panel.list()?.rows.get(index)?.command.clone(),
             (Spot::Submit, _) => Some(Command::Submit),
             (Spot::Key(key), Self::Help { shifts }) => click_key(key, shifts),
             (Spot::Panel, _) => None,
-            _ => Some(Command::ClosePanel),
+            _ => Some(Command::Close),
         }
     }
 

@@ -34,7 +34,7 @@ fn the_menus_show_every_shortcut_are_worked_by_keys_and_pause_the_machine() {
         window.press(&[HostKey::Right]);
     }
     let missing =
-        SHORTCUTS.iter().map(|it| it.name).filter(|&name| !details.contains(&name.into()));
+        SHORTCUTS.iter().map(|&(.., name, _)| name).filter(|&name| !details.contains(&name.into()));
     assert_eq!(missing.collect::<Vec<_>>(), ["End", "Shift+F10"]);
     assert_eq!(window.player.driver().frames(), frames);
     window.press(&[HostKey::Up, HostKey::Enter]);
@@ -70,21 +70,21 @@ fn frickes_cells_are_clicked_and_break_says_how_to_get_back() {
 
     window.press(&[HostKey::Escape]);
     window.type_text("9000 rem\rcont");
-    assert!(window.player.scene().hints.lines[1].contains("CONTINUE"));
+    assert!(window.player.scene().hints[1].contains("CONTINUE"));
     window.type_text("inue\r");
-    assert!(window.player.scene().hints.lines[0].starts_with("To move"));
+    assert!(window.player.scene().hints[0].starts_with("To move"));
 }
 
 #[test]
 fn a_tape_is_turned_over_and_wound_without_a_reset() {
     let mut window = TestWindow::running("10 POKE 40000,7: LOAD \"\"");
     window.wait(1000);
-    assert!(window.player.scene().hints.lines[0].starts_with("Waiting for a tape"));
+    assert!(window.player.scene().hints[0].starts_with("Waiting for a tape"));
     let side = tape_of(&[("one", "10 PRINT 1"), ("two", "10 CLS: PRINT PEEK 40000")]);
     window.run(Command::UseFile(FileUse::InsertTape, window.host.write("b.tap", side)));
     window.run(Command::Show(Topic::Tape));
     window.choose("Program \"two\"");
-    assert!(window.wait(200).starts_with("7\n") && !window.player.scene().hints.are_urgent);
+    assert!(window.wait(200).starts_with("7\n") && !window.player.scene().is_held_up);
 }
 
 #[test]
@@ -177,7 +177,7 @@ fn the_french_digit_row_is_digits_for_a_game_and_symbols_for_the_editor() {
 
 #[test]
 fn the_hint_tells_the_128ks_menu_from_its_editor() {
-    let hint = |window: TestWindow| window.player.scene().hints.lines.remove(0);
+    let hint = |window: TestWindow| window.player.scene().hints.remove(0);
     assert!(
         hint(TestWindow::at_prompt(TestHost::default(), Model::Spectrum128)).contains("arrows")
     );

@@ -1,110 +1,77 @@
 //! From the browser's keys, pointers and gamepads to the player's events.
 
+use std::collections::HashMap;
+
 use serde::Deserialize;
 
 use crate::driver::{chord, parse_keys};
 use crate::machine::Stick;
 use crate::player::{Button, Event, HostKey, Side, Spot};
 
+/// As in a `KeyboardEvent`, `code` is a key's place and `key` is what it means. `Text` came with no
+/// key, as from a dead key. A `Chord` is of the page's own Spectrum keyboard, written as for
+/// `--keys`. Places are in the picture's pixels, from its top left.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Input {
-    /// As in a `KeyboardEvent`: `code` is the key's place, and `key` is what it means.
-    KeyDown {
-        code: String,
-        key: String,
-    },
-    KeyUp {
-        code: String,
-    },
-    /// It came with no key, as from a dead key or an input method.
-    Text {
-        text: String,
-    },
-    /// Keys of the page's own Spectrum keyboard, written as for `--keys`.
-    Chord {
-        keys: String,
-        is_down: bool,
-    },
-    /// In the picture's pixels, from its top left.
-    Pointer {
-        x: f64,
-        y: f64,
-    },
+    KeyDown { code: String, key: String },
+    KeyUp { code: String },
+    Text { text: String },
+    Chord { keys: String, is_down: bool },
+    Pointer { x: f64, y: f64 },
     PointerLeft {},
-    Press {
-        x: f64,
-        y: f64,
-        is_right: bool,
-    },
+    Press { x: f64, y: f64, is_right: bool },
     Release {},
-    Stick {
-        left: bool,
-        right: bool,
-        up: bool,
-        down: bool,
-        fire: bool,
-    },
+    Stick { left: bool, right: bool, up: bool, down: bool, fire: bool },
     FocusLost {},
 }
 
-/// Events that the player has yet to be given.
 #[derive(Default)]
-pub struct Inputs {
-    events: Vec<Event>,
+pub struct Keyboard {
     /// By place, because what a key means may change while it is down.
-    held: Vec<(String, HostKey)>,
+    held: HashMap<String, HostKey>,
     other_keys: u32,
 }
 
-impl Inputs {
-    pub fn add(&mut self, input: Input) {
+impl Keyboard {
+    pub fn events(&mut self, input: Input) -> Vec<Event> {
         let spot_at = |x: f64, y: f64| Spot::in_picture(x.floor() as i32, y.floor() as i32);
-        let button = |is_right| if is_right { Button::Right } else { Button::Left };
         match input {
             Input::KeyDown { code, key } => self.key_down(code, &key),
-            Input::KeyUp { code } => {
-                let released = self.held.extract_if(.., |(held, _)| *held == code);
-                self.events.extend(released.map(|(_, key)| Event::Up(key)));
-            }
-            Input::Text { text } => self.events.extend(text.chars().map(Event::Text)),
+            Input::KeyUp { code } => Vec::from_iter(self.held.remove(&code).map(Event::Up)),
+            Input::Text { text } => text.chars().map(Event::Text).collect(),
             Input::Chord { keys, is_down } => {
                 let event = if is_down { Event::ChordDown } else { Event::ChordUp };
-                self.events.extend(parse_keys(&keys).map(|strokes| event(chord(&strokes))));
+                Vec::from_iter(parse_keys(&keys).map(|strokes| event(chord(&strokes))))
             }
-            Input::Pointer { x, y } => self.events.push(Event::Pointer(spot_at(x, y))),
-            Input::PointerLeft {} => self.events.push(Event::Pointer(Spot::Outside)),
+            Input::Pointer { x, y } => vec![Event::Pointer(spot_at(x, y))],
+            Input::PointerLeft {} => vec![Event::Pointer(Spot::Outside)],
             Input::Press { x, y, is_right } => {
-                self.events.push(Event::Press(button(is_right), spot_at(x, y)));
+                vec![Event::Press(
+                    if is_right { Button::Right } else { Button::Left },
+                    spot_at(x, y),
+                )]
             }
-            Input::Release {} => self.events.push(Event::Release),
+            Input::Release {} => vec![Event::Release],
             Input::Stick { left, right, up, down, fire } => {
-                self.events.push(Event::Gamepad(Stick { left, right, down, up, fire }));
+                vec![Event::Gamepad(Stick { left, right, down, up, fire })]
             }
             Input::FocusLost {} => {
                 self.held.clear();
-                self.events.push(Event::FocusLost);
+                vec![Event::FocusLost]
             }
         }
     }
 
-    pub fn take(&mut self) -> Vec<Event> {
-        std::mem::take(&mut self.events)
-    }
-
-    fn key_down(&mut self, code: String, meaning: &str) {
+    fn key_down(&mut self, code: String, meaning: &str) -> Vec<Event> {
         let text = meaning.parse::<char>().ok();
-        let key = match self.held.iter().find(|(held, _)| *held == code) {
-            Some(&(_, key)) => key,
-            None => {
-                self.other_keys = self.other_keys.wrapping_add(1);
-                let other = text.map(|_| HostKey::Other(self.other_keys));
-                let Some(key) = host_key(&code, meaning).or(other) else { return };
-                self.held.push((code, key));
-                key
-            }
+        self.other_keys = self.other_keys.wrapping_add(1);
+        let other = text.map(|_| HostKey::Other(self.other_keys));
+        let Some(key) = self.held.get(&code).copied().or(host_key(&code, meaning)).or(other) else {
+            return Vec::new();
         };
-        self.events.extend([Some(Event::Down(key)), text.map(Event::Text)].into_iter().flatten());
+        self.held.insert(code, key);
+        [Event::Down(key)].into_iter().chain(text.map(Event::Text)).collect()
     }
 }
 

@@ -29,83 +29,42 @@ use crate::player::{Command, FireKey, JoystickKind, Options, Player, Settings};
 use crate::setup::Setup;
 use editing::Finding;
 use host::Browser;
-use input::{Input, Inputs};
+use input::{Input, Keyboard};
 use state::State;
 
 /// The most that one call spends on a tape that is loading at full speed, in milliseconds.
 const TIME_TO_HURRY: f64 = 12.0;
 
 /// Files and other bytes are in base64. `web/src/types.js` has the replies.
+///
+/// `Store` brings files that the browser has kept, and `Gather` makes a project of files that the
+/// user has chosen. `Start`'s `id` is the one that `Describe` gave, before any edits. `elapsed` is in
+/// milliseconds, and the sound is to be made `stretch` times as long.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 enum Request {
-    /// Files that the browser has kept.
-    Store {
-        files: BTreeMap<String, String>,
-    },
-    /// One that the page's maker supplied.
-    SupplyRom {
-        rom: String,
-    },
+    Store { files: BTreeMap<String, String> },
+    SupplyRom { rom: String },
     Controls {},
-    /// Makes a project of files that the user has chosen.
-    Gather {
-        files: BTreeMap<String, String>,
-    },
-    Describe {
-        project: Project,
-    },
-    /// `id` is the one that `Describe` gave, before any edits.
-    Start {
-        project: Project,
-        id: String,
-        seed: Option<u32>,
-    },
-    InsertTape {
-        project: Project,
-    },
-    /// `elapsed` is in milliseconds. The sound is to be made `stretch` times as long.
-    Advance {
-        elapsed: f64,
-        inputs: Vec<Input>,
-        sample_rate: Option<u32>,
-        stretch: f64,
-    },
-    Act {
-        action: Action,
-    },
-    ChooseJoystick {
-        name: String,
-    },
-    Paste {
-        text: String,
-    },
-    PressKeys {
-        keys: String,
-    },
-    RunFrames {
-        frames: u64,
-    },
+    Gather { files: BTreeMap<String, String> },
+    Describe { project: Project },
+    Start { project: Project, id: String, seed: Option<u32> },
+    InsertTape { project: Project },
+    Advance { elapsed: f64, inputs: Vec<Input>, sample_rate: Option<u32>, stretch: f64 },
+    Act { action: Action },
+    ChooseJoystick { name: String },
+    Paste { text: String },
+    PressKeys { keys: String },
+    RunFrames { frames: u64 },
     Frames {},
     ScreenText {},
     ScreenBytes {},
     SavedTape {},
-    Examine {
-        project: Project,
-        file: String,
-    },
-    MakeTape {
-        project: Project,
-    },
-    RequireNoErrors {
-        project: Project,
-    },
-    WriteLink {
-        project: Project,
-    },
-    ReadLink {
-        link: String,
-    },
+    Examine { project: Project, file: String },
+    MakeTape { project: Project },
+    RequireNoErrors { project: Project },
+    WriteLink { project: Project },
+    ReadLink { link: String },
 }
 
 #[derive(Deserialize)]
@@ -124,7 +83,7 @@ enum Action {
 pub struct Session {
     player: Player,
     host: Browser,
-    inputs: Inputs,
+    keyboard: Keyboard,
     /// The one that the user has chosen, which overrules a program's.
     joystick: Option<JoystickKind>,
     /// The fault that the program has stopped at, and where that is in its listing.
@@ -143,7 +102,7 @@ impl Session {
         Self {
             player,
             host,
-            inputs: Inputs::default(),
+            keyboard: Keyboard::default(),
             joystick: None,
             fault: None,
             shown: None,
@@ -190,8 +149,9 @@ impl Session {
             }
             Request::Advance { elapsed, inputs, sample_rate, stretch } => {
                 host.begin_slice(TIME_TO_HURRY, sample_rate, stretch);
-                inputs.into_iter().for_each(|input| self.inputs.add(input));
-                player.handle(&self.inputs.take(), host);
+                inputs
+                    .into_iter()
+                    .for_each(|input| player.handle(&self.keyboard.events(input), host));
                 let elapsed = Duration::try_from_secs_f64(elapsed / 1000.0).unwrap_or_default();
                 player.advance(elapsed, host);
                 return Ok(self.changes());
@@ -249,7 +209,7 @@ impl Session {
         self.player.keep_work(&mut self.host);
         self.host.storage.project = project;
         self.player = Player::new(loaded, options, &self.host);
-        self.inputs = Inputs::default();
+        self.keyboard = Keyboard::default();
         self.pixels.clear();
         self.fault = None;
         Ok(())
@@ -293,10 +253,10 @@ impl Action {
             Self::StepBack => Command::StepBack,
             Self::QuickSave => Command::QuickSave,
             Self::QuickLoad => Command::QuickLoad,
-            Self::RewindTape => Command::RewindTape,
+            Self::RewindTape => Command::WindTape(0),
             Self::AcceptOffer => Command::AcceptOffer,
             Self::DeclineOffer => Command::DeclineOffer,
-            Self::CloseError => Command::CloseError,
+            Self::CloseError => Command::Close,
         }
     }
 }

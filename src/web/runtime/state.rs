@@ -17,7 +17,7 @@ use crate::player::{JoystickKind, Notice, Player, Situation};
 #[serde(rename_all = "camelCase")]
 pub struct State {
     machine: String,
-    situation: &'static str,
+    situation: Situation,
     hints: Vec<String>,
     notices: Vec<String>,
     /// Its text, and the words on its button.
@@ -46,14 +46,7 @@ impl State {
         });
         Self {
             machine: scene.model.to_string(),
-            situation: match scene.situation {
-                Situation::Paused => "paused",
-                Situation::WantsTape => "wantsTape",
-                Situation::WantsMoreTape => "wantsMoreTape",
-                Situation::BrokenIn => "brokenIn",
-                Situation::Editing => "editing",
-                Situation::Playing => "playing",
-            },
+            situation: scene.situation,
             hints: scene.listing_hints,
             notices: notices.collect(),
             offer: scene.offer.map(|offer| (offer.text, offer.action)),
