@@ -97,8 +97,10 @@ impl<'a> Words<'a> {
 
     /// The length of the text before `ending`, if the line ends with those words.
     pub fn length_before(&self, ending: &str) -> Option<usize> {
-        let line = self.rest.trim_start().split('#').next()?.trim_end().to_ascii_lowercase();
-        line.strip_suffix(ending).map(str::len)
+        let line = self.rest.trim_start().split('#').next()?.to_ascii_lowercase();
+        let before =
+            ending.rsplit(' ').try_fold(&line[..], |rest, word| rest.trim_end().strip_suffix(word));
+        before.map(str::len)
     }
 
     /// Takes the rest of the line, and gives what stands before `ending`.

@@ -145,7 +145,7 @@ fn a_script_can_ask_for_every_option_that_the_command_line_can() {
         "a.bas",
         "10 BEEP .01,0: PRINT \"\\{0x41}\";IN 254;PEEK 40000\n20 STOP: )",
     )]);
-    let settings = "load \"a.bas\"\ndialect zmakebas\nforce on\nissue2 on\nno-fast-load on\npoke 40000,7 when loaded";
+    let settings = "load \"a.bas\"\ndialect zmakebas\nforce on\nissue2 on\nno-fast-load on\npoke 40000,7 When\u{A0}loaded # lives";
     test(&folder, settings, "expect text \"A2557\"", "").gives(0, &[]);
     test(&folder, "load \"a.bas\"\nrom \"none.rom\"", "", "").gives(2, &["a.zxt:2", "none.rom"]);
 }
