@@ -192,14 +192,3 @@ impl Driver {
         Ok(())
     }
 }
-
-impl Setup {
-    pub fn read_options(&self) -> crate::basic::ReadOptions {
-        crate::basic::ReadOptions {
-            dialect: self.dialect,
-            model: if self.is_usr0() { Some(Model::default()) } else { self.model },
-            rom_fix: self.rom_fix,
-            force: self.is_forced(),
-        }
-    }
-}

@@ -4,8 +4,9 @@ use std::fmt;
 
 use crate::error::{Error, Result};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Dialect {
+    #[default]
     Plain,
     Zmakebas,
     Listbasic,
