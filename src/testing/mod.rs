@@ -7,7 +7,6 @@ mod failure;
 pub mod junit;
 mod parallel;
 mod parser;
-#[cfg(feature = "window")]
 mod recorder;
 mod runner;
 mod screens;
@@ -21,7 +20,6 @@ pub use checking::check;
 pub use parallel::Finished;
 #[cfg(fuzzing)]
 pub use parser::parse;
-#[cfg(feature = "window")]
 pub use recorder::record;
 pub use suite::Suite;
 

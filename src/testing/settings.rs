@@ -34,7 +34,6 @@ impl Settings {
 }
 
 /// The settings that ask for this start, in a script that is in `folder`.
-#[cfg(any(feature = "window", test))]
 pub fn write(target: &Target, setup: &Setup, folder: &Path) -> String {
     let path = |path: &Path| quoted(&files::relative(path, folder).to_string_lossy());
     let mut lines = match target {

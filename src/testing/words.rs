@@ -197,7 +197,6 @@ impl<'a> Words<'a> {
 }
 
 /// As [`Words::string`] reads it.
-#[cfg(any(feature = "window", test))]
 pub fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('"', "\"\""))
 }
