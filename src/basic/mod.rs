@@ -5,18 +5,17 @@
 //! 1. `syntax` parses a program's stored bytes.
 //! 2. `rom` reads a machine's state, and has its ROM judge lines.
 //! 3. `text` finds each line's characters in a file, and `tokenizer` turns them into tokens.
-//! 4. `source_map` and `index` say where each byte and each name is in the text.
+//! 4. `listing` holds a program, with where each byte and each name is in its text.
 //! 5. `check` finds faults.
-//! 6. `listing` puts all of that together.
+//! 6. `reader` puts all of that together, to make a listing.
 //! 7. `edit` formats, renumbers and renames.
 
 mod check;
 mod edit;
 mod findings;
-mod index;
 mod listing;
+mod reader;
 mod rom;
-mod source_map;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -26,16 +25,13 @@ mod tokenizer;
 pub use check::Block;
 pub use edit::{Numbering, Rewrite, format, rename, renumber};
 pub use findings::Findings;
-pub use index::{Index, Occurrence};
 pub use listing::{
-    LineName, Listing, NamedLoad, Piece, PieceKind, ReadOptions, Section, SectionKind,
-    explain_report, write_listing,
+    Index, LineName, Listing, Occurrence, Piece, PieceKind, Section, SectionKind, explain_report,
 };
+pub use reader::{NamedLoad, write_listing};
 pub use rom::judge::Verdicts;
 pub use rom::variables::{Constant, Loop, Value, Variables, fingerprint};
-pub use rom::{
-    Expression, NoValue, Place, Report, StatementStart, Trail, assign, console, evaluate, sysvar,
-};
+pub use rom::{Expression, NoValue, Place, Report, StatementStart, Trail, assign, console, sysvar};
 pub use syntax::{
     ForeignKeyword, LAST_LINE, LINE_LIMIT, Program, Role, Symbol, assigned_names, charset, keyword,
     write_statement,

@@ -1,7 +1,10 @@
 //! `typein check`.
 
 use std::collections::HashSet;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
 
 use super::args::{CheckArgs, CheckFormat};
 use super::{Status, terminal};
@@ -31,19 +34,11 @@ pub fn check(args: &CheckArgs) -> Result<Status> {
     }
     if args.format == CheckFormat::Json {
         // JSON may hold these control characters raw, and a terminal may not.
-        let escaped = |it: char| {
-            if ('\x7F'..='\u{9F}').contains(&it) {
-                format!("\\u{:04x}", u32::from(it))
-            } else {
-                it.into()
-            }
-        };
-        terminal::result(
-            &format!("{:#}\n", serde_json::Value::from(json))
-                .chars()
-                .map(escaped)
-                .collect::<String>(),
-        )?;
+        let mut text = format!("{:#}\n", Value::from(json));
+        for control in '\x7F'..='\u{9F}' {
+            text = text.replace(control, &format!("\\u{:04x}", u32::from(control)));
+        }
+        terminal::result(&text)?;
     }
     Ok(status)
 }
@@ -86,7 +81,7 @@ impl Checker<'_> {
 
     fn project(&self, project: &Project) -> Vec<Diagnostic> {
         terminal::report(&project.notices);
-        [project.findings(), advice(&project.listing, self.args)].concat()
+        [project.findings.clone(), advice(&project.listing, self.args)].concat()
     }
 }
 
@@ -102,7 +97,7 @@ fn stored_programs(opened: &Opened, args: &CheckArgs) -> Vec<Diagnostic> {
         let warnings = file.warnings.iter().map(|it| Diagnostic::warning(Code::File, it));
         diagnostics.extend(damage.chain(warnings).map(|it| it.in_file(&opened.name)));
     }
-    for listing in opened.stored_listings(args.reading.setup().read_options(), usize::MAX) {
+    for listing in opened.stored_listings(&args.reading.setup(), usize::MAX) {
         if diagnostics.len() > MOST_WARNINGS {
             let message = "there are too many warnings; this program and the rest are not checked";
             diagnostics.push(Diagnostic::warning(Code::TooBig, message).in_source(&listing.source));
@@ -113,27 +108,18 @@ fn stored_programs(opened: &Opened, args: &CheckArgs) -> Vec<Diagnostic> {
     diagnostics
 }
 
-fn to_json(diagnostic: &Diagnostic) -> serde_json::Value {
-    let position = diagnostic.position().unwrap_or((1, 1)..(1, 1));
-    let edit = diagnostic.edit().map(|(place, text)| {
-        serde_json::json!({
-            "line": place.start.0,
-            "column": place.start.1,
-            "end_line": place.end.0,
-            "end_column": place.end.1,
-            "text": text,
-        })
-    });
-    serde_json::json!({
-        "file": diagnostic.file(),
-        "line": position.start.0,
-        "column": position.start.1,
-        "end_line": position.end.0,
-        "end_column": position.end.1,
-        "severity": diagnostic.severity.to_string(),
-        "code": diagnostic.code(),
-        "message": diagnostic.message,
-        "help": terminal::with_option(diagnostic).help,
-        "edit": edit,
-    })
+fn to_json(diagnostic: &Diagnostic) -> Value {
+    let place = |Range { start, end }: Range<(usize, usize)>| json!({ "line": start.0, "column": start.1, "end_line": end.0, "end_column": end.1 });
+    let mut entry = place(diagnostic.position().unwrap_or((1, 1)..(1, 1)));
+    entry["file"] = diagnostic.file().into();
+    entry["severity"] = diagnostic.severity.to_string().into();
+    entry["code"] = diagnostic.code().into();
+    entry["message"] = diagnostic.message().into();
+    entry["help"] = terminal::with_option(diagnostic).help.into();
+    entry["edit"] = Value::Null;
+    if let Some((span, text)) = diagnostic.edit() {
+        entry["edit"] = place(span);
+        entry["edit"]["text"] = text.into();
+    }
+    entry
 }

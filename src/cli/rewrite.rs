@@ -18,8 +18,8 @@ pub fn fmt(args: &FmtArgs) -> Result<Status> {
     let programs: Vec<_> = mains.iter().map(|main| projects.read(main)).collect();
     let names: Vec<_> =
         args.files.iter().map(|path| projects.known_as(path).display().to_string()).collect();
-    let listings: Vec<_> = programs.iter().map(|it| &it.listing).collect();
-    let rewrite = basic::format(&listings, &names.iter().map(String::as_str).collect())?;
+    let rewrite =
+        basic::format(&Project::listings(&programs), &names.iter().map(String::as_str).collect())?;
     report_joins(&programs);
 
     if args.check {
@@ -47,8 +47,7 @@ pub fn renumber(args: &RenumberArgs) -> Result<Status> {
     };
     let name = args.file.display().to_string();
     let programs = projects.around(&args.file);
-    let listings: Vec<_> = programs.iter().map(|it| &it.listing).collect();
-    let rewrite = basic::renumber(&listings, &name, &numbering)?;
+    let rewrite = basic::renumber(&Project::listings(&programs), &name, &numbering)?;
     report_joins(&programs[..1]);
 
     let other = if args.write && !is_stream(&args.file) {
@@ -75,7 +74,7 @@ fn is_stream(path: &Path) -> bool {
 
 fn report_joins(programs: &[Project]) {
     terminal::report(
-        &programs.iter().filter_map(|it| it.listing.layout_note()).collect::<Vec<_>>(),
+        programs.iter().flat_map(|it| &it.notices).filter(|it| it.code == Code::Layout),
     );
 }
 

@@ -81,6 +81,11 @@ impl Code {
         self.into()
     }
 
+    /// The code with this name, if `# allow:` takes it.
+    pub fn allowable(name: &str) -> Option<Self> {
+        name.parse().ok().filter(|code: &Self| code.can_be_allowed())
+    }
+
     /// Whether `# allow:` can silence a warning or advice of this kind.
     pub fn can_be_allowed(self) -> bool {
         use Code::*;

@@ -18,25 +18,15 @@ pub struct Project {
     pub listing: Listing,
     /// What was chosen, guessed or left out in reading it.
     pub notices: Vec<Diagnostic>,
-    block_warnings: Vec<Diagnostic>,
+    /// Its errors and warnings.
+    pub findings: Vec<Diagnostic>,
     /// Every file that it names, there or not.
     pub inputs: Vec<PathBuf>,
 }
 
 impl Project {
-    /// Its errors and warnings.
-    pub fn findings(&self) -> Vec<Diagnostic> {
-        [&self.listing.diagnostics[..], &self.block_warnings].concat()
-    }
-
-    /// `outcome` is that of reading its files.
-    pub fn unless_failed(mut self, outcome: Result<()>) -> Self {
-        if let Err(error) = outcome {
-            self.listing.diagnostics = error.diagnostics().into();
-            self.notices.clear();
-            self.block_warnings.clear();
-        }
-        self
+    pub fn listings(projects: &[Self]) -> Vec<&Listing> {
+        projects.iter().map(|it| &it.listing).collect()
     }
 }
 
@@ -46,6 +36,8 @@ pub struct Projects {
     setup: Setup,
     verdicts: Verdicts,
     files: Files,
+    /// The editor's texts that are in no file, each by its URI.
+    without_folder: HashSet<PathBuf>,
     /// Each folder, with an ending, whose listings have been looked at.
     searched: HashSet<(PathBuf, String)>,
     /// The listings that include each file, directly or not.
@@ -90,6 +82,7 @@ impl Projects {
     /// Takes an editor's text in place of a file, or with none goes back to the file.
     pub fn set_text(&mut self, path: &Path, text: Option<&str>) {
         let path = self.files.known_as(path);
+        self.without_folder.extend(Some(path.clone()).filter(|path| !path.is_absolute()));
         let old = match text {
             Some(text) => self.files.held.insert(path, text.into()),
             None => self.files.held.remove(&path),
@@ -120,18 +113,17 @@ impl Projects {
     /// The main listing of each project that has the file. If nothing includes it, it is its own.
     pub fn mains_of(&mut self, path: &Path) -> Vec<PathBuf> {
         let path = self.files.known_as(path);
+        if self.without_folder.contains(&path) {
+            return vec![path];
+        }
         // No file can be outside its main listing's folder, so that is one of these.
-        let whole =
-            if path.is_absolute() { path.clone() } else { resolved(folder(&path)).join("_") };
-        for folder in whole.ancestors().skip(1).chain(resolved(&path).ancestors().skip(1)) {
-            for ending in ["bas".into(), "txt".into(), formats::extension(&path)] {
-                if self.searched.insert((folder.into(), ending.clone())) {
-                    let shown = if path.is_absolute() {
-                        folder.into()
-                    } else {
-                        relative(folder, Path::new(""))
-                    };
-                    self.search(&shown, &ending);
+        let target = resolved(&path);
+        let whole = if path.is_absolute() { &path } else { &resolved(folder(&path)).join("_") };
+        for folder in whole.ancestors().skip(1).chain(target.ancestors().skip(1)) {
+            let shown = if path.is_absolute() { folder } else { &relative(folder, Path::new("")) };
+            for ending in ["bas", "txt", &formats::extension(&path)] {
+                if !ending.is_empty() && self.searched.insert((folder.into(), ending.into())) {
+                    self.search(shown, ending);
                 }
             }
         }
@@ -161,18 +153,23 @@ impl Projects {
         let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
         let on_disk = entries.map(|entry| folder.join(entry.file_name()));
         let held = self.files.held.keys().filter(|it| it.parent() == Some(folder)).cloned();
-        let is_small =
-            |path: &Path| fs::metadata(path).is_ok_and(|it| it.is_file() && it.len() <= 1 << 20);
-        let on_disk = on_disk
-            .filter(|it| !ending.is_empty() && formats::extension(it) == ending && is_small(it));
         let paths: BTreeSet<_> =
-            on_disk.chain(held.filter(|it| formats::extension(it) == ending)).collect();
+            on_disk.chain(held).filter(|it| formats::extension(it) == ending).collect();
         for path in paths {
-            if self.files.bytes(&path).is_ok_and(|bytes| !includes(&bytes).is_empty()) {
-                let main = self.files.known_as(&path);
-                for file in self.gather(&main).2.into_iter().filter(|file| *file != main) {
-                    self.includers.entry(file).or_default().insert(main.clone());
-                }
+            let may_be_text = |it: fs::Metadata| it.is_file() && it.len() <= 1 << 20;
+            let is_readable =
+                self.files.held.contains_key(&path) || path.metadata().is_ok_and(may_be_text);
+            if !is_readable || includes(&self.files.bytes(&path).unwrap_or_default()).is_empty() {
+                continue;
+            }
+            let main = self.files.known_as(&path);
+            let (opened, _, inputs) = self.gather(&main);
+            let Content::Text(source) = opened.content else { continue };
+            for file in inputs
+                .into_iter()
+                .filter(|it| *it != main && source.has_file(&it.to_string_lossy()))
+            {
+                self.includers.entry(file).or_default().insert(main.clone());
             }
         }
     }
@@ -185,28 +182,37 @@ impl Projects {
         let mut opened = Opened::new(&name, Content::Text(source));
         let mut folder =
             DiskFolder { files: std::mem::take(&mut self.files), ..DiskFolder::of(main) };
-        let outcome = text.and_then(|_| opened.add_companions(&file_name(main), &mut folder));
+        let outcome = match text {
+            Ok(_) if !self.without_folder.contains(main) => {
+                opened.add_companions(&file_name(main), &mut folder)
+            }
+            other => other.map(drop),
+        };
         self.files = folder.files;
         (opened, outcome, folder.asked_for)
     }
 
     pub fn read(&mut self, main: &Path) -> Project {
         let (opened, outcome, inputs) = self.gather(main);
-        let project = Project { inputs, ..self.of_opened(&opened).expect("it is a text") };
-        project.unless_failed(outcome)
+        let mut project = Project { inputs, ..self.of_opened(&opened).expect("it is a text") };
+        if let Err(error) = outcome {
+            project.notices.clear();
+            project.findings = error.diagnostics().into();
+            project.listing.diagnostics = error.diagnostics().into();
+        }
+        project
     }
 
-    /// For a listing that is in no folder, or has its files already. None if it is not a listing.
+    /// For a listing that has its files already. None if it is not a listing.
     pub fn of_opened(&self, opened: &Opened) -> Option<Project> {
         let Content::Text(source) = &opened.content else { return None };
         let listing = Listing::read_again(source.clone(), &self.setup, &self.verdicts);
-        let (mut block_warnings, mut notices): (Vec<_>, Vec<_>) = listing
-            .without_allowed(opened.notices.clone())
-            .into_iter()
-            .partition(|it| it.code == Code::Block);
-        block_warnings.extend(opened.block_warnings(&listing));
+        let mut notices = listing.shown(opened.notices.clone());
+        let unused = notices.extract_if(.., |it| it.code == Code::Block).collect();
+        let findings =
+            [listing.diagnostics.clone(), unused, opened.block_warnings(&listing)].concat();
         notices.extend(listing.layout_note().into_iter().chain(listing.machine_note()));
-        Some(Project { listing, notices, block_warnings, inputs: Vec::new() })
+        Some(Project { listing, notices, findings, inputs: Vec::new() })
     }
 }
 

@@ -1,15 +1,15 @@
 //! A listing's other files: the listings that it includes, and the blocks that follow it on tape.
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::path::Path;
 
+use super::open::{MOST_TEXT, text};
 use super::tape::{CodeFile, TapeFile, TapeFormat, tap};
-use super::{Content, Opened, extension, open, screens};
-use crate::basic::{
-    self, Block, FileDirective, FileRole, Findings, Listing, NamedLoad, parse_address,
-};
+use super::{Content, Opened, extension, screens};
+use crate::basic::{Block, FileDirective, FileRole, Findings, Listing, NamedLoad, is_assembly};
 use crate::diagnostic::{Code, Diagnostic, Source};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::machine::tape::Tape;
 
 const MOST_FILES: usize = 200;
@@ -30,23 +30,13 @@ pub struct Attachment {
     pub code: CodeFile,
     /// The file and the line of the directive that asks for it. With none, a LOAD has its name.
     asked_for: Option<(Source, Range<usize>)>,
-    /// It is one of several on a tape, and so many come before it.
-    place_on_tape: Option<usize>,
+    /// Such a line for a listing in the main folder. Only the first block of a tape has one.
+    directive: Option<String>,
 }
 
 impl Attachment {
-    /// The line that asks for it, if one is needed.
     pub fn directive(&self) -> Option<String> {
-        self.asked_for.as_ref()?;
-        let path =
-            if self.path.contains(' ') { format!("\"{}\"", self.path) } else { self.path.clone() };
-        match self.place_on_tape {
-            Some(place) => (place == 0).then(|| format!("# code: {path}")),
-            None if self.code.is_screen() && !is_tape_name(&self.path) => {
-                Some(format!("# screen: {path}"))
-            }
-            None => Some(format!("# code: {path} {}", self.code.start)),
-        }
+        self.directive.clone()
     }
 }
 
@@ -63,42 +53,27 @@ impl Opened {
         if self.is_packed {
             return Ok(());
         }
-        let mut gatherer = Gatherer {
-            folder,
-            open: Vec::new(),
-            included: Vec::new(),
-            pieces: Vec::new(),
-            size: 0,
-            reads: 0,
-            attachments: Vec::new(),
-            findings: Findings::default(),
-        };
-        gatherer.add_listing(listing, own_path);
+        let mut gatherer = Gatherer::default();
+        gatherer.add_listing(folder, listing, own_path);
         let source = Source::spliced(&listing.name, std::mem::take(&mut gatherer.pieces));
-        gatherer.find_named_loads(&source);
+        gatherer.find_named_loads(folder, &source);
         let (errors, notices): (Vec<_>, _) =
             gatherer.findings.placed_in(&source).into_iter().partition(Diagnostic::is_error);
         self.notices.extend(notices);
         self.content = Content::Text(source);
         self.attachments = gatherer.attachments;
-        if errors.is_empty() { Ok(()) } else { Err(Error::new(ErrorKind::Input, errors)) }
+        Error::gather(errors.into_iter().map(|error| Err(error.into())))
     }
 
     /// About the blocks that its directives ask for. `listing` is what its text reads as.
     pub fn block_warnings(&self, listing: &Listing) -> Vec<Diagnostic> {
-        let blocks =
-            self.attachments.iter().filter_map(|Attachment { code, asked_for, .. }| {
-                let (file, row) = asked_for.as_ref()?;
-                let name = code.blocks()[0][2..12].trim_ascii_end().into();
-                Some(Block {
-                    name,
-                    start: code.start,
-                    length: code.bytes.len(),
-                    file,
-                    row: row.clone(),
-                })
-            });
-        listing.block_warnings(&blocks.collect::<Vec<_>>())
+        let mut blocks = Vec::new();
+        for Attachment { code, asked_for, .. } in &self.attachments {
+            let Some((file, row)) = asked_for.clone() else { continue };
+            let name = code.blocks()[0][2..12].trim_ascii_end().into();
+            blocks.push(Block { name, start: code.start, length: code.bytes.len(), file, row });
+        }
+        listing.block_warnings(&blocks)
     }
 
     /// The tape for a listing's own LOADs. Files that are found by name may be wanted in any order
@@ -118,171 +93,155 @@ impl Opened {
     }
 }
 
-struct Gatherer<'a> {
-    folder: &'a mut dyn Folder,
+#[derive(Default)]
+struct Gatherer {
     /// The listings that are being read, outermost first.
     open: Vec<String>,
     included: Vec<String>,
     pieces: Vec<(Source, Range<usize>)>,
     /// Of all the listings.
     size: usize,
-    /// How many files have been found.
-    reads: usize,
     attachments: Vec<Attachment>,
+    /// Files that were found, and could not be used.
+    failures: usize,
+    /// The file and the line that are being followed.
+    row: (Source, Range<usize>),
     findings: Findings,
 }
 
-/// A file, and the line of it that names another.
-type Row<'a> = (&'a Source, Range<usize>);
 type OrCause<T> = std::result::Result<T, String>;
 
-impl Gatherer<'_> {
-    fn add_listing(&mut self, listing: &Source, path: &str) {
+impl Gatherer {
+    fn add_listing(&mut self, folder: &mut dyn Folder, listing: &Source, path: &str) {
         self.open.push(path.into());
         self.included.push(path.into());
         self.size += listing.text.len();
         let mut copied = 0;
         for row in listing.lines() {
             let Some(directive) = FileDirective::of(&listing.text[row.clone()]) else { continue };
-            let place = (listing, row.clone());
-            let included = self.take(&directive, path, &place).unwrap_or_else(|message| {
-                self.report(Diagnostic::error(Code::File, message), &place);
-                None
-            });
-            if let Some((other, other_path)) = included {
-                self.pieces.push((listing.clone(), copied..row.end));
-                copied = listing.text.len().min(row.end + 1);
-                self.add_listing(&other, &other_path);
+            self.row = (listing.clone(), row.clone());
+            match self.take(folder, &directive, path) {
+                Ok(None) => {}
+                Ok(Some((other, other_path))) => {
+                    self.pieces.push((listing.clone(), copied..row.end));
+                    copied = listing.text.len().min(row.end + 1);
+                    self.add_listing(folder, &other, &other_path);
+                }
+                // Such a line may be a remark about where the code came from.
+                Err(cause) if directive.role == (FileRole::Code { address: None }) => {
+                    let message = format!("this block has no address, and is not used: {cause}");
+                    self.report(Diagnostic::warning(Code::Block, message));
+                }
+                Err(cause) => self.report(Diagnostic::error(Code::File, cause)),
             }
         }
         self.pieces.push((listing.clone(), copied..listing.text.len()));
         self.open.pop();
     }
 
-    fn report(&mut self, finding: Diagnostic, (file, row): &Row) {
-        self.findings.push(finding.at(row.clone()).in_source(file));
+    fn report(&mut self, finding: Diagnostic) {
+        self.findings.push(finding.at(self.row.1.clone()).in_source(&self.row.0));
     }
 
-    /// Returns a listing to include, and its path.
+    /// Returns a listing to include, and its path. One that several others include is read once.
     fn take(
         &mut self,
+        folder: &mut dyn Folder,
         directive: &FileDirective,
         from: &str,
-        place: &Row,
     ) -> OrCause<Option<(Source, String)>> {
-        let written = directive.path;
-        let path = path_from(from, written);
-        if directive.role == FileRole::Include
-            && let Some(path) = &path
-            && self.is_read(path)?
-        {
-            return Ok(None);
-        }
-        let found = path
-            .ok_or_else(|| "is outside the listing's folder".to_owned())
-            .and_then(|path| Ok((self.read(&path)?.ok_or("is missing")?, path)));
-        let lacks_address = directive.role == FileRole::Code { address: None };
-        let (bytes, path) = match found {
-            Ok(found) => found,
-            Err(_) if !directive.is_certain => return Ok(None),
-            // Such a line may be a remark about where the code came from.
-            Err(cause) if lacks_address => {
-                let message = format!("this block has no address, and {written} {cause}");
-                self.report(Diagnostic::warning(Code::Block, message), place);
-                return Ok(None);
-            }
-            Err(cause) => return Err(format!("{written} {cause}")),
+        let FileDirective { role, path: written, is_certain } = *directive;
+        let unread =
+            |cause: &str| if is_certain { Err(format!("{written} {cause}")) } else { Ok(None) };
+        let Some(path) = path_from(from, written) else {
+            return unread("is outside the listing's folder");
         };
-        let blocks = match directive.role {
-            FileRole::Include => return self.listing(path, &bytes).map(Some),
-            FileRole::Screen => self.screen(&path, &bytes, place).map(|screen| vec![screen]),
+        if role == FileRole::Include && self.included.contains(&path) {
+            let Some(first) = self.open.iter().position(|open| *open == path) else {
+                return Ok(None);
+            };
+            let cycle = self.open[first..].join(" -> ");
+            return Err(format!("the includes make a cycle: {cycle} -> {path}"));
+        }
+        let bytes = match self.read(folder, &path) {
+            Ok(Some(bytes)) => bytes,
+            Ok(None) => return unread("is missing"),
+            Err(cause) => return unread(&cause),
+        };
+        let outcome = match role {
+            FileRole::Include if self.size + bytes.len() > MOST_TEXT => {
+                Err(format!("with it, the text is over the limit of {} MiB", MOST_TEXT >> 20))
+            }
+            FileRole::Include => match text(&folder.name_of(&path), &bytes) {
+                Ok(source) => return Ok(Some((source, path))),
+                Err(error) => Err(error.diagnostics()[0].message.clone()),
+            },
+            FileRole::Screen => self.screen(&path, &bytes).map(|screen| vec![screen]),
             FileRole::Code { address } => code_blocks(&path, &bytes, address),
         };
-        let blocks = match blocks {
-            Ok(blocks) => blocks,
-            Err(cause) if lacks_address => {
-                let warning =
-                    Diagnostic::warning(Code::Block, format!("{written} is not used: {cause}"));
-                self.report(
-                    warning.with_help("plain bytes need an address after their file's name"),
-                    place,
-                );
-                return Ok(None);
-            }
-            Err(cause) => return Err(format!("{written}: {cause}")),
-        };
-        let is_one = blocks.len() == 1;
-        let stem = Path::new(&path).file_stem().unwrap_or_default().to_string_lossy();
-        for (index, code) in blocks.into_iter().enumerate() {
-            self.attachments.push(Attachment {
-                path: path.clone(),
-                code: if is_one { code.named(&stem) } else { code },
-                asked_for: Some((place.0.clone(), place.1.clone())),
-                place_on_tape: (!is_one).then_some(index),
-            });
-        }
+        self.failures += usize::from(outcome.is_err());
+        self.attach(outcome.map_err(|cause| format!("{written}: {cause}"))?, path, role);
         Ok(None)
     }
 
-    fn read(&mut self, path: &str) -> OrCause<Option<Vec<u8>>> {
-        if 1 + self.reads >= MOST_FILES {
+    /// A lone block is named after its file.
+    fn attach(&mut self, mut blocks: Vec<CodeFile>, path: String, role: FileRole) {
+        let written = if path.contains(' ') { format!("\"{path}\"") } else { path.clone() };
+        let mut directive = Some(match role {
+            FileRole::Code { address: Some(address) } => format!("# code: {written} {address}"),
+            FileRole::Code { address: None } => format!("# code: {written}"),
+            _ => format!("# screen: {written}"),
+        });
+        if let [only] = &mut blocks[..] {
+            *only = only
+                .clone()
+                .named(&Path::new(&path).file_stem().unwrap_or_default().to_string_lossy());
+        }
+        for code in blocks {
+            let asked_for = Some(self.row.clone());
+            self.attachments.push(Attachment {
+                path: path.clone(),
+                code,
+                asked_for,
+                directive: directive.take(),
+            });
+        }
+    }
+
+    fn read(&mut self, folder: &mut dyn Folder, path: &str) -> OrCause<Option<Vec<u8>>> {
+        if self.included.len() + self.attachments.len() + self.failures >= MOST_FILES {
             return Err(format!("is one too many: a program may have {MOST_FILES} files"));
         }
-        let bytes = self.folder.read(path);
-        self.reads += usize::from(bytes != Ok(None));
-        bytes
+        folder.read(path)
     }
 
-    /// A listing that several others include is read once.
-    fn is_read(&self, path: &String) -> OrCause<bool> {
-        match self.open.iter().position(|open| open == path) {
-            Some(first) => Err(format!(
-                "the includes make a cycle: {} -> {path}",
-                self.open[first..].join(" -> ")
-            )),
-            None => Ok(self.included.contains(path)),
-        }
-    }
-
-    fn listing(&mut self, path: String, bytes: &[u8]) -> OrCause<(Source, String)> {
-        if self.size + bytes.len() > open::MOST_TEXT {
-            return Err(format!(
-                "with {path}, the text is over the limit of {} MiB",
-                open::MOST_TEXT >> 20
-            ));
-        }
-        let source = open::text(&self.folder.name_of(&path), bytes).map_err(|it| it.to_string())?;
-        Ok((source, path))
-    }
-
-    fn screen(&mut self, path: &str, bytes: &[u8], place: &Row) -> OrCause<CodeFile> {
+    fn screen(&mut self, path: &str, bytes: &[u8]) -> OrCause<CodeFile> {
         let (screen, clash) = screens::read(bytes).map_err(|it| it.to_string())?;
         if let Some(clash) = clash {
-            self.report(Diagnostic::warning(Code::File, format!("{path}: {clash}")), place);
+            self.report(Diagnostic::warning(Code::File, format!("{path}: {clash}")));
         }
         Ok(CodeFile::of_screen(screen))
     }
 
-    fn find_named_loads(&mut self, source: &Source) {
-        let mut seen = Vec::new();
+    fn find_named_loads(&mut self, folder: &mut dyn Folder, source: &Source) {
+        let mut seen = HashSet::new();
         for row in source.lines() {
             for load in NamedLoad::all_in(&source.text[row.clone()]) {
-                if seen.len() == MOST_FILES || seen.contains(&load.name) {
-                    continue;
-                }
-                let place = (source, row.clone());
+                self.row = (source.clone(), row.clone());
                 // The file may be on a tape that the user supplies, so this is no error.
-                if let Err(cause) = self.find(&load, &place) {
+                if seen.len() < MOST_FILES
+                    && seen.insert(load.name.clone())
+                    && let Err(cause) = self.find(folder, &load)
+                {
                     let message = format!("the file for this LOAD is not used: {cause}");
-                    self.report(Diagnostic::warning(Code::File, message), &place);
+                    self.report(Diagnostic::warning(Code::File, message));
                 }
-                seen.push(load.name);
             }
         }
     }
 
     /// BASin adds `.bsc` or `.scr` to a name that has no ending.
-    fn find(&mut self, load: &NamedLoad, place: &Row) -> OrCause<()> {
+    fn find(&mut self, folder: &mut dyn Folder, load: &NamedLoad) -> OrCause<()> {
         if self.attachments.iter().any(|it| it.code.is_named(&load.name)) {
             return Ok(());
         }
@@ -293,62 +252,42 @@ impl Gatherer<'_> {
                 attached.code = attached.code.clone().named(&load.name);
                 return Ok(());
             }
-            let Some(bytes) = self.read(&path).map_err(|cause| format!("{path} {cause}"))? else {
-                continue;
-            };
-            // Where the LOAD computes an address, the header's does not matter.
-            let address = load.address.as_deref().map(|it| parse_address(it.trim()).unwrap_or(0));
-            let code = CodeFile::of_file(&bytes, address).map_err(|it| it.to_string());
-            let code = match load.is_screen {
-                true => self.screen(&path, &bytes, place).or_else(|cause| code.or(Err(cause))),
-                false => code,
-            };
+            let bytes = self.read(folder, &path).map_err(|cause| format!("{path} {cause}"))?;
+            let Some(bytes) = bytes else { continue };
+            let mut code = CodeFile::of_file(&bytes, load.address).map_err(|it| it.to_string());
+            if load.is_screen {
+                code = self.screen(&path, &bytes).or_else(|cause| code.or(Err(cause)));
+            }
             let code = code.map_err(|cause| format!("{path}: {cause}"))?.named(&load.name);
-            self.attachments.push(Attachment { path, code, asked_for: None, place_on_tape: None });
+            self.attachments.push(Attachment { path, code, asked_for: None, directive: None });
             break;
         }
         Ok(())
     }
 }
 
-fn is_tape_name(path: &str) -> bool {
-    matches!(&extension(Path::new(path))[..], "tap" | "tzx" | "pzx")
-}
-
 /// Plain bytes, or each CODE file on a tape. An assembler may put a loader there too, which is left out.
 fn code_blocks(path: &str, bytes: &[u8], address: Option<u16>) -> OrCause<Vec<CodeFile>> {
+    let one =
+        |bytes| CodeFile::of_file(bytes, address).map(|it| vec![it]).map_err(|it| it.to_string());
     let tape = TapeFormat::of(bytes).and_then(|format| TapeFile::read(bytes, format).ok());
-    let on_tape: Vec<_> =
-        tape.iter().flat_map(|it| CodeFile::all_on(&it.tape)).take(MOST_FILES + 1).collect();
-    let is_source = || {
-        bytes.len() <= open::MOST_TEXT
-            && basic::decode(bytes).is_some_and(|it| basic::is_assembly(&it))
+    let on_tape = tape.iter().flat_map(|it| CodeFile::all_on(&it.tape));
+    let on_tape: Vec<_> = on_tape.take(MOST_FILES + 1).collect();
+    let ending = &extension(Path::new(path))[..];
+    let is_source = ending == "asm" || text(path, bytes).is_ok_and(|it| is_assembly(&it.text));
+    let cause = match (&on_tape[..], tape.and_then(|it| it.damage)) {
+        ([], _) if matches!(ending, "tap" | "tzx" | "pzx") => {
+            "it is not a tape with a CODE file on it"
+        }
+        ([], _) if is_source => "it is assembly source; name what an assembler makes of it",
+        ([], _) => return one(bytes),
+        (_, Some(damage)) => return Err(damage),
+        _ if on_tape.len() > MOST_FILES => &format!("it has more than {MOST_FILES} CODE files"),
+        _ if address.is_none() => return Ok(on_tape),
+        ([only], _) => return one(&only.bytes),
+        _ => "it has several CODE files, so leave the address out, and each keeps its own",
     };
-    let code = match (&on_tape[..], address, tape.and_then(|it| it.damage)) {
-        ([_, ..], _, Some(damage)) => return Err(damage),
-        ([], ..) if is_tape_name(path) => {
-            return Err("it is not a tape with a CODE file on it".into());
-        }
-        ([], ..) if extension(Path::new(path)) == "asm" || is_source() => {
-            return Err(
-                "it is assembly source; name the tape or the bytes that an assembler makes of it"
-                    .into(),
-            );
-        }
-        ([], ..) => CodeFile::of_file(bytes, address),
-        ([only], Some(_), _) => CodeFile::of_file(&only.bytes, address),
-        _ if on_tape.len() > MOST_FILES => {
-            return Err(format!("it has more than {MOST_FILES} CODE files"));
-        }
-        (_, Some(_), _) => {
-            return Err(
-                "it has several CODE files, so leave the address out, and each keeps its own"
-                    .into(),
-            );
-        }
-        (_, None, _) => return Ok(on_tape),
-    };
-    Ok(vec![code.map_err(|it| it.to_string())?])
+    Err(cause.into())
 }
 
 /// Where `written` leads from the file `from`. None if that is outside the folder.

@@ -2,81 +2,64 @@
 
 use std::rc::Rc;
 
-use lsp_types::{
-    Position, Range, SemanticToken, SemanticTokenTypes as Type, SemanticTokens,
-    SemanticTokensLegend,
-};
-use serde::de::IgnoredAny;
+use lsp_types::{Position, Range};
 
-use super::messages::Answer;
 use super::workspace::View;
 use crate::basic::{PieceKind, keyword};
 
-const TYPES: [Type; 10] = [
-    Type::Keyword,
-    Type::Function,
-    Type::Operator,
-    Type::Variable,
-    Type::Parameter,
-    Type::Number,
-    Type::String,
-    Type::Comment,
-    Type::Macro,
-    Type::Label,
+pub const TYPES: [&str; 10] = [
+    "keyword",
+    "function",
+    "operator",
+    "variable",
+    "parameter",
+    "number",
+    "string",
+    "comment",
+    "macro",
+    "label",
 ];
-
-pub fn legend() -> SemanticTokensLegend {
-    SemanticTokensLegend {
-        token_types: TYPES.map(String::from).into(),
-        token_modifiers: Vec::new(),
-    }
-}
 
 /// Its place in the legend.
 fn type_of(kind: PieceKind) -> Option<u32> {
     let wanted = match kind {
-        PieceKind::Keyword(token) if keyword::is_comparison(token) => Type::Operator,
-        PieceKind::Keyword(keyword::FN | keyword::AT | keyword::TAB) => Type::Keyword,
-        PieceKind::Keyword(keyword::RND..=keyword::CHR) | PieceKind::Function => Type::Function,
-        PieceKind::Keyword(_) => Type::Keyword,
-        PieceKind::Symbol(b'+' | b'-' | b'*' | b'/' | b'^' | b'<' | b'=' | b'>') => Type::Operator,
+        PieceKind::Keyword(token) if keyword::is_comparison(token) => "operator",
+        PieceKind::Keyword(keyword::FN | keyword::AT | keyword::TAB) => "keyword",
+        PieceKind::Keyword(keyword::RND..=keyword::CHR) | PieceKind::Function => "function",
+        PieceKind::Keyword(_) => "keyword",
+        PieceKind::Symbol(b'+' | b'-' | b'*' | b'/' | b'^' | b'<' | b'=' | b'>') => "operator",
         PieceKind::Symbol(_) => return None,
-        PieceKind::Variable => Type::Variable,
-        PieceKind::Parameter => Type::Parameter,
-        PieceKind::Number | PieceKind::Address(_) => Type::Number,
-        PieceKind::String => Type::String,
-        PieceKind::Comment => Type::Comment,
-        PieceKind::Directive => Type::Macro,
-        PieceKind::Line => Type::Label,
+        PieceKind::Variable => "variable",
+        PieceKind::Parameter => "parameter",
+        PieceKind::Number | PieceKind::Address(_) => "number",
+        PieceKind::String => "string",
+        PieceKind::Comment => "comment",
+        PieceKind::Directive => "macro",
+        PieceKind::Line => "label",
     };
-    (0..).zip(TYPES).find(|(_, it)| *it == wanted).map(|(index, _)| index)
+    TYPES.iter().position(|&it| it == wanted).map(|index| index as u32)
 }
 
-pub fn tokens(view: &View, _: IgnoredAny) -> Answer<SemanticTokens> {
+/// Five numbers for each: its line and its start, from the one before; its length; its type; and no modifiers.
+pub fn tokens(view: &View) -> Vec<u32> {
     let mut data = Vec::new();
     let mut last = Position::new(0, 0);
     for piece in view.listing().pieces() {
         let (text, span) = view.in_file(piece.span);
-        let Some(token_type) = type_of(piece.kind) else { continue };
-        if !Rc::ptr_eq(text, &view.text) {
+        let (Some(kind), true) = (type_of(piece.kind), Rc::ptr_eq(text, &view.text)) else {
             continue;
-        }
+        };
         // A token may not go on to another line, as a wrapped string does.
         for row in text.source.line_of(span.start)..=text.source.line_of(span.end) {
             let row = text.source.line(row);
             let Range { start, end } = text.range(span.start.max(row.start)..span.end.min(row.end));
             if start < end {
                 let from = if start.line == last.line { last.character } else { 0 };
-                data.push(SemanticToken {
-                    delta_line: start.line - last.line,
-                    delta_start: start.character - from,
-                    length: end.character.saturating_sub(start.character),
-                    token_type,
-                    token_modifiers_bitset: 0,
-                });
+                let length = end.character.saturating_sub(start.character);
+                data.extend([start.line - last.line, start.character - from, length, kind, 0]);
                 last = start;
             }
         }
     }
-    Ok(SemanticTokens { result_id: None, data })
+    data
 }

@@ -1,12 +1,11 @@
 //! What could be typed next. The likeliest kinds are sorted first, and the editor filters them.
 
 use lsp_types::{
-    CompletionItem, CompletionItemKind as Kind, CompletionItemTextEdit, Position, Range,
-    TextDocumentPositionParams, TextEdit,
+    CompletionItem, CompletionItemKind as Kind, CompletionItemTextEdit, Position, Range, TextEdit,
 };
 
 use super::manual::{Keyword, SystemVariable};
-use super::messages::{Answer, markdown};
+use super::messages::markdown;
 use super::text::units;
 use super::workspace::View;
 use crate::basic::{Context, OPTIONS, Role, SectionKind, Symbol, keyword};
@@ -58,8 +57,7 @@ impl Items<'_> {
     }
 }
 
-pub fn complete(view: &View, params: TextDocumentPositionParams) -> Answer<Vec<CompletionItem>> {
-    let asked = params.position;
+pub fn complete(view: &View, asked: Position) -> Vec<CompletionItem> {
     let typed = view.text.before(asked).to_ascii_uppercase();
     let cursor = Position { character: units(&typed), ..asked };
     let is_part = |it: char| it.is_ascii_alphanumeric() || "$_@".contains(it);
@@ -106,7 +104,7 @@ pub fn complete(view: &View, params: TextDocumentPositionParams) -> Answer<Vec<C
         add_names(view, &mut items, is_after(&["FN"]), wants_command);
         add_keywords(view, &mut items, wants_command);
     }
-    Ok(items.found)
+    items.found
 }
 
 /// Labels, and the numbers of subroutines that have none.

@@ -4,23 +4,19 @@ use std::collections::BTreeMap;
 use std::ops;
 use std::rc::Rc;
 
-use lsp_types::{
-    CodeAction, CodeActionKind, CodeActionParams, Command, Diagnostic as Finding,
-    DiagnosticSeverity, PublishDiagnosticsNotification, PublishDiagnosticsParams, Range, Uri,
-    WorkspaceEdit,
-};
-use serde_json::json;
+use lsp_types::{CodeActionParams, DiagnosticSeverity, Range, Uri};
+use serde_json::{Value, json};
 
 use super::RENUMBER;
 use super::editing::numbers_in;
-use super::messages::{Answer, message, notify};
+use super::messages::{message, notify};
 use super::text::Text;
 use super::workspace::{View, Workspace};
 use crate::diagnostic::{Code, Diagnostic, Remedy, Severity};
 
 /// What the editor is showing.
 #[derive(Default)]
-pub struct Published(BTreeMap<Uri, Vec<Finding>>);
+pub struct Published(BTreeMap<Uri, Vec<Value>>);
 
 impl Published {
     /// Every edit gets an answer, even if it is the same as the last.
@@ -33,11 +29,11 @@ impl Published {
         }
         for (uri, diagnostics) in &now {
             if edited.contains(uri) || self.0.get(uri) != Some(diagnostics) {
-                notify::<PublishDiagnosticsNotification>(PublishDiagnosticsParams {
-                    uri: uri.clone(),
-                    version: workspace.version(uri),
-                    diagnostics: diagnostics.clone(),
-                });
+                let mut params = json!({ "uri": uri, "diagnostics": diagnostics });
+                if let Some(version) = workspace.version(uri) {
+                    params["version"] = version.into();
+                }
+                notify("textDocument/publishDiagnostics", params);
             }
         }
         now.retain(|_, diagnostics| !diagnostics.is_empty());
@@ -57,31 +53,27 @@ fn whole_word(all: &str, span: ops::Range<usize>) -> ops::Range<usize> {
 
 fn range(text: &Text, diagnostic: &Diagnostic) -> Range {
     let span = diagnostic.span.clone().unwrap_or_default();
-    text.range(if diagnostic.code == Code::Syntax {
-        whole_word(&text.source.text, span)
-    } else {
-        span
-    })
+    let is_at_one_character = diagnostic.code == Code::Syntax;
+    text.range(if is_at_one_character { whole_word(&text.source.text, span) } else { span })
 }
 
-fn finding(text: &Text, diagnostic: &Diagnostic) -> Finding {
+fn finding(text: &Text, diagnostic: &Diagnostic) -> Value {
     let severity = match diagnostic.severity {
         Severity::Error => DiagnosticSeverity::Error,
         Severity::Warning => DiagnosticSeverity::Warning,
         Severity::Note | Severity::Advice => DiagnosticSeverity::Information,
     };
-    Finding {
-        range: range(text, diagnostic),
-        severity: Some(severity),
-        code: Some(diagnostic.code().into()),
-        source: Some("typein".into()),
-        message: message(diagnostic).into(),
-        ..Default::default()
-    }
+    json!({
+        "range": range(text, diagnostic),
+        "severity": severity,
+        "code": diagnostic.code(),
+        "source": "typein",
+        "message": message(diagnostic),
+    })
 }
 
 /// Quick fixes for the findings on the lines that are asked about, and renumbering.
-pub fn actions(view: &View, params: CodeActionParams) -> Answer<Vec<CodeAction>> {
+pub fn actions(view: &View, params: CodeActionParams) -> Vec<Value> {
     let Range { start, end } = params.range;
     let text = &view.text;
     let own = view.analysis.diagnostics.iter().filter(|(its, _)| Rc::ptr_eq(its, text));
@@ -92,52 +84,32 @@ pub fn actions(view: &View, params: CodeActionParams) -> Answer<Vec<CodeAction>>
             actions.extend(quick_fixes(text, diagnostic));
         }
     }
-    let renumbering = |title: &str, kind, arguments| {
-        let command = Command {
-            title: title.into(),
-            command: RENUMBER.into(),
-            arguments: Some(arguments),
-            tooltip: None,
-        };
-        CodeAction {
-            title: title.into(),
-            kind: Some(kind),
-            command: Some(command),
-            ..Default::default()
-        }
+    let mut offer = |title: &str, kind: &str, arguments: Value| {
+        let command = json!({ "title": title, "command": RENUMBER, "arguments": arguments });
+        actions.push(json!({ "title": title, "kind": kind, "command": command }));
     };
     if !numbers_in(view, None).is_empty() {
-        actions.push(renumbering(
-            "Renumber the lines",
-            CodeActionKind::Source,
-            vec![json!(text.uri)],
-        ));
+        offer("Renumber the lines", "source", json!([text.uri]));
     }
     if numbers_in(view, Some(params.range)).len() > 1 {
-        let arguments = vec![json!(text.uri), json!({ "range": params.range })];
-        actions.push(renumbering(
-            "Renumber the selected lines",
-            CodeActionKind::Refactor,
-            arguments,
-        ));
+        let arguments = json!([text.uri, { "range": params.range }]);
+        offer("Renumber the selected lines", "refactor", arguments);
     }
     if let Some(kinds) = params.context.only.filter(|kinds| !kinds.is_empty()) {
-        actions.retain(|action| action.kind.as_ref().is_some_and(|kind| kinds.contains(kind)));
+        actions.retain(|action| kinds.iter().any(|kind| json!(kind) == action["kind"]));
     }
-    Ok(actions)
+    actions
 }
 
-fn quick_fixes(text: &Text, diagnostic: &Diagnostic) -> Vec<CodeAction> {
+fn quick_fixes(text: &Text, diagnostic: &Diagnostic) -> Vec<Value> {
     let fix = |title: String, span, new: &str, is_preferred: bool| {
-        let changes = Some([(text.uri.clone(), vec![text.edit(span, new)])].into());
-        CodeAction {
-            title,
-            kind: Some(CodeActionKind::QuickFix),
-            diagnostics: Some(vec![finding(text, diagnostic)]),
-            is_preferred: Some(is_preferred),
-            edit: Some(WorkspaceEdit { changes, ..Default::default() }),
-            ..Default::default()
-        }
+        json!({
+            "title": title,
+            "kind": "quickfix",
+            "diagnostics": [finding(text, diagnostic)],
+            "isPreferred": is_preferred,
+            "edit": { "changes": { text.uri.as_str(): [text.edit(span, new)] } },
+        })
     };
     let repair = diagnostic.edit.iter().map(|edit| {
         let all = &text.source.text;

@@ -2,24 +2,16 @@
 
 use std::num::NonZero;
 
-use lsp_types::{
-    DocumentOnTypeFormattingParams, Position, Range, RenameParams, TextDocumentPositionParams,
-    TextEdit, WorkspaceEdit,
-};
+use lsp_types::{Position, Range, TextEdit, WorkspaceEdit};
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 
 use super::messages::{Answer, Failure};
 use super::text::{Text, units};
 use super::workspace::{View, Workspace};
-use crate::basic::{self, LAST_LINE, Listing, Numbering, Rewrite, Symbol};
+use crate::basic::{self, LAST_LINE, Numbering, Rewrite, Symbol};
 use crate::files::Project;
 
 const USUAL_STEP: u16 = 10;
-
-fn listings(projects: &[Project]) -> Vec<&Listing> {
-    projects.iter().map(|it| &it.listing).collect()
-}
 
 fn workspace_edit(workspace: &Workspace, rewrite: &Rewrite) -> WorkspaceEdit {
     let changes = rewrite.files().map(|(file, edits)| {
@@ -29,36 +21,36 @@ fn workspace_edit(workspace: &Workspace, rewrite: &Rewrite) -> WorkspaceEdit {
     WorkspaceEdit { changes: Some(changes.collect()), ..Default::default() }
 }
 
-pub fn prepare_rename(view: &View, params: TextDocumentPositionParams) -> Answer<Option<Range>> {
-    Ok(view.symbol_at(params.position).and_then(|(symbol, occurrence)| match symbol {
-        Symbol::Line(_) => None,
-        Symbol::Label(_) => view.range(occurrence.span.start + 1..occurrence.span.end),
-        _ => view.range(occurrence.span.clone()),
-    }))
+pub fn prepare_rename(view: &View, position: Position) -> Option<Range> {
+    match view.symbol_at(position)? {
+        (Symbol::Line(_), _) => None,
+        (Symbol::Label(_), it) => view.range(it.span.start + 1..it.span.end),
+        (_, it) => view.range(it.span.clone()),
+    }
 }
 
 pub fn rename(
     workspace: &mut Workspace,
     view: &View,
-    params: RenameParams,
+    position: Position,
+    name: String,
 ) -> Answer<WorkspaceEdit> {
-    let Some((symbol, _)) = view.symbol_at(params.text_document_position_params.position) else {
-        return Err(Failure::refusal("there is no variable, FN or label here"));
-    };
+    let nothing = Failure::refusal("there is no variable, FN or label here");
+    let (symbol, _) = view.symbol_at(position).ok_or(nothing)?;
     let others = workspace.projects_around(&view.text);
-    let rewrite = basic::rename(view.listing(), &listings(&others), symbol, &params.new_name)?;
+    let rewrite = basic::rename(view.listing(), &Project::listings(&others), symbol, &name)?;
     Ok(workspace_edit(workspace, &rewrite))
 }
 
 /// A listing with errors is left alone, quietly, since this may be asked at every save.
-pub fn format(workspace: &mut Workspace, view: &View, _: IgnoredAny) -> Answer<Vec<TextEdit>> {
+pub fn format(workspace: &mut Workspace, view: &View) -> Answer<Vec<TextEdit>> {
     if view.listing().has_errors() {
         return Ok(Vec::new());
     }
     let name = &view.text.source.name[..];
     let mut projects = workspace.projects_around(&view.text);
     projects.retain(|it| it.listing.source.has_file(name));
-    let rewrite = basic::format(&listings(&projects), &[name].into())?;
+    let rewrite = basic::format(&Project::listings(&projects), &[name].into())?;
     let edits = rewrite.files().flat_map(|(_, edits)| edits);
     Ok(edits.map(|it| view.text.edit(it.span.clone(), &it.text)).collect())
 }
@@ -95,20 +87,16 @@ pub fn renumber(workspace: &mut Workspace, view: &View, steps: Steps) -> Answer<
     let [start, step] =
         [steps.start, steps.step].map(|it| it.map(|it| it.get().min(LAST_LINE + 1)));
     let start = start.unwrap_or(if is_part { first } else { USUAL_STEP });
-    let next = view
-        .listing()
-        .lines
-        .iter()
-        .map(|it| it.number)
-        .find(|&it| it > last)
-        .unwrap_or(LAST_LINE + 1);
+    let mut all = view.listing().lines.iter().map(|it| it.number);
+    let next = all.find(|&it| it > last).unwrap_or(LAST_LINE + 1);
     let fits =
         |step: &u16| usize::from(start) + usize::from(*step) * (numbers.len() - 1) < next.into();
     let widest = [USUAL_STEP, 5, 2, 1].into_iter().find(|step| !is_part || fits(step));
     let lines = if steps.range.is_some() { first..=last } else { 0..=u16::MAX };
     let numbering = Numbering { start, step: step.or(widest).unwrap_or(1), lines };
     let projects = workspace.projects_around(&view.text);
-    let rewrite = basic::renumber(&listings(&projects), &view.text.source.name, &numbering)?;
+    let rewrite =
+        basic::renumber(&Project::listings(&projects), &view.text.source.name, &numbering)?;
     Ok(workspace_edit(workspace, &rewrite))
 }
 
@@ -118,21 +106,13 @@ fn numbered(row: &str) -> Option<(u16, &str)> {
     Some((row[..row.len() - rest.len()].trim().parse().ok()?, rest))
 }
 
-pub fn number_new_line(
-    view: &View,
-    params: DocumentOnTypeFormattingParams,
-) -> Answer<Vec<TextEdit>> {
-    let edit = (params.ch == "\n").then(|| after_enter(view, params.position.line));
-    Ok(edit.flatten().into_iter().collect())
-}
-
 fn replace_line(text: &Text, line: u32, new_text: String) -> TextEdit {
-    let (start, end) = (Position::new(line, 0), Position::new(line, units(text.line(line))));
-    TextEdit { range: Range { start, end }, new_text }
+    let end = Position::new(line, units(text.line(line)));
+    TextEdit { range: Range { start: Position::new(line, 0), end }, new_text }
 }
 
 /// After ENTER at the end of a numbered line. A second ENTER takes the unused number away.
-fn after_enter(view: &View, line: u32) -> Option<TextEdit> {
+pub fn after_enter(view: &View, line: u32) -> Option<TextEdit> {
     let text = &view.text;
     if !text.line(line).trim().is_empty() {
         return None;

@@ -1,15 +1,15 @@
 //! What is shown for the word under the mouse.
 
-use lsp_types::{Hover, TextDocumentPositionParams};
+use lsp_types::{Hover, Position};
 
 use super::manual::{Keyword, SystemVariable};
-use super::messages::{Answer, markdown};
+use super::messages::markdown;
 use super::navigation::definitions;
 use super::workspace::View;
 use crate::basic::{LineName, Piece, PieceKind, Role, Symbol};
 
-pub fn hover(view: &View, params: TextDocumentPositionParams) -> Answer<Option<Hover>> {
-    let Some(offset) = view.offset(params.position) else { return Ok(None) };
+pub fn hover(view: &View, position: Position) -> Option<Hover> {
+    let offset = view.offset(position)?;
     let pieces = view.listing().pieces_around(offset);
     let under = pieces.iter().find(|it| it.span.contains(&offset));
     let about_piece = under.and_then(|Piece { kind, span }| match *kind {
@@ -17,16 +17,13 @@ pub fn hover(view: &View, params: TextDocumentPositionParams) -> Answer<Option<H
         PieceKind::Address(address) => Some((SystemVariable::markdown(address)?, span)),
         _ => None,
     });
-    let shown = about_piece.or_else(|| {
+    let (text, span) = about_piece.or_else(|| {
         let (symbol, occurrence) = view.analysis.index.at(offset)?;
         let is_worth_showing =
             occurrence.role == Role::Reference || matches!(symbol, Symbol::Label(_));
         is_worth_showing.then_some((about_symbol(view, symbol)?, &occurrence.span))
-    });
-    Ok(shown.map(|(text, span)| Hover {
-        contents: markdown(text).into(),
-        range: view.range(span.clone()),
-    }))
+    })?;
+    Some(Hover { contents: markdown(text).into(), range: view.range(span.clone()) })
 }
 
 /// The line that defines it.

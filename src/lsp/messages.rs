@@ -1,10 +1,6 @@
 //! What the server sends, and how it reads a message's parameters.
 
-use lsp_types::json_rpc::RequestObject;
-use lsp_types::{
-    ErrorCodes, LogMessageNotification, LogMessageParams, LspErrorCodes, MarkupContent, MarkupKind,
-    MessageType, Notification,
-};
+use lsp_types::{ErrorCodes, LspErrorCodes, MarkupContent, MarkupKind, MessageType};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -54,12 +50,12 @@ pub fn respond(id: &Value, answer: Answer<Value>) {
     framing::send(&response);
 }
 
-pub fn notify<N: Notification>(params: N::Params) {
-    framing::send(&json!(RequestObject::from_notification::<N>(params)));
+pub fn notify(method: &str, params: Value) {
+    framing::send(&json!({ "jsonrpc": "2.0", "method": method, "params": params }));
 }
 
 pub fn log(message: String) {
-    notify::<LogMessageNotification>(LogMessageParams { kind: MessageType::Error, message });
+    notify("window/logMessage", json!({ "type": MessageType::Error, "message": message }));
 }
 
 pub fn markdown(value: String) -> MarkupContent {

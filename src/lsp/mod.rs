@@ -15,11 +15,7 @@ mod workspace;
 
 use std::sync::mpsc::Receiver;
 
-use lsp_types::{
-    ApplyWorkspaceEditParams, DidChangeTextDocumentParams, DidChangeWatchedFilesParams,
-    DidCloseTextDocumentParams, DidOpenTextDocumentParams, ErrorCodes, InitializeResult,
-    ServerInfo,
-};
+use lsp_types::{DidChangeTextDocumentParams, ErrorCodes, FileEvent};
 use serde_json::{Value, json};
 
 use crate::framing::{self, Received};
@@ -106,34 +102,27 @@ impl Server {
     fn take_note(&mut self, method: &str, params: &Value) -> Answer<()> {
         let workspace = &mut self.workspace;
         match method {
-            "textDocument/didOpen" => {
-                workspace.open(parse::<DidOpenTextDocumentParams>(params)?.text_document);
-            }
+            "textDocument/didOpen" => workspace.open(parse(&params["textDocument"])?),
             "textDocument/didChange" => {
                 let DidChangeTextDocumentParams { text_document, content_changes } = parse(params)?;
                 content_changes.iter().for_each(|change| workspace.change(&text_document, change));
             }
-            "textDocument/didClose" => {
-                workspace.close(&parse::<DidCloseTextDocumentParams>(params)?.text_document.uri);
-            }
+            "textDocument/didClose" => workspace.close(&parse(&params["textDocument"]["uri"])?),
             "textDocument/didSave" => workspace.look_again(),
             "workspace/didChangeWatchedFiles" => {
-                let changes = parse::<DidChangeWatchedFilesParams>(params)?.changes;
+                let changes: Vec<FileEvent> = parse(&params["changes"])?;
                 if changes.iter().any(|change| workspace.depends_on(&change.uri)) {
                     workspace.look_again();
                 }
             }
             "initialized" if self.can_watch => {
                 // A listing can name a file of any kind.
-                let registration = json!({
+                let params = json!({ "registrations": [{
                     "id": "files",
                     "method": "workspace/didChangeWatchedFiles",
                     "registerOptions": { "watchers": [{ "globPattern": "**/*" }] },
-                });
-                self.request(
-                    "client/registerCapability",
-                    json!({ "registrations": [registration] }),
-                );
+                }] });
+                self.request("client/registerCapability", params);
             }
             _ => {}
         }
@@ -147,9 +136,8 @@ impl Server {
                 self.lifecycle = Lifecycle::Serving;
                 let watching = &params["capabilities"]["workspace"]["didChangeWatchedFiles"];
                 self.can_watch = watching["dynamicRegistration"] == true;
-                let version = Some(env!("CARGO_PKG_VERSION").into());
-                let server_info = Some(ServerInfo { name: "typein".into(), version });
-                Ok(json!(InitializeResult { capabilities: requests::capabilities(), server_info }))
+                let server = json!({ "name": "typein", "version": env!("CARGO_PKG_VERSION") });
+                Ok(json!({ "capabilities": requests::capabilities(), "serverInfo": server }))
             }
             (_, Lifecycle::New) => {
                 refuse(ErrorCodes::ServerNotInitialized, "`initialize` comes first")
@@ -173,9 +161,7 @@ impl Server {
         let view = view.ok_or_else(|| Failure::invalid("that is not an open listing"))?;
         let steps = parse::<Option<_>>(&arguments[1])?.unwrap_or_default();
         let edit = editing::renumber(&mut self.workspace, &view, steps)?;
-        let params =
-            ApplyWorkspaceEditParams { label: Some("Renumber".into()), edit, metadata: None };
-        self.request("workspace/applyEdit", json!(params));
+        self.request("workspace/applyEdit", json!({ "label": "Renumber", "edit": edit }));
         Ok(())
     }
 

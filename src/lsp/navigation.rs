@@ -3,12 +3,10 @@
 use std::ops::Range;
 
 use lsp_types::{
-    DocumentHighlight, DocumentHighlightKind, DocumentSymbol, Location, Position, ReferenceParams,
-    SymbolKind, TextDocumentPositionParams as At, Uri,
+    DocumentHighlight, DocumentHighlightKind, DocumentSymbol, Location, Position, ReferenceContext,
+    SymbolKind,
 };
-use serde::de::IgnoredAny;
 
-use super::messages::Answer;
 use super::workspace::View;
 use crate::basic::{Occurrence, Role, Section, SectionKind, Symbol};
 
@@ -24,34 +22,34 @@ pub fn definitions(view: &View, symbol: &Symbol) -> Vec<Range<usize>> {
     occurrences.filter(|it| it.role == Role::Definition).map(|it| it.span.clone()).collect()
 }
 
-pub fn definition(view: &View, at: At) -> Answer<Vec<Location>> {
-    let symbol = view.symbol_at(at.position);
+pub fn definition(view: &View, position: Position) -> Vec<Location> {
+    let symbol = view.symbol_at(position);
     let spans = symbol.into_iter().flat_map(|(symbol, _)| definitions(view, symbol));
-    Ok(spans.map(|span| view.location(span)).collect())
+    spans.map(|span| view.location(span)).collect()
 }
 
 fn occurrences(view: &View, position: Position) -> &[Occurrence] {
     view.symbol_at(position).map_or(&[], |(symbol, _)| view.analysis.index.occurrences(symbol))
 }
 
-pub fn references(view: &View, params: ReferenceParams) -> Answer<Vec<Location>> {
-    let all = occurrences(view, params.text_document_position_params.position).iter();
-    let wanted = all.filter(|it| params.context.include_declaration || it.role == Role::Reference);
-    Ok(wanted.map(|it| view.location(it.span.clone())).collect())
+pub fn references(view: &View, position: Position, context: ReferenceContext) -> Vec<Location> {
+    let all = occurrences(view, position).iter();
+    let wanted = all.filter(|it| context.include_declaration || it.role == Role::Reference);
+    wanted.map(|it| view.location(it.span.clone())).collect()
 }
 
-pub fn highlights(view: &View, at: At) -> Answer<Vec<DocumentHighlight>> {
-    let highlights = occurrences(view, at.position).iter().filter_map(|it| {
+pub fn highlights(view: &View, position: Position) -> Vec<DocumentHighlight> {
+    let highlights = occurrences(view, position).iter().filter_map(|it| {
         let kind = match it.role {
             Role::Definition => DocumentHighlightKind::Write,
             Role::Reference => DocumentHighlightKind::Read,
         };
         Some(DocumentHighlight { range: view.range(it.span.clone())?, kind: Some(kind) })
     });
-    Ok(highlights.collect())
+    highlights.collect()
 }
 
-pub fn outline(view: &View, _: IgnoredAny) -> Answer<Vec<DocumentSymbol>> {
+pub fn outline(view: &View) -> Vec<DocumentSymbol> {
     let symbols = view.listing().outline(&view.analysis.index).into_iter().filter_map(|section| {
         let Section { kind, name, remark, span, head } = section;
         let kind = match kind {
@@ -63,10 +61,5 @@ pub fn outline(view: &View, _: IgnoredAny) -> Answer<Vec<DocumentSymbol>> {
         let head = view.range(head)?;
         Some(DocumentSymbol::new(name, Some(remark), kind, None, None, range, head, None))
     });
-    Ok(symbols.collect())
-}
-
-/// A request of our own, so that an editor can run a program from any of its files.
-pub fn main_listing(view: &View, _: IgnoredAny) -> Answer<Uri> {
-    Ok(view.main().uri.clone())
+    symbols.collect()
 }

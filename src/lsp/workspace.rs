@@ -14,7 +14,7 @@ use super::text::Text;
 use crate::basic::{Index, Listing, Occurrence, Symbol};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::files::{Project, Projects};
-use crate::formats::{self, Content, Opened};
+use crate::formats;
 use crate::testing;
 
 struct Document {
@@ -90,18 +90,16 @@ impl Workspace {
     /// Whether a change to a file on disk can change any answer. What a script names is not known.
     pub fn depends_on(&mut self, uri: &Uri) -> bool {
         let Ok(path) = uri.to_file_path() else { return false };
-        let holds = |input: &PathBuf| input.starts_with(&path);
+        let mut inputs =
+            self.analyses.iter().flat_map(|(main, it)| it.project.inputs.iter().chain([main]));
         matches!(&formats::extension(&path)[..], "bas" | "txt")
             || self.documents.values().any(|it| it.is_script)
-            || self
-                .analyses
-                .iter()
-                .any(|(main, it)| holds(main) || it.project.inputs.iter().any(holds))
+            || inputs.any(|input| input.starts_with(&path))
     }
 
     fn note_edit(&mut self, path: &PathBuf) {
         let Document { text, is_script, .. } = &self.documents[path];
-        if !is_script && path.is_absolute() {
+        if !is_script {
             self.projects.set_text(path, Some(&text.raw));
         }
         self.analyses.retain(|main, it| main != path && !it.project.inputs.contains(path));
@@ -113,34 +111,23 @@ impl Workspace {
         Some(self.documents.get(&path)?.version)
     }
 
-    fn project(&mut self, main: &Path) -> Project {
-        if main.is_absolute() {
-            return self.projects.read(main);
-        }
-        let name = main.to_string_lossy();
-        let text = formats::text(&name, self.documents[main].text.raw.as_bytes());
-        let source = text.clone().unwrap_or_else(|_| Source::new(name.clone(), String::new()));
-        let project = self.projects.of_opened(&Opened::new(&name, Content::Text(source)));
-        project.expect("it is a text").unless_failed(text.map(drop))
-    }
-
     /// Every project that a change to a text could alter, as it is now.
     pub fn projects_around(&mut self, text: &Text) -> Vec<Project> {
         let path = self.path_of(&text.uri);
         self.projects.look_again();
-        if path.is_absolute() { self.projects.around(&path) } else { vec![self.project(&path)] }
+        self.projects.around(&path)
     }
 
     /// As `typein check --pedantic` would.
     fn analyse(&mut self, main: &Path) -> Analysis {
-        let project = self.project(main);
+        let project = self.projects.read(main);
         let listing = &project.listing;
         let mut texts = BTreeMap::new();
         let mut text_of = |file: &Source| -> Rc<Text> {
             texts.entry(file.name.clone()).or_insert_with(|| self.text_of(file)).clone()
         };
         listing.source.files().for_each(|file| _ = text_of(file));
-        let findings = [project.notices.clone(), project.findings(), listing.advice()].concat();
+        let findings = [&project.notices[..], &project.findings, &listing.advice()].concat();
         let place = |it: Diagnostic| (text_of(it.source.as_deref().unwrap_or(&listing.source)), it);
         let diagnostics = findings.into_iter().map(place).collect();
         Analysis { index: listing.full_index(), project, diagnostics, texts }
@@ -167,10 +154,11 @@ impl Workspace {
     pub fn view(&mut self, uri: &Uri) -> Option<View> {
         let path = self.path_of(uri);
         let text = self.documents.get(&path).filter(|it| !it.is_script)?.text.clone();
-        let mains = if path.is_absolute() { self.projects.mains_of(&path) } else { Vec::new() };
-        let whole = mains.first().map(|main| self.analysis(main));
-        let whole = whole.filter(|analysis| analysis.texts.contains_key(&text.source.name));
-        Some(View { analysis: whole.unwrap_or_else(|| self.analysis(&path)), text })
+        let main = self.projects.mains_of(&path).swap_remove(0);
+        let analysis = self.analysis(&main);
+        // The file may have been taken out of that program since it was looked for.
+        let has_it = analysis.texts.contains_key(&text.source.name);
+        Some(View { analysis: if has_it { analysis } else { self.analysis(&path) }, text })
     }
 
     /// What is wrong with the open texts and the files that they include.

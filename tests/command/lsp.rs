@@ -418,3 +418,14 @@ fn it_refuses_an_edit_that_needs_a_guess_or_would_spoil_a_program() {
     editor.retype("10 print \"the quick brown fox jumps over the\nlazy dog\"");
     assert!(editor.ask("formatting", "", json!({})).as_str().unwrap().contains("one.bas:2: "));
 }
+
+#[test]
+fn a_text_that_is_in_no_file_has_no_folder() {
+    let mut editor = Editor::with(&[("a.bas", "10 CLS")]);
+    let document = json!({ "uri": "untitled:1", "languageId": "any", "version": 1, "text": "# include: a.bas\n1 cls" });
+    editor.notify("textDocument/didOpen", json!({ "textDocument": document }));
+    let published = editor.client.take(|it| it["params"]["uri"] == "untitled:1");
+    assert_eq!(published["params"]["diagnostics"][0]["code"], "directive");
+    let edits = editor.request("textDocument/formatting", json!({ "textDocument": document }));
+    assert_eq!(apply("# include: a.bas\n1 cls", &edits), "# include: a.bas\n   1 CLS");
+}

@@ -2,23 +2,23 @@
 
 use std::ops::Range;
 
+use super::Checker;
 use crate::basic::keyword::{CLEAR, CODE, FOR, GO_SUB, GO_TO, LOAD, NEXT, SCREEN};
-use crate::basic::source_map::{SourceLine, each_statement};
 use crate::basic::syntax::{Node, Target};
-use crate::basic::{Diagnostic, Source};
+use crate::basic::{Diagnostic, Listing, Severity, Source};
 use crate::diagnostic::Code;
-use crate::machine::{Model, Stack};
+use crate::machine::Stack;
 
 /// The bytes of the ROM's stack that are in use during a LOAD.
 const STACK_DEPTH: usize = 24;
 
-pub struct Block<'a> {
+pub struct Block {
     /// Its name on the tape, without the spaces after it.
     pub name: Vec<u8>,
     pub start: u16,
     pub length: usize,
     /// The file and the line that ask for it.
-    pub file: &'a Source,
+    pub file: Source,
     pub row: Range<usize>,
 }
 
@@ -30,44 +30,44 @@ struct Load<'a> {
     may_repeat: bool,
 }
 
-pub fn block_warnings(blocks: &[Block], lines: &[SourceLine], model: Model) -> Vec<Diagnostic> {
-    let mut loads = loads(lines);
-    let stacks = stacks(lines, model);
-    let mut warnings = Vec::new();
-    for block in blocks {
-        let warning = |message: String| {
-            Diagnostic::warning(Code::Block, message).at(block.row.clone()).in_source(block.file)
-        };
-        let by_name = loads.iter().position(|it| it.name == Some(&block.name));
-        let Some(index) = by_name.or_else(|| loads.iter().position(|it| it.name.is_none())) else {
-            let help = "each block needs a `LOAD \"\" CODE` or a `LOAD \"\" SCREEN$`, in the order of these lines";
-            warnings.push(warning("this block is never loaded".into()).with_help(help));
-            continue;
-        };
-        let start = loads[index].address.map_or(Some(block.start.into()), Node::constant);
-        if !loads[index].may_repeat {
-            loads.remove(index);
+impl Listing {
+    pub fn block_warnings(&self, blocks: &[Block]) -> Vec<Diagnostic> {
+        let mut checker = Checker::new(self, Severity::Warning);
+        let mut loads = loads(self);
+        let stacks = stacks(self);
+        for Block { name, start, length, file, row } in blocks {
+            let mut warn = |message: String, help: String| {
+                let warning = Diagnostic::warning(Code::Block, message).with_help(help);
+                checker.found.push(warning.at(row.clone()).in_source(file));
+            };
+            let by_name = loads.iter().position(|it| it.name == Some(name));
+            let Some(index) = by_name.or_else(|| loads.iter().position(|it| it.name.is_none()))
+            else {
+                let help = "each block needs a `LOAD \"\" CODE` or a `LOAD \"\" SCREEN$`, in the order of these lines";
+                warn("this block is never loaded".into(), help.into());
+                continue;
+            };
+            let start = loads[index].address.map_or(Some((*start).into()), Node::constant);
+            if !loads[index].may_repeat {
+                loads.remove(index);
+            }
+            let Some(start) = start.map(|it| it as usize) else { continue };
+            let overlaps = |stack: &Range<usize>| start < stack.end && stack.start < start + length;
+            if !stacks.is_empty() && stacks.iter().all(overlaps) {
+                let top = stacks[0].end;
+                let ramtop = start.saturating_sub(1);
+                let message =
+                    format!("this block would land on the stack, which is just below {top}");
+                warn(message, format!("`CLEAR {ramtop}` before its LOAD moves the stack below it"));
+            }
         }
-        let Some(start) = start.map(|it| it as usize) else { continue };
-        let overlaps =
-            |stack: &Range<usize>| start < stack.end && stack.start < start + block.length;
-        if !stacks.is_empty() && stacks.iter().all(overlaps) {
-            let message = format!(
-                "this block would land on the stack, which is just below {}",
-                stacks[0].end
-            );
-            let help = format!(
-                "`CLEAR {}` before its LOAD moves the stack below it",
-                start.saturating_sub(1)
-            );
-            warnings.push(warning(message).with_help(help));
-        }
+        checker.shown()
     }
-    warnings
 }
 
-fn loads(lines: &[SourceLine]) -> Vec<Load<'_>> {
-    let jumps = each_statement(lines).filter(|(_, it)| matches!(it.command, Some(GO_TO | GO_SUB)));
+fn loads(listing: &Listing) -> Vec<Load<'_>> {
+    let jumps =
+        listing.each_statement().filter(|(_, it)| matches!(it.command, Some(GO_TO | GO_SUB)));
     let earliest_target = jumps
         .filter_map(|(line, jump)| match jump.target(&line.text)? {
             Target::Line(number, _) => Some(number),
@@ -76,7 +76,7 @@ fn loads(lines: &[SourceLine]) -> Vec<Load<'_>> {
         .min();
     let mut loads = Vec::new();
     let mut open_loops = 0_usize;
-    for (line, statement) in each_statement(lines) {
+    for (line, statement) in listing.each_statement() {
         match (statement.command, statement.clause(CODE).or(statement.clause(SCREEN))) {
             (Some(FOR), _) => open_loops += 1,
             (Some(NEXT), _) => open_loops = open_loops.saturating_sub(1),
@@ -97,14 +97,14 @@ fn loads(lines: &[SourceLine]) -> Vec<Load<'_>> {
 }
 
 /// Each place where the stack may be. It is empty if a CLEAR computes its address.
-fn stacks(lines: &[SourceLine], model: Model) -> Vec<Range<usize>> {
-    let clears = each_statement(lines).filter(|(_, it)| it.command == Some(CLEAR));
+fn stacks(listing: &Listing) -> Vec<Range<usize>> {
+    let clears = listing.each_statement().filter(|(_, it)| it.command == Some(CLEAR));
     let ramtops = clears.filter_map(|(_, clear)| clear.parts.first()).map(Node::constant);
     // The two bytes at RAMTOP only mark the end of the GO SUBs.
     let tops: Option<Vec<_>> = ramtops.map(|it| Some((it? as usize).saturating_sub(1))).collect();
-    let tops = match (model.rom().stack, tops) {
+    let tops = match (listing.model.rom().stack, tops) {
         (Stack::Below(top), _) => vec![top.into()],
-        (_, Some(tops)) if tops.is_empty() => vec![usize::from(model.record().ramtop) - 1],
+        (_, Some(tops)) if tops.is_empty() => vec![usize::from(listing.model.record().ramtop) - 1],
         (_, tops) => tops.unwrap_or_default(),
     };
     tops.into_iter().map(|top| top.saturating_sub(STACK_DEPTH)..top).collect()

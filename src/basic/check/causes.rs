@@ -3,17 +3,14 @@
 use std::ops::Range;
 
 use crate::basic::keyword::{self, DIM, FOR, GO_TO, IF, LET, NEXT, ON_ERR, REM, STICK, THEN};
+use crate::basic::listing::SourceLine;
 use crate::basic::rom::judge::{Judge, Reason, Refusal};
-use crate::basic::source_map::SourceLine;
 use crate::basic::syntax::{Item, Kind, Node, Statement, foreign_form, statements};
 use crate::basic::text::intended_digit;
-use crate::basic::tokenizer::{keywords_at, nearest_keyword};
+use crate::basic::tokenizer::{keywords_at, near_keywords};
 use crate::basic::{Diagnostic, Source};
 use crate::diagnostic::{Code, Edit, Remedy, Setting};
 use crate::machine::Model;
-
-/// A word longer than this is not a misspelt keyword.
-const LONGEST_SLIP: usize = 12;
 
 /// The error for a line that the ROM refuses. `typed` is the line with no hidden numbers.
 pub fn explain_refusal(
@@ -23,36 +20,26 @@ pub fn explain_refusal(
     judge: &mut Judge,
 ) -> Diagnostic {
     let at = typed.origins[refusal.at.min(typed.text.len())];
-    let error =
-        Diagnostic::error(Code::Syntax, format!("the ROM refuses line {} here", typed.number)).at(
-            at..source.text.ceil_char_boundary(at + usize::from(refusal.at < typed.text.len())),
-        );
+    let end = source.text.ceil_char_boundary(at + usize::from(refusal.at < typed.text.len()));
+    let message = format!("the ROM refuses line {} here", typed.number);
+    let mut error = Diagnostic::error(Code::Syntax, message).at(at..end);
     let mut line = RefusedLine::new(typed, refusal.at, judge);
-    match (refusal.reason, line.foreign_keyword()) {
-        (Reason::NoRoom, _) => {
-            error.with_help("the line is too long, or too deeply nested, to fit in memory")
+    let help = match (refusal.reason, line.foreign_keyword()) {
+        (Reason::NoRoom, _) => "the line is too long, or too deeply nested, to fit in memory",
+        (Reason::NumberTooBig, _) => {
+            "the number is too big: the largest is about 1.7E38, or 16 digits after BIN"
         }
-        (Reason::NumberTooBig, _) => error.with_help(
-            "the number is too big: the largest is about 1.7E38, or 16 digits after BIN",
-        ),
-        (_, Some(_)) if line.judge.is_usr0 => {
-            error.with_help("USR 0 mode has only the 48K's keywords")
-        }
+        (_, Some(_)) if line.judge.is_usr0 => "USR 0 mode has only the 48K's keywords",
         (_, Some((spelling, model))) => {
+            error.remedy = Some(Remedy { setting: Setting::Machine(model), effect: "accepts it" });
             let name = model.option_name();
-            error
-                .with_help(format!(
-                    "{spelling} is the {model}'s, which a `# machine: {name}` line asks for"
-                ))
-                .with_remedy(Remedy { setting: Setting::Machine(model), effect: "accepts it" })
+            &format!("{spelling} is the {model}'s, which a `# machine: {name}` line asks for")
         }
-        (_, None) => {
-            let (help, repair) = line.cause();
-            let edit =
-                repair.map(|(bytes, replacement)| edit_for(typed, bytes, &replacement, source));
-            error.with_help(help).with_edit(edit)
-        }
-    }
+        (_, None) => &line.cause(),
+    };
+    error
+        .with_help(help)
+        .with_edit(line.repair.map(|(bytes, new)| edit_for(typed, bytes, &new, source)))
 }
 
 /// Bytes of a line, and the tokenized text to put in their place.
@@ -125,7 +112,7 @@ impl<'a> RefusedLine<'a> {
         })
     }
 
-    fn cause(&mut self) -> (String, Option<Repair>) {
+    fn cause(&mut self) -> String {
         // The more specific causes come first.
         let causes = [
             Self::unclosed_string,
@@ -137,21 +124,13 @@ impl<'a> RefusedLine<'a> {
             Self::missing_symbol,
             Self::extra_text,
         ];
-        let found = causes.iter().find_map(|cause| {
-            self.repair = None;
-            Some((cause(self)?, self.repair.take()))
-        });
-        found.unwrap_or_else(|| (self.general_cause(), None))
+        causes.iter().find_map(|cause| cause(self)).unwrap_or_else(|| self.general_cause().into())
     }
 
     /// Whether the ROM gets past this statement once `span` is replaced.
     fn is_mended_by(&mut self, span: Range<usize>, replacement: &[u8]) -> bool {
-        let mended = [
-            &self.line[self.statement.start.min(span.start)..span.start],
-            replacement,
-            &self.line[span.end..],
-        ]
-        .concat();
+        let before = &self.line[self.statement.start.min(span.start)..span.start];
+        let mended = [before, replacement, &self.line[span.end..]].concat();
         let end = (mended.len() + self.statement.end.max(span.end)).saturating_sub(self.line.len());
         let is_mended = self.judge.check(&mended).err().is_none_or(|refusal| refusal.at > end);
         if is_mended {
@@ -203,14 +182,13 @@ impl<'a> RefusedLine<'a> {
         } else if first == b'?' {
             "Sinclair BASIC has PRINT for `?`".into()
         } else {
-            let slips = if name.len() > 4 { 2 } else { 1 };
-            match nearest_keyword(name.as_bytes(), self.judge.model(), keyword::is_command, slips) {
-                Some(spelling) if name.len() > 1 => {
-                    let token = keyword::all(self.judge.model()).find(|it| it.1 == spelling)?.0;
+            let mut near = near_keywords(&name, self.judge.model()).into_iter();
+            match near.find(|&(_, token, _)| keyword::is_command(token)) {
+                Some((_, token, spelling)) => {
                     self.is_mended_by(word.clone(), &[token]);
                     format!("`{}` is not a keyword: did you mean {spelling}?", self.text(word))
                 }
-                _ => self
+                None => self
                     .misspelt_keyword()
                     .unwrap_or("a statement begins with a keyword, such as PRINT or LET".into()),
             }
@@ -247,25 +225,13 @@ impl<'a> RefusedLine<'a> {
     }
 
     fn misspelt_keyword(&mut self) -> Option<String> {
-        let model = self.judge.model();
-        self.words().into_iter().filter(|word| (2..=LONGEST_SLIP).contains(&word.len())).find_map(
-            |word| {
-                let written = self.text(word.clone());
-                let upper = written.to_ascii_uppercase();
-                let slips = if upper.len() > 4 { 2 } else { 1 };
-                let mut near: Vec<_> = keyword::all(model)
-                    .map(|(token, spelling)| {
-                        (strsim::damerau_levenshtein(&upper, spelling), token, spelling)
-                    })
-                    .filter(|it| it.0 <= slips)
-                    .collect();
-                near.sort_unstable();
-                let (.., spelling) = near
-                    .into_iter()
-                    .find(|&(_, token, _)| self.is_mended_by(word.clone(), &[token]))?;
-                Some(format!("`{written}` is not a keyword: did you mean {spelling}?"))
-            },
-        )
+        self.words().into_iter().find_map(|word| {
+            let written = self.text(word.clone());
+            let mut near = near_keywords(&written, self.judge.model()).into_iter();
+            let (.., spelling) =
+                near.find(|&(_, token, _)| self.is_mended_by(word.clone(), &[token]))?;
+            Some(format!("`{written}` is not a keyword: did you mean {spelling}?"))
+        })
     }
 
     fn broken_rule(&mut self) -> Option<String> {
@@ -331,16 +297,15 @@ impl<'a> RefusedLine<'a> {
         is_complete.then(|| "the statement is complete before this".into())
     }
 
-    fn general_cause(&self) -> String {
+    fn general_cause(&self) -> &'static str {
         let before = self.code[self.statement.start.min(self.at)..self.at].trim_ascii_end();
         let after_value = before
             .last()
             .is_some_and(|&last| last.is_ascii_alphanumeric() || b"\")$".contains(&last));
         let at_boundary = self.at == self.statement.end || b";,)=<>+".contains(&self.code[self.at]);
+        let has_string = self.code[self.statement.clone()].iter().any(|byte| b"\"$".contains(byte));
         match (after_value, at_boundary) {
-            (true, true)
-                if self.code[self.statement.clone()].iter().any(|byte| b"\"$".contains(byte)) =>
-            {
+            (true, true) if has_string => {
                 "a string and a number may be mixed up, or an argument missing"
             }
             (true, true) => {
@@ -349,6 +314,5 @@ impl<'a> RefusedLine<'a> {
             (true, false) => "an operator or a separator is missing before this",
             (false, _) => "a value is missing here",
         }
-        .into()
     }
 }

@@ -5,11 +5,10 @@ use std::ops::Range;
 
 use crate::basic::keyword;
 use crate::basic::rom::judge::Judge;
-use crate::basic::source_map::Hint;
-use crate::basic::syntax::{Item, Role, Symbol, items, statements};
+use crate::basic::syntax::{Item, Role, items, statements};
 use crate::basic::text::{Cell, CellKind, Labels, label_at};
 use crate::basic::tokenizer::{Reading, Vocabulary, keywords_at};
-use crate::basic::{Source, charset};
+use crate::basic::{Diagnostic, Source, charset};
 use crate::diagnostic::Edit;
 use crate::machine::Model;
 
@@ -19,6 +18,20 @@ const BUDGET: usize = 200_000;
 const REACH: (usize, usize) = (60, 12);
 /// One misreading is often made again nearby, as in `G0 T0`.
 const NEARBY: usize = 4;
+
+/// A likely cause. It has an edit if there is one sure repair.
+pub struct Hint {
+    pub help: String,
+    pub edit: Option<Edit>,
+    /// What it is about, in the source.
+    pub span: Range<usize>,
+}
+
+impl Hint {
+    pub fn add_to(&self, diagnostic: &mut Diagnostic) {
+        *diagnostic = diagnostic.clone().with_help(&self.help).with_edit(self.edit.clone());
+    }
+}
 
 /// What a character may have been misread for, likeliest first.
 pub fn meant_by(written: char) -> &'static str {
@@ -95,7 +108,7 @@ pub fn misread_label(source: &Source, at: usize, labels: &Labels) -> Option<Hint
 /// this takes no longer than reading the two.
 fn is_one_slip(a: &[u8], b: &[u8]) -> bool {
     let same = a.iter().zip(b).take_while(|(a, b)| a == b).count();
-    let (a, b) = (&a[same..], &b[same..]);
+    let [a, b] = [a, b].map(|it| &it[same..]);
     let same = a.iter().rev().zip(b.iter().rev()).take_while(|(a, b)| a == b).count();
     match (&a[..a.len() - same], &b[..b.len() - same]) {
         ([_], [] | [_]) | ([], [_]) => true,
@@ -198,10 +211,7 @@ impl MisreadingSearch {
 
 fn variables(reading: &Reading) -> impl Iterator<Item = (String, Role, Range<usize>)> {
     let all = statements(&reading.bytes).into_iter().flat_map(|statement| statement.symbols());
-    all.filter_map(|(symbol, role, bytes)| match symbol {
-        Symbol::Variable(name) => Some((name, role, bytes)),
-        _ => None,
-    })
+    all.filter_map(|(symbol, role, bytes)| Some((symbol.variable()?.clone(), role, bytes)))
 }
 
 /// Those that a line creates, with `$` and `(` kept, which the vocabulary leaves out.

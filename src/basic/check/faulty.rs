@@ -1,26 +1,36 @@
 //! What the faulty lines of a listing might define once they are mended.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use crate::basic::Source;
-use crate::basic::source_map::FaultyText;
 
 /// A name that has run into a misspelt keyword, as in `LETT score=`, is looked for up to this length.
 const LONGEST_NAME: usize = 32;
 
-pub struct Faulty<'a> {
-    texts: &'a [FaultyText],
+/// Text that could not be read as BASIC.
+pub struct FaultyText {
+    pub span: Range<usize>,
+    /// Whether it is known which line it is.
+    pub has_number: bool,
+}
+
+#[derive(Default)]
+pub struct Faulty {
+    /// In the source's order.
+    texts: Vec<FaultyText>,
     /// Where each faulty text that has no line number begins.
     unnumbered: Vec<usize>,
     /// Each word of them, and whatever stands before an equals sign, in lower case.
     words: HashSet<String>,
 }
 
-impl<'a> Faulty<'a> {
-    pub fn of(texts: &'a [FaultyText], source: &Source) -> Self {
+impl Faulty {
+    pub fn of(mut texts: Vec<FaultyText>, source: &Source) -> Self {
+        texts.sort_by_key(|it| it.span.start);
         let is_part = |it: char| it.is_ascii_alphanumeric() || it == '$';
         let mut words = HashSet::new();
-        for faulty in texts {
+        for faulty in &texts {
             let text = source.text[faulty.span.clone()].to_ascii_lowercase();
             words.extend(text.split(|it| !is_part(it)).map(String::from));
             let squeezed = text.replace(char::is_whitespace, "");
@@ -32,7 +42,7 @@ impl<'a> Faulty<'a> {
             }
         }
         let unnumbered = texts.iter().filter(|it| !it.has_number).map(|it| it.span.start);
-        Self { texts, unnumbered: unnumbered.collect(), words }
+        Self { unnumbered: unnumbered.collect(), texts, words }
     }
 
     /// Whether a place in the source is in a faulty line.

@@ -1,124 +1,87 @@
 //! Which lines can follow which. A jump that is computed may lead anywhere.
 
+use std::collections::BTreeSet;
+
+use super::Checker;
 use crate::basic::keyword::{CONTINUE, FOR, GO_SUB, GO_TO, IF, RETURN, RUN, SAVE, STOP};
-use crate::basic::source_map::SourceLine;
 use crate::basic::syntax::Target;
-use crate::basic::{Diagnostic, Source};
 use crate::diagnostic::Code;
 
-/// Lines are known by their indices.
-#[derive(Default)]
-struct Exits {
-    /// By a jump, or by running off its end.
-    next: Vec<usize>,
-    /// By GO SUB, or by loading what it saves.
-    calls: Vec<usize>,
-    subroutines: Vec<usize>,
-    returns: bool,
-    is_computed: bool,
-}
-
-pub struct Flow<'a> {
-    lines: &'a [SourceLine],
-    exits: Vec<Exits>,
-    start: usize,
-}
-
-impl<'a> Flow<'a> {
-    pub fn of(lines: &'a [SourceLine], autostart: Option<u16>) -> Self {
-        let index_of = |number: u16| lines.partition_point(|line| line.number < number);
-        let exits = lines.iter().enumerate().map(|(index, line)| {
-            let mut exits = Exits::default();
+impl Checker<'_> {
+    /// Lines are known here by their indices.
+    pub fn flow(&mut self) {
+        let listing = self.listing;
+        let count = listing.lines.len();
+        // A step is a jump, or running off a line's end. A call is a GO SUB, or loading what is saved.
+        let mut steps_back = vec![Vec::new(); count + 1];
+        let mut steps_and_calls = vec![Vec::new(); count + 1];
+        let mut starts = vec![0, listing.destination(listing.program.autostart.unwrap_or(0))];
+        let mut subroutines = BTreeSet::new();
+        let mut returns = Vec::new();
+        let mut computed = Vec::new();
+        for (index, line) in listing.lines.iter().enumerate() {
+            let mut steps = Vec::new();
             let mut may_skip = false;
             let mut goes_on = true;
             for statement in &line.statements {
                 let command = statement.command.unwrap_or(0);
                 match (command, statement.target(&line.text)) {
-                    (GO_TO | RUN | GO_SUB, Some(Target::Computed(_))) => exits.is_computed = true,
-                    (GO_TO | RUN, Some(Target::Line(to, _))) => exits.next.push(index_of(to)),
-                    (GO_SUB, Some(Target::Line(to, _))) => exits.subroutines.push(index_of(to)),
-                    (SAVE, Some(Target::Line(to, _))) => exits.calls.push(index_of(to)),
+                    (GO_TO | RUN | GO_SUB, Some(Target::Computed(_))) => computed.push(index),
+                    (GO_TO | RUN, Some(Target::Line(to, _))) => steps.push(listing.destination(to)),
+                    (GO_SUB | SAVE, Some(Target::Line(to, _))) => {
+                        steps_and_calls[index].push(listing.destination(to));
+                        subroutines.extend((command == GO_SUB).then(|| listing.destination(to)));
+                    }
+                    (RETURN, _) => returns.push(index),
                     _ => {}
                 }
-                exits.returns |= command == RETURN;
+                // A line that saves the program is run by hand.
+                starts.extend((command == SAVE).then_some(index));
                 may_skip |= goes_on && matches!(command, IF | FOR);
                 // CONTINUE goes on after a STOP, so that does not end the flow.
                 goes_on &= !matches!(command, GO_TO | RUN | RETURN | CONTINUE);
             }
-            exits.next.extend((goes_on || may_skip).then_some(index + 1));
-            exits.calls.extend(&exits.subroutines);
-            exits
-        });
-        Self { lines, exits: exits.collect(), start: index_of(autostart.unwrap_or(0)) }
-    }
-
-    fn reached(&self, mut waiting: Vec<usize>, next: impl Fn(usize) -> Vec<usize>) -> Vec<bool> {
-        let mut reached = vec![false; self.lines.len()];
-        while let Some(index) = waiting.pop() {
-            if reached.get_mut(index).is_some_and(|it| !std::mem::replace(it, true)) {
-                waiting.extend(next(index));
-            }
+            steps.extend((goes_on || may_skip).then_some(index + 1));
+            steps.iter().for_each(|&next| steps_back[next].push(index));
+            steps_and_calls[index].extend(steps);
         }
-        reached
-    }
 
-    /// One search, backwards from every RETURN, serves for all the subroutines.
-    pub fn subroutines_without_return(&self, source: &Source) -> Vec<Diagnostic> {
-        let mut before = vec![Vec::new(); self.lines.len() + 1];
-        for (line, exits) in self.exits.iter().enumerate() {
-            exits.next.iter().for_each(|&next| before[next].push(line));
-        }
-        let ends = (0..self.lines.len())
-            .filter(|&it| self.exits[it].returns || self.exits[it].is_computed);
-        let may_return = self.reached(ends.collect(), |line| before[line].clone());
-        let entries: std::collections::BTreeSet<_> =
-            self.exits.iter().flat_map(|it| &it.subroutines).collect();
-        let endless = entries.into_iter().filter(|&&it| may_return.get(it) == Some(&false));
-        let endless = endless.map(|&entry| &self.lines[entry]);
-        let advice = endless.map(|line| {
+        let may_return = reached([returns, computed.clone()].concat(), &steps_back);
+        for &entry in subroutines.range(..count).filter(|&&entry| !may_return[entry]) {
+            let line = &listing.lines[entry];
             let message = format!("the subroutine at line {} never comes to a RETURN", line.number);
-            Diagnostic::advice(Code::NoReturn, message).at(line.number_span(source))
-        });
-        advice.collect()
+            self.report(Code::NoReturn, line.number_span(self.source), message);
+        }
+        let is_reached = reached(starts, &steps_and_calls);
+        if !computed.iter().any(|&index| is_reached[index]) {
+            self.unreachable_lines(is_reached);
+        }
     }
 
-    /// One finding for each run of them. A line that saves the program is run by hand.
-    pub fn unreachable_lines(&self, source: &Source) -> Vec<Diagnostic> {
-        let saves = |&index: &usize| self.lines[index].commands().any(|it| it == SAVE);
-        let starts: Vec<_> = (0..self.lines.len()).filter(saves).chain([0, self.start]).collect();
-        let reached = self
-            .reached(starts, |line| [&self.exits[line].next[..], &self.exits[line].calls].concat());
-        if self
-            .exits
-            .iter()
-            .zip(&reached)
-            .any(|(exits, &is_reached)| is_reached && exits.is_computed)
-        {
-            return Vec::new();
-        }
-        let lines: Vec<_> = self
-            .lines
-            .iter()
-            .zip(reached)
-            .filter(|(line, _)| line.is_executable() && !is_guard(line))
-            .collect();
-        let runs = lines.chunk_by(|a, b| a.1 == b.1).filter(|run| !run[0].1);
-        let advice = runs.map(|run| {
-            let first = run[0].0;
-            let last = run[run.len() - 1].0.number;
-            let which = if run.len() == 1 {
-                format!("line {last}")
-            } else {
-                format!("lines {} to {last}", first.number)
-            };
-            Diagnostic::advice(Code::Unreachable, format!("nothing leads to {which}"))
-                .at(first.number_span(source))
+    /// One finding for each run of them.
+    fn unreachable_lines(&mut self, is_reached: Vec<bool>) {
+        let mut lines: Vec<_> = self.listing.lines.iter().zip(is_reached).collect();
+        // A lone STOP or RETURN is often put after a block, in case anything should get that far.
+        lines.retain(|(it, _)| {
+            it.is_executable() && !matches!(it.text.trim_ascii(), [STOP | RETURN])
         });
-        advice.collect()
+        for run in lines.chunk_by(|a, b| a.1 == b.1).filter(|run| !run[0].1) {
+            let [first, last] = [0, run.len() - 1].map(|it| run[it].0.number);
+            let message = match run.len() {
+                1 => format!("nothing leads to line {last}"),
+                _ => format!("nothing leads to lines {first} to {last}"),
+            };
+            self.report(Code::Unreachable, run[0].0.number_span(self.source), message);
+        }
     }
 }
 
-/// A lone STOP or RETURN is often put after a block, in case anything should get that far.
-fn is_guard(line: &SourceLine) -> bool {
-    matches!(line.text.trim_ascii(), [STOP | RETURN])
+fn reached(mut waiting: Vec<usize>, next: &[Vec<usize>]) -> Vec<bool> {
+    let mut reached = vec![false; next.len()];
+    while let Some(index) = waiting.pop() {
+        if !std::mem::replace(&mut reached[index], true) {
+            waiting.extend(&next[index]);
+        }
+    }
+    reached
 }

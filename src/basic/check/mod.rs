@@ -3,68 +3,116 @@
 mod advice;
 mod blocks;
 mod causes;
-mod comments;
 mod confusions;
 mod faulty;
 mod flow;
-mod graphics;
+mod quirks;
 mod references;
-mod screen_bug;
 mod statements;
 mod val_strings;
 
-pub use advice::advice;
-pub use blocks::{Block, block_warnings};
+pub use blocks::Block;
 pub use causes::explain_refusal;
 pub use confusions::{
-    LineText, MisreadingSearch, as_digits, created_variables, misread_command, misread_label,
+    Hint, LineText, MisreadingSearch, as_digits, created_variables, misread_command, misread_label,
 };
+pub use faulty::FaultyText;
 
-use super::index::Index;
-use super::source_map::{FaultyText, SourceLine};
-use super::{Diagnostic, Program, Source, Variables};
-use crate::machine::{Model, RomFix};
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::{Diagnostic, Findings, Listing, Role, Severity, Source, Variables};
+use crate::diagnostic::Code;
+use crate::machine::RomFix;
 use faulty::Faulty;
 
-/// What a program will run on, and with.
-#[derive(Clone, Copy)]
-pub struct Surroundings {
-    pub model: Model,
-    pub rom_fix: Option<RomFix>,
-    /// Another program may MERGE this one, and so supply lines and variables.
-    pub may_be_merged: bool,
+/// Each check is one of its methods.
+struct Checker<'a> {
+    listing: &'a Listing,
+    source: &'a Source,
+    faulty: Faulty,
+    /// Of all that it finds.
+    severity: Severity,
+    found: Vec<Diagnostic>,
+}
+
+impl<'a> Checker<'a> {
+    fn new(listing: &'a Listing, severity: Severity) -> Self {
+        Self {
+            listing,
+            source: &listing.source,
+            faulty: Faulty::default(),
+            severity,
+            found: Vec::new(),
+        }
+    }
+
+    fn report(&mut self, code: Code, span: Range<usize>, message: String) -> &mut Diagnostic {
+        let finding = Diagnostic::note(code, message).at(span);
+        self.found.push_mut(Diagnostic { severity: self.severity, ..finding })
+    }
+
+    /// With MERGE, the lines and variables that seem to be missing may be in the other program.
+    fn has_whole_program(&self) -> bool {
+        !self.listing.may_be_merged && !self.listing.program.merges()
+    }
+
+    /// A listing with errors gets none, since they would mislead.
+    fn shown(self) -> Vec<Diagnostic> {
+        let mut findings = Findings::default();
+        if !self.listing.has_errors() {
+            findings.extend(self.found);
+        }
+        self.listing.shown(findings.placed_in(self.source))
+    }
 }
 
 /// The warnings about a program, in the source's order. Faulty lines get none, and cause none.
 pub fn lint(
-    source: &Source,
-    program: &Program,
-    lines: &[SourceLine],
-    index: &Index,
-    faulty: &[FaultyText],
-    surroundings: Surroundings,
+    listing: &Listing,
+    faulty: Vec<FaultyText>,
+    hints: &[Hint],
+    rom_fix: Option<RomFix>,
 ) -> Vec<Diagnostic> {
-    let faulty = Faulty::of(faulty, source);
-    let saved = Variables(program.variables.clone());
-    let defined = references::defined_variables(index, &saved);
+    let mut checker = Checker::new(listing, Severity::Warning);
+    checker.faulty = Faulty::of(faulty, &listing.source);
+    let saved: HashSet<_> = Variables(listing.program.variables.clone()).names().collect();
+    let created = listing
+        .index
+        .variables()
+        .filter(|(_, all)| all.iter().any(|it| it.role == Role::Definition));
+    let defined = created.map(|(name, _)| name).chain(&saved).cloned().collect();
 
-    let mut warnings = val_strings::spelt_keywords(lines, &defined, surroundings.model, source);
-    warnings.extend(graphics::udgs_that_are_keywords(lines, surroundings.model, source));
-    let has_screen_bug = surroundings.model.rom().basic.screen_bug.is_some();
-    if has_screen_bug && surroundings.rom_fix != Some(RomFix::Screen) {
-        warnings.extend(screen_bug::spoilt(lines, source));
+    checker.spelt_keywords(&defined);
+    checker.udgs_that_are_keywords();
+    if listing.model.rom().basic.screen_bug.is_some() && rom_fix != Some(RomFix::Screen) {
+        checker.screen_bug();
     }
-    warnings.extend(statements::out_of_range(lines, source));
-    if !program.merges() && !surroundings.may_be_merged {
-        warnings.extend(references::missing_lines(index, &faulty));
-        warnings.extend(references::unset_variables(index, &defined, &faulty, source));
-        warnings.extend(statements::bad_calls(lines, &faulty, source));
-        warnings.extend(statements::read_without_data(lines, &faulty, source));
-        warnings.extend(references::loops_without_for(index, &saved, &faulty));
+    checker.out_of_range();
+    if checker.has_whole_program() {
+        checker.missing_lines();
+        checker.unset_variables(&defined, hints);
+        checker.bad_calls();
+        checker.read_without_data();
+        checker.loops_without_for(&saved);
     }
-
     let start = |warning: &Diagnostic| warning.span.as_ref().map_or(0, |span| span.start);
-    warnings.retain(|warning| !faulty.contains(start(warning)));
-    warnings.sort_by_key(start);
-    warnings
+    checker.found.retain(|warning| !checker.faulty.contains(start(warning)));
+    checker.found.sort_by_key(start);
+    checker.found
+}
+
+impl Listing {
+    /// Findings that may be harmless.
+    pub fn advice(&self) -> Vec<Diagnostic> {
+        let mut checker = Checker::new(self, Severity::Advice);
+        checker.out_of_sequence();
+        checker.swallowed_lines();
+        checker.near_directives();
+        if checker.has_whole_program() {
+            checker.unused_variables();
+            checker.flow();
+        }
+        checker.shown()
+    }
 }

@@ -5,15 +5,14 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
+use super::Checker;
 use crate::basic::keyword::{self, AND, BIN, DATA, LET, OR, READ, VAL, VAL_STRING};
-use crate::basic::source_map::{SourceLine, each_statement};
+use crate::basic::listing::SourceLine;
 use crate::basic::syntax::{Kind, Node, number_length};
 use crate::basic::tokenizer::{keywords_at, word_length};
-use crate::basic::{Diagnostic, Source};
 use crate::diagnostic::Code;
 use crate::machine::Model;
 
-/// The code of the warning.
 /// Somewhere that a string can be.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Holder<'a> {
@@ -29,58 +28,47 @@ struct Inflow<'a> {
     strings: Vec<(&'a SourceLine, Range<usize>)>,
 }
 
-pub fn spelt_keywords(
-    lines: &[SourceLine],
-    variables: &HashSet<String>,
-    model: Model,
-    source: &Source,
-) -> Vec<Diagnostic> {
-    let mut inflows = HashMap::new();
-    for (line, statement) in each_statement(lines) {
-        let into = match statement.command {
-            Some(LET) => {
-                statement.nodes().find(|it| it.children.is_empty()).and_then(string_variable)
-            }
-            Some(DATA) => Some(Holder::Data),
-            _ => None,
-        };
-        add_flows(line, &statement.parts, into.as_ref(), &mut inflows);
-        if statement.command == Some(READ) {
-            for variable in statement.nodes().filter_map(string_variable) {
-                inflows.entry(variable).or_default().holders.push(Holder::Data);
-            }
-        }
-    }
-
-    let mut warnings = Vec::new();
-    let mut waiting = vec![Holder::Val];
-    while let Some(holder) = waiting.pop() {
-        let Inflow { holders, strings } = inflows.remove(&holder).unwrap_or_default();
-        waiting.extend(holders);
-        for (line, bytes) in strings {
-            let text = &line.text[bytes.clone()];
-            let Some((token, found)) = first_spelt_keyword(text, variables, model) else {
-                continue;
+impl Checker<'_> {
+    pub fn spelt_keywords(&mut self, variables: &HashSet<String>) {
+        let mut inflows = HashMap::new();
+        for (line, statement) in self.listing.each_statement() {
+            let mut leaves = statement.nodes().filter(|it| it.children.is_empty());
+            let into = match statement.command {
+                Some(LET) => leaves.next().and_then(string_variable),
+                command => (command == Some(DATA)).then_some(Holder::Data),
             };
-            // DATA often holds words such as "IN" and "POINT" for other uses.
-            if holder == Holder::Data
-                && !keyword::is_value(token)
-                && found.len() == text.trim_ascii().len()
-            {
-                continue;
+            add_flows(line, &statement.parts, into.as_ref(), &mut inflows);
+            if statement.command == Some(READ) {
+                for variable in leaves.filter_map(string_variable) {
+                    inflows.entry(variable).or_default().holders.push(Holder::Data);
+                }
             }
-            let spelling = keyword::spelling(token).unwrap_or_default();
-            let message =
-                format!("VAL may be given this string, and will not know {spelling} in it");
-            let help = format!(
-                "VAL needs the keyword's token: put `\"+CHR$ {token}+\"` in place of {spelling}"
-            );
-            let span = line.span(bytes.start + found.start..bytes.start + found.end, source);
-            warnings
-                .push(Diagnostic::warning(Code::SpeltKeyword, message).at(span).with_help(help));
+        }
+
+        let mut waiting = vec![Holder::Val];
+        while let Some(holder) = waiting.pop() {
+            let Inflow { holders, strings } = inflows.remove(&holder).unwrap_or_default();
+            waiting.extend(holders);
+            for (line, bytes) in strings {
+                let text = &line.text[bytes.clone()];
+                let found = first_spelt_keyword(text, variables, self.listing.model);
+                let Some((token, found)) = found else { continue };
+                // DATA often holds words such as "IN" and "POINT" for other uses.
+                let is_word = !keyword::is_value(token) && found.len() == text.trim_ascii().len();
+                if holder != Holder::Data || !is_word {
+                    let name = keyword::spelling(token).unwrap_or_default();
+                    let span =
+                        line.span(bytes.start + found.start..bytes.start + found.end, self.source);
+                    let message =
+                        format!("VAL may be given this string, and will not know {name} in it");
+                    let help = format!(
+                        "VAL needs the keyword's token: put `\"+CHR$ {token}+\"` in place of {name}"
+                    );
+                    self.report(Code::SpeltKeyword, span, message).help = Some(help);
+                }
+            }
         }
     }
-    warnings
 }
 
 fn string_variable(node: &Node) -> Option<Holder<'_>> {
@@ -120,10 +108,8 @@ fn first_spelt_keyword(
         let is_variable = variables.contains(&String::from_utf8_lossy(word).to_ascii_lowercase());
         let is_whole = |length: usize| !word.get(length).is_some_and(u8::is_ascii_alphabetic);
         let keyword = keywords_at(rest, model).into_iter().find(|&(token, length)| {
-            (keyword::is_function(token)
-                || matches!(token, BIN | AND | OR)
-                || keyword::is_comparison(token))
-                && is_whole(length)
+            let is_operator = matches!(token, BIN | AND | OR) || keyword::is_comparison(token);
+            (is_operator || keyword::is_function(token)) && is_whole(length)
         });
         at += match keyword {
             _ if is_variable => word.len(),

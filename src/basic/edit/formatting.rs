@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{Rewrite, refusal, require_settled};
 use crate::basic::keyword::{self, REM};
-use crate::basic::source_map::SourceLine;
+use crate::basic::listing::SourceLine;
 use crate::basic::syntax::{Item, items};
 use crate::basic::{Dialect, Listing};
 use crate::diagnostic::Edit;

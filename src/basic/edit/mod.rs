@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 
 use super::{Diagnostic, Listing, Severity, Source};
 use crate::diagnostic::{Code, Edit};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 
 /// The files that change, by name, each with its edits in order.
 pub struct Rewrite(BTreeMap<String, (Source, Vec<Edit>)>);
@@ -31,11 +31,9 @@ impl Rewrite {
                 (file, Edit::new(span, &edit.text))
             };
             for (file, edit) in edits.iter().map(in_file) {
-                files
-                    .entry(file.name.clone())
-                    .or_insert_with(|| (file.clone(), Vec::new()))
-                    .1
-                    .push(edit);
+                let (_, edits) =
+                    files.entry(file.name.clone()).or_insert((file.clone(), Vec::new()));
+                edits.push(edit);
             }
             for (file, join) in listing.joins.iter().map(in_file) {
                 files.entry(file.name.clone()).and_modify(|(_, edits)| edits.push(join));
@@ -43,11 +41,9 @@ impl Rewrite {
         }
         files.retain(|_, (file, edits)| {
             // An edit that takes in a join has done its work, so the longer of two is kept.
-            edits.sort_by_key(|edit| {
-                (edit.span.start, !edit.span.is_empty(), Reverse(edit.span.end))
-            });
             edits
-                .dedup_by(|later, earlier| later.span.start < earlier.span.end || later == earlier);
+                .sort_by_key(|Edit { span, .. }| (span.start, !span.is_empty(), Reverse(span.end)));
+            edits.dedup_by(|next, last| next.span.start < last.span.end || next == last);
             edits.retain(|edit| file.text[edit.span.clone()] != edit.text);
             !edits.is_empty()
         });
@@ -72,12 +68,10 @@ impl Rewrite {
 
     fn read_back(&self, listing: &Listing) -> Listing {
         let source = listing.source.changed(|file, span| {
-            let within = self
-                .edits_of(file)
-                .iter()
-                .filter(|it| span.start <= it.span.start && it.span.end <= span.end);
-            let moved = within.map(|it| {
-                Edit::new(it.span.start - span.start..it.span.end - span.start, &it.text)
+            let moved = self.edits_of(file).iter().filter_map(|edit| {
+                let start = edit.span.start.checked_sub(span.start)?;
+                (edit.span.end <= span.end)
+                    .then(|| Edit::new(start..start + edit.span.len(), &edit.text))
             });
             Edit::apply_all(&file.text[span.clone()], &moved.collect::<Vec<_>>())
         });
@@ -87,12 +81,16 @@ impl Rewrite {
 
 /// A guess may be run, but only the user may put it in a file.
 fn require_no_guesses(listing: &Listing) -> Result<()> {
-    let errors = listing.guesses.iter().map(|guess| Diagnostic {
-        severity: Severity::Error,
-        notes: [&guess.notes[..], &["nothing is changed until this is settled".into()]].concat(),
-        ..guess.clone()
-    });
-    if listing.guesses.is_empty() { Ok(()) } else { Err(Error::new(ErrorKind::Input, errors)) }
+    stop_for(listing.guesses.iter().cloned().map(|mut guess| {
+        guess.notes.push("nothing is changed until this is settled".into());
+        guess
+    }))
+}
+
+/// Fails with these findings, as errors, if there are any.
+fn stop_for(findings: impl IntoIterator<Item = Diagnostic>) -> Result<()> {
+    let error = |it| Err(Diagnostic { severity: Severity::Error, ..it }.into());
+    Error::gather(findings.into_iter().map(error))
 }
 
 fn require_settled(listing: &Listing) -> Result<()> {

@@ -2,13 +2,13 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::{Rewrite, refusal, require_settled};
+use super::{Rewrite, refusal, require_settled, stop_for};
 use crate::basic::keyword::{DELETE, MERGE, POKE};
-use crate::basic::source_map::{SourceLine, each_statement};
+use crate::basic::listing::SourceLine;
 use crate::basic::syntax::{Item, LAST_LINE, Target};
-use crate::basic::{Diagnostic, Directives, Findings, Listing, Severity};
+use crate::basic::{Diagnostic, Findings, Listing};
 use crate::diagnostic::{Code, Edit};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::Result;
 
 /// NEWPPC. A program that pokes a line's number here can jump to it.
 const NEXT_LINE: RangeInclusive<f64> = 23618.0..=23619.0;
@@ -57,39 +57,34 @@ pub fn renumber(programs: &[&Listing], file: &str, numbering: &Numbering) -> Res
             let help = "`typein convert` writes it in the `typein` dialect, which may be easier to renumber";
             return refusal(listing, "it cannot be renumbered without changing what it does", help);
         }
-        let leads_to = |listing: &Listing, to| listing.lines.partition_point(|it| it.number < to);
         let mut pairs = jumps(listing).zip(jumps(&again));
-        if let Some(((_, span), _)) =
-            pairs.find(|(old, new)| leads_to(listing, old.0) != leads_to(&again, new.0))
-        {
+        let astray =
+            pairs.find(|(old, new)| listing.destination(old.0) != again.destination(new.0));
+        stop_for(astray.map(|((_, span), _)| {
             let message =
                 format!("this jump would lead to another line in {}", listing.source.name);
-            let error = Diagnostic::error(Code::Rewrite, message).at(span).with_help(
-                "several programs share this file, so the line that it names must keep its number",
-            );
-            return Err(error.in_source(&listing.source).into());
-        }
+            let help =
+                "several programs share this file, so the line that it names must keep its number";
+            Diagnostic::error(Code::Rewrite, message)
+                .at(span)
+                .with_help(help)
+                .in_source(&listing.source)
+        }))?;
     }
     Ok(rewrite)
 }
 
 fn edits_in(listing: &Listing, file: &str, numbering: &Numbering) -> Result<Vec<Edit>> {
     require_settled(listing)?;
-    let is_disorder =
-        |it: &&Diagnostic| matches!(it.code, Code::Retyped | Code::EmptyLine | Code::Order);
-    if let Some(warning) = listing.diagnostics.iter().find(is_disorder) {
-        let help = "mend this before renumbering, so that each line is there once and in order";
-        return Err(Diagnostic { severity: Severity::Error, ..warning.clone() }
-            .with_help(help)
-            .into());
-    }
+    let disorder = listing
+        .diagnostics
+        .iter()
+        .find(|it| matches!(it.code, Code::Retyped | Code::EmptyLine | Code::Order));
+    let help = "mend this before renumbering, so that each line is there once and in order";
+    stop_for(disorder.map(|it| it.clone().with_help(help)))?;
     if listing.program.lines().count() > listing.lines.len() {
-        let help = "write them as lines of BASIC first";
-        return refusal(
-            listing,
-            "some of its lines are in `# bytes:`, and cannot be renumbered",
-            help,
-        );
+        let message = "some of its lines are in `# bytes:`, and cannot be renumbered";
+        return refusal(listing, message, "write them as lines of BASIC first");
     }
     let mut edits = number_edits(listing, file, numbering)?;
     // Lines with no written number move with the one above, so only reading again gives them all.
@@ -146,40 +141,33 @@ fn number_edits(listing: &Listing, file: &str, numbering: &Numbering) -> Result<
 
 /// Each line that a statement or a directive names, and where that is in the source.
 fn jumps(listing: &Listing) -> impl Iterator<Item = (u16, Range<usize>)> {
-    let in_statements = each_statement(&listing.lines).filter_map(|(line, statement)| {
+    let in_statements = listing.each_statement().filter_map(|(line, statement)| {
         let Target::Line(to, bytes) = statement.target(&line.text)? else { return None };
         Some((to, line.span(bytes, &listing.source)))
     });
-    in_statements.chain(Directives::autostarts(&listing.source))
+    in_statements.chain(listing.directives.autostarts.clone())
 }
 
 fn require_no_computed_lines(listing: &Listing) -> Result<()> {
     let mut errors = Findings::default();
-    errors.extend(each_statement(&listing.lines).filter_map(|(line, statement)| {
+    errors.extend(listing.each_statement().filter_map(|(line, statement)| {
         let address = statement.parts.first().and_then(|it| it.constant());
-        let (what, bytes) = match (statement.target(&line.text), statement.command?) {
-            (Some(Target::Computed(bytes)), _) => ("this line number is computed", bytes),
-            (_, DELETE) => ("DELETE names a range of lines", statement.span()?),
-            (_, MERGE) => {
-                ("MERGE brings in lines that have numbers of their own", statement.span()?)
-            }
-            (_, POKE) if NEXT_LINE.contains(&address?) => {
-                ("this POKE sets the line to jump to", statement.span()?)
-            }
-            _ => return None,
-        };
-        let error = Diagnostic::error(
-            Code::ComputedLine,
-            format!("{what}, so it cannot follow the lines that move"),
-        );
+        let (what, bytes) =
+            match (statement.target(&line.text), statement.command?, statement.span()?) {
+                (Some(Target::Computed(bytes)), ..) => ("this line number is computed", bytes),
+                (_, DELETE, all) => ("DELETE names a range of lines", all),
+                (_, MERGE, all) => ("MERGE brings in lines that have numbers of their own", all),
+                (_, POKE, all) if NEXT_LINE.contains(&address?) => {
+                    ("this POKE sets the next line", all)
+                }
+                _ => return None,
+            };
+        let message = format!("{what}, so it cannot follow the lines that move");
         let help = "if that does no harm, or you will mend it, add a line `# allow: computed-line`";
-        Some(error.at(line.span(bytes, &listing.source)).with_help(help))
+        let error = Diagnostic::error(Code::ComputedLine, message).with_help(help);
+        Some(error.at(line.span(bytes, &listing.source)))
     }));
-    if errors.has_errors() {
-        Err(Error::new(ErrorKind::Input, errors.placed_in(&listing.source)))
-    } else {
-        Ok(())
-    }
+    stop_for(errors.placed_in(&listing.source))
 }
 
 /// Whether the lines are in the same order, and differ only in numbers. A label's digits may be
@@ -188,7 +176,7 @@ fn has_same_lines(before: &Listing, after: &Listing) -> bool {
     let outline = |listing: &Listing| {
         let mut starts: Vec<_> = listing.lines.iter().map(|line| line.start).collect();
         starts.sort_unstable();
-        let statements = each_statement(&listing.lines).map(|(line, statement)| {
+        let statements = listing.each_statement().map(|(line, statement)| {
             let target = match statement.target(&line.text) {
                 Some(Target::Line(_, bytes)) => bytes,
                 _ => 0..0,

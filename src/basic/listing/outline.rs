@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::Listing;
-use crate::basic::index::Index;
+use super::index::Index;
+use super::line::SourceLine;
+use crate::basic::charset;
 use crate::basic::keyword::{GO_SUB, IF, REM, RETURN};
-use crate::basic::source_map::SourceLine;
 use crate::basic::syntax::{Role, Symbol};
-use crate::basic::{Directives, charset};
 
 pub struct Section {
     pub kind: SectionKind,
@@ -30,20 +30,6 @@ pub enum SectionKind {
 }
 
 impl Listing {
-    /// The index, with the names and lines in strings given to VAL, and the line to start at.
-    pub fn full_index(&self) -> Index {
-        let mut index = self.index.clone();
-        self.lines.iter().for_each(|line| index.add_val_strings(line, &self.source));
-        if let Some((name, row)) = &self.directives.autostart_label {
-            let at = row.start + self.source.text[row.clone()].rfind('@').unwrap_or(0);
-            index.add(Symbol::Label(name.clone()), Role::Reference, at..at + 1 + name.len(), None);
-        }
-        for (line, span) in Directives::autostarts(&self.source) {
-            index.add(Symbol::Line(line), Role::Reference, span, None);
-        }
-        index
-    }
-
     /// In the source's order.
     pub fn outline(&self, index: &Index) -> Vec<Section> {
         let index_of =

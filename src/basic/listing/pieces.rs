@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::Listing;
+use super::line::SourceLine;
 use crate::basic::keyword::{PEEK, POKE, REM};
-use crate::basic::source_map::SourceLine;
 use crate::basic::syntax::{Item, Kind, Statement, Symbol};
 use crate::basic::text::{directive, is_directive};
 

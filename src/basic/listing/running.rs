@@ -1,13 +1,14 @@
 //! Relating a running program to its listing.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
 use super::Listing;
+use super::line::SourceLine;
 use crate::basic::LINE_LIMIT;
-use crate::basic::source_map::SourceLine;
-use crate::basic::syntax::{Symbol, without_hidden_numbers};
+use crate::basic::syntax::without_hidden_numbers;
 use crate::basic::text::whole_label;
 use crate::basic::{Diagnostic, Place, Program, Report, Variables};
 use crate::diagnostic::Code;
@@ -102,15 +103,10 @@ pub fn explain_report(
 ) -> Option<Diagnostic> {
     let (line, span) = listing.statement(report.place)?;
     let statement = line.statements.get(usize::from(report.place.statement) - 1)?;
-    let mut names: Vec<String> = Vec::new();
-    for (symbol, ..) in statement.symbols() {
-        if let Symbol::Variable(name) = symbol
-            && !names.contains(&name)
-        {
-            names.push(name);
-        }
-    }
-    let notes = names.iter().map(|name| variables.describe(name)).collect();
+    let mut seen = HashSet::new();
+    let symbols = statement.symbols();
+    let names = symbols.iter().filter_map(|it| it.0.variable()).filter(|name| seen.insert(*name));
+    let notes = names.map(|name| variables.describe(name)).collect();
     let error = Diagnostic::error(Code::Report, report.to_string());
     Some(Diagnostic { notes, ..error.at(span).in_source(&listing.source) })
 }

@@ -17,7 +17,7 @@ const SPARE: u16 = 80;
 pub fn assign(machine: &mut Machine, reference: &str, value: &Constant) -> Result<(), String> {
     let (old, bytes) = Variables::in_memory(machine).assignment(reference, value)?;
     let variables = machine.peek_word(sysvar::VARS);
-    let (start, end) = (variables + old.start as u16, variables + old.end as u16);
+    let [start, end] = [old.start, old.end].map(|at| variables + at as u16);
     if bytes.len() == old.len() {
         machine.basic_poke(start, &bytes);
         return Ok(());

@@ -6,7 +6,7 @@ use super::evaluating::StatementStart;
 use super::report::Place;
 use super::sysvar;
 use crate::basic::keyword::{DATA, READ, RESTORE};
-use crate::basic::syntax::{Kind, LINE_LIMIT, Program, statements, write_statement};
+use crate::basic::syntax::{Kind, Program, statements, write_statement};
 use crate::machine::{Machine, Model};
 
 /// The byte at RAMTOP, which stands where the high byte of a caller's line would.
@@ -48,15 +48,10 @@ impl Trail {
 
     fn above(error_stack: u16, machine: &Machine) -> Self {
         let memory = machine.basic_memory();
-        // Each GO SUB stacks its line, and the number of the statement after it.
         let first = error_stack.saturating_add(2);
         let entries = (first..machine.peek_word(sysvar::RAMTOP).saturating_sub(1)).step_by(3);
         let entries = entries.map(|at| [0, 1, 2].map(|offset| memory.peek(at + offset)));
-        let callers =
-            entries.take_while(|entry| entry[1] != END_OF_CALLERS).map(|[low, high, next]| Place {
-                line: Some(u16::from_le_bytes([low, high])).filter(|&line| line < LINE_LIMIT),
-                statement: next.wrapping_sub(1),
-            });
+        let callers = entries.take_while(|entry| entry[1] != END_OF_CALLERS).map(Place::before);
         let [after_data, scanning] = [DATADD, sysvar::CH_ADD].map(|pointer| {
             machine.peek_word(pointer).checked_sub(machine.peek_word(sysvar::PROG)).map(usize::from)
         });
@@ -92,14 +87,9 @@ impl Trail {
         let others: usize = calls.iter().skip(MOST_CALLERS_SHOWN).map(|same| same.len()).sum();
         notes.extend((others > 0).then(|| format!("and by {others} more: is a RETURN missing?")));
 
-        let describe = |item: &DataItem| {
-            let text = write_statement(&item.bytes, model);
-            format!(
-                "item {} of the DATA in line {}{}: {text}",
-                item.number,
-                item.line,
-                row(item.line)
-            )
+        let describe = |DataItem { number, line, bytes, .. }: &DataItem| {
+            let text = write_statement(bytes, model);
+            format!("item {number} of the DATA in line {line}{}: {text}", row(*line))
         };
         let is_reading = failed.and_then(|place| command_at(program, place)) == Some(READ);
         if is_reading && let Some(item) = self.scanning.and_then(|at| data_item(program, at)) {

@@ -73,14 +73,6 @@ impl fmt::Display for NoValue {
     }
 }
 
-pub fn evaluate(
-    machine: &Machine,
-    start: &StatementStart,
-    it: &Expression,
-) -> Result<Constant, String> {
-    it.evaluate(machine, start).map_err(|it| it.to_string())
-}
-
 impl Expression {
     pub fn evaluate(&self, machine: &Machine, start: &StatementStart) -> Result<Constant, NoValue> {
         let other = |cause: &str| NoValue::Other(cause.into());

@@ -49,7 +49,7 @@ pub struct Judge {
     ready: Machine,
     landing: u16,
     frames_spent: usize,
-    pub verdicts: Option<Verdicts>,
+    pub verdicts: Verdicts,
     /// The machine is a 128K in USR 0 mode, which no other model's keywords could be added to.
     pub is_usr0: bool,
 }
@@ -77,10 +77,18 @@ impl Judge {
         ready.poke_word(stack, landing);
         ready.poke_word(sysvar::ERR_SP, stack);
         ready.clock = 0;
-        (ready.cpu.iff1, ready.cpu.iff2) = (false, false);
+        ready.cpu.iff1 = false;
+        ready.cpu.iff2 = false;
         ready.cpu.sp = stack;
         ready.cpu.pc = line_scan;
-        Self { model, ready, landing, frames_spent: 0, verdicts: None, is_usr0: false }
+        Self {
+            model,
+            ready,
+            landing,
+            frames_spent: 0,
+            verdicts: Verdicts::default(),
+            is_usr0: false,
+        }
     }
 
     pub fn model(&self) -> Model {
@@ -107,8 +115,7 @@ impl Judge {
             let mut frames = 0;
             (self.ask_rom(typed, &mut frames), frames)
         };
-        let (verdict, frames) =
-            self.verdicts.as_ref().map_or_else(ask, |kept| kept.get_or_ask(self.model, typed, ask));
+        let (verdict, frames) = self.verdicts.get_or_ask(self.model, typed, ask);
         self.frames_spent += frames;
         verdict
     }

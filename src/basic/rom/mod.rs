@@ -11,5 +11,5 @@ pub mod variables;
 
 pub use assigning::assign;
 pub use backtrace::Trail;
-pub use evaluating::{Expression, NoValue, StatementStart, evaluate};
+pub use evaluating::{Expression, NoValue, StatementStart};
 pub use report::{Place, Report};

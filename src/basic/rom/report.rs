@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::sysvar;
-use crate::basic::keyword;
+use crate::basic::{LINE_LIMIT, keyword};
 use crate::machine::Machine;
 
 /// A statement's place in a program.
@@ -16,6 +16,12 @@ pub struct Place {
 }
 
 impl Place {
+    /// GO SUB and FOR each keep their line, and the number of the statement after them.
+    pub(super) fn before([low, high, next]: [u8; 3]) -> Self {
+        let line = Some(u16::from_le_bytes([low, high])).filter(|&line| line < LINE_LIMIT);
+        Self { line, statement: next.wrapping_sub(1) }
+    }
+
     pub fn current(machine: &Machine) -> Self {
         let line = Some(machine.peek_word(sysvar::PPC)).filter(|line| line & 0x8000 == 0);
         Self { line, statement: machine.peek(sysvar::SUBPPC) }

@@ -1,7 +1,5 @@
 //! Stored bytes as LIST shows them, with an escape for whatever would not read back the same.
 
-use std::fmt::Write;
-
 use super::charset;
 use super::keyword::{self, REM};
 use super::number::Packed;
@@ -12,35 +10,54 @@ use crate::machine::Model;
 /// The statement that `bytes` begin with, as LIST would show it.
 pub fn write_statement(bytes: &[u8], model: Model) -> String {
     let span = statements(bytes)[0].span().unwrap_or_default();
-    write_typed(&without_hidden_numbers(&bytes[span]).0, &[], model)
+    write_typed(&without_hidden_numbers(&bytes[span]).0, &[], model).0
 }
 
 pub fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02X}")).collect::<Vec<_>>().join(" ")
 }
 
-/// `numbers` are the hidden numbers to show, each after so many bytes of `typed`.
-pub fn write_typed(typed: &[u8], mut numbers: &[(usize, Packed)], model: Model) -> String {
-    let mut writer = ListWriter::new(model);
+/// `numbers` are the hidden numbers to show, each after so many bytes of `typed`. Also returns where
+/// each byte is in the text.
+pub fn write_typed(
+    typed: &[u8],
+    numbers: &[(usize, Packed)],
+    model: Model,
+) -> (String, Vec<usize>) {
+    let mut writer = ListWriter { model, ..ListWriter::default() };
+    let mut numbers = numbers.iter().peekable();
+    let mut places = Vec::new();
     for at in 0..=typed.len() {
-        while let Some((_, value)) = numbers.first().filter(|number| number.0 == at) {
+        while let Some((_, value)) = numbers.next_if(|number| number.0 == at) {
             let shown = match *value {
                 [0, 0, low, high, 0] => u16::from_le_bytes([low, high]).to_string(),
                 _ => hex(value),
             };
-            let _ = write!(writer.text, "\\{{={shown}}}");
-            numbers = &numbers[1..];
+            writer.text += &format!("\\{{={shown}}}");
         }
+        let before = writer.text.len();
         if at < typed.len() {
             writer.byte(&typed[at..]);
         }
+        let is_spaced_keyword = writer.text[before..].starts_with(' ') && typed[at] != b' ';
+        places.push(before + usize::from(is_spaced_keyword));
     }
-    writer.text
+    (writer.text, places)
+}
+
+/// In a string, a remark or a name.
+pub fn write_character(code: u8) -> String {
+    match code {
+        b'\\' => "\\\\".into(),
+        // The empty block would read back as a space.
+        charset::FIRST_BLOCK => format!("\\{{{code}}}"),
+        _ => charset::display(&[code]),
+    }
 }
 
 #[derive(Default)]
-pub struct ListWriter {
-    pub text: String,
+struct ListWriter {
+    text: String,
     model: Model,
     in_string: bool,
     in_remark: bool,
@@ -51,12 +68,8 @@ pub struct ListWriter {
 }
 
 impl ListWriter {
-    pub fn new(model: Model) -> Self {
-        Self { model, ..Self::default() }
-    }
-
     /// Writes the first byte of `rest`.
-    pub fn byte(&mut self, rest: &[u8]) {
+    fn byte(&mut self, rest: &[u8]) {
         let code = rest[0];
         let is_code = !self.in_string && !self.in_remark;
         let after_keyword = std::mem::take(&mut self.after_keyword);
@@ -71,7 +84,7 @@ impl ListWriter {
         } else {
             self.operands = charset::operand_count(code);
             self.in_string ^= code == b'"';
-            self.character(code);
+            self.text += &write_character(code);
         }
     }
 
@@ -93,17 +106,8 @@ impl ListWriter {
         self.in_remark = token == REM;
     }
 
-    pub fn character(&mut self, code: u8) {
-        match code {
-            b'\\' => self.text += "\\\\",
-            // The empty block would read back as a space.
-            charset::FIRST_BLOCK => self.escape(code),
-            _ => self.text += &charset::display(&[code]),
-        }
-    }
-
-    pub fn escape(&mut self, code: u8) {
-        let _ = write!(self.text, "\\{{{code}}}");
+    fn escape(&mut self, code: u8) {
+        self.text += &format!("\\{{{code}}}");
     }
 }
 

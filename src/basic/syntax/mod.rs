@@ -15,7 +15,7 @@ mod tests;
 mod tree;
 
 pub use foreign_keywords::{ForeignKeyword, foreign_form};
-pub use listed::{ListWriter, hex, keyword_at, write_statement, write_typed};
+pub use listed::{hex, keyword_at, write_character, write_statement, write_typed};
 pub use parser::statements;
 pub use program::{LAST_LINE, LINE_LIMIT, Line, Program};
 pub use scanner::{

@@ -25,6 +25,12 @@ pub enum Symbol {
     },
 }
 
+impl Symbol {
+    pub fn variable(&self) -> Option<&String> {
+        if let Self::Variable(name) = self { Some(name) } else { None }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     /// For a variable, any statement that creates it. Setting one element does not.

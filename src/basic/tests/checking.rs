@@ -105,12 +105,19 @@ fn a_faulty_line_hides_no_warning_and_causes_none() {
 
 #[test]
 fn a_misspelt_directive_is_told_from_a_comment_by_its_value() {
-    for line in ["# machin: 128", "# machine 128", "# romfix: screen", "#Joystik = kempston"] {
+    for line in [
+        "# machin: 128",
+        "# machine 128",
+        "# romfix: screen",
+        "# issue2: yes",
+        "#Joystik = kempston",
+    ] {
         assert_eq!(codes(&format!("{line}\n10 CLS")), ["directive"], "{line}");
     }
     for line in [
         "# house: a big one",
         "# machine code",
+        "# seed: the start of RND",
         "# hints: none",
         "# screen: the title, 32x24",
         "# code: J. Smith 1984",

@@ -81,7 +81,7 @@ fn the_usual_widths_need_no_warning_and_keep_the_hints() {
         let whole = listing(whole);
         assert_eq!(folded.diagnostics, [], "at {width}");
         assert!(folded.program == whole.program, "at {width}");
-        assert_eq!(folded.directives, whole.directives);
+        assert_eq!(folded.directives.lines(), whole.directives.lines());
     }
 }
 

@@ -13,17 +13,12 @@ use crate::basic::LAST_LINE;
 use crate::basic::{Diagnostic, Findings, Source, charset};
 use crate::diagnostic::Code;
 use crate::error::{Error, Result};
-use crate::machine::{Joystick, Model, RomFix};
+use crate::machine::{Model, RomFix};
 use crate::setup::{Kind, Setup};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Directives {
     pub setup: Setup,
-    // These four repeat `setup`, and go when their last users have moved to it.
-    pub model: Option<Model>,
-    pub rom_fix: Option<RomFix>,
-    pub mouse: bool,
-    pub joystick: Option<Joystick>,
     /// Lines of help, for the window to show below the screen.
     pub hints: Vec<String>,
     pub buttons: Vec<Button>,
@@ -31,6 +26,8 @@ pub struct Directives {
     pub(in crate::basic) allowed: HashSet<Code>,
     pub(in crate::basic) name: Option<Vec<u8>>,
     pub(in crate::basic) autostart: Option<u16>,
+    /// Each such number and where it is written, even in an included file, which may be run alone.
+    pub(in crate::basic) autostarts: Vec<(u16, Range<usize>)>,
     /// A label to start at, and the line of the source that names it.
     pub(in crate::basic) autostart_label: Option<(String, Range<usize>)>,
     /// The first number and the step, for lines that have no numbers.
@@ -55,128 +52,116 @@ pub fn is_directive(line: &str) -> bool {
         })
 }
 
-/// The words of an `# allow:` line, in lower case, each with the code that it is.
-pub fn words_allowed(row: &str) -> impl Iterator<Item = (String, Option<Code>)> {
+/// The words of an `# allow:` line, in lower case.
+pub fn words_allowed(row: &str) -> impl Iterator<Item = String> {
     let value =
         directive(row).filter(|(key, _)| key.eq_ignore_ascii_case("allow")).map_or("", |it| it.1);
-    value.split([',', ' ']).filter(|word| !word.is_empty()).map(str::to_ascii_lowercase).map(
-        |word| {
-            let code = word.parse().ok().filter(|code: &Code| code.can_be_allowed());
-            (word, code)
-        },
-    )
+    value.split([',', ' ']).filter(|word| !word.is_empty()).map(str::to_ascii_lowercase)
+}
+
+/// Whether `word` may be a slip for `known`.
+pub fn is_near(word: &str, known: &str) -> bool {
+    word.len() < 2 * known.len() && strsim::damerau_levenshtein(word, known) <= 1 + known.len() / 7
 }
 
 fn names_file(line: &str) -> bool {
     FileDirective::of(line).is_some_and(|it| it.is_certain)
 }
 
-/// The name in `# autostart: @name`.
-fn autostart_label(line: &str) -> Option<&str> {
-    let (_, value) = directive(line).filter(|(key, _)| key.eq_ignore_ascii_case("autostart"))?;
-    whole_label(value)
+/// A directive's key, in lower case, and its value. txt2bas's forms and BASin's Auto line count too.
+fn key_and_value(line: &str) -> Option<(String, &str)> {
+    let is_line = |value: &str| value.parse().is_ok_and(|number: u16| number <= LAST_LINE);
+    let (word, value) = line.split_once(' ').unwrap_or((line, ""));
+    let (key, value) = match (word, value.trim(), basin::auto_start(line)) {
+        // BASin writes two spaces, which are 8224, when there is no such line.
+        (.., Some("8224")) => return None,
+        (.., Some(start)) if is_line(start) || start.starts_with('@') => ("autostart", start),
+        ("#autostart", start, _) => ("autostart", if is_line(start) { start } else { "0" }),
+        ("#program" | "#autoline", value, _) => (word, value),
+        _ if is_directive(line) => directive(line)?,
+        _ => return None,
+    };
+    Some((key.to_ascii_lowercase(), value))
 }
 
-/// The directive that a comment such as `# machin: 128` or `# machine 128` was meant to be.
-fn intended_directive(line: &str) -> Option<String> {
-    const LONGEST: usize = 40;
-    let comment =
-        line.strip_prefix('#').filter(|comment| comment.len() < LONGEST)?.to_ascii_lowercase();
-    let (key, value) = comment.rsplit_once([':', '=', ' '])?;
-    let key = key.trim_matches([':', '=', ' ']);
-    let is_near = |known: &&str| strsim::damerau_levenshtein(key, known) <= 1 + known.len() / 7;
-    let known = settings().find(is_near)?;
-    // Any number is a seed, so `# speed: 5` is no slip.
-    if known == "seed" {
-        return None;
+/// The help for a comment that was meant to do something, such as `# machin: 128` or `# machine 128`.
+fn intention(line: &str) -> Option<String> {
+    if line.starts_with("#include <") || line.starts_with("#include \"") {
+        return Some("`#include` is a comment; `# include: FILE` reads a file".into());
     }
-    Directives::default().take(known, value).ok().map(|()| format!("# {known}: {value}"))
+    let comment = line.strip_prefix('#')?.to_ascii_lowercase();
+    let (key, value) = comment.rsplit_once([':', '=', ' '])?;
+    // Any number is a seed, so `# speed: 5` is no slip.
+    let known =
+        settings().find(|&it| it != "seed" && is_near(key.trim_matches([':', '=', ' ']), it))?;
+    let outcome = Directives::default().take(known, value);
+    outcome.ok().map(|()| format!("did you mean `# {known}: {value}`?"))
 }
 
 impl Directives {
     /// A value that makes no sense is only a warning, since the line may be an ordinary comment.
-    pub(in crate::basic) fn read(source: &Source, diagnostics: &mut Findings) -> Self {
+    pub(in crate::basic) fn read(source: &Source, findings: &mut Findings) -> Self {
         let mut directives = Self::default();
         for span in source.lines() {
             let line = source.text[span.clone()].trim();
-            let outcome = if names_file(line) && !source.is_spliced() {
-                Err(Diagnostic::warning(Code::Directive, "this line's file is not read").with_help(
-                    "only a listing that is a file in a folder or a zip can have others",
-                ))
-            } else if source.is_included(span.start) {
-                directives.take_included_line(line, &span)
-            } else {
-                directives.take_line(line, &span)
-            };
             // With any other word in it, the line is a comment.
-            let allowed: Option<Vec<_>> = words_allowed(line).map(|(_, code)| code).collect();
+            let allowed: Option<Vec<_>> =
+                words_allowed(line).map(|it| Code::allowable(&it)).collect();
             directives.allowed.extend(allowed.unwrap_or_default());
-            diagnostics.extend(outcome.err().map(|warning| warning.at(span)));
+            let (what, help) = match key_and_value(line) {
+                Some((key, value)) => {
+                    let outcome = directives.take_line(&key, value, span.clone(), source);
+                    (format!("`# {key}:` line"), outcome.err().map(|it| it.to_string()))
+                }
+                None => ("comment".into(), intention(line)),
+            };
+            if let Some(help) = help {
+                let warning =
+                    Diagnostic::warning(Code::Directive, format!("this {what} is ignored"));
+                findings.push(warning.at(span).with_help(help));
+            }
         }
-        let Setup { model, rom_fix, mouse, joystick, .. } = directives.setup;
-        Self {
-            model,
-            rom_fix,
-            mouse: mouse == Some(true),
-            joystick: joystick.flatten(),
-            ..directives
-        }
-    }
-
-    /// Each number of a line to start at, and where it is written. An included file may have one
-    /// for when it is run alone.
-    pub(in crate::basic) fn autostarts(
-        source: &Source,
-    ) -> impl Iterator<Item = (u16, Range<usize>)> {
-        source.lines().filter_map(|span| {
-            let row = source.text[span.clone()].trim_end();
-            let before = row.trim_end_matches(|it: char| it.is_ascii_digit());
-            let mut own = Self::default();
-            own.take_line(row.trim(), &span).ok()?;
-            (before != row)
-                .then_some((own.autostart?, span.start + before.len()..span.start + row.len()))
-        })
+        directives
     }
 
     /// How the text is read, what it is called and where it starts are the main listing's to say.
-    fn take_included_line(
-        &mut self,
-        line: &str,
-        span: &Range<usize>,
-    ) -> std::result::Result<(), Diagnostic> {
-        let mut own = Self::default();
-        own.take_line(line, span)?;
-        if own.setup.dialect.is_some() && own.setup.dialect != self.setup.dialect {
-            return Err(Diagnostic::warning(Code::Directive, "this `# dialect:` line is ignored")
-                .with_help("an included listing is read in the main listing's dialect"));
-        }
-        let is_for_main =
-            own.name.is_some() || own.autostart.is_some() || own.autostart_label.is_some();
-        if is_for_main { Ok(()) } else { self.take_line(line, span) }
-    }
-
     fn take_line(
         &mut self,
-        line: &str,
-        span: &Range<usize>,
-    ) -> std::result::Result<(), Diagnostic> {
-        let ignored =
-            |what: &str| Diagnostic::warning(Code::Directive, format!("this {what} is ignored"));
-        if self.take_other_tools(line, span) {
-            Ok(())
-        } else if let Some(label) = autostart_label(line) {
-            self.autostart_label = Some((label.into(), span.clone()));
-            Ok(())
-        } else if let Some((key, value)) = directive(line)
-            && is_directive(line)
+        key: &str,
+        value: &str,
+        span: Range<usize>,
+        source: &Source,
+    ) -> Result<()> {
+        let row = source.text[span.clone()].trim_end();
+        let mut spare = Self::default();
+        let is_for_main = matches!(key, "dialect" | "#program" | "autostart");
+        let taker =
+            if is_for_main && source.is_included(span.start) { &mut spare } else { &mut *self };
+        if let Some(label) = whole_label(value)
+            && key == "autostart"
         {
-            let outcome = self.take(&key.to_ascii_lowercase(), value);
-            outcome.map_err(|help| ignored(&format!("`# {key}:` line")).with_help(help.to_string()))
-        } else if let Some(intended) = intended_directive(line) {
-            Err(ignored("comment").with_help(format!("did you mean `{intended}`?")))
-        } else if line.starts_with("#include <") || line.starts_with("#include \"") {
-            Err(ignored("`#include` line")
-                .with_help("it is a comment; `# include: FILE` reads a file"))
+            taker.autostart_label = Some((label.into(), span));
+            return Ok(());
+        }
+        // `# seed: the start of RND` is a comment. `# machine: ZX Spectrum` is a mistake.
+        let takes_name =
+            matches!(key, "dialect" | "machine" | "rom-fix" | "joystick" | "autostart");
+        let is_remark =
+            !takes_name && value.starts_with(char::is_alphabetic) && value.contains(' ');
+        taker.take(key, value).or_else(|error| if is_remark { Ok(()) } else { Err(error) })?;
+        if let Some(line) = taker.autostart
+            && key == "autostart"
+            && row.ends_with(value)
+        {
+            self.autostarts
+                .push((line, span.start + row.len() - value.len()..span.start + row.len()));
+        }
+        if names_file(row) && !source.is_spliced() {
+            Err(Error::input(
+                "only a listing that is a file in a folder or a zip can have other files",
+            ))
+        } else if spare.setup.dialect.is_some() && spare.setup.dialect != self.setup.dialect {
+            Err(Error::input("an included listing is read in the main listing's dialect"))
         } else {
             Ok(())
         }
@@ -206,6 +191,12 @@ impl Directives {
             "encoding" if !ENCODINGS.contains(&&word[..]) && !word.starts_with("utf") => {
                 return Err(Error::input(format!("the value is {}", ENCODINGS.join(" or "))));
             }
+            "#program" => self.name = Some(charset::tape_name(value)),
+            "#autoline" => {
+                let mut numbers = value.split(',').map(|it| it.trim().parse::<u16>().ok());
+                let [first, step] = [(); 2].map(|()| numbers.next().flatten().unwrap_or(10));
+                self.autoline = Some((first.into(), step.max(1).into()));
+            }
             "hint" => self.hints.push(value.into()),
             "autostart" => {
                 let line = value.parse().ok().filter(|&line| line < 0x8000);
@@ -220,45 +211,9 @@ impl Directives {
         Ok(())
     }
 
-    /// txt2bas's directives, and BASin's Auto line. Returns whether the line is one of them.
-    fn take_other_tools(&mut self, line: &str, span: &Range<usize>) -> bool {
-        /// Two spaces, which BASin writes when there is no auto-start line.
-        const UNSET: u16 = 0x2020;
-        let (word, value) = match basin::auto_start(line) {
-            Some(value) => ("Auto", value),
-            None => line.split_once(' ').unwrap_or((line, "")),
-        };
-        let number = value.trim().parse::<u16>().ok().filter(|&line| line <= LAST_LINE);
-        match word {
-            "#program" => {
-                self.name = Some(charset::tape_name(value.trim()));
-            }
-            "#autostart" => self.autostart = number.or(Some(0)),
-            "Auto" if value.starts_with('@') && basin::auto_start(line).is_some() => {
-                self.autostart_label = Some((value[1..].into(), span.clone()));
-            }
-            "Auto" if number != Some(UNSET) => self.autostart = number.or(self.autostart),
-            "#autoline" => {
-                let mut numbers =
-                    value.split(',').map(|it| it.trim().parse::<u16>().map_or(10, usize::from));
-                self.autoline =
-                    Some((numbers.next().unwrap_or(10), numbers.next().unwrap_or(10).max(1)));
-            }
-            _ => return false,
-        }
-        true
-    }
-
     /// The lines that would ask for the same machine and hints again.
     pub(in crate::basic) fn lines(&self) -> Vec<String> {
-        let old = Setup {
-            model: self.model,
-            rom_fix: self.rom_fix,
-            mouse: self.mouse.then_some(true),
-            joystick: self.joystick.map(Some),
-            ..Setup::default()
-        };
-        let mut setup = Setup { dialect: None, force: None, ..old.or(&self.setup) };
+        let mut setup = Setup { dialect: None, force: None, ..self.setup.clone() };
         setup.model.take_if(|model| *model == Model::Spectrum48);
         setup.rom_fix.take_if(|fix| *fix == RomFix::None);
         let values = setup.values().into_iter().filter(|it| OPTIONS.contains(&it.name));

@@ -126,7 +126,7 @@ pub fn about_backslashes(page: &Page) -> Vec<(Doubt, usize)> {
     let rows = || page.rows.iter().filter(|row| !row.looks_like_comment);
     let widest = rows().flat_map(|row| &row.pieces).map(|piece| width(piece.start)).max();
     let cut = rows().flat_map(|row| row.pieces.windows(2)).filter(|pair| {
-        let (above, below) = (&text[pair[0].clone()], &text[pair[1].clone()]);
+        let [above, below] = [0, 1].map(|it| &text[pair[it].clone()]);
         let escape: Vec<char> = ['\\'].into_iter().chain(below.chars()).collect();
         Some(width(pair[0].start)) == widest.max(Some(SCREEN_WIDTH))
             && Context::after(above) == Context::String

@@ -39,6 +39,11 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// Its number, or all of it if it has none.
+    pub fn head(&self) -> Range<usize> {
+        self.number.clone().unwrap_or_else(|| self.draft.span())
+    }
+
     pub fn of(source: &Source, row: &Row) -> Self {
         let mut pieces: Vec<_> = row.pieces.iter().map(|span| (0, span.clone())).collect();
         let first = &mut pieces[0].1;

@@ -23,7 +23,7 @@ pub use crate::setup::Dialect;
 pub use basin::saved_variable;
 pub use button::Button;
 pub use context::Context;
-pub use directives::{Directives, OPTIONS, is_directive, words_allowed};
+pub use directives::{Directives, OPTIONS, is_directive, is_near, words_allowed};
 pub use doubts::Doubt;
 pub use draft::{Draft, Entry, Grammar, Opening};
 pub use encoding::{decode, encode_like, read_text, two_readings};

@@ -1,13 +1,15 @@
 //! Other BASICs, and assembly language, so that they can be refused by name.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::context::Context;
-use super::line_start::{after_number, split_number};
+use super::line_start::after_number;
 use crate::basic::syntax::Item;
 use crate::basic::{Program, Source, syntax};
 
 const NEXT: &str = "NextBASIC, for the ZX Spectrum Next";
+const ZX81: &str = "ZX81 BASIC";
 
 struct Foreign {
     name: &'static str,
@@ -18,100 +20,63 @@ struct Foreign {
 }
 
 const FOREIGN: [Foreign; 4] = [
-    Foreign {
-        name: "Boriel's ZX BASIC, which is compiled",
-        is_sign: |code| {
-            begins(
-                code,
-                &[
-                    "#INCLUDE",
-                    "#DEFINE",
-                    "#PRAGMA",
-                    "SUB",
-                    "FUNCTION",
-                    "END IF",
-                    "END SUB",
-                    "END FUNCTION",
-                    "END WHILE",
-                    "DECLARE",
-                ],
-            ) || begins(code, &["DIM"]) && code.contains(" AS ")
-        },
-        enough: 1,
-    },
-    Foreign {
-        name: NEXT,
-        is_sign: |code| {
-            begins(
-                code,
-                &[
-                    "LAYER",
-                    "SPRITE",
-                    "BANK",
-                    "RUN AT",
-                    "PALETTE",
-                    "DEFPROC",
-                    "ENDPROC",
-                    "REPEAT UNTIL",
-                    "TILE",
-                    "#BANKFILE",
-                ],
-            ) && !code.contains('=')
-                || code
-                    .as_bytes()
-                    .windows(3)
-                    .any(|it| matches!(it, [b' ' | b'=' | b';', b'%', b'A'..=b'Z']))
-        },
-        enough: 1,
-    },
-    Foreign {
-        name: "ZX81 BASIC",
-        is_sign: |code| {
-            ["FAST", "SLOW", "SCROLL"].contains(&code)
-                || begins(code, &["UNPLOT"]) && !code.contains('=')
-        },
-        enough: 1,
-    },
-    Foreign {
-        name: "Microsoft BASIC",
-        is_sign: |code| {
-            let after_then = code.split_once("THEN").map(|(_, rest)| rest.trim());
-            code == "END"
-                || after_then.is_some_and(|rest| rest.parse::<u16>().is_ok())
-                || begins(code, &["ON", "LOCATE", "WEND", "COLOR", "DEFINT"]) && !code.contains('=')
-                || ["LEFT$(", "MID$(", "RIGHT$(", "RND(", " ELSE "]
-                    .iter()
-                    .any(|it| code.contains(it))
-        },
-        enough: 2,
-    },
+    Foreign { name: "Boriel's ZX BASIC, which is compiled", is_sign: is_boriels, enough: 1 },
+    Foreign { name: NEXT, is_sign: is_nexts, enough: 1 },
+    Foreign { name: ZX81, is_sign: is_zx81s, enough: 1 },
+    Foreign { name: "Microsoft BASIC", is_sign: is_microsofts, enough: 2 },
 ];
 
-fn begins(code: &str, words: &[&str]) -> bool {
-    let rests = words.iter().filter_map(|word| code.strip_prefix(word));
-    rests.into_iter().any(|rest| {
-        !rest.starts_with(|next: char| next.is_ascii_alphanumeric() || next == '$' || next == '_')
-    })
+fn is_boriels(code: &str) -> bool {
+    begins(
+        code,
+        "#INCLUDE,#DEFINE,#PRAGMA,SUB,FUNCTION,DECLARE,END IF,END SUB,END FUNCTION,END WHILE",
+    ) || begins(code, "DIM") && code.contains(" AS ")
+}
+
+fn is_nexts(code: &str) -> bool {
+    let commands = "LAYER,SPRITE,BANK,RUN AT,PALETTE,DEFPROC,ENDPROC,REPEAT UNTIL,TILE,#BANKFILE";
+    let is_integer = |it: &[u8]| matches!(it, [b' ' | b'=' | b';', b'%', b'A'..=b'Z']);
+    begins(code, commands) && !code.contains('=') || code.as_bytes().windows(3).any(is_integer)
+}
+
+fn is_zx81s(code: &str) -> bool {
+    ["FAST", "SLOW", "SCROLL"].contains(&code) || begins(code, "UNPLOT") && !code.contains('=')
+}
+
+fn is_microsofts(code: &str) -> bool {
+    code == "END"
+        || code.split_once("THEN").is_some_and(|(_, rest)| rest.trim().parse::<u16>().is_ok())
+        || begins(code, "ON,LOCATE,WEND,COLOR,DEFINT") && !code.contains('=')
+        || ["LEFT$(", "MID$(", "RIGHT$(", "RND(", " ELSE "].iter().any(|it| code.contains(it))
+}
+
+/// `words` have commas between them.
+fn begins(code: &str, words: &str) -> bool {
+    let is_in_name = |next: char| next.is_ascii_alphanumeric() || next == '$' || next == '_';
+    words
+        .split(',')
+        .filter_map(|it| code.strip_prefix(it))
+        .any(|rest| !rest.starts_with(is_in_name))
 }
 
 /// Which BASIC a text is in, and the line that shows it. `faulty` are the lines that the ROM refused:
 /// apart from `#` lines and the ZX81's graphics, only those are evidence.
-pub fn foreign_basic(source: &Source, faulty: &[usize]) -> Option<(&'static str, Range<usize>)> {
+pub fn foreign_basic(
+    source: &Source,
+    faulty: &BTreeSet<usize>,
+) -> Option<(&'static str, Range<usize>)> {
     let line = |span: &Range<usize>| &source.text[span.clone()];
     // The ZX81 has grey blocks. One alone might be a picture that happens to have a backslash in it.
+    let is_grey = |it: &&[u8]| {
+        matches!(it, [b'\\', b'!' | b'|', b'!' | b':' | b'.' | b'\''] | [b'\\', b'#', b'#'])
+    };
     let grey_blocks = |span: &Range<usize>| {
         let strings = Context::split(line(span)).into_iter().filter(|it| it.0 == Context::String);
-        let escapes = strings.flat_map(|(_, string)| string.as_bytes().windows(3));
-        escapes
-            .filter(|it| {
-                matches!(it, [b'\\', b'!' | b'|', b'!' | b':' | b'.' | b'\''] | [b'\\', b'#', b'#'])
-            })
-            .count()
+        strings.flat_map(|(_, string)| string.as_bytes().windows(3)).filter(is_grey).count()
     };
-    if let Some(span) =
-        source.lines().find(|span| !line(span).starts_with('#') && grey_blocks(span) >= 2)
-    {
-        return Some((FOREIGN[2].name, span));
+    let mut rows = source.lines().filter(|span| !line(span).starts_with('#'));
+    if let Some(span) = rows.find(|span| grey_blocks(span) >= 2) {
+        return Some((ZX81, span));
     }
     // Spectrum listings go through preprocessors too, so such a line counts only among many faults.
     let code_lines = source.text.lines().filter(|it| !it.trim().is_empty() && !it.starts_with('#'));
@@ -121,39 +86,30 @@ pub fn foreign_basic(source: &Source, faulty: &[usize]) -> Option<(&'static str,
             || is_mostly_faulty
                 && ["#include <", "#include \"", "#pragma "].iter().any(|it| text.starts_with(it))
     };
-    let suspects: Vec<_> = (1..)
-        .zip(source.lines())
-        .filter(|(number, span)| {
-            faulty.binary_search(number).is_ok() || is_preprocessor(line(span))
-        })
-        .map(|(_, span)| (code_of(line(&span)), span))
-        .collect();
-    if suspects.is_empty() {
-        return None;
+    let mut suspects = Vec::new();
+    for (number, span) in (1..).zip(source.lines()) {
+        if faulty.contains(&number) || is_preprocessor(line(&span)) {
+            suspects.push((code_of(line(&span)), span));
+        }
     }
+    let lacks_let =
+        |code: &String| code.split_once('=').is_some_and(|it| !it.0.trim().contains(' '));
+    let supporting = usize::from(suspects.iter().any(|(code, _)| code.iter().any(lacks_let)));
+    // A Spectrum programmer may slip into Microsoft's habits, so a statement that only the Spectrum
+    // has outweighs those.
     let capitals = source.text.to_ascii_uppercase();
     let is_sinclairs =
         ["BORDER ", "PAPER ", " INK ", "PRINT AT "].iter().any(|it| capitals.contains(it));
-    // A Spectrum programmer may slip into Microsoft's habits, so a statement that only the Spectrum
-    // has outweighs those.
     FOREIGN.iter().filter(|foreign| foreign.enough == 1 || !is_sinclairs).find_map(|foreign| {
-        let signs: Vec<_> = suspects
-            .iter()
-            .filter(|(code, _)| code.iter().any(|it| (foreign.is_sign)(it)))
-            .collect();
-        let lacks_let = |(code, _): &&(Vec<String>, _)| {
-            code.iter()
-                .any(|it| it.split_once('=').is_some_and(|(name, _)| !name.trim().contains(' ')))
-        };
-        let supporting = usize::from(suspects.iter().any(|it| lacks_let(&it)));
-        let (_, first) = signs.first()?;
-        (signs.len() + supporting >= foreign.enough).then(|| (foreign.name, first.clone()))
+        let mut signs = suspects.iter().filter(|it| it.0.iter().any(|it| (foreign.is_sign)(it)));
+        let (_, first) = signs.next()?;
+        (1 + signs.count() + supporting >= foreign.enough).then(|| (foreign.name, first.clone()))
     })
 }
 
 /// The statements of a line, in upper case, with their strings emptied and without any remark.
 fn code_of(line: &str) -> Vec<String> {
-    let body = &line[split_number(line).map_or(0, |(_, body)| body)..];
+    let body = &line[after_number(line)..];
     let code = Context::split(body).into_iter().map(|(context, text)| match context {
         Context::Code => text,
         Context::String => "\"\"",

@@ -9,7 +9,7 @@ mod words;
 
 pub use lexer::Reading;
 pub use prompt::{respell_edit_line, tokenize_command};
-pub use spelling::{keywords_at, nearest_keyword, word_length};
+pub use spelling::{keywords_at, near_keywords, word_length};
 pub use vocabulary::Vocabulary;
 
 use super::rom::judge::{Accepted, Judge, Refusal};
@@ -56,7 +56,8 @@ pub fn tokenize(
                 let other_verdict = judge.check(&other.bytes);
                 if other_verdict.as_ref().err().is_none_or(|it| other.cell_of(it.at) > reached) {
                     choices = other_choices;
-                    (reading, verdict) = (other, other_verdict);
+                    reading = other;
+                    verdict = other_verdict;
                     continue 'improving;
                 }
             }

@@ -61,18 +61,18 @@ pub fn looks_like_assignment(text: &[u8]) -> bool {
     rest.starts_with(b"=")
 }
 
-/// The keyword that `word` is most likely a slip for, at most `slips` letters wrong.
-pub fn nearest_keyword(
-    word: &[u8],
-    model: Model,
-    is_wanted: fn(u8) -> bool,
-    slips: usize,
-) -> Option<&'static str> {
-    let word = String::from_utf8_lossy(word.get(..word.len().min(12))?).to_ascii_uppercase();
-    let candidates = keyword::all(model).filter(|&(token, _)| is_wanted(token));
-    let distances = candidates.map(|(_, spelling)| {
-        let distance = strsim::damerau_levenshtein(&word, &spelling.replace([' ', '#'], ""));
-        (distance, !spelling.starts_with(word.get(..1).unwrap_or_default()), spelling)
-    });
-    distances.filter(|&(distance, ..)| distance <= slips).min().map(|(.., spelling)| spelling)
+/// The keywords that `word` may be a slip for, likeliest first, each after how many letters are wrong.
+pub fn near_keywords(word: &str, model: Model) -> Vec<(usize, u8, &'static str)> {
+    let slips = match word.len() {
+        2..=4 => 1,
+        5..=12 => 2,
+        _ => return Vec::new(),
+    };
+    let word = word.to_ascii_uppercase();
+    let distance =
+        |spelling: &str| strsim::damerau_levenshtein(&word, &spelling.replace([' ', '#'], ""));
+    let all = keyword::all(model).map(|(token, spelling)| (distance(spelling), token, spelling));
+    let mut near: Vec<_> = all.filter(|it| it.0 <= slips).collect();
+    near.sort_by_key(|&(distance, _, it)| (distance, it.as_bytes()[0] != word.as_bytes()[0], it));
+    near
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::spelling::{
-    keycap_command, keywords_at, looks_like_assignment, nearest_keyword, word_length,
+    keycap_command, keywords_at, looks_like_assignment, near_keywords, word_length,
 };
 use crate::basic::keyword::{self, REM};
 use crate::basic::text::Opening;
@@ -105,7 +105,10 @@ impl Vocabulary {
         let is_code_like =
             in_capitals || has_code || !is_capitalised && !self.writes_capitals() && word_count < 3;
         let is_misspelt = || {
-            word.len() > 2 && nearest_keyword(word, self.model, keyword::is_command, 1).is_some()
+            word.len() > 2
+                && near_keywords(&String::from_utf8_lossy(word), self.model)
+                    .iter()
+                    .any(|it| it.0 <= 1 && keyword::is_command(it.1))
         };
         let is_another_models = || {
             keyword::missing_from(self.model).any(|(token, _, model)| {

@@ -243,3 +243,10 @@ fn a_line_that_is_only_bytes_stops_renumbering() {
     let folder = Folder::with(&[("a.bas", "# dialect: typein\n1 CLS\n# bytes: 00 02 02 00 E2 0D")]);
     assert_refused(&folder, "renumber a.bas --write", &["`# bytes:`"]);
 }
+
+#[test]
+fn a_listing_that_another_only_loads_as_bytes_is_a_program_of_its_own() {
+    let main = "# code: a.bas 40000\n# include: b.bas";
+    let folder = Folder::with(&[("main.bas", main), ("a.bas", "1 GO TO 1"), ("b.bas", "1 CLS")]);
+    assert_eq!(folder.typein("renumber a.bas").out, "10 GO TO 10\n");
+}

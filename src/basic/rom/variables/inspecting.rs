@@ -1,7 +1,6 @@
 //! Variables as a debugger sees them. Names are as [`Variables::names`] has them.
 
-use super::{Constant, LOOP, STRING, STRING_ARRAY, Value, Variables, number, word};
-use crate::basic::LINE_LIMIT;
+use super::{Constant, LOOP, STRING, STRING_ARRAY, Stored, Value, Variables, number};
 use crate::basic::Place;
 
 /// What FOR leaves in its variable.
@@ -35,16 +34,7 @@ impl Variables {
     }
 
     pub fn loops(&self) -> impl Iterator<Item = Loop> {
-        self.stored().filter(|it| it.kind == LOOP).filter_map(|it| {
-            let (&[value, limit, step], &[low, high, next]) = it.content.as_chunks() else {
-                return None;
-            };
-            let [value, limit, step] =
-                [value, limit, step].map(|it| Value::Number(number::unpack(it)));
-            let line = Some(word(&[low, high]) as u16).filter(|&line| line < LINE_LIMIT);
-            let place = Place { line, statement: next.wrapping_sub(1) };
-            Some(Loop { name: it.name, value, limit, step, place })
-        })
+        self.stored().filter_map(|it| it.as_loop())
     }
 
     /// How a variable, or an element such as `b(2,1)`, differs from what it was. None if it does not.
@@ -62,5 +52,23 @@ impl Variables {
                 (old != new).then(|| first().unwrap_or_else(|| self.describe(name)))
             }
         }
+    }
+}
+
+impl Stored<'_> {
+    pub(super) fn as_loop(&self) -> Option<Loop> {
+        let (LOOP, (&[value, limit, step], &[low, high, next])) =
+            (self.kind, self.content.as_chunks())
+        else {
+            return None;
+        };
+        let [value, limit, step] = [value, limit, step].map(|it| Value::Number(number::unpack(it)));
+        Some(Loop {
+            name: self.name.clone(),
+            value,
+            limit,
+            step,
+            place: Place::before([low, high, next]),
+        })
     }
 }

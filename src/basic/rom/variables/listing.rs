@@ -1,6 +1,6 @@
 //! Variables as text, for a person to read.
 
-use super::{LOOP, NUMBER_ARRAY, Packed, STRING_ARRAY, Stored, Value, Variables, number};
+use super::{Loop, NUMBER_ARRAY, STRING_ARRAY, Stored, Variables};
 
 /// Of one array.
 const MOST_ELEMENTS_SHOWN: usize = 200;
@@ -84,12 +84,7 @@ impl Stored<'_> {
     fn line(&self, name: &str) -> String {
         let name = name.trim_end_matches('(');
         let value = self.element(&[]).map(|value| value.to_string()).unwrap_or_default();
-        if self.kind == LOOP {
-            let [limit, step] = [5, 10].map(|at| {
-                Value::Number(
-                    Packed::try_from(&self.content[at..at + 5]).map_or(0.0, number::unpack),
-                )
-            });
+        if let Some(Loop { limit, step, .. }) = self.as_loop() {
             return format!("{name} = {value} (FOR, to {limit} step {step})");
         } else if !self.has_elements() {
             return format!("{name} = {value}");

@@ -4,15 +4,14 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use crate::basic::check::{
-    LineText, MisreadingSearch, created_variables, explain_refusal, misread_label,
+    Hint, LineText, MisreadingSearch, created_variables, explain_refusal, misread_label,
 };
+use crate::basic::listing::SourceLine;
 use crate::basic::rom::judge::{Accepted, Judge, Reason, Refusal};
-use crate::basic::source_map::{Hint, SourceLine};
 use crate::basic::text::{Cell, CellKind, Draft, Entry, Grammar, Labels, Opening, cells};
 use crate::basic::tokenizer::{Reading, Vocabulary, learn_from, tokenize};
 use crate::basic::{Diagnostic, Dialect, Source};
 use crate::diagnostic::Code;
-use crate::machine::Model;
 
 struct Compiled {
     cells: Vec<Cell>,
@@ -47,10 +46,6 @@ impl<'a> Compiler<'a> {
             hints: Vec::new(),
             cache: HashMap::new(),
         }
-    }
-
-    pub fn model(&self) -> Model {
-        self.judge.model()
     }
 
     fn cells(&self, draft: &Draft) -> Vec<Cell> {
@@ -109,51 +104,30 @@ impl<'a> Compiler<'a> {
             variables: &self.variables,
             source: self.source,
         };
-        let forced;
-        let stored = match verdict {
-            Ok(accepted) => {
-                self.hints.extend(self.misreadings.unknown_names(&text, reading));
-                accepted
-            }
+        let typed = SourceLine::new(number, start, reading.bytes.clone(), typed_origins);
+        match verdict {
+            Ok(_) => self.hints.extend(self.misreadings.unknown_names(&text, reading)),
             Err(_) if !seeks_cause => {
-                faults.push(Diagnostic::error(Code::Syntax, "the ROM refuses this").at(start..end));
-                forced = self.judge.force(&reading.bytes);
-                &forced
+                faults.push(Diagnostic::error(Code::Syntax, "the ROM refuses this").at(start..end))
             }
             Err(refusal) => {
                 if !faults.iter().any(Diagnostic::is_error) {
-                    let typed = SourceLine::new(
-                        number,
-                        start,
-                        reading.bytes.clone(),
-                        typed_origins.clone(),
-                    );
                     faults.push(explain_refusal(&typed, *refusal, self.source, &mut self.judge));
                 }
                 if refusal.reason == Reason::Nonsense
-                    && let Some(error) =
-                        faults.iter_mut().find(|it| it.is_error() && it.remedy.is_none())
+                    && let Some(error) = faults.last_mut().filter(|it| it.remedy.is_none())
                     && let Some(hint) = misread_label(self.source, origin(refusal.at), &self.labels)
                         .or_else(|| self.misreadings.refusal(&text, reading, refusal.at))
-                {
                     // A `;` in place of the `:` before it would excuse an assignment that lacks LET.
-                    let is_rival = error.edit.is_some()
-                        && self.source.text[hint.span.clone()].starts_with(':');
-                    if !is_rival {
-                        hint.add_to(error);
-                    }
+                    && !(error.edit.is_some() && self.source.text[hint.span.clone()].starts_with(':'))
+                {
+                    hint.add_to(error);
                 }
-                forced = self.judge.force(&reading.bytes);
-                &forced
             }
-        };
-        let origins = stored
-            .typed_at
-            .iter()
-            .map(|&typed| typed_origins[typed.min(reading.bytes.len())])
-            .chain([end])
-            .collect();
-        (SourceLine::new(number, start, stored.bytes.clone(), origins), faults)
+        }
+        let stored = verdict.clone().unwrap_or_else(|_| self.judge.force(&typed.text));
+        let origins = stored.typed_at.iter().map(|&at| typed.origins[at.min(typed.text.len())]);
+        (SourceLine::new(number, start, stored.bytes, origins.chain([end]).collect()), faults)
     }
 }
 

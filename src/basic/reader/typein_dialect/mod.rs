@@ -4,7 +4,6 @@
 mod reading;
 mod writing;
 
-pub use reading::read;
 pub use writing::{list, write_listing};
 
 /// A line that begins with this is stored as it stands, without asking the ROM.

@@ -1,10 +1,9 @@
 //! An expression that a person asks about, as the ROM would store it.
 
-use super::Listing;
 use super::compiler::Compiler;
 use crate::basic::rom::judge::Judge;
 use crate::basic::text::Draft;
-use crate::basic::{Diagnostic, Dialect, Expression, Source, Symbol, Variables};
+use crate::basic::{Diagnostic, Dialect, Expression, Listing, Source, Variables};
 use crate::diagnostic::Code;
 use crate::machine::Model;
 
@@ -21,11 +20,7 @@ impl Expression {
             return Err(format!("an expression may have {LONGEST} characters"));
         }
         let dialect = listing.map(|it| it.dialect).filter(|&it| it != Dialect::Typein);
-        let symbols = listing.into_iter().flat_map(|listing| listing.index.symbols());
-        let names = symbols.filter_map(|(symbol, _)| match symbol {
-            Symbol::Variable(name) => Some(name.clone()),
-            _ => None,
-        });
+        let names = listing.into_iter().flat_map(|it| it.index.variables()).map(|it| it.0.clone());
         let names: Vec<_> = names.chain(variables.names()).collect();
 
         let mut faults = Vec::new();

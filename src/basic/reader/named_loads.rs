@@ -1,15 +1,15 @@
 //! BASin's way to name a file: `LOAD "name" CODE` or `LOAD "name" SCREEN$`.
 
 use crate::basic::keyword::{CODE, LOAD, SCREEN};
-use crate::basic::syntax::{charset, statements};
-use crate::basic::text::{after_number, label_of};
+use crate::basic::syntax::{Node, statements};
+use crate::basic::text::{after_number, label_of, parse_address};
 use crate::basic::tokenize_command;
 
 pub struct NamedLoad {
     pub name: String,
     pub is_screen: bool,
-    /// What follows CODE, up to any comma.
-    pub address: Option<String>,
+    /// What follows CODE. It is 0 if that is computed, since the file's own then does not matter.
+    pub address: Option<u16>,
 }
 
 impl NamedLoad {
@@ -24,8 +24,8 @@ impl NamedLoad {
         let named = loads.filter_map(|load| {
             let clause = load.clause(CODE).or(load.clause(SCREEN))?;
             let name = String::from_utf8_lossy(&line[load.parts[0].inside_quotes()?]).into_owned();
-            let address =
-                clause.children.first().map(|it| charset::display(&line[it.span.clone()]));
+            let text = |it: &Node| String::from_utf8_lossy(&line[it.span.clone()]);
+            let address = clause.children.first().map(|it| parse_address(&text(it)).unwrap_or(0));
             Some(Self { name, is_screen: load.clause(CODE).is_none(), address })
         });
         named.filter(|load| !load.name.trim().is_empty()).collect()

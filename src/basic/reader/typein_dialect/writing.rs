@@ -1,36 +1,33 @@
 //! Writing the `typein` dialect. Each line is read back. If it does not come back the same, it is
 //! written as `\{raw}`, and failing that as `# bytes:`.
 
-use std::fmt::Write;
-
 use super::{RAW, reading};
 use crate::basic::charset::ENTER;
+use crate::basic::listing::SourceLine;
 use crate::basic::rom::judge::Judge;
-use crate::basic::source_map::{MappedProgram, SourceLine};
 use crate::basic::syntax::{
-    HIDDEN_LENGTH, Item, Line, ListWriter, hex, statements, without_hidden_numbers, write_typed,
+    HIDDEN_LENGTH, Item, Line, hex, statements, without_hidden_numbers, write_character,
+    write_typed,
 };
-use crate::basic::{Directives, Program, Source};
+use crate::basic::{Dialect, Directives, Listing, Program, Source};
 use crate::machine::Model;
 
 /// `directives` are those to carry over from the listing that it came from, if any.
 pub fn write_listing(program: &Program, directives: &Directives) -> String {
-    let named = directives.model.or(directives.setup.model).unwrap_or_default();
+    let named = directives.setup.model.unwrap_or_default();
     let mut directives = directives.clone();
     let model = if directives.setup.is_usr0() {
         Model::Spectrum48
     } else {
-        *directives.model.insert(program.model_or(named))
+        *directives.setup.model.insert(program.model_or(named))
     };
     let mut lines = vec!["# dialect: typein".to_owned()];
     if let Some(name) = &program.name {
-        let mut writer = ListWriter::new(model);
-        let end = name.iter().rposition(|&byte| byte != b' ').map_or(0, |last| last + 1);
-        let is_edge = |at: usize| at == 0 && matches!(name[at], b' ' | 128);
-        (0..end).for_each(|at| {
-            if is_edge(at) { writer.escape(name[at]) } else { writer.character(name[at]) }
-        });
-        lines.push(format!("# name: {}", writer.text).trim_end().into());
+        let name: String = name.iter().copied().map(write_character).collect();
+        let name = name.trim_end();
+        // A space at the start would be lost in reading it.
+        let name = name.strip_prefix(' ').map_or(name.into(), |rest| format!("\\{{32}}{rest}"));
+        lines.push(format!("# name: {name}").trim_end().into());
     }
     lines.extend(program.autostart.map(|line| format!("# autostart: {line}")));
     lines.extend(directives.lines());
@@ -51,32 +48,27 @@ pub fn write_listing(program: &Program, directives: &Directives) -> String {
 }
 
 /// A program's well-formed lines as LIST would show them, one to a row, and where each byte is in that.
-pub fn list(name: &str, program: Program, model: Model) -> (Source, MappedProgram) {
+pub fn list(name: &str, program: Program, model: Model) -> Listing {
     let mut text = String::new();
     let mut lines = Vec::new();
     for line in program.lines().filter(|line| line.body.ends_with(&[ENTER])) {
         let start = text.len();
         let (typed, hidden) = without_hidden_numbers(line.text());
-        let _ = write!(text, "{} ", line.number);
-        let mut writer = ListWriter::new(model);
-        let mut hidden = &hidden[..];
+        text += &format!("{} ", line.number);
+        let (written, places) = write_typed(&typed, &[], model);
+        let mut hidden = hidden.iter().peekable();
         let mut origins = Vec::new();
-        for at in 0..=typed.len() {
-            while let Some((_, rest)) = hidden.split_first().filter(|(number, _)| number.0 == at) {
+        for (at, place) in places.into_iter().enumerate() {
+            while hidden.next_if(|number| number.0 == at).is_some() {
                 origins.extend([origins.last().copied().unwrap_or(text.len()); HIDDEN_LENGTH]);
-                hidden = rest;
             }
-            let before = writer.text.len();
-            if at < typed.len() {
-                writer.byte(&typed[at..]);
-            }
-            let is_spaced_keyword = writer.text[before..].starts_with(' ') && typed[at] != b' ';
-            origins.push(text.len() + before + usize::from(is_spaced_keyword));
+            origins.push(text.len() + place);
         }
-        text += &(writer.text + "\n");
+        text += &(written + "\n");
         lines.push(SourceLine::new(line.number, start, line.text().into(), origins));
     }
-    (Source::new(name, text), MappedProgram { program, lines, ..MappedProgram::default() })
+    let source = Source::new(name, text);
+    Listing { source, program, lines, model, dialect: Dialect::Typein, ..Listing::default() }
 }
 
 /// For each hidden number of a line, whether it is the slot after a parameter of DEF FN. A slot
@@ -95,16 +87,10 @@ fn parameter_slots(line: &[u8]) -> Vec<bool> {
 fn exact_line(line: Line, judge: &mut Judge) -> Option<String> {
     let text = line.body.strip_suffix(&[ENTER])?;
     let (typed, hidden) = without_hidden_numbers(text);
-    let usual = judge
-        .check(&typed)
-        .map(|stored| without_hidden_numbers(&stored.bytes).1)
-        .unwrap_or_default();
+    let usual = judge.check(&typed).map_or(Vec::new(), |it| without_hidden_numbers(&it.bytes).1);
     let slots = parameter_slots(text);
-    let odd = hidden
-        .iter()
-        .zip(&slots)
-        .filter(|&(number, is_slot)| !is_slot && usual.binary_search(number).is_err());
-    let odd: Vec<_> = odd.map(|(&number, _)| number).collect();
+    let numbers = hidden.iter().zip(&slots).filter(|(_, is_slot)| !**is_slot).map(|it| *it.0);
+    let odd: Vec<_> = numbers.filter(|number| usual.binary_search(number).is_err()).collect();
     let is_same = |read_back: &[u8]| {
         let (other_typed, other_hidden) = without_hidden_numbers(read_back);
         let mut pairs = hidden.iter().zip(&other_hidden).zip(&slots);
@@ -114,7 +100,7 @@ fn exact_line(line: Line, judge: &mut Judge) -> Option<String> {
     };
     [("", odd), (RAW, hidden.clone())].into_iter().find_map(|(marker, numbers)| {
         let written =
-            format!("{:4} {marker}{}", line.number, write_typed(&typed, &numbers, judge.model()));
+            format!("{:4} {marker}{}", line.number, write_typed(&typed, &numbers, judge.model()).0);
         let source = Source::new("", written.trim_end().into());
         let read_back = reading::line(&source, 0..source.text.len(), judge).ok()?;
         is_same(&read_back.text).then(|| source.text.to_string())
