@@ -12,7 +12,7 @@ use crate::basic::Listing;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::error::Result;
 use crate::files::{Project, Projects};
-use crate::formats::{Content, Opened};
+use crate::formats::{Content, Opened, tape};
 
 /// A tape can hold a million programs, and each warning keeps the text of its own.
 const MOST_WARNINGS: usize = 1000;
@@ -97,10 +97,14 @@ fn stored_programs(opened: &Opened, args: &CheckArgs) -> Vec<Diagnostic> {
         let warnings = file.warnings.iter().map(|it| Diagnostic::warning(Code::File, it));
         diagnostics.extend(damage.chain(warnings).map(|it| it.in_file(&opened.name)));
     }
-    for listing in opened.stored_listings(&args.reading.setup(), usize::MAX) {
-        if diagnostics.len() > MOST_WARNINGS {
-            let message = "there are too many warnings; this program and the rest are not checked";
-            diagnostics.push(Diagnostic::warning(Code::TooBig, message).in_source(&listing.source));
+    for (index, listing) in opened.stored_listings(&args.reading.setup(), usize::MAX).enumerate() {
+        if let Content::Tape(file) = &opened.content
+            && diagnostics.len() > MOST_WARNINGS
+        {
+            let rest = tape::programs(&file.tape).count() - index;
+            let message =
+                format!("there are too many warnings, so the last {rest} programs are not checked");
+            diagnostics.push(Diagnostic::warning(Code::TooBig, message).in_file(&opened.name));
             break;
         }
         diagnostics.extend([listing.diagnostics.clone(), advice(&listing, args)].concat());

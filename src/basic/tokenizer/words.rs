@@ -203,7 +203,7 @@ impl Words<'_> {
         };
         let digits = self.text[next..].iter().take_while(|byte| byte.is_ascii_digit()).count();
         if wanted == Wanted::Operand && digits > 0 {
-            next = next + digits;
+            next += digits;
             wanted = Wanted::Operator;
         }
         let end = next + word_length(&self.text[next..]);

@@ -178,3 +178,11 @@ fn usr_0_mode_says_why_it_refuses_play() {
     let folder = Folder::with(&[("a.bas", "10 PLAY \"a\"")]);
     folder.typein("--headless a.bas --usr0 --machine 128").gives(2, &["only the 48K's keywords"]);
 }
+
+#[test]
+fn check_stops_in_a_tape_of_many_faulty_programs_and_counts_the_rest() {
+    let folder = Folder::with(&[("a.bas", "10 GO TO 5")]);
+    folder.typein("convert a.bas a.tap").gives(0, &[]);
+    folder.write("many.tap", folder.read("a.tap").repeat(1100));
+    folder.typein("check many.tap").gives(0, &["the last 99 programs are not checked"]);
+}

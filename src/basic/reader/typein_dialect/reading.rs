@@ -190,7 +190,7 @@ impl Typed {
 
 /// The keyword at the offset `at`, and its length. One that is a word owns a space on each side.
 fn spaced_keyword(text: &str, at: usize, model: Model) -> Option<(u8, usize)> {
-    let rest = text[at..].as_bytes();
+    let rest = &text.as_bytes()[at..];
     let before = usize::from(rest[0] == b' ');
     let after_word = text[..at + before].ends_with(|last: char| last.is_ascii_alphanumeric());
     let (token, length) = keyword_at(&rest[before..], after_word, model)?;
