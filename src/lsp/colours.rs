@@ -46,9 +46,10 @@ pub fn tokens(view: &View) -> Vec<u32> {
     let mut last = Position::new(0, 0);
     for piece in view.listing().pieces() {
         let (text, span) = view.in_file(piece.span);
-        let (Some(kind), true) = (type_of(piece.kind), Rc::ptr_eq(text, &view.text)) else {
+        let Some(kind) = type_of(piece.kind) else { continue };
+        if !Rc::ptr_eq(text, &view.text) {
             continue;
-        };
+        }
         // A token may not go on to another line, as a wrapped string does.
         for row in text.source.line_of(span.start)..=text.source.line_of(span.end) {
             let row = text.source.line(row);

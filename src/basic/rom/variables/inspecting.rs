@@ -57,9 +57,10 @@ impl Variables {
 
 impl Stored<'_> {
     pub(super) fn as_loop(&self) -> Option<Loop> {
-        let (LOOP, (&[value, limit, step], &[low, high, next])) =
-            (self.kind, self.content.as_chunks())
-        else {
+        if self.kind != LOOP {
+            return None;
+        }
+        let (&[value, limit, step], &[low, high, next]) = self.content.as_chunks() else {
             return None;
         };
         let [value, limit, step] = [value, limit, step].map(|it| Value::Number(number::unpack(it)));
