@@ -31,6 +31,8 @@ impl Instruction {
         match (first, second) {
             (0xCB, _) => return prefixed(2, Flow::Next),
             (0xED, 0xB0..=0xBB) => return prefixed(2, Flow::Jump(at)),
+            // Of R, a trace hands back only the count of fetches.
+            (0xED, 0x4F) => panic!("a trace cannot hold the LD R,A at {at:04X}"),
             // A trace takes I to be uncontended, and LD I,A may change that.
             (0xED, 0x47) => return prefixed(2, Flow::End(at + 2)),
             (0xED, _) => return prefixed(if second & 0xC7 == 0x43 { 4 } else { 2 }, Flow::Next),

@@ -7,9 +7,10 @@ use std::ops::Range;
 
 use crate::instructions::{Flow, Instruction, word};
 
-/// Where BASIC spends its time: restarts and the keyboard, BEEP, printing, memory management,
+/// Where BASIC spends its time: restarts and the keyboard, BEEP, printing, the RAM test,
+/// memory management,
 /// the statement loop, graphics, expressions, and the calculator.
-pub const BUSY: [Range<usize>; 15] = [
+pub const BUSY: [Range<usize>; 16] = [
     0x0010..0x0053,
     0x0074..0x0095,
     0x028E..0x0333,
@@ -17,6 +18,7 @@ pub const BUSY: [Range<usize>; 15] = [
     0x09F4..0x0A11,
     0x0AD9..0x0C86,
     0x0D4D..0x0EAC,
+    0x11DA..0x11EF,
     0x15D4..0x16E5,
     0x196E..0x19FB,
     0x1B28..0x1C01,
@@ -36,9 +38,9 @@ pub const BUSIEST: [Range<usize>; 6] = [
     0x2F9B..0x31AF,
     0x335B..0x3449,
 ];
-/// Where a loop can last for frames: BEEP, scrolling and clearing, and making and reclaiming room.
-const LONG_LOOPS: [Range<usize>; 4] =
-    [0x03B5..0x03F8, 0x0E00..0x0E88, 0x1655..0x1664, 0x19E5..0x19FB];
+/// Where a loop can last for frames: BEEP, scrolling and clearing, the RAM test, and making and reclaiming room.
+const LONG_LOOPS: [Range<usize>; 5] =
+    [0x03B5..0x03F8, 0x0E00..0x0E88, 0x11DA..0x11EF, 0x1655..0x1664, 0x19E5..0x19FB];
 /// The calculator's table of routines.
 const CALCULATOR_TABLE: Range<usize> = 0x32D7..0x335B;
 /// The most instructions in a trace, and in a subroutine that is copied into its caller's trace.

@@ -1,11 +1,11 @@
 //! ZIP and gzip.
 
 use std::collections::HashSet;
-use std::io::{Cursor, Read};
+use std::io::Read;
 use std::path::Path;
 
-use flate2::bufread::GzDecoder;
-use zip::ZipArchive;
+use flate2::bufread::{DeflateDecoder, GzDecoder};
+use rawzip::{CompressionMethod, ZipArchive, ZipFileHeaderRecord, ZipSliceArchive};
 
 use super::companions::{Folder, path_from};
 use super::detect::Format;
@@ -27,7 +27,7 @@ pub fn open(name: &str, bytes: &[u8]) -> Option<Result<Opened>> {
     if bytes.starts_with(GZIP_MAGIC) {
         Some(open_gzip(name, bytes))
     } else if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06") {
-        Some(Zip::new(name, bytes).and_then(Zip::open))
+        Some(open_zip(name, bytes))
     } else {
         None
     }
@@ -48,6 +48,20 @@ fn open_gzip(name: &str, mut rest: &[u8]) -> Result<Opened> {
         opened.notices.push(Diagnostic::note(Code::Archive, message).in_file(name));
     }
     Ok(opened)
+}
+
+fn open_zip(name: &str, bytes: &[u8]) -> Result<Opened> {
+    let unreadable = |error| Error::in_file(name, format!("the archive cannot be read: {error}"));
+    let archive = ZipArchive::from_slice(bytes).map_err(unreadable)?;
+    let mut files = Vec::new();
+    for record in archive.entries() {
+        let record = record.map_err(unreadable)?;
+        let path = String::from_utf8_lossy(record.file_path().as_bytes()).replace('\\', "/");
+        if !path.ends_with('/') && !path.starts_with("__MACOSX") {
+            files.push((path, record));
+        }
+    }
+    Zip { name, archive: &archive, files: &files, unpacked: 0 }.open()
 }
 
 /// Adds to `bytes`, until they come to `most`.
@@ -101,9 +115,9 @@ impl Rank {
 
 struct Zip<'a> {
     name: &'a str,
-    archive: ZipArchive<Cursor<&'a [u8]>>,
-    /// The index and the name of each member that is a file.
-    files: Vec<(usize, String)>,
+    archive: &'a ZipSliceArchive<&'a [u8]>,
+    /// The members that are files, with their names.
+    files: &'a [(String, ZipFileHeaderRecord<'a>)],
     unpacked: usize,
 }
 
@@ -118,7 +132,7 @@ struct ZipFolder<'a, 'b> {
 impl Folder for ZipFolder<'_, '_> {
     fn read(&mut self, path: &str) -> std::result::Result<Option<Vec<u8>>, String> {
         let name = format!("{}{path}", self.prefix);
-        let Some(&(index, _)) = self.zip.files.iter().find(|it| it.1 == name) else {
+        let Some(index) = self.zip.files.iter().position(|it| it.0 == name) else {
             return Ok(None);
         };
         let room = MOST_BYTES - self.read.iter().map(|it| it.1.len()).sum::<usize>();
@@ -134,44 +148,32 @@ impl Folder for ZipFolder<'_, '_> {
 }
 
 impl<'a> Zip<'a> {
-    fn new(name: &'a str, bytes: &'a [u8]) -> Result<Self> {
-        let archive = ZipArchive::new(Cursor::new(bytes)).map_err(|error| {
-            Error::in_file(name, format!("the archive cannot be read: {error}"))
-        })?;
-        let names = (0..archive.len()).map(|index| {
-            let name = archive.name_for_index(index).and_then(|name| name.ok());
-            (index, name.unwrap_or_default().replace('\\', "/"))
-        });
-        let files = names.filter(|(_, name)| !name.ends_with('/') && !name.starts_with("__MACOSX"));
-        Ok(Self { name, files: files.collect(), archive, unpacked: 0 })
-    }
-
     /// Opens the best member that can be opened.
     fn open(mut self) -> Result<Opened> {
         let companions = self.companions();
         let mut failures = Vec::new();
         let mut ranked = Vec::new();
         // Nothing outranks a tape, so the members after one need not be looked at.
-        for (index, name) in self.files.clone() {
+        for (index, (name, _)) in self.files.iter().enumerate() {
             self.check_limit()?;
             let rank = match self.sample(index) {
-                _ if companions.contains(&name) => Rank::Companion,
-                sample => Rank::of(sample.and_then(|it| Format::of(&it)), &name),
+                _ if companions.contains(name) => Rank::Companion,
+                sample => Rank::of(sample.and_then(|it| Format::of(&it)), name),
             };
             if rank != Rank::Tape {
-                ranked.push((rank, index, name));
-            } else if let Some(opened) = self.try_member(index, &name, &mut failures) {
+                ranked.push((rank, index));
+            } else if let Some(opened) = self.try_member(index, &mut failures) {
                 return Ok(opened);
             }
         }
         ranked.sort();
-        for (rank, index, name) in ranked {
+        for (rank, index) in ranked {
             // A cover or the instructions are no stand-in for a program that is damaged.
             if rank > Rank::Program && !failures.is_empty() {
                 break;
             }
             self.check_limit()?;
-            if let Some(opened) = self.try_member(index, &name, &mut failures) {
+            if let Some(opened) = self.try_member(index, &mut failures) {
                 return Ok(opened);
             }
         }
@@ -182,22 +184,37 @@ impl<'a> Zip<'a> {
     /// The members that its listings name.
     fn companions(&mut self) -> HashSet<String> {
         let mut named = HashSet::new();
-        for (index, name) in self.files.clone() {
+        for (index, (name, _)) in self.files.iter().enumerate() {
             if matches!(&*extension(name.as_ref()), "bas" | "txt")
                 && self.unpacked < MOST_UNPACKED / 4
                 && let Some(source) = self.sample(index).and_then(|it| open::text("", &it).ok())
             {
                 let directives = source.text.lines().filter_map(FileDirective::of);
-                let paths = directives.filter_map(|it| path_from(&name, it.path));
+                let paths = directives.filter_map(|it| path_from(name, it.path));
                 named.extend(paths.take(MOST_COMPANIONS - named.len()));
             }
         }
         named
     }
 
+    fn reader(&self, index: usize) -> std::result::Result<Box<dyn Read + 'a>, String> {
+        let record = &self.files[index].1;
+        let member = self.archive.get_entry(record.wayfinder());
+        let member = member.map_err(|error| format!("it cannot be unpacked: {error}"))?;
+        let packed = member.data();
+        match record.compression_method() {
+            _ if record.flags().is_encrypted() => Err("it needs a password".into()),
+            CompressionMethod::STORE => Ok(Box::new(member.verifying_reader(packed))),
+            CompressionMethod::DEFLATE => {
+                Ok(Box::new(member.verifying_reader(DeflateDecoder::new(packed))))
+            }
+            other => Err(format!("it is packed by a method that typein lacks: {other}")),
+        }
+    }
+
     fn sample(&mut self, index: usize) -> Option<Vec<u8>> {
         let mut sample = Vec::new();
-        let outcome = self.archive.by_index(index).ok()?.take(SAMPLE_SIZE).read_to_end(&mut sample);
+        let outcome = self.reader(index).ok()?.take(SAMPLE_SIZE).read_to_end(&mut sample);
         self.unpacked += sample.len();
         outcome.ok().map(|_| sample)
     }
@@ -215,23 +232,16 @@ impl<'a> Zip<'a> {
         if self.check_limit().is_err() {
             return Err("too much of the archive has been unpacked already".into());
         }
-        let member =
-            self.archive.by_index(index).map_err(|it| format!("it cannot be unpacked: {it}"))?;
         let mut bytes = Vec::new();
-        let outcome = unpack(member, &mut bytes, most);
+        let outcome = unpack(self.reader(index)?, &mut bytes, most);
         self.unpacked += bytes.len();
         bytes.shrink_to_fit();
         outcome.map(|()| bytes)
     }
 
     /// The member with notices of what was passed over, or else one more of `failures`.
-    fn try_member(
-        &mut self,
-        index: usize,
-        name: &str,
-        failures: &mut Vec<Error>,
-    ) -> Option<Opened> {
-        match self.open_member(index, name) {
+    fn try_member(&mut self, index: usize, failures: &mut Vec<Error>) -> Option<Opened> {
+        match self.open_member(index) {
             Ok(mut opened) => {
                 let notices =
                     failures.iter().map(|it| Diagnostic::note(Code::Archive, it.to_string()));
@@ -246,7 +256,8 @@ impl<'a> Zip<'a> {
         }
     }
 
-    fn open_member(&mut self, index: usize, name: &str) -> Result<Opened> {
+    fn open_member(&mut self, index: usize) -> Result<Opened> {
+        let name = &self.files[index].0;
         let whole_name = format!("{}/{name}", self.name);
         let bytes = self.unpack(index, MOST_BYTES).map_err(|it| Error::in_file(&whole_name, it))?;
         let mut opened = open::unpacked(&whole_name, &bytes)?;
@@ -261,9 +272,9 @@ impl<'a> Zip<'a> {
         let mut others = self
             .files
             .iter()
-            .filter(|it| it.0 != index && !it.1.strip_prefix(prefix).is_some_and(is_taken));
+            .filter(|it| it.0 != *name && !it.0.strip_prefix(prefix).is_some_and(is_taken));
         let names: Vec<_> =
-            others.by_ref().take(MOST_NAMES_SHOWN).map(|it| format!("\"{}\"", it.1)).collect();
+            others.by_ref().take(MOST_NAMES_SHOWN).map(|it| format!("\"{}\"", it.0)).collect();
         if !names.is_empty() {
             let more = match others.count() {
                 0 => String::new(),

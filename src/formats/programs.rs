@@ -6,12 +6,8 @@ use crate::setup::Setup;
 
 impl Opened {
     /// The first `most` programs of a tape, or the one in a snapshot or a tokenized file.
-    pub fn stored_listings(
-        &self,
-        setup: impl Into<Setup>,
-        most: usize,
-    ) -> impl Iterator<Item = Listing> {
-        let mut setup: Setup = setup.into();
+    pub fn stored_listings(&self, setup: &Setup, most: usize) -> impl Iterator<Item = Listing> {
+        let mut setup = setup.clone();
         match &self.content {
             Content::Tape(file) => setup.model = setup.model.or(file.tape.model()),
             // A snapshot stays in the BASIC that it is in, whatever machine it is moved to.

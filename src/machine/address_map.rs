@@ -110,8 +110,8 @@ impl<'a> Paged<'a> {
         let bytes = Cell::from_mut(bytes).as_slice_of_cells();
         let second_screen = slots.second_screen;
         let rom_hooks = slots.hooks(rom);
-        let slots = std::array::from_fn(|slot| {
-            let address = (slot * SLOT_SIZE) as u16;
+        let slot = |index: usize| {
+            let address = (index * SLOT_SIZE) as u16;
             let origin = slots.locate(address);
             Slot {
                 bytes: bytes[origin..].first_chunk().expect("every slot is in the array"),
@@ -122,7 +122,8 @@ impl<'a> Paged<'a> {
                     _ => (origin == second_screen).then_some(SECOND_SCREEN),
                 },
             }
-        });
+        };
+        let slots = [slot(0), slot(1), slot(2), slot(3), slot(4), slot(5), slot(6), slot(7)];
         Self { slots, bytes, second_screen, rom_hooks }
     }
 

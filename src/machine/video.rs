@@ -85,6 +85,9 @@ impl Picture {
     /// The same picture with so many pixels to each of a Spectrum's.
     pub fn at_density(&self, density: usize) -> Self {
         let own = self.density();
+        if own == density {
+            return self.clone();
+        }
         let pixels =
             (0..Self::WIDTH * Self::HEIGHT * density).map(|at| self.pixels[at * own / density]);
         Self { pixels: pixels.collect(), palette: self.palette.clone() }
@@ -207,7 +210,8 @@ impl Beam<'_> {
         for (pair, cells) in cells.as_chunks_mut::<2>().0.iter_mut().enumerate() {
             self.catch_up(time + 8 * pair as u32);
             let mode = self.mode();
-            let mut offsets = [0, 1].map(|cell| cell_offsets(mode, y, 2 * pair + cell));
+            let mut offsets =
+                [cell_offsets(mode, y, 2 * pair), cell_offsets(mode, y, 2 * pair + 1)];
             while let [flake, later @ ..] = self.snow
                 && usize::from(flake.pair) == 16 * y + pair
             {
@@ -219,18 +223,27 @@ impl Beam<'_> {
                 }
                 self.snow = later;
             }
-            for (cell, offsets) in cells.iter_mut().zip(offsets) {
-                let [bits, second] = offsets.map(|offset| self.state[offset]);
-                *cell = if CELL > 8 && mode.is_high_resolution() {
-                    let halves = [bits, second].map(|bits| paint(bits, mode.attribute()));
-                    std::array::from_fn(|x| halves.as_flattened()[x])
-                } else {
-                    let is_swapped = second & 0x80 != 0 && self.flash_swapped;
-                    let pixels = paint(if is_swapped { !bits } else { bits }, second);
-                    std::array::from_fn(|x| pixels[x * 8 / CELL])
-                };
+            for index in 0..2 {
+                let [first, second] = offsets[index];
+                cells[index] = self.cell(mode, self.state[first], self.state[second]);
             }
         }
+    }
+
+    #[inline(always)]
+    fn cell<const CELL: usize>(&self, mode: ScreenMode, bits: u8, second: u8) -> [u8; CELL] {
+        let pixels = if CELL > 8 && mode.is_high_resolution() {
+            [paint(bits, mode.attribute()), paint(second, mode.attribute())]
+        } else {
+            let is_swapped = second & 0x80 != 0 && self.flash_swapped;
+            let [a, b, c, d, e, f, g, h] = paint(if is_swapped { !bits } else { bits }, second);
+            if CELL > 8 {
+                [[a, a, b, b, c, c, d, d], [e, e, f, f, g, g, h, h]]
+            } else {
+                [[a, b, c, d, e, f, g, h]; 2]
+            }
+        };
+        *pixels.as_flattened().first_chunk().expect("a cell has 8 or 16 pixels")
     }
 }
 
@@ -239,8 +252,8 @@ fn paint(bits: u8, attribute: u8) -> [u8; 8] {
     const EVERY_BYTE: u64 = 0x0101_0101_0101_0101;
     let bright = attribute >> 3 & 8;
     // Bright black is black, and is numbered so, so that equal pictures have equal pixels.
-    let [ink, paper] =
-        [attribute & 7, attribute >> 3 & 7].map(|it| if it == 0 { 0 } else { it | bright });
+    let colour = |hue: u8| if hue == 0 { 0 } else { hue | bright };
+    let (ink, paper) = (colour(attribute & 7), colour(attribute >> 3 & 7));
     // The multiplication copies each bit to the top of a byte of its own, leftmost first.
     let inked = u64::from(bits).wrapping_mul(0x8040_2010_0804_0201) >> 7 & EVERY_BYTE;
     ((u64::from(paper) * EVERY_BYTE) ^ (inked * u64::from(ink ^ paper))).to_le_bytes()

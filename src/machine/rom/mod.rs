@@ -64,8 +64,11 @@ impl Rom {
         let mut hooks = Vec::new();
         for page in record.pages {
             let bytes = page.bytes().or(page.file().map(|file| file.stand_in)).unwrap_or_default();
-            let hook_at = |address| page.hooks.iter().find(|it| usize::from(it.0) == address);
-            hooks.extend((0..bytes.len()).map(|address| hook_at(address).map(|it| it.1)));
+            let start = hooks.len();
+            hooks.resize(start + bytes.len(), None);
+            for &(address, hook) in page.hooks.iter().filter(|it| usize::from(it.0) < bytes.len()) {
+                hooks[start + usize::from(address)].get_or_insert(hook);
+            }
             image.extend(bytes);
             let end = image.len() + page.size - bytes.len();
             hooks.resize(end, Some(Hook::MissingRom));

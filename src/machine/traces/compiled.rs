@@ -61,12 +61,13 @@ impl<'a, 'b, 'c> Run<'a, 'b, 'c> {
     fn finish(self, cpu: &mut Cpu) {
         macro_rules! copy {
             ($($field:ident)*) => {
-                let Cpu { $($field),* } = self.cpu;
+                let Cpu { $($field,)* refresh } = self.cpu;
                 $(cpu.$field = $field;)*
+                cpu.refresh.fetches = refresh.fetches;
             };
         }
         copy!(a f bc de hl ix iy sp pc alt_af alt_bc alt_de alt_hl memptr i iff1 iff2
-            refresh mode halted previous);
+            mode halted previous);
         self.code.bus.clock = self.code.clock;
     }
 }

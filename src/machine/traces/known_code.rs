@@ -100,7 +100,8 @@ impl Bus for KnownCode<'_, '_, '_> {
             return self.on_bus(|bus| push_slowly(bus, address, value));
         }
         self.clock += 6;
-        self.bus.map.bytes[usize::from(address)..][..2].copy_from_slice(&value.to_le_bytes());
+        let at = usize::from(address);
+        [self.bus.map.bytes[at], self.bus.map.bytes[at + 1]] = value.to_le_bytes();
     }
 
     #[inline(always)]

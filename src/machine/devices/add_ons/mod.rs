@@ -61,7 +61,9 @@ macro_rules! add_ons {
 
             #[inline]
             pub fn attached(&self) -> impl Iterator<Item = &'static AddOnRecord> + use<> {
-                [$($(#[$attribute])* self.$field.as_ref().map(AddOn::record)),*].into_iter().flatten()
+                let records = std::iter::empty();
+                $($(#[$attribute])* let records = records.chain(self.$field.as_ref().map(AddOn::record));)*
+                records
             }
         }
     };
