@@ -10,22 +10,29 @@ use crate::instructions::{Flow, Instruction, word};
 /// Where BASIC spends its time: restarts and the keyboard, BEEP, printing, the RAM test,
 /// memory management,
 /// the statement loop, graphics, expressions, and the calculator.
-pub const BUSY: [Range<usize>; 16] = [
+/// What runs seldom is left out: spelling keywords, CLS, CLEAR, checking FN, DIM and reading numbers.
+pub const BUSY: [Range<usize>; 22] = [
     0x0010..0x0053,
     0x0074..0x0095,
     0x028E..0x0333,
     0x03B5..0x03F8,
     0x09F4..0x0A11,
-    0x0AD9..0x0C86,
-    0x0D4D..0x0EAC,
+    0x0AD9..0x0C0A,
+    0x0C3B..0x0C86,
+    0x0D4D..0x0D6B,
+    0x0DD9..0x0EAC,
     0x11DA..0x11EF,
     0x15D4..0x16E5,
     0x196E..0x19FB,
     0x1B28..0x1C01,
-    0x1C0D..0x1F60,
+    0x1C0D..0x1EAC,
+    0x1EED..0x1F60,
     0x1FC3..0x2089,
     0x22AA..0x2320,
-    0x24B7..0x32C5,
+    0x24B7..0x27BD,
+    0x27F7..0x2C02,
+    0x2C88..0x2CB8,
+    0x2D1B..0x32C5,
     0x335B..0x36C4,
 ];
 /// The busiest quarter of that: restarts, finding a line and a variable, adding and multiplying, and
@@ -139,6 +146,8 @@ impl Planner<'_> {
         let mut starts: BTreeSet<_> = CALCULATOR_TABLE.step_by(2).map(|at| word(rom, at)).collect();
         // The interrupt line is still low for the first instructions of its routine, which are stepped.
         starts.insert(0x003A);
+        // Each of the calculator's routines returns to RE-ENTRY, and division begins inside its loop.
+        starts.extend([0x3365, 0x31E2]);
         let mut reached = BTreeSet::new();
         for (address, instruction) in self.busy_instructions() {
             let after = address + instruction.length;

@@ -16,6 +16,7 @@ type Handler<Map> = fn(&mut Cpu, &mut SystemBus<Map>, u16, u32);
 
 impl<Map: AddressMap> SystemBus<'_, Map> {
     /// Runs one instruction, and more until the deadline or an address at which the map stops.
+    #[inline]
     pub fn interpret(&mut self, cpu: &mut Cpu) {
         let deadline = self.deadline;
         loop {

@@ -88,7 +88,9 @@ impl Machine {
     ) -> Stop {
         let timing = self.model().timing();
         let hooks = hooks | Hook::Save | Hook::Load;
-        let rom_at = self.devices.add_ons.attached().find_map(|add_on| add_on.rom_at);
+        let add_ons = &self.devices.add_ons;
+        let rom_at =
+            if add_ons.is_empty() { None } else { add_ons.attached().find_map(|it| it.rom_at) };
         if self.phase == Phase::FrameEnded {
             self.devices.log.clear();
             self.devices.log.is_snowing = self.can_snow();

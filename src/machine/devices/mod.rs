@@ -161,23 +161,10 @@ impl Devices {
     ) -> (u8, Option<Hook>) {
         let ports = &self.model.record().ports;
         let access = PortAccess { port, clock: end - 1, latches: *latches };
-        let latch = || ports.latches.iter().find(|it| it.0.answers(port));
         let answer = if ports.ula.answers(port) {
-            // An add-on can pull the keyboard's lines low too.
-            let added = self.read_add_on(access).map_or(0xFF, |it| it.0);
-            (self.read_ula(access) & added, Some(Hook::UlaRead))
-        } else if ports.latch_read == LatchRead::GivesValue
-            && let Some(&(_, latch)) = latch()
-        {
-            (*latches.get(latch), None)
-        } else if let Some(value) = self.read_own_ay(port) {
-            (value, self.read_own_joystick(port).map(|_| Hook::ControllerRead))
-        } else if let Some(answer) = self.read_add_on(access) {
-            answer
-        } else if let Some(value) = self.read_own_joystick(port) {
-            (value, Some(Hook::ControllerRead))
+            (self.read_ula(access), Some(Hook::UlaRead))
         } else {
-            (self.read_idle_bus(access, screen), None)
+            self.read_other(access, screen)
         };
         if ports.latch_read == LatchRead::Writes {
             self.write_latches(access, answer.0, latches);
@@ -185,7 +172,24 @@ impl Devices {
         answer
     }
 
-    #[inline]
+    #[inline(never)]
+    fn read_other(&mut self, mut access: PortAccess, screen: &[Cell<u8>]) -> (u8, Option<Hook>) {
+        let ports = &self.model.record().ports;
+        let port = access.port;
+        let from_joystick = self.read_own_joystick(port).map(|it| (it, Some(Hook::ControllerRead)));
+        if ports.latch_read == LatchRead::GivesValue
+            && let Some(&(_, latch)) = ports.latches.iter().find(|it| it.0.answers(port))
+        {
+            (*access.latches.get(latch), None)
+        } else if ports.ay.is_some_and(|ay| ay.read.answers(port)) {
+            from_joystick.unwrap_or((self.read_ay(), None))
+        } else {
+            let answer = self.read_add_on(access).or(from_joystick);
+            answer.unwrap_or_else(|| (self.read_idle_bus(access, screen), None))
+        }
+    }
+
+    #[inline(never)]
     fn read_add_on(&mut self, access: PortAccess) -> Option<(u8, Option<Hook>)> {
         self.add_ons.attached().find_map(|record| {
             let (_, read) = record.reads.iter().find(|it| it.0.answers(access.port))?;
@@ -194,19 +198,19 @@ impl Devices {
     }
 
     #[inline]
-    fn read_ula(&mut self, PortAccess { port, clock, .. }: PortAccess) -> u8 {
-        self.play_tape_until(clock);
+    fn read_ula(&mut self, access: PortAccess) -> u8 {
+        self.play_tape_until(access.clock);
         let ear = self.ear_rests_high(self.ula) != self.deck.is_high();
         let spare = match self.model.record().ports.ula_input {
             UlaInput::EchoByIssue | UlaInput::Echo => 0xA0,
             UlaInput::Fixed(bits) => bits & 0xA0,
         };
-        spare | u8::from(ear) << 6 | self.keys.scan((port >> 8) as u8)
-    }
-
-    fn read_own_ay(&self, port: u16) -> Option<u8> {
-        let answers = self.model.record().ports.ay?.read.answers(port);
-        answers.then(|| self.read_own_joystick(port).unwrap_or(self.read_ay()))
+        let value = spare | u8::from(ear) << 6 | self.keys.scan((access.port >> 8) as u8);
+        if self.add_ons.is_empty() {
+            return value;
+        }
+        // An add-on can pull the keyboard's lines low too.
+        value & self.read_add_on(access).map_or(0xFF, |it| it.0)
     }
 
     /// The Timex machines have sockets of their own.
@@ -249,16 +253,23 @@ impl Devices {
             }
             is_answered |= ay.select.answers(port) || ay.write.answers(port);
         }
-        for record in self.add_ons.attached() {
-            if let Some((_, write)) = record.writes.iter().find(|it| it.0.answers(port)) {
-                write(self, access, value);
-                is_answered = true;
-            }
-        }
+        is_answered |= !self.add_ons.is_empty() && self.write_add_ons(access, value);
         if !self.write_latches(access, value, latches) && !is_answered {
             let tape_step = self.deck.position.step;
             self.log.stray_writes.push(StrayWrite { port, value, tape_step });
         }
+    }
+
+    /// Says whether any answers.
+    #[inline(never)]
+    fn write_add_ons(&mut self, access: PortAccess, value: u8) -> bool {
+        let writes = self.add_ons.attached().flat_map(|record| record.writes);
+        let mut is_answered = false;
+        for (_, write) in writes.filter(|it| it.0.answers(access.port)) {
+            write(self, access, value);
+            is_answered = true;
+        }
+        is_answered
     }
 
     fn read_ay(&self) -> u8 {

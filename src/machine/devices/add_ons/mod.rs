@@ -59,11 +59,16 @@ macro_rules! add_ons {
         impl AddOns {
             pub const SZX_BLOCKS: &[&[SzxBlock]] = &[$($(#[$attribute])* <$state>::SZX_BLOCKS),*];
 
+            #[inline(always)]
+            pub fn is_empty(&self) -> bool {
+                let is_empty = true;
+                $($(#[$attribute])* let is_empty = is_empty && self.$field.is_none();)*
+                is_empty
+            }
+
             #[inline]
             pub fn attached(&self) -> impl Iterator<Item = &'static AddOnRecord> + use<> {
-                let records = std::iter::empty();
-                $($(#[$attribute])* let records = records.chain(self.$field.as_ref().map(AddOn::record));)*
-                records
+                [$($(#[$attribute])* self.$field.as_ref().map(AddOn::record)),*].into_iter().flatten()
             }
         }
     };
