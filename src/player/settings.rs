@@ -9,7 +9,7 @@ use crate::machine::{Joystick, Key, Keys, Model, Stick};
 pub const LOUDEST: u8 = 10;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumString, strum::Display)]
-#[strum(serialize_all = "lowercase")]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum KeyboardMode {
     #[default]
     Pc,
