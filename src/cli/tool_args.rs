@@ -146,7 +146,7 @@ fn autostart(text: &str) -> Result<Autostart, String> {
     match text.parse() {
         _ if text == FIRST_LINE => Ok(Autostart::FirstLine),
         Ok(LineName::Number(10_000..)) => Err("line numbers go up to 9999".into()),
-        name => name.map(Autostart::At),
+        name => name.map(Autostart::At).map_err(|it| it.to_string()),
     }
 }
 
