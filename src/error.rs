@@ -32,8 +32,8 @@ impl Error {
         Self { kind, diagnostics: diagnostics.into_iter().collect() }
     }
 
-    pub(crate) fn input(message: impl Into<String>) -> Self {
-        Diagnostic::error(Code::Usage, message).into()
+    pub(crate) fn input(message: impl fmt::Display) -> Self {
+        Diagnostic::error(Code::Usage, message.to_string()).into()
     }
 
     pub(crate) fn in_file(name: impl fmt::Display, cause: impl fmt::Display) -> Self {

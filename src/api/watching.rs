@@ -3,7 +3,7 @@
 use super::Spectrum;
 use crate::basic::{Constant, LineName, Value};
 use crate::driver::{Driver, GiveUp, Input, Printout, Tones};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::formats::Opened;
 use crate::machine::attribute_offset;
 
@@ -32,7 +32,7 @@ impl Spectrum {
     /// As [`Self::run_to_line`], for a listing's label. The `@` may be left out.
     pub fn run_to_label(&mut self, label: &str) -> Result<()> {
         let name = LineName::Label(label.trim_start_matches('@').into());
-        self.run_to_line(self.driver.line_number(&name).map_err(Error::input)?)
+        self.run_to_line(self.driver.line_number(&name)?)
     }
 
     /// A cell's colours, as ATTR gives them; none if it is off the screen.
@@ -44,7 +44,7 @@ impl Spectrum {
     /// Does what LET would to `a`, `a$` or `b(2,1)`. A statement that is running is finished first.
     pub fn set_variable(&mut self, name: &str, value: &Value) -> Result<()> {
         self.run("the statement to end", Driver::finish_statement)?;
-        let value = Constant::of(value).map_err(Error::input)?;
+        let value = Constant::of(value)?;
         self.driver.apply(&Input::Variable(name.into(), value))
     }
 

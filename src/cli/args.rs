@@ -9,6 +9,7 @@ pub use super::setup_args::{ReadingArgs, SetupArgs};
 pub use super::tool_args::*;
 use crate::basic::LineName;
 use crate::driver::{GAMES, Game, ScreenFormat, Stroke, parse_keys};
+use crate::error::{Error, Result};
 use crate::formats::snapshot::SnapshotFormat;
 
 const STATUSES: &str = "Exit status: 0 done; 1 an error report or a failed test; 2 wrong usage or a file \
@@ -188,23 +189,23 @@ pub enum KeyboardArg {
 #[derive(Clone)]
 pub struct KeyString(pub Vec<Stroke>);
 
-fn key_string(text: &str) -> Result<KeyString, String> {
+fn key_string(text: &str) -> Result<KeyString> {
     let place = |offset: usize| text[..offset].chars().count() + 1;
     parse_keys(text)
         .map(KeyString)
-        .map_err(|(offset, cause)| format!("at character {}: {cause}", place(offset)))
+        .map_err(|(offset, cause)| Error::input(format!("at character {}: {cause}", place(offset))))
 }
 
-fn seconds(text: &str) -> Result<f64, String> {
+fn seconds(text: &str) -> Result<f64> {
     let value = text
         .trim_end_matches('s')
         .parse()
         .ok()
         .filter(|value: &f64| value.is_finite() && *value >= 0.0);
-    value.ok_or("it is a number of seconds".into())
+    value.ok_or(Error::input("it is a number of seconds"))
 }
 
-fn speed(text: &str) -> Result<f64, String> {
+fn speed(text: &str) -> Result<f64> {
     let value = match text.strip_suffix('%') {
         Some(percent) => percent.parse().map(|percent: f64| percent / 100.0),
         None => text.trim_end_matches('x').parse(),
@@ -212,13 +213,13 @@ fn speed(text: &str) -> Result<f64, String> {
     value
         .ok()
         .filter(|value| (0.1..=100.0).contains(value))
-        .ok_or("it is a multiple from 0.1 to 100, or a percentage such as 200%".into())
+        .ok_or(Error::input("it is a multiple from 0.1 to 100, or a percentage such as 200%"))
 }
 
-fn screen_path(text: &str) -> Result<(PathBuf, ScreenFormat), String> {
-    Ok((text.into(), ScreenFormat::of(text.as_ref()).map_err(|it| it.to_string())?))
+fn screen_path(text: &str) -> Result<(PathBuf, ScreenFormat)> {
+    Ok((text.into(), ScreenFormat::of(text.as_ref())?))
 }
 
-fn snapshot_path(text: &str) -> Result<PathBuf, String> {
-    SnapshotFormat::of_name(text.as_ref()).map(|_| text.into()).map_err(|it| it.to_string())
+fn snapshot_path(text: &str) -> Result<PathBuf> {
+    SnapshotFormat::of_name(text.as_ref()).map(|_| text.into())
 }

@@ -108,10 +108,6 @@ impl Diagnostic {
         Self::new(Severity::Note, code, message.into())
     }
 
-    pub(crate) fn advice(code: Code, message: impl Into<String>) -> Self {
-        Self::new(Severity::Advice, code, message.into())
-    }
-
     pub(crate) fn at(self, span: Range<usize>) -> Self {
         Self { span: Some(span), ..self }
     }

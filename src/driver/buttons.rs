@@ -15,7 +15,7 @@ impl Driver {
         let x = 8 * column + 4;
         let y = 191 - (8 * row + 4);
         if let Some(button) = self.button_at((x, y)) {
-            return keys_of(button).map_err(Error::input);
+            return keys_of(button);
         }
         if self.machine.devices.add_ons.mouse.is_none() {
             return Err(Error::input(

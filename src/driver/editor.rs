@@ -6,7 +6,7 @@ use super::editor_keys::{CURSOR_DOWN, CURSOR_UP, EDIT, is_full_screen};
 use super::{Driver, Wait};
 use crate::basic::charset::ENTER;
 use crate::basic::{Program, console};
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// The full-screen editor's bank, and the offset in it of the menu's chosen row (EC0C). Its flags
 /// come next.
@@ -21,7 +21,7 @@ impl Driver {
         let lines: BTreeMap<_, _> = lines.map(|line| (line.number, line.text())).collect();
         let mut merged = Program { variables: old.variables.clone(), ..Program::default() };
         lines.into_iter().for_each(|(number, text)| merged.push_line(number, text));
-        console::check_room(&self.machine, &merged).map_err(|it| Error::input(it.to_string()))?;
+        console::check_room(&self.machine, &merged)?;
         if is_full_screen(&self.machine) {
             self.point_at_basic_in_main_menu();
         }

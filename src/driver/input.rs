@@ -132,7 +132,7 @@ impl Driver {
             Input::Poke(poke) => pokes::make(machine, poke)?,
             Input::Memory(start, ref bytes) => machine.poke_bytes(start, bytes),
             Input::Variable(ref name, ref value) => {
-                basic::assign(machine, name, value).map_err(|it| Error::input(it.to_string()))?;
+                basic::assign(machine, name, value)?;
             }
             Input::Registers(registers) => machine.change_cpu(|cpu| *cpu = registers),
             Input::Lines(ref program) => self.merge_lines(program)?,

@@ -2,6 +2,7 @@
 
 use crate::basic::Button;
 use crate::basic::charset::{self, ENTER};
+use crate::error::Error;
 use crate::machine::{BASIC_ROM, Key, Keys, Mouse};
 
 /// One thing that a person does.
@@ -107,8 +108,9 @@ pub fn parse_keys(text: &str) -> Result<Vec<Stroke>, (usize, String)> {
 }
 
 /// What a listing's button presses.
-pub fn keys_of(button: &Button) -> Result<Vec<Stroke>, String> {
-    parse_keys(&button.keys).map_err(|(_, cause)| format!("in `# button: {button}`, {cause}"))
+pub fn keys_of(button: &Button) -> crate::error::Result<Vec<Stroke>> {
+    parse_keys(&button.keys)
+        .map_err(|(_, cause)| Error::input(format!("in `# button: {button}`, {cause}")))
 }
 
 /// The keys of a key string, as a person would name them: `1q{ENTER}` is 1, Q and ENTER.

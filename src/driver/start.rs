@@ -4,6 +4,7 @@ use super::editor_keys::CURSOR_DOWN;
 use crate::basic::charset::ENTER;
 use crate::basic::{self, Place, Program, console, sysvar};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::error::{Error, Result};
 use crate::formats::tape::{Header, HeaderKind, TapeFile, first_header, programs};
 use crate::machine::tape::Tape;
 use crate::machine::{CartridgeChunk, Hook, Hooks, Machine, Model, SCREEN_SIZE, Stack, Stop};
@@ -46,15 +47,15 @@ pub fn tape(mut machine: Machine, TapeFile { tape, added_ay, .. }: &TapeFile) ->
     run_to_start(machine, |_| true)
 }
 
-pub fn screen(mut machine: Machine, screen: &[u8]) -> Result<Started, String> {
+pub fn screen(mut machine: Machine, screen: &[u8]) -> Result<Started> {
     let model = machine.model();
     // The TS 2068 keeps its stack where the second screen is.
     let has_room = model.has_timex_video() && matches!(model.rom().stack, Stack::BelowRamtop);
     if screen.len() != SCREEN_SIZE && !has_room {
-        return Err(format!(
+        return Err(Error::input(format!(
             "it is in a Timex screen mode, which only a {} can show by itself",
             Model::for_screen(screen)
-        ));
+        )));
     }
     open_editor(&mut machine);
     enter(&mut machine, "PAUSE 0");
@@ -65,9 +66,12 @@ pub fn screen(mut machine: Machine, screen: &[u8]) -> Result<Started, String> {
 }
 
 /// The machine has only just been switched on. Its ROM finds the cartridge, and starts it.
-pub fn cartridge(mut machine: Machine, chunks: &[CartridgeChunk]) -> Result<Started, String> {
+pub fn cartridge(mut machine: Machine, chunks: &[CartridgeChunk]) -> Result<Started> {
     if !machine.model().record().paging.takes_cartridges {
-        return Err(format!("it is a cartridge, and a {} has no slot for one", machine.model()));
+        return Err(Error::input(format!(
+            "it is a cartridge, and a {} has no slot for one",
+            machine.model()
+        )));
     }
     chunks.iter().for_each(|chunk| machine.plug_in(chunk));
     Ok((machine, None))

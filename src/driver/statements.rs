@@ -2,6 +2,7 @@
 
 use super::{Breakpoints, Driver, GiveUp, Outcome, Probes};
 use crate::basic::LineName;
+use crate::error::Result;
 use crate::machine::{Hook, Keys};
 
 /// Whether the machine stands just before a statement.
@@ -17,7 +18,7 @@ pub enum StoppedAt {
 }
 
 impl Driver {
-    pub fn line_number(&self, name: &LineName) -> Result<u16, String> {
+    pub fn line_number(&self, name: &LineName) -> Result<u16> {
         name.number(self.origin.listing.as_ref())
     }
 

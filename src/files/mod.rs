@@ -1,8 +1,8 @@
 //! Files: reading within the size limit, and writing that never leaves half a file.
 
-mod companions;
 mod disk;
 mod plan;
+mod project;
 mod read;
 pub mod roms;
 mod source;
@@ -10,9 +10,9 @@ mod tape_out;
 mod watch;
 mod write;
 
-pub use companions::*;
 pub use disk::Disk;
 pub use plan::Plan;
+pub use project::{DiskFolder, Project, Projects, open_bytes, with_companions};
 pub use read::{open, open_tape, open_target, read, read_named};
 pub use source::{check_replacement, holds_source};
 pub use tape_out::TapeOut;

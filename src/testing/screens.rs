@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::script::ScreenFile;
 use crate::driver::{Driver, ScreenFormat};
+use crate::error::{Error, Result};
 use crate::files;
 use crate::formats;
 use crate::formats::png;
@@ -27,18 +28,18 @@ pub enum Expected {
 
 impl Expected {
     /// The error says why there is nothing to compare with.
-    pub fn read(file: &ScreenFile, new_screens: &NewScreens) -> Result<Self, String> {
+    pub fn read(file: &ScreenFile, new_screens: &NewScreens) -> Result<Self> {
         let name = file.path.display().to_string();
         let bytes = match new_screens.get(&files::resolved(&file.path)) {
             Some(bytes) => bytes.clone(),
             None if !file.path.exists() => {
-                return Err(format!("the expected screen {name} is missing"));
+                return Err(Error::input(format!("the expected screen {name} is missing")));
             }
-            None => files::read(&file.path).map_err(|error| error.to_string())?,
+            None => files::read(&file.path)?,
         };
         match file.format {
             ScreenFormat::Png => {
-                let picture = png::read(&bytes).map_err(|cause| format!("{name}: {cause}"))?;
+                let picture = png::read(&bytes).map_err(|cause| Error::in_file(&name, cause))?;
                 let note = png::note(&bytes, FLASH_NOTE);
                 Ok(Self::Picture(
                     picture,
@@ -48,13 +49,14 @@ impl Expected {
                 ))
             }
             ScreenFormat::Scr if is_screen_size(bytes.len()) => Ok(Self::Bytes(bytes)),
-            ScreenFormat::Scr => Err(format!(
-                "{name}: it is {} bytes long, and a screen is {SCREEN_SIZE}",
-                bytes.len()
-            )),
-            ScreenFormat::Txt => formats::text(&name, &bytes)
-                .map(|it| Self::Rows(rows(&it.text)))
-                .map_err(|error| error.to_string()),
+            ScreenFormat::Scr => {
+                let size = bytes.len();
+                Err(Error::in_file(
+                    name,
+                    format!("it is {size} bytes long, and a screen is {SCREEN_SIZE}"),
+                ))
+            }
+            ScreenFormat::Txt => formats::text(&name, &bytes).map(|it| Self::Rows(rows(&it.text))),
         }
     }
 

@@ -12,6 +12,7 @@ use crate::basic::syntax::without_hidden_numbers;
 use crate::basic::text::whole_label;
 use crate::basic::{Diagnostic, Place, Program, Report, Variables};
 use crate::diagnostic::Code;
+use crate::error::{Error, Result};
 
 /// A line, as a user names it: `70` or `@loop`.
 #[derive(Clone, Debug)]
@@ -21,13 +22,13 @@ pub enum LineName {
 }
 
 impl FromStr for LineName {
-    type Err = String;
+    type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self> {
         let label = whole_label(text);
         let number = text.parse().ok().filter(|&number| number < LINE_LIMIT);
         let name = label.map(|name| Self::Label(name.into())).or(number.map(Self::Number));
-        name.ok_or_else(|| "expected a line's number, or a @label".into())
+        name.ok_or_else(|| Error::input("expected a line's number, or a @label"))
     }
 }
 
@@ -42,12 +43,12 @@ impl fmt::Display for LineName {
 
 impl LineName {
     /// Only a listing has labels.
-    pub fn number(&self, listing: Option<&Listing>) -> Result<u16, String> {
+    pub fn number(&self, listing: Option<&Listing>) -> Result<u16> {
         match self {
             Self::Number(number) => Ok(*number),
             Self::Label(name) => listing
                 .and_then(|listing| (*listing.label_lines.get(name)?).try_into().ok())
-                .ok_or_else(|| format!("there is no label @{name}")),
+                .ok_or_else(|| Error::input(format!("there is no label @{name}"))),
         }
     }
 }

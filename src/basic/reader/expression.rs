@@ -5,6 +5,7 @@ use crate::basic::rom::judge::Judge;
 use crate::basic::text::Draft;
 use crate::basic::{Diagnostic, Dialect, Expression, Listing, Source, Variables};
 use crate::diagnostic::Code;
+use crate::error::{Error, Result};
 use crate::machine::Model;
 
 impl Expression {
@@ -14,10 +15,10 @@ impl Expression {
         listing: Option<&Listing>,
         variables: &Variables,
         model: Model,
-    ) -> Result<Self, String> {
+    ) -> Result<Self> {
         const LONGEST: usize = 1000;
         if text.len() > LONGEST {
-            return Err(format!("an expression may have {LONGEST} characters"));
+            return Err(Error::input(format!("an expression may have {LONGEST} characters")));
         }
         let dialect = listing.map(|it| it.dialect).filter(|&it| it != Dialect::Typein);
         let names = listing.into_iter().flat_map(|it| it.index.variables()).map(|it| it.0.clone());
@@ -36,7 +37,7 @@ impl Expression {
             match found.into_iter().find(|it| it.is_error()) {
                 Some(fault) => faults.push(fault),
                 None if line.statements.len() > 1 => {
-                    return Err("this is more than an expression".into());
+                    return Err(Error::input("this is more than an expression"));
                 }
                 None => return Ok(Self { bytes, is_string }),
             }
@@ -48,6 +49,6 @@ impl Expression {
         };
         let sure = faults.into_iter().find(is_about_expression);
         let help = sure.and_then(|it| it.help).map(|help| format!("; {help}")).unwrap_or_default();
-        Err(format!("the ROM refuses this expression{help}"))
+        Err(Error::input(format!("the ROM refuses this expression{help}")))
     }
 }

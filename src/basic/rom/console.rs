@@ -6,6 +6,7 @@ use super::sysvar;
 use crate::basic::charset::ENTER;
 use crate::basic::{Diagnostic, Program};
 use crate::diagnostic::Code;
+use crate::error::{Error, Result};
 use crate::machine::{Hook, Hooks, Machine, Model, SavePrompt, Stop};
 use crate::z80::ZERO;
 
@@ -87,12 +88,12 @@ pub fn offer_key(machine: &mut Machine, code: u8) {
 }
 
 /// As [`room`], but for a machine whose RAMTOP may have been moved.
-pub fn check_room(machine: &Machine, program: &Program) -> Result<(), String> {
+pub fn check_room(machine: &Machine, program: &Program) -> Result<()> {
     let [start, top] = [sysvar::PROG, sysvar::RAMTOP].map(|at| usize::from(machine.peek_word(at)));
     let size = program.size();
     let room = top.saturating_sub(start + KEPT_SPARE);
     if size > room {
-        Err(format!("the program takes {size} bytes, and there is room for {room}"))
+        Err(Error::input(format!("the program takes {size} bytes, and there is room for {room}")))
     } else {
         Ok(())
     }

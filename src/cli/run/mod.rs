@@ -81,11 +81,13 @@ fn prepare(session: &mut Session, mut loaded: Loaded) -> Result<Loaded> {
 fn breakpoints(args: &RunArgs, driver: &Driver) -> Result<Breakpoints> {
     let is_whole = driver.origin().listing.is_some() && args.hardware.tape.is_none();
     let lines = args.breaks.iter().map(|name| match driver.line_number(name) {
-        Ok(line) if is_whole && !driver.has_line(line) => Err(format!("there is no line {line}")),
+        Ok(line) if is_whole && !driver.has_line(line) => {
+            Err(Error::input(format!("there is no line {line}")))
+        }
         found => found,
     });
-    let lines: std::result::Result<_, String> = lines.collect();
     let lines = lines
+        .collect::<Result<_>>()
         .map_err(|cause| Error::in_file(&driver.origin().name, format!("--break: {cause}")))?;
     Ok(if args.breaks.is_empty() { Breakpoints::None } else { Breakpoints::Lines(lines) })
 }

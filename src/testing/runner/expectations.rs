@@ -4,6 +4,7 @@ use super::Run;
 use super::play::{self, PlayWatch};
 use crate::basic::{Report, Value};
 use crate::driver::{Breakpoints, Driver, GiveUp, Outcome, Printout, Probes, when_screen_changes};
+use crate::error::Result;
 use crate::machine::{PAGE_SIZE, attribute_offset};
 use crate::testing::comparison::Comparison;
 use crate::testing::failure::{Failure, Passed};
@@ -212,7 +213,7 @@ impl Run {
     }
 }
 
-fn value_at(driver: &Driver, location: &Location) -> Result<Value, String> {
+fn value_at(driver: &Driver, location: &Location) -> Result<Value> {
     let byte = match *location {
         Location::Variable(ref name) => return driver.variables().get(name),
         Location::Address(address) => driver.peek(address),

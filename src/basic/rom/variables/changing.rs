@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{LONG_NAME, NUMBER, STRING, Value, Variables, charset, number};
+use crate::error::{Error, Result};
 
 /// A value as the ROM holds it. Unlike a [`Value`], it keeps every code of a string.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,10 +13,10 @@ pub enum Constant {
 }
 
 impl Constant {
-    pub fn of(value: &Value) -> Result<Self, String> {
+    pub fn of(value: &Value) -> Result<Self> {
         Ok(match value {
             Value::Number(number) => {
-                Self::Number(number::pack(*number).ok_or("the number is too big")?)
+                Self::Number(number::pack(*number).ok_or(Error::input("the number is too big"))?)
             }
             Value::Text(text) => Self::Text(codes(text)?),
         })
@@ -31,17 +32,13 @@ impl Constant {
 
 impl Variables {
     /// The bytes that `LET reference=value` replaces, and what it puts in their place.
-    pub fn assignment(
-        &self,
-        reference: &str,
-        value: &Constant,
-    ) -> Result<(Range<usize>, Vec<u8>), String> {
+    pub fn assignment(&self, reference: &str, value: &Constant) -> Result<(Range<usize>, Vec<u8>)> {
         let (name, subscripts) = Self::parse_reference(reference)?;
         let mut bytes = match (value, name.ends_with('$')) {
             (Constant::Number(packed), false) => packed.to_vec(),
             (Constant::Text(codes), true) => codes.clone(),
-            (_, true) => return Err(format!("{name} takes a string")),
-            (_, false) => return Err(format!("{name} takes a number")),
+            (_, true) => return Err(Error::input(format!("{name} takes a string"))),
+            (_, false) => return Err(Error::input(format!("{name} takes a number"))),
         };
         // Every part of a variable is a slice of the area.
         let span_of = |part: &[u8]| {
@@ -55,8 +52,8 @@ impl Variables {
             }
             Some(old) => {
                 let element = old.element_bytes(&subscripts);
-                let element =
-                    element.ok_or_else(|| format!("{} is out of range", reference.trim()))?;
+                let element = element
+                    .ok_or_else(|| Error::input(format!("{} is out of range", reference.trim())))?;
                 bytes.resize(element.len(), b' ');
                 Ok((span_of(element), bytes))
             }
@@ -64,25 +61,28 @@ impl Variables {
                 let end = self.stored().last().map_or(0, |last| span_of(last.content).end);
                 Ok((end..end, whole_variable(&name, &bytes)?))
             }
-            None => Err(format!("there is no array {name}")),
+            None => Err(Error::input(format!("there is no array {name}"))),
         }
     }
 }
 
-fn codes(text: &str) -> Result<Vec<u8>, String> {
-    let code = |it| charset::from_unicode(it).ok_or_else(|| format!("the Spectrum has no `{it}`"));
+fn codes(text: &str) -> Result<Vec<u8>> {
+    let code = |it| {
+        charset::from_unicode(it).ok_or_else(|| Error::input(format!("the Spectrum has no `{it}`")))
+    };
     text.chars().map(code).collect()
 }
 
 /// A number or a string as it is stored, with its name.
-pub fn whole_variable(name: &str, content: &[u8]) -> Result<Vec<u8>, String> {
+pub fn whole_variable(name: &str, content: &[u8]) -> Result<Vec<u8>> {
     let first = |kind: u8| kind | name.as_bytes()[0] & 0x1F;
     let head = match name.as_bytes() {
         [_, b'$'] => {
-            let length = u16::try_from(content.len()).map_err(|_| "the string is too long")?;
+            let length =
+                u16::try_from(content.len()).map_err(|_| Error::input("the string is too long"))?;
             [&[first(STRING)][..], &length.to_le_bytes()].concat()
         }
-        [.., b'$'] => return Err("a string has a one-letter name".into()),
+        [.., b'$'] => return Err(Error::input("a string has a one-letter name")),
         [_, middle @ .., last] => [&[first(LONG_NAME)], middle, &[last | 0x80]].concat(),
         _ => vec![first(NUMBER)],
     };

@@ -13,6 +13,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use super::sysvar;
 use crate::basic::charset;
 use crate::basic::syntax::number::{self, Packed};
+use crate::error::{Error, Result};
 use crate::machine::Machine;
 
 /// The value of a BASIC variable, or of an element of an array.
@@ -92,12 +93,14 @@ impl Variables {
     }
 
     /// The value of `a`, `a$`, `b(2,1)` or `b$(3)`. The error says why there is none.
-    pub fn get(&self, reference: &str) -> Result<Value, String> {
+    pub fn get(&self, reference: &str) -> Result<Value> {
         let (name, subscripts) = Self::parse_reference(reference)?;
         let variable = self.find(&name, &subscripts);
-        let variable =
-            variable.ok_or_else(|| format!("there is no variable {}", reference.trim()))?;
-        variable.element(&subscripts).ok_or_else(|| format!("{} is out of range", reference.trim()))
+        let variable = variable
+            .ok_or_else(|| Error::input(format!("there is no variable {}", reference.trim())))?;
+        variable
+            .element(&subscripts)
+            .ok_or_else(|| Error::input(format!("{} is out of range", reference.trim())))
     }
 
     fn find(&self, name: &str, subscripts: &[usize]) -> Option<Stored<'_>> {
@@ -110,7 +113,7 @@ impl Variables {
     }
 
     /// The name, in lower case, and the subscripts.
-    pub fn parse_reference(reference: &str) -> Result<(String, Vec<usize>), String> {
+    pub fn parse_reference(reference: &str) -> Result<(String, Vec<usize>)> {
         let compact = reference.replace(' ', "").to_ascii_lowercase();
         let (name, subscripts) = match compact.strip_suffix(')').and_then(|it| it.split_once('(')) {
             Some((name, list)) => (name, list.split(',').map(|it| it.parse().ok()).collect()),
@@ -121,7 +124,10 @@ impl Variables {
             && letters.bytes().all(|byte| byte.is_ascii_alphanumeric());
         match subscripts {
             Some(subscripts) if is_name => Ok((name.into(), subscripts)),
-            _ => Err(format!("`{}` is not a variable such as a, a$ or b(2,1)", reference.trim())),
+            _ => Err(Error::input(format!(
+                "`{}` is not a variable such as a, a$ or b(2,1)",
+                reference.trim()
+            ))),
         }
     }
 }
