@@ -165,7 +165,7 @@ pub fn link(bytes: &[u8]) {
         return;
     };
     assert_eq!(read, project);
-    let mut session = web::Session::new(|| 0.0);
+    let mut session = web::Runtime::new(|| 0.0);
     for request in ["describe", "start", "examine", "makeTape"] {
         let fields = serde_json::json!({ "project": project, "id": "", "file": project.name });
         session.answer(serde_json::json!({ request: fields }).to_string().as_bytes());

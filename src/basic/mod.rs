@@ -31,7 +31,9 @@ pub use listing::{
 pub use reader::{NamedLoad, write_listing};
 pub use rom::judge::Verdicts;
 pub use rom::variables::{Constant, Loop, Value, Variables, fingerprint};
-pub use rom::{Expression, NoValue, Place, Report, StatementStart, Trail, assign, console, sysvar};
+pub use rom::{
+    Backtrace, Expression, NoValue, Place, Report, StatementStart, assign, console, sysvar,
+};
 pub use syntax::{
     ForeignKeyword, LAST_LINE, LINE_LIMIT, Program, Role, Symbol, assigned_names, charset, keyword,
     write_statement,

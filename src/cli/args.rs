@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand};
 
 use super::setup_args::one_of;
 pub use super::setup_args::{ReadingArgs, SetupArgs};
@@ -11,6 +11,7 @@ use crate::basic::LineName;
 use crate::driver::{GAMES, Game, ScreenFormat, Stroke, parse_keys};
 use crate::error::{Error, Result};
 use crate::formats::snapshot::SnapshotFormat;
+use crate::player::KeyboardMode;
 
 const STATUSES: &str = "Exit status: 0 done; 1 an error report or a failed test; 2 wrong usage or a file \
 that cannot be used; 3 the timeout ran out or --until or --break was never met.";
@@ -110,7 +111,7 @@ pub struct RunArgs {
     #[command(flatten)]
     pub window: WindowArgs,
     #[command(flatten)]
-    pub hardware: SetupArgs,
+    pub setup: SetupArgs,
 }
 
 #[derive(Args)]
@@ -137,7 +138,7 @@ pub struct OutputArgs {
     /// The .tap that SAVE appends to [default: a new one in the current folder]
     #[arg(long, value_name = "FILE")]
     pub tape_out: Option<PathBuf>,
-    /// Let --record, --printer or --transcript replace a listing or script that differs
+    /// Let an output, such as that of --record, replace a listing or script that differs
     #[arg(long)]
     pub overwrite: bool,
     /// List BASIC's variables at the end
@@ -167,8 +168,8 @@ pub struct WindowArgs {
     #[arg(long, value_name = "TIMES", value_parser = speed, conflicts_with = "headless")]
     pub speed: Option<f64>,
     /// Type as on a PC, or a keyword to a key as on the Spectrum [default: pc, or as last chosen]
-    #[arg(long, value_name = "MODE", conflicts_with = "headless")]
-    pub keyboard: Option<KeyboardArg>,
+    #[arg(long, value_name = "MODE", value_parser = one_of(["pc", "spectrum"], str::parse::<KeyboardMode>), conflicts_with = "headless")]
+    pub keyboard: Option<KeyboardMode>,
     /// Run FILE again whenever it is saved
     #[arg(long, requires = "file", conflicts_with = "headless")]
     pub watch: bool,
@@ -178,12 +179,6 @@ pub struct WindowArgs {
     /// Turn the game into a .zxt script that passes when replayed
     #[arg(long, value_name = "FILE", conflicts_with = "headless")]
     pub record: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum KeyboardArg {
-    Pc,
-    Spectrum,
 }
 
 #[derive(Clone)]

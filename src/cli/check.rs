@@ -20,8 +20,12 @@ const MOST_WARNINGS: usize = 1000;
 pub fn check(args: &CheckArgs) -> Result<Status> {
     let mut status = Status::Done;
     let mut json = Vec::new();
-    let mut checker =
-        Checker { args, projects: Projects::new(args.reading.setup()), checked: HashSet::new() };
+    let mut checker = Checker {
+        args,
+        projects: Projects::new(args.reading.setup()),
+        checked: HashSet::new(),
+        has_seen_listing: false,
+    };
     for path in &args.files {
         let diagnostics = checker.file(path);
         if diagnostics.iter().any(|it| it.is_error() || args.strict) {
@@ -31,6 +35,9 @@ pub fn check(args: &CheckArgs) -> Result<Status> {
             CheckFormat::Text => terminal::report(&diagnostics),
             CheckFormat::Json => json.extend(diagnostics.iter().map(to_json)),
         }
+    }
+    if !checker.has_seen_listing && status == Status::Done {
+        args.reading.require_none_for_listings()?;
     }
     if args.format == CheckFormat::Json {
         // JSON may hold these control characters raw, and a terminal may not.
@@ -48,6 +55,7 @@ struct Checker<'a> {
     projects: Projects,
     /// The main listings so far. Naming several files of one program checks it once.
     checked: HashSet<PathBuf>,
+    has_seen_listing: bool,
 }
 
 impl Checker<'_> {
@@ -79,7 +87,8 @@ impl Checker<'_> {
         findings
     }
 
-    fn project(&self, project: &Project) -> Vec<Diagnostic> {
+    fn project(&mut self, project: &Project) -> Vec<Diagnostic> {
+        self.has_seen_listing = true;
         terminal::report(&project.notices);
         [project.findings.clone(), advice(&project.listing, self.args)].concat()
     }

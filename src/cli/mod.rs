@@ -136,5 +136,5 @@ fn man_page() -> Result<Status> {
 /// The set-up that these arguments of a run ask for.
 #[cfg(test)]
 pub fn setup_of(arguments: impl Iterator<Item = String>) -> crate::setup::Setup {
-    Cli::parse_from([String::new()].into_iter().chain(arguments)).run.hardware.setup().unwrap()
+    Cli::parse_from([String::new()].into_iter().chain(arguments)).run.setup.setup().unwrap()
 }

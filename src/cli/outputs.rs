@@ -2,37 +2,32 @@
 
 use std::fs::File;
 use std::io::{BufWriter, Write};
-use std::path::PathBuf;
+use std::path::Path;
 
 use super::args::OutputArgs;
 use super::{profile, terminal};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::driver::{Driver, Printout, Probes, Profile, Trace};
 use crate::error::{Error, ErrorKind, Result};
-use crate::files::{self, Spool, TapeOut};
-use crate::formats::gif::GifRecorder;
-use crate::formats::wav::{self, WavRecorder};
-use crate::machine::{Exposure, Mixer, Picture};
+use crate::files::{self, Capture, Spool, TapeOut};
+use crate::machine::Exposure;
+use crate::player::Medium;
 use crate::z80::CrossCheck;
 
-type Writer = BufWriter<File>;
+/// A text that grows during a run.
+type TextFile = (Spool, BufWriter<File>);
 
 pub struct Outputs<'a> {
     args: &'a OutputArgs,
-    transcript: Option<(Spool, Writer)>,
-    printer: Option<(Spool, Writer)>,
-    wav: Option<(Spool, (WavRecorder<Writer>, Mixer))>,
-    gif: Option<(Spool, (GifRecorder<Writer>, Picture))>,
+    transcript: Option<TextFile>,
+    printer: Option<TextFile>,
+    captures: Vec<Capture>,
     pub tape_out: TapeOut,
 }
 
-fn spooled<T>(
-    path: &Option<PathBuf>,
-    make: fn(Writer) -> std::io::Result<T>,
-) -> Result<Option<(Spool, T)>> {
-    let Some(spool) = path.as_deref().map(Spool::new).transpose()? else { return Ok(None) };
-    let made = spool.check(make(spool.writer()?))?;
-    Ok(Some((spool, made)))
+fn text_file(path: &Path) -> Result<TextFile> {
+    let spool = Spool::new(path)?;
+    spool.writer().map(|writer| (spool, writer))
 }
 
 /// A trace that nobody reads is given up.
@@ -59,14 +54,14 @@ impl<'a> Outputs<'a> {
 
     /// What SAVE saves is named after `stem`.
     pub fn open(args: &'a OutputArgs, stem: String) -> Result<Self> {
+        let captures = [(Medium::Wav, &args.wav), (Medium::Gif, &args.gif)].into_iter();
+        let captures =
+            captures.filter_map(|(medium, path)| Some(Capture::start(medium, path.clone()?)));
         Ok(Self {
             args,
-            transcript: spooled(&args.transcript, Ok)?,
-            printer: spooled(&args.printer, Ok)?,
-            wav: spooled(&args.wav, |writer| {
-                Ok((WavRecorder::new(writer)?, Mixer::new(wav::RATE)))
-            })?,
-            gif: spooled(&args.gif, |writer| Ok((GifRecorder::new(writer), Picture::blank())))?,
+            transcript: args.transcript.as_deref().map(text_file).transpose()?,
+            printer: args.printer.as_deref().map(text_file).transpose()?,
+            captures: captures.collect::<Result<_>>()?,
             tape_out: TapeOut::open(args.tape_out.as_deref(), stem)?,
         })
     }
@@ -75,14 +70,10 @@ impl<'a> Outputs<'a> {
     pub fn add_frame(&mut self, driver: &Driver, probes: &mut Probes) -> Result<Vec<Diagnostic>> {
         drain_trace(probes);
         self.drain_printout(probes)?;
-        if let Some((spool, (recorder, mixer))) = &mut self.wav {
-            spool
-                .check(recorder.add(mixer.mix(driver.machine(), 1.0)))
-                .inspect_err(|_| self.wav = None)?;
-        }
-        if let Some((spool, (recorder, picture))) = &mut self.gif {
-            picture.draw(driver.machine(), Exposure::Beam, driver.machine().flash_is_swapped());
-            spool.check(recorder.add(picture, driver.model())).inspect_err(|_| self.gif = None)?;
+        for index in 0..self.captures.len() {
+            self.captures[index]
+                .add_frame(driver)
+                .inspect_err(|_| _ = self.captures.remove(index))?;
         }
         if let Some(difference) = probes.difference.take() {
             let message = format!("cross-check, in frame {}: {difference}", driver.frames());
@@ -118,7 +109,6 @@ impl<'a> Outputs<'a> {
         drain_trace(probes);
         probes.printout.iter_mut().for_each(Printout::finish);
         let mut outcomes = vec![self.tape_out.flush().map(say), self.drain_printout(probes)];
-        let close = |spool: Spool, flushed| spool.check(flushed).and_then(|()| spool.finish());
         for (spool, mut writer) in [self.transcript, self.printer].into_iter().flatten() {
             let flushed = spool.check(writer.flush());
             // LIST and LLIST make a listing.
@@ -132,12 +122,10 @@ impl<'a> Outputs<'a> {
                 })
             }));
         }
-        outcomes.extend(self.wav.map(|(spool, (recorder, _))| close(spool, recorder.finish())));
-        outcomes.extend(self.gif.map(|(spool, (mut recorder, _))| {
-            // The last picture is the one that people look at, so it must be whole.
-            let last = recorder.show(&Picture::of(driver.machine(), exposure), driver.model());
-            close(spool, last.and_then(|()| recorder.finish()))
-        }));
+        for mut capture in self.captures {
+            outcomes
+                .push(capture.end_on(driver, exposure).and_then(|()| capture.finish().map(drop)));
+        }
         outcomes.extend(
             self.args
                 .screenshot

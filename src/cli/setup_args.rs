@@ -118,6 +118,14 @@ impl ReadingArgs {
         let Self { machine: model, rom_fix, dialect, force } = *self;
         Setup { model, rom_fix, dialect, force: force.then_some(true), ..Setup::default() }
     }
+
+    /// For a command that has been given no listing.
+    pub fn require_none_for_listings(&self) -> Result<()> {
+        if self.force || self.dialect.is_some() {
+            return Err(Error::input("--dialect and --force apply only to a listing"));
+        }
+        Ok(())
+    }
 }
 
 pub fn one_of<T: Clone + Send + Sync + 'static, E: ToString + 'static, const N: usize>(

@@ -30,7 +30,8 @@ impl Session {
         let written = written(name, &subscripts);
         let sizes = all.sizes(name).unwrap_or_default();
         let Some(&count) = sizes.get(subscripts.len()) else {
-            let value = all.get(&written).map_or_else(|cause| cause, |value| value.to_string());
+            let value =
+                all.get(&written).map_or_else(|cause| cause.to_string(), |value| value.to_string());
             let kind = if name.ends_with('$') { "string" } else { "number" };
             return json!({ "name": written, "value": value, "type": kind, "evaluateName": written, "variablesReference": 0 });
         };

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use crate::basic::{Constant, Expression, NoValue, Place, Report, StatementStart, Trail};
+use crate::basic::{Backtrace, Constant, Expression, NoValue, Place, Report, StatementStart};
 use crate::driver::{Breakpoints, Driver, Printout, Probes, Stopped};
 use crate::error::{Error, Result};
 use crate::machine::Hook;
@@ -194,8 +194,8 @@ impl Run {
         [0, 1, 2, 3].map(|offset| self.driver.machine().peek(address.wrapping_add(offset)))
     }
 
-    pub fn trail(&self) -> Option<Trail> {
-        Some(Trail::during(self.driver.machine(), self.start.as_ref()?))
+    pub fn trail(&self) -> Option<Backtrace> {
+        Some(Backtrace::during(self.driver.machine(), self.start.as_ref()?))
     }
 
     /// The report that it is at, if that ends the program with no error.
@@ -214,7 +214,7 @@ impl Run {
     pub fn read(&self, text: &str) -> Result<Expression> {
         let driver = &self.driver;
         let listing = driver.origin().listing.as_ref();
-        Expression::read(text, listing, &driver.variables(), driver.model()).map_err(Error::input)
+        Expression::read(text, listing, &driver.variables(), driver.model())
     }
 
     /// On a copy of the machine.

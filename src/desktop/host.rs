@@ -6,11 +6,10 @@ use std::time::Instant;
 use super::Outputs;
 #[cfg(feature = "audio")]
 use super::audio::Audio;
-use super::capture::Capture;
 use crate::diagnostic::Diagnostic;
 use crate::driver::{Driver, Probes};
 use crate::error::{Error, ErrorKind, Result};
-use crate::files::Disk;
+use crate::files::{self, Capture, Disk};
 use crate::player::{AfterFrame, Host, Medium, Sound, Storage, file_name};
 
 pub struct Desktop<'a> {
@@ -55,7 +54,8 @@ impl<'a> Desktop<'a> {
         if let Some(index) = self.captures.iter().position(|capture| capture.medium == medium) {
             return Ok(format!("Saved {}", file_name(&self.captures.remove(index).finish()?)));
         }
-        let capture = self.captures.push_mut(Capture::start(medium, stem)?);
+        let path = files::write_new(stem, if medium == Medium::Gif { "gif" } else { "wav" }, &[])?;
+        let capture = self.captures.push_mut(Capture::start(medium, path)?);
         Ok(format!("Recording to {}", file_name(&capture.path)))
     }
 

@@ -3,7 +3,6 @@
 #[cfg(feature = "audio")]
 mod audio;
 mod background;
-mod capture;
 
 mod gamepad;
 mod host;

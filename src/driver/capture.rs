@@ -51,10 +51,6 @@ impl Driver {
         format.save(&machine, &self.write_progress())
     }
 
-    pub fn snapshot(&self, format: SnapshotFormat) -> std::result::Result<Vec<u8>, String> {
-        self.save(format).map(|it| it.0).map_err(|it| it.to_string())
-    }
-
     /// The same, in the format that the name asks for.
     pub fn snapshot_for(&self, path: &Path) -> Result<(Vec<u8>, Vec<Diagnostic>)> {
         let name = path.display();

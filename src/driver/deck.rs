@@ -76,7 +76,7 @@ impl Driver {
         let blocks: Vec<_> =
             self.machine.devices.deck.blocks().map(|block| block.bytes.as_deref()).collect();
         let saves = blocks.array_windows().enumerate().filter_map(|(index, &[header, data])| {
-            let (bytes, data) = (header?, data?);
+            let (bytes, data) = header.zip(data)?;
             let HeaderKind::Program { autostart, .. } = Header::of(bytes)?.kind else {
                 return None;
             };

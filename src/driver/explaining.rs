@@ -2,7 +2,7 @@
 
 use super::ending::running_place;
 use super::{Driver, Fault};
-use crate::basic::{self, Listing, Place, Program, Trail, console};
+use crate::basic::{self, Backtrace, Listing, Place, Program, console};
 use crate::diagnostic::{Code, Diagnostic};
 
 impl Driver {
@@ -23,7 +23,10 @@ impl Driver {
                     });
                 let is_out_of_data = report.code() == 'E';
                 error.notes.extend(
-                    self.trail_notes(&self.trail, (!is_out_of_data).then_some(report.place)),
+                    self.backtrace_notes(
+                        &self.backtrace,
+                        (!is_out_of_data).then_some(report.place),
+                    ),
                 );
                 error
             }
@@ -43,12 +46,12 @@ impl Driver {
             Code::Break,
             format!("stopped before line {}", place.line.unwrap_or(0)),
         );
-        let notes = self.trail_notes(&Trail::of(&self.machine), None);
+        let notes = self.backtrace_notes(&Backtrace::of(&self.machine), None);
         self.point_at(Diagnostic { notes, ..note }, self.listing_with(place).map(|it| (it, place)))
     }
 
-    fn trail_notes(&self, trail: &Trail, failed: Option<Place>) -> Vec<String> {
-        trail.notes(&self.program().unwrap_or_default(), failed, self.model(), |line| {
+    fn backtrace_notes(&self, backtrace: &Backtrace, failed: Option<Place>) -> Vec<String> {
+        backtrace.notes(&self.program().unwrap_or_default(), failed, self.model(), |line| {
             Some(self.listing_with(Place { line: Some(line), statement: 1 })?.row_of(line)?.0)
         })
     }

@@ -63,7 +63,7 @@ pub use trace::Trace;
 pub use typist::InputPolicy;
 pub use waiting::{DEFAULT_TIMEOUT, GiveUp, Outcome, when_screen_changes};
 
-use crate::basic::{self, Trail, console};
+use crate::basic::{self, Backtrace, console};
 use crate::diagnostic::Diagnostic;
 use crate::machine::{Hook, Hooks, Machine, Model, Stop};
 use activity::Activity;
@@ -93,7 +93,7 @@ pub struct Driver {
     line_was_refused: bool,
     stopped_at: StoppedAt,
     /// As it was when the last report was given. The ROM's editor soon spoils the evidence.
-    trail: Trail,
+    backtrace: Backtrace,
     pokes: Pokes,
     /// Another model, whose ports or keywords the program has tried to use.
     wanted_model: Option<Model>,
@@ -131,7 +131,7 @@ impl Driver {
             after_loading: None,
             line_was_refused: false,
             stopped_at: StoppedAt::Elsewhere,
-            trail: Trail::default(),
+            backtrace: Backtrace::default(),
             pokes: Pokes::default(),
             wanted_model: None,
             may_suggest_model: false,
@@ -194,7 +194,7 @@ impl Driver {
             }
             Hook::Report | Hook::Usr | Hook::Restart | Hook::Reset => {
                 if hook == Hook::Report {
-                    self.trail = Trail::of(&self.machine);
+                    self.backtrace = Backtrace::of(&self.machine);
                     self.wanted_model =
                         wrong_machine::by_report(&self.machine).or(self.wanted_model);
                 }

@@ -12,11 +12,11 @@ const LONGEST_UNPACKING: f64 = 20.0;
 #[derive(Clone, Default)]
 pub struct Pokes {
     list: Vec<Poke>,
-    progress: Progress,
+    progress: PokeProgress,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Progress {
+enum PokeProgress {
     #[default]
     Loading,
     /// They have been made once, while there was still more on the tape.
@@ -86,9 +86,9 @@ impl Driver {
         // Of two for one place, the last counts.
         self.pokes.list.retain(|&poke| peek(&copy, poke) == poke.value);
         if self.machine.devices.deck.has_played_everything() {
-            self.make_pokes(Progress::Made);
+            self.make_pokes(PokeProgress::Made);
         } else if self.origin.listing.is_some() || self.origin.is_snapshot {
-            self.make_pokes(Progress::MadeEarly);
+            self.make_pokes(PokeProgress::MadeEarly);
         }
         warnings
     }
@@ -100,22 +100,24 @@ impl Driver {
         }
         let deck = &self.machine.devices.deck;
         match self.pokes.progress {
-            Progress::Made => self.check_pokes(),
-            Progress::Unpacking(due) if self.machine.now() < due => {}
-            Progress::Unpacking(_) => self.make_pokes(Progress::Made),
+            PokeProgress::Made => self.check_pokes(),
+            PokeProgress::Unpacking(due) if self.machine.now() < due => {}
+            PokeProgress::Unpacking(_) => self.make_pokes(PokeProgress::Made),
             _ if deck.has_played_everything() => match self.end_of_unpacking() {
                 Some(due) => {
-                    self.pokes.progress = Progress::Unpacking(due);
+                    self.pokes.progress = PokeProgress::Unpacking(due);
                     let message = "the program writes over the places of the POKEs as it starts, \
                         so they wait until it has finished";
                     self.notices.push(Diagnostic::note(Code::Poke, message));
                 }
-                None => self.make_pokes(Progress::Made),
+                None => self.make_pokes(PokeProgress::Made),
             },
-            Progress::Loading if self.is_listening() && !deck.is_loading(self.machine.now()) => {
-                self.make_pokes(Progress::MadeEarly);
+            PokeProgress::Loading
+                if self.is_listening() && !deck.is_loading(self.machine.now()) =>
+            {
+                self.make_pokes(PokeProgress::MadeEarly);
             }
-            Progress::Loading | Progress::MadeEarly => {}
+            PokeProgress::Loading | PokeProgress::MadeEarly => {}
         }
     }
 
@@ -148,7 +150,7 @@ impl Driver {
         is_unpacking.then(|| back_in_basic.unwrap_or(copy.machine.now()))
     }
 
-    fn make_pokes(&mut self, progress: Progress) {
+    fn make_pokes(&mut self, progress: PokeProgress) {
         // Each has been tried on a copy.
         self.pokes.list.retain(|&poke| make(&mut self.machine, poke).is_ok());
         self.pokes.progress = progress;

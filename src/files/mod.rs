@@ -1,5 +1,6 @@
 //! Files: reading within the size limit, and writing that never leaves half a file.
 
+mod capture;
 mod disk;
 mod plan;
 mod project;
@@ -10,6 +11,7 @@ mod tape_out;
 mod watch;
 mod write;
 
+pub use capture::Capture;
 pub use disk::Disk;
 pub use plan::Plan;
 pub use project::{DiskFolder, Project, Projects, open_bytes, with_companions};

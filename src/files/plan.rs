@@ -15,6 +15,8 @@ const PROGRAM_EXTENSIONS: [&str; 13] =
     ["bas", "zxt", "tap", "tzx", "pzx", "szx", "z80", "sna", "dck", "rom", "scr", "zip", "gz"];
 
 pub struct Plan {
+    /// Whether `--overwrite` was given, for a command that has it.
+    pub overwrite: Option<bool>,
     /// What each file is to the command, such as "the tape".
     inputs: HashMap<Identity, Vec<&'static str>>,
     outputs: Vec<Output>,
@@ -56,8 +58,12 @@ impl Identity {
 impl Plan {
     /// Replacing the file that standard output or error goes to would lose what is printed.
     pub fn new() -> Self {
-        let mut plan =
-            Self { inputs: HashMap::new(), outputs: Vec::new(), writers: HashMap::new() };
+        let mut plan = Self {
+            overwrite: None,
+            inputs: HashMap::new(),
+            outputs: Vec::new(),
+            writers: HashMap::new(),
+        };
         plan.input("/dev/stdout".as_ref(), "where standard output goes");
         plan.input("/dev/stderr".as_ref(), "where standard error goes");
         plan
@@ -125,11 +131,12 @@ impl Plan {
                 .with_help(format!("is the name for {role} missing?"))
                 .into());
         }
-        if !output.may_replace_source && holds_source(path) {
+        if !output.may_replace_source && self.overwrite != Some(true) && holds_source(path) {
             let message = format!(
                 "it is a listing or a script, and would be lost if {role} were written there"
             );
-            return Err(clash(message).into());
+            let help = self.overwrite.map(|_| "`--overwrite` replaces it".into());
+            return Err(Diagnostic { help, ..clash(message) }.into());
         }
         if output.is_optional { Ok(()) } else { check_writable(path, output.makes_folders) }
     }

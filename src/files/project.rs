@@ -2,7 +2,8 @@
 //! main listing's folder is read for it.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::{folder, read, relative, resolved};
@@ -38,8 +39,8 @@ pub struct Projects {
     files: Files,
     /// The editor's texts that are in no file, each by its URI.
     without_folder: HashSet<PathBuf>,
-    /// Each folder, with an ending, whose listings have been looked at.
-    searched: HashSet<(PathBuf, String)>,
+    /// Each folder whose listings have been looked at.
+    searched: HashSet<PathBuf>,
     /// The listings that include each file, directly or not.
     includers: HashMap<PathBuf, BTreeSet<PathBuf>>,
 }
@@ -121,10 +122,8 @@ impl Projects {
         let whole = if path.is_absolute() { &path } else { &resolved(folder(&path)).join("_") };
         for folder in whole.ancestors().skip(1).chain(target.ancestors().skip(1)) {
             let shown = if path.is_absolute() { folder } else { &relative(folder, Path::new("")) };
-            for ending in ["bas", "txt", &formats::extension(&path)] {
-                if !ending.is_empty() && self.searched.insert((folder.into(), ending.into())) {
-                    self.search(shown, ending);
-                }
+            if self.searched.insert(folder.into()) {
+                self.search(shown);
             }
         }
         let includers = self.includers.get(&path).into_iter().flatten();
@@ -149,17 +148,13 @@ impl Projects {
         projects
     }
 
-    fn search(&mut self, folder: &Path, ending: &str) {
+    fn search(&mut self, folder: &Path) {
         let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
         let on_disk = entries.map(|entry| folder.join(entry.file_name()));
         let held = self.files.held.keys().filter(|it| it.parent() == Some(folder)).cloned();
-        let paths: BTreeSet<_> =
-            on_disk.chain(held).filter(|it| formats::extension(it) == ending).collect();
+        let paths: BTreeSet<_> = on_disk.filter(|it| may_be_listing(it)).chain(held).collect();
         for path in paths {
-            let may_be_text = |it: fs::Metadata| it.is_file() && it.len() <= 1 << 20;
-            let is_readable =
-                self.files.held.contains_key(&path) || path.metadata().is_ok_and(may_be_text);
-            if !is_readable || includes(&self.files.bytes(&path).unwrap_or_default()).is_empty() {
+            if includes(&self.files.bytes(&path).unwrap_or_default()).is_empty() {
                 continue;
             }
             let main = self.files.known_as(&path);
@@ -214,6 +209,21 @@ impl Projects {
         notices.extend(listing.layout_note().into_iter().chain(listing.machine_note()));
         Some(Project { listing, notices, findings, inputs: Vec::new() })
     }
+}
+
+/// Content decides, except that a hidden file or a backup is nobody's program, and must not be edited.
+fn may_be_listing(path: &Path) -> bool {
+    const BACKUPS: [&str; 4] = ["bak", "old", "orig", "swp"];
+    let name = file_name(path);
+    let is_backup = name.ends_with('~') || BACKUPS.contains(&&formats::extension(path)[..]);
+    let is_small = fs::metadata(path).is_ok_and(|it| it.is_file() && it.len() <= 1 << 20);
+    if is_backup || name.starts_with(['.', '#']) || !is_small {
+        return false;
+    }
+    // A folder may hold thousands of pictures, so only the start of each is read.
+    let mut start = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(256).read_to_end(&mut start));
+    read.is_ok() && basic::decode(&start).is_some()
 }
 
 /// The paths in a text's `# include:` lines, as they are written.

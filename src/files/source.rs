@@ -30,18 +30,37 @@ pub fn holds_source(path: &Path) -> bool {
     if !path.is_file() || is_stream(path) {
         return false;
     }
-    let Ok(source) = read(path).and_then(|bytes| formats::text("", &bytes)) else { return false };
-    let lines: Vec<_> = source.text.lines().take(LINES_READ).collect();
-    let is_screen = lines.len() == 24 && lines.iter().all(|line| line.chars().count() <= 32);
+    let Ok(bytes) = read(path) else { return false };
+    let Ok(source) = formats::text("", &bytes) else { return false };
+    let rows = source.text.lines().map(str::trim).filter(|row| !row.is_empty());
+    let rows: Vec<_> = rows.take(LINES_READ).collect();
     if matches!(&extension(path)[..], "bas" | "zxt") {
-        return !source.text.trim().is_empty();
-    } else if is_screen {
+        return !rows.is_empty();
+    }
+    if is_screen(&bytes) {
         return false;
-    } else if lines.iter().any(|line| line.trim_start().starts_with("test \"")) {
+    }
+    let is_script = rows.iter().any(|row| row.starts_with("test \""));
+    let written_as_basic = rows.iter().filter(|row| looks_like_basic(row)).count();
+    if is_script || 2 * written_as_basic > rows.len() {
         return true;
     }
-    // It is a listing if the ROM accepts most of it.
-    let start = Source::new("", lines.join("\n"));
-    let listing = Listing::read(start, &Setup::default());
+    // With no numbers, or in lower case, it is a listing if the ROM accepts most of it.
+    let listing = Listing::read(Source::new("", rows.join("\n")), &Setup::default());
     listing.lines.len() > listing.diagnostics.iter().filter(|it| it.is_error()).count()
+}
+
+/// A screen that typein has written as text may well show a listing.
+fn is_screen(bytes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bytes);
+    let fits = |width| text.lines().all(|line| line.chars().count() <= width);
+    // A Timex's 64 columns are as wide as most listings, but those seldom end with a blank line.
+    text.lines().count() == 24 && (fits(32) || fits(64) && text.ends_with("\n\n"))
+}
+
+/// It is a comment, or a number and then a word in capitals. The ROM may still refuse it.
+fn looks_like_basic(row: &str) -> bool {
+    let rest = row.trim_start_matches(|it: char| it.is_ascii_digit());
+    let capitals = rest.trim_start().bytes().take_while(u8::is_ascii_uppercase).count();
+    row.starts_with("# ") || rest != row && capitals >= 2
 }

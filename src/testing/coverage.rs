@@ -178,7 +178,10 @@ fn write_listing(report: &Path, name: &str, text: &str) -> Result<PathBuf> {
     let checksum = sha1_smol::Sha1::from(text).digest().to_string();
     let name = format!("{}-{}.bas", words.join("-"), &checksum[..8]);
     let path = beside.with_extension("listings").join(name);
-    files::check_replacement(&path, text.as_bytes(), false)?;
+    if files::check_replacement(&path, text.as_bytes(), false).is_err() {
+        // Someone has edited it.
+        return files::write_new(path.with_extension(""), "bas", text.as_bytes());
+    }
     files::write_with_folders(&path, text.as_bytes())?;
     Ok(path)
 }

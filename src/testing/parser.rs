@@ -8,7 +8,7 @@ use super::comparison::Comparison;
 use super::script::{Act, Cell, Expectation, Location, ScreenFile, Script, Step, Test, Verb, When};
 use super::settings::{Settings, WHEN_LOADED};
 use super::words::{Parsed, Words};
-use crate::basic::{Constant, Value, Variables, charset};
+use crate::basic::{Constant, Findings, Value, Variables, charset};
 use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::driver::{Game, Input, ScreenFormat, Stroke, Target, chord, parse_keys, spelt_out};
 use crate::error::Error;
@@ -46,9 +46,9 @@ pub fn parse(source: Source, folder: &Path) -> (Script, Result<(), Error>) {
         loads: Vec::new(),
         files: Vec::new(),
     };
-    let mut mistakes: Vec<_> =
-        source.lines().filter_map(|span| parser.line(&source, span).err()).collect();
-    if mistakes.is_empty() {
+    let mut mistakes = Findings::default();
+    mistakes.extend(source.lines().filter_map(|span| parser.line(&source, span).err()));
+    if !mistakes.has_errors() {
         let unloaded = parser.tests.iter().find(|test| test.settings.target.is_none());
         mistakes.extend(unloaded.map(|test| {
             Diagnostic::error(Code::Script, "this test has no program")
@@ -62,7 +62,7 @@ pub fn parse(source: Source, folder: &Path) -> (Script, Result<(), Error>) {
             );
         }
     }
-    let mistakes = mistakes.into_iter().map(|mistake| Err(mistake.in_source(&source).into()));
+    let mistakes = mistakes.placed_in(&source).into_iter().map(|mistake| Err(mistake.into()));
     let validity = Error::gather(mistakes);
     let Parser { shared, mut tests, loads, files, .. } = parser;
     let mut steps = shared.iter().chain(tests.iter().flat_map(|test| &test.steps));

@@ -53,12 +53,12 @@ pub fn record(
             }
         }
     }
-    let (game, played) = Game::replay(start, inputs, last_frame);
+    let (replay, played) = Replay::of(start, inputs, last_frame);
     let seen = screens::capture(ScreenFormat::Png, &played);
 
     let folder = path.parent().unwrap_or(Path::new(""));
     let heading = settings::write(target, &setup, folder) + "\ntest \"as recorded\"\n";
-    let [natural, timed] = [game.natural_steps(), game.timed_steps(last_frame)].map(|steps| {
+    let [natural, timed] = [replay.natural_steps(), replay.timed_steps(last_frame)].map(|steps| {
         steps.iter().fold(heading.clone(), |script, step| script + "  " + step + "\n")
     });
     let ends_as_seen = |script: &str| last_screen(script, folder).is_some_and(|it| it == seen);
@@ -122,13 +122,13 @@ struct Moment {
     error: Option<String>,
 }
 
-struct Game {
+struct Replay {
     moments: Vec<Moment>,
 }
 
-impl Game {
+impl Replay {
     /// Also returns the machine at the end.
-    fn replay(start: &Driver, inputs: &[(u64, Input)], frames: u64) -> (Self, Driver) {
+    fn of(start: &Driver, inputs: &[(u64, Input)], frames: u64) -> (Self, Driver) {
         let mut driver = start.clone();
         let mut inputs = inputs.iter().peekable();
         let mut moments: Vec<Moment> = Vec::new();

@@ -4,7 +4,7 @@
 
 use std::cell::RefCell;
 
-use super::runtime::Session;
+use super::runtime::Runtime;
 
 #[link(wasm_import_module = "page")]
 unsafe extern "C" {
@@ -13,7 +13,7 @@ unsafe extern "C" {
 }
 
 thread_local! {
-    static SESSION: RefCell<Session> = RefCell::new(Session::new(|| now()));
+    static SESSION: RefCell<Runtime> = RefCell::new(Runtime::new(|| now()));
     static MESSAGE: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
 }
 
@@ -29,7 +29,7 @@ extern "C" fn request_buffer(length: usize) -> *mut u8 {
 #[unsafe(no_mangle)]
 extern "C" fn answer() -> usize {
     MESSAGE.with_borrow_mut(|message| {
-        *message = SESSION.with_borrow_mut(|session| session.answer(message)).into_bytes();
+        *message = SESSION.with_borrow_mut(|runtime| runtime.answer(message)).into_bytes();
         message.len()
     })
 }
@@ -41,10 +41,10 @@ extern "C" fn reply_address() -> *const u8 {
 
 #[unsafe(no_mangle)]
 extern "C" fn pixels_address() -> *const u8 {
-    SESSION.with_borrow(|session| session.pixels().as_ptr())
+    SESSION.with_borrow(|runtime| runtime.pixels().as_ptr())
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn samples_address() -> *const f32 {
-    SESSION.with_borrow(|session| session.samples().as_ptr())
+    SESSION.with_borrow(|runtime| runtime.samples().as_ptr())
 }

@@ -11,4 +11,4 @@ mod runtime;
 
 pub use project::Project;
 #[cfg(fuzzing)]
-pub use runtime::{Session, link};
+pub use runtime::{Runtime, link};

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::Checker;
 use crate::basic::keyword::{CLEAR, CODE, FOR, GO_SUB, GO_TO, LOAD, NEXT, SCREEN};
-use crate::basic::syntax::{Node, Target};
+use crate::basic::syntax::Target;
 use crate::basic::{Diagnostic, Listing, Severity, Source};
 use crate::diagnostic::Code;
-use crate::machine::Stack;
+use crate::machine::{PAGE_SIZE, Stack};
 
 /// The bytes of the ROM's stack that are in use during a LOAD.
 const STACK_DEPTH: usize = 24;
@@ -26,7 +26,8 @@ pub struct Block {
 struct Load<'a> {
     /// None if it may be any name.
     name: Option<&'a [u8]>,
-    address: Option<&'a Node>,
+    /// None if it gives none, and then none again if it computes one.
+    address: Option<Option<f64>>,
     may_repeat: bool,
 }
 
@@ -47,13 +48,18 @@ impl Listing {
                 warn("this block is never loaded".into(), help.into());
                 continue;
             };
-            let start = loads[index].address.map_or(Some((*start).into()), Node::constant);
+            let start = loads[index].address.unwrap_or(Some((*start).into()));
             if !loads[index].may_repeat {
                 loads.remove(index);
             }
             let Some(start) = start.map(|it| it as usize) else { continue };
             let overlaps = |stack: &Range<usize>| start < stack.end && stack.start < start + length;
-            if !stacks.is_empty() && stacks.iter().all(overlaps) {
+            let end_of_ram = usize::from(self.model.record().ramtop).next_multiple_of(PAGE_SIZE);
+            if start + length > end_of_ram {
+                let message =
+                    format!("this block would go past the end of the {}'s RAM", self.model);
+                warn(message, format!("that ends at {}", end_of_ram - 1));
+            } else if !stacks.is_empty() && stacks.iter().all(overlaps) {
                 let top = stacks[0].end;
                 let ramtop = start.saturating_sub(1);
                 let message =
@@ -85,7 +91,7 @@ fn loads(listing: &Listing) -> Vec<Load<'_>> {
                 loads.push(Load {
                     name: name
                         .map(|it| line.text[it.start..it.end.min(it.start + 10)].trim_ascii_end()),
-                    address: clause.children.first(),
+                    address: clause.children.first().map(|it| it.address(&line.text)),
                     may_repeat: open_loops > 0
                         || earliest_target.is_some_and(|it| it <= line.number),
                 });
@@ -99,7 +105,7 @@ fn loads(listing: &Listing) -> Vec<Load<'_>> {
 /// Each place where the stack may be. It is empty if a CLEAR computes its address.
 fn stacks(listing: &Listing) -> Vec<Range<usize>> {
     let clears = listing.each_statement().filter(|(_, it)| it.command == Some(CLEAR));
-    let ramtops = clears.filter_map(|(_, clear)| clear.parts.first()).map(Node::constant);
+    let ramtops = clears.filter_map(|(line, clear)| Some(clear.parts.first()?.address(&line.text)));
     // The two bytes at RAMTOP only mark the end of the GO SUBs.
     let tops: Option<Vec<_>> = ramtops.map(|it| Some((it? as usize).saturating_sub(1))).collect();
     let tops = match (listing.model.rom().stack, tops) {

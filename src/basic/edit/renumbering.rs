@@ -3,15 +3,15 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::{Rewrite, refusal, require_settled, stop_for};
-use crate::basic::keyword::{DELETE, MERGE, POKE};
+use crate::basic::keyword::{DATA, DELETE, FOR, LET, MERGE, POKE};
 use crate::basic::listing::SourceLine;
-use crate::basic::syntax::{Item, LAST_LINE, Target};
+use crate::basic::syntax::{Item, LAST_LINE, Node, Target};
 use crate::basic::{Diagnostic, Findings, Listing};
 use crate::diagnostic::{Code, Edit};
 use crate::error::Result;
 
-/// NEWPPC. A program that pokes a line's number here can jump to it.
-const NEXT_LINE: RangeInclusive<f64> = 23618.0..=23619.0;
+/// NEWPPC and OLDPPC. A program that pokes a line's number into one of them can jump to it.
+const LINE_VARIABLES: [f64; 4] = [23618.0, 23619.0, 23662.0, 23663.0];
 
 pub struct Numbering {
     pub start: u16,
@@ -149,16 +149,26 @@ fn jumps(listing: &Listing) -> impl Iterator<Item = (u16, Range<usize>)> {
 }
 
 fn require_no_computed_lines(listing: &Listing) -> Result<()> {
+    let has_computed_poke = listing.each_statement().any(|(line, it)| {
+        it.command == Some(POKE)
+            && it.parts.first().is_some_and(|to| to.address(&line.text).is_none())
+    });
     let mut errors = Findings::default();
     errors.extend(listing.each_statement().filter_map(|(line, statement)| {
-        let address = statement.parts.first().and_then(|it| it.constant());
+        let is_line_variable =
+            |it: &Node| it.address(&line.text).is_some_and(|it| LINE_VARIABLES.contains(&it));
         let (what, bytes) =
             match (statement.target(&line.text), statement.command?, statement.span()?) {
                 (Some(Target::Computed(bytes)), ..) => ("this line number is computed", bytes),
                 (_, DELETE, all) => ("DELETE names a range of lines", all),
                 (_, MERGE, all) => ("MERGE brings in lines that have numbers of their own", all),
-                (_, POKE, all) if NEXT_LINE.contains(&address?) => {
+                (_, POKE, all) if is_line_variable(statement.parts.first()?) => {
                     ("this POKE sets the next line", all)
+                }
+                (_, LET | FOR | DATA, all)
+                    if has_computed_poke && statement.nodes().any(is_line_variable) =>
+                {
+                    ("a POKE to this address would set the next line", all)
                 }
                 _ => return None,
             };

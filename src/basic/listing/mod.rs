@@ -92,7 +92,10 @@ impl Listing {
 
     /// Fails with all its errors.
     pub fn require_no_errors(&self) -> Result<()> {
-        let errors = self.diagnostics.iter().filter(|it| it.is_error()).cloned();
+        // A byte that was read the wrong way may well be their cause.
+        let causes =
+            self.diagnostics.iter().filter(|it| it.code == Code::Encoding && !it.is_error());
+        let errors = self.diagnostics.iter().filter(|it| it.is_error()).chain(causes).cloned();
         if self.has_errors() { Err(Error::new(ErrorKind::Input, errors)) } else { Ok(()) }
     }
 

@@ -16,7 +16,7 @@ const DATADD: u16 = 23639;
 const MOST_CALLERS_SHOWN: usize = 8;
 
 #[derive(Clone, Default)]
-pub struct Trail {
+pub struct Backtrace {
     /// The latest first.
     pub callers: Vec<Place>,
     /// DATADD and CH_ADD, as offsets in the program.
@@ -35,7 +35,7 @@ struct DataItem {
     ends_line: bool,
 }
 
-impl Trail {
+impl Backtrace {
     /// The ROM must be at a statement or a report. Elsewhere ERR_SP may lead to other things.
     pub fn of(machine: &Machine) -> Self {
         Self::above(machine.peek_word(sysvar::ERR_SP), machine)

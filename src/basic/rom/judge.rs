@@ -13,6 +13,8 @@ use crate::machine::{Hooks, Machine, Model, Stack};
 /// How far above RAMTOP, among the UDGs, there is a `DI: HALT` for the checker to return to, whichever
 /// ROM it ends in.
 const LANDING: u16 = 0x99;
+/// The +3 keeps its editor's stack pointer here while BASIC runs. Checking COPY EXP goes back to it.
+const PLUS_3_OLD_SP: u16 = 0x5B6A;
 /// The longest line that fits can take this long, because the ROM moves the rest of a line along to
 /// make room for each hidden number.
 const MOST_FRAMES: usize = 20_000;
@@ -76,6 +78,9 @@ impl Judge {
         // The checker returns through the stack, or after an error through ERR_SP. Both lead here.
         ready.poke_word(stack, landing);
         ready.poke_word(sysvar::ERR_SP, stack);
+        if ready.model().has_port_1ffd() {
+            ready.poke_word(PLUS_3_OLD_SP, ready.cpu.sp);
+        }
         ready.clock = 0;
         ready.cpu.iff1 = false;
         ready.cpu.iff2 = false;

@@ -10,6 +10,6 @@ pub mod sysvar;
 pub mod variables;
 
 pub use assigning::assign;
-pub use backtrace::Trail;
+pub use backtrace::Backtrace;
 pub use evaluating::{Expression, NoValue, StatementStart};
 pub use report::{Place, Report};

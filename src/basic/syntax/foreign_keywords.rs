@@ -1,8 +1,8 @@
 //! The evidence for which model a program needs: keywords and statements that only some have.
 
 use super::keyword::{
-    self, CAT, CONTINUE, COPY, DELETE, ERASE, FORMAT, FREE, GO_TO, IF, LINE, LOAD, LPRINT, MERGE,
-    MOVE, ON_ERR, PEEK, PLAY, RESET, SAVE, SOUND, SPECTRUM, STICK, TO, VERIFY,
+    self, CAT, CONTINUE, COPY, DELETE, ERASE, EXP, FORMAT, FREE, GO_TO, IF, LINE, LOAD, LPRINT,
+    MERGE, MOVE, ON_ERR, PEEK, PLAY, RESET, SAVE, SOUND, SPECTRUM, STICK, TO, VERIFY,
 };
 use super::parser::statements;
 use super::program::Program;
@@ -101,6 +101,11 @@ pub fn foreign_form(statement: &Statement) -> Option<(&'static str, &'static [Mo
         CAT if statement.arguments().any(|it| is_string(&it.kind)) => {
             ("CAT with a name", BASIC_PLUS_3)
         }
+        CAT if matches!(&statement.parts[..], [stream] if stream.kind == Kind::Clause(b'#')) => {
+            ("CAT with only a stream", BASIC_PLUS_3)
+        }
+        CAT if first == Some(&Kind::Function(EXP)) => ("CAT EXP", BASIC_PLUS_3),
+        COPY if first == Some(&Kind::Function(EXP)) => ("COPY EXP", BASIC_PLUS_3),
         FORMAT if has(LINE) => ("FORMAT LINE", BASIC_PLUS_3),
         FORMAT if has(LPRINT) => ("FORMAT LPRINT", BASIC_PLUS_3),
         _ => return None,
@@ -113,7 +118,9 @@ fn extensions(statement: &Statement) -> Vec<(&'static str, Vec<Model>)> {
     let mut found = Vec::new();
     // Machine code is often kept in lines that never run. The Timex's tokens are common bytes in it,
     // so they count only in a statement of the right shape.
-    if statement.is_understood() && statement.nodes().all(|it| it.kind != Kind::Number(None)) {
+    let is_sound =
+        statement.is_understood() && statement.nodes().all(|it| it.kind != Kind::Number(None));
+    if is_sound {
         let is_timex_command = |&command: &u8| match command {
             ON_ERR => [GO_TO, CONTINUE, RESET].iter().any(|&it| statement.clause(it).is_some()),
             SOUND | DELETE => statement.parts.iter().any(|it| it.kind == Kind::Mark(b',')),
@@ -127,6 +134,9 @@ fn extensions(statement: &Statement) -> Vec<(&'static str, Vec<Model>)> {
             Kind::Function(FREE) => Some(FREE),
             _ => None,
         }));
+    }
+    // After CAT or COPY, EXP is a word by itself, and so looks like a function with no operand.
+    if is_sound || statement.parts.first().is_some_and(|it| it.kind == Kind::Function(EXP)) {
         found.extend(foreign_form(statement).map(|(name, models)| (name, models.to_vec())));
     }
     for token in tokens {

@@ -23,6 +23,7 @@ pub const TAB: u8 = 0xAD;
 pub const VAL_STRING: u8 = 0xAE;
 pub const CODE: u8 = 0xAF;
 pub const VAL: u8 = 0xB0;
+pub const EXP: u8 = 0xB9;
 pub const PEEK: u8 = 0xBE;
 pub const USR: u8 = 0xC0;
 pub const CHR: u8 = 0xC2;

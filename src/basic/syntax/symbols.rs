@@ -103,13 +103,10 @@ impl Statement {
         if let Some(number) = plain_number(only) {
             return Some(Target::Line(number, only.span.clone()));
         }
-        let in_string = string_given_to_val(only).and_then(|inside| {
-            let text = str::from_utf8(&line[inside.clone()]).ok()?.trim();
-            let is_number = text.starts_with(|first: char| first.is_ascii_digit());
-            let number = text.parse::<f64>().ok()?.round() as u16;
-            is_number.then_some(Target::Line(number, inside))
-        });
-        in_string.or(Some(computed))
+        match number_given_to_val(only, line) {
+            Some((number, inside)) => Some(Target::Line(number.round() as u16, inside)),
+            None => Some(computed),
+        }
     }
 
     /// The parts that give a line's number, in a statement that takes one.
@@ -179,4 +176,28 @@ fn plain_number(node: &Node) -> Option<u16> {
 fn string_given_to_val(node: &Node) -> Option<Range<usize>> {
     let Kind::Function(VAL | VAL_STRING) = node.kind else { return None };
     node.children[0].unbracketed().inside_quotes()
+}
+
+/// The number in `VAL "100"`, and the bytes between its quotes.
+fn number_given_to_val(node: &Node, line: &[u8]) -> Option<(f64, Range<usize>)> {
+    let inside = string_given_to_val(node)?;
+    let text = str::from_utf8(&line[inside.clone()]).ok()?.trim();
+    let is_number = text.starts_with(|first: char| first.is_ascii_digit());
+    is_number.then_some((text.parse().ok()?, inside))
+}
+
+impl Node {
+    /// As [`Self::constant`], but also of `VAL "100"` and of a sum, as addresses are often written.
+    pub fn address(&self, line: &[u8]) -> Option<f64> {
+        let node = self.unbracketed();
+        if node.kind != Kind::Operation {
+            return node.constant().or_else(|| Some(number_given_to_val(node, line)?.0));
+        }
+        let (first, rest) = node.children.split_first()?;
+        rest.chunks(2).try_fold(first.address(line)?, |sum, pair| match pair {
+            [Node { kind: Kind::Mark(b'+'), .. }, value] => Some(sum + value.address(line)?),
+            [Node { kind: Kind::Mark(b'-'), .. }, value] => Some(sum - value.address(line)?),
+            _ => None,
+        })
+    }
 }

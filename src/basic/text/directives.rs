@@ -89,6 +89,9 @@ fn intention(line: &str) -> Option<String> {
     if line.starts_with("#include <") || line.starts_with("#include \"") {
         return Some("`#include` is a comment; `# include: FILE` reads a file".into());
     }
+    if let Some(help) = FileDirective::mistake_in(line) {
+        return Some(help);
+    }
     let comment = line.strip_prefix('#')?.to_ascii_lowercase();
     let (key, value) = comment.rsplit_once([':', '=', ' '])?;
     // Any number is a seed, so `# speed: 5` is no slip.

@@ -40,6 +40,27 @@ impl<'a> FileDirective<'a> {
         let is_certain = is_one_word && looks_like_file(path);
         (!path.is_empty()).then_some(Self { role, path, is_certain })
     }
+
+    /// The help for a line that names a file, and then has a bad address or a remark.
+    pub fn mistake_in(row: &'a str) -> Option<String> {
+        let Self { role, path, is_certain: false } = Self::of(row)? else { return None };
+        let (file, rest) =
+            path.split_once(char::is_whitespace).filter(|it| looks_like_file(it.0))?;
+        let words: Vec<_> = rest.split_whitespace().collect();
+        let has_remark = words
+            .iter()
+            .take(2)
+            .any(|word| [";", "#", "//"].contains(word) || word.starts_with(';'));
+        let has_number = words.len() <= 2
+            && (rest.contains(|it: char| it.is_ascii_digit())
+                || role != FileRole::Code { address: None });
+        match role {
+            FileRole::Code { .. } if has_remark || has_number => Some(format!(
+                "after {file} comes only an address: up to 65535, or hexadecimal after `0x` or `$`"
+            )),
+            _ => has_remark.then(|| format!("nothing may come after {file}")),
+        }
+    }
 }
 
 /// Whether it ends as a file's name does, and is not a web address.

@@ -19,7 +19,7 @@ use crate::setup::Setup;
 pub fn run(args: &RunArgs) -> Result<Status> {
     let game = || Target::Game(args.game.unwrap_or(&GAMES[0]));
     let target = (!args.prompt).then(|| args.file.clone().map_or_else(game, Target::File));
-    let setup = args.hardware.setup()?;
+    let setup = args.setup.setup()?;
     // A file that is watched may yet be mended.
     let may_be_mended = args.window.watch && args.file.iter().all(|it| it.is_file());
     let opened = match target.as_ref().map(files::open_target).transpose() {
@@ -29,48 +29,42 @@ pub fn run(args: &RunArgs) -> Result<Status> {
     plan::check(args, opened.as_ref().ok().and_then(Option::as_ref))?;
     let outputs =
         Outputs::open(&args.outputs, target.as_ref().map_or("typein".into(), Target::stem))?;
-    let mut session =
-        Session { args, outputs, breakpoints: Breakpoints::None, has_looked: false, end: None };
+    let mut run =
+        RunState { args, outputs, breakpoints: Breakpoints::None, has_looked: false, end: None };
     interrupt::watch();
     if !args.headless {
-        return window::play(
-            player::Options { target, setup, ..Default::default() },
-            opened,
-            session,
-        );
+        return window::play(player::Options { target, setup, ..Default::default() }, opened, run);
     }
     let opened = opened?;
     refuse_unused_options(args, opened.as_ref())?;
-    let driver = load(&mut session, &setup, opened)?.driver;
-    headless(driver, session)
+    let driver = load(&mut run, &setup, opened)?.driver;
+    headless(driver, run)
 }
 
 /// In a window they would serve for the next file that is opened.
 fn refuse_unused_options(args: &RunArgs, opened: Option<&Opened>) -> Result<()> {
-    let reading = &args.hardware.reading;
-    let is_listing = opened.is_some_and(|it| matches!(it.content, Content::Text(_)));
-    if !is_listing && (reading.force || reading.dialect.is_some()) {
-        return Err(Error::input("--dialect and --force apply only to a listing"));
+    if !opened.is_some_and(|it| matches!(it.content, Content::Text(_))) {
+        args.setup.reading.require_none_for_listings()?;
     }
-    if let Some(JoystickKind::Keys(_)) = args.hardware.joystick {
+    if let Some(JoystickKind::Keys(_)) = args.setup.joystick {
         return Err(Error::input("a joystick that presses keys applies only in a window"));
     }
     Ok(())
 }
 
 /// With nothing opened, it is a plain machine.
-fn load(session: &mut Session, setup: &Setup, opened: Option<Opened>) -> Result<Loaded> {
-    prepare(session, setup.load_or(opened, Model::default())?)
+fn load(run: &mut RunState, setup: &Setup, opened: Option<Opened>) -> Result<Loaded> {
+    prepare(run, setup.load_or(opened, Model::default())?)
 }
 
 /// Gives a program its breakpoints and its keys, and prints the notices about it.
-fn prepare(session: &mut Session, mut loaded: Loaded) -> Result<Loaded> {
-    let args = session.args;
+fn prepare(run: &mut RunState, mut loaded: Loaded) -> Result<Loaded> {
+    let args = run.args;
     if let Some(repeated) = loaded.driver.repeated_save() {
         loaded.notices.push(repeated.notice().with_help("the window offers the newest"));
     }
     terminal::report(&loaded.notices);
-    session.breakpoints = breakpoints(args, &loaded.driver)?;
+    run.breakpoints = breakpoints(args, &loaded.driver)?;
     if let Some(keys) = &args.keys {
         loaded.driver.apply(&Input::Keys(keys.0.clone()))?;
     }
@@ -79,7 +73,7 @@ fn prepare(session: &mut Session, mut loaded: Loaded) -> Result<Loaded> {
 
 /// A line may be loaded later from a tape, so only a listing with no tape must have it now.
 fn breakpoints(args: &RunArgs, driver: &Driver) -> Result<Breakpoints> {
-    let is_whole = driver.origin().listing.is_some() && args.hardware.tape.is_none();
+    let is_whole = driver.origin().listing.is_some() && args.setup.tape.is_none();
     let lines = args.breaks.iter().map(|name| match driver.line_number(name) {
         Ok(line) if is_whole && !driver.has_line(line) => {
             Err(Error::input(format!("there is no line {line}")))
@@ -101,7 +95,7 @@ enum End {
 }
 
 /// The parts of a run that are the same with a window and without one.
-struct Session<'a> {
+struct RunState<'a> {
     args: &'a RunArgs,
     outputs: Outputs<'a>,
     breakpoints: Breakpoints,
@@ -110,7 +104,7 @@ struct Session<'a> {
     end: Option<End>,
 }
 
-impl Session<'_> {
+impl RunState<'_> {
     fn probes(&self) -> Probes {
         Probes { breakpoints: self.breakpoints.clone(), ..Outputs::probes(&self.args.outputs) }
     }
@@ -164,18 +158,18 @@ impl Session<'_> {
     }
 }
 
-fn headless(mut driver: Driver, mut session: Session) -> Result<Status> {
-    let probes = &mut session.probes();
-    let outcome = run_headless(&mut driver, probes, &mut session);
-    session.finish(&driver, probes, outcome)
+fn headless(mut driver: Driver, mut run: RunState) -> Result<Status> {
+    let probes = &mut run.probes();
+    let outcome = run_headless(&mut driver, probes, &mut run);
+    run.finish(&driver, probes, outcome)
 }
 
-fn run_headless(driver: &mut Driver, probes: &mut Probes, session: &mut Session) -> Result<()> {
-    let RunArgs { frames, until, timeout, .. } = session.args;
+fn run_headless(driver: &mut Driver, probes: &mut Probes, run: &mut RunState) -> Result<()> {
+    let RunArgs { frames, until, timeout, .. } = run.args;
     let give_up = match (frames, until) {
         (Some(_), _) => GiveUp::Never,
         (None, Some(_)) => GiveUp::WhenWaiting,
-        (None, None) if !session.args.breaks.is_empty() => GiveUp::WhenWaiting,
+        (None, None) if !run.args.breaks.is_empty() => GiveUp::WhenWaiting,
         (None, None) => GiveUp::WhenIdle,
     };
     let seconds = timeout.unwrap_or(if frames.is_some() { f64::INFINITY } else { DEFAULT_TIMEOUT });
@@ -183,16 +177,15 @@ fn run_headless(driver: &mut Driver, probes: &mut Probes, session: &mut Session)
     let mut outcome =
         driver.run_until(driver.frames_in(seconds), give_up, probes, |driver, probes| {
             if driver.frames() > 0 {
-                recorded =
-                    session.outputs.add_frame(driver, probes).map(|it| terminal::report(&it));
+                recorded = run.outputs.add_frame(driver, probes).map(|it| terminal::report(&it));
             }
-            recorded.is_err() || session.has_ended(driver)
+            recorded.is_err() || run.has_ended(driver)
         });
     recorded?;
     terminal::report(&driver.take_notices());
-    session.end = session.end.or((outcome == Outcome::Breakpoint).then_some(End::Breakpoint));
+    run.end = run.end.or((outcome == Outcome::Breakpoint).then_some(End::Breakpoint));
     // A fault in the very last frame still counts.
-    if let (Some(fault), Some(End::FramesReached)) = (driver.take_fault(), session.end) {
+    if let (Some(fault), Some(End::FramesReached)) = (driver.take_fault(), run.end) {
         outcome = Outcome::Fault(fault);
     }
     let origin = driver.origin();
@@ -215,9 +208,9 @@ mod window;
 
 #[cfg(not(feature = "window"))]
 mod window {
-    use super::{Error, Opened, Result, Session, Status, player};
+    use super::{Error, Opened, Result, RunState, Status, player};
 
-    pub fn play(_: player::Options, _: Result<Option<Opened>>, _: Session) -> Result<Status> {
+    pub fn play(_: player::Options, _: Result<Option<Opened>>, _: RunState) -> Result<Status> {
         Err(Error::input("this typein was built without a window; use --headless"))
     }
 }

@@ -1,7 +1,7 @@
 //! The files that a run reads and writes.
 
 use crate::cli::args::{OutputArgs, RunArgs};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::{self, Plan};
 use crate::formats::{self, Content, Opened};
 
@@ -11,6 +11,7 @@ const TAPE: &str = "the tape";
 /// `opened` is the file to run.
 pub fn check(args: &RunArgs, opened: Option<&Opened>) -> Result<()> {
     let mut plan = Plan::new();
+    plan.overwrite = Some(args.outputs.overwrite);
     if let Some(path) = &args.file {
         let role = match opened.map(|opened| (&opened.content, opened.is_packed)) {
             Some((_, true)) => "the archive to run",
@@ -21,7 +22,7 @@ pub fn check(args: &RunArgs, opened: Option<&Opened>) -> Result<()> {
         plan.input(path, role);
     }
     plan.companions(opened.map_or(&[], |opened| &opened.companions));
-    args.hardware.add_inputs(&mut plan, TAPE);
+    args.setup.add_inputs(&mut plan, TAPE);
 
     let OutputArgs { screenshot, transcript, printer, wav, gif, save, tape_out, .. } =
         &args.outputs;
@@ -45,9 +46,20 @@ pub fn check(args: &RunArgs, opened: Option<&Opened>) -> Result<()> {
         plan.output(path, "the snapshot").may_replace_program(true).updates(&[SNAPSHOT]);
     }
     if let Some(path) = tape_out {
+        if matches!(&formats::extension(path)[..], "tzx" | "pzx" | "wav") {
+            return Err(Error::in_file(
+                path.display(),
+                "SAVE makes a .tap, which `typein convert` can turn into a .tzx",
+            ));
+        }
         plan.output(path, "what SAVE saves").may_replace_program(true).updates(&[TAPE]);
     }
     if let Some(path) = &args.window.record {
+        if args.file.as_deref().is_some_and(|file| file == "-" || files::is_stream(file)) {
+            return Err(Error::input(
+                "--record needs a program that is in a file, for its script to load",
+            ));
+        }
         let recording = plan.output(path, "the recording");
         recording.may_replace_program(formats::extension(path) == "zxt").may_replace_source();
         plan.output(&path.with_extension("screen.png"), "the recording's screen");

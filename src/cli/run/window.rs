@@ -1,7 +1,6 @@
 //! A run in a window.
 
-use super::Session;
-use crate::cli::args::KeyboardArg;
+use super::RunState;
 use crate::cli::{Status, terminal};
 use crate::desktop::{self, App};
 use crate::diagnostic::{Code, Diagnostic};
@@ -9,7 +8,7 @@ use crate::driver::{Driver, Probes};
 use crate::error::Result;
 use crate::files::Disk;
 use crate::formats::Opened;
-use crate::player::{self, KeyboardMode, Player, Settings, StoredSettings};
+use crate::player::{self, Player, Settings, StoredSettings};
 use crate::setup::Setup;
 use crate::testing;
 use crate::timeline::Recording;
@@ -18,45 +17,41 @@ use crate::timeline::Recording;
 pub fn play(
     player: player::Options,
     opened: Result<Option<Opened>>,
-    mut session: Session,
+    mut run: RunState,
 ) -> Result<Status> {
-    let args = &session.args.window;
+    let args = &run.args.window;
     let (mut settings, warning) = remembered_settings();
     settings.speed = args.speed.unwrap_or(settings.speed);
     settings.is_full_screen |= args.fullscreen;
-    settings.keyboard = match args.keyboard {
-        Some(KeyboardArg::Pc) => KeyboardMode::Pc,
-        Some(KeyboardArg::Spectrum) => KeyboardMode::Spectrum,
-        None => settings.keyboard,
-    };
+    settings.keyboard = args.keyboard.unwrap_or(settings.keyboard);
     let loaded = opened
         .and_then(|opened| player.setup.load_or(opened, settings.machine))
-        .and_then(|loaded| super::prepare(&mut session, loaded));
+        .and_then(|loaded| super::prepare(&mut run, loaded));
     let (mut loaded, outcome) = match loaded {
         Err(error) if args.watch || args.show_errors => (player.setup.switch_on()?, Err(error)),
         loaded => (loaded?, Ok(None)),
     };
     terminal::report(&warning);
     loaded.notices = loaded.notices.iter().map(terminal::with_option).chain(warning).collect();
-    let joystick = session.args.hardware.joystick;
+    let joystick = run.args.setup.joystick;
     let options = desktop::Options {
-        player: player::Options { joystick, settings, probes: session.probes(), ..player },
+        player: player::Options { joystick, settings, probes: run.probes(), ..player },
         scale: args.scale,
         watch: args.watch,
         log: |diagnostic| terminal::report([diagnostic]),
     };
     #[cfg(windows)]
     crate::cli::windows_console::close_console();
-    let mut app = App::open(loaded, options, Some(&mut session))?;
+    let mut app = App::open(loaded, options, Some(&mut run))?;
     app.player.notices.conclude(outcome);
     while let Some(wait) = app.take_turn() {
         std::thread::sleep(wait);
     }
     let outcome = app.close();
     let mut player = app.player;
-    let outcome = outcome.and(record(&mut player, &session));
+    let outcome = outcome.and(record(&mut player, &run));
     let mut probes = std::mem::take(&mut player.probes);
-    session.finish(player.driver(), &mut probes, outcome)
+    run.finish(player.driver(), &mut probes, outcome)
 }
 
 /// With a warning, if some cannot be used.
@@ -70,23 +65,23 @@ fn remembered_settings() -> (Settings, Option<Diagnostic>) {
     (Settings { machine, ..settings }, Some(Diagnostic::warning(Code::Settings, message)))
 }
 
-fn record(player: &mut Player, session: &Session) -> Result<()> {
+fn record(player: &mut Player, run: &RunState) -> Result<()> {
     let Recording { start, inputs, end } = player.engine.timeline()?.recording();
-    let Some(path) = &session.args.window.record else { return Ok(()) };
+    let Some(path) = &run.args.window.record else { return Ok(()) };
     let Some(target) = &start.file.target else { return Ok(()) };
-    let overwrite = session.args.outputs.overwrite;
+    let overwrite = run.args.outputs.overwrite;
     let recorded =
         testing::record(path, overwrite, target, &start.file.setup, &start.driver, inputs, end);
     recorded.map(|notices| terminal::report(&notices))
 }
 
-impl desktop::Outputs for Session<'_> {
+impl desktop::Outputs for RunState<'_> {
     fn add_frame(&mut self, driver: &Driver, probes: &mut Probes) -> Result<Vec<Diagnostic>> {
         self.outputs.add_frame(driver, probes)
     }
 
     fn has_ended(&mut self, driver: &Driver) -> bool {
-        Session::has_ended(self, driver)
+        RunState::has_ended(self, driver)
     }
 
     fn name_saves(&mut self, stem: String) -> Result<Vec<Diagnostic>> {

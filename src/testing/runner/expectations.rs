@@ -82,14 +82,12 @@ impl Run {
     ) -> Passed {
         if when == When::ByRest {
             self.until(when, "the program did not come to rest", |driver, _| {
-                driver.is_idle(GiveUp::WhenIdle)
-                    || driver.fault().is_some()
-                    || driver.is_out_of_tape()
+                driver.is_idle(GiveUp::WhenIdle) || driver.fault().is_some()
             })?;
             when = When::Now;
         }
         let message = match location {
-            Location::Variable(name) => format!("{name} has another value"),
+            Location::Variable(name) => format!("{name} does not have that value"),
             Location::Address(address) => format!("address {address} holds another value"),
             Location::Attribute((row, column)) => {
                 format!("the cell at {row},{column} has another attribute")

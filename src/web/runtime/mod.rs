@@ -80,7 +80,7 @@ enum Action {
     CloseError,
 }
 
-pub struct Session {
+pub struct Runtime {
     player: Player,
     host: Browser,
     keyboard: Keyboard,
@@ -93,7 +93,7 @@ pub struct Session {
     pixels: Vec<[u8; 4]>,
 }
 
-impl Session {
+impl Runtime {
     /// `clock` gives milliseconds.
     pub fn new(clock: fn() -> f64) -> Self {
         let host = Browser::new(clock);

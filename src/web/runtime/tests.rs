@@ -1,9 +1,9 @@
-//! The session, asked what the page's scripts ask it.
+//! The runtime, asked what the page's scripts ask it.
 
 use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD, Engine};
 use serde_json::{Value, json};
 
-use super::{Session, link, listings};
+use super::{Runtime, link, listings};
 use crate::debugger::Forward;
 use crate::driver::{GAMES, Target};
 use crate::formats::snapshot::SnapshotFormat;
@@ -28,11 +28,11 @@ fn tape(listing: &Project) -> Project {
     listings::gather([("a.tap".into(), bytes)].into()).unwrap()
 }
 
-impl Session {
+impl Runtime {
     fn running(project: &Project) -> Self {
-        let mut session = Self::new(|| 0.0);
-        session.start(project.clone(), "id", Some(0)).unwrap();
-        session
+        let mut runtime = Self::new(|| 0.0);
+        runtime.start(project.clone(), "id", Some(0)).unwrap();
+        runtime
     }
 
     fn ask(&mut self, request: Value) -> Value {
@@ -61,33 +61,33 @@ impl Session {
 #[test]
 fn a_touch_of_the_joystick_between_two_frames_is_seen() {
     let program = "# joystick: kempston\n10 IF IN 31=0 THEN GO TO 10\n20 PRINT \"moved\"";
-    let mut session = Session::running(&listing(program));
-    session.screen_after(30);
-    session.show_picture(144, json!([{ "keyDown": { "code": "KeyZ", "key": "z" } }]));
-    session.show_picture(144, json!([{ "keyUp": { "code": "KeyZ" } }]));
-    (0..20).for_each(|_| _ = session.show_picture(144, json!([])));
-    assert!(session.screen_after(0).starts_with("moved"));
+    let mut runtime = Runtime::running(&listing(program));
+    runtime.screen_after(30);
+    runtime.show_picture(144, json!([{ "keyDown": { "code": "KeyZ", "key": "z" } }]));
+    runtime.show_picture(144, json!([{ "keyUp": { "code": "KeyZ" } }]));
+    (0..20).for_each(|_| _ = runtime.show_picture(144, json!([])));
+    assert!(runtime.screen_after(0).starts_with("moved"));
 }
 
 #[test]
 fn a_key_is_let_go_by_its_place_though_shift_has_changed_its_meaning() {
     let program =
         "10 IF INKEY$<>\":\" THEN GO TO 10\n20 IF INKEY$<>\"\" THEN GO TO 20\n30 PRINT \"up\"";
-    let mut session = Session::running(&listing(program));
+    let mut runtime = Runtime::running(&listing(program));
     let down = |key| json!([{ "keyDown": { "code": "Semicolon", "key": key } }]);
     for inputs in [down(":"), down(";"), json!([{ "keyUp": { "code": "Semicolon" } }])] {
-        assert!(!session.screen_after(0).starts_with("up"));
-        session.show_picture(50, inputs);
-        (0..20).for_each(|_| _ = session.show_picture(50, json!([])));
+        assert!(!runtime.screen_after(0).starts_with("up"));
+        runtime.show_picture(50, inputs);
+        (0..20).for_each(|_| _ = runtime.show_picture(50, json!([])));
     }
-    assert!(session.screen_after(0).starts_with("up"));
+    assert!(runtime.screen_after(0).starts_with("up"));
 }
 
 #[test]
 fn places_are_counted_as_javascript_counts_them() {
     let text = "# 😀\n10 print \"£\";12: rem hi\n20 PRNT 1";
     let request = json!({ "examine": { "project": listing(text), "file": "a.bas" } });
-    let reply = Session::new(|| 0.0).ask(request);
+    let reply = Runtime::new(|| 0.0).ask(request);
     let units: Vec<_> = text.encode_utf16().collect();
     let part = |start: &Value, end: &Value| {
         let [start, end] = [start, end].map(|it| it.as_u64().unwrap() as usize);
@@ -109,9 +109,9 @@ fn places_are_counted_as_javascript_counts_them() {
 #[test]
 fn a_failed_statement_is_found_in_the_listing_of_a_tape() {
     let project = tape(&listing("10 LET a=0: PRINT 1/a"));
-    let mut session = Session::running(&project);
-    session.screen_after(300);
-    let fault = session.state()["fault"].take();
+    let mut runtime = Runtime::running(&project);
+    runtime.screen_after(300);
+    let fault = runtime.state()["fault"].take();
     let [start, end] = ["start", "end"].map(|it| fault["span"][it].as_u64().unwrap() as usize);
     assert_eq!(&listings::editable(&project).unwrap().texts["a.bas"][start..end], "PRINT 1/a");
 }
@@ -120,7 +120,7 @@ fn a_failed_statement_is_found_in_the_listing_of_a_tape() {
 fn an_edited_loader_still_finds_the_rest_of_its_tape() {
     let original = tape(&game("meteors"));
     let edited = listings::editable(&original).unwrap();
-    let screen = Session::running(&edited).screen_after(200);
+    let screen = Runtime::running(&edited).screen_after(200);
     assert!(screen.contains("SPACE start"), "{screen}");
     assert_eq!(tape(&edited), original);
 }
@@ -140,7 +140,7 @@ fn an_edited_snapshot_keeps_its_code_its_graphics_and_its_other_banks() {
         let mut edited = listings::editable(&original).unwrap();
         *edited.texts.get_mut("a.bas").unwrap() =
             format!("# machine: {}\n{edit}", model.option_name());
-        let screen = Session::running(&edited).screen_after(100);
+        let screen = Runtime::running(&edited).screen_after(100);
         assert!(screen.starts_with("791565\n") && screen.contains("9 STOP"), "{model}: {screen}");
     }
 }
@@ -173,7 +173,7 @@ fn the_page_the_window_the_debuggers_window_and_a_script_end_in_the_same_state()
         TestWindow::new(host.clone(), Options { target, is_debugged, ..Options::default() })
     });
     debugged.player.engine.debugger_mut().unwrap().go(Forward::Continue);
-    let mut page = Session::running(&listing(program));
+    let mut page = Runtime::running(&listing(program));
     let mut script = "load \"a.bas\"\ntest \"same\"\n".to_owned();
     for (input, events, verbs) in steps {
         page.show_picture(50, json!([input]));
@@ -205,18 +205,18 @@ fn a_zipped_listing_keeps_its_files_apart_for_editing() {
     let bytes = BASE64_STANDARD.encode(zip.finish().unwrap().into_inner());
     let project = listings::gather([("a.zip".into(), bytes)].into()).unwrap();
     assert_eq!(project.texts.keys().collect::<Vec<_>>(), ["main.bas", "sub.bas"]);
-    assert!(Session::running(&project).screen_after(20).starts_with("7\n"));
+    assert!(Runtime::running(&project).screen_after(20).starts_with("7\n"));
 }
 
 #[test]
 fn a_quick_save_goes_through_the_browsers_storage_to_its_own_program() {
     let project = listing("10 INPUT a$: PRINT a$: PAUSE 0");
-    let mut session = Session::running(&project);
-    session.ask(json!({ "pressKeys": { "keys": "kept{ENTER}" } }));
-    session.ask(json!({ "act": { "action": "quickSave" } }));
-    let files = session.show_picture(60, json!([]))["files"].take();
+    let mut runtime = Runtime::running(&project);
+    runtime.ask(json!({ "pressKeys": { "keys": "kept{ENTER}" } }));
+    runtime.ask(json!({ "act": { "action": "quickSave" } }));
+    let files = runtime.show_picture(60, json!([]))["files"].take();
 
-    let mut later = Session::running(&project);
+    let mut later = Runtime::running(&project);
     later.ask(json!({ "store": { "files": files } }));
     later.ask(json!({ "act": { "action": "quickLoad" } }));
     assert!(later.screen_after(5).starts_with("kept"));
@@ -265,7 +265,7 @@ fn oversized_and_later_links_are_refused() {
 
 #[test]
 fn the_keyboard_has_the_spectrums_symbols_and_not_the_2068s_keywords() {
-    let controls = Session::new(|| 0.0).ask(json!({ "controls": {} }));
+    let controls = Runtime::new(|| 0.0).ask(json!({ "controls": {} }));
     let symbols =
         ["a", "s", "f", "g", "p"].map(|key| controls["legends"][key]["extendedSymbol"].clone());
     assert_eq!(symbols, ["~", "|", "{", "}", "©"]);

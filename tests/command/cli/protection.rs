@@ -134,6 +134,9 @@ fn no_output_replaces_a_listing_or_a_script_whatever_its_name() {
     for (name, text, arguments) in [
         ("work.txt", work, "a.bas --headless --screenshot work.txt"),
         ("work.txt", work, "a.bas --headless --transcript work.txt"),
+        ("work.txt", "10 PRONT 1\n20 FOO\n", "a.bas --headless --transcript work.txt"),
+        ("work.txt", "# include: lib.bas\n", "a.bas --headless --screenshot work.txt"),
+        ("work.txt", "@top: print 1\ngoto @top\n", "a.bas --headless --screenshot work.txt"),
         ("work", work, "a.bas --headless --wav work"),
         ("work.bas", work, "a.bas --headless --printer work.bas"),
         ("work.zxt", script, "a.bas --record work.zxt"),
@@ -151,7 +154,12 @@ fn no_output_replaces_a_listing_or_a_script_whatever_its_name() {
 
 #[test]
 fn a_run_replaces_its_own_earlier_screen_and_transcript() {
-    let folder = Folder::with(&[("a.bas", "10 PRINT \"Print this\";RND: STOP")]);
+    let menu = "10 PRINT \"1 LOAD GAME\"'\"2 SAVE GAME\": PAUSE 0";
+    let folder =
+        Folder::with(&[("a.bas", "10 PRINT \"Print this\";RND: STOP"), ("menu.bas", menu)]);
+    for _ in 0..2 {
+        folder.typein("menu.bas --headless --screenshot m.txt --transcript n.txt").gives(0, &[]);
+    }
     for seed in [1, 2] {
         let outputs = "--screenshot s.txt --transcript t.txt";
         folder.typein(&format!("a.bas --headless --seed {seed} {outputs}")).gives(0, &[]);
@@ -171,6 +179,9 @@ fn an_option_that_does_not_apply_to_a_run_is_refused() {
         ("a.bas --timeout 5", "--headless"),
         ("a.tap --headless --dialect zmakebas", "only to a listing"),
         ("a.szx --headless --usr0", "snapshot"),
+        ("check a.tap --force", "only to a listing"),
+        ("a.bas --headless --tape-out a.tzx", "makes a .tap"),
+        ("- --record a.zxt", "in a file"),
     ] {
         folder.typein(arguments).gives(2, &[named]);
     }

@@ -149,3 +149,15 @@ fn a_script_can_ask_for_every_option_that_the_command_line_can() {
     test(&folder, settings, "expect text \"A2557\"", "").gives(0, &[]);
     test(&folder, "load \"a.bas\"\nrom \"none.rom\"", "", "").gives(2, &["a.zxt:2", "none.rom"]);
 }
+
+#[test]
+fn a_program_that_is_stuck_for_want_of_tape_is_not_at_rest() {
+    run_steps("10 LET s=45: LOAD \"\" CODE: LET s=55", "expect var s = 45")
+        .gives(1, &["more tape"]);
+}
+
+#[test]
+fn a_scripts_mistakes_stop_at_a_hundred() {
+    let ran = run_steps("10 STOP", &"foo\n".repeat(5000)).gives(2, &["not the other 4900"]);
+    assert_eq!(ran.err.matches("expected one of").count(), 100);
+}

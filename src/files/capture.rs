@@ -1,12 +1,12 @@
-//! A GIF or a WAV that the user starts and stops while playing.
+//! A GIF or a WAV of a run, which grows by a frame at a time.
 
 use std::fs::File;
 use std::io::BufWriter;
 use std::path::PathBuf;
 
+use super::write::Spool;
 use crate::driver::Driver;
 use crate::error::Result;
-use crate::files::{self, Spool};
 use crate::formats::gif::GifRecorder;
 use crate::formats::wav::{self, WavRecorder};
 use crate::machine::{Exposure, Mixer, Picture};
@@ -25,10 +25,8 @@ pub struct Capture {
 }
 
 impl Capture {
-    /// It goes to a new file in the current folder.
-    pub fn start(medium: Medium, stem: &str) -> Result<Self> {
-        let extension = if medium == Medium::Gif { "gif" } else { "wav" };
-        let path = files::write_new(stem, extension, &[])?;
+    /// Nothing is at `path` until it is finished.
+    pub fn start(medium: Medium, path: PathBuf) -> Result<Self> {
         let spool = Spool::new(&path)?;
         let recorder = match medium {
             Medium::Gif => Recorder::Gif(GifRecorder::new(spool.writer()?).into()),
@@ -47,6 +45,12 @@ impl Capture {
             }
             Recorder::Wav(wav, mixer) => wav.add(mixer.mix(driver.machine(), 1.0)),
         })
+    }
+
+    /// The last picture is the one that people look at, so a GIF can be given a whole one.
+    pub fn end_on(&mut self, driver: &Driver, exposure: Exposure) -> Result<()> {
+        let Recorder::Gif(gif) = &mut self.recorder else { return Ok(()) };
+        self.spool.check(gif.show(&Picture::of(driver.machine(), exposure), driver.model()))
     }
 
     pub fn finish(self) -> Result<PathBuf> {
