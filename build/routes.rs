@@ -130,7 +130,8 @@ impl Planner<'_> {
         self.busy.iter().flat_map(move |range| {
             let mut address = range.start;
             std::iter::from_fn(move || {
-                let (at, instruction) = (address, Instruction::at(self.rom, address));
+                let at = address;
+                let instruction = Instruction::at(self.rom, at);
                 address = match instruction.flow {
                     Flow::End(next) => next,
                     _ => at + instruction.length,

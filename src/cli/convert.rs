@@ -123,7 +123,12 @@ fn refuse_unused_options(
     ];
     let used = used_options(setup, content, output).values();
     for value in setup.values() {
-        options.push((value.name, true, used.contains(&value), "it would not change the result"));
+        options.push((
+            value.name,
+            true,
+            used.contains(&value),
+            "the result cannot keep it, or it is for reading a listing",
+        ));
     }
     let unused = options.into_iter().filter(|&(_, is_given, applies, _)| is_given && !applies);
     Error::gather(unused.map(|(name, _, _, reason)| {
@@ -137,7 +142,7 @@ fn used_options(setup: &Setup, content: Option<&Content>, output: Output) -> Set
     let none = Setup::default();
     let used = match output {
         Output::Page => return setup.clone(),
-        Output::Snapshot => Setup { no_fast_load: None, pokes: Vec::new(), ..setup.clone() },
+        Output::Snapshot => Setup { no_fast_load: None, ..setup.clone() },
         Output::Converted(OutputFormat::Listing) => {
             Setup { rom: None, tape: None, ..setup.clone() }
         }

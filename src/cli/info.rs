@@ -3,7 +3,7 @@
 use super::args::InfoArgs;
 use super::{Status, terminal};
 use crate::basic::{Listing, Program, Variables, console};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files;
 use crate::formats::Content;
 use crate::formats::snapshot::Snapshot;
@@ -13,10 +13,19 @@ use crate::machine::{CartridgeChunk, Model, RomFix, SLOT_SIZE};
 
 pub fn info(args: &InfoArgs) -> Result<Status> {
     let opened = files::open(&args.file)?;
+    let reading = args.reading.setup();
+    if let Some(option) = reading.values().first()
+        && !matches!(opened.content, Content::Text(_))
+    {
+        return Err(Error::input(format!(
+            "`--{}` does not apply here: it is for reading a listing",
+            option.name
+        )));
+    }
     let mut errors = Ok(());
     let lines = match &opened.content {
         Content::Text(source) => {
-            let listing = Listing::read(source.clone(), &args.reading.setup());
+            let listing = Listing::read(source.clone(), &reading);
             errors = listing.require_no_errors();
             let mut lines = vec!["BASIC listing".into(), format!("dialect: {}", listing.dialect)];
             let named = args.reading.machine.or(listing.directives.setup.model);

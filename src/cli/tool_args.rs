@@ -36,7 +36,7 @@ pub enum CheckFormat {
 
 #[derive(Args)]
 pub struct ConvertArgs {
-    /// A listing, tape, snapshot, screen or PNG; with --code, any bytes
+    /// A listing, tape, snapshot, screen or PNG; with --code, plain bytes
     #[arg(
         value_name = "IN",
         required = false,

@@ -132,7 +132,10 @@ struct ZipFolder<'a, 'b> {
 impl Folder for ZipFolder<'_, '_> {
     fn read(&mut self, path: &str) -> std::result::Result<Option<Vec<u8>>, String> {
         let name = format!("{}{path}", self.prefix);
-        let Some(index) = self.zip.files.iter().position(|it| it.0 == name) else {
+        // An archive may have been made where the case of a name does not matter.
+        let exact = self.zip.files.iter().position(|it| it.0 == name);
+        let alike = || self.zip.files.iter().position(|it| it.0.eq_ignore_ascii_case(&name));
+        let Some(index) = exact.or_else(alike) else {
             return Ok(None);
         };
         let room = MOST_BYTES - self.read.iter().map(|it| it.1.len()).sum::<usize>();
@@ -157,7 +160,7 @@ impl<'a> Zip<'a> {
         for (index, (name, _)) in self.files.iter().enumerate() {
             self.check_limit()?;
             let rank = match self.sample(index) {
-                _ if companions.contains(name) => Rank::Companion,
+                _ if companions.contains(&name.to_ascii_lowercase()) => Rank::Companion,
                 sample => Rank::of(sample.and_then(|it| Format::of(&it)), name),
             };
             if rank != Rank::Tape {
@@ -181,7 +184,7 @@ impl<'a> Zip<'a> {
         Err(failures.into_iter().next().unwrap_or_else(empty))
     }
 
-    /// The members that its listings name.
+    /// The members that its listings name, in lower case.
     fn companions(&mut self) -> HashSet<String> {
         let mut named = HashSet::new();
         for (index, (name, _)) in self.files.iter().enumerate() {
@@ -191,6 +194,7 @@ impl<'a> Zip<'a> {
             {
                 let directives = source.text.lines().filter_map(FileDirective::of);
                 let paths = directives.filter_map(|it| path_from(name, it.path));
+                let paths = paths.map(|path| path.to_ascii_lowercase());
                 named.extend(paths.take(MOST_COMPANIONS - named.len()));
             }
         }
@@ -268,7 +272,8 @@ impl<'a> Zip<'a> {
             opened.packed_files = folder.read;
         }
 
-        let is_taken = |path: &str| opened.packed_files.iter().any(|it| it.0 == path);
+        let is_taken =
+            |path: &str| opened.packed_files.iter().any(|it| it.0.eq_ignore_ascii_case(path));
         let mut others = self
             .files
             .iter()

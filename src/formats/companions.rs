@@ -4,15 +4,14 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::path::Path;
 
+use super::code_files::{MOST_FILES, code_files};
 use super::open::{MOST_TEXT, text};
 use super::tape::{CodeFile, TapeFile, TapeFormat, tap};
-use super::{Content, Opened, extension, screens};
-use crate::basic::{Block, FileDirective, FileRole, Findings, Listing, NamedLoad, is_assembly};
+use super::{Content, Opened, screens};
+use crate::basic::{Block, FileDirective, FileRole, Findings, Listing, NamedLoad};
 use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::error::{Error, Result};
 use crate::machine::tape::Tape;
-
-const MOST_FILES: usize = 200;
 
 /// The folder that a listing is in.
 pub trait Folder {
@@ -177,7 +176,7 @@ impl Gatherer {
                 Err(error) => Err(error.diagnostics()[0].message.clone()),
             },
             FileRole::Screen => self.screen(&path, &bytes).map(|screen| vec![screen]),
-            FileRole::Code { address } => code_blocks(&path, &bytes, address),
+            FileRole::Code { address } => code_files(&path, &bytes, address),
         };
         self.failures += usize::from(outcome.is_err());
         self.attach(outcome.map_err(|cause| format!("{written}: {cause}"))?, path, role);
@@ -216,7 +215,7 @@ impl Gatherer {
     }
 
     fn screen(&mut self, path: &str, bytes: &[u8]) -> OrCause<CodeFile> {
-        let (screen, clash) = screens::read(bytes).map_err(|it| it.to_string())?;
+        let (screen, clash) = screens::read(bytes)?;
         if let Some(clash) = clash {
             self.report(Diagnostic::warning(Code::File, format!("{path}: {clash}")));
         }
@@ -254,7 +253,7 @@ impl Gatherer {
             }
             let bytes = self.read(folder, &path).map_err(|cause| format!("{path} {cause}"))?;
             let Some(bytes) = bytes else { continue };
-            let mut code = CodeFile::of_file(&bytes, load.address).map_err(|it| it.to_string());
+            let mut code = CodeFile::of_file(&bytes, load.address);
             if load.is_screen {
                 code = self.screen(&path, &bytes).or_else(|cause| code.or(Err(cause)));
             }
@@ -264,30 +263,6 @@ impl Gatherer {
         }
         Ok(())
     }
-}
-
-/// Plain bytes, or each CODE file on a tape. An assembler may put a loader there too, which is left out.
-fn code_blocks(path: &str, bytes: &[u8], address: Option<u16>) -> OrCause<Vec<CodeFile>> {
-    let one =
-        |bytes| CodeFile::of_file(bytes, address).map(|it| vec![it]).map_err(|it| it.to_string());
-    let tape = TapeFormat::of(bytes).and_then(|format| TapeFile::read(bytes, format).ok());
-    let on_tape = tape.iter().flat_map(|it| CodeFile::all_on(&it.tape));
-    let on_tape: Vec<_> = on_tape.take(MOST_FILES + 1).collect();
-    let ending = &extension(Path::new(path))[..];
-    let is_source = ending == "asm" || text(path, bytes).is_ok_and(|it| is_assembly(&it.text));
-    let cause = match (&on_tape[..], tape.and_then(|it| it.damage)) {
-        ([], _) if matches!(ending, "tap" | "tzx" | "pzx") => {
-            "it is not a tape with a CODE file on it"
-        }
-        ([], _) if is_source => "it is assembly source; name what an assembler makes of it",
-        ([], _) => return one(bytes),
-        (_, Some(damage)) => return Err(damage),
-        _ if on_tape.len() > MOST_FILES => &format!("it has more than {MOST_FILES} CODE files"),
-        _ if address.is_none() => return Ok(on_tape),
-        ([only], _) => return one(&only.bytes),
-        _ => "it has several CODE files, so leave the address out, and each keeps its own",
-    };
-    Err(cause.into())
 }
 
 /// Where `written` leads from the file `from`. None if that is outside the folder.

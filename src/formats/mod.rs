@@ -3,6 +3,7 @@
 
 mod archive;
 pub mod bytes;
+mod code_files;
 mod companions;
 pub mod convert;
 mod dck;

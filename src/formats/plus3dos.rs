@@ -1,4 +1,4 @@
-//! A BASIC program or a screen, as the +3 and the Next save them to disk.
+//! A BASIC program, a screen or code, as the +3 and the Next save them to disk.
 
 use super::bytes::{Bytes, Result};
 use crate::basic::Program;
@@ -11,21 +11,32 @@ pub enum DiskFile<'a> {
     Screen(&'a [u8]),
 }
 
-pub fn read(file: &[u8]) -> Result<DiskFile<'_>> {
-    const PROGRAM: u8 = 0;
-    const CODE: u8 = 3;
+const PROGRAM: u8 = 0;
+const CODE: u8 = 3;
+
+/// Its kind, the two numbers that depend on that, and its data.
+fn parts(file: &[u8]) -> Result<(u8, [u16; 2], &[u8])> {
     let mut bytes = Bytes::new(file);
     let mut header = bytes.section(128)?;
-    header.take(15)?;
-    let kind = header.u8()?;
-    let [length, autostart, program_length] = header.words()?;
-    match (kind, usize::from(length)) {
-        (PROGRAM, length) => Ok(DiskFile::Program(Program::from_saved(
-            bytes.take(length)?,
-            program_length,
-            autostart,
-        ))),
-        (CODE, SCREEN_SIZE) => bytes.take(SCREEN_SIZE).map(DiskFile::Screen),
+    let [.., kind] = header.array::<16>()?;
+    let [length, numbers @ ..] = header.words::<3>()?;
+    Ok((kind, numbers, bytes.take(length.into())?))
+}
+
+pub fn read(file: &[u8]) -> Result<DiskFile<'_>> {
+    match parts(file)? {
+        (PROGRAM, [autostart, length], data) => {
+            Ok(DiskFile::Program(Program::from_saved(data, length, autostart)))
+        }
+        (CODE, _, data) if data.len() == SCREEN_SIZE => Ok(DiskFile::Screen(data)),
         _ => Err("this +3DOS file holds code or data, not a BASIC program or a screen".into()),
+    }
+}
+
+/// The address and the bytes of a CODE file.
+pub fn code(file: &[u8]) -> Result<(u16, &[u8])> {
+    match parts(file)? {
+        (CODE, [address, _], data) => Ok((address, data)),
+        _ => Err("this +3DOS file is not CODE".into()),
     }
 }

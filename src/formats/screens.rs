@@ -38,7 +38,8 @@ pub(super) fn read(file: &[u8]) -> Result<(Vec<u8>, Option<String>), String> {
 
 /// Each cell takes its commonest colour as paper, and the next as ink.
 fn encode(colour_at: impl Fn(usize, usize) -> u8) -> (Vec<u8>, Option<String>) {
-    let (mut screen, mut clashes) = (vec![0; SCREEN_SIZE], Vec::new());
+    let mut screen = vec![0; SCREEN_SIZE];
+    let mut clashes = Vec::new();
     for (row, column) in (0..24).flat_map(|row| (0..32).map(move |column| (row, column))) {
         let cell: Vec<u8> =
             (0..64).map(|at| colour_at(8 * column + at % 8, 8 * row + at / 8)).collect();

@@ -37,7 +37,8 @@ impl Machine {
             return self.screen().into();
         }
         let screens = [self.memory.first_screen(), self.memory.second_screen().unwrap_or_default()];
-        let (screens, mut file) = (screens.concat(), vec![0; FINE_COLOUR_SIZE]);
+        let screens = screens.concat();
+        let mut file = vec![0; FINE_COLOUR_SIZE];
         for (y, column) in (0..192).flat_map(|y| (0..32).map(move |column| (y, column))) {
             let at = bitmap_offset(y, column);
             let [first, second] = cell_offsets(mode, y, column);

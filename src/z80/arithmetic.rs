@@ -100,7 +100,7 @@ impl<B: Bus> Executor<'_, B> {
 
     #[inline(always)]
     pub(super) fn daa(&mut self) {
-        let (a, f) = (self.cpu.a, self.cpu.f);
+        let super::Cpu { a, f, .. } = *self.cpu;
         let carry = f & CARRY != 0 || a > 0x99;
         let correction = when(f & HALF != 0 || a & 0x0F > 9, 0x06) | when(carry, 0x60);
         let result =

@@ -141,7 +141,10 @@ impl CrossCheck {
             }
         }
         let other = &mut self.other;
-        (other.pc, other.sp, other.ix, other.iy) = (cpu.pc, cpu.sp, cpu.ix, cpu.iy);
+        other.pc = cpu.pc;
+        other.sp = cpu.sp;
+        other.ix = cpu.ix;
+        other.iy = cpu.iy;
         other.mem_ptr = cpu.memptr;
         other.i = cpu.i;
         other.r = cpu.r();

@@ -129,9 +129,14 @@ impl Converter<'_> {
         if let Some(ay) = added_ay {
             self.note(Code::Lost, format!("a listing cannot ask for {}", ay.name()));
         }
-        if let Content::Tape(file) = &opened.content
-            && file.tape.data().count() > 2 * tape::programs(&file.tape).count()
-        {
+        let has_other_blocks = match &opened.content {
+            Content::Tape(file) => {
+                file.tape.data().count() > 2 * tape::programs(&file.tape).count()
+            }
+            Content::Snapshot(snapshot) => !snapshot.machine.devices.deck.has_played_everything(),
+            _ => false,
+        };
+        if has_other_blocks {
             self.note(
                 Code::Lost,
                 "a listing holds only BASIC, so the tape's other blocks are left out",

@@ -4,6 +4,7 @@ use super::{Conversion, Converted, Converter, OutputFormat, TakenProgram};
 use crate::basic::charset;
 use crate::diagnostic::{Code, Diagnostic, Remedy, Setting};
 use crate::error::Result;
+use crate::formats::code_files::code_files;
 use crate::formats::tape::{self, CodeFile, Header, HeaderKind, TapeFile, TapeFormat, tap, tzx};
 use crate::formats::{Content, MOST_BYTES, Opened};
 use crate::machine::tape::{Block, Segment, Tape};
@@ -11,10 +12,12 @@ use crate::machine::{AddedAy, Model, RomFix, SCREEN_SIZE};
 use crate::setup::Setup;
 
 impl Conversion {
-    /// Puts any bytes on a tape, as CODE for `address`.
+    /// Puts bytes on a tape, as CODE for `address`.
     pub fn convert_code(&self, name: &str, bytes: &[u8], address: u16) -> Result<Converted> {
         let mut converter = Converter { wanted: self, name: name.into(), notices: Vec::new() };
-        let code = CodeFile::of_file(bytes, Some(address)).map_err(|it| converter.error(it))?;
+        // Given an address, it finds one file or fails.
+        let code =
+            code_files(name, bytes, Some(address)).map_err(|it| converter.error(it))?.remove(0);
         Ok(Converted { bytes: converter.tape_of_code(code)?, notices: converter.notices })
     }
 }
@@ -37,6 +40,14 @@ impl Converter<'_> {
                 blocks.extend(opened.attachments.iter().flat_map(|it| it.code.blocks()));
                 if let Some(tape) = &self.wanted.original_tape {
                     blocks.extend(self.standard_blocks(tape, tape::after_first_program(tape))?);
+                }
+                if let Content::Snapshot(snapshot) = &content {
+                    let deck = &snapshot.machine.devices.deck;
+                    match tape::standard_blocks(deck.tape(), deck.next_step() as usize) {
+                        Ok(rest) => blocks.extend(rest),
+                        Err(cause) => self
+                            .note(Code::Lost, format!("the rest of its tape is left out: {cause}")),
+                    }
                 }
                 self.write(&blocks, &directives.setup, added_ay)
             }

@@ -95,15 +95,20 @@ proptest! {
         for &bank in machine.model().banks() {
             machine.memory.bank_mut(bank).fill_with(|| bytes.next().unwrap());
         }
-        let (cpu, af) = (&mut machine.cpu, words[0]);
+        let cpu = &mut machine.cpu;
         [_, cpu.bc, cpu.de, cpu.hl, cpu.ix, cpu.iy, cpu.pc, cpu.alt_af, cpu.alt_bc, cpu.alt_de, cpu.alt_hl] = words;
-        (cpu.sp, cpu.i, cpu.iff1, cpu.iff2, cpu.mode) = (0x7002, i, true, true, InterruptMode::Im1);
-        cpu.set_af(af);
+        cpu.sp = 0x7002;
+        cpu.i = i;
+        cpu.iff1 = true;
+        cpu.iff2 = true;
+        cpu.mode = InterruptMode::Im1;
+        cpu.set_af(words[0]);
         cpu.set_r(r);
         // Where an SNA will put it.
         machine.poke_word(0x7000, machine.cpu.pc);
         machine.memory.set_latches(crate::machine::Latches { banks, plus3, dock, timex });
-        (machine.devices.ula, machine.clock) = (border & 7, clock);
+        machine.devices.ula = border & 7;
+        machine.clock = clock;
         for format in [Z80, Sna, Szx].into_iter().filter(|&it| it != Sna || Model::ALL[..2].contains(&model)) {
             let read = reread(format, &machine);
             prop_assert_eq!((read.cpu, read.devices.ula), (machine.cpu, machine.devices.ula));

@@ -3,6 +3,7 @@
 use super::header::{Header, HeaderKind, files};
 use crate::basic::charset;
 use crate::formats::bytes::Result;
+use crate::formats::plus3dos;
 use crate::machine::SCREEN_SIZE;
 use crate::machine::tape::{Tape, framed};
 
@@ -22,9 +23,18 @@ impl CodeFile {
         Self { name: tape_name(""), start: SCREEN_START, bytes }
     }
 
-    /// Plain bytes, or BASin's `.bsc`, which begins with a tape's header and so has an address.
+    /// Plain bytes, or those after a header that has their address: +3DOS's, or a tape's as in BASin's `.bsc`.
     pub fn of_file(file: &[u8], address: Option<u16>) -> Result<Self> {
+        let is_hex_record = |row: &[u8]| matches!(row.trim_ascii(), [b':', digits @ ..] if digits.len() >= 10 && digits.iter().all(u8::is_ascii_hexdigit));
+        if file.split(|&byte| byte == b'\n').next().is_some_and(is_hex_record) {
+            return Err("it is Intel HEX text; have the assembler write plain bytes".into());
+        } else if file.starts_with(b"\x1F\x8B\x08") || file.starts_with(b"PK\x03\x04") {
+            return Err("it is an archive; unpack it first".into());
+        }
         let (own_address, bytes) = match file.split_first_chunk::<17>() {
+            _ if file.starts_with(plus3dos::MAGIC) => {
+                plus3dos::code(file).map(|(address, bytes)| (Some(address), bytes))?
+            }
             Some((&[KIND, .., l0, l1, a0, a1, _, _], rest))
                 if usize::from(u16::from_le_bytes([l0, l1])) == rest.len() =>
             {

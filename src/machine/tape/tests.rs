@@ -56,7 +56,9 @@ fn after(model: Model, issue2: bool, tape: &Tape, code: &[u8], fast_load: bool) 
     machine.poke_bytes(BUFFER, &[1, 1, 0]);
     // How many interrupts come depends on the time taken, so they do nothing: IM 2, to a RET.
     machine.poke_bytes(0xA0FF, &[0x01, 0xA1, 0xC9]);
-    (machine.cpu.pc, machine.cpu.sp, machine.cpu.i) = (CODE, 0xB000, 0xA0);
+    machine.cpu.pc = CODE;
+    machine.cpu.sp = 0xB000;
+    machine.cpu.i = 0xA0;
     machine.cpu.mode = crate::z80::InterruptMode::Im2;
     machine.devices.issue2 = issue2;
     machine.devices.deck.insert(Arc::new(tape.clone()));
@@ -72,7 +74,8 @@ fn after(model: Model, issue2: bool, tape: &Tape, code: &[u8], fast_load: bool) 
 
 /// The buffer, the registers that were pushed, and the border.
 fn results(machine: &Machine, calls: usize) -> (Vec<u8>, Vec<u8>, Option<u8>) {
-    let (sp, halted) = (machine.cpu.sp, machine.cpu.halted);
+    let sp = machine.cpu.sp;
+    let halted = machine.cpu.halted;
     // A loader that is still listening has up to three return addresses on the stack.
     let done = if halted { calls } else { usize::from(0xB000 - sp) / 12 };
     let pushed = machine.basic_memory().between(0xB000 - 12 * done as u16, 0xB000);
@@ -114,7 +117,8 @@ enum Shape {
 
 impl Part {
     fn blocks(&self) -> Vec<Block> {
-        let (Self { bytes, shape, pause }, rom) = (self, PulseTiming::of_rom(255));
+        let Self { bytes, shape, pause } = self;
+        let rom = PulseTiming::of_rom(255);
         let block = |timing, bytes: &[u8]| Block::with_data("", &timing, bytes, 8, *pause);
         match *shape {
             Shape::Whole { pilot_count } => vec![block(PulseTiming { pilot_count, ..rom }, bytes)],
@@ -212,7 +216,8 @@ fn levels(before: &[u8], polarity: u8) -> Vec<bool> {
     let file = [tzx::MAGIC, &[1, 20], before, &[0x19, block.len() as u8, 0, 0, 0], &block].concat();
     let mut deck = Deck::default();
     deck.insert(TapeFile::read(&file, TapeFormat::Tzx).unwrap().tape.into());
-    (deck.fast_load, deck.position.next_edge) = (false, Some(0));
+    deck.fast_load = false;
+    deck.position.next_edge = Some(0);
     let mut pulses = Vec::new();
     // The deck stops after a pause that nobody hears.
     while !deck.is_at_end() {

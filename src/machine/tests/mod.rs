@@ -17,7 +17,9 @@ fn machine_at(model: Model, address: u16, clock: u32, code: &[u8]) -> Machine {
     machine.poke_bytes(address, code);
     machine.poke_bytes(address + code.len() as u16, &DI_HALT);
     machine.devices.log = Default::default();
-    (machine.cpu.pc, machine.cpu.sp, machine.clock) = (address, 0xBF00, clock);
+    machine.cpu.pc = address;
+    machine.cpu.sp = 0xBF00;
+    machine.clock = clock;
     machine
 }
 
@@ -29,7 +31,8 @@ fn run(mut machine: Machine) -> Machine {
 
 /// How long uncontended code takes up to its `DI: HALT`: the rest of the frame is passes of 4 T.
 fn duration(mut machine: Machine) -> u32 {
-    let (start, mut passes) = (machine.now(), 0);
+    let start = machine.now();
+    let mut passes = 0;
     machine
         .run_stepwise(Hooks::NONE, &|_| false, &mut |step| passes += u64::from(step.before.halted));
     (machine.now() - start - 4 * (passes + 2)) as u32
@@ -37,7 +40,8 @@ fn duration(mut machine: Machine) -> u32 {
 
 /// A machine whose RAM, registers and clock are noise.
 pub fn scrambled(model: Model, seed: u64) -> Machine {
-    let (mut machine, mut state) = (Machine::new(model), seed);
+    let mut machine = Machine::new(model);
+    let mut state = seed;
     let mut random = || {
         state =
             state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
@@ -49,6 +53,7 @@ pub fn scrambled(model: Model, seed: u64) -> Machine {
     let cpu = &mut machine.cpu;
     [cpu.pc, cpu.bc, cpu.de, cpu.hl, cpu.sp, cpu.ix, cpu.iy] = [(); 7].map(|()| random());
     cpu.set_af(random());
-    (cpu.i, machine.clock) = (random() as u8, random().into());
+    cpu.i = random() as u8;
+    machine.clock = random().into();
     machine
 }

@@ -81,7 +81,8 @@ fn a_lock_stops_the_paging_of_port_1ffd_but_not_its_motor_and_strobe() {
 
 #[test]
 fn rom_cannot_be_written_and_the_correction_is_one_removable_byte() {
-    let (plain, mut machine) = (Machine::new(Model::Spectrum48), Machine::new(Model::Spectrum48));
+    let plain = Machine::new(Model::Spectrum48);
+    let mut machine = Machine::new(Model::Spectrum48);
     machine.poke(0, 0);
     machine.memory.set_rom_fix(RomFix::Screen);
     let changed: Vec<_> = (0..0x4000).filter(|&at| machine.peek(at) != plain.peek(at)).collect();

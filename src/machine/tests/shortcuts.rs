@@ -8,7 +8,8 @@ use crate::test_support::{seeded, start_on};
 use crate::z80::InterruptMode;
 
 fn assert_same_as_stepping(mut fast: Machine, hooks: Hooks, frames: usize) {
-    let (mut plain, mut frames_run) = (fast.clone(), 0);
+    let mut plain = fast.clone();
+    let mut frames_run = 0;
     while frames_run < frames {
         let stop = fast.run(hooks);
         assert_eq!(stop, plain.run_stepwise(hooks, &|_| false, &mut |_| {}));
@@ -58,7 +59,8 @@ fn halt_in_every_phase_in_plain_and_contended_memory() {
         [0x6000, 0x7FFE, 0x8000].into_iter().flat_map(|it| (40..44).map(move |clock| (it, clock)))
     {
         let mut machine = machine_at(Model::Spectrum48, address, clock, &[0xFB, 0x76, 0x18, 0xFC]);
-        (machine.cpu.mode, machine.cpu.iy) = (InterruptMode::Im1, 0x5C3A);
+        machine.cpu.mode = InterruptMode::Im1;
+        machine.cpu.iy = 0x5C3A;
         assert_same_as_stepping(machine, Hooks::NONE, 3);
     }
 }
@@ -69,7 +71,9 @@ fn ldir_across_a_frames_end_the_screen_and_its_own_bytes() {
     {
         for model in [Model::Spectrum48, Model::Spectrum16, Model::Tc2048] {
             let mut machine = machine_at(model, 0x7F00, 9_000, &[0xED, 0xB0]);
-            (machine.cpu.hl, machine.cpu.de, machine.cpu.bc) = (source, target, 5000);
+            machine.cpu.hl = source;
+            machine.cpu.de = target;
+            machine.cpu.bc = 5000;
             assert_same_as_stepping(machine, Hooks::NONE, 3);
         }
     }
@@ -103,7 +107,8 @@ fn every_opcode_in_each_real_loop() {
             prefixes.into_iter().flat_map(|it| (0..=255).map(move |opcode| (it, opcode)))
         {
             let mut machine = noise.clone();
-            (machine.cpu.pc, machine.clock) = (address, model.timing().frame - 4);
+            machine.cpu.pc = address;
+            machine.clock = model.timing().frame - 4;
             machine.poke_bytes(address, &[prefix, &[opcode]].concat());
             assert_same_as_stepping(machine, Hooks::NONE, 1);
         }

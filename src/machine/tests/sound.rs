@@ -11,7 +11,8 @@ fn recording(program: &str, frames: usize) -> Vec<f32> {
 }
 
 fn recording_at(rate: u32, program: &str, frames: usize) -> Vec<f32> {
-    let (mut driver, mut mixer) = (start(program), Mixer::new(rate));
+    let mut driver = start(program);
+    let mut mixer = Mixer::new(rate);
     let frame = |_| {
         driver.run(&mut Probes::default());
         mixer.mix(driver.machine(), 1.0).to_vec()

@@ -60,7 +60,9 @@ fn the_interrupt_lasts_32_t_states_on_the_48k_and_36_on_the_128k() {
         let mut machine = machine_at(model, 0x8000, clock, &[]);
         machine.poke_bytes(0x90FF, &[0x00, 0xA0]);
         machine.poke(0xA000, 0x76);
-        (machine.cpu.iff1, machine.cpu.mode, machine.cpu.i) = (true, InterruptMode::Im2, 0x90);
+        machine.cpu.iff1 = true;
+        machine.cpu.mode = InterruptMode::Im2;
+        machine.cpu.i = 0x90;
         run(machine).cpu.pc == 0xA001
     };
     assert_eq!([31, 32].map(|clock| is_taken(Model::Spectrum48, clock)), [true, false]);

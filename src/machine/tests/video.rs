@@ -6,7 +6,8 @@ const PAPER: usize = 24 * 320 + 32;
 /// LD (HL),A, whose write begins at `t_state`.
 fn after_write(address: u16, value: u8, t_state: u32) -> Machine {
     let mut machine = machine_at(Model::Spectrum48, 0x8000, t_state - 4, &[0x77]);
-    (machine.cpu.hl, machine.cpu.a) = (address, value);
+    machine.cpu.hl = address;
+    machine.cpu.a = value;
     run(machine)
 }
 
@@ -45,7 +46,8 @@ fn bright_adds_eight_and_flash_swaps_every_16_frames() {
 #[test]
 fn the_128k_switches_to_its_shadow_screen_in_mid_frame() {
     let mut machine = machine_at(Model::Spectrum128, 0x8000, 14_362 + 96 * 228 - 60, &[0xED, 0x79]);
-    (machine.cpu.bc, machine.cpu.a) = (0x7FFD, 0x08);
+    machine.cpu.bc = 0x7FFD;
+    machine.cpu.a = 0x08;
     machine.memory.bank_mut(7)[6144..6912].fill(5 << 3);
     let picture = Picture::of(&run(machine), Exposure::Beam);
     assert_eq!([95, 96].map(|y| picture.pixels[PAPER + 320 * y]), [0, 5]);

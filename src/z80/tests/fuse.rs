@@ -131,7 +131,8 @@ fn events(cycles: &[Cycle]) -> Vec<String> {
         let transfer = |time| format!("{time} {kind} {address:04x} {value:02x}");
         if kind.starts_with('P') {
             let contention = |offset| format!("{} PC {address:04x}", time + offset);
-            let (contended, ula) = (address >> 14 == 1, address & 1 == 0);
+            let contended = address >> 14 == 1;
+            let ula = address & 1 == 0;
             events.extend(contended.then(|| contention(0)));
             events.push(transfer(time + 1));
             let waits = if ula { 1 } else { 3 * u32::from(contended) };

@@ -12,7 +12,8 @@ fn run(before: Cpu, code: &[u8], filler: u8) -> (Cpu, Vec<Access>) {
     let mut bus = TestBus::new();
     bus.memory.fill(filler);
     bus.memory[usize::from(before.pc)..][..code.len()].copy_from_slice(code);
-    let (mut cpu, mut accesses) = (before, Vec::new());
+    let mut cpu = before;
+    let mut accesses = Vec::new();
     Executor::new(&mut cpu, &mut Spy { bus: &mut bus, accesses: &mut accesses }).step();
     (cpu, accesses)
 }

@@ -42,7 +42,8 @@ fn check(case: &Value) {
     let copied_iff2 = cpu.previous == Previous::CopiedIff2;
     assert_eq!(copied_iff2, case["final"]["p"] == 1, "{name}: P");
     assert!(case["final"]["ei"] == 0 || !cpu.accepts_interrupt(), "{name}: EI");
-    (expected.previous, expected.halted) = (cpu.previous, name.contains("76 ") && cpu.halted);
+    expected.previous = cpu.previous;
+    expected.halted = name.contains("76 ") && cpu.halted;
     cpu.set_r(cpu.r());
     assert_eq!(cpu, expected, "{name}");
     for (address, value) in pairs(&case["final"]["ram"]) {

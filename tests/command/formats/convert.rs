@@ -132,6 +132,50 @@ fn an_option_that_does_not_apply_is_refused() {
 }
 
 #[test]
+fn info_refuses_the_options_for_reading_a_listing_unless_it_has_one() {
+    let folder = converted(&[("a.bas", "10 STOP")], &["a.bas a.tap"]);
+    folder.typein("info a.bas --force").gives(0, &[]);
+    folder.typein("info a.tap --force").gives(2, &["`--force` does not apply"]);
+}
+
+#[test]
+fn a_snapshots_unplayed_tape_follows_its_program() {
+    let listing = "# code: m.bin 40000\n10 CLEAR 39999: LOAD \"\" CODE: PRINT \"=\";PEEK 40000";
+    let folder = converted(&[("a.bas", listing), ("m.bin", "*")], &["a.bas a.szx", "a.szx a.tap"]);
+    folder.typein("a.tap --headless --save b.szx").gives(0, &["=42"]);
+    folder.typein("convert a.szx -").gives(0, &["other blocks are left out"]);
+    assert_eq!(folder.typein("convert b.szx -").err, "");
+}
+
+#[test]
+fn a_poke_goes_into_a_snapshot() {
+    let commands = ["a.bas a.szx --poke 40000,7", "a.szx b.szx --poke 40001,8"];
+    let folder = converted(&[("a.bas", "10 PRINT \"=\";PEEK 40000;PEEK 40001")], &commands);
+    folder.typein("b.szx --headless").gives(0, &["=78"]);
+}
+
+#[test]
+fn code_comes_out_of_its_wrapper_or_is_refused_by_name() {
+    let folder = Folder::with(&[]);
+    let mut plus3 = b"PLUS3DOS\x1A\x01\0\x81\0\0\0\x03\x01\0\x40\x9C".to_vec();
+    plus3.resize(256, 0);
+    plus3[128] = 42;
+    folder.write("m.bin", plus3);
+    folder.write("a.bas", "# code: m.bin\n10 CLEAR 39999: LOAD \"\" CODE: PRINT \"=\";PEEK 40000");
+    folder.typein("a.bas --headless").gives(0, &["=42"]);
+    folder.write("a.bas", "# code: m.bin 40000\n10 LOAD \"\" CODE");
+    for (bytes, name) in [
+        (&b":049C4000012A00C92C\r\n:00000001FF\r\n"[..], "Intel HEX"),
+        (b"\x1F\x8B\x08\0\0", "an archive"),
+        (b" org 40000\n ld bc,42\n ret\n", "assembly source"),
+    ] {
+        folder.write("m.bin", bytes);
+        folder.typein("a.bas --headless").gives(2, &[name]);
+        folder.typein("convert m.bin m.tap --code 40000").gives(2, &[name]);
+    }
+}
+
+#[test]
 fn it_says_when_the_tape_will_not_start_by_itself() {
     let folder = Folder::with(&[("a.bas", "10 STOP"), ("b.bas", "# autostart: 10\n10 STOP")]);
     folder.typein("convert a.bas a.tap").gives(0, &["will not start by itself", "--autostart"]);

@@ -27,6 +27,12 @@ fn public_files_that_are_listings_load_or_have_lines_that_the_rom_refuses() {
             ran.gives(2, &[]);
             continue;
         }
+        // A listing for the +3 cannot be judged without that machine's ROMs.
+        if ran.err.contains("ROMs are needed") {
+            folder.run(&["convert", "--force", "--machine", "48", &path, "a.tap"]).gives(0, &[]);
+            counts[1] += 1;
+            continue;
+        }
         counts[usize::from(ran.status != 0)] += 1;
         let mut errors = ran.err.lines().filter(|line| line.starts_with("error"));
         assert!(
@@ -53,7 +59,9 @@ fn public_files_keep_their_programs_through_text() {
             {
                 break;
             }
-            folder.run(&["convert", &path, "a.bas", "--program", &number]).gives(0, &[]);
+            folder
+                .run(&["convert", &path, "a.bas", "--overwrite", "--program", &number])
+                .gives(0, &[]);
             folder.typein("convert a.bas through.tap --name x").gives(0, &[]);
             let [direct, through] = ["direct.tap", "through.tap"].map(|tape| folder.read(tape));
             // What calls left in the parameters of a DEF FN is not written.

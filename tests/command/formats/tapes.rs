@@ -124,6 +124,8 @@ fn a_zips_main_listing_is_chosen_and_finds_its_files_there() {
     assert_eq!(folder.typein("g.zip --headless").gives(0, &["packed 42"]).err, "");
     folder.typein("convert g.zip g.tap").gives(0, &[]);
     folder.typein("g.tap --headless").gives(0, &["packed 42"]);
+    folder.write("g.zip", zipped(&[members[0], ("g/LIB.BAS", members[1].1), members[2]]));
+    assert_eq!(folder.typein("g.zip --headless").gives(0, &["packed 42"]).err, "");
     folder.write("g.zip", zipped(&[members[0], members[2]]));
     folder.typein("g.zip --headless").gives(2, &["g.zip/g/main.bas:3", "lib.bas is missing"]);
 }

@@ -20,11 +20,14 @@ impl Deck {
         self.position.step = step;
     }
 
+    /// The first step whose data has not all been played.
+    pub fn next_step(&self) -> u32 {
+        self.position.step + u32::from(self.is_between_blocks() || self.progress().2 == 100)
+    }
+
     /// Whether only silence is left on the tape.
     pub fn has_played_everything(&self) -> bool {
-        let is_past_data = self.is_between_blocks() || self.progress().2 == 100;
-        let next = self.position.step + u32::from(is_past_data);
-        let mut rest = (next..).map_while(|step| self.block_at(step));
+        let mut rest = (self.next_step()..).map_while(|step| self.block_at(step));
         rest.all(|block| block.signal.iter().all(Segment::is_silent))
     }
 
