@@ -124,3 +124,26 @@ impl<W: Write> GifRecorder<W> {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_picture_keeps_its_own_palette() {
+        let own = Picture { palette: vec![[1, 2, 3]; 64].into(), ..Picture::blank() };
+        let mut file = Vec::new();
+        let mut recorder = GifRecorder::new(&mut file);
+        for picture in [&Picture::blank(), &own, &Picture::blank()] {
+            (0..5).for_each(|_| recorder.add(picture, Model::Spectrum48).unwrap());
+        }
+        recorder.finish().unwrap();
+        let mut options = gif::DecodeOptions::new();
+        options.set_color_output(gif::ColorOutput::RGBA);
+        let frames = options.read_info(&file[..]).unwrap().into_iter();
+        let last_pixels: Vec<_> =
+            frames.map(|it| *it.unwrap().buffer.last_chunk().unwrap()).collect();
+        assert_eq!(last_pixels, [[0, 0, 0, 255], [1, 2, 3, 255], [0, 0, 0, 255]]);
+        assert_eq!(own.rgb()[..3], [1, 2, 3]);
+    }
+}

@@ -20,17 +20,14 @@ fn public_files() -> Vec<(String, String)> {
 #[test]
 #[ignore = "needs other people's files in TYPEIN_PUBLIC"]
 fn public_files_that_are_listings_load_or_have_lines_that_the_rom_refuses() {
-    let (folder, mut counts) = (Folder::with(&[]), [0, 0]);
+    let folder = Folder::with(&[]);
+    let mut counts = [0, 0];
+    // Some are for the +3.
+    folder.run(&["roms", "add", &std::env::var("TYPEIN_ROMS").expect("TYPEIN_ROMS")]).gives(0, &[]);
     for (kind, path) in public_files().into_iter().filter(|(kind, _)| kind != "media") {
         let ran = folder.run(&["check", &path]);
         if kind != "listing" {
             ran.gives(2, &[]);
-            continue;
-        }
-        // A listing for the +3 cannot be judged without that machine's ROMs.
-        if ran.err.contains("ROMs are needed") {
-            folder.run(&["convert", "--force", "--machine", "48", &path, "a.tap"]).gives(0, &[]);
-            counts[1] += 1;
             continue;
         }
         counts[usize::from(ran.status != 0)] += 1;
@@ -40,7 +37,8 @@ fn public_files_that_are_listings_load_or_have_lines_that_the_rom_refuses() {
             "{}",
             ran.err
         );
-        folder.run(&["convert", "--force", &path, "a.tap"]).gives(0, &[]);
+        let force: &[_] = if ran.status == 0 { &[] } else { &["--force"] };
+        folder.run(&[&["convert", &path, "a.tap"], force].concat()).gives(0, &[]);
     }
     println!("{} load, and {} need --force", counts[0], counts[1]);
     assert!(counts[0] >= 96, "only {} load without --force", counts[0]);

@@ -111,7 +111,9 @@ fn the_real_2068_has_its_own_basic() {
     let folder = with_roms(&[("t.bas", listing)]);
     works_as_a_48k_does(&folder, "ts2068");
     folder.write("d.bas", "1 ON ERR GO TO 2\n2 DELETE 1,1");
-    folder.typein("renumber d.bas").gives(0, &["10 ON ERR GO TO 20", "range is not changed"]);
+    folder.typein("renumber d.bas").gives(2, &["DELETE names a range"]);
+    folder.write("d.bas", "# allow: computed-line\n1 ON ERR GO TO 2\n2 DELETE 1,1");
+    folder.typein("renumber d.bas").gives(0, &["10 ON ERR GO TO 20"]);
     let shown = ["0 1 0{ STICK }", "ON ERR RESET", "TS 2068"];
     folder.typein("t.bas --headless --transcript t.txt").gives(0, &shown);
     assert!(folder.text("t.txt").starts_with("0 1 0{ STICK }\n"));
@@ -119,6 +121,7 @@ fn the_real_2068_has_its_own_basic() {
     folder.typein("t.tap --headless").gives(0, &shown);
     folder.typein("convert t.tap back.bas").gives(0, &[]);
     assert!(folder.text("back.bas").contains("# machine: ts2068\n  10 ON ERR GO TO 30\n"));
+    folder.write("t.bas", format!("# allow: computed-line\n{listing}"));
     folder.typein("renumber t.bas --start 100").gives(0, &["100 ON ERR GO TO 120"]);
     folder.write("f.bas", "10 PRINT FREE");
     folder.typein("f.bas --headless").gives(0, &["386"]);
