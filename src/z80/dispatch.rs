@@ -2,6 +2,8 @@
 
 use super::{Bus, Executor};
 
+type Handler<B> = fn(&mut Executor<B>);
+
 /// A table of `$function::<$first, PREFIX, OPCODE>`, for all 256 opcodes after a prefix.
 macro_rules! handlers {
     ($function:ident, $first:ty, $prefix:literal) => {
@@ -35,7 +37,7 @@ impl<B: Bus> Executor<'_, B> {
     /// Runs the instruction at PC. The processor must not be halted.
     pub fn step(&mut self) {
         let [first, second] = [0, 1].map(|offset| self.bus.peek(self.cpu.pc.wrapping_add(offset)));
-        let (handlers, opcode): (&[fn(&mut Executor<B>); 256], _) = match first {
+        let (handlers, opcode): (&[Handler<B>; 256], _) = match first {
             0xCB => (handlers!(handle, B, 0xCB), second),
             0xDD => (handlers!(handle, B, 0xDD), second),
             0xED => (handlers!(handle, B, 0xED), second),

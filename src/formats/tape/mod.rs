@@ -20,8 +20,8 @@ pub use header::{
 
 use super::bytes::{Bytes, Result};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::machine::AddedAy;
 use crate::machine::tape::{Block, Segment, Tape, parity};
+use crate::machine::{AddedAy, Joystick};
 use crate::setup::Setup;
 
 pub const MOST_BLOCKS: usize = 65_535;
@@ -45,8 +45,8 @@ pub struct TapeFile {
     end: usize,
     /// The sound interface that it asks for, on a machine with no AY of its own.
     pub added_ay: Option<AddedAy>,
-    /// The joystick and the mouse that it says it uses.
-    controls: Setup,
+    joystick: Option<Joystick>,
+    uses_mouse: bool,
     /// Why the tape ends before the file does.
     pub damage: Option<String>,
     /// Faults that do not end it.
@@ -76,7 +76,8 @@ impl TapeFile {
             offsets: Vec::new(),
             end: 0,
             added_ay: None,
-            controls: Setup::default(),
+            joystick: None,
+            uses_mouse: false,
             damage: None,
             warnings: Vec::new(),
         };
@@ -99,7 +100,12 @@ impl TapeFile {
 
     /// The options that it asks for.
     pub fn setup(&self) -> Setup {
-        Setup { model: self.tape.models.first().copied(), ..self.controls.clone() }
+        Setup {
+            model: self.tape.models.first().copied(),
+            joystick: self.joystick.map(Some),
+            mouse: self.uses_mouse.then_some(true),
+            ..Setup::default()
+        }
     }
 
     /// Where a block is in the file.

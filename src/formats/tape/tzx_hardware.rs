@@ -79,9 +79,8 @@ pub(super) fn read(entries: &[[u8; 3]], file: &mut TapeFile) -> String {
     ranked.sort_by_key(|&(rank, _)| rank);
     file.tape.models = ranked.into_iter().map(|(_, model)| model).collect();
     file.added_ay = SOUND_DEVICES.iter().find(|it| uses_device(SOUND_DEVICE, it.0)).map(|it| it.1);
-    file.controls.joystick =
-        JOYSTICKS.iter().find(|it| uses_device(JOYSTICK, it.0)).map(|it| Some(it.1));
-    file.controls.mouse = entries.contains(&KEMPSTON_MOUSE).then_some(true);
+    file.joystick = JOYSTICKS.iter().find(|it| uses_device(JOYSTICK, it.0)).map(|it| it.1);
+    file.uses_mouse = entries.contains(&KEMPSTON_MOUSE);
 
     let working = computers.clone().filter(|&(_, result)| result != FAILS);
     let names = working.map(|((name, _), _)| *name).collect::<Vec<_>>().join(", ");

@@ -94,7 +94,7 @@ impl Segment {
             cursor.repeat = cursor.repeat.saturating_add(1);
             if cursor.repeat >= repeats {
                 cursor.repeat = 0;
-                cursor.item = cursor.item + 1;
+                cursor.item += 1;
             }
         }
         Some(if repeats > 0 { pulse.unwrap_or(NOTHING) } else { NOTHING })

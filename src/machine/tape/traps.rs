@@ -73,7 +73,7 @@ impl Machine {
         let c = if (c & 0x20 != 0) == hears_high { c } else { !c } ^ 3;
         self.devices.write_ula(c & 7 | 8, self.clock);
         self.cpu.bc = u16::from_be_bytes([0xB0, c]);
-        self.cpu.hl = self.cpu.hl & 0xFF;
+        self.cpu.hl &= 0xFF;
         let marker = self.in_loader(LD_MARKER);
         let byte_heard = self.in_loader(LD_BYTE_HEARD);
         let returns = LD_EDGE_RETURNS.map(|offset| self.in_loader(offset).to_le_bytes());
@@ -87,7 +87,7 @@ impl Machine {
             self.cpu.bc = 0xB000 | self.cpu.bc & 0xFF;
             self.cpu.hl = self.cpu.hl & 0xFF00 | u16::from(byte);
             self.cpu.pc = byte_heard;
-            count = count + 1;
+            count += 1;
             since_edge = BYTE_LATENCY + self.take_byte();
         }
         (count, since_edge)

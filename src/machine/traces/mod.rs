@@ -87,7 +87,7 @@ mod tests {
         for (seed, model) in (0..).zip(models.repeat(2)) {
             let mut machine = scrambled(model, seed);
             machine.cpu.i = 0x3F;
-            machine.clock = machine.clock % 50_000;
+            machine.clock %= 50_000;
             let traces = machine.tables.traces.clone();
             for start in (0..PAGE_SIZE).filter(|&start| traces.by_start[start].is_some()) {
                 let mut fast = machine.clone();
