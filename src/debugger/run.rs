@@ -4,7 +4,7 @@ use std::mem;
 
 use crate::basic::{Backtrace, Constant, Expression, NoValue, Place, Report, StatementStart};
 use crate::driver::{Breakpoints, Driver, Printout, Probes, Stopped};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::machine::Hook;
 use crate::timeline::State;
 

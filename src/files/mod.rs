@@ -2,6 +2,7 @@
 
 mod capture;
 mod disk;
+mod open;
 mod plan;
 mod project;
 mod read;
@@ -13,9 +14,10 @@ mod write;
 
 pub use capture::Capture;
 pub use disk::Disk;
+pub use open::{open, open_bytes, open_tape, open_target, with_companions};
 pub use plan::Plan;
-pub use project::{DiskFolder, Project, Projects, open_bytes, with_companions};
-pub use read::{open, open_tape, open_target, read, read_named};
+pub use project::{DiskFolder, Project, Projects};
+pub use read::{read, read_named};
 pub use source::{check_replacement, holds_source};
 pub use tape_out::TapeOut;
 pub use watch::Stamps;

@@ -11,6 +11,7 @@ use crate::basic::{self, FileDirective, FileRole, Listing, Verdicts};
 use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::error::Result;
 use crate::formats::{self, Content, Folder, Opened};
+use crate::player::file_name;
 use crate::setup::Setup;
 
 /// A main listing with its included files, its labels and its blocks.
@@ -237,15 +238,11 @@ fn includes(bytes: &[u8]) -> Vec<String> {
     directives.filter(|it| it.role == FileRole::Include).map(|it| it.path.into()).collect()
 }
 
-fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
 pub struct DiskFolder<'a> {
     listing: &'a Path,
     files: Files,
     /// Every file that was asked for, there or not.
-    asked_for: Vec<PathBuf>,
+    pub(super) asked_for: Vec<PathBuf>,
 }
 
 impl<'a> DiskFolder<'a> {
@@ -275,24 +272,4 @@ impl Folder for DiskFolder<'_> {
         let path = self.path_of(path);
         self.files.paths.get(&resolved(&path)).unwrap_or(&path).display().to_string()
     }
-}
-
-fn open_and_list(path: &Path, bytes: &[u8]) -> (Result<Opened>, Vec<PathBuf>) {
-    let mut folder = DiskFolder::of(path);
-    let opened = Opened::of_bytes(&path.display().to_string(), bytes);
-    (opened.and_then(|it| it.with_companions(&file_name(path), &mut folder)), folder.asked_for)
-}
-
-/// Opens the `bytes` that were read from `path`, with the files that they name.
-pub fn open_bytes(path: &Path, bytes: &[u8]) -> Result<Opened> {
-    let (opened, mut companions) = open_and_list(path, bytes);
-    companions.retain(|path| path.exists());
-    opened.map(|opened| Opened { companions, ..opened })
-}
-
-/// `path` and the files that it names, even if some are missing or wrong.
-pub fn with_companions(path: &Path) -> Vec<PathBuf> {
-    let bytes = path.is_file().then(|| read(path).ok()).flatten();
-    let companions = bytes.map(|bytes| open_and_list(path, &bytes).1).unwrap_or_default();
-    [path.to_owned()].into_iter().chain(companions).collect()
 }

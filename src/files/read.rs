@@ -3,14 +3,10 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
-use std::sync::Arc;
 
-use super::{open_bytes, reason};
-use crate::diagnostic::Diagnostic;
-use crate::driver::Target;
+use super::reason;
 use crate::error::{Error, Result};
-use crate::formats::{MOST_BYTES, Opened};
-use crate::machine::tape::Tape;
+use crate::formats::MOST_BYTES;
 use crate::setup::NamedFile;
 
 /// A whole file, within the size limit. `-` is standard input.
@@ -40,21 +36,4 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 /// The file that an option names.
 pub fn read_named(path: &Path) -> Result<NamedFile> {
     Ok(NamedFile { name: path.display().to_string(), bytes: read(path)?.into() })
-}
-
-/// A listing, tape, snapshot or screen, as its content says.
-pub fn open(path: &Path) -> Result<Opened> {
-    open_bytes(path, &read(path)?)
-}
-
-/// A file that must be a tape, and the notices about it.
-pub fn open_tape(path: &Path) -> Result<(Arc<Tape>, Vec<Diagnostic>)> {
-    open(path)?.into_tape()
-}
-
-pub fn open_target(target: &Target) -> Result<Opened> {
-    match target {
-        Target::File(path) => open(path),
-        Target::Game(game) => game.open(),
-    }
 }

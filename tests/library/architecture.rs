@@ -114,7 +114,6 @@ fn a_module_imports_only_from_those_above_it_on_the_architecture_page() {
 
 /// A module may use its parent's types. Two with the same parent may not need each other.
 #[test]
-#[ignore]
 fn no_modules_import_each_other_in_a_circle() {
     let mut arrows = BTreeSet::new();
     for (from, to) in imports() {

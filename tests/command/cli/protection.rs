@@ -181,8 +181,8 @@ fn an_option_that_does_not_apply_to_a_run_is_refused() {
         ("a.szx --headless --usr0", "snapshot"),
         ("check a.tap --force", "only to a listing"),
         ("a.bas --headless --tape-out a.tzx", "makes a .tap"),
-        ("- --record a.zxt", "in a file"),
     ] {
         folder.typein(arguments).gives(2, &[named]);
     }
+    folder.shell("typein - --record a.zxt <a.bas").gives(2, &["in a file"]);
 }

@@ -1,0 +1,50 @@
+//! Opening a file to run it, with the files that it names.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::project::DiskFolder;
+use super::read::read;
+use crate::diagnostic::Diagnostic;
+use crate::driver::Target;
+use crate::error::Result;
+use crate::formats::Opened;
+use crate::machine::tape::Tape;
+use crate::player::file_name;
+
+/// A listing, tape, snapshot or screen, as its content says.
+pub fn open(path: &Path) -> Result<Opened> {
+    open_bytes(path, &read(path)?)
+}
+
+/// A file that must be a tape, and the notices about it.
+pub fn open_tape(path: &Path) -> Result<(Arc<Tape>, Vec<Diagnostic>)> {
+    open(path)?.into_tape()
+}
+
+pub fn open_target(target: &Target) -> Result<Opened> {
+    match target {
+        Target::File(path) => open(path),
+        Target::Game(game) => game.open(),
+    }
+}
+
+fn open_and_list(path: &Path, bytes: &[u8]) -> (Result<Opened>, Vec<PathBuf>) {
+    let mut folder = DiskFolder::of(path);
+    let opened = Opened::of_bytes(&path.display().to_string(), bytes);
+    (opened.and_then(|it| it.with_companions(&file_name(path), &mut folder)), folder.asked_for)
+}
+
+/// Opens the `bytes` that were read from `path`, with the files that they name.
+pub fn open_bytes(path: &Path, bytes: &[u8]) -> Result<Opened> {
+    let (opened, mut companions) = open_and_list(path, bytes);
+    companions.retain(|path| path.exists());
+    opened.map(|opened| Opened { companions, ..opened })
+}
+
+/// `path` and the files that it names, even if some are missing or wrong.
+pub fn with_companions(path: &Path) -> Vec<PathBuf> {
+    let bytes = path.is_file().then(|| read(path).ok()).flatten();
+    let companions = bytes.map(|bytes| open_and_list(path, &bytes).1).unwrap_or_default();
+    [path.to_owned()].into_iter().chain(companions).collect()
+}
