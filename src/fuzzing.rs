@@ -160,7 +160,7 @@ pub fn settings(bytes: &[u8]) {
 /// inside one, and opened as a page would open that.
 pub fn link(bytes: &[u8]) {
     let _ = web::link::read(&String::from_utf8_lossy(bytes));
-    let Ok(project) = serde_json::from_slice::<web::Project>(bytes) else { return };
+    let Ok(project) = serde_json::from_slice::<web::PageProject>(bytes) else { return };
     let Ok(Some(read)) = web::link::write(&project).and_then(|it| web::link::read(&it)) else {
         return;
     };

@@ -113,11 +113,12 @@ fn cartridge(chunks: &[CartridgeChunk]) -> Vec<String> {
     [format!("cartridge, {}K", 8 * chunks.len())].into_iter().chain(rows).collect()
 }
 
-fn snapshot(Snapshot { format, machine, lacked, .. }: &Snapshot) -> Vec<String> {
+fn snapshot(Snapshot { format, machine, unsupported_model, .. }: &Snapshot) -> Vec<String> {
     let cpu = &machine.cpu;
     let model = machine.model();
     let format = format!("{format:?}").to_uppercase();
-    let name = lacked.map_or(model.to_string(), |name| format!("{name}, which typein lacks"));
+    let name =
+        unsupported_model.map_or(model.to_string(), |name| format!("{name}, which typein lacks"));
     let mut lines = vec![
         format!("{format} snapshot of a {name}"),
         format!("PC  {:04X}  SP  {:04X}  IX  {:04X}  IY  {:04X}", cpu.pc, cpu.sp, cpu.ix, cpu.iy),

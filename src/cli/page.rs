@@ -12,7 +12,7 @@ use crate::formats::{self, Opened};
 use crate::machine::Model;
 use crate::player::file_name;
 use crate::setup::Setup;
-use crate::web::{Project, page};
+use crate::web::{PageProject, page};
 
 /// `bytes` are those of the input.
 pub fn of_file(args: &ConvertArgs, setup: &Setup, opened: Opened, bytes: &[u8]) -> Result<()> {
@@ -24,8 +24,8 @@ pub fn of_file(args: &ConvertArgs, setup: &Setup, opened: Opened, bytes: &[u8]) 
         supplied_roms(loaded.driver.model())
     };
     let name = if args.input == Path::new("-") { "program".into() } else { file_name(&args.input) };
-    let project = Project::gather(&name, bytes, &mut DiskFolder::of(&args.input))?;
-    let project = Project { title: args.name.clone(), ..project.with_options(setup) };
+    let project = PageProject::gather(&name, bytes, &mut DiskFolder::of(&args.input))?;
+    let project = PageProject { title: args.name.clone(), ..project.with_options(setup) };
     files::write_result(&args.output, &page::write(&[project], &roms, &parts))
 }
 
@@ -49,8 +49,8 @@ pub fn of_games(output: &Path) -> Result<()> {
     let parts = parts(output)?;
     let projects = GAMES.iter().map(|mut game| {
         let (name, text) = game.listing();
-        let project = Project::gather(name, text.as_bytes(), &mut game)?;
-        Ok::<_, Error>(Project { title: Some(game.title.into()), ..project })
+        let project = PageProject::gather(name, text.as_bytes(), &mut game)?;
+        Ok::<_, Error>(PageProject { title: Some(game.title.into()), ..project })
     });
     let page = page::write(&projects.collect::<Result<Vec<_>>>()?, &[], &parts);
     files::write_result(output, &page)

@@ -34,7 +34,7 @@ impl Setup {
             return self.choose_and_start(None, origin, usual);
         };
         if let Content::Snapshot(snapshot) = &opened.content
-            && let Some(message) = missing_machine(self, snapshot)
+            && let Some(message) = why_unsupported(self, snapshot)
         {
             let setting = Setting::Machine(snapshot.machine.model());
             let remedy = Remedy { setting, effect: "tries it on the nearest model" };
@@ -64,7 +64,7 @@ impl Setup {
         let Content::Snapshot(snapshot) = &opened.content else { return self.load(opened) };
         let mut loaded =
             self.choose_and_start(Some(&opened), self.origin_of(&opened)?, Model::default())?;
-        if let Some(message) = missing_machine(self, snapshot) {
+        if let Some(message) = why_unsupported(self, snapshot) {
             let message =
                 format!("{message}, so only what a {} has is kept", loaded.driver.model());
             loaded.notices.push(Diagnostic::warning(Code::Lost, message).in_file(&opened.name));
@@ -127,8 +127,8 @@ impl Setup {
 }
 
 /// Why a snapshot cannot be resumed as it is, unless the user has chosen another machine for it.
-fn missing_machine(asked: &Setup, snapshot: &Snapshot) -> Option<String> {
-    match (snapshot.lacked, asked.model) {
+fn why_unsupported(asked: &Setup, snapshot: &Snapshot) -> Option<String> {
+    match (snapshot.unsupported_model, asked.model) {
         (Some(name), None) => Some(format!("it is a snapshot of a {name}, which typein lacks")),
         _ => None,
     }

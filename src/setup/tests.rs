@@ -12,7 +12,7 @@ use crate::diagnostic::Source;
 use crate::driver::{GAMES, Target};
 use crate::machine::{Joystick, Model, RomFix};
 use crate::test_support::seeded;
-use crate::web::Project;
+use crate::web::PageProject;
 use crate::{Options, cli, dap, files, testing};
 
 /// Any file will do, since nothing is run.
@@ -119,8 +119,8 @@ proptest! {
         let of_listing = Setup { rom: None, tape: None, ..setup.clone() };
         prop_assert_eq!(by_directives(&of_listing), of_listing);
 
-        let page = serde_json::to_string(&Project::default().with_options(&setup)).unwrap();
-        let in_page = serde_json::from_str::<Project>(&page).unwrap().setup().unwrap();
+        let page = serde_json::to_string(&PageProject::default().with_options(&setup)).unwrap();
+        let in_page = serde_json::from_str::<PageProject>(&page).unwrap().setup().unwrap();
         let recorded = testing::recorded_setup(&Target::Game(&GAMES[0]), &setup);
         prop_assert_eq!([in_page, recorded].map(without_names), [&setup, &setup].map(|it| without_names(it.clone())));
     }

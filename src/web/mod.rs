@@ -9,6 +9,6 @@ mod project;
 #[allow(dead_code, reason = "only the module's exports call it, but every build checks it")]
 mod runtime;
 
-pub use project::Project;
+pub use project::PageProject;
 #[cfg(fuzzing)]
 pub use runtime::{Runtime, link};

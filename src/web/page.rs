@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde_json::ser::Formatter;
 use serde_json::{Map, Serializer, Value, json};
 
-use super::Project;
+use super::PageProject;
 
 const TEMPLATE: &str = include_str!("../../web/page.html");
 const STYLES: [&str; 4] = [
@@ -38,12 +38,12 @@ pub const PARTS: Option<Parts> = None;
 
 #[derive(Serialize)]
 struct Contents<'a> {
-    projects: &'a [Project],
+    projects: &'a [PageProject],
     roms: &'a [String],
 }
 
 /// A page that starts with the first of `projects`. `roms` are those that the user has supplied.
-pub fn write(projects: &[Project], roms: &[&[u8]], parts: &Parts) -> Vec<u8> {
+pub fn write(projects: &[PageProject], roms: &[&[u8]], parts: &Parts) -> Vec<u8> {
     let roms: Vec<_> = roms.iter().map(|rom| BASE64_STANDARD.encode(rom)).collect();
     let title = projects.first().map(|it| it.title.clone().unwrap_or_else(|| it.stem()));
     // Slots are filled in one pass, so that nothing that fills one is ever searched for another.
@@ -114,11 +114,15 @@ mod tests {
     fn a_users_text_adds_no_markup_and_fills_no_slot() {
         let text = "</script><!--<script></title><b>{{module}}";
         let texts = [(text.into(), text.into())].into();
-        let project =
-            Project { name: text.into(), title: Some(text.into()), texts, ..Project::default() };
+        let project = PageProject {
+            name: text.into(),
+            title: Some(text.into()),
+            texts,
+            ..PageProject::default()
+        };
         let parts = Parts { scripts: &[], module: &[] };
         let page = String::from_utf8(write(std::slice::from_ref(&project), &[], &parts)).unwrap();
-        let plain = String::from_utf8(write(&[Project::default()], &[], &parts)).unwrap();
+        let plain = String::from_utf8(write(&[PageProject::default()], &[], &parts)).unwrap();
         assert_eq!(page.matches('<').count(), plain.matches('<').count());
 
         let contents = page.split_once("id=\"contents\">").unwrap().1.split_once('<').unwrap().0;

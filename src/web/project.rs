@@ -15,7 +15,7 @@ use crate::setup::{NamedFile, Setup};
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase")]
-pub struct Project {
+pub struct PageProject {
     /// The file to run.
     pub name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -39,7 +39,7 @@ pub struct Project {
 /// The key `tape` has the meaning above, so the option of that name goes under this one.
 const DECK: &str = "deck";
 
-impl Project {
+impl PageProject {
     /// A file, and those in its folder that it names.
     pub fn gather(name: &str, bytes: &[u8], folder: &mut dyn Folder) -> Result<Self> {
         let mut project = Self { name: name.into(), ..Self::default() };
@@ -130,7 +130,7 @@ fn as_edited(source: &Source, file: &[u8]) -> String {
     format!("{}{}", source.text, if has_end { "\n" } else { "" })
 }
 
-impl Folder for &Project {
+impl Folder for &PageProject {
     fn read(&mut self, path: &str) -> std::result::Result<Option<Vec<u8>>, String> {
         let text = self.texts.get(path).map(|text| Ok(text.clone().into_bytes()));
         let bytes = text.or_else(|| self.binaries.get(path).map(|it| BASE64_STANDARD.decode(it)));

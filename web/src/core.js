@@ -30,15 +30,7 @@ export class Core {
   static async load(packed) {
     const stream = new Response(fromBase64(packed)).body?.pipeThrough(new DecompressionStream("gzip"));
     const module = await WebAssembly.compileStreaming(new Response(stream, { headers: { "Content-Type": "application/wasm" } }));
-    /** @type {WebAssembly.Imports} */
-    const imports = { page: { now: () => performance.now() } };
-    // The zip crate brings imports for making random numbers, which reading an archive never calls.
-    for (const { module: group, name } of WebAssembly.Module.imports(module)) {
-      (imports[group] ??= {})[name] ??= () => {
-        throw new WebAssembly.RuntimeError(`${name} is not provided`);
-      };
-    }
-    const instance = await WebAssembly.instantiate(module, imports);
+    const instance = await WebAssembly.instantiate(module, { page: { now: () => performance.now() } });
     return new Core(/** @type {Exports} */ (instance.exports));
   }
 

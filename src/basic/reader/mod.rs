@@ -70,12 +70,6 @@ impl Listing {
     }
 }
 
-impl From<&Setup> for Setup {
-    fn from(setup: &Setup) -> Self {
-        setup.clone()
-    }
-}
-
 /// The model whose keywords a set-up has, if it says. USR 0 mode has the 48K's.
 fn named_basic(setup: &Setup) -> Option<Model> {
     if setup.is_usr0() { Some(Model::Spectrum48) } else { setup.model }

@@ -26,14 +26,20 @@ pub struct Snapshot {
     /// What the driver was in the middle of. Only our own `.szx` files have it.
     pub progress: Vec<u8>,
     /// The machine that it is of, if typein lacks that. `machine` is then the nearest model.
-    pub lacked: Option<&'static str>,
+    pub unsupported_model: Option<&'static str>,
     /// What the file holds that typein makes no use of, if the program may miss it.
     pub left_out: Vec<String>,
 }
 
 impl Snapshot {
     pub fn new(format: SnapshotFormat, machine: Machine) -> Self {
-        Self { format, machine, progress: Vec::new(), lacked: None, left_out: Vec::new() }
+        Self {
+            format,
+            machine,
+            progress: Vec::new(),
+            unsupported_model: None,
+            left_out: Vec::new(),
+        }
     }
 
     fn note_missing(&mut self, part: &str) {
@@ -48,7 +54,7 @@ impl Snapshot {
     /// program has been using it, the 48K stays.
     fn finish_memory(&mut self, model: Model, filled: &[u8]) -> Result<()> {
         // A machine that typein lacks may have less RAM than its nearest model.
-        let least = if self.lacked.is_some() { Model::Spectrum48 } else { model };
+        let least = if self.unsupported_model.is_some() { Model::Spectrum48 } else { model };
         if let Some(bank) = least.banks().iter().find(|bank| !filled.contains(bank)) {
             return Err(format!("it is cut short: RAM bank {bank} is missing"));
         }

@@ -38,11 +38,11 @@ pub fn read(file: &[u8]) -> Result<Snapshot> {
     if major > 1 {
         return Err(format!("it is SZX {major}.{minor}, and typein reads version 1"));
     }
-    let (model, lacked) = *models::SZX
+    let (model, unsupported_model) = *models::SZX
         .get(usize::from(id))
         .ok_or_else(|| format!("at offset 6: machine {id} is unknown"))?;
     let mut snapshot =
-        Snapshot { lacked, ..Snapshot::new(SnapshotFormat::Szx, blank_machine(model)) };
+        Snapshot { unsupported_model, ..Snapshot::new(SnapshotFormat::Szx, blank_machine(model)) };
     if flags & LATE_TIMING != 0 {
         snapshot.note_missing("late timing");
     }
@@ -118,7 +118,7 @@ fn read_block(tag: &[u8; 4], mut block: Bytes, snapshot: &mut Snapshot) -> Resul
         }
         b"KEYB" => machine.devices.issue2 = block.u32()? & 1 != 0,
         b"B128" if block.u32()? & TR_DOS_IS_PAGED != 0 => {
-            snapshot.lacked.get_or_insert("machine that is running TR-DOS");
+            snapshot.unsupported_model.get_or_insert("machine that is running TR-DOS");
         }
         b"ROM\0" => {
             let [flags, _, _] = block.words()?;

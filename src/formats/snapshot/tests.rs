@@ -78,7 +78,7 @@ fn a_machine_that_we_lack_is_named() {
     for (format, at, value, name) in [(Z80, 34, 11, "Didaktik"), (Szx, 6, 10, "Scorpion")] {
         let mut file = format.write(&Machine::new(Model::Spectrum48), &[]).unwrap();
         file[at] = value;
-        assert_eq!(format.read(&file).unwrap().lacked, Some(name));
+        assert_eq!(format.read(&file).unwrap().unsupported_model, Some(name));
     }
 }
 

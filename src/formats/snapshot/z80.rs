@@ -86,10 +86,11 @@ fn read_paged(bytes: &mut Bytes) -> Result<Snapshot> {
     let pc = header.u16()?;
     let [hardware, paging, timex, flags, ay_selected, ay_registers @ ..] = header.array::<21>()?;
     let is_version_2 = header.is_empty();
-    let (model, lacked) = models::of_z80(hardware, flags & MODIFIED_HARDWARE != 0, is_version_2)
-        .ok_or_else(|| format!("at offset 34: hardware {hardware} is unknown"))?;
+    let (model, unsupported_model) =
+        models::of_z80(hardware, flags & MODIFIED_HARDWARE != 0, is_version_2)
+            .ok_or_else(|| format!("at offset 34: hardware {hardware} is unknown"))?;
     let mut snapshot =
-        Snapshot { lacked, ..Snapshot::new(SnapshotFormat::Z80, blank_machine(model)) };
+        Snapshot { unsupported_model, ..Snapshot::new(SnapshotFormat::Z80, blank_machine(model)) };
     if let Some(interface) = models::interface_of_z80(hardware, is_version_2) {
         snapshot.note_missing(interface);
     }

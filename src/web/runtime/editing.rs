@@ -10,7 +10,7 @@ use crate::basic::{self, Listing, Piece, PieceKind};
 use crate::diagnostic::{Diagnostic, Remedy};
 use crate::driver::{Driver, Fault};
 use crate::player::sentence;
-use crate::web::Project;
+use crate::web::PageProject;
 
 /// More would only slow the page down.
 const MOST_FINDINGS: usize = 100;
@@ -35,7 +35,7 @@ pub struct Finding {
     repair: Option<(Range<usize>, String)>,
 }
 
-pub fn examine(project: &Project, file: &str) -> Examination {
+pub fn examine(project: &PageProject, file: &str) -> Examination {
     let (colours, mut diagnostics) = match listings::read(project) {
         Ok((listing, opened)) => {
             let own = listing.diagnostics.iter().cloned().chain(listing.layout_note());
@@ -71,7 +71,7 @@ fn colours(listing: &Listing, file: &str) -> Vec<(usize, usize, &'static str)> {
 }
 
 /// The report on the screen, if it is an error in the program, or else the crash.
-pub fn fault_of(driver: &Driver, project: &Project) -> Option<Finding> {
+pub fn fault_of(driver: &Driver, project: &PageProject) -> Option<Finding> {
     let fault = driver.fault()?;
     let Fault::Report(report) = &fault else { return Some(Finding::of(&driver.explain(&fault))) };
     if report.line().is_none() || report.is_break() {

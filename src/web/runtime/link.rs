@@ -6,14 +6,14 @@ use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use flate2::read::ZlibDecoder;
 
 use crate::error::{Error, Result};
-use crate::web::Project;
+use crate::web::PageProject;
 
 const VERSION: u32 = 1;
 /// In characters. Every browser takes this many, and the largest listings need under half.
 const LONGEST_LINK: usize = 64_000;
 const LARGEST_PROJECT: usize = 2 << 20;
 
-pub fn write(project: &Project) -> Result<String> {
+pub fn write(project: &PageProject) -> Result<String> {
     let json = serde_json::json!(project).to_string();
     let packed = crate::formats::bytes::deflate(json.as_bytes());
     let link = format!("v{VERSION}.{}", BASE64_URL_SAFE_NO_PAD.encode(packed));
@@ -24,7 +24,7 @@ pub fn write(project: &Project) -> Result<String> {
 }
 
 /// None for a fragment that is not meant to hold a program.
-pub fn read(link: &str) -> Result<Option<Project>> {
+pub fn read(link: &str) -> Result<Option<PageProject>> {
     let damaged = || {
         Error::input("this link is damaged, or was cut short; ask for all of it to be sent again")
     };
@@ -43,7 +43,7 @@ pub fn read(link: &str) -> Result<Option<Project>> {
     if json.len() > LARGEST_PROJECT {
         return Err(too_large());
     }
-    let project: Project = serde_json::from_slice(&json).map_err(|_| damaged())?;
+    let project: PageProject = serde_json::from_slice(&json).map_err(|_| damaged())?;
     let has_program = [&project.texts, &project.binaries].map(|it| it.contains_key(&project.name));
     has_program.contains(&true).then_some(Some(project)).ok_or_else(damaged)
 }

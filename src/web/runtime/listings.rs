@@ -13,16 +13,16 @@ use crate::formats::{Content, Folder, Opened, tape};
 use crate::machine::Model;
 use crate::machine::tape::Tape;
 use crate::setup::Setup;
-use crate::web::Project;
+use crate::web::PageProject;
 
 /// `files` are in base64. Of several, the program is the one that needs the most of the others.
-pub fn gather(files: BTreeMap<String, String>) -> Result<Project> {
-    let all = Project { binaries: files, ..Project::default() };
+pub fn gather(files: BTreeMap<String, String>) -> Result<PageProject> {
+    let all = PageProject { binaries: files, ..PageProject::default() };
     let gathered = all.binaries.keys().map(|name| {
         let bytes = (&all).read(name).map_err(|cause| Error::in_file(name, cause))?;
-        Project::gather(name, &bytes.unwrap_or_default(), &mut &all)
+        PageProject::gather(name, &bytes.unwrap_or_default(), &mut &all)
     });
-    let rank = |gathered: &Result<Project>| match gathered {
+    let rank = |gathered: &Result<PageProject>| match gathered {
         Ok(project) => project.texts.len() + project.binaries.len(),
         // A row of a listing names a file that is not there.
         Err(error) if error.diagnostics()[0].position().is_some() => usize::MAX,
@@ -32,11 +32,11 @@ pub fn gather(files: BTreeMap<String, String>) -> Result<Project> {
 }
 
 /// The same program as a listing. That is empty if the file has no BASIC in it.
-pub fn editable(project: &Project) -> Result<Project> {
+pub fn editable(project: &PageProject) -> Result<PageProject> {
     if project.texts.contains_key(&project.name) {
         return Ok(project.clone());
     }
-    let mut listing = Project { name: format!("{}.bas", project.stem()), ..project.clone() };
+    let mut listing = PageProject { name: format!("{}.bas", project.stem()), ..project.clone() };
     listing.options.remove("dialect");
     let opened = project.open()?;
     let mut conversion = Conversion::default();
@@ -67,12 +67,12 @@ pub fn editable(project: &Project) -> Result<Project> {
     Ok(listing)
 }
 
-fn original_tape(project: &Project) -> Result<Option<Arc<Tape>>> {
+fn original_tape(project: &PageProject) -> Result<Option<Arc<Tape>>> {
     project.tape.as_ref().map(|name| Ok(project.open_file(name)?.into_tape()?.0)).transpose()
 }
 
 /// A listing that was taken from a tape or a snapshot gets the rest of that too.
-pub fn load(project: &Project, setup: &Setup) -> Result<Loaded> {
+pub fn load(project: &PageProject, setup: &Setup) -> Result<Loaded> {
     // The listing alone may give no sign that the rest of its tape needs a 128K.
     let usual = match &project.tape {
         Some(name) => setup.load(project.open_file(name)?)?.driver.model(),
@@ -94,7 +94,7 @@ pub fn load(project: &Project, setup: &Setup) -> Result<Loaded> {
 }
 
 /// Also gives the file, with the others that it names.
-pub fn read(project: &Project) -> Result<(Listing, Opened)> {
+pub fn read(project: &PageProject) -> Result<(Listing, Opened)> {
     let opened = project.open()?;
     let Content::Text(source) = &opened.content else {
         return Err(Error::in_file(&project.name, "it is not a listing"));
@@ -103,7 +103,7 @@ pub fn read(project: &Project) -> Result<(Listing, Opened)> {
 }
 
 /// A listing as `convert` would write it in a `.tap` file.
-pub fn tape_of(project: &Project) -> Result<Converted> {
+pub fn tape_of(project: &PageProject) -> Result<Converted> {
     let conversion = Conversion {
         format: OutputFormat::Tap,
         setup: project.setup()?,

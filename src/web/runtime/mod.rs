@@ -20,7 +20,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::Project;
+use super::PageProject;
 use crate::driver::{Fault, Probes, Target, parse_keys};
 use crate::error::{Error, Result};
 use crate::formats::convert::Converted;
@@ -47,9 +47,9 @@ enum Request {
     SupplyRom { rom: String },
     Controls {},
     Gather { files: BTreeMap<String, String> },
-    Describe { project: Project },
-    Start { project: Project, id: String, seed: Option<u32> },
-    InsertTape { project: Project },
+    Describe { project: PageProject },
+    Start { project: PageProject, id: String, seed: Option<u32> },
+    InsertTape { project: PageProject },
     Advance { elapsed: f64, inputs: Vec<Input>, sample_rate: Option<u32>, stretch: f64 },
     Act { action: Action },
     ChooseJoystick { name: String },
@@ -60,10 +60,10 @@ enum Request {
     ScreenText {},
     ScreenBytes {},
     SavedTape {},
-    Examine { project: Project, file: String },
-    MakeTape { project: Project },
-    RequireNoErrors { project: Project },
-    WriteLink { project: Project },
+    Examine { project: PageProject, file: String },
+    MakeTape { project: PageProject },
+    RequireNoErrors { project: PageProject },
+    WriteLink { project: PageProject },
     ReadLink { link: String },
 }
 
@@ -192,7 +192,7 @@ impl Runtime {
     }
 
     /// If the project cannot be loaded, the old program goes on.
-    fn start(&mut self, project: Project, id: &str, seed: Option<u32>) -> Result<()> {
+    fn start(&mut self, project: PageProject, id: &str, seed: Option<u32>) -> Result<()> {
         let setup = project.setup()?.or(&Setup { seed, ..Setup::default() });
         let mut loaded = listings::load(&project, &setup)?;
         // The editor shows these, and someone who only plays has no use for them.

@@ -11,14 +11,14 @@ use crate::driver::Target;
 use crate::error::{Error, Result};
 use crate::formats::Opened;
 use crate::player::{Entry, Storage};
-use crate::web::Project;
+use crate::web::PageProject;
 
 const DATA_FOLDER: &str = "data";
 
 #[derive(Default)]
 pub struct Memory {
     /// What any path outside the data folder leads to.
-    pub project: Project,
+    pub project: PageProject,
     files: RefCell<BTreeMap<PathBuf, Vec<u8>>>,
     /// In base64, until the page takes them.
     written: RefCell<BTreeMap<String, String>>,

@@ -11,25 +11,25 @@ use crate::player::{Event, HostKey, Options, Spot};
 use crate::test_support::hosting::{TestHost, TestWindow};
 use crate::test_support::{BUILT_IN_MODELS, finish, start_on};
 use crate::testing::{Finished, Suite};
-use crate::web::Project;
+use crate::web::PageProject;
 
-fn listing(text: &str) -> Project {
+fn listing(text: &str) -> PageProject {
     let texts = [("a.bas".into(), text.into())].into();
-    Project { name: "a.bas".into(), texts, ..Project::default() }
+    PageProject { name: "a.bas".into(), texts, ..PageProject::default() }
 }
 
-fn game(name: &str) -> Project {
+fn game(name: &str) -> PageProject {
     let mut game = GAMES.iter().find(|game| game.name == name).unwrap();
-    Project::gather(game.listing().0, game.listing().1.as_bytes(), &mut game).unwrap()
+    PageProject::gather(game.listing().0, game.listing().1.as_bytes(), &mut game).unwrap()
 }
 
-fn tape(listing: &Project) -> Project {
+fn tape(listing: &PageProject) -> PageProject {
     let bytes = BASE64_STANDARD.encode(listings::tape_of(listing).unwrap().bytes);
     listings::gather([("a.tap".into(), bytes)].into()).unwrap()
 }
 
 impl Runtime {
-    fn running(project: &Project) -> Self {
+    fn running(project: &PageProject) -> Self {
         let mut runtime = Self::new(|| 0.0);
         runtime.start(project.clone(), "id", Some(0)).unwrap();
         runtime
