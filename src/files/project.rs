@@ -40,9 +40,9 @@ pub struct Projects {
     files: Files,
     /// The editor's texts that are in no file, each by its URI.
     without_folder: HashSet<PathBuf>,
-    /// Each folder whose listings have been looked at.
+    /// Each folder and file that has been looked at, with its links followed.
     searched: HashSet<PathBuf>,
-    /// The listings that include each file, directly or not.
+    /// For each file with its links followed, the listings that name it in an `# include:`.
     includers: HashMap<PathBuf, BTreeSet<PathBuf>>,
 }
 
@@ -127,10 +127,38 @@ impl Projects {
                 self.search(shown);
             }
         }
-        let includers = self.includers.get(&path).into_iter().flatten();
-        let mains: Vec<_> =
-            includers.filter(|it| !self.includers.contains_key(*it)).cloned().collect();
+        let mut above = BTreeSet::from([path.clone()]);
+        let mut waiting = vec![path.clone()];
+        while let Some(file) = waiting.pop() {
+            for includer in self.includers_of(&file) {
+                if above.insert(includer.clone()) {
+                    waiting.push(includer);
+                }
+            }
+        }
+        above.retain(|it| !self.includers_of(it).is_empty() || !self.only_mentions(it, &path));
+        let mut mains = Vec::from_iter(above.iter().cloned());
+        mains.retain(|it| !self.includers_of(it).iter().any(|other| above.contains(other)));
         if mains.is_empty() { vec![path] } else { mains }
+    }
+
+    fn includers_of(&mut self, file: &Path) -> Vec<PathBuf> {
+        let includers = self.includers.get(&resolved(file)).into_iter().flatten();
+        includers.map(|it| self.files.known_as(it)).collect()
+    }
+
+    /// Whether `text` is a README or the like, which shows an `# include:` but is no program.
+    fn only_mentions(&mut self, text: &Path, file: &Path) -> bool {
+        if text == file || formats::extension(text) == "bas" {
+            return false;
+        }
+        let listing = self.read(text).listing;
+        let name = file.to_string_lossy();
+        let has_its_lines =
+            listing.lines.iter().any(|it| listing.source.file_and_line(it.start).0 == name);
+        let is_faulty =
+            listing.diagnostics.iter().any(|it| it.is_error() || it.code == Code::Retyped);
+        !has_its_lines || is_faulty && listing.layout_note().is_some()
     }
 
     /// The projects that have the file, and then those that share any other file with one of them.
@@ -154,18 +182,22 @@ impl Projects {
         let on_disk = entries.map(|entry| folder.join(entry.file_name()));
         let held = self.files.held.keys().filter(|it| it.parent() == Some(folder)).cloned();
         let paths: BTreeSet<_> = on_disk.filter(|it| may_be_listing(it)).chain(held).collect();
-        for path in paths {
-            if includes(&self.files.bytes(&path).unwrap_or_default()).is_empty() {
+        let whole_folder = resolved(&Path::new(".").join(folder));
+        let mut waiting = Vec::from_iter(paths);
+        while let Some(path) = waiting.pop() {
+            let target = resolved(&path);
+            let path = self.files.paths.get(&target).cloned().unwrap_or(path);
+            if !self.searched.insert(target) {
                 continue;
             }
-            let main = self.files.known_as(&path);
-            let (opened, _, inputs) = self.gather(&main);
-            let Content::Text(source) = opened.content else { continue };
-            for file in inputs
-                .into_iter()
-                .filter(|it| *it != main && source.has_file(&it.to_string_lossy()))
-            {
-                self.includers.entry(file).or_default().insert(main.clone());
+            for written in includes(&self.files.bytes(&path).unwrap_or_default()) {
+                let included = path.with_file_name("").join(written.replace('\\', "/"));
+                let target = resolved(&included);
+                // Nothing outside a main listing's folder is read for it.
+                if target.starts_with(&whole_folder) && target.is_file() {
+                    waiting.push(included);
+                }
+                self.includers.entry(target).or_default().insert(path.clone());
             }
         }
     }
@@ -221,16 +253,24 @@ fn may_be_listing(path: &Path) -> bool {
     if is_backup || name.starts_with(['.', '#']) || !is_small {
         return false;
     }
+    if matches!(&formats::extension(path)[..], "bas" | "txt") {
+        return true;
+    }
     // A folder may hold thousands of pictures, so only the start of each is read.
     let mut start = Vec::new();
     let read = File::open(path).and_then(|file| file.take(256).read_to_end(&mut start));
-    read.is_ok() && basic::decode(&start).is_some()
+    read.is_ok() && (!start.contains(&0) || basic::decode(&start).is_some())
 }
 
 /// The paths in a text's `# include:` lines, as they are written.
 fn includes(bytes: &[u8]) -> Vec<String> {
+    let ends_with_word = |part: &[u8]| {
+        part.trim_ascii_end()
+            .last_chunk::<7>()
+            .is_some_and(|it| it.eq_ignore_ascii_case(b"include"))
+    };
     // Most texts nearby have none, and are not worth decoding. UTF-16 is full of zeros.
-    if !bytes.contains(&0) && !bytes.windows(7).any(|it| it.eq_ignore_ascii_case(b"include")) {
+    if !bytes.contains(&0) && !bytes.split(|&it| it == b':').any(ends_with_word) {
         return Vec::new();
     }
     let text = basic::decode(bytes).unwrap_or_default();

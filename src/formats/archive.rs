@@ -195,6 +195,9 @@ impl<'a> Zip<'a> {
                 let directives = source.text.lines().filter_map(FileDirective::of);
                 let paths = directives.filter_map(|it| path_from(name, it.path));
                 let paths = paths.map(|path| path.to_ascii_lowercase());
+                // A README may show how to include the very listing that is to be run.
+                let is_readme = name.to_ascii_lowercase().contains("readme");
+                let paths = paths.filter(|path| !(is_readme && path.ends_with(".bas")));
                 named.extend(paths.take(MOST_COMPANIONS - named.len()));
             }
         }

@@ -90,7 +90,7 @@ impl<'a> RefusedLine<'a> {
     /// start, or STICK with its bracket. Anywhere else it is a name.
     fn foreign_keyword(&self) -> Option<(&'static str, Model)> {
         let own = self.judge.model();
-        if let Some((name, models)) = foreign_form(self.tree) {
+        if let Some((name, models)) = foreign_form(self.tree, self.line) {
             return (!models.contains(&own)).then_some((name, models[0]));
         }
         let text = &self.code[self.statement.clone()];

@@ -6,7 +6,7 @@ use super::keyword::{
 };
 use super::parser::statements;
 use super::program::Program;
-use super::tree::{Kind, Statement};
+use super::tree::{Kind, Node, Statement};
 use crate::machine::Model;
 
 /// The models that have 128 BASIC, and those that have +3 BASIC. The commonest comes first.
@@ -31,7 +31,7 @@ impl Program {
         for line in self.lines() {
             let mut is_guarded = false;
             for statement in statements(line.text()) {
-                for (spelling, models) in extensions(&statement) {
+                for (spelling, models) in extensions(&statement, line.text()) {
                     let line = line.number;
                     uses.push((
                         ForeignKeyword { spelling, model: models[0], line, is_guarded },
@@ -75,13 +75,19 @@ impl Program {
 
 /// A statement that is made of the 48K's keywords, but that only a later ROM takes: what to call
 /// it, and the models that have it.
-pub fn foreign_form(statement: &Statement) -> Option<(&'static str, &'static [Model])> {
+pub fn foreign_form(
+    statement: &Statement,
+    line: &[u8],
+) -> Option<(&'static str, &'static [Model])> {
     let first = statement.parts.first().map(|part| &part.kind);
     let is_ram_disk = first == Some(&Kind::Mark(b'!'));
     let has = |clause| statement.clause(clause).is_some();
     let is_string = |kind: &Kind| match kind {
         Kind::Variable(name) => name.ends_with('$'),
         _ => matches!(kind, Kind::String { .. }),
+    };
+    let is_port = |name: &Node| {
+        name.inside_quotes().is_some_and(|it| matches!(line[it], [b'p' | b'P' | b'r' | b'R']))
     };
     Some(match statement.command? {
         SAVE if is_ram_disk => ("SAVE !", BASIC_128),
@@ -91,7 +97,7 @@ pub fn foreign_form(statement: &Statement) -> Option<(&'static str, &'static [Mo
         CAT if is_ram_disk => ("CAT !", BASIC_128),
         ERASE if is_ram_disk => ("ERASE !", BASIC_128),
         // Interface 1 has `FORMAT "b";9600` and `MOVE "m";1;"a" TO #2`, with more parts or other names.
-        FORMAT if statement.parts.len() == 3 && statement.parts[1].kind == Kind::Mark(b';') => {
+        FORMAT if matches!(&statement.parts[..], [name, mark, _] if is_port(name) && mark.kind == Kind::Mark(b';')) => {
             ("FORMAT with a baud rate", BASIC_128)
         }
         MOVE if matches!(&statement.parts[..], [name, to] if is_string(&name.kind) && to.kind == Kind::Clause(TO)) => {
@@ -113,7 +119,7 @@ pub fn foreign_form(statement: &Statement) -> Option<(&'static str, &'static [Mo
 }
 
 /// What a stored statement uses that the 48K lacks, each with the models that have it.
-fn extensions(statement: &Statement) -> Vec<(&'static str, Vec<Model>)> {
+fn extensions(statement: &Statement, line: &[u8]) -> Vec<(&'static str, Vec<Model>)> {
     let mut tokens = Vec::from_iter(statement.command.filter(|it| matches!(*it, SPECTRUM | PLAY)));
     let mut found = Vec::new();
     // Machine code is often kept in lines that never run. The Timex's tokens are common bytes in it,
@@ -137,7 +143,7 @@ fn extensions(statement: &Statement) -> Vec<(&'static str, Vec<Model>)> {
     }
     // After CAT or COPY, EXP is a word by itself, and so looks like a function with no operand.
     if is_sound || statement.parts.first().is_some_and(|it| it.kind == Kind::Function(EXP)) {
-        found.extend(foreign_form(statement).map(|(name, models)| (name, models.to_vec())));
+        found.extend(foreign_form(statement, line).map(|(name, models)| (name, models.to_vec())));
     }
     for token in tokens {
         let models = Model::ALL.into_iter().filter(|&model| keyword::is_keyword(token, model));

@@ -75,3 +75,39 @@ fn each_of_the_plus_3s_own_statements_names_it() {
         folder.shell(&format!("TYPEIN_ROMS='{roms}' typein check a.bas")).gives(0, &["for a +3"]);
     }
 }
+
+#[test]
+fn a_text_that_only_mentions_a_listing_does_not_take_it_over() {
+    for (name, text) in [
+        (
+            "README.md",
+            "Add this:\n\n    # include: lib.bas\n\nThen:\n\n```\n5 GO SUB 100\n6 STOP\n```\n",
+        ),
+        ("notes.txt", "To use it, write\n# include: lib.bas\n# include: yours.bas\n"),
+    ] {
+        let folder = Folder::with(&[(name, text), ("lib.bas", "100 PRINT 1\n105 PRNT 2")]);
+        folder.typein("check lib.bas").gives(2, &["lib.bas:2"]);
+    }
+}
+
+#[test]
+fn a_main_listing_that_is_full_of_colour_codes_is_found() {
+    let folder = Folder::with(&[("lib.bas", "100 PRINT \"sub\"\n105 RETURN")]);
+    let padding: String =
+        (10..40).map(|line| format!("{line} REM padding padding padding\n")).collect();
+    let colours = "\u{10}\u{2}a\u{11}\u{3}b".repeat(8);
+    folder.write(
+        "main.bas",
+        format!("# include: lib.bas\n1 PRINT \"{colours}\"\n5 GO SUB 105: STOP\n{padding}"),
+    );
+    folder.typein("renumber lib.bas --write --start 200").gives(0, &[]);
+    assert!(folder.text("main.bas").contains("GO SUB 210"));
+}
+
+#[test]
+fn interface_1s_format_is_not_128_basic() {
+    let folder =
+        Folder::with(&[("one.bas", "10 FORMAT \"b\";9600"), ("128.bas", "10 FORMAT \"p\";9600")]);
+    assert!(!folder.typein("convert one.bas - --force").gives(0, &[]).out.contains("# machine"));
+    folder.typein("convert 128.bas -").gives(0, &["# machine: 128"]);
+}
