@@ -156,7 +156,7 @@ export class Programs {
    * @param {Project} project
    * @param {number} [seed]
    */
-  #start(project, seed = seedInAddress() ?? Math.floor(Math.random() * 0x10000)) {
+  #start(project, seed = seedInAddress()) {
     this.#spectrum.start(project, this.current.id, seed);
     this.#running = project;
   }

@@ -1,12 +1,15 @@
-// What SAVE has saved. Each program has a tape of its own, which the browser keeps.
+// What SAVE has saved. A page has one tape, which the browser keeps.
 
 /** @import { Programs } from "./programs.js" */
 /** @import { Spectrum } from "./spectrum.js" */
 import { fromBase64 } from "./base64.js";
 import { download, element, onClick } from "./dom.js";
+import { show } from "./messages.js";
 import { keep, read } from "./storage.js";
 
-const SAVES = "saves/";
+const KEY = `saves${location.pathname}`;
+/** A browser stores about 5 MB in all, and a program that saves in a loop must leave room for edits. */
+const MOST_BYTES = 1 << 20;
 
 /**
  * @param {Spectrum} spectrum
@@ -19,12 +22,11 @@ export function connectSavedTape(spectrum, programs) {
   let blocksDownloaded = 0;
   let isFull = false;
   const blocks = () => spectrum.state?.savedBlocks ?? 0;
-  const key = () => SAVES + programs.current.id;
   // Another tab may have added to the tape, so it is read afresh.
-  const stored = () => decode(read(key()) ?? "");
+  const stored = () => decode(read(KEY) ?? "");
   const unstored = () => atob(spectrum.core.ask("savedTape", {})).slice(bytesStored);
   const showButtons = () => {
-    element("saved-tape").hidden = blocks() === blocksStored && read(key()) === undefined;
+    element("saved-tape").hidden = blocks() === blocksStored && read(KEY) === undefined;
     element("erase-tape").hidden = true;
   };
 
@@ -32,7 +34,9 @@ export function connectSavedTape(spectrum, programs) {
     if (state.savedBlocks === old?.savedBlocks) return;
     if (blocks() > blocksStored && !isFull) {
       const news = unstored();
-      isFull = !keep(key(), btoa(stored() + news));
+      const tape = stored() + news;
+      if (tape.length > MOST_BYTES) show("storage", "The tape is too long for this browser to keep. Download what you saved before you leave.");
+      isFull = tape.length > MOST_BYTES || !keep(KEY, btoa(tape));
       if (!isFull) {
         bytesStored += news.length;
         blocksStored = blocks();
@@ -40,14 +44,18 @@ export function connectSavedTape(spectrum, programs) {
     }
     showButtons();
   });
-  programs.watch(showButtons);
   onClick("saved-tape", () => {
     download(`${programs.current.stem}-saved.tap`, fromBase64(btoa(stored() + unstored())));
     blocksDownloaded = blocks();
-    const downloaded = read(key());
+    const downloaded = read(KEY);
     element("erase-tape").hidden = downloaded === undefined;
     element("erase-tape").onclick = () => {
-      if (read(key()) === downloaded) keep(key(), null);
+      // Whatever has been saved since the download stays.
+      if (read(KEY) !== downloaded || blocks() !== blocksDownloaded) return showButtons();
+      keep(KEY, null);
+      bytesStored += unstored().length;
+      blocksStored = blocks();
+      isFull = false;
       showButtons();
     };
   });

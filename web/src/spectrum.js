@@ -52,7 +52,7 @@ export class Spectrum {
   /**
    * @param {Project} project
    * @param {string} id
-   * @param {number} seed
+   * @param {number | undefined} seed With none, it is the program's own, or else random.
    */
   start(project, id, seed) {
     this.core.ask("start", { project, id, seed });

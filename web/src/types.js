@@ -76,7 +76,7 @@
  * @property {[{}, { legends: Record<string, Legends>, joysticks: [string, string][] }]} controls
  * @property {[{ files: Files }, Project]} gather
  * @property {[{ project: Project }, { id: string, editable: Project }]} describe
- * @property {[{ project: Project, id: string, seed: number }, null]} start
+ * @property {[{ project: Project, id: string, seed: number | undefined }, null]} start
  * @property {[{ project: Project }, boolean]} insertTape False if it is not a tape.
  * @property {[
  *   { elapsed: number, inputs: Input[], sampleRate: number | null, stretch: number },

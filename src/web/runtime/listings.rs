@@ -46,10 +46,9 @@ pub fn editable(project: &PageProject) -> Result<PageProject> {
         }
         Content::Snapshot(snapshot) => {
             let model = snapshot.machine.model();
-            // A snapshot can go on without its machine's ROMs, but a listing cannot start.
-            let stand_in =
-                if model.rom().editor.is_some() { Model::Spectrum128 } else { Model::Spectrum48 };
-            conversion.setup.model = (!model.has_rom()).then_some(stand_in);
+            // A page that lacks the TS 2068's ROMs can still run the listing on a 48K.
+            conversion.setup.model =
+                (!model.has_rom() && model.rom().editor.is_none()).then_some(Model::Spectrum48);
             let has_program = opened.content.programs().any(|it| !it.bytes.is_empty());
             listing.snapshot = has_program.then(|| project.name.clone());
         }

@@ -193,7 +193,7 @@ impl Runtime {
 
     /// If the project cannot be loaded, the old program goes on.
     fn start(&mut self, project: PageProject, id: &str, seed: Option<u32>) -> Result<()> {
-        let setup = project.setup()?.or(&Setup { seed, ..Setup::default() });
+        let setup = Setup { seed, ..Setup::default() }.or(&project.setup()?);
         let mut loaded = listings::load(&project, &setup)?;
         // The editor shows these, and someone who only plays has no use for them.
         loaded.notices.retain(|notice| notice.position().is_none());

@@ -9,7 +9,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::driver::Target;
 use crate::error::{Error, Result};
-use crate::formats::Opened;
+use crate::formats::{self, Opened};
 use crate::player::{Entry, Storage};
 use crate::web::PageProject;
 
@@ -86,7 +86,9 @@ impl Storage for Memory {
     }
 
     fn replace(&self, path: &Path, expected: &[u8], bytes: &[u8]) -> Result<bool> {
-        if self.read(path).unwrap_or_default() != expected {
+        // A page has no menu of slots, so the newest quick save must take the one that it can load.
+        let is_quick_save = formats::extension(path) == "szx";
+        if !is_quick_save && self.read(path).unwrap_or_default() != expected {
             return Ok(false);
         }
         self.write(path, bytes).map(|()| true)
