@@ -63,7 +63,7 @@ pub use trace::Trace;
 pub use typist::InputPolicy;
 pub use waiting::{DEFAULT_TIMEOUT, GiveUp, Outcome, when_screen_changes};
 
-use crate::basic::{self, Backtrace, console};
+use crate::basic::{self, Backtrace, console, sysvar};
 use crate::diagnostic::Diagnostic;
 use crate::machine::{Hook, Hooks, Machine, Model, Stop};
 use activity::Activity;
@@ -94,6 +94,8 @@ pub struct Driver {
     stopped_at: StoppedAt,
     /// As it was when the last report was given. The ROM's editor soon spoils the evidence.
     backtrace: Backtrace,
+    /// The prompt has come with no program, as after NEW, so a later one is not the origin's.
+    pub was_cleared: bool,
     pokes: Pokes,
     /// Another model, whose ports or keywords the program has tried to use.
     wanted_model: Option<Model>,
@@ -132,6 +134,7 @@ impl Driver {
             line_was_refused: false,
             stopped_at: StoppedAt::Elsewhere,
             backtrace: Backtrace::default(),
+            was_cleared: false,
             pokes: Pokes::default(),
             wanted_model: None,
             may_suggest_model: false,
@@ -231,6 +234,8 @@ impl Driver {
             return console::press_any_key(&mut self.machine);
         }
         self.activity.begin_wait(wait);
+        let [start, end] = [sysvar::PROG, sysvar::VARS].map(|at| self.machine.peek_word(at));
+        self.was_cleared |= wait == Wait::Prompt && start == end;
         let Some(report) = self.ending.at_key_wait() else { return };
         let has_loaded = report.code() == '0' && report.line().is_none();
         if let Some(command) = self.after_loading.take()

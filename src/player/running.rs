@@ -10,6 +10,7 @@ use super::quick_saves::Slots;
 use super::{Command, Done, JoystickKind, Offer, Player, Settings};
 use super::{file_name, recent_files, say, sentence};
 use crate::basic::Listing;
+use crate::basic::sysvar;
 use crate::driver::{Driver, Input, InputPolicy, Loaded, Target};
 use crate::error::{Error, Result};
 use crate::formats::snapshot::Snapshot;
@@ -26,11 +27,18 @@ pub fn first_inputs(
 ) -> Vec<Input> {
     let Played { driver, file } = played;
     let mut inputs = vec![Input::Policy(InputPolicy::Attended)];
-    if file.setup.seed.is_none() && !driver.origin().is_snapshot {
+    let setup = file.setup.or(&driver.origin().directives().setup);
+    let is_seeded = setup.seed.is_some()
+        || setup
+            .pokes
+            .iter()
+            .any(|poke| (sysvar::SEED..sysvar::FRAMES + 3).contains(&poke.address));
+    if !is_seeded && !driver.origin().is_snapshot {
         inputs.push(Input::Seed(host.random_seed().into()));
     }
     let joystick = match asked {
         Some(asked) => asked.interface(),
+        None if setup.joystick == Some(None) => None,
         None => driver.machine().devices.add_ons.joystick.or(settings.joystick.interface()),
     };
     if joystick != driver.machine().devices.add_ons.joystick {

@@ -5,9 +5,9 @@ use std::path::Path;
 use super::FileUse;
 use super::engine::Engine;
 use super::host::Storage;
-use crate::basic::{self, Program};
+use crate::basic::{self, Directives, Program};
 use crate::diagnostic::Diagnostic;
-use crate::driver::{Driver, ScreenFormat, Target};
+use crate::driver::{Driver, Origin, ScreenFormat, Target};
 use crate::error::{Error, Result};
 use crate::formats::convert::{Conversion, Converted, OutputFormat};
 use crate::formats::{Content, Opened, tape};
@@ -17,7 +17,11 @@ use crate::setup::Setup;
 /// The program in memory, with the directives that would run it in the same way.
 pub fn listing_of(driver: &Driver) -> Option<String> {
     let program = driver.program().filter(|program| !program.bytes.is_empty())?;
-    let mut directives = driver.origin().directives();
+    let mut directives =
+        if driver.was_cleared { Directives::default() } else { driver.origin().directives() };
+    if driver.model().rom().editor.is_none() {
+        directives.setup.usr0 = None;
+    }
     directives.setup = setup_of(driver).or(&directives.setup);
     Some(basic::write_listing(&Program { variables: Vec::new(), ..program }, &directives))
 }
@@ -45,7 +49,8 @@ pub fn file_for(
 fn converted(path: &Path, engine: &Engine, storage: &dyn Storage) -> Result<Converted> {
     let driver = engine.driver();
     let file = engine.file();
-    let origin = driver.origin();
+    // A program that was typed after NEW owes nothing to the file that was opened.
+    let origin = if driver.was_cleared { &Origin::default() } else { driver.origin() };
     let format = OutputFormat::of_name(path).unwrap_or_default();
     let program = driver.program().filter(|program| !program.bytes.is_empty());
     let mut program = program.ok_or(Error::input("there is no BASIC program in memory"))?;
@@ -56,7 +61,10 @@ fn converted(path: &Path, engine: &Engine, storage: &dyn Storage) -> Result<Conv
 
     // Of a tape with several programs, nobody can say which blocks go with the one in memory.
     let tape = file.start.machine().devices.deck.tape();
-    let is_from_tape = origin.listing.is_none() && !origin.is_snapshot && file.setup.tape.is_none();
+    let is_from_tape = !driver.was_cleared
+        && origin.listing.is_none()
+        && !origin.is_snapshot
+        && file.setup.tape.is_none();
     let on_tape: Vec<_> = tape::programs(tape).take(2).collect();
     let original_tape = (is_from_tape && on_tape.len() == 1).then(|| tape.clone());
     let from_listing = origin.listing.as_ref().map(|listing| &listing.program);
@@ -68,14 +76,17 @@ fn converted(path: &Path, engine: &Engine, storage: &dyn Storage) -> Result<Conv
     let folder = |path: &Path| storage.resolve(&Path::new(".").join(path).with_file_name(""));
     let conversion = Conversion {
         format,
-        setup: setup_of(driver).or(&file.setup),
+        setup: if driver.was_cleared { setup_of(driver) } else { setup_of(driver).or(&file.setup) },
         directives: origin.directives(),
-        stem: file.target.as_ref().unwrap_or(&Target::File(path.into())).stem(),
+        stem: match &file.target {
+            Some(target) if !driver.was_cleared => target.stem(),
+            _ => Target::File(path.into()).stem(),
+        },
         original_tape,
         is_beside_files: matches!(&file.target, Some(Target::File(own)) if folder(own) == folder(path)),
         ..Conversion::default()
     };
-    let opened = Opened::new(&origin.name, Content::Program(program));
+    let opened = Opened::new(&driver.origin().name, Content::Program(program));
     conversion.convert(Opened { attachments: origin.attachments.clone(), ..opened })
 }
 

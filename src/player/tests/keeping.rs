@@ -246,3 +246,36 @@ fn a_saved_tape_or_listing_has_the_programs_code_blocks() {
         assert!(window.wait(300).starts_with("7\n8\n"));
     }
 }
+
+#[test]
+fn a_program_that_is_typed_after_new_owes_nothing_to_the_open_file() {
+    for model in ["48", "128"] {
+        let mut window = TestWindow::editing(Model::Spectrum48);
+        window.host.write("m.bin", [201]);
+        window.open(
+            "a.bas",
+            format!("# machine: {model}\n# code: m.bin 40000\n# autostart: 10\n# seed: 7\n10 NEW"),
+        );
+        window.wait(200);
+        if model == "128" {
+            window.press(&[HostKey::Down, HostKey::Enter]);
+            window.wait(100);
+        }
+        window.type_text("1 print 2\r");
+        window.wait(100);
+        let path = window.host.folder.path().join("mine.bas");
+        window.run(Command::UseFile(FileUse::SaveListing, path.clone()));
+        let text = std::fs::read_to_string(path).unwrap();
+        assert!(text.contains("1 PRINT 2"), "{text}");
+        assert!(["code", "autostart", "seed"].iter().all(|it| !text.contains(it)), "{text}");
+    }
+}
+
+#[test]
+fn a_listings_own_seed_is_not_replaced_by_a_random_one() {
+    for directives in ["# seed: 7", "# poke: 23670,7\n# poke: 23671,0"] {
+        let mut window = TestWindow::editing(Model::Spectrum48);
+        window.open("a.bas", format!("{directives}\n10 PRINT PEEK 23670;PEEK 23671"));
+        assert!(window.wait(20).starts_with("70\n"));
+    }
+}
