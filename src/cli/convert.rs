@@ -31,7 +31,7 @@ pub fn convert(args: &ConvertArgs) -> Result<Status> {
     args.setup.add_inputs(&mut plan, "the tape");
     if args.output != Path::new("-") {
         let result = plan.output(&args.output, "the result").may_replace_program(true);
-        if args.overwrite || output == Output::Converted(OutputFormat::Listing) {
+        if args.overwrite || matches!(output, Output::Converted(_)) {
             result.may_replace_source();
         }
     }
@@ -181,7 +181,8 @@ fn write(args: &ConvertArgs, format: OutputFormat, converted: Converted) -> Resu
     if args.output == Path::new("-") {
         terminal::result(&String::from_utf8_lossy(&converted.bytes))?;
     } else {
-        files::check_replacement(&args.output, &converted.bytes, args.overwrite || !is_listing)?;
+        let holds_work = is_listing || files::holds_source(&args.output);
+        files::check_replacement(&args.output, &converted.bytes, args.overwrite || !holds_work)?;
         files::write_result(&args.output, &converted.bytes)?;
     }
     Ok(Status::Done)

@@ -58,9 +58,10 @@ fn is_screen(bytes: &[u8]) -> bool {
     text.lines().count() == 24 && (fits(32) || fits(64) && text.ends_with("\n\n"))
 }
 
-/// It is a comment, or a number and then a word in capitals. The ROM may still refuse it.
+/// It is a comment, or a round number and then a word in capitals. The ROM may still refuse it.
 fn looks_like_basic(row: &str) -> bool {
     let rest = row.trim_start_matches(|it: char| it.is_ascii_digit());
+    let is_round = row[..row.len() - rest.len()].ends_with(['0', '5']);
     let capitals = rest.trim_start().bytes().take_while(u8::is_ascii_uppercase).count();
-    row.starts_with("# ") || rest != row && capitals >= 2
+    row.starts_with("# ") || is_round && capitals >= 2
 }

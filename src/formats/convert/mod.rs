@@ -12,7 +12,7 @@ use crate::basic::{self, Directives, LineName, Listing, Program, charset};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::error::{Error, Result};
 use crate::machine::tape::Tape;
-use crate::machine::{AddedAy, Picture, SCREEN_SIZE};
+use crate::machine::{AddedAy, Model, Picture, SCREEN_SIZE};
 use crate::setup::Setup;
 
 /// A snapshot is not among these, since only a driver can start a program.
@@ -179,6 +179,18 @@ impl Converter<'_> {
             }
             Content::Snapshot(snapshot) => {
                 directives.setup = snapshot.setup();
+                // A snapshot can go on without its machine's ROMs, but a listing cannot be read.
+                let own = snapshot.machine.model();
+                if !own.has_rom()
+                    && own.rom().editor.is_some()
+                    && self.wanted.format == OutputFormat::Listing
+                {
+                    directives.setup.model = Some(Model::Spectrum128);
+                    self.note(
+                        Code::Machine,
+                        format!("the {own}'s ROMs were not found, so the listing is for a 128K"),
+                    );
+                }
                 added_ay = snapshot.machine.devices.add_ons.added_ay;
                 if !snapshot.machine.memory.rom().is_stock() {
                     self.note(Code::Lost, "its ROM is not the machine's own, and is left out");

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::formats::code_files::code_files;
 use crate::formats::tape::{self, CodeFile, Header, HeaderKind, TapeFile, TapeFormat, tap, tzx};
 use crate::formats::{Content, MOST_BYTES, Opened};
-use crate::machine::tape::{Block, Segment, Tape};
+use crate::machine::tape::{Block, Segment};
 use crate::machine::{AddedAy, Model, RomFix, SCREEN_SIZE};
 use crate::setup::Setup;
 
@@ -38,15 +38,18 @@ impl Converter<'_> {
                 self.note_start(program.autostart);
                 let mut blocks = tape::program_blocks(&program).to_vec();
                 blocks.extend(opened.attachments.iter().flat_map(|it| it.code.blocks()));
-                if let Some(tape) = &self.wanted.original_tape {
-                    blocks.extend(self.standard_blocks(tape, tape::after_first_program(tape))?);
-                }
-                if let Content::Snapshot(snapshot) = &content {
-                    let deck = &snapshot.machine.devices.deck;
-                    match tape::standard_blocks(deck.tape(), deck.next_step() as usize) {
-                        Ok(rest) => blocks.extend(rest),
-                        Err(cause) => self
-                            .note(Code::Lost, format!("the rest of its tape is left out: {cause}")),
+                let rest = match (&content, &self.wanted.original_tape) {
+                    (Content::Snapshot(snapshot), _) => {
+                        let deck = &snapshot.machine.devices.deck;
+                        tape::standard_blocks(deck.tape(), deck.next_step() as usize)
+                    }
+                    (_, Some(tape)) => tape::standard_blocks(tape, tape::after_first_program(tape)),
+                    _ => Ok(Vec::new()),
+                };
+                match rest {
+                    Ok(rest) => blocks.extend(rest),
+                    Err(cause) => {
+                        self.note(Code::Lost, format!("the rest of its tape is left out: {cause}"))
                     }
                 }
                 self.write(&blocks, &directives.setup, added_ay)
@@ -74,7 +77,7 @@ impl Converter<'_> {
             self.note_lost_options(&self.wanted.setup, None);
             return self.within_limits(tzx::copy(&file, &self.wanted.setup), file.offsets.len());
         }
-        let blocks = self.standard_blocks(&file.tape, 0)?;
+        let blocks = tape::standard_blocks(&file.tape, 0).map_err(|it| self.error(it))?;
         let is_note = |block: &Block| matches!(block.signal[..], [] | [Segment::Stop { .. }]);
         let mut notes =
             (1..).zip(&file.tape.blocks).filter(|it| is_note(it.1) && !it.1.is_preamble);
@@ -103,11 +106,6 @@ impl Converter<'_> {
         let at = block.windows(old.len()).rposition(|it| it == old).ok_or_else(missing)?;
         block[at..][..new.len()].copy_from_slice(&new);
         Ok(bytes)
-    }
-
-    /// The bytes of each block that plays, from the step `first`.
-    fn standard_blocks(&self, tape: &Tape, first: usize) -> Result<Vec<Vec<u8>>> {
-        tape::standard_blocks(tape, first).map_err(|it| self.error(it))
     }
 
     fn write(&mut self, blocks: &[Vec<u8>], setup: &Setup, ay: Option<AddedAy>) -> Result<Vec<u8>> {

@@ -142,6 +142,10 @@ pub fn copy(file: &TapeFile, setup: &Setup) -> Vec<u8> {
     let last = file.offsets.iter().rposition(|&offset| old[offset] == tzx_hardware::ID);
     let span = last.map_or(file.offsets[0]..file.offsets[0], |index| file.span(index));
     let entries = old[span.clone()].get(2..).unwrap_or_default().as_chunks().0;
-    let hardware = tzx_hardware::write(setup, None, entries);
+    let mut hardware = tzx_hardware::write(setup, None, entries);
+    // Jumps count blocks, so one that has nothing left to say must still be there.
+    if hardware.is_empty() && last.is_some() {
+        hardware = vec![tzx_hardware::ID, 0];
+    }
     [&old[..span.start], &hardware, &old[span.end..]].concat()
 }

@@ -183,6 +183,9 @@ impl Devices {
             (*access.latches.get(latch), None)
         } else if ports.ay.is_some_and(|ay| ay.read.answers(port)) {
             from_joystick.unwrap_or((self.read_ay(), None))
+        } else if let (Some(answer), 0) = (from_joystick, port & 1) {
+            // A Sinclair joystick is on every even port, but only ever pulls the keys' bits low.
+            answer
         } else {
             let answer = self.read_add_on(access).or(from_joystick);
             answer.unwrap_or_else(|| (self.read_idle_bus(access, screen), None))

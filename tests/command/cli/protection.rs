@@ -160,6 +160,10 @@ fn a_run_replaces_its_own_earlier_screen_and_transcript() {
     for _ in 0..2 {
         folder.typein("menu.bas --headless --screenshot m.txt --transcript n.txt").gives(0, &[]);
     }
+    for last in [30, 20] {
+        folder.write("b.bas", format!("10 FOR i=1 TO {last}: PRINT i;\" GREEN BOTTLES\": NEXT i"));
+        folder.typein("b.bas --headless --transcript b.txt").gives(0, &[]);
+    }
     for seed in [1, 2] {
         let outputs = "--screenshot s.txt --transcript t.txt";
         folder.typein(&format!("a.bas --headless --seed {seed} {outputs}")).gives(0, &[]);

@@ -200,3 +200,26 @@ fn the_largest_tapes_fit_in_256_mb() {
         folder.shell("ulimit -d 250000; typein --headless a --frames 5").gives(0, &[]);
     }
 }
+
+#[test]
+fn a_hardware_block_that_a_jump_counts_is_never_taken_out() {
+    let folder = Folder::with(&[("a.bas", "10 PRINT \"loaded\"")]);
+    folder.typein("convert a.bas a.tzx --autostart").gives(0, &[]);
+    let tape = folder.read("a.tzx");
+    // A jump over a hardware block that asks for a Kempston.
+    folder.write("jump.tzx", [&tape[..10], &[0x23, 2, 0, 0x33, 1, 4, 0, 1], &tape[10..]].concat());
+    folder.typein("convert jump.tzx b.tzx --joystick none").gives(0, &[]);
+    folder.typein("b.tzx --headless").gives(0, &["loaded"]);
+}
+
+#[test]
+fn a_snapshots_listing_can_be_used_without_its_machines_roms() {
+    let folder = Folder::with(&[("a.bas", "10 PRINT \"kept\"")]);
+    folder.typein("convert a.bas a.szx --machine 128").gives(0, &[]);
+    let mut snapshot = folder.read("a.szx");
+    // The SZX number of the +2.
+    snapshot[6] = 3;
+    folder.write("plus2.szx", snapshot);
+    folder.typein("convert plus2.szx b.bas").gives(0, &["+2's ROMs were not found"]);
+    folder.typein("b.bas --headless").gives(0, &["kept"]);
+}

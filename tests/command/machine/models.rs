@@ -312,3 +312,9 @@ fn a_2068_program_can_be_listed_without_its_rom_but_not_read_back() {
     assert!(folder.text("b.bas").contains("# machine: ts2068\n  10 \\{raw}PRINT FREE"));
     folder.typein("check b.bas").gives(2, &["the TS 2068's ROMs are needed"]);
 }
+
+#[test]
+fn a_sinclair_joystick_does_not_hide_the_tc2048s_own() {
+    let folder = Folder::with(&[("a.bas", "10 PRINT \"=\";IN 30;\"=\"")]);
+    folder.typein("a.bas --headless --machine tc2048 --joystick sinclair2").gives(0, &["=0="]);
+}
