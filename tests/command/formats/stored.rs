@@ -1,13 +1,14 @@
-//! Whatever users stored with a release opens whole in every later one. `tests/stored/1` holds files
-//! that version 0.1.0 wrote, and the scripts and listings that it ran. They must never be rewritten.
+//! Whatever users stored with a release opens whole in every later one. `tests/stored/N` holds files
+//! that version 0.N.0 wrote, and the scripts and listings that it ran. They must never be rewritten.
 
 use std::fs;
 
 use crate::common::{Folder, in_repository};
 
-fn version_1() -> Folder {
+fn stored_by(version: u8) -> Folder {
     let folder = Folder::with(&[]);
-    for entry in fs::read_dir(in_repository("tests/stored/1")).unwrap().map(Result::unwrap) {
+    let stored = in_repository(&format!("tests/stored/{version}"));
+    for entry in fs::read_dir(stored).unwrap().map(Result::unwrap) {
         folder.write(entry.file_name().to_str().unwrap(), fs::read(entry.path()).unwrap());
     }
     folder
@@ -15,7 +16,7 @@ fn version_1() -> Folder {
 
 #[test]
 fn snapshots_and_tapes_go_on_from_where_they_were() {
-    let folder = version_1();
+    let folder = stored_by(1);
     let snapshots = ["48", "128"].into_iter().flat_map(|machine| {
         ["szx", "z80", "sna.gz"].map(|format| format!("waiting-{machine}.{format}"))
     });
@@ -30,12 +31,12 @@ fn snapshots_and_tapes_go_on_from_where_they_were() {
 
 #[test]
 fn a_snapshot_keeps_its_correction_and_its_mouse() {
-    version_1().typein("--headless extras.szx --keys {SPACE}").gives(0, &["a42xa0"]);
+    stored_by(1).typein("--headless extras.szx --keys {SPACE}").gives(0, &["a42xa0"]);
 }
 
 #[test]
 fn the_typein_dialect_gives_the_same_bytes() {
-    let folder = version_1();
+    let folder = stored_by(1);
     folder.typein("convert dialect.bas again.tap").gives(0, &[]);
     assert_eq!(folder.read("again.tap"), folder.read("dialect.tap"));
     for name in ["dialect.bas", "dialect-after-running.bas"] {
@@ -46,7 +47,17 @@ fn the_typein_dialect_gives_the_same_bytes() {
 
 #[test]
 fn a_script_with_every_verb_passes_on_its_screens() {
-    let folder = version_1();
+    let folder = stored_by(1);
     folder.typein("test verbs.zxt").gives(0, &["3 passed, 0 failed"]);
     assert_eq!(folder.text("shot.txt"), folder.text("verbs.txt"));
+}
+
+#[test]
+fn a_snapshot_keeps_its_saved_blocks_its_joystick_and_its_report() {
+    let folder = stored_by(2);
+    // The program saved a byte of 77, and loads it back after a key.
+    for name in ["saved-48.szx", "saved-128.szx"] {
+        folder.typein(&format!("--headless {name} --keys k")).gives(0, &["got77port0!"]);
+    }
+    folder.typein("--headless ended.szx").gives(0, &["done\n", "9 STOP statement, 10:2"]);
 }
