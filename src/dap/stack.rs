@@ -7,7 +7,6 @@ use super::protocol::{Answer, parse};
 use super::session::{Session, title};
 use crate::basic::Place;
 use crate::debugger::{Point, Reason};
-
 use crate::z80::Disassembly;
 
 /// The id of the frame for machine code. BASIC's frames follow it.

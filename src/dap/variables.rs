@@ -6,7 +6,6 @@ use super::memory::{self, reference};
 use super::protocol::{Answer, parse};
 use super::session::{Container, Session};
 use super::stack::CODE_FRAME;
-
 use crate::basic::{self, Constant, Variables};
 use crate::debugger::Point;
 use crate::driver::Input;

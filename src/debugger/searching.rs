@@ -3,7 +3,6 @@
 
 use super::Reason;
 use super::breakpoints::Armed;
-
 use super::run::{Moment, Point, Run};
 use super::stepping::Stride;
 use crate::basic::Variables;

@@ -5,9 +5,7 @@ use proptest::test_runner::{RngAlgorithm, TestRng, TestRunner};
 
 use super::*;
 use crate::basic::{Constant, Place, Value};
-
 use crate::driver::{Probes, Stroke, parse_keys};
-
 use crate::machine::Model;
 use crate::test_support::start_on;
 

@@ -27,7 +27,6 @@ pub use window::use_no_input_method;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::driver::{Driver, Loaded, Probes, Target};
 use crate::error::Result;
-
 use crate::player::{self, Command, Event, Host, Player, Request};
 
 use background::{Background, Message};

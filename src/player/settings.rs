@@ -1,9 +1,7 @@
 //! The choices that are remembered from one run to the next.
 
 use super::events::{HostKey, Side};
-
 use crate::error::{Error, Result};
-
 use crate::machine::{Joystick, Key, Keys, Model, Stick};
 
 pub const LOUDEST: u8 = 10;

@@ -1,7 +1,6 @@
 //! Keys, the mouse, pacing and rewind.
 
 use crate::driver::{GAMES, Stroke, Target};
-
 use crate::player::keyboard::{Action, Context, Keyboard, with_text};
 use crate::player::{Button, Command, Event, HostKey as Key, Notice, Options, Side, Spot};
 use crate::test_support::BUILT_IN_MODELS;

@@ -1,7 +1,6 @@
 //! The browser as a player's host.
 
 use super::storage::Memory;
-
 use crate::driver::{Driver, Probes};
 use crate::machine::Mixer;
 use crate::player::{AfterFrame, Host, Sound, Storage};

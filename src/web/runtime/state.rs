@@ -7,9 +7,7 @@ use super::editing::Finding;
 use super::host::Browser;
 use super::wording::{in_words, notice_text};
 use crate::basic::{Button, charset, keyword};
-
 use crate::driver::{Legends, key_names};
-
 use crate::machine::Picture;
 use crate::player::{JoystickKind, Notice, Player, Situation};
 
