@@ -118,10 +118,14 @@ impl Spectrum {
     /// by 240 indices into [`Self::palette`]; the sound is one channel, between -1 and 1. Of a
     /// Timex's 512 columns it has every other one, and [`Self::screenshot`] has them all.
     pub fn play(&mut self, frames: u64, mut output: impl FnMut(&[u8], &[f32])) -> Result<()> {
+        let mut picture = Picture::blank();
         for _ in 0..frames {
             self.wait_frames(1)?;
             let machine = self.driver.machine();
-            let picture = Picture::of(machine, Exposure::Beam).at_density(1);
+            picture.draw(machine, Exposure::Beam, machine.flash_is_swapped());
+            if picture.density() != 1 {
+                picture = picture.at_density(1);
+            }
             output(&picture.pixels[..], self.mixer.mix(machine, 1.0));
         }
         Ok(())

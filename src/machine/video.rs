@@ -232,18 +232,18 @@ impl Beam<'_> {
 
     #[inline(always)]
     fn cell<const CELL: usize>(&self, mode: ScreenMode, bits: u8, second: u8) -> [u8; CELL] {
-        let pixels = if CELL > 8 && mode.is_high_resolution() {
-            [paint(bits, mode.attribute()), paint(second, mode.attribute())]
-        } else {
-            let is_swapped = second & 0x80 != 0 && self.flash_swapped;
-            let [a, b, c, d, e, f, g, h] = paint(if is_swapped { !bits } else { bits }, second);
-            if CELL > 8 {
-                [[a, a, b, b, c, c, d, d], [e, e, f, f, g, g, h, h]]
-            } else {
-                [[a, b, c, d, e, f, g, h]; 2]
-            }
-        };
-        *pixels.as_flattened().first_chunk().expect("a cell has 8 or 16 pixels")
+        let mut cell = [0; CELL];
+        if CELL > 8 && mode.is_high_resolution() {
+            cell[..8].copy_from_slice(&paint(bits, mode.attribute()));
+            cell[8..].copy_from_slice(&paint(second, mode.attribute()));
+            return cell;
+        }
+        let is_swapped = second & 0x80 != 0 && self.flash_swapped;
+        let pixels = paint(if is_swapped { !bits } else { bits }, second);
+        for (x, pixel) in cell.iter_mut().enumerate() {
+            *pixel = pixels[x * 8 / CELL];
+        }
+        cell
     }
 }
 
