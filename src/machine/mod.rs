@@ -9,6 +9,7 @@ mod bus;
 mod cartridge;
 mod contention;
 mod devices;
+pub mod disk;
 mod frame_log;
 mod hooks;
 mod interpreter;
