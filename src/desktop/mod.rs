@@ -3,13 +3,11 @@
 #[cfg(feature = "audio")]
 mod audio;
 mod background;
-
 mod gamepad;
 mod host;
 mod keys;
 #[cfg(target_os = "macos")]
 mod macos;
-
 #[cfg(test)]
 mod tests;
 mod view;
@@ -132,7 +130,7 @@ impl<'a> App<'a> {
                 .notices
                 .confirm("On this system, use the window's own button for full screen");
         }
-        window.set_title(&scene.title);
+        window.set_title(&view::title(&scene));
         let is_silent = self.desktop.is_silent();
         window.show(self.view.render(scene, self.player.picture(), window.size(), is_silent));
         Some(wait.saturating_sub(now.elapsed()))
@@ -168,7 +166,7 @@ impl<'a> App<'a> {
                 Request::ToggleCapture(medium) => {
                     let done =
                         self.desktop.toggle_capture(medium, &self.player.engine.file().stem());
-                    self.player.notices.conclude(done.map(Some));
+                    self.player.notices.conclude(done.and_then(player::say));
                 }
             }
         }

@@ -7,7 +7,7 @@ use super::panels::{Dialog, FieldUse, Panel, browser, dialogs, menus};
 use super::quick_saves::Slots;
 use super::settings::LOUDEST;
 use super::{Command, Done, FileUse, JoystickKind, KeyboardMode, Player, Settings, StoredSettings};
-use super::{cheats, file_name, kept_programs, saving, say, sentence};
+use super::{cheats, file_name, kept_programs, saving, say, say_then, sentence};
 use crate::driver::{Input, Loaded, Stroke, TapeState, Target};
 use crate::error::{Error, Result};
 use crate::formats::extension;
@@ -19,6 +19,10 @@ const STEP_BACK_SECONDS: f64 = 5.0;
 /// Long enough for the ROM to take a key and show the result.
 const FRAMES_FOR_A_KEY: u32 = 40;
 const NO_TAPE: &str = "There is no tape. The Tape menu inserts one";
+
+fn say_undoable(text: impl Into<String>) -> Done {
+    say_then(text, Command::Rewind, "takes that back")
+}
 
 impl Player {
     pub fn run_command(&mut self, command: Command, host: &mut dyn Host) {
@@ -83,14 +87,18 @@ impl Player {
             Command::Capture(medium) => self.requests.push(Request::ToggleCapture(medium)),
             Command::QuickSave => {
                 return match self.quick_saves.save(snapshot()?, &slots)? {
-                    1 => say("Saved. F3 comes back to here"),
+                    1 => say_then("Saved", Command::QuickLoad, "comes back to here"),
                     slot => say(format!("Saved in slot {slot}, as another window has slot 1")),
                 };
             }
             Command::QuickLoad => {
                 return match self.quick_saves.load(&slots)? {
                     Some(snapshot) => self.resume(snapshot, host),
-                    None => say("There is no quick save for this program yet. F2 makes one"),
+                    None => say_then(
+                        "There is no quick save for this program yet",
+                        Command::QuickSave,
+                        "makes one",
+                    ),
                 };
             }
             Command::SaveSlot(slot) => {
@@ -101,7 +109,7 @@ impl Player {
 
             Command::RunAgain => {
                 self.run_again(None, host)?;
-                return say("Running again. F7 takes that back");
+                return say_undoable("Running again");
             }
             Command::Reload => {
                 self.panel = panel;
@@ -109,12 +117,12 @@ impl Player {
             }
             Command::Reset => {
                 self.switch_on(self.driver().model(), true, host)?;
-                return say("The machine is reset. F7 takes that back");
+                return say_undoable("The machine is reset");
             }
             Command::PlainMachine => self.switch_on(self.driver().model(), false, host)?,
             Command::RestartOn(model) => {
                 self.run_again(Some(model), host)?;
-                return say(format!("This is now a {model}. F7 takes that back"));
+                return say_undoable(format!("This is now a {model}"));
             }
             Command::ChooseMachine(model) => {
                 // A snapshot cannot be started again on just any machine.
@@ -124,17 +132,17 @@ impl Player {
                 }
                 self.setup.model = None;
                 self.change_setting(|it| it.machine = model, host.storage())?;
-                return say(format!("This is now a {model}. F7 takes that back"));
+                return say_undoable(format!("This is now a {model}"));
             }
             Command::Pause => match self.engine.debugger_mut() {
                 Some(debugger) => debugger.toggle_pause(),
                 None => self.is_paused = !self.is_paused,
             },
             Command::Rewind => _ = self.engine.timeline()?,
-            Command::FullSpeed => return say("Full speed, while F8 is held"),
+            Command::FullSpeed => return say("Full speed, while the key is held"),
             Command::StepBack => {
                 self.go_back(self.driver().frames_in(STEP_BACK_SECONDS), host)?;
-                return say("Rewound. Holding F7 does the same");
+                return say_then("Rewound", Command::Rewind, "does the same, while it is held");
             }
             Command::Speed(percent) => {
                 self.change_setting(|it| it.speed = f64::from(percent) / 100.0, storage)?;
@@ -148,7 +156,13 @@ impl Player {
             Command::PlayTape => {
                 let message = match self.driver().tape_state() {
                     TapeState::NoTape => return say(NO_TAPE),
-                    TapeState::AtEnd => return say("The tape is at its end. Shift+F11 rewinds it"),
+                    TapeState::AtEnd => {
+                        return say_then(
+                            "The tape is at its end",
+                            Command::WindTape(0),
+                            "rewinds it",
+                        );
+                    }
                     TapeState::Stopped => "The tape is playing",
                     TapeState::Playing { .. } => "The tape is stopped",
                 };
@@ -174,16 +188,17 @@ impl Player {
                 return say("Loading the newest save");
             }
 
+            Command::SwitchKeyboard if self.settings.keyboard == KeyboardMode::Pc => {
+                self.change_setting(|it| it.keyboard = KeyboardMode::Spectrum, storage)?;
+                return say_then(
+                    "Spectrum typing: a keyword to a key",
+                    Command::Help,
+                    "shows them",
+                );
+            }
             Command::SwitchKeyboard => {
-                let (mode, message) = match self.settings.keyboard {
-                    KeyboardMode::Pc => (
-                        KeyboardMode::Spectrum,
-                        "Spectrum typing: a keyword to a key. F1 shows them",
-                    ),
-                    KeyboardMode::Spectrum => (KeyboardMode::Pc, "PC typing: spell keywords out"),
-                };
-                self.change_setting(|it| it.keyboard = mode, storage)?;
-                return say(message);
+                self.change_setting(|it| it.keyboard = KeyboardMode::Pc, storage)?;
+                return say("PC typing: spell keywords out");
             }
             Command::Joystick(kind) => {
                 self.engine.give(Input::Joystick(kind.interface()));

@@ -36,9 +36,9 @@ pub use events::{Button, Event, HostKey, PaperPoint, Side, Spot};
 pub use host::{AfterFrame, Entry, Host, Request, Sound, Storage};
 #[cfg(any(target_os = "macos", test))]
 pub use keyboard::with_text;
-pub use notices::{Notice, Notices, Offer, sentence};
+pub use notices::{Confirmation, Notice, Notices, Offer, in_sentences, sentence};
 pub use panels::{Dialog, Field, List, Panel, Row};
-pub use scene::{Scene, Situation};
+pub use scene::{Debugging, Scene, Situation};
 pub use settings::{FireKey, JoystickKind, KeyboardMode, Settings};
 pub use settings_json::StoredSettings;
 pub use shortcuts::{MENU_TITLES, SHORTCUTS};
@@ -71,10 +71,15 @@ pub struct Options {
 }
 
 /// What to tell the user, if anything.
-type Done = Result<Option<String>>;
+type Done = Result<Option<Confirmation>>;
 
-fn say(text: impl Into<String>) -> Done {
-    Ok(Some(text.into()))
+pub fn say(text: impl Into<String>) -> Done {
+    Ok(Some(Confirmation { text: text.into(), next: None }))
+}
+
+/// The same, with a command that the user may want next, and what that does.
+fn say_then(text: impl Into<String>, command: Command, effect: &'static str) -> Done {
+    Ok(Some(Confirmation { text: text.into(), next: Some((command, effect)) }))
 }
 
 pub struct Player {

@@ -15,9 +15,17 @@ const UNSHOWN: [Code; 2] = [Code::RomFix, Code::RepeatedSave];
 
 #[derive(Clone, PartialEq)]
 pub enum Notice {
-    /// What a command has done.
-    Confirmation(String),
+    Confirmation(Confirmation),
     Diagnostic(Box<Diagnostic>),
+}
+
+/// What a command has done.
+#[derive(Clone, PartialEq)]
+pub struct Confirmation {
+    pub text: String,
+    /// A command that the user may want next, and what it does, as the rest of a sentence. The front
+    /// end names its key.
+    pub next: Option<(Command, &'static str)>,
 }
 
 /// Something that one key or click will do.
@@ -40,20 +48,13 @@ pub struct Notices {
     pub log: Vec<Diagnostic>,
 }
 
-impl Notice {
-    /// In plain sentences, with a file's name in place of its path.
-    pub fn text(&self) -> String {
-        match self {
-            Self::Confirmation(text) => text.clone(),
-            Self::Diagnostic(it) => {
-                let message = match it.file() {
-                    Some(file) => format!("{}: {}", file_name(file), quoted(it.message())),
-                    None => sentence(it.message()),
-                };
-                it.help().map_or(message.clone(), |help| format!("{message}. {}", sentence(help)))
-            }
-        }
-    }
+/// In plain sentences, with a file's name in place of its path.
+pub fn in_sentences(diagnostic: &Diagnostic) -> String {
+    let message = match diagnostic.file() {
+        Some(file) => format!("{}: {}", file_name(file), quoted(diagnostic.message())),
+        None => sentence(diagnostic.message()),
+    };
+    diagnostic.help().map_or(message.clone(), |help| format!("{message}. {}", sentence(help)))
 }
 
 /// Words that were written for a terminal, with a capital letter and without backticks.
@@ -83,8 +84,8 @@ impl Notices {
     pub fn conclude(&mut self, done: Done) {
         match done {
             Ok(None) => {}
-            Ok(Some(message)) => {
-                self.confirm(&message);
+            Ok(Some(confirmation)) => {
+                self.replace_confirmation(confirmation);
                 self.error = None;
             }
             Err(error) => {
@@ -100,14 +101,21 @@ impl Notices {
         }
     }
 
-    /// It takes the place of the last confirmation.
     pub fn confirm(&mut self, text: &str) {
+        self.replace_confirmation(Confirmation { text: text.into(), next: None });
+    }
+
+    fn replace_confirmation(&mut self, confirmation: Confirmation) {
         self.passing.retain(|(notice, _)| matches!(notice, Notice::Diagnostic(_)));
-        self.add(Notice::Confirmation(text.into()));
+        self.add(Notice::Confirmation(confirmation));
     }
 
     fn add(&mut self, notice: Notice) {
-        let stay = SHORTEST_STAY + STAY_PER_CHARACTER * notice.text().len() as f64;
+        let length = match &notice {
+            Notice::Confirmation(it) => it.text.len() + it.next.as_ref().map_or(0, |it| it.1.len()),
+            Notice::Diagnostic(it) => in_sentences(it).len(),
+        };
+        let stay = SHORTEST_STAY + STAY_PER_CHARACTER * length as f64;
         self.passing.push((notice, stay));
         self.passing.drain(..self.passing.len().saturating_sub(MOST_NOTICES));
     }

@@ -91,7 +91,6 @@ impl Player {
         self.notices.clear();
         self.forget_old_state();
         self.cheats.iter_mut().for_each(|cheat| cheat.undo = None);
-
         self.is_paused = false;
         self.notices.tell(&notices);
         self.note_open_file(host.storage());
@@ -100,7 +99,6 @@ impl Player {
 
     pub(super) fn note_open_file(&mut self, storage: &dyn Storage) {
         let target = self.engine.file().target.as_ref();
-
         if let Some(Target::File(path)) = target
             && !storage.is_own(path)
         {

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::FileUse;
 use super::engine::Engine;
 use super::host::Storage;
-use crate::basic::{self, Directives, Program};
+use crate::basic::{self, Program};
 use crate::diagnostic::Diagnostic;
 use crate::driver::{Driver, Origin, ScreenFormat, Target};
 use crate::error::{Error, Result};
@@ -14,11 +14,15 @@ use crate::formats::{Content, Opened, tape};
 use crate::machine::Exposure;
 use crate::setup::Setup;
 
+/// Where the program in memory came from. One that was typed after NEW owes nothing to any file.
+fn origin_of(driver: &Driver) -> Option<&Origin> {
+    if driver.was_cleared { None } else { Some(driver.origin()) }
+}
+
 /// The program in memory, with the directives that would run it in the same way.
 pub fn listing_of(driver: &Driver) -> Option<String> {
     let program = driver.program().filter(|program| !program.bytes.is_empty())?;
-    let mut directives =
-        if driver.was_cleared { Directives::default() } else { driver.origin().directives() };
+    let mut directives = origin_of(driver).map(Origin::directives).unwrap_or_default();
     if driver.model().rom().editor.is_none() {
         directives.setup.usr0 = None;
     }
@@ -48,9 +52,6 @@ pub fn file_for(
 /// What `convert` would write, had the open file held the program that is in memory now.
 fn converted(path: &Path, engine: &Engine, storage: &dyn Storage) -> Result<Converted> {
     let driver = engine.driver();
-    let file = engine.file();
-    // A program that was typed after NEW owes nothing to the file that was opened.
-    let origin = if driver.was_cleared { &Origin::default() } else { driver.origin() };
     let format = OutputFormat::of_name(path).unwrap_or_default();
     let program = driver.program().filter(|program| !program.bytes.is_empty());
     let mut program = program.ok_or(Error::input("there is no BASIC program in memory"))?;
@@ -58,13 +59,15 @@ fn converted(path: &Path, engine: &Engine, storage: &dyn Storage) -> Result<Conv
     if format == OutputFormat::Listing {
         program.variables.clear();
     }
+    let stem = Target::File(path.into()).stem();
+    let alone = Conversion { format, setup: setup_of(driver), stem, ..Conversion::default() };
+    let opened = |program| Opened::new(&driver.origin().name, Content::Program(program));
+    let Some(origin) = origin_of(driver) else { return alone.convert(opened(program)) };
 
     // Of a tape with several programs, nobody can say which blocks go with the one in memory.
+    let file = engine.file();
     let tape = file.start.machine().devices.deck.tape();
-    let is_from_tape = !driver.was_cleared
-        && origin.listing.is_none()
-        && !origin.is_snapshot
-        && file.setup.tape.is_none();
+    let is_from_tape = origin.listing.is_none() && !origin.is_snapshot && file.setup.tape.is_none();
     let on_tape: Vec<_> = tape::programs(tape).take(2).collect();
     let original_tape = (is_from_tape && on_tape.len() == 1).then(|| tape.clone());
     let from_listing = origin.listing.as_ref().map(|listing| &listing.program);
@@ -75,19 +78,14 @@ fn converted(path: &Path, engine: &Engine, storage: &dyn Storage) -> Result<Conv
 
     let folder = |path: &Path| storage.resolve(&Path::new(".").join(path).with_file_name(""));
     let conversion = Conversion {
-        format,
-        setup: if driver.was_cleared { setup_of(driver) } else { setup_of(driver).or(&file.setup) },
+        setup: alone.setup.or(&file.setup),
         directives: origin.directives(),
-        stem: match &file.target {
-            Some(target) if !driver.was_cleared => target.stem(),
-            _ => Target::File(path.into()).stem(),
-        },
+        stem: file.target.as_ref().map_or(alone.stem.clone(), Target::stem),
         original_tape,
         is_beside_files: matches!(&file.target, Some(Target::File(own)) if folder(own) == folder(path)),
-        ..Conversion::default()
+        ..alone
     };
-    let opened = Opened::new(&driver.origin().name, Content::Program(program));
-    conversion.convert(Opened { attachments: origin.attachments.clone(), ..opened })
+    conversion.convert(Opened { attachments: origin.attachments.clone(), ..opened(program) })
 }
 
 /// What the user may have changed since the program was started.

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::quick_saves::Slots;
-use super::{JoystickKind, KeyboardMode, Notice, Offer, Panel, Player, Settings, Storage};
-use crate::basic::Button;
+use super::{JoystickKind, Notice, Offer, Panel, Player, Settings, Storage};
+use crate::basic::{Button, Place};
 use crate::debugger::Debugger;
 use crate::driver::{TapeState, Target};
 use crate::error::Error;
@@ -12,15 +12,14 @@ use crate::machine::{Exposure, Model, Picture};
 
 #[derive(PartialEq)]
 pub struct Scene {
-    pub title: String,
+    /// The open file's, or else the model's.
+    pub name: String,
     pub model: Model,
     pub settings: Settings,
     pub joystick: JoystickKind,
     pub situation: Situation,
-    /// The lines below the picture, which say what the user can do now.
-    pub hints: Vec<String>,
-    /// The program is stopped until the user does as they say.
-    pub is_held_up: bool,
+    pub debugging: Option<Debugging>,
+    pub tape: TapeState,
     /// The listing's own lines of help.
     pub listing_hints: Vec<String>,
     /// What is to be shown for a few seconds, oldest first.
@@ -43,9 +42,21 @@ pub enum Situation {
     WantsMoreTape,
     /// BREAK has stopped the program.
     BrokenIn,
+    /// The ROM's menu is up.
+    Choosing,
     /// Keys are going to the ROM's editor.
     Editing,
     Playing,
+}
+
+/// What a debugger is doing with the program.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Debugging {
+    Running,
+    /// With the statement, if it is in a line of the program.
+    Stopped(Option<Place>),
+    GoingBack,
+    Replaying,
 }
 
 impl Player {
@@ -58,37 +69,20 @@ impl Player {
             }
             () if self.wants_tape => Situation::WantsMoreTape,
             () if self.editor.has_broken_in => Situation::BrokenIn,
-            () if self.editor.is_editing(driver) => Situation::Editing,
-            () => Situation::Playing,
+            () if !self.editor.is_editing(driver) => Situation::Playing,
+            () if self.editor.shows_menu => Situation::Choosing,
+            () => Situation::Editing,
         };
-        let state = match driver.tape_state() {
-            _ if self.engine.debugger().is_some() => "debugging".into(),
-            _ if self.is_paused => "paused".into(),
-            TapeState::Playing { block, blocks, percent } => {
-                format!("tape block {block} of {blocks}, {percent}%")
-            }
-            _ => "F1 for help".into(),
-        };
-        let name = self.target().map_or(driver.model().to_string(), Target::stem);
         let listing = driver.origin().listing.as_ref();
-        let listing_hints = listing.map(|it| it.directives.hints.clone()).unwrap_or_default();
-        let debuggers_state = self.engine.debugger().and_then(debuggers_state);
-        let is_held_up = debuggers_state.is_some()
-            || !matches!(situation, Situation::Editing | Situation::Playing);
-        let hints = match debuggers_state {
-            Some(state) => vec![state],
-            None if is_held_up || listing_hints.is_empty() => self.hints(situation).into(),
-            None => listing_hints.clone(),
-        };
         Scene {
-            title: format!("typein - {name} - {state}"),
+            name: self.target().map_or(driver.model().to_string(), Target::stem),
             model: driver.model(),
             settings: self.settings.clone(),
             joystick: self.joystick(),
             situation,
-            hints,
-            is_held_up,
-            listing_hints,
+            debugging: self.engine.debugger().map(Debugging::of),
+            tape: driver.tape_state(),
+            listing_hints: listing.map(|it| it.directives.hints.clone()).unwrap_or_default(),
             notices: self.notices.passing().cloned().collect(),
             offer: self.notices.offered().cloned(),
             error: self.notices.error.clone(),
@@ -122,48 +116,18 @@ impl Player {
         let has_changed = std::mem::replace(&mut self.picture, picture) != self.picture;
         (&self.picture, has_changed)
     }
-
-    fn hints(&self, situation: Situation) -> [String; 2] {
-        const BROKEN_IN: &str = "You have stopped the program, and are in BASIC.";
-        let is_pc = self.settings.keyboard == KeyboardMode::Pc;
-        let steering = format!("The arrows steer, and {} fires.", self.settings.fire_key.name);
-        let [hurrying, help] = match self.engine.debugger() {
-            Some(_) => ["Hold F8 to hurry.", "F1 shows the keys. F6 stops the program."],
-            None => ["Hold F7 to rewind, or F8 to hurry.", "F1 shows the keys. F10 opens a file."],
-        };
-        let lines = match situation {
-            Situation::Paused => ["Paused.", "F6 goes on."],
-            Situation::WantsTape => {
-                ["Waiting for a tape.", "F10 puts one in the deck, and Esc gives up."]
-            }
-            Situation::WantsMoreTape => [
-                "Waiting for tape, but this one has ended.",
-                "F10 puts another in the deck, Shift+F11 rewinds, and Esc gives up.",
-            ],
-            Situation::BrokenIn if is_pc => {
-                [BROKEN_IN, "Type CONTINUE and press Enter to go on, or press F5 to start again."]
-            }
-            Situation::BrokenIn => {
-                [BROKEN_IN, "Press C and then Enter to continue, or F5 to start again."]
-            }
-            Situation::Editing if self.editor.shows_menu => {
-                ["Choose with the arrows, and press Enter.", help]
-            }
-            Situation::Editing if is_pc => ["Type as on a PC, and spell the keywords out.", help],
-            Situation::Editing => ["Type as on a Spectrum: a keyword to a key.", help],
-            Situation::Playing if self.joystick() == JoystickKind::None => [hurrying, help],
-            Situation::Playing => [&steering, help],
-        };
-        lines.map(Into::into)
-    }
 }
 
-/// None while the program is simply running.
-fn debuggers_state(debugger: &Debugger) -> Option<String> {
-    match debugger.run().place().filter(|place| place.line.is_some()) {
-        Some(place) if debugger.is_stopped() => Some(format!("Stopped in line {place}.")),
-        _ if debugger.is_stopped() => Some("Stopped.".into()),
-        _ if debugger.is_searching() => Some("Going back.".into()),
-        _ => debugger.is_in_past().then(|| "Replaying. Press a key to take over.".into()),
+impl Debugging {
+    fn of(debugger: &Debugger) -> Self {
+        if debugger.is_stopped() {
+            Self::Stopped(debugger.run().place().filter(|place| place.line.is_some()))
+        } else if debugger.is_searching() {
+            Self::GoingBack
+        } else if debugger.is_in_past() {
+            Self::Replaying
+        } else {
+            Self::Running
+        }
     }
 }

@@ -52,6 +52,7 @@ function hintsFor({ situation, hints, joystick }) {
   if (urgent) return urgent;
   if (hints.length > 0) return hints;
   if (matchMedia("(hover: none)").matches) return ["Use the Keyboard or the Joystick below."];
+  if (situation === "choosing") return ["Choose with the arrows, and press Enter."];
   if (situation === "editing") return ["Type as on a PC, and spell the keywords out."];
   return [joystick === "none" ? "Click the picture, and play with your keyboard." : "The arrows steer, and Z fires."];
 }

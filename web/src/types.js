@@ -25,7 +25,7 @@
 /**
  * @typedef {object} State
  * @property {string} machine
- * @property {"paused" | "wantsTape" | "wantsMoreTape" | "brokenIn" | "editing" | "playing"} situation
+ * @property {"paused" | "wantsTape" | "wantsMoreTape" | "brokenIn" | "choosing" | "editing" | "playing"} situation
  * @property {string[]} hints
  * @property {string[]} notices
  * @property {[text: string, action: string] | null} offer

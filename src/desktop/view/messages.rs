@@ -5,11 +5,12 @@ use super::layout::Layout;
 use super::painter::{
     ACCENT, Align, BACKGROUND, GAP, INK, LINE, MARGIN, MUTED, Painter, RAISED, RED, ROW, YELLOW,
 };
+use super::wording;
 use crate::basic::Button;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::driver::key_names;
 use crate::error::Error;
-use crate::player::{Command, Notice, Offer, Scene, Spot, file_name, sentence};
+use crate::player::{Command, Notice, Offer, Scene, Spot, file_name, in_sentences, sentence};
 
 /// The terminal has each diagnostic whole.
 const MOST_LINES: usize = 4;
@@ -17,12 +18,12 @@ const MOST_LINES: usize = 4;
 pub fn hints(painter: &mut Painter, area: Rect, scene: &Scene) {
     let area = area.inset(painter.px(GAP), 0);
     let mut lines = Vec::new();
-    for (index, hint) in scene.hints.iter().enumerate() {
-        let colour = match index {
-            0 if scene.is_held_up => YELLOW,
-            0 => INK,
-            _ => MUTED,
-        };
+    let (hints, first_colour) = match wording::hold_up(scene) {
+        Some(hints) => (hints, YELLOW),
+        None => (wording::hints(scene), INK),
+    };
+    for (index, hint) in hints.iter().enumerate() {
+        let colour = if index == 0 { first_colour } else { MUTED };
         let room = (area.height / painter.px(LINE)) as usize - lines.len();
         lines.extend(painter.wrapped(hint, area.width, room).into_iter().map(|it| (it, colour)));
     }
@@ -59,8 +60,12 @@ pub fn notices(painter: &mut Painter, area: Rect, offer: Option<&Offer>, notices
         painter.button(&mut buttons, &label, ACCENT, Spot::AcceptOffer);
     }
     for it in notices {
-        let is_warning = matches!(it, Notice::Diagnostic(it) if it.severity() != Severity::Note);
-        notice(painter, &mut area, &it.text(), if is_warning { YELLOW } else { INK }, 0);
+        let (text, colour) = match it {
+            Notice::Confirmation(it) => (wording::confirmation(it), INK),
+            Notice::Diagnostic(it) if it.severity() == Severity::Note => (in_sentences(it), INK),
+            Notice::Diagnostic(it) => (in_sentences(it), YELLOW),
+        };
+        notice(painter, &mut area, &text, colour, 0);
     }
 }
 

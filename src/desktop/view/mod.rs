@@ -1,7 +1,6 @@
 //! What the window shows: a menu bar, the picture and its hints, and over them whatever is open.
 
 mod bar;
-
 mod canvas;
 mod font;
 mod help;
@@ -9,8 +8,10 @@ mod layout;
 mod lists;
 mod messages;
 mod painter;
+mod wording;
 
 pub use canvas::{Canvas, Size};
+pub use wording::title;
 
 use crate::machine::Picture;
 use crate::player::{Panel, Scene, Spot};

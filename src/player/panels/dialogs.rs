@@ -41,7 +41,7 @@ pub fn about(topic: Topic, player: &Player, storage: &dyn Storage) -> Dialog {
         Topic::Speed => {
             let now = (100.0 * player.settings.speed).round() as u32;
             let row = |it| Row::new(format!("{it}%"), Command::Speed(it)).checked(it == now);
-            Dialog::new("Speed", "Holding F8 gives full speed for a moment.", SPEEDS.map(row))
+            Dialog::new("Speed", "", SPEEDS.map(row))
         }
         Topic::Pokes => pokes(&player.cheats, None),
         Topic::Tape => {

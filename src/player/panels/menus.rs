@@ -52,8 +52,9 @@ fn machine_menu(player: &Player) -> Vec<Row> {
         Row::new("Model…", Command::Show(Topic::Machine))
             .with_detail(player.driver().model().to_string()),
         Row::new("Pause", Command::Pause).checked(player.is_paused).with_separator(),
-        Row::new("Rewind", Command::StepBack).with_detail("Hold F7"),
-        Row::new(format!("Speed: {speed}…"), Command::Show(Topic::Speed)).with_detail("Hold F8"),
+        Row::new("Rewind", Command::StepBack).while_holding(Command::Rewind),
+        Row::new(format!("Speed: {speed}…"), Command::Show(Topic::Speed))
+            .while_holding(Command::FullSpeed),
         Row::new("Mute", Command::Mute).checked(player.settings.is_muted).with_separator(),
         Row::new("Louder", Command::ChangeVolume(1)).enabled(volume < LOUDEST),
         Row::new("Softer", Command::ChangeVolume(-1)).enabled(volume > 0),

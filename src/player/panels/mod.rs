@@ -83,6 +83,11 @@ impl Row {
         Self { detail: detail.into(), ..self }
     }
 
+    /// Holding that command's key does much the same.
+    pub fn while_holding(self, command: Command) -> Self {
+        self.with_detail(format!("Hold {}", command.shortcut().unwrap_or_default()))
+    }
+
     pub fn checked(self, is_checked: bool) -> Self {
         Self { is_checked, ..self }
     }

@@ -4,7 +4,9 @@ use crate::basic::Program;
 use crate::driver::{GAMES, Target};
 use crate::formats::tape::{program_blocks, tap};
 use crate::machine::{Key, Model, Stick};
-use crate::player::{Button, Command, Event, FileUse, HostKey, JoystickKind, MENU_TITLES};
+use crate::player::{
+    Button, Command, Event, FileUse, HostKey, JoystickKind, MENU_TITLES, Situation,
+};
 use crate::player::{Panel, Request, SHORTCUTS, Side, Spot, Topic};
 use crate::test_support::hosting::{TestHost, TestWindow};
 use crate::test_support::listing;
@@ -70,21 +72,22 @@ fn frickes_cells_are_clicked_and_break_says_how_to_get_back() {
 
     window.press(&[HostKey::Escape]);
     window.type_text("9000 rem\rcont");
-    assert!(window.player.scene().hints[1].contains("CONTINUE"));
+    assert!(window.player.scene().situation == Situation::BrokenIn);
     window.type_text("inue\r");
-    assert!(window.player.scene().hints[0].starts_with("To move"));
+    assert!(window.player.scene().situation == Situation::Playing);
 }
 
 #[test]
 fn a_tape_is_turned_over_and_wound_without_a_reset() {
     let mut window = TestWindow::running("10 POKE 40000,7: LOAD \"\"");
     window.wait(1000);
-    assert!(window.player.scene().hints[0].starts_with("Waiting for a tape"));
+    assert!(window.player.scene().situation == Situation::WantsTape);
     let side = tape_of(&[("one", "10 PRINT 1"), ("two", "10 CLS: PRINT PEEK 40000")]);
     window.run(Command::UseFile(FileUse::InsertTape, window.host.write("b.tap", side)));
     window.run(Command::Show(Topic::Tape));
     window.choose("Program \"two\"");
-    assert!(window.wait(200).starts_with("7\n") && !window.player.scene().is_held_up);
+    assert!(window.wait(200).starts_with("7\n"));
+    assert!(window.player.scene().situation == Situation::Editing);
 }
 
 #[test]
@@ -176,10 +179,8 @@ fn the_french_digit_row_is_digits_for_a_game_and_symbols_for_the_editor() {
 }
 
 #[test]
-fn the_hint_tells_the_128ks_menu_from_its_editor() {
-    let hint = |window: TestWindow| window.player.scene().hints.remove(0);
-    assert!(
-        hint(TestWindow::at_prompt(TestHost::default(), Model::Spectrum128)).contains("arrows")
-    );
-    assert!(hint(TestWindow::editing(Model::Spectrum128)).contains("spell the keywords"));
+fn the_128ks_menu_is_told_from_its_editor() {
+    let at_menu = TestWindow::at_prompt(TestHost::default(), Model::Spectrum128);
+    assert!(at_menu.player.scene().situation == Situation::Choosing);
+    assert!(TestWindow::editing(Model::Spectrum128).player.scene().situation == Situation::Editing);
 }

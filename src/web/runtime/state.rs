@@ -37,7 +37,7 @@ impl State {
         let driver = player.driver();
         let has_buttons =
             driver.origin().listing.iter().any(|it| !it.directives.buttons.is_empty());
-        // Confirmations name the window's keys, so the page words its own.
+        // The page's buttons show what they have done.
         let notices = scene.notices.iter().filter_map(|notice| match notice {
             Notice::Diagnostic(it) => Some(notice_text(it)),
             Notice::Confirmation(_) => None,

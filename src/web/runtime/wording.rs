@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::error::Error;
-use crate::player::{Notice, file_name, sentence};
+use crate::player::{file_name, in_sentences, sentence};
 
 /// The usual help for a missing ROM names a command, which a visitor does not have.
 pub fn for_page(diagnostic: &Diagnostic) -> Diagnostic {
@@ -15,7 +15,7 @@ pub fn for_page(diagnostic: &Diagnostic) -> Diagnostic {
 }
 
 pub fn notice_text(diagnostic: &Diagnostic) -> String {
-    Notice::Diagnostic(for_page(diagnostic).into()).text()
+    in_sentences(&for_page(diagnostic))
 }
 
 /// The first thing that is wrong, in plain sentences.
