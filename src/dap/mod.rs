@@ -60,7 +60,8 @@ impl Adapter {
         let request = message.as_ref().ok().filter(|it| it["type"] == "request");
         let Some((request, command)) = request.and_then(|it| Some((it, it["command"].as_str()?)))
         else {
-            let cause = message.as_ref().err().map_or("it is not a request", String::as_str);
+            let cause =
+                message.as_ref().err().map_or("it is not a request".into(), |it| it.to_string());
             say("stderr", &format!("A message is ignored: {cause}\n"));
             return true;
         };

@@ -117,7 +117,7 @@ fn model_of_file(content: &Content) -> Option<Model> {
         Content::Tape(file) => file.tape.model(),
         Content::Cartridge(_) => Model::first(|it| it.record().paging.takes_cartridges),
         Content::Snapshot(snapshot) => Some(snapshot.machine.model()),
-        Content::Text(_) => None,
+        _ => None,
     }
 }
 

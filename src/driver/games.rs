@@ -64,7 +64,7 @@ impl Game {
 }
 
 impl Folder for &Game {
-    fn read(&mut self, path: &str) -> std::result::Result<Option<Vec<u8>>, String> {
+    fn read(&mut self, path: &str) -> crate::formats::bytes::Result<Option<Vec<u8>>> {
         Ok(self.companions.iter().find(|(name, _)| *name == path).map(|(_, bytes)| bytes.to_vec()))
     }
 

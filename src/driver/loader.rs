@@ -92,9 +92,9 @@ impl Setup {
                 origin.listing = Some(listing);
                 origin.attachments.clone_from(&opened.attachments);
             }
-            Content::Tape(file) => origin.damage.clone_from(&file.damage),
+            Content::Tape(file) => origin.damage = file.damage.as_ref().map(ToString::to_string),
             Content::Snapshot(_) => origin.is_snapshot = true,
-            Content::Program(_) | Content::Screen(_) | Content::Cartridge(_) => {}
+            _ => {}
         }
         Ok(origin)
     }
@@ -155,6 +155,7 @@ fn start(setup: &Setup, opened: Option<&Opened>, origin: &Arc<Origin>) -> Result
         (Some(Content::Cartridge(chunks)), _) => {
             start::cartridge(hardware::switched_on(setup, name)?, chunks).map_err(in_file)?
         }
+        _ => return Err(Error::in_file(name, "it cannot be run")),
     };
 
     let mut driver = Driver::new(machine, origin.clone(), first_hook);

@@ -56,7 +56,7 @@ impl Snapshot {
         // A machine that typein lacks may have less RAM than its nearest model.
         let least = if self.unsupported_model.is_some() { Model::Spectrum48 } else { model };
         if let Some(bank) = least.banks().iter().find(|bank| !filled.contains(bank)) {
-            return Err(format!("it is cut short: RAM bank {bank} is missing"));
+            return Err(format!("it is cut short: RAM bank {bank} is missing").into());
         }
         let machine = &mut self.machine;
         for &bank in machine.model().banks().iter().filter(|bank| !model.banks().contains(bank)) {
@@ -150,12 +150,13 @@ impl SnapshotFormat {
 }
 
 fn interrupt_mode(number: u8) -> Result<InterruptMode> {
-    InterruptMode::from_number(number).ok_or_else(|| format!("there is no interrupt mode {number}"))
+    InterruptMode::from_number(number)
+        .ok_or_else(|| format!("there is no interrupt mode {number}").into())
 }
 
 fn fill_bank(machine: &mut Machine, bank: u8, bytes: &[u8]) -> Result<()> {
     if bytes.len() != PAGE_SIZE {
-        return Err(format!("it holds {} bytes, and a page is {PAGE_SIZE}", bytes.len()));
+        return Err(format!("it holds {} bytes, and a page is {PAGE_SIZE}", bytes.len()).into());
     }
     machine.memory.bank_mut(bank).copy_from_slice(bytes);
     Ok(())

@@ -15,7 +15,8 @@ pub fn read(file: &[u8]) -> Result<Snapshot> {
         return Err(format!(
             "it is {} bytes long, and an SNA is 49179, 131103 or 147487",
             file.len()
-        ));
+        )
+        .into());
     }
     let mut machine = Machine::new(MODELS[usize::from(file.len() != SIZES[0])]);
     let mut bytes = Bytes::new(file);

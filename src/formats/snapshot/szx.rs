@@ -36,7 +36,7 @@ pub fn read(file: &[u8]) -> Result<Snapshot> {
     let mut bytes = Bytes::new(file);
     let [.., major, minor, id, flags] = bytes.array::<8>()?;
     if major > 1 {
-        return Err(format!("it is SZX {major}.{minor}, and typein reads version 1"));
+        return Err(format!("it is SZX {major}.{minor}, and typein reads version 1").into());
     }
     let (model, unsupported_model) = *models::SZX
         .get(usize::from(id))
@@ -54,7 +54,7 @@ pub fn read(file: &[u8]) -> Result<Snapshot> {
         let tag: [u8; 4] = bytes.array()?;
         let outcome = bytes.counted(4).and_then(|mut block| match &tag {
             _ if tags.len() == MOST_BLOCKS => {
-                Err(format!("a snapshot may have {MOST_BLOCKS} blocks"))
+                Err(format!("a snapshot may have {MOST_BLOCKS} blocks").into())
             }
             b"RAMP" => read_page(&mut block, &mut snapshot.machine).map(|bank| filled.push(bank)),
             b"DOCK" => read_cartridge_chunk(&mut block, &mut snapshot.machine),

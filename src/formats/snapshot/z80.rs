@@ -71,7 +71,7 @@ fn read_version_1(stored: &[u8], is_compressed: bool) -> Result<Machine> {
     let packed = stored.strip_suffix(END_MARK).unwrap_or(stored);
     let ram = if is_compressed { decompress(packed, RAM) } else { stored.to_vec() };
     if ram.len() != RAM {
-        return Err(format!("at offset 30: the RAM comes to {} bytes, not {RAM}", ram.len()));
+        return Err(format!("at offset 30: the RAM comes to {} bytes, not {RAM}", ram.len()).into());
     }
     let mut machine = Machine::new(Model::Spectrum48);
     for (bank, page) in [5, 2, 0].into_iter().zip(ram.chunks(PAGE_SIZE)) {
