@@ -4,6 +4,7 @@ use std::io::Cursor;
 
 use png::{BitDepth, ColorType, Decoder, Encoder, Transformations};
 
+use super::bytes;
 use crate::error::Error;
 use crate::machine::{PALETTE, Picture};
 
@@ -63,7 +64,7 @@ pub(super) fn read_colours(
     file: &[u8],
     sizes: &[(usize, usize)],
     rule: &str,
-) -> Result<(usize, Vec<u8>), String> {
+) -> bytes::Result<(usize, Vec<u8>)> {
     let not_png = |error| format!("it is not a PNG that can be read: {error}");
     let mut decoder = Decoder::new(Cursor::new(file));
     decoder.set_transformations(Transformations::normalize_to_color8());
@@ -71,7 +72,7 @@ pub(super) fn read_colours(
     let (width, height) = reader.info().size();
     let (width, height) = (width as usize, height as usize);
     if !sizes.contains(&(width, height)) {
-        return Err(format!("it is {width}x{height}, and {rule}"));
+        return Err(format!("it is {width}x{height}, and {rule}").into());
     }
     let mut samples = vec![0; width * height * 4];
     let channels = reader.next_frame(&mut samples).map_err(not_png)?.color_type.samples();

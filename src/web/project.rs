@@ -131,7 +131,7 @@ fn as_edited(source: &Source, file: &[u8]) -> String {
 }
 
 impl Folder for &PageProject {
-    fn read(&mut self, path: &str) -> std::result::Result<Option<Vec<u8>>, String> {
+    fn read(&mut self, path: &str) -> crate::formats::bytes::Result<Option<Vec<u8>>> {
         let text = self.texts.get(path).map(|text| Ok(text.clone().into_bytes()));
         let bytes = text.or_else(|| self.binaries.get(path).map(|it| BASE64_STANDARD.decode(it)));
         bytes.transpose().map_err(|_| "is damaged".into())
@@ -149,7 +149,7 @@ struct Copier<'a> {
 }
 
 impl Folder for Copier<'_> {
-    fn read(&mut self, path: &str) -> std::result::Result<Option<Vec<u8>>, String> {
+    fn read(&mut self, path: &str) -> crate::formats::bytes::Result<Option<Vec<u8>>> {
         let bytes = self.folder.read(path)?;
         self.copies.extend(bytes.clone().map(|bytes| (path.into(), bytes)));
         Ok(bytes)
