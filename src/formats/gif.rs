@@ -85,21 +85,20 @@ impl<W: Write> GifRecorder<W> {
         let Some(picture) = self.pending.take() else { return Ok(()) };
         let picture = picture.at_density(self.density);
         let (width, height) = (picture.width(), Picture::HEIGHT * self.density);
-        // A picture with colours of its own may have no index to spare, so it is stored whole.
+        // A picture with colours of its own may have no index to spare, so all that lies between its
+        // changes is stored too.
         let is_usual = *picture.palette == PALETTE;
-        self.written.take_if(|old| !is_usual || old.palette != picture.palette);
-        let index_at = |x: usize, y: usize| {
-            let at = y / self.density * width + x;
-            let is_same =
-                self.written.as_ref().is_some_and(|old| old.pixels[at] == picture.pixels[at]);
-            (!is_same).then_some(picture.pixels[at])
+        self.written.take_if(|old| old.palette != picture.palette);
+        let place = |x: usize, y: usize| y / self.density * width + x;
+        let is_new = |at: usize| {
+            self.written.as_ref().is_none_or(|old| old.pixels[at] != picture.pixels[at])
         };
         let extent = |length: usize, has_change: &dyn Fn(usize) -> bool| {
             let first = (0..length).find(|&at| has_change(at)).unwrap_or(0);
             first..(first..length).rfind(|&at| has_change(at)).unwrap_or(first) + 1
         };
-        let rows = extent(height, &|y| (0..width).any(|x| index_at(x, y).is_some()));
-        let columns = extent(width, &|x| rows.clone().any(|y| index_at(x, y).is_some()));
+        let rows = extent(height, &|y| (0..width).any(|x| is_new(place(x, y))));
+        let columns = extent(width, &|x| rows.clone().any(|y| is_new(place(x, y))));
         let delay = self.delay().max(least_delay);
         let frame = Frame {
             delay: delay as u16,
@@ -111,8 +110,8 @@ impl<W: Write> GifRecorder<W> {
             width: columns.len() as u16,
             height: rows.len() as u16,
             buffer: rows
-                .flat_map(|y| columns.clone().map(move |x| (x, y)))
-                .map(|(x, y)| index_at(x, y).unwrap_or(UNCHANGED))
+                .flat_map(|y| columns.clone().map(move |x| place(x, y)))
+                .map(|at| if is_usual && !is_new(at) { UNCHANGED } else { picture.pixels[at] })
                 .collect(),
             ..Frame::default()
         };

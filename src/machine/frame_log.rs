@@ -5,11 +5,12 @@ use super::model::Model;
 use super::snow::Flake;
 
 // Everything that the picture depends on is numbered as one array of bytes: the first screen,
-// the second, the border's colour, and the video mode.
+// the second, the border's colour, the video mode, and the 65 registers of ULAplus.
 pub const SECOND_SCREEN: u16 = SCREEN_SIZE as u16;
 pub const BORDER: u16 = 2 * SECOND_SCREEN;
 pub const VIDEO_MODE: u16 = BORDER + 1;
-pub const VIDEO_STATE_SIZE: usize = VIDEO_MODE as usize + 1;
+pub const ULAPLUS: u16 = VIDEO_MODE + 1;
+pub const VIDEO_STATE_SIZE: usize = ULAPLUS as usize + 65;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct VideoChange {
@@ -29,10 +30,20 @@ pub enum SoundChange {
     Tape {
         high: bool,
     },
+    /// The chips are counted from 0.
     Ay {
+        chip: u8,
         register: u8,
         value: u8,
     },
+}
+
+/// A use of the AY's ports.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AyAccess {
+    Select(u8),
+    Write(u8),
+    Read,
 }
 
 /// A write to a port at which this model has nothing.
@@ -70,6 +81,9 @@ pub struct FrameLog {
     pub video: Vec<VideoChange>,
     pub sound: Vec<(u32, SoundChange)>,
     pub stray_writes: Vec<StrayWrite>,
+    /// These two show whether a program wants an add-on that is not attached.
+    pub ay_accesses: Vec<AyAccess>,
+    pub has_read_ulaplus: bool,
     /// Snow is looked for only in a frame that begins with its cause in place.
     pub(super) is_snowing: bool,
     pub(super) snow: Vec<Flake>,
@@ -86,6 +100,8 @@ impl FrameLog {
         self.video.clear();
         self.sound.clear();
         self.stray_writes.clear();
+        self.ay_accesses.clear();
+        self.has_read_ulaplus = false;
         self.snow.clear();
     }
 }

@@ -93,6 +93,18 @@ impl Picture {
         Self { pixels: pixels.collect(), palette: self.palette.clone() }
     }
 
+    /// The same picture in the nearest colours of another palette.
+    pub fn in_palette(&self, palette: Cow<'static, [[u8; 3]]>) -> Self {
+        let nearest = |colour: &[u8; 3]| {
+            let distance = |other: [u8; 3]| -> u32 {
+                other.iter().zip(colour).map(|(a, &b)| u32::from(a.abs_diff(b))).sum()
+            };
+            (0..palette.len()).min_by_key(|&index| distance(palette[index])).unwrap_or(0) as u8
+        };
+        let indices: Vec<_> = self.palette.iter().map(nearest).collect();
+        Self { pixels: self.pixels.iter().map(|&it| indices[usize::from(it)]).collect(), palette }
+    }
+
     pub fn draw(&mut self, machine: &Machine, exposure: Exposure, flash_swapped: bool) {
         let (state, changes) = state_at_frame_start(machine, exposure);
         // Snow never settles, and no expected screen could match it.

@@ -6,6 +6,7 @@ use super::steps::StepSynth;
 use crate::machine::SoundChange;
 
 const MIXER: usize = 7;
+const VOLUMES: usize = 8;
 const ENVELOPE_SHAPE: usize = 13;
 const PORT_A: usize = 14;
 /// The 8912 has no pins for this one, so as an input it reads high.
@@ -26,7 +27,7 @@ impl Ay {
     /// The pitch, in hertz, of each channel that is sounding a tone.
     pub fn pitches(&self, hertz: u32) -> impl Iterator<Item = f64> {
         let is_sounding = |channel: &usize| {
-            self.registers[MIXER] >> channel & 1 == 0 && self.registers[8 + channel] != 0
+            self.registers[MIXER] >> channel & 1 == 0 && self.registers[VOLUMES + channel] != 0
         };
         (0..3).filter(is_sounding).map(move |channel| {
             let period = u16::from_le_bytes([
@@ -51,14 +52,35 @@ impl Ay {
         }
     }
 
-    /// Writes the selected register, and says so if that can be heard.
-    pub(in crate::machine) fn write(&mut self, value: u8) -> Option<SoundChange> {
+    pub fn is_sounding(&self) -> bool {
+        self.registers[VOLUMES..][..3] != [0; 3]
+    }
+
+    /// Writes the selected register, and says so if that can be heard, as if it were the first chip.
+    pub fn write(&mut self, value: u8) -> Option<SoundChange> {
         let register = usize::from(self.selected & 15);
         let value = value & MASKS[register];
         let changed = std::mem::replace(&mut self.registers[register], value) != value;
         let audible = register < AY_REGISTER_COUNT && (changed || register == ENVELOPE_SHAPE);
-        audible.then_some(SoundChange::Ay { register: register as u8, value })
+        audible.then_some(SoundChange::Ay { chip: 0, register: register as u8, value })
     }
+}
+
+/// Where an AY's three channels are heard, from left to right.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumString, strum::Display)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Stereo {
+    #[default]
+    Mono,
+    Abc,
+    Acb,
+}
+
+/// One side of the sound.
+#[derive(Clone, Copy)]
+pub enum Ear {
+    Left(Stereo),
+    Right(Stereo),
 }
 
 pub struct AySynth {
@@ -66,6 +88,7 @@ pub struct AySynth {
     /// What `chip` was last told.
     registers: [Option<u8>; AY_REGISTER_COUNT],
     pub hertz: u32,
+    ear: Ear,
     rate: usize,
     /// How many of the chip's samples make one of the device's.
     oversampling: usize,
@@ -77,17 +100,26 @@ pub struct AySynth {
 /// The chip's model cannot be copied, so a clone starts its tones and its envelope afresh.
 impl Clone for AySynth {
     fn clone(&self) -> Self {
-        Self::new(self.hertz, self.rate)
+        Self::new(self.hertz, self.rate, self.ear)
     }
 }
 
 impl AySynth {
-    pub fn new(hertz: u32, rate: usize) -> Self {
+    pub fn new(hertz: u32, rate: usize, ear: Ear) -> Self {
+        // Only the left of its sound is used, so the right ear gets the channels in reverse.
+        let mode = match ear {
+            Ear::Left(Stereo::Mono) | Ear::Right(Stereo::Mono) => AyMode::Mono,
+            Ear::Left(Stereo::Abc) => AyMode::ABC,
+            Ear::Right(Stereo::Abc) => AyMode::CBA,
+            Ear::Left(Stereo::Acb) => AyMode::ACB,
+            Ear::Right(Stereo::Acb) => AyMode::BCA,
+        };
         let oversampling = LEAST_RATE.div_ceil(rate.max(1));
         Self {
-            chip: AymPrecise::new(SoundChip::AY, AyMode::Mono, hertz as usize, rate * oversampling),
+            chip: AymPrecise::new(SoundChip::AY, mode, hertz as usize, rate * oversampling),
             registers: [None; AY_REGISTER_COUNT],
             hertz,
+            ear,
             rate,
             oversampling,
             filter: StepSynth::default(),

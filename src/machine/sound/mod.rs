@@ -3,7 +3,7 @@
 mod ay;
 mod steps;
 
-pub use ay::Ay;
+pub use ay::{Ay, Ear, Stereo};
 
 use super::Machine;
 use super::frame_log::SoundChange;
@@ -25,7 +25,9 @@ pub struct Mixer {
     steps: StepSynth,
     /// The speaker's and the tape's levels, once a first frame has shown them.
     levels: Option<(f32, f32)>,
-    ay: Option<Box<AySynth>>,
+    ear: Ear,
+    /// One for each chip.
+    synths: Vec<AySynth>,
     /// The share of a sample that the last frame left over.
     carried: f64,
     dc: f32,
@@ -34,11 +36,16 @@ pub struct Mixer {
 
 impl Mixer {
     pub fn new(rate: u32) -> Self {
+        Self::for_ear(rate, Ear::Left(Stereo::Mono))
+    }
+
+    pub fn for_ear(rate: u32, ear: Ear) -> Self {
         Self {
             rate: rate.into(),
             steps: StepSynth::default(),
             levels: None,
-            ay: None,
+            ear,
+            synths: Vec::new(),
             carried: 0.0,
             dc: 0.0,
             samples: Vec::new(),
@@ -73,14 +80,19 @@ impl Mixer {
         self.steps.take(end as usize, &mut self.samples);
 
         if let Some(hertz) = machine.devices.ay_hertz() {
-            self.ay.take_if(|synth| synth.hertz != hertz);
-            let synth =
-                self.ay.get_or_insert_with(|| AySynth::new(hertz, self.rate as usize).into());
-            let writes = changes.iter().filter_map(|&(at, change)| match change {
-                SoundChange::Ay { register, value } => Some((place(at) as usize, register, value)),
-                _ => None,
-            });
-            synth.add_frame(writes, &machine.devices.ay, AY_VOLUME, &mut self.samples);
+            self.synths.retain(|synth| synth.hertz == hertz);
+            for (index, ay) in [&machine.devices.ay].into_iter().enumerate() {
+                if index == self.synths.len() {
+                    self.synths.push(AySynth::new(hertz, self.rate as usize, self.ear));
+                }
+                let writes = changes.iter().filter_map(|&(at, change)| match change {
+                    SoundChange::Ay { chip, register, value } if usize::from(chip) == index => {
+                        Some((place(at) as usize, register, value))
+                    }
+                    _ => None,
+                });
+                self.synths[index].add_frame(writes, ay, AY_VOLUME, &mut self.samples);
+            }
         }
         self.remove_dc();
         &self.samples

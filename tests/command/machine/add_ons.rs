@@ -1,0 +1,1 @@
+//! ULAplus and TurboSound: who gets them, and what sees them.
