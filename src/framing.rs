@@ -9,13 +9,15 @@ use std::thread;
 
 use serde_json::Value;
 
+use crate::error::{Error, Result};
+
 /// In bytes. The largest listing that can be read takes less, even with every character escaped.
 const LONGEST_MESSAGE: u64 = 16 << 20;
 const LONGEST_HEADER: u64 = 1 << 20;
 const LENGTH: &str = "content-length:";
 
 /// A message, or what is wrong with it.
-pub type Received = Result<Value, String>;
+pub type Received = Result<Value>;
 
 /// Reads standard input on a thread of its own, until it ends.
 pub fn listen() -> Receiver<Received> {
@@ -39,7 +41,11 @@ fn read(input: &mut impl BufRead) -> Option<Received> {
         if let Some((_, digits)) = header.rsplit_once(LENGTH) {
             match digits.trim().parse() {
                 Ok(bytes @ ..=LONGEST_MESSAGE) => length = Some(bytes),
-                _ => return Some(Err(format!("a length is a number up to {LONGEST_MESSAGE}"))),
+                _ => {
+                    return Some(Err(Error::input(format!(
+                        "a length is a number up to {LONGEST_MESSAGE}"
+                    ))));
+                }
             }
         } else if let Some(length) = length
             && header.trim().is_empty()
@@ -49,7 +55,10 @@ fn read(input: &mut impl BufRead) -> Option<Received> {
     };
     let mut body = Vec::new();
     input.take(length).read_to_end(&mut body).ok().filter(|&it| it as u64 == length)?;
-    Some(serde_json::from_slice(&body).map_err(|error| format!("this is not JSON: {error}")))
+    Some(
+        serde_json::from_slice(&body)
+            .map_err(|error| Error::input(format!("this is not JSON: {error}"))),
+    )
 }
 
 /// A client that has gone closes the input too, and that ends the session.
@@ -61,9 +70,9 @@ pub fn send(message: &Value) {
 }
 
 /// A fault of ours costs the user one answer, and not the session.
-pub fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+pub fn guarded<T>(work: impl FnOnce() -> T) -> Result<T> {
     panic::catch_unwind(AssertUnwindSafe(work))
-        .map_err(|_| "typein has a fault; its standard error says where".into())
+        .map_err(|_| Error::input("typein has a fault; its standard error says where"))
 }
 
 #[cfg(test)]

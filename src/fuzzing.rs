@@ -102,7 +102,7 @@ pub fn directives(bytes: &[u8]) {
     struct Files<'a>(Vec<&'a [u8]>);
 
     impl Folder for Files<'_> {
-        fn read(&mut self, path: &str) -> Result<Option<Vec<u8>>, String> {
+        fn read(&mut self, path: &str) -> formats::bytes::Result<Option<Vec<u8>>> {
             assert!(!path.starts_with('/') && path.split('/').all(|part| part != ".."), "{path}");
             let index = path.bytes().next().and_then(|letter| letter.checked_sub(b'a'));
             Ok(index.and_then(|it| self.0.get(1 + usize::from(it))).map(|it| it.to_vec()))

@@ -102,8 +102,9 @@ fn stored_programs(opened: &Opened, args: &CheckArgs) -> Vec<Diagnostic> {
     terminal::report(&opened.notices);
     let mut diagnostics = Vec::new();
     if let Content::Tape(file) = &opened.content {
-        let damage = file.damage.iter().map(|it| Diagnostic::error(Code::File, it));
-        let warnings = file.warnings.iter().map(|it| Diagnostic::warning(Code::File, it));
+        let damage = file.damage.iter().map(|it| Diagnostic::error(Code::File, it.to_string()));
+        let warnings =
+            file.warnings.iter().map(|it| Diagnostic::warning(Code::File, it.to_string()));
         diagnostics.extend(damage.chain(warnings).map(|it| it.in_file(&opened.name)));
     }
     for (index, listing) in opened.stored_listings(&args.reading.setup(), usize::MAX).enumerate() {

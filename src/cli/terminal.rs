@@ -44,6 +44,8 @@ pub fn with_option(diagnostic: &Diagnostic) -> Diagnostic {
         Setting::Machine(model) => format!("--machine {}", model.option_name()),
         Setting::RomFix(fix) => format!("--rom-fix {}", fix.name()),
         Setting::Rom => "--rom".into(),
+        Setting::Switch(name) => format!("--{name}"),
+        Setting::Overwrite => "--overwrite".into(),
     };
     let other_help = diagnostic.help.iter().map(|help| format!("; {help}")).collect::<String>();
     diagnostic.clone().with_help(format!("`{option}` {effect}{other_help}"))

@@ -79,6 +79,9 @@ pub enum Setting {
     Machine(Model),
     RomFix(RomFix),
     Rom,
+    /// A set-up option that is on or off, by its name.
+    Switch(&'static str),
+    Overwrite,
 }
 
 impl Diagnostic {
@@ -181,12 +184,15 @@ impl Diagnostic {
 }
 
 impl Remedy {
+    pub const OVERWRITE: Self = Self { setting: Setting::Overwrite, effect: "replaces it" };
+
     /// The line of a listing that asks for it, if one can.
     pub fn directive(self) -> Option<String> {
         match self.setting {
             Setting::Machine(model) => Some(format!("# machine: {}", model.option_name())),
             Setting::RomFix(fix) => Some(format!("# rom-fix: {}", fix.name())),
-            Setting::Rom => None,
+            Setting::Switch(name) => Some(format!("# {name}: on")),
+            Setting::Rom | Setting::Overwrite => None,
         }
     }
 

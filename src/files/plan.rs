@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::resolved;
 use super::source::holds_source;
 use super::write::{check_writable, is_stream};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Remedy};
 use crate::error::{Error, Result};
 use crate::formats::extension;
 
@@ -15,7 +15,7 @@ const PROGRAM_EXTENSIONS: [&str; 13] =
     ["bas", "zxt", "tap", "tzx", "pzx", "szx", "z80", "sna", "dck", "rom", "scr", "zip", "gz"];
 
 pub struct Plan {
-    /// Whether `--overwrite` was given, for a command that has it.
+    /// Whether the user allows listings to be replaced, for a command that lets them say.
     pub overwrite: Option<bool>,
     /// What each file is to the command, such as "the tape".
     inputs: HashMap<Identity, Vec<&'static str>>,
@@ -135,8 +135,8 @@ impl Plan {
             let message = format!(
                 "it is a listing or a script, and would be lost if {role} were written there"
             );
-            let help = self.overwrite.map(|_| "`--overwrite` replaces it".into());
-            return Err(Diagnostic { help, ..clash(message) }.into());
+            let remedy = self.overwrite.map(|_| Remedy::OVERWRITE);
+            return Err(Diagnostic { remedy, ..clash(message) }.into());
         }
         if output.is_optional { Ok(()) } else { check_writable(path, output.makes_folders) }
     }

@@ -10,7 +10,7 @@ use super::{folder, read, relative, resolved};
 use crate::basic::{self, FileDirective, FileRole, Listing, Verdicts};
 use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::error::Result;
-use crate::formats::{self, Content, Folder, Opened};
+use crate::formats::{self, Content, Folder, Opened, bytes};
 use crate::player::file_name;
 use crate::setup::Setup;
 
@@ -84,7 +84,9 @@ impl Projects {
     /// Takes an editor's text in place of a file, or with none goes back to the file.
     pub fn set_text(&mut self, path: &Path, text: Option<&str>) {
         let path = self.files.known_as(path);
-        self.without_folder.extend(Some(path.clone()).filter(|path| !path.is_absolute()));
+        if !path.is_absolute() {
+            self.without_folder.insert(path.clone());
+        }
         let old = match text {
             Some(text) => self.files.held.insert(path, text.into()),
             None => self.files.held.remove(&path),
@@ -147,18 +149,10 @@ impl Projects {
         includers.map(|it| self.files.known_as(it)).collect()
     }
 
-    /// Whether `text` is a README or the like, which shows an `# include:` but is no program.
     fn only_mentions(&mut self, text: &Path, file: &Path) -> bool {
-        if text == file || formats::extension(text) == "bas" {
-            return false;
-        }
-        let listing = self.read(text).listing;
-        let name = file.to_string_lossy();
-        let has_its_lines =
-            listing.lines.iter().any(|it| listing.source.file_and_line(it.start).0 == name);
-        let is_faulty =
-            listing.diagnostics.iter().any(|it| it.is_error() || it.code == Code::Retyped);
-        !has_its_lines || is_faulty && listing.layout_note().is_some()
+        text != file
+            && formats::extension(text) != "bas"
+            && self.read(text).listing.only_mentions(&file.to_string_lossy())
     }
 
     /// The projects that have the file, and then those that share any other file with one of them.
@@ -296,7 +290,7 @@ impl<'a> DiskFolder<'a> {
 }
 
 impl Folder for DiskFolder<'_> {
-    fn read(&mut self, path: &str) -> std::result::Result<Option<Vec<u8>>, String> {
+    fn read(&mut self, path: &str) -> bytes::Result<Option<Vec<u8>>> {
         let path = self.path_of(path);
         let target = resolved(&path);
         if target.exists() && !target.starts_with(resolved(folder(self.listing))) {

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use super::read::read;
 use super::write::is_stream;
-use crate::basic::Listing;
-use crate::diagnostic::{Code, Diagnostic, Source};
+use crate::basic::{Listing, is_near, keyword};
+use crate::diagnostic::{Code, Diagnostic, Remedy, Source};
 use crate::error::Result;
 use crate::formats::{self, extension};
+use crate::machine::Model;
 use crate::setup::Setup;
 
 /// Refuses to put other text in place of a file's.
@@ -20,7 +21,7 @@ pub fn check_replacement(path: &Path, new: &[u8], may_overwrite: bool) -> Result
         return Ok(());
     }
     let error = Diagnostic::error(Code::Clash, "it has other text, which would be lost");
-    Err(error.in_file(path.display()).with_help("`--overwrite` replaces it").into())
+    Err(error.in_file(path.display()).with_remedy(Remedy::OVERWRITE).into())
 }
 
 /// Whether a file is a listing or a script, by its name or by its content.
@@ -42,7 +43,10 @@ pub fn holds_source(path: &Path) -> bool {
     }
     let is_script = rows.iter().any(|row| row.starts_with("test \""));
     let written_as_basic = rows.iter().filter(|row| looks_like_basic(row)).count();
-    if is_script || 2 * written_as_basic > rows.len() {
+    if is_script
+        || 2 * written_as_basic > rows.len()
+        || 2 * rows.iter().filter(|row| is_mistyped_basic(row)).count() >= rows.len().max(1)
+    {
         return true;
     }
     // With no numbers, or in lower case, it is a listing if the ROM accepts most of it.
@@ -64,4 +68,20 @@ fn looks_like_basic(row: &str) -> bool {
     let is_round = row[..row.len() - rest.len()].ends_with(['0', '5']);
     let capitals = rest.trim_start().bytes().take_while(u8::is_ascii_uppercase).count();
     row.starts_with("# ") || is_round && capitals >= 2
+}
+
+/// It is any number, and then something like a statement. A menu's `1 LOAD GAME` is only words.
+fn is_mistyped_basic(row: &str) -> bool {
+    let statement = row.trim_start_matches(|it: char| it.is_ascii_digit());
+    let is_numbered = statement.len() < row.len();
+    let statement = statement.trim_start();
+    let rest = statement.trim_start_matches(|it: char| it.is_ascii_alphabetic());
+    let word = statement[..statement.len() - rest.len()].to_ascii_uppercase();
+    let is_like_command = keyword::all(Model::Spectrum48).any(|(token, spelling)| {
+        keyword::is_command(token) && is_near(&word, &spelling.replace(' ', ""))
+    });
+    let is_only_words =
+        rest.trim().len() > 1 && rest.chars().all(|it| it.is_alphabetic() || it == ' ');
+    let has_code = rest.contains(['"', '$']) || rest.starts_with(['=', '(']);
+    is_numbered && !word.is_empty() && (has_code || is_like_command && !is_only_words)
 }

@@ -7,12 +7,14 @@ use std::path::Path;
 use flate2::bufread::{DeflateDecoder, GzDecoder};
 use rawzip::{CompressionMethod, ZipArchive, ZipFileHeaderRecord, ZipSliceArchive};
 
+use super::bytes;
 use super::companions::{Folder, path_from};
 use super::detect::Format;
 use super::{Content, MOST_BYTES, Opened, extension, open};
-use crate::basic::FileDirective;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::basic::{FileDirective, FileRole, Listing};
+use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::error::{Error, Result};
+use crate::setup::Setup;
 
 const GZIP_MAGIC: &[u8] = &[0x1F, 0x8B, 0x08];
 /// This much of a member is enough to tell its format.
@@ -37,8 +39,7 @@ pub fn open(name: &str, bytes: &[u8]) -> Option<Result<Opened>> {
 fn open_gzip(name: &str, mut rest: &[u8]) -> Result<Opened> {
     let mut bytes = Vec::new();
     while rest.starts_with(GZIP_MAGIC) {
-        unpack(GzDecoder::new(&mut rest), &mut bytes, MOST_BYTES)
-            .map_err(|it| Error::in_file(name, it))?;
+        unpack(GzDecoder::new(&mut rest), &mut bytes, MOST_BYTES).map_err(|it| it.in_file(name))?;
         rest = &rest[rest.iter().take_while(|&&byte| matches!(byte, 0 | 0x1A)).count()..];
     }
     bytes.shrink_to_fit();
@@ -65,17 +66,16 @@ fn open_zip(name: &str, bytes: &[u8]) -> Result<Opened> {
 }
 
 /// Adds to `bytes`, until they come to `most`.
-fn unpack(
-    unpacker: impl Read,
-    bytes: &mut Vec<u8>,
-    most: usize,
-) -> std::result::Result<(), String> {
+fn unpack(unpacker: impl Read, bytes: &mut Vec<u8>, most: usize) -> bytes::Result<()> {
     let room = most - bytes.len();
     match unpacker.take(room as u64 + 1).read_to_end(bytes) {
         Ok(added) if added <= room => Ok(()),
-        Ok(_) => Err(format!("it unpacks to more than the limit of {} MiB", MOST_BYTES >> 20)),
+        Ok(_) => {
+            Err(format!("it unpacks to more than the limit of {} MiB", MOST_BYTES >> 20).into())
+        }
         Err(error) => {
-            Err(format!("the archive is damaged after {} unpacked bytes: {error}", bytes.len()))
+            Err(format!("the archive is damaged after {} unpacked bytes: {error}", bytes.len())
+                .into())
         }
     }
 }
@@ -130,7 +130,7 @@ struct ZipFolder<'a, 'b> {
 }
 
 impl Folder for ZipFolder<'_, '_> {
-    fn read(&mut self, path: &str) -> std::result::Result<Option<Vec<u8>>, String> {
+    fn read(&mut self, path: &str) -> bytes::Result<Option<Vec<u8>>> {
         let name = format!("{}{path}", self.prefix);
         // An archive may have been made where the case of a name does not matter.
         let exact = self.zip.files.iter().position(|it| it.0 == name);
@@ -139,8 +139,7 @@ impl Folder for ZipFolder<'_, '_> {
             return Ok(None);
         };
         let room = MOST_BYTES - self.read.iter().map(|it| it.1.len()).sum::<usize>();
-        let bytes =
-            self.zip.unpack(index, room).map_err(|cause| format!("cannot be read: {cause}"))?;
+        let bytes = self.zip.unpack(index, room).map_err(|it| it.within("cannot be read"))?;
         self.read.push((path.into(), bytes.clone()));
         Ok(Some(bytes))
     }
@@ -192,19 +191,36 @@ impl<'a> Zip<'a> {
                 && self.unpacked < MOST_UNPACKED / 4
                 && let Some(source) = self.sample(index).and_then(|it| open::text("", &it).ok())
             {
-                let directives = source.text.lines().filter_map(FileDirective::of);
-                let paths = directives.filter_map(|it| path_from(name, it.path));
-                let paths = paths.map(|path| path.to_ascii_lowercase());
-                // A README may show how to include the very listing that is to be run.
-                let is_readme = name.to_ascii_lowercase().contains("readme");
-                let paths = paths.filter(|path| !(is_readme && path.ends_with(".bas")));
-                named.extend(paths.take(MOST_COMPANIONS - named.len()));
+                let directives: Vec<_> =
+                    source.text.lines().filter_map(FileDirective::of).collect();
+                let mut includes = directives.iter().filter(|it| it.role == FileRole::Include);
+                if !includes.next().is_some_and(|it| self.only_mentions(name, &source, it.path)) {
+                    let paths = directives.iter().filter_map(|it| path_from(name, it.path));
+                    let paths = paths.map(|path| path.to_ascii_lowercase());
+                    named.extend(paths.take(MOST_COMPANIONS - named.len()));
+                }
             }
         }
         named
     }
 
-    fn reader(&self, index: usize) -> std::result::Result<Box<dyn Read + 'a>, String> {
+    /// A README may show how to include the very listing that is to be run.
+    fn only_mentions(&mut self, member: &str, source: &Source, included: &str) -> bool {
+        if extension(member.as_ref()) == "bas" {
+            return false;
+        }
+        // Reading a listing takes as long as unpacking a great deal.
+        self.unpacked += MOST_UNPACKED / 64;
+        let mut opened = Opened::new(member, Content::Text(source.clone()));
+        let mut folder = ZipFolder { zip: self, prefix: "", read: Vec::new() };
+        let included = folder.name_of(&path_from(member, included).unwrap_or_default());
+        // A file that is missing leaves a listing without its lines, and that is the answer.
+        let _ = opened.add_companions(member, &mut folder);
+        let Content::Text(whole) = opened.content else { return false };
+        Listing::read(whole, &Setup::default()).only_mentions(&included)
+    }
+
+    fn reader(&self, index: usize) -> bytes::Result<Box<dyn Read + 'a>> {
         let record = &self.files[index].1;
         let member = self.archive.get_entry(record.wayfinder());
         let member = member.map_err(|error| format!("it cannot be unpacked: {error}"))?;
@@ -215,7 +231,7 @@ impl<'a> Zip<'a> {
             CompressionMethod::DEFLATE => {
                 Ok(Box::new(member.verifying_reader(DeflateDecoder::new(packed))))
             }
-            other => Err(format!("it is packed by a method that typein lacks: {other}")),
+            other => Err(format!("it is packed by a method that typein lacks: {other}").into()),
         }
     }
 
@@ -235,7 +251,7 @@ impl<'a> Zip<'a> {
         Err(Error::in_file(self.name, cause))
     }
 
-    fn unpack(&mut self, index: usize, most: usize) -> std::result::Result<Vec<u8>, String> {
+    fn unpack(&mut self, index: usize, most: usize) -> bytes::Result<Vec<u8>> {
         if self.check_limit().is_err() {
             return Err("too much of the archive has been unpacked already".into());
         }
@@ -266,7 +282,7 @@ impl<'a> Zip<'a> {
     fn open_member(&mut self, index: usize) -> Result<Opened> {
         let name = &self.files[index].0;
         let whole_name = format!("{}/{name}", self.name);
-        let bytes = self.unpack(index, MOST_BYTES).map_err(|it| Error::in_file(&whole_name, it))?;
+        let bytes = self.unpack(index, MOST_BYTES).map_err(|it| it.in_file(&whole_name))?;
         let mut opened = open::unpacked(&whole_name, &bytes)?;
         let (prefix, own_path) = name.split_at(name.rfind('/').map_or(0, |slash| slash + 1));
         if let Content::Text(_) = opened.content {

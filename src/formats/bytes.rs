@@ -1,12 +1,48 @@
 //! Reading little-endian fields from bytes that may be cut short.
 
+use std::fmt;
 use std::io::{Read, Write};
 
 use flate2::Compression;
 use flate2::read::ZlibDecoder;
 use flate2::write::ZlibEncoder;
 
-pub type Result<T> = std::result::Result<T, String>;
+use crate::error::Error;
+
+pub type Result<T> = std::result::Result<T, Fault>;
+
+/// What is wrong with some bytes, and where. Only the caller knows which file they are.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    /// Such as a block or a track, innermost first.
+    places: Vec<String>,
+    cause: String,
+}
+
+impl Fault {
+    /// The same fault, as part of something larger.
+    pub fn within(mut self, place: impl fmt::Display) -> Self {
+        self.places.push(place.to_string());
+        self
+    }
+
+    pub fn in_file(self, name: impl fmt::Display) -> Error {
+        Error::in_file(name, self)
+    }
+}
+
+impl<T: Into<String>> From<T> for Fault {
+    fn from(cause: T) -> Self {
+        Self { places: Vec::new(), cause: cause.into() }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.places.iter().rev().try_for_each(|place| write!(f, "{place}: "))?;
+        f.write_str(&self.cause)
+    }
+}
 
 #[derive(Clone)]
 pub struct Bytes<'a> {
@@ -100,10 +136,10 @@ pub fn inflate(packed: &[u8], most: usize) -> Result<Vec<u8>> {
     let read = ZlibDecoder::new(packed).take(most as u64 + 1).read_to_end(&mut bytes);
     match read {
         Ok(length) if length > most => {
-            Err(format!("it unpacks to more than the limit of {most} bytes"))
+            Err(format!("it unpacks to more than the limit of {most} bytes").into())
         }
         Ok(_) => Ok(bytes.into_boxed_slice().into()),
-        Err(error) => Err(format!("its compressed data is damaged: {error}")),
+        Err(error) => Err(format!("its compressed data is damaged: {error}").into()),
     }
 }
 

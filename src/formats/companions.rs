@@ -7,7 +7,7 @@ use std::path::Path;
 use super::code_files::{MOST_FILES, code_files};
 use super::open::{MOST_TEXT, text};
 use super::tape::{CodeFile, TapeFile, TapeFormat, tap};
-use super::{Content, Opened, screens};
+use super::{Content, Opened, bytes, screens};
 use crate::basic::{Block, FileDirective, FileRole, Findings, Listing, NamedLoad};
 use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::error::{Error, Result};
@@ -16,7 +16,7 @@ use crate::machine::tape::Tape;
 /// The folder that a listing is in.
 pub trait Folder {
     /// `path` is relative, with `/` between its parts and no `..`. None if there is no such file.
-    fn read(&mut self, path: &str) -> std::result::Result<Option<Vec<u8>>, String>;
+    fn read(&mut self, path: &str) -> bytes::Result<Option<Vec<u8>>>;
     /// What to call that file in a message.
     fn name_of(&self, path: &str) -> String;
 }
@@ -108,8 +108,6 @@ struct Gatherer {
     findings: Findings,
 }
 
-type OrCause<T> = std::result::Result<T, String>;
-
 impl Gatherer {
     fn add_listing(&mut self, folder: &mut dyn Folder, listing: &Source, path: &str) {
         self.open.push(path.into());
@@ -131,7 +129,7 @@ impl Gatherer {
                     let message = format!("this block has no address, and is not used: {cause}");
                     self.report(Diagnostic::warning(Code::Block, message));
                 }
-                Err(cause) => self.report(Diagnostic::error(Code::File, cause)),
+                Err(cause) => self.report(Diagnostic::error(Code::File, cause.to_string())),
             }
         }
         self.pieces.push((listing.clone(), copied..listing.text.len()));
@@ -148,10 +146,11 @@ impl Gatherer {
         folder: &mut dyn Folder,
         directive: &FileDirective,
         from: &str,
-    ) -> OrCause<Option<(Source, String)>> {
+    ) -> bytes::Result<Option<(Source, String)>> {
         let FileDirective { role, path: written, is_certain } = *directive;
-        let unread =
-            |cause: &str| if is_certain { Err(format!("{written} {cause}")) } else { Ok(None) };
+        let unread = |cause: &str| {
+            if is_certain { Err(format!("{written} {cause}").into()) } else { Ok(None) }
+        };
         let Some(path) = path_from(from, written) else {
             return unread("is outside the listing's folder");
         };
@@ -160,26 +159,27 @@ impl Gatherer {
                 return Ok(None);
             };
             let cycle = self.open[first..].join(" -> ");
-            return Err(format!("the includes make a cycle: {cycle} -> {path}"));
+            return Err(format!("the includes make a cycle: {cycle} -> {path}").into());
         }
         let bytes = match self.read(folder, &path) {
             Ok(Some(bytes)) => bytes,
             Ok(None) => return unread("is missing"),
-            Err(cause) => return unread(&cause),
+            Err(cause) => return unread(&cause.to_string()),
         };
         let outcome = match role {
             FileRole::Include if self.size + bytes.len() > MOST_TEXT => {
-                Err(format!("with it, the text is over the limit of {} MiB", MOST_TEXT >> 20))
+                Err(format!("with it, the text is over the limit of {} MiB", MOST_TEXT >> 20)
+                    .into())
             }
             FileRole::Include => match text(&folder.name_of(&path), &bytes) {
                 Ok(source) => return Ok(Some((source, path))),
-                Err(error) => Err(error.diagnostics()[0].message.clone()),
+                Err(error) => Err(error.diagnostics()[0].message().into()),
             },
             FileRole::Screen => self.screen(&path, &bytes).map(|screen| vec![screen]),
             FileRole::Code { address } => code_files(&path, &bytes, address),
         };
         self.failures += usize::from(outcome.is_err());
-        self.attach(outcome.map_err(|cause| format!("{written}: {cause}"))?, path, role);
+        self.attach(outcome.map_err(|it| it.within(written))?, path, role);
         Ok(None)
     }
 
@@ -207,14 +207,14 @@ impl Gatherer {
         }
     }
 
-    fn read(&mut self, folder: &mut dyn Folder, path: &str) -> OrCause<Option<Vec<u8>>> {
+    fn read(&mut self, folder: &mut dyn Folder, path: &str) -> bytes::Result<Option<Vec<u8>>> {
         if self.included.len() + self.attachments.len() + self.failures >= MOST_FILES {
-            return Err(format!("is one too many: a program may have {MOST_FILES} files"));
+            return Err(format!("is one too many: a program may have {MOST_FILES} files").into());
         }
         folder.read(path)
     }
 
-    fn screen(&mut self, path: &str, bytes: &[u8]) -> OrCause<CodeFile> {
+    fn screen(&mut self, path: &str, bytes: &[u8]) -> bytes::Result<CodeFile> {
         let (screen, clash) = screens::read(bytes)?;
         if let Some(clash) = clash {
             self.report(Diagnostic::warning(Code::File, format!("{path}: {clash}")));
@@ -240,7 +240,7 @@ impl Gatherer {
     }
 
     /// BASin adds `.bsc` or `.scr` to a name that has no ending.
-    fn find(&mut self, folder: &mut dyn Folder, load: &NamedLoad) -> OrCause<()> {
+    fn find(&mut self, folder: &mut dyn Folder, load: &NamedLoad) -> bytes::Result<()> {
         if self.attachments.iter().any(|it| it.code.is_named(&load.name)) {
             return Ok(());
         }
@@ -257,7 +257,7 @@ impl Gatherer {
             if load.is_screen {
                 code = self.screen(&path, &bytes).or_else(|cause| code.or(Err(cause)));
             }
-            let code = code.map_err(|cause| format!("{path}: {cause}"))?.named(&load.name);
+            let code = code.map_err(|it| it.within(&path))?.named(&load.name);
             self.attachments.push(Attachment { path, code, asked_for: None, directive: None });
             break;
         }

@@ -15,7 +15,7 @@ pub fn read(file: &[u8]) -> Result<Vec<CartridgeChunk>> {
     while !bytes.is_empty() {
         let offset = bytes.offset;
         read_block(&mut bytes, &mut banks, &mut chunks)
-            .map_err(|cause| format!("the block at offset {offset}: {cause}"))?;
+            .map_err(|it| it.within(format!("the block at offset {offset}")))?;
     }
     if chunks.is_empty() { Err("the cartridge has no memory in it".into()) } else { Ok(chunks) }
 }
@@ -30,15 +30,17 @@ fn read_block(
         0 => CartridgeBank::Dock,
         254 => CartridgeBank::Exrom,
         255 => CartridgeBank::Home,
-        _ => return Err(format!("it is for bank {number}, and the banks are 0, 254 and 255")),
+        _ => {
+            return Err(format!("it is for bank {number}, and the banks are 0, 254 and 255").into());
+        }
     };
     if banks.contains(&bank) {
-        return Err(format!("bank {number} has been given already"));
+        return Err(format!("bank {number} has been given already").into());
     }
     banks.push(bank);
     for (slot, kind) in kinds.into_iter().enumerate().filter(|&(_, kind)| kind != 0) {
         if kind > IS_RAM | HAS_CONTENT {
-            return Err(format!("chunk {slot} is of kind {kind}, and the kinds are 0 to 3"));
+            return Err(format!("chunk {slot} is of kind {kind}, and the kinds are 0 to 3").into());
         }
         let content = if kind & HAS_CONTENT != 0 { bytes.array()? } else { [0; SLOT_SIZE] };
         chunks.push(CartridgeChunk {

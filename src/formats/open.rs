@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::bytes::{self, Fault};
 use super::detect::Format;
 use super::plus3dos::{self, DiskFile};
 use super::snapshot::SnapshotFormat;
@@ -38,10 +39,12 @@ pub(super) fn unpacked(name: &str, bytes: &[u8]) -> Result<Opened> {
         Some(Format::Tokenized) => sinclair_basic(tokenized::read(bytes).unwrap_or_default()),
         Some(Format::Screen) => Ok(Content::Screen(bytes.into())),
         Some(Format::Cartridge) => dck::read(bytes).map(Content::Cartridge),
-        Some(Format::Foreign(kind)) => Err(format!("it is {kind}, which typein cannot open")),
+        Some(Format::Foreign(kind)) => {
+            Err(format!("it is {kind}, which typein cannot open").into())
+        }
         None => Err(complaint(name, bytes)),
     };
-    let mut opened = Opened::new(name, found.map_err(|cause| Error::in_file(name, cause))?);
+    let mut opened = Opened::new(name, found.map_err(|it| it.in_file(name))?);
     if let Content::Snapshot(snapshot) = &opened.content {
         let notices = snapshot.left_out.iter().map(|it| Diagnostic::note(Code::Lost, it));
         opened.notices.extend(notices.map(|it| it.in_file(name)));
@@ -50,16 +53,18 @@ pub(super) fn unpacked(name: &str, bytes: &[u8]) -> Result<Opened> {
 }
 
 /// Why a file of no known format is not what its name says.
-fn complaint(name: &str, bytes: &[u8]) -> String {
+fn complaint(name: &str, bytes: &[u8]) -> Fault {
     let claimed = extension(Path::new(name.trim_end_matches(".gz")));
     let fault = match &claimed[..] {
         _ if bytes.is_empty() => Some("the file is empty".into()),
         "tap" => TapeFile::read(bytes, TapeFormat::Tap).map_or_else(Some, |file| file.damage),
         "tzx" | "pzx" | "szx" => {
-            Some(format!("at offset 0: the signature of a .{claimed} file is not there"))
+            Some(format!("at offset 0: the signature of a .{claimed} file is not there").into())
         }
         "dck" => dck::read(bytes).err(),
-        "scr" => Some(format!("it is {} bytes long, and a screen is {SCREEN_SIZE}", bytes.len())),
+        "scr" => {
+            Some(format!("it is {} bytes long, and a screen is {SCREEN_SIZE}", bytes.len()).into())
+        }
         other => SnapshotFormat::named(other).and_then(|format| format.read(bytes).err()),
     };
     fault.unwrap_or_else(|| {
@@ -67,9 +72,9 @@ fn complaint(name: &str, bytes: &[u8]) -> String {
     })
 }
 
-fn sinclair_basic(program: Program) -> std::result::Result<Content, String> {
+fn sinclair_basic(program: Program) -> bytes::Result<Content> {
     match basic::foreign_binary(&program) {
-        Some((name, line)) => Err(format!("line {line} looks like {name}")),
+        Some((name, line)) => Err(format!("line {line} looks like {name}").into()),
         None => Ok(Content::Program(program)),
     }
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::plus3dos::{self, DiskFile};
-use super::{Content, Opened, png};
+use super::{Content, Opened, bytes, png};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::error::Error;
 use crate::machine::{Picture, SCREEN_SIZE, attribute_offset, bitmap_offset};
@@ -20,7 +20,7 @@ impl Opened {
 }
 
 /// The screen in a `.scr` or a PNG, and a sentence about any cells that could not be kept exactly.
-pub(super) fn read(file: &[u8]) -> Result<(Vec<u8>, Option<String>), String> {
+pub(super) fn read(file: &[u8]) -> bytes::Result<(Vec<u8>, Option<String>)> {
     if file.starts_with(png::MAGIC) {
         let sizes = [(256, 192), (Picture::WIDTH, Picture::HEIGHT)];
         let (width, pixels) =
@@ -32,7 +32,7 @@ pub(super) fn read(file: &[u8]) -> Result<(Vec<u8>, Option<String>), String> {
     match file.starts_with(plus3dos::MAGIC).then(|| plus3dos::read(file)).transpose()? {
         Some(DiskFile::Screen(screen)) => Ok((screen.into(), None)),
         _ if file.len() == SCREEN_SIZE => Ok((file.into(), None)),
-        _ => Err(format!("it is neither a PNG nor a screen of {SCREEN_SIZE} bytes")),
+        _ => Err(format!("it is neither a PNG nor a screen of {SCREEN_SIZE} bytes").into()),
     }
 }
 

@@ -61,7 +61,8 @@ pub fn serve(messages: &Receiver<Received>) -> bool {
 }
 
 fn guarded<T>(work: impl FnOnce() -> Answer<T>) -> Answer<T> {
-    framing::guarded(work).unwrap_or_else(|cause| Err(Failure(ErrorCodes::InternalError, cause)))
+    framing::guarded(work)
+        .unwrap_or_else(|cause| Err(Failure(ErrorCodes::InternalError, cause.to_string())))
 }
 
 impl Server {
@@ -69,7 +70,10 @@ impl Server {
         let message = match message {
             Ok(message) => message,
             Err(cause) => {
-                return respond(&Value::Null, Err(Failure(ErrorCodes::ParseError, cause)));
+                return respond(
+                    &Value::Null,
+                    Err(Failure(ErrorCodes::ParseError, cause.to_string())),
+                );
             }
         };
         let params = &message["params"];
@@ -95,7 +99,7 @@ impl Server {
 
     fn publish(&mut self) {
         if let Err(cause) = framing::guarded(|| self.published.update(&mut self.workspace)) {
-            log(cause);
+            log(cause.to_string());
         }
     }
 

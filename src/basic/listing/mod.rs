@@ -86,6 +86,16 @@ impl Listing {
         findings
     }
 
+    /// Whether it is a README or the like, which shows how to include `file` but is no program.
+    pub fn only_mentions(&self, file: &str) -> bool {
+        let has_its_lines =
+            self.lines.iter().any(|it| self.source.file_and_line(it.start).0 == file);
+        let is_faulty = self.diagnostics.iter().any(|it| it.is_error() || it.code == Code::Retyped);
+        let has_own_lines = self.lines.iter().any(|it| !self.source.is_included(it.start));
+        let has_prose = self.notice.is_some();
+        !has_its_lines || has_prose && (is_faulty || !has_own_lines)
+    }
+
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)
     }

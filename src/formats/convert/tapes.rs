@@ -30,7 +30,7 @@ impl Converter<'_> {
                 self.tape_of_code(CodeFile::of_screen(screen))
             }
             Content::Screen(_) => {
-                Err(self.error("it is in a Timex screen mode, which LOAD SCREEN$ cannot set"))
+                Err(self.error("it is in a Timex screen mode or has a ULAplus palette, which LOAD SCREEN$ cannot set"))
             }
             content => {
                 let TakenProgram { mut program, directives, added_ay } = self.program(&content)?;

@@ -47,7 +47,7 @@ impl CodeFile {
             0 => Err("the file is empty".into()),
             // A block's length counts its flag and checksum too.
             length if usize::from(start) + length > 0x10000 || length > 0xFFFD => {
-                Err(format!("its {length} bytes do not fit in memory from address {start}"))
+                Err(format!("its {length} bytes do not fit in memory from address {start}").into())
             }
             _ => Ok(Self { name: tape_name(""), start, bytes: bytes.into() }),
         }

@@ -4,6 +4,8 @@
 use std::collections::HashSet;
 use std::fmt;
 
+use crate::formats::bytes::Fault;
+
 const MOST_STEPS: usize = 1_000_000;
 
 /// Offsets are in blocks.
@@ -17,7 +19,7 @@ pub enum Flow {
 }
 
 /// The order in which the other blocks play, and the block, if any, that cut it short.
-pub fn unroll(flows: &[Flow]) -> (Vec<u32>, Option<(usize, String)>) {
+pub fn unroll(flows: &[Flow]) -> (Vec<u32>, Option<(usize, Fault)>) {
     let mut order = Vec::new();
     // The block after the loop's start, with the passes left; the call, with the calls made.
     let mut in_loop: Option<(usize, u16)> = None;
@@ -63,7 +65,7 @@ pub fn unroll(flows: &[Flow]) -> (Vec<u32>, Option<(usize, String)>) {
         }
     }
     let cause = format!("its loops and calls go on past the limit of {MOST_STEPS} blocks");
-    (order, Some((index.min(flows.len() - 1), cause)))
+    (order, Some((index.min(flows.len() - 1), cause.into())))
 }
 
 impl fmt::Display for Flow {

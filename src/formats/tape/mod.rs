@@ -18,7 +18,7 @@ pub use header::{
     Header, HeaderKind, after_first_program, files, first_header, program_blocks, programs,
 };
 
-use super::bytes::{Bytes, Result};
+use super::bytes::{Bytes, Fault, Result};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::machine::tape::{Block, Segment, Tape, parity};
 use crate::machine::{AddedAy, Joystick};
@@ -48,9 +48,9 @@ pub struct TapeFile {
     joystick: Option<Joystick>,
     uses_mouse: bool,
     /// Why the tape ends before the file does.
-    pub damage: Option<String>,
+    pub damage: Option<Fault>,
     /// Faults that do not end it.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Fault>,
 }
 
 impl TapeFormat {
@@ -116,7 +116,9 @@ impl TapeFile {
     /// The damage and the warnings, for a file called `name`.
     pub fn faults(&self, name: &str) -> Vec<Diagnostic> {
         let faults = self.damage.iter().chain(&self.warnings);
-        faults.map(|fault| Diagnostic::warning(Code::File, fault).in_file(name)).collect()
+        faults
+            .map(|fault| Diagnostic::warning(Code::File, fault.to_string()).in_file(name))
+            .collect()
     }
 
     /// Reads to the end, or to the first block that cannot be read.
@@ -132,7 +134,7 @@ impl TapeFile {
             let block = if index < MOST_BLOCKS {
                 read(bytes, self)
             } else {
-                Err(format!("a tape may have {MOST_BLOCKS} blocks"))
+                Err(format!("a tape may have {MOST_BLOCKS} blocks").into())
             };
             match block {
                 Ok(mut block) => {
@@ -143,7 +145,7 @@ impl TapeFile {
                     block.signal.shrink_to_fit();
                     self.tape.push(block);
                 }
-                Err(cause) => return self.damage = Some(fault(index, offset, &cause)),
+                Err(cause) => return self.damage = Some(fault(index, offset, cause)),
             }
             self.offsets.push(offset);
             self.end = bytes.offset;
@@ -165,8 +167,8 @@ impl TapeFile {
 }
 
 /// Blocks are numbered from 1.
-fn fault(index: usize, offset: usize, cause: &str) -> String {
-    format!("block {}, at offset {offset}: {cause}", index + 1)
+fn fault(index: usize, offset: usize, cause: impl Into<Fault>) -> Fault {
+    cause.into().within(format!("block {}, at offset {offset}", index + 1))
 }
 
 /// A TZX's text, which is in an 8-bit encoding.
@@ -190,7 +192,7 @@ pub(super) fn standard_blocks(tape: &Tape, first: usize) -> Result<Vec<Vec<u8>>>
             Some(bytes) if block.is_standard && bytes.len() <= 0xFFFF => bytes,
             _ => {
                 let name = format!("block {} ({})", index + 1, block.description);
-                return Err(format!("{name} is not a standard block, and would be lost"));
+                return Err(format!("{name} is not a standard block, and would be lost").into());
             }
         };
         size += bytes.len();

@@ -36,7 +36,7 @@ fn block(tag: [u8; 4], mut bytes: Bytes) -> Result<Block> {
                 ..Block::new(format!("header: {}", label(bytes.rest())), Vec::new())
             },
             [major, minor] => {
-                return Err(format!("it is PZX {major}.{minor}, and typein reads version 1"));
+                return Err(format!("it is PZX {major}.{minor}, and typein reads version 1").into());
             }
         },
         b"PULS" => Block::new("pulses", vec![pulses(bytes.rest())?]),

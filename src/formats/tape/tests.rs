@@ -258,9 +258,9 @@ fn jumps_loops_and_calls_decide_the_order() {
     );
     assert_eq!(
         read(&[tone, &[0x23, 0xFF, 0xFF]]).damage.unwrap(),
-        "block 2, at offset 15: this jump makes an endless loop"
+        "block 2, at offset 15: this jump makes an endless loop".into(),
     );
-    assert!(read(&[tone, &[0x23, 9, 0]]).damage.unwrap().contains("not there"));
+    assert!(read(&[tone, &[0x23, 9, 0]]).damage.unwrap().to_string().contains("not there"));
 }
 
 #[test]
@@ -287,7 +287,7 @@ fn hardware_blocks_choose_the_machine_or_name_it() {
         );
         assert_eq!(TapeFile::read(&file, TapeFormat::Tzx).unwrap().tape.models[0], model);
     }
-    assert!(read([0, 9, 1]).warnings[0].contains("SAM Coupé"));
+    assert!(read([0, 9, 1]).warnings[0].to_string().contains("SAM Coupé"));
 }
 
 #[test]
@@ -339,7 +339,7 @@ proptest! {
                     driver.apply(&crate::driver::Input::InsertTape(read.tape.into())).unwrap();
                     prop_assert_eq!(driver.run_frames(4, &mut Probes::default()), Outcome::Met);
                 }
-                Err(message) => prop_assert!(message.contains("at offset"), "{}", message),
+                Err(message) => prop_assert!(message.to_string().contains("at offset"), "{}", message),
             }
         }
     }

@@ -13,7 +13,7 @@ pub const MAGIC: &[u8] = b"ZXTape!\x1A";
 pub(super) fn read(file: &mut TapeFile, bytes: &mut Bytes) -> Result<()> {
     let [.., major, minor] = bytes.array::<10>()?;
     if major > 1 {
-        return Err(format!("it is TZX {major}.{minor:02}, and typein reads version 1"));
+        return Err(format!("it is TZX {major}.{minor:02}, and typein reads version 1").into());
     }
     let mut flows = Vec::new();
     let mut inflation_left = MOST_BYTES;
@@ -33,7 +33,7 @@ pub(super) fn read(file: &mut TapeFile, bytes: &mut Bytes) -> Result<()> {
     let (order, failure) = unroll(&flows);
     file.tape.order = order;
     if let Some((index, cause)) = failure {
-        file.damage.get_or_insert(fault(index, file.offsets[index], &cause));
+        file.damage.get_or_insert(fault(index, file.offsets[index], cause));
     }
     Ok(())
 }
@@ -104,7 +104,7 @@ fn other_block(id: u8, offset: usize, bytes: &mut Bytes, file: &mut TapeFile) ->
             skipped.map_err(|cause| format!("{name} (ID {id:02X}), and {cause}"))?;
             if file.warnings.len() < 8 {
                 let cause = format!("skipped {name} (ID {id:02X}), which typein cannot play");
-                file.warnings.push(fault(file.offsets.len(), offset, &cause));
+                file.warnings.push(fault(file.offsets.len(), offset, cause));
             }
             name
         }

@@ -85,7 +85,7 @@ pub(super) fn read(entries: &[[u8; 3]], file: &mut TapeFile) -> String {
     let working = computers.clone().filter(|&(_, result)| result != FAILS);
     let names = working.map(|((name, _), _)| *name).collect::<Vec<_>>().join(", ");
     if !names.is_empty() && !Model::ALL.into_iter().any(runs_on) && file.warnings.len() < 8 {
-        file.warnings.push(format!("the tape is for a machine that typein lacks: {names}"));
+        file.warnings.push(format!("the tape is for a machine that typein lacks: {names}").into());
     }
     format!("hardware: {names}")
 }

@@ -79,7 +79,7 @@ fn csw(mut bytes: Bytes, inflation_left: &mut usize) -> Result<Block> {
         _ if rate == 0 => return Err("its sample rate is 0".into()),
         1 => bytes.rest().to_vec(),
         2 => inflate(bytes.rest(), *inflation_left)?,
-        _ => return Err(format!("CSW compression {compression} is unknown")),
+        _ => return Err(format!("CSW compression {compression} is unknown").into()),
     };
     *inflation_left = inflation_left.saturating_sub(lengths.len());
     Ok(recording("CSW recording", Segment::Csw { lengths, rate }, pause))

@@ -135,6 +135,8 @@ fn no_output_replaces_a_listing_or_a_script_whatever_its_name() {
         ("work.txt", work, "a.bas --headless --screenshot work.txt"),
         ("work.txt", work, "a.bas --headless --transcript work.txt"),
         ("work.txt", "10 PRONT 1\n20 FOO\n", "a.bas --headless --transcript work.txt"),
+        ("work.txt", "1 PRNT \"a\"\n2 GOT 1\n", "a.bas --headless --transcript work.txt"),
+        ("work.txt", "1 a=2\n2 SHOW a\n", "a.bas --headless --transcript work.txt"),
         ("work.txt", "# include: lib.bas\n", "a.bas --headless --screenshot work.txt"),
         ("work.txt", "@top: print 1\ngoto @top\n", "a.bas --headless --screenshot work.txt"),
         ("work", work, "a.bas --headless --wav work"),

@@ -126,6 +126,10 @@ fn a_zips_main_listing_is_chosen_and_finds_its_files_there() {
     folder.typein("g.tap --headless").gives(0, &["packed 42"]);
     folder.write("g.zip", zipped(&[members[0], ("g/LIB.BAS", members[1].1), members[2]]));
     assert_eq!(folder.typein("g.zip --headless").gives(0, &["packed 42"]).err, "");
+    let notes =
+        ("g/notes.txt", &b"To use it, write\n# include: main.bas\nin a listing of yours."[..]);
+    folder.write("g.zip", zipped(&[notes, members[0], members[1], members[2]]));
+    folder.typein("g.zip --headless").gives(0, &["packed 42"]);
     folder.write("g.zip", zipped(&[members[0], members[2]]));
     folder.typein("g.zip --headless").gives(2, &["g.zip/g/main.bas:3", "lib.bas is missing"]);
 }
