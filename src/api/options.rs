@@ -42,7 +42,19 @@ impl Options {
         self
     }
 
-    /// Plays every pulse of the tape.
+    /// Puts the bytes of a disk image in the drive, for the program to use.
+    pub fn disk(mut self, name: &str, bytes: &[u8]) -> Self {
+        self.setup.disk = Some(NamedFile { name: name.into(), bytes: bytes.into() });
+        self
+    }
+
+    /// Gives a 16K, 48K, 128K or +2 late timing.
+    pub fn late(mut self) -> Self {
+        self.setup.late = Some(true);
+        self
+    }
+
+    /// Plays every pulse of the tape, and lets the drive take its true time.
     pub fn no_fast_load(mut self) -> Self {
         self.setup.no_fast_load = Some(true);
         self
@@ -93,6 +105,18 @@ impl Options {
     /// Attaches a Kempston mouse.
     pub fn mouse(mut self) -> Self {
         self.setup.mouse = Some(true);
+        self
+    }
+
+    /// Attaches ULAplus. A program that turns its palette on gets it anyway.
+    pub fn ulaplus(mut self) -> Self {
+        self.setup.ulaplus = Some(true);
+        self
+    }
+
+    /// Attaches TurboSound's second AY chip. A program that plays on it gets it anyway.
+    pub fn turbosound(mut self) -> Self {
+        self.setup.turbosound = Some(true);
         self
     }
 

@@ -56,7 +56,7 @@ impl Spectrum {
     /// Holds these keys down together from the next frame, as in `qp` or `{CAPS}{SPACE}`, in place
     /// of any that were held. It waits for nothing. The empty string lets them all go.
     pub fn hold_keys(&mut self, keys: &str) -> Result<()> {
-        let strokes = driver::parse_keys(keys).map_err(|(_, cause)| Error::input(cause))?;
+        let strokes = driver::parse_keys(keys).map_err(|(_, cause)| cause)?;
         self.driver.apply(&Input::Hold(driver::chord(&strokes)))
     }
 
@@ -76,7 +76,7 @@ impl Spectrum {
 
     /// Presses keys, as in `42{ENTER}` or `{CAPS+5}`, each when the program is ready for it.
     pub fn keys(&mut self, keys: &str) -> Result<()> {
-        let strokes = driver::parse_keys(keys).map_err(|(_, cause)| Error::input(cause))?;
+        let strokes = driver::parse_keys(keys).map_err(|(_, cause)| cause)?;
         self.run("the program to take the keys", |driver, timeout, probes| {
             driver.press(strokes, timeout, probes)
         })
@@ -84,7 +84,7 @@ impl Spectrum {
 
     /// Types a line of BASIC at the prompt, or an answer to INPUT, letter by letter, and ENTER.
     pub fn command(&mut self, line: &str) -> Result<()> {
-        let strokes = driver::spelt_out(line).map_err(|(_, cause)| Error::input(cause))?;
+        let strokes = driver::spelt_out(line).map_err(|(_, cause)| cause)?;
         self.run("the prompt", |driver, timeout, probes| driver.command(strokes, timeout, probes))
     }
 
@@ -116,7 +116,8 @@ impl Spectrum {
 
     /// As [`Self::wait_frames`], giving `output` each frame's picture and sound. The picture is 320
     /// by 240 indices into [`Self::palette`]; the sound is one channel, between -1 and 1. Of a
-    /// Timex's 512 columns it has every other one, and [`Self::screenshot`] has them all.
+    /// Timex's 512 columns it has every other one, and [`Self::screenshot`] has them all. ULAplus's
+    /// colours come as the nearest of the Spectrum's.
     pub fn play(&mut self, frames: u64, mut output: impl FnMut(&[u8], &[f32])) -> Result<()> {
         let mut picture = Picture::blank();
         for _ in 0..frames {
@@ -125,6 +126,9 @@ impl Spectrum {
             picture.draw(machine, Exposure::Beam, machine.flash_is_swapped());
             if picture.density() != 1 {
                 picture = picture.at_density(1);
+            }
+            if *picture.palette != PALETTE {
+                picture = picture.in_palette(PALETTE[..].into());
             }
             output(&picture.pixels[..], self.mixer.mix(machine, 1.0));
         }

@@ -7,7 +7,7 @@ use super::{Status, terminal};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::error::{Error, Result};
 use crate::files::{self, roms};
-use crate::machine::Model;
+use crate::machine::{Model, tr_dos};
 
 /// Enough for an emulator's whole folder, and not for a whole disk.
 const DEEPEST_FOLDER: usize = 4;
@@ -25,7 +25,15 @@ fn list() -> Result<()> {
         Model::ALL.map(|model| format!("{:9} {}", model.option_name(), state(model))).into();
     let mut wanted: Vec<_> = Model::ALL.into_iter().filter(|model| !model.has_rom()).collect();
     wanted.dedup_by_key(|model| model.rom().where_to_get);
-    if !wanted.is_empty() {
+    let mut versions = tr_dos::VERSIONS.iter();
+    let tr_dos = versions.find_map(|file| roms::found().iter().find(|it| it.rom.sha1 == file.sha1));
+    lines.push(match tr_dos {
+        Some(found) => {
+            format!("tr-dos    {} found as {}", found.rom.usual_name, found.path.display())
+        }
+        None => "tr-dos    missing; only the Pentagon's disks need it".into(),
+    });
+    if !wanted.is_empty() || tr_dos.is_none() {
         lines.push("\nLooked in:".into());
         for folder in roms::folders() {
             let remark = if folder.is_dir() { "" } else { " (no such folder)" };
@@ -38,6 +46,9 @@ fn list() -> Result<()> {
             let names: Vec<_> = models.map(Model::option_name).collect();
             format!("{}: {source}.", names.join(", "))
         }));
+        if tr_dos.is_none() {
+            lines.push(format!("tr-dos: {}.", tr_dos::WHERE_TO_GET));
+        }
         lines.push(
             "`typein roms add PATH` keeps copies of the files, or of a folder of them.".into(),
         );

@@ -14,6 +14,9 @@ use crate::machine::{Model, RomFix};
 use crate::player::JoystickKind;
 use crate::setup::{Dialect, Poke, Setup};
 
+/// What a plan of files calls it.
+pub const DISK: &str = "the disk";
+
 #[derive(Args)]
 #[command(next_help_heading = "Set-up")]
 pub struct SetupArgs {
@@ -26,18 +29,30 @@ pub struct SetupArgs {
     /// Put a tape in the deck, for the program to LOAD, MERGE or VERIFY from
     #[arg(long, value_name = "FILE")]
     pub tape: Option<PathBuf>,
-    /// Play every pulse of the tape, at its true speed
+    /// Put a .dsk, .trd or .scl in the drive, for the program to use
+    #[arg(long, value_name = "FILE")]
+    pub disk: Option<PathBuf>,
+    /// Play every pulse of the tape, and let the drive take its true time
     #[arg(long)]
     pub no_fast_load: bool,
     /// Give the early keyboard that some programs need
     #[arg(long)]
     pub issue2: bool,
+    /// Give a 16K, 48K, 128K or +2 late timing
+    #[arg(long)]
+    pub late: bool,
     /// Attach a joystick, driven by the arrows and Tab
     #[arg(long, value_name = "KIND", num_args = 0..=1, default_missing_value = "kempston", value_parser = one_of(["kempston", "sinclair", "sinclair1", "sinclair2", "cursor", "qaop", "none"], JoystickKind::named))]
     pub joystick: Option<JoystickKind>,
     /// Attach a Kempston mouse
     #[arg(long)]
     pub mouse: bool,
+    /// Attach ULAplus [default: if the program needs it]
+    #[arg(long)]
+    pub ulaplus: bool,
+    /// Attach TurboSound's second AY chip [default: if the program needs it]
+    #[arg(long)]
+    pub turbosound: bool,
     /// SEED and FRAMES at the program's start [default: 0, or random in a window]
     #[arg(long, value_name = "N")]
     pub seed: Option<u32>,
@@ -92,9 +107,13 @@ impl SetupArgs {
             rom: self.rom.as_deref().map(files::read_named).transpose()?,
             rom_fix,
             issue2: self.issue2.then_some(true),
+            late: self.late.then_some(true),
             mouse: self.mouse.then_some(true),
+            ulaplus: self.ulaplus.then_some(true),
+            turbosound: self.turbosound.then_some(true),
             joystick: self.joystick.map(JoystickKind::interface),
             tape: self.tape.as_deref().map(files::read_named).transpose()?,
+            disk: self.disk.as_deref().map(files::read_named).transpose()?,
             no_fast_load: self.no_fast_load.then_some(true),
             seed: self.seed,
             pokes,
@@ -104,6 +123,7 @@ impl SetupArgs {
     /// Tells `plan` of those files. `tape_role` is what it is to call the tape.
     pub fn add_inputs(&self, plan: &mut files::Plan, tape_role: &'static str) {
         self.tape.iter().for_each(|path| plan.input(path, tape_role));
+        self.disk.iter().for_each(|path| plan.input(path, DISK));
         self.rom.iter().for_each(|path| plan.input(path, "the ROM"));
         for poke in &self.poke {
             if let PokeArg::File(path) = poke {
@@ -128,11 +148,15 @@ impl ReadingArgs {
     }
 }
 
-pub fn one_of<T: Clone + Send + Sync + 'static, E: ToString + 'static, const N: usize>(
+pub fn one_of<T, E, const N: usize>(
     names: [&'static str; N],
     named: fn(&str) -> std::result::Result<T, E>,
-) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(names).try_map(move |name| named(&name).map_err(|it| it.to_string()))
+) -> impl TypedValueParser<Value = T>
+where
+    T: Clone + Send + Sync + 'static,
+    E: std::error::Error + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(names).try_map(move |name| named(&name))
 }
 
 fn poke(text: &str) -> Result<PokeArg> {

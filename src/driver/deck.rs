@@ -58,10 +58,10 @@ impl Driver {
         }
     }
 
-    /// Whether a tape is loading by its pulses, though the user has not asked to sit through them.
+    /// Whether a tape or a disk is loading, and the user has not asked to sit through that.
     pub fn is_loading_slowly(&self) -> bool {
         let deck = &self.machine.devices.deck;
-        deck.fast_load && deck.is_loading(self.machine.now())
+        deck.fast_load && (deck.is_loading(self.machine.now()) || self.is_waiting_for_disk())
     }
 
     /// Takes the tape from another machine's deck, with what has been saved on it, and rewinds it.

@@ -2,17 +2,42 @@
 
 use std::fmt;
 
-use crate::basic::{Place, Program, Report};
+use crate::basic::{Place, Program, Report, console};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::error::ErrorKind;
-use crate::machine::{Hook, Machine, Model};
+use crate::machine::{Hook, Machine, Model, tr_dos};
 
 /// An end that fails a run or a test.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fault {
     Report(Report),
     Crash(Crash),
-    /// It has called a part of this model's ROM that the user has not supplied.
-    MissingRom(Model),
+    /// It has called a ROM that the user has not supplied.
+    MissingRom(MissingRom),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum MissingRom {
+    Of(Model),
+    TrDos,
+}
+
+impl MissingRom {
+    /// The one that the machine is in.
+    pub fn in_use(machine: &Machine) -> Self {
+        if machine.memory.has_add_on_rom() { Self::TrDos } else { Self::Of(machine.model()) }
+    }
+
+    pub fn error(self) -> Diagnostic {
+        match self {
+            Self::Of(model) => console::missing_rom(model),
+            Self::TrDos => {
+                let message = "the TR-DOS ROM is needed, and was not found";
+                let help = format!("{}. Run `typein roms add PATH` on it", tr_dos::WHERE_TO_GET);
+                Diagnostic::error(Code::MissingRom, message).with_help(help)
+            }
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,7 +58,7 @@ pub enum End {
     /// Until a key is pressed.
     Crashed(Crash),
     /// For good: the next instruction is in a missing ROM.
-    Stuck(Model),
+    Stuck(MissingRom),
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -54,7 +79,7 @@ impl Ending {
             Hook::Usr if machine.cpu.bc == 0 => self.expect_reset(machine),
             Hook::Usr => self.last_usr = Some((Place::current(machine), machine.cpu.bc)),
             Hook::MissingRom => {
-                self.end = End::Stuck(machine.model());
+                self.end = End::Stuck(MissingRom::in_use(machine));
                 self.is_new_fault = true;
             }
             Hook::Restart => self.expect_reset(machine),
@@ -106,7 +131,7 @@ impl Ending {
         match &self.end {
             End::Reported(report) if report.is_error() => Some(Fault::Report(report.clone())),
             End::Crashed(crash) => Some(Fault::Crash(*crash)),
-            End::Stuck(model) => Some(Fault::MissingRom(*model)),
+            End::Stuck(rom) => Some(Fault::MissingRom(*rom)),
             _ => None,
         }
     }
@@ -136,7 +161,8 @@ impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Crash { place, usr_address } = match self {
             Self::Report(report) => return write!(f, "the program stopped with {report}"),
-            Self::MissingRom(model) => {
+            Self::MissingRom(MissingRom::TrDos) => return f.write_str("the program needs TR-DOS"),
+            Self::MissingRom(MissingRom::Of(model)) => {
                 return write!(f, "the program needs the {model}'s own ROMs");
             }
             Self::Crash(crash) => crash,

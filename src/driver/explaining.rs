@@ -2,7 +2,7 @@
 
 use super::ending::running_place;
 use super::{Driver, Fault};
-use crate::basic::{self, Backtrace, Listing, Place, Program, console};
+use crate::basic::{self, Backtrace, Listing, Place, Program};
 use crate::diagnostic::{Code, Diagnostic};
 
 impl Driver {
@@ -30,7 +30,7 @@ impl Driver {
                 );
                 error
             }
-            Fault::MissingRom(model) => console::missing_rom(*model).in_file(&self.origin.name),
+            Fault::MissingRom(rom) => rom.error().in_file(&self.origin.name),
             // The reset is wiping memory, so there is no telling whether the line had been changed.
             Fault::Crash(crash) => self.point_at(
                 Diagnostic::error(Code::Crash, fault.to_string()),

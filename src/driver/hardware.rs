@@ -1,11 +1,12 @@
 //! The machine that a set-up asks for, with its ROM and its devices.
 
+use super::{MissingRom, disks};
 use crate::basic::console;
 use crate::diagnostic::{Code, Diagnostic, Remedy, Setting, Severity};
 use crate::error::{Error, Result};
 use crate::formats::Opened;
 use crate::formats::snapshot::Snapshot;
-use crate::machine::{Machine, RomFix, RomKind, supply_rom};
+use crate::machine::{AddedAy, Machine, RomFix, RomKind, supply_rom};
 use crate::setup::Setup;
 
 /// A machine at its prompt or its menu. `name` is the file that it is for.
@@ -15,6 +16,7 @@ pub fn booted(setup: &Setup, name: &str) -> Result<Machine> {
         Some(booted) if setup.rom.is_none() && !setup.is_usr0() => machine.clone_from(booted),
         _ => console::wait_for_editor(&mut machine),
     }
+    disks::prefer_tape(&mut machine);
     Ok(machine)
 }
 
@@ -55,7 +57,9 @@ pub fn resumed(setup: &Setup, snapshot: &Snapshot, name: &str) -> Result<Machine
 
 /// A resumed machine whose ROMs are missing runs only for as long as it stays in 48 BASIC.
 pub fn check_stand_in(machine: &Machine, name: &str) -> Result<Option<Diagnostic>> {
-    if machine.memory.rom().kind != RomKind::Incomplete {
+    if machine.memory.has_add_on_rom() && machine.is_in_missing_rom() {
+        return Err(MissingRom::TrDos.error().in_file(name).into());
+    } else if machine.memory.rom().kind != RomKind::Incomplete {
         return Ok(None);
     }
     let model = machine.model();
@@ -67,16 +71,26 @@ pub fn check_stand_in(machine: &Machine, name: &str) -> Result<Option<Diagnostic
     Ok(Some(Diagnostic { severity: Severity::Note, message, ..missing }))
 }
 
+fn attach<T: Default>(add_on: &mut Option<T>, is_wanted: Option<bool>) {
+    if let Some(is_wanted) = is_wanted {
+        *add_on = is_wanted.then(|| add_on.take().unwrap_or_default());
+    }
+}
+
 /// Whatever the set-up leaves open stays as a snapshot had it. Returns notices.
 pub fn attach_devices(setup: &Setup, machine: &mut Machine) -> Result<Vec<Diagnostic>> {
     let mut notices = Vec::new();
     let devices = &mut machine.devices;
     devices.issue2 = setup.issue2.unwrap_or(devices.issue2);
     devices.add_ons.joystick = setup.joystick.unwrap_or(devices.add_ons.joystick);
-    if let Some(is_attached) = setup.mouse {
-        devices.add_ons.mouse = is_attached.then(|| devices.add_ons.mouse.unwrap_or_default());
+    attach(&mut devices.add_ons.mouse, setup.mouse);
+    attach(&mut devices.add_ons.ulaplus, setup.ulaplus);
+    attach(&mut devices.add_ons.turbosound, setup.turbosound);
+    if setup.turbosound == Some(true) {
+        devices.add_ay(AddedAy::Melodik);
     }
     devices.deck.fast_load = setup.no_fast_load != Some(true);
+    devices.drive.takes_true_time = !devices.deck.fast_load;
     if let Some(file) = &setup.tape {
         let (tape, about_it) = Opened::of_bytes(&file.name, &file.bytes)?.into_tape()?;
         devices.deck.insert(tape);
@@ -92,8 +106,10 @@ pub fn attach_devices(setup: &Setup, machine: &mut Machine) -> Result<Vec<Diagno
         notices.push(notice.with_remedy(Remedy { setting, effect: "runs it as Sinclair made it" }));
     }
     let model = machine.model();
-    if let Some(part) = model.record().left_out {
-        notices.push(Diagnostic::note(Code::Machine, format!("this {model} has no {part}")));
+    machine.set_late(setup.late.unwrap_or(machine.devices.is_late()));
+    if setup.late == Some(true) && !model.can_be_late() {
+        let message = format!("no {model} had late timing, so it keeps its own");
+        notices.push(Diagnostic::note(Code::Machine, message));
     }
     if !machine.memory.rom().is_recognised() {
         let message = "this ROM is not recognised, so it is not corrected, tapes play in full, \

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::typist::Author;
-use super::{Driver, InputPolicy, Stroke, pokes};
+use super::{Driver, InputPolicy, Stroke, disks, pokes};
 use crate::basic::{self, Constant, Program, sysvar};
 use crate::error::{Error, Result};
+use crate::machine::disk::Disk;
 use crate::machine::tape::Tape;
 use crate::machine::{Joystick, Keys, Mouse, RomFix, Stick};
 use crate::setup::Poke;
@@ -65,6 +66,13 @@ pub enum Input {
     ToggleTape,
     /// To this block, counted from 0.
     WindTape(usize),
+
+    /// It fails if the machine can have no drive for it.
+    InsertDisk(Disk),
+    /// These fail if the drive is empty.
+    EjectDisk,
+    TurnDiskOver,
+    ProtectDisk(bool),
 }
 
 impl Input {
@@ -147,6 +155,10 @@ impl Driver {
                 machine.devices.deck.toggle(now);
             }
             Input::WindTape(block) => machine.devices.deck.wind_to(block as u32),
+            Input::InsertDisk(ref disk) => disks::insert(machine, disk.clone())?,
+            Input::EjectDisk => disks::loaded_drive(machine)?.change_disk(None),
+            Input::TurnDiskOver => disks::loaded_drive(machine)?.is_turned_over ^= true,
+            Input::ProtectDisk(is_on) => disks::loaded_drive(machine)?.is_protected = is_on,
         }
         // The program may have something to do now.
         if !input.goes_through_typist() {

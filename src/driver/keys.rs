@@ -81,13 +81,13 @@ pub fn chord_of(code: u8) -> Option<(Keys, bool)> {
 }
 
 /// The error is the offset of the fault in `text`, and what it is.
-pub fn parse_keys(text: &str) -> Result<Vec<Stroke>, (usize, String)> {
+pub fn parse_keys(text: &str) -> Result<Vec<Stroke>, (usize, Error)> {
     let mut chords = Vec::new();
     let mut rest = text;
     while let Some(character) = rest.chars().next() {
         let at = text.len() - rest.len();
         if character == '{' && !rest.starts_with("{{") {
-            let unclosed = || (at, "this `{` is not closed; `{{` is a brace".to_owned());
+            let unclosed = || (at, Error::input("this `{` is not closed; `{{` is a brace"));
             let (names, after) = rest[1..].split_once('}').ok_or_else(unclosed)?;
             chords.push(
                 names
@@ -128,7 +128,7 @@ pub fn chord(strokes: &[Stroke]) -> Keys {
     strokes.iter().map(|&it| if let Stroke::Chord(keys) = it { keys } else { Keys::NONE }).collect()
 }
 
-fn named(name: &str) -> Result<Keys, String> {
+fn named(name: &str) -> Result<Keys, Error> {
     let wanted = name.trim().to_ascii_uppercase();
     let shifted = SHIFTED.iter().find(|it| it.0 == wanted).and_then(|it| Key::typing(it.1));
     let plain = match wanted.as_bytes() {
@@ -138,10 +138,10 @@ fn named(name: &str) -> Result<Keys, String> {
     plain.map(Keys::from).or(shifted.map(|key| Keys::from(key) | Key::CAPS)).ok_or_else(|| {
         let names: Vec<_> =
             NAMED.iter().map(|it| it.0).chain(SHIFTED.iter().map(|it| it.0)).collect();
-        format!(
+        Error::input(format!(
             "no key is called `{name}`; there are the letters, the digits, and {}",
             names.join(", ")
-        )
+        ))
     })
 }
 
@@ -149,12 +149,12 @@ fn code_of(character: char) -> Option<u8> {
     if character == '\n' { Some(ENTER) } else { charset::from_unicode(character) }
 }
 
-fn no_key(character: char) -> String {
-    format!("no Spectrum key types `{}`", character.escape_debug())
+fn no_key(character: char) -> Error {
+    Error::input(format!("no Spectrum key types `{}`", character.escape_debug()))
 }
 
 /// A line typed letter by letter, and ENTER. The error is as for [`parse_keys`].
-pub fn spelt_out(line: &str) -> Result<Vec<Stroke>, (usize, String)> {
+pub fn spelt_out(line: &str) -> Result<Vec<Stroke>, (usize, Error)> {
     let strokes = line
         .char_indices()
         .map(|(at, it)| code_of(it).map(Stroke::Character).ok_or_else(|| (at, no_key(it))));

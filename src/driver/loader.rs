@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::choosing::{Choice, Evidence, PROGRAMS_READ, Reason, choose_machine};
+use super::wanted_add_ons::WantedAddOns;
 use super::{Driver, Input, Origin, hardware, start};
 use crate::basic::{Listing, Program, console};
 use crate::diagnostic::{Code, Diagnostic, Remedy, Setting};
@@ -122,6 +123,7 @@ impl Setup {
         let mut loaded = start_on(choice)?;
         loaded.notices.extend(choice.notice(usual).map(|it| it.in_file(&origin.name)));
         loaded.driver.may_suggest_model = !matches!(choice.reason, Reason::Named);
+        loaded.driver.wanted_add_ons = WantedAddOns::of(&setup, &loaded.driver.machine);
         Ok(loaded)
     }
 }
@@ -186,9 +188,11 @@ impl Driver {
         let mut resumed = Self::new(snapshot.machine, self.origin.clone(), None);
         resumed.read_progress(&snapshot.progress, name)?;
         resumed.machine.devices.deck.fast_load = self.machine.devices.deck.fast_load;
+        resumed.machine.devices.drive.takes_true_time = self.machine.devices.drive.takes_true_time;
         resumed.frames = self.frames;
         resumed.typist.policy = self.typist.policy;
         resumed.may_suggest_model = self.may_suggest_model;
+        resumed.wanted_add_ons = self.wanted_add_ons.clone();
         *self = resumed;
         Ok(())
     }

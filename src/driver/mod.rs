@@ -8,6 +8,7 @@ mod capture;
 mod choosing;
 mod debugging;
 mod deck;
+mod disks;
 mod editor;
 mod editor_keys;
 mod ending;
@@ -37,6 +38,7 @@ mod trace;
 mod trial;
 mod typist;
 mod waiting;
+mod wanted_add_ons;
 mod wrong_machine;
 
 use std::sync::Arc;
@@ -44,7 +46,7 @@ use std::sync::Arc;
 pub use activity::Wait;
 pub use capture::ScreenFormat;
 pub use deck::TapeState;
-pub use ending::Fault;
+pub use ending::{Fault, MissingRom};
 pub use games::{GAMES, Game};
 pub use input::Input;
 pub use keys::{
@@ -73,6 +75,7 @@ use polling::Site;
 use port_reads::PortReads;
 use statements::StoppedAt;
 use typist::{Author, Typist};
+use wanted_add_ons::WantedAddOns;
 
 #[derive(Clone)]
 pub struct Driver {
@@ -101,6 +104,7 @@ pub struct Driver {
     wanted_model: Option<Model>,
     /// Nobody has named the machine, or been told yet of a better one.
     may_suggest_model: bool,
+    wanted_add_ons: WantedAddOns,
     notices: Vec<Diagnostic>,
 }
 
@@ -138,6 +142,7 @@ impl Driver {
             pokes: Pokes::default(),
             wanted_model: None,
             may_suggest_model: false,
+            wanted_add_ons: WantedAddOns::default(),
             notices: Vec::new(),
         }
     }
@@ -149,7 +154,8 @@ impl Driver {
         }
         self.stopped_at = StoppedAt::Elsewhere;
         let always = [Hook::Report, Hook::LineEntered, Hook::Usr, Hook::Restart, Hook::Reset];
-        let polls = Hooks::NONE | Hook::MissingRom | Hook::Inkey | Hook::In | Hook::Peek;
+        let polls =
+            Hooks::NONE | Hook::MissingRom | Hook::AddOnRom | Hook::Inkey | Hook::In | Hook::Peek;
         let hooks = probes.hooks(always.into_iter().fold(polls, |hooks, hook| hooks | hook));
         let mut first = self.first_hook.take().map(Stop::Hook);
         while !self.ending.is_stuck() {
@@ -176,6 +182,8 @@ impl Driver {
         self.is_mid_frame = false;
         self.activity.end_frame(&self.machine, &self.port_reads, self.typist.has_queue());
         self.wanted_model = self.wanted_model.or_else(|| wrong_machine::by_ports(&self.machine));
+        let is_at_rest = self.waiting().is_some();
+        self.notices.extend(self.wanted_add_ons.end_frame(&mut self.machine, is_at_rest));
         self.see_to_pokes();
         probes.end_frame(&mut self.machine);
         Stopped::FrameEnd
@@ -220,7 +228,9 @@ impl Driver {
                     self.line_was_refused = !basic::respell_edit_line(&mut self.machine);
                 }
             }
-            Hook::Statement | Hook::Print | Hook::SerialPrint | Hook::Load | Hook::Save => {}
+            Hook::AddOnRom => self.wanted_model = self.wanted_model.or(Some(Model::Pentagon)),
+            Hook::Statement | Hook::Print | Hook::SerialPrint => {}
+            Hook::Load | Hook::Save | Hook::Interrupt => {}
         }
         probes.at_hook(hook, &self.machine);
     }
@@ -236,6 +246,10 @@ impl Driver {
         self.activity.begin_wait(wait);
         let [start, end] = [sysvar::PROG, sysvar::VARS].map(|at| self.machine.peek_word(at));
         self.was_cleared |= wait == Wait::Prompt && start == end;
+        // NEW and a reset make the disk the default again.
+        if start == end && self.shows_menu() {
+            disks::prefer_tape(&mut self.machine);
+        }
         let Some(report) = self.ending.at_key_wait() else { return };
         let has_loaded = report.code() == '0' && report.line().is_none();
         if let Some(command) = self.after_loading.take()

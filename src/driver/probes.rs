@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use super::{Printout, Profile, Tones, Trace};
 use crate::basic::{Place, console};
 use crate::machine::{Hook, Hooks, Machine, PAGE_SIZE, Stop};
-use crate::z80::{Access, CrossCheck};
+use crate::z80::{Access, CrossCheck, Difference};
 
 #[derive(Default)]
 pub struct Probes {
@@ -21,7 +21,7 @@ pub struct Probes {
     pub tones: Option<Tones>,
     pub cross_check: Option<Box<CrossCheck>>,
     /// The first difference that the cross-check could not explain.
-    pub difference: Option<String>,
+    pub difference: Option<Box<Difference>>,
 }
 
 /// Places at which a run stops, even in the middle of a frame.

@@ -7,7 +7,9 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::error::{Error, Result};
 use crate::formats::tape::{Header, HeaderKind, TapeFile, first_header, programs};
 use crate::machine::tape::Tape;
-use crate::machine::{CartridgeChunk, Hook, Hooks, Machine, Model, SCREEN_SIZE, Stack, Stop};
+use crate::machine::{
+    CartridgeChunk, Hook, Hooks, Machine, Model, SCREEN_SIZE, Stack, Stop, split_palette,
+};
 
 /// A machine at frame 0, and the hook that it stands at.
 pub type Started = (Machine, Option<Hook>);
@@ -51,7 +53,7 @@ pub fn screen(mut machine: Machine, screen: &[u8]) -> Result<Started> {
     let model = machine.model();
     // The TS 2068 keeps its stack where the second screen is.
     let has_room = model.has_timex_video() && matches!(model.rom().stack, Stack::BelowRamtop);
-    if screen.len() != SCREEN_SIZE && !has_room {
+    if split_palette(screen).0.len() != SCREEN_SIZE && !has_room {
         return Err(Error::input(format!(
             "it is in a Timex screen mode, which only a {} can show by itself",
             Model::for_screen(screen)

@@ -34,7 +34,8 @@ impl Tones {
             }
         }
         if let Some(hertz) = machine.devices.ay_hertz() {
-            machine.devices.ay.pitches(hertz).for_each(|pitch| note(&mut self.heard, pitch));
+            let pitches = machine.devices.ay_chips().flat_map(|ay| ay.pitches(hertz));
+            pitches.for_each(|pitch| note(&mut self.heard, pitch));
         }
     }
 

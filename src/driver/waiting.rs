@@ -45,7 +45,12 @@ impl Driver {
             GiveUp::WhenWaiting => self.waiting().is_some(),
             GiveUp::Never => false,
         };
-        is_at_rest && !self.is_mid_frame && self.typist.is_done() && self.typist.delivered.is_none()
+        let is_loading = self.waiting().is_none() && self.is_disk_busy();
+        is_at_rest
+            && !is_loading
+            && !self.is_mid_frame
+            && self.typist.is_done()
+            && self.typist.delivered.is_none()
     }
 
     /// Whether the program would take a key now.

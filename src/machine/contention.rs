@@ -11,7 +11,7 @@ const IDLE_ROWS: [u32; 3] = [5, 2, 1];
 pub struct Waits(Box<[[u8; LONGEST_FRAME]; 1 + IDLE_ROWS.len()]>);
 
 impl Waits {
-    pub fn of(model: &ModelRecord) -> Self {
+    pub fn of(model: &ModelRecord, is_late: bool) -> Self {
         const PAPER_LINES: u32 = 192;
         const PAPER_T_STATES: usize = 128;
         // A row that begins just before the paper runs into it.
@@ -25,10 +25,11 @@ impl Waits {
                 *waits = std::array::from_fn(|at| ((0..row).fold(at, pass) - at) as u8 - row as u8);
             }
         }
+        let start = model.contention.start + u32::from(is_late);
         let mut tables = vec![[0; LONGEST_FRAME]; line.len()];
         for (table, waits) in tables.iter_mut().zip(line) {
             for y in 0..PAPER_LINES {
-                let paper = (model.contention.start + y * model.timing.line) as usize;
+                let paper = (start + y * model.timing.line) as usize;
                 table[paper - LEAD..][..waits.len()].copy_from_slice(&waits);
             }
         }
@@ -61,7 +62,7 @@ mod tests {
     #[test]
     fn a_row_of_internal_t_states_waits_as_they_would_one_by_one() {
         for model in Model::ALL {
-            let waits = Waits::of(model.record());
+            let waits = Waits::of(model.record(), false);
             let contention = &model.record().contention;
             let pass =
                 |clock, _| clock + 1 + if contention.is_memory_only { 0 } else { waits.at(clock) };

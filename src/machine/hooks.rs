@@ -2,6 +2,8 @@
 
 use std::ops::BitOr;
 
+use super::paging::PAGE_SIZE;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
 pub enum Hook {
@@ -39,10 +41,25 @@ pub enum Hook {
     Save,
     /// The instruction is in a part of the ROM that the user has not supplied.
     MissingRom,
+    /// An add-on may page its ROM in or out before this instruction. The machine deals with this
+    /// itself, and stops only if there is no such add-on.
+    AddOnRom,
+    /// A frame that is being recorded has ended, and its interrupt has been taken or ignored.
+    Interrupt,
     /// Code outside a recognised ROM has just read the keyboard's port, which is also the tape's.
     UlaRead,
     /// Code outside a recognised ROM has just read a joystick or the mouse.
     ControllerRead,
+}
+
+/// The hook at each address while an add-on's ROM is paged in, and while a missing one is.
+pub(super) static IN_ADD_ON_ROM: [Option<Hook>; 0x10000] = with_add_on_rom(None);
+pub(super) static IN_MISSING_ROM: [Option<Hook>; 0x10000] = with_add_on_rom(Some(Hook::MissingRom));
+
+const fn with_add_on_rom(in_rom: Option<Hook>) -> [Option<Hook>; 0x10000] {
+    let mut table = [Some(Hook::AddOnRom); 0x10000];
+    table.split_at_mut(PAGE_SIZE).0.copy_from_slice(&[in_rom; PAGE_SIZE]);
+    table
 }
 
 /// A set of hooks.

@@ -8,7 +8,7 @@
 use std::sync::Arc;
 
 use super::cartridge::{CartridgeBank, CartridgeChunk, EXTERNAL_CHUNKS};
-use super::hooks::Hook;
+use super::hooks::{Hook, IN_ADD_ON_ROM, IN_MISSING_ROM};
 use super::model::Model;
 use super::paging::{Chunk, Latches, PAGE_SIZE, SLOT_SIZE};
 use super::rom::{Rom, RomFix};
@@ -30,7 +30,14 @@ pub struct Memory {
     rom_fix: RomFix,
     /// For each chunk that a cartridge has, whether it is RAM.
     cartridge: [Option<bool>; EXTERNAL_CHUNKS],
-    has_add_on_rom: bool,
+    add_on_rom: Option<AddOnRom>,
+}
+
+/// An add-on's ROM that is paged in.
+#[derive(Clone, Copy, PartialEq)]
+enum AddOnRom {
+    Supplied,
+    Missing,
 }
 
 /// Where in the array each slot's bytes are. The masks have a bit for each slot.
@@ -41,6 +48,7 @@ pub struct Slots {
     writable: u8,
     /// The page of ROM in the first slot, and how many of its bytes are paged in from there.
     rom_page: Option<(usize, usize)>,
+    add_on_rom: Option<AddOnRom>,
     /// The place of the second screen, or one past any place.
     pub(super) second_screen: usize,
     /// Addresses need no look-up, and the first screen is on show.
@@ -67,8 +75,12 @@ impl Slots {
     /// The hook at each address from 0, as far as the ROM goes.
     #[inline]
     pub(super) fn hooks<'a>(&self, rom: &'a Rom) -> &'a [Option<Hook>] {
-        let Some((page, size)) = self.rom_page else { return &[] };
-        &rom.hooks[page * PAGE_SIZE..][..size]
+        match (self.rom_page, self.add_on_rom) {
+            (Some((page, size)), _) => &rom.hooks[page * PAGE_SIZE..][..size],
+            (None, Some(AddOnRom::Supplied)) => &IN_ADD_ON_ROM,
+            (None, Some(AddOnRom::Missing)) => &IN_MISSING_ROM,
+            (None, None) => &[],
+        }
     }
 }
 
@@ -97,7 +109,7 @@ impl Memory {
         let mut memory = Self {
             bytes: vec![0xFF; empty_origin(model) + gap],
             cartridge: [None; _],
-            has_add_on_rom: false,
+            add_on_rom: None,
             latches: Latches::default(),
             slots: Slots::default(),
             rom: rom.clone(),
@@ -170,16 +182,21 @@ impl Memory {
         })
     }
 
-    /// Puts 16K of an add-on's ROM in place of the machine's, or takes it away.
+    /// Puts an add-on's ROM in place of the machine's, or takes it away. A missing one is empty.
     pub(super) fn page_add_on_rom(&mut self, image: Option<&[u8]>) {
-        if image.is_some() != self.has_add_on_rom {
-            match image {
-                Some(image) => self.bytes.extend(&image[..PAGE_SIZE]),
-                None => self.bytes.truncate(self.bytes.len() - PAGE_SIZE),
-            }
-            self.has_add_on_rom = image.is_some();
-            self.slots = self.slots_for(self.latches);
+        let start = self.bytes.len() - self.add_on_rom.map_or(0, |_| PAGE_SIZE);
+        self.bytes.truncate(start);
+        if let Some(image) = image {
+            self.bytes.extend(image);
+            self.bytes.resize(start + PAGE_SIZE, 0xFF);
         }
+        self.add_on_rom =
+            image.map(|it| if it.is_empty() { AddOnRom::Missing } else { AddOnRom::Supplied });
+        self.slots = self.slots_for(self.latches);
+    }
+
+    pub fn has_add_on_rom(&self) -> bool {
+        self.add_on_rom.is_some()
     }
 
     /// Pages in a page of the ROM, with the usual RAM.
@@ -201,6 +218,7 @@ impl Memory {
         let mut slots = Slots {
             second_screen: second_screen.unwrap_or(self.bytes.len()),
             latches,
+            add_on_rom: self.add_on_rom,
             ..Slots::default()
         };
         let mut rom_pages = [None; 8];
@@ -208,7 +226,7 @@ impl Memory {
             let mut is_writable = false;
             let mut is_contended = false;
             slots.origins[slot] = match chunk {
-                _ if self.has_add_on_rom && slot < 2 => {
+                _ if self.add_on_rom.is_some() && slot < 2 => {
                     self.bytes.len() - PAGE_SIZE + slot * SLOT_SIZE
                 }
                 Chunk::Rom { page, half } => {
@@ -256,9 +274,10 @@ impl Memory {
         self.paged_rom() == Some(self.rom.record.basic_page)
     }
 
-    /// Whether `address` is in the machine's own ROM.
+    /// Whether `address` is in the machine's own ROM, or in an add-on's.
     pub fn is_rom(&self, address: u16) -> bool {
-        self.slots.rom_page.is_some_and(|(_, size)| usize::from(address) < size)
+        let size = self.add_on_rom.map(|_| PAGE_SIZE).or(self.slots.rom_page.map(|it| it.1));
+        size.is_some_and(|size| usize::from(address) < size)
     }
 
     /// Whether `address` is in a ROM that typein recognises, and so not the program's own code.

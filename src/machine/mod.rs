@@ -19,6 +19,7 @@ mod memory;
 mod model;
 mod names;
 mod paging;
+mod recording;
 mod rom;
 mod run;
 mod screen;
@@ -38,19 +39,23 @@ pub use cartridge::{CartridgeBank, CartridgeChunk};
 pub use devices::Devices;
 pub use devices::add_ons::AddOns;
 pub use devices::add_ons::ay_interface::AddedAy;
+pub use devices::add_ons::beta::Beta;
 pub use devices::add_ons::joystick::{Joystick, Stick};
 pub use devices::add_ons::mouse::Mouse;
-pub use frame_log::SoundChange;
+pub use devices::add_ons::turbosound::TurboSound;
+pub use devices::add_ons::ulaplus::UlaPlus;
+pub use frame_log::{AyAccess, SoundChange};
 pub use hooks::{Hook, Hooks};
 pub use keyboard::{Key, Keys};
 pub use memory::{Memory, SCREEN_SIZE};
 pub use model::{Model, supply_rom};
 pub use paging::{Latches, PAGE_SIZE, SLOT_SIZE};
-pub use rom::{BASIC_ROM, LARGEST_ROM_FILE, RomFile, RomFix, RomKind, SavePrompt, Stack};
+pub use recording::RecordedFrame;
+pub use rom::{BASIC_ROM, LARGEST_ROM_FILE, RomFile, RomFix, RomKind, SavePrompt, Stack, tr_dos};
 pub use run::Stop;
 pub use screen::{attribute_offset, bitmap_offset};
-pub use screen_file::is_screen_size;
-pub use sound::Mixer;
+pub use screen_file::{is_screen_size, split_palette};
+pub use sound::{Ay, Ear, Mixer, Stereo};
 pub use video::{Exposure, PALETTE, Picture};
 
 use crate::z80::Cpu;
@@ -103,7 +108,7 @@ impl Machine {
         static MADE: [OnceLock<Machine>; Model::ALL.len()] = [const { OnceLock::new() }; _];
         let make = || {
             let rom = Arc::new(Rom::stock(model.rom()));
-            let waits = Waits::of(model.record()).into();
+            let waits = Waits::of(model.record(), false).into();
             let traces = Traces::of(&rom).into();
             Self {
                 cpu: Cpu::powered_on(),
@@ -128,6 +133,14 @@ impl Machine {
         self.tables.traces = Traces::of(&rom).into();
         self.memory.set_rom(rom.into());
         Ok(())
+    }
+
+    /// Gives it late timing or early, if the model had both.
+    pub fn set_late(&mut self, is_late: bool) {
+        if is_late != self.devices.is_late && self.model().can_be_late() {
+            self.devices.is_late = is_late;
+            self.tables.waits = Waits::of(self.model().record(), is_late).into();
+        }
     }
 
     /// Plugs in part of a cartridge. The model must be one that takes them.
@@ -212,11 +225,15 @@ impl Machine {
             latches.plus3 = in_basic.plus3;
         }
         moved.memory.set_latches(latches);
+        moved.devices = self.devices.clone().moved_to(model);
+        moved.set_late(self.devices.is_late);
+        if self.memory.has_add_on_rom() {
+            moved.page_add_on_rom_for(0);
+        }
         if moved.memory.paged_rom().is_some() != self.memory.paged_rom().is_some() {
             return None;
         }
         moved.memory.set_rom_fix(self.memory.rom_fix());
-        moved.devices = self.devices.clone().moved_to(model);
         Some(Self { cpu: self.cpu, clock: self.clock % model.timing().frame, ..moved })
     }
 }

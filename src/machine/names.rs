@@ -26,8 +26,4 @@ impl fmt::Display for UnknownName {
     }
 }
 
-impl From<UnknownName> for String {
-    fn from(error: UnknownName) -> Self {
-        error.to_string()
-    }
-}
+impl std::error::Error for UnknownName {}

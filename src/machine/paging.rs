@@ -89,6 +89,7 @@ impl Latches {
     const LOCKED: u8 = 0x20;
     const ALL_RAM: u8 = 0x01;
     const HIGH_ROM: u8 = 0x04;
+    const MOTOR: u8 = 0x08;
     const PLUS3_PAGING: u8 = 0x07;
     const VIDEO: u8 = 0x3F;
     const NO_INTERRUPTS: u8 = 0x40;
@@ -118,6 +119,10 @@ impl Latches {
 
     pub fn shows_second_screen(self) -> bool {
         self.video_mode() & 1 != 0
+    }
+
+    pub fn is_motor_on(self) -> bool {
+        self.plus3 & Self::MOTOR != 0
     }
 
     pub fn allows_interrupts(self) -> bool {

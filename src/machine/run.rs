@@ -51,15 +51,23 @@ impl Machine {
         })
     }
 
-    /// Takes the frame's interrupt, if that is the next thing to happen.
+    /// Takes the frame's interrupt, if that is the next thing to happen. Says whether it was.
     #[inline]
-    pub fn take_due_interrupt(&mut self) {
-        if self.clock < self.model().timing().interrupt
+    pub fn take_due_interrupt(&mut self) -> bool {
+        let is_due = self.clock < self.model().timing().interrupt
             && self.cpu.accepts_interrupt()
-            && self.memory.latches.allows_interrupts()
-        {
+            && self.memory.latches.allows_interrupts();
+        if is_due {
             self.with_paged_bus(0, Hooks::NONE, |executor| executor.interrupt());
         }
+        is_due
+    }
+
+    /// Lets an add-on page its ROM as for an instruction at `address`. Says whether any has one.
+    #[inline(never)]
+    pub fn page_add_on_rom_for(&mut self, address: u16) -> bool {
+        let rom_at = self.devices.add_ons.attached().find_map(|it| it.rom_at);
+        rom_at.map(|it| self.memory.page_add_on_rom(it(&mut self.devices, address))).is_some()
     }
 
     /// Pulls the NMI line, as a button on the edge connector does.
@@ -87,27 +95,41 @@ impl Machine {
         mut execute: impl FnMut(&mut Self, u32, Hooks),
     ) -> Stop {
         let timing = self.model().timing();
-        let hooks = hooks | Hook::Save | Hook::Load;
-        let add_ons = &self.devices.add_ons;
-        let rom_at =
-            if add_ons.is_empty() { None } else { add_ons.attached().find_map(|it| it.rom_at) };
+        let has_port_log = self.devices.port_log.is_some();
+        let is_playing = self.is_playing();
+        // A recording has all that was read from the tape.
+        let hooks = hooks.with(Hook::Save, !is_playing).with(Hook::Load, !is_playing);
         if self.phase == Phase::FrameEnded {
             self.devices.log.clear();
             self.devices.log.is_snowing = self.can_snow();
+            self.devices.drive.was_written = false;
             self.phase = Phase::Running;
         }
-        while self.clock < timing.frame {
-            self.take_due_interrupt();
+        loop {
+            let mut deadline = if is_playing {
+                let Some(deadline) = self.played_deadline() else { break };
+                deadline
+            } else if self.clock < timing.frame {
+                let is_taken = self.take_due_interrupt();
+                if has_port_log && self.ends_noted_frame(is_taken) {
+                    return Stop::Hook(Hook::Interrupt);
+                }
+                // The interrupt line is a level, so while it is low every instruction may be the last.
+                if self.clock < timing.interrupt { self.clock + 1 } else { timing.frame }
+            } else {
+                break;
+            };
             let pc = self.cpu.pc;
-            if let Some(rom_at) = rom_at {
-                self.memory.page_add_on_rom(rom_at(&mut self.devices, pc, self.memory.latches));
+            let mut hook = self.hook_at(pc);
+            if hook == Some(Hook::AddOnRom) && self.page_add_on_rom_for(pc) {
+                hook = self.hook_at(pc);
             }
             if self.phase < Phase::AtBreakpoint && !self.cpu.halted && is_breakpoint(pc) {
                 self.phase = Phase::AtBreakpoint;
                 return Stop::Breakpoint;
             }
             if self.phase < Phase::AtHook && !self.cpu.halted {
-                match self.hook_at(pc).filter(|&hook| hooks.contains(Some(hook))) {
+                match hook.filter(|&hook| hooks.contains(Some(hook))) {
                     None => {}
                     Some(Hook::Load) => self.listen_for_block(),
                     Some(Hook::Save) => self.save_block(),
@@ -122,13 +144,11 @@ impl Machine {
             if self.cpu.pc != pc {
                 continue;
             }
-            // The interrupt line is a level, so while it is low every instruction may be the last.
-            let mut is_single_step = self.clock < timing.interrupt || rom_at.is_some();
             if self.devices.log.is_snowing {
                 self.note_snow();
-                is_single_step = true;
+                deadline = self.clock + 1;
             }
-            execute(self, if is_single_step { self.clock + 1 } else { timing.frame }, hooks);
+            execute(self, deadline, hooks | Hook::AddOnRom);
             self.memory.follow_latches();
             if let Some(hook) = self.devices.hook_met.take()
                 && !self.memory.is_system_code(self.cpu.pc)

@@ -34,7 +34,7 @@ impl Machine {
         let is_prefixed =
             !self.cpu.halted && matches!(self.peek(self.cpu.pc), 0xCB | 0xDD | 0xED | 0xFD);
         let fetches = if self.can_snow() { 1 + u8::from(is_prefixed) } else { 0 };
-        let timing = self.model().timing();
+        let timing = self.devices.timing();
         let mut clock = self.clock;
         for fetch in 0..fetches {
             if self.memory.slots.is_contended(self.cpu.pc.wrapping_add(fetch.into())) {

@@ -10,6 +10,7 @@ mod poke;
 #[cfg(test)]
 mod tests;
 
+use std::any::Any;
 use std::sync::Arc;
 
 pub use dialect::Dialect;
@@ -32,11 +33,18 @@ pub struct Setup {
     pub rom: Option<NamedFile>,
     pub rom_fix: Option<RomFix>,
     pub issue2: Option<bool>,
+    /// Late timing, on the models that had it.
+    pub late: Option<bool>,
     pub mouse: Option<bool>,
+    /// If these are left open, a program that needs one gets it.
+    pub ulaplus: Option<bool>,
+    pub turbosound: Option<bool>,
     /// `Some(None)` asks for no joystick, even if the file has one.
     pub joystick: Option<Option<Joystick>>,
     /// A tape to put in the deck, in place of the file's own.
     pub tape: Option<NamedFile>,
+    /// A disk to put in the drive, in place of the file's own.
+    pub disk: Option<NamedFile>,
     pub no_fast_load: Option<bool>,
     /// A snapshot keeps its own, and anything else starts from 0.
     pub seed: Option<u32>,
@@ -80,9 +88,13 @@ impl Setup {
             rom,
             rom_fix,
             issue2,
+            late,
             mouse,
+            ulaplus,
+            turbosound,
             joystick,
             tape,
+            disk,
             no_fast_load,
             seed,
             pokes,
@@ -95,9 +107,13 @@ impl Setup {
             ("rom", rom),
             ("rom-fix", rom_fix),
             ("issue2", issue2),
+            ("late", late),
             ("mouse", mouse),
+            ("ulaplus", ulaplus),
+            ("turbosound", turbosound),
             ("joystick", joystick),
             ("tape", tape),
+            ("disk", disk),
             ("no-fast-load", no_fast_load),
             ("seed", seed),
             ("poke", pokes),
@@ -134,6 +150,14 @@ impl Setup {
             own.fill_from(other);
         }
         merged
+    }
+
+    /// The files that its options name, each with the option's name.
+    pub fn files_mut(&mut self) -> impl Iterator<Item = (&'static str, &mut NamedFile)> {
+        self.fields().into_iter().filter_map(|(name, field)| {
+            let field: &mut dyn Any = field;
+            Some((name, field.downcast_mut::<Option<NamedFile>>()?.as_mut()?))
+        })
     }
 
     pub fn is_usr0(&self) -> bool {

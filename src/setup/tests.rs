@@ -31,13 +31,18 @@ fn setups() -> impl Strategy<Value = Setup> {
         of(select(vec![RomFix::None, RomFix::Screen])),
         of(select(joysticks.map(Some).to_vec())),
     );
-    let others = (any::<[bool; 7]>(), of(any::<u32>()), prop::collection::vec(poke, 0..3));
+    let others = (any::<[bool; 11]>(), of(any::<u32>()), prop::collection::vec(poke, 0..3));
     (words, others).prop_map(|((dialect, model, rom_fix, joystick), (switches, seed, pokes))| {
-        let [force, usr0, issue2, mouse, no_fast_load, rom, tape] =
+        let [force, usr0, issue2, mouse, no_fast_load, late, ulaplus, turbosound, rom, tape, disk] =
             switches.map(|it| it.then_some(true));
         let rom = rom.map(|_| file("LICENSE"));
         let tape = tape.map(|_| file("clippy.toml"));
+        let disk = disk.map(|_| file("rustfmt.toml"));
         Setup {
+            late,
+            ulaplus,
+            turbosound,
+            disk,
             dialect,
             force,
             model,
@@ -85,6 +90,10 @@ fn by_library(setup: &Setup) -> Setup {
         no_fast_load,
         seed,
         pokes,
+        late,
+        disk,
+        ulaplus,
+        turbosound,
     } = setup.clone();
     let mut options = Options::default();
     options = dialect.iter().fold(options, |it, name| it.dialect(&name.to_string()).unwrap());
@@ -98,13 +107,17 @@ fn by_library(setup: &Setup) -> Setup {
     options = joystick.flatten().into_iter().fold(options, Options::joystick);
     options = tape.iter().fold(options, |it, file| it.tape(&file.name, &file.bytes));
     options = no_fast_load.iter().fold(options, |it, _| it.no_fast_load());
+    options = late.iter().fold(options, |it, _| it.late());
+    options = disk.iter().fold(options, |it, file| it.disk(&file.name, &file.bytes));
+    options = ulaplus.iter().fold(options, |it, _| it.ulaplus());
+    options = turbosound.iter().fold(options, |it, _| it.turbosound());
     options = seed.into_iter().fold(options, Options::seed);
     pokes.iter().fold(options, |it, poke| it.poke(poke.address, poke.value)).setup
 }
 
 /// A file may be known by another name afterwards.
 fn without_names(mut setup: Setup) -> Setup {
-    [&mut setup.rom, &mut setup.tape].into_iter().flatten().for_each(|file| file.name.clear());
+    setup.files_mut().for_each(|(_, file)| file.name.clear());
     setup
 }
 
@@ -116,7 +129,7 @@ proptest! {
         prop_assert_eq!(&by_command_line(&setup), &setup);
         prop_assert_eq!(&by_library(&setup), &setup);
         prop_assert_eq!(&dap::setup_of_launch(&setup.to_json().into()).unwrap(), &setup);
-        let of_listing = Setup { rom: None, tape: None, ..setup.clone() };
+        let of_listing = Setup { rom: None, tape: None, disk: None, ..setup.clone() };
         prop_assert_eq!(by_directives(&of_listing), of_listing);
 
         let page = serde_json::to_string(&PageProject::default().with_options(&setup)).unwrap();

@@ -330,12 +330,12 @@ fn act(name: &str, words: &mut Words) -> Parsed<Act> {
     })
 }
 
-type StrokeParser = fn(&str) -> Result<Vec<Stroke>, (usize, String)>;
+type StrokeParser = fn(&str) -> Result<Vec<Stroke>, (usize, Error)>;
 
 fn strokes(words: &mut Words, parse: StrokeParser) -> Parsed<Vec<Stroke>> {
     let text = words.string()?;
     parse(&text).map_err(|(offset, cause)| {
         let at = words.last.start + 1 + offset + text[..offset].matches('"').count();
-        Diagnostic::error(Code::Script, cause).at(at..at + 1)
+        Diagnostic::error(Code::Script, cause.to_string()).at(at..at + 1)
     })
 }

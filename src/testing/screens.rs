@@ -10,7 +10,7 @@ use crate::files;
 use crate::formats;
 use crate::formats::png;
 use crate::machine::{
-    Exposure, Picture, SCREEN_SIZE, attribute_offset, bitmap_offset, is_screen_size,
+    Exposure, Picture, SCREEN_SIZE, attribute_offset, bitmap_offset, is_screen_size, split_palette,
 };
 
 /// The key of a PNG's text that has an `F` for each cell that flashes, and a `.` for each other.
@@ -63,10 +63,10 @@ impl Expected {
     pub fn is_shown_by(&self, driver: &Driver) -> bool {
         match self {
             Self::Picture(expected, None) => {
-                [false, true].into_iter().any(|flash| picture(driver, flash) == *expected)
+                [false, true].into_iter().any(|flash| matches(expected, &picture(driver, flash)))
             }
             Self::Picture(expected, Some(cells)) => {
-                picture(driver, false) == *expected && flashing_cells(driver) == *cells
+                matches(expected, &picture(driver, false)) && flashing_cells(driver) == *cells
             }
             Self::Bytes(expected) => *expected == driver.machine().screen_file(),
             Self::Rows(expected) => *expected == rows(&driver.screen_text().to_string()),
@@ -80,6 +80,10 @@ impl Expected {
         let flashing = flashing_cells(driver);
         let phases = [false, true].map(|flash| picture(driver, flash));
         let density = phases[0].density();
+        let recoloured = match self {
+            Self::Picture(expected, _) => expected.in_palette(phases[0].palette.clone()),
+            _ => Picture::blank(),
+        };
         // A pixel is wrong if either half of it is.
         let halves = |picture: &Picture, at: usize| {
             [0, 1].map(|half| picture.pixels[(2 * at + half) * picture.density() / 2])
@@ -97,8 +101,8 @@ impl Expected {
                 {
                     true
                 }
-                Self::Picture(expected, _) => {
-                    phases.iter().all(|phase| halves(phase, at) != halves(expected, at))
+                Self::Picture(..) => {
+                    phases.iter().all(|phase| halves(phase, at) != halves(&recoloured, at))
                 }
                 _ if x >= 256 || y >= 192 => false,
                 Self::Rows(expected) => {
@@ -106,7 +110,10 @@ impl Expected {
                     character(expected, y / 8, column) != character(&text, y / 8, column)
                 }
                 Self::Bytes(expected) if expected.len() != screen.len() => true,
-                Self::Bytes(expected) if expected.len() != SCREEN_SIZE => {
+                Self::Bytes(expected) if split_palette(expected).1 != split_palette(&screen).1 => {
+                    true
+                }
+                Self::Bytes(expected) if split_palette(expected).0.len() != SCREEN_SIZE => {
                     let offset = bitmap_offset(y, x / 8);
                     [offset, attribute_offset(0, 0) + offset]
                         .iter()
@@ -124,6 +131,11 @@ impl Expected {
         };
         (0..Picture::WIDTH * Picture::HEIGHT).map(differs).collect()
     }
+}
+
+/// It does not matter which program's palette drew the expected picture.
+fn matches(expected: &Picture, actual: &Picture) -> bool {
+    expected.in_palette(actual.palette.clone()) == *actual
 }
 
 /// Without the spaces and blank lines at the ends, which editors trim.

@@ -25,9 +25,9 @@ pub struct Settings {
 impl Settings {
     /// The set-up, with its files read.
     pub fn read_setup(&self) -> Result<Setup> {
-        let mut setup = Setup::default();
-        for OptionValue { name, text, .. } in self.setup.values() {
-            setup.set(name, &text, &mut |path| files::read_named(path.as_ref()))?;
+        let mut setup = self.setup.clone();
+        for (_, file) in setup.files_mut() {
+            *file = files::read_named(file.name.as_ref())?;
         }
         Ok(setup)
     }

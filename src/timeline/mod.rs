@@ -1,12 +1,14 @@
 //! A run through time: checkpoints, and the inputs between them. Rewinding, a debugger's steps
 //! back and a recording are all views of it. It never reads a clock or a file.
 
+mod changed_disks;
 mod pacer;
 mod saved_tape;
 
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+pub use changed_disks::ChangedDisks;
 pub use pacer::Pacer;
 pub use saved_tape::SavedTape;
 

@@ -65,6 +65,23 @@ const KNOWN_FAULTS: [KnownFault; 6] = [
     },
 ];
 
+/// What the two processors made of one instruction, where no known fault explains it.
+#[derive(Debug, PartialEq)]
+pub struct Difference {
+    address: u16,
+    code: Vec<u8>,
+    ours: Outcome,
+    theirs: Outcome,
+}
+
+impl std::fmt::Display for Difference {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let Self { address, code, ours, theirs } = self;
+        writeln!(f, "the processors differ after {code:02X?} at {address:04X}")?;
+        write!(f, "  typein:    {ours}\n  z80 crate: {theirs}")
+    }
+}
+
 /// The second processor, and the known faults that it has shown so far.
 pub struct CrossCheck {
     other: Z80,
@@ -79,9 +96,8 @@ impl CrossCheck {
         Self { other: Z80::new(), agreed: None, instructions: 0, faults: BTreeMap::new() }
     }
 
-    /// Runs the same instruction on the other processor. The error describes a difference that no
-    /// known fault explains.
-    pub fn compare(&mut self, ours: &Instruction) -> Result<(), String> {
+    /// Runs the same instruction on the other processor.
+    pub fn compare(&mut self, ours: &Instruction) -> Result<(), Box<Difference>> {
         // A prefix that changes nothing has nothing to compare; the opcode after it is checked.
         if ours.before.halted || ours.after.previous.is_prefix() {
             return Ok(());
@@ -110,10 +126,7 @@ impl CrossCheck {
                 return Ok(());
             }
         }
-        Err(format!(
-            "the processors differ after {code:02X?} at {:04X}\n  typein:    {expected}\n  z80 crate: {found}",
-            ours.before.pc
-        ))
+        Err(Difference { address: ours.before.pc, code, ours: expected, theirs: found }.into())
     }
 
     /// How many instructions were compared, and each known fault met on the way.
@@ -186,7 +199,7 @@ fn opcode_bytes(instruction: &Instruction) -> Vec<u8> {
 }
 
 /// What an instruction left behind.
-#[derive(PartialEq)]
+#[derive(Debug, PartialEq)]
 struct Outcome {
     registers: [u16; 9],
     /// Memory and port writes, sorted: the crate writes a word's bytes in its own order.

@@ -50,7 +50,7 @@ fn a_timed_pause_runs_out_untouched() {
 
 #[test]
 fn bad_key_strings_say_where_and_why() {
-    let fault = |text| parse_keys(text).unwrap_err();
+    let fault = |text| parse_keys(text).map_err(|(at, cause)| (at, cause.to_string())).unwrap_err();
     assert_eq!([fault("ab{ENTER").0, fault("a{HOME}").0, fault("aé").0], [2, 1, 1]);
     assert!(fault("{HOME}").1.contains("ENTER"));
 }

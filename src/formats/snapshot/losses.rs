@@ -49,10 +49,19 @@ fn differences(own: &Machine, kept: &Machine) -> Vec<Diagnostic> {
         (is_heard && own.devices.ay != kept.devices.ay, "the AY chip's sound", None),
         (own.cpu.iff1 != kept.cpu.iff1, "whether interrupts are on", None),
         (!own.devices.deck.has_played_everything(), "the rest of the tape", None),
+        (own.devices.drive.disk.is_some(), "the disk", None),
+        (
+            own.memory.has_add_on_rom() != kept.memory.has_add_on_rom(),
+            "that TR-DOS is paged in",
+            None,
+        ),
+        (own.devices.is_late(), "late timing", None),
     ];
+    // What is part of the model comes back with it.
+    let plain = Machine::new(own.model());
     for add_on in own.devices.add_ons.attached() {
-        let is_kept = kept.devices.add_ons.attached().any(|it| it.name == add_on.name);
-        parts.push((!is_kept, add_on.name, None));
+        let mut back = [kept, &plain].into_iter().flat_map(|it| it.devices.add_ons.attached());
+        parts.push((!back.any(|it| it.name == add_on.name), add_on.name, None));
     }
     let notice = |(_, what, setting): (_, _, Option<Setting>)| {
         let remedy =

@@ -4,6 +4,7 @@ mod losses;
 mod models;
 mod sna;
 mod szx;
+mod szx_disk;
 mod szx_extras;
 mod szx_missing;
 #[cfg(test)]
@@ -83,7 +84,10 @@ impl Snapshot {
             usr0: (has_menu && !console::is_in_128_basic(&self.machine)).then_some(true),
             rom_fix: Some(memory.rom_fix()),
             issue2: devices.issue2.then_some(true),
+            late: devices.is_late().then_some(true),
             mouse: devices.add_ons.mouse.map(|_| true),
+            ulaplus: devices.add_ons.ulaplus.map(|_| true),
+            turbosound: devices.add_ons.turbosound.map(|_| true),
             joystick: devices.add_ons.joystick.map(Some),
             ..Setup::default()
         }

@@ -52,16 +52,17 @@ pub fn read(file: &[u8]) -> Result<Snapshot> {
         machine.cpu.pc = machine.peek_word(machine.cpu.sp);
         machine.cpu.sp = machine.cpu.sp.wrapping_add(2);
     }
-    let mut snapshot = Snapshot::new(SnapshotFormat::Sna, machine);
     if is_in_tr_dos {
-        snapshot.note_missing("the TR-DOS ROM paged in");
+        machine.devices.add_ons.beta.get_or_insert_default();
+        machine.page_add_on_rom_for(0);
     }
-    Ok(snapshot)
+    Ok(Snapshot::new(SnapshotFormat::Sna, machine))
 }
 
 pub fn write(machine: &Machine) -> Result<Vec<u8>> {
     let latches = machine.memory.latches();
-    if latches.dock != 0 || machine.memory.paged_rom().is_none() {
+    let is_in_tr_dos = machine.memory.has_add_on_rom() && machine.model().has_banks();
+    if latches.dock != 0 || machine.memory.paged_rom().is_none() && !is_in_tr_dos {
         return Err("an SNA cannot say how memory is paged just now; use .szx".into());
     }
     let mut machine = machine.clone();
@@ -87,7 +88,7 @@ pub fn write(machine: &Machine) -> Result<Vec<u8>> {
     file.extend([cpu.mode as u8, machine.devices.border()]);
     file.extend(mapped_banks(&machine).into_iter().flat_map(|bank| machine.memory.bank(bank)));
     if machine.model().has_banks() {
-        file.extend(words(&[pc, latches.banks.into()]));
+        file.extend(words(&[pc]).into_iter().chain([latches.banks, is_in_tr_dos.into()]));
         file.extend(unmapped_banks(&machine).flat_map(|bank| machine.memory.bank(bank)));
     }
     Ok(file)

@@ -1,8 +1,8 @@
 //! SZX (ZX-State) 1.5: tagged blocks. It is the one format that holds all of a machine.
 
 use super::{
-    Snapshot, SnapshotFormat, blank_machine, fill_bank, interrupt_mode, models, szx_extras,
-    szx_missing,
+    Snapshot, SnapshotFormat, blank_machine, fill_bank, interrupt_mode, models, szx_disk,
+    szx_extras, szx_missing,
 };
 use crate::formats::MOST_BYTES;
 use crate::formats::bytes::{Bytes, Result, deflate, inflate, words};
@@ -21,8 +21,6 @@ const LATE_TIMING: u8 = 1;
 const COMPRESSED: u16 = 1;
 const CARTRIDGE_RAM: u16 = 2;
 const IN_DOCK: u16 = 4;
-/// In the B128 block.
-const TR_DOS_IS_PAGED: u32 = 4;
 /// In the KEYB block.
 const NO_JOYSTICK: u8 = 8;
 const AFTER_EI: u8 = 1;
@@ -43,9 +41,7 @@ pub fn read(file: &[u8]) -> Result<Snapshot> {
         .ok_or_else(|| format!("at offset 6: machine {id} is unknown"))?;
     let mut snapshot =
         Snapshot { unsupported_model, ..Snapshot::new(SnapshotFormat::Szx, blank_machine(model)) };
-    if flags & LATE_TIMING != 0 {
-        snapshot.note_missing("late timing");
-    }
+    snapshot.machine.set_late(flags & LATE_TIMING != 0);
     let mut filled = Vec::new();
     let mut tags = Vec::new();
     let mut creator = &[][..];
@@ -84,8 +80,7 @@ pub fn read(file: &[u8]) -> Result<Snapshot> {
         machine.cpu.set_af(machine.cpu.af().swap_bytes());
         machine.cpu.alt_af = machine.cpu.alt_af.swap_bytes();
     }
-    let progress = szx_extras::read(creator, machine);
-    snapshot.progress = progress.map_err(|cause| format!("block CRTR: {cause}"))?.into();
+    szx_extras::read(creator, &mut snapshot).map_err(|cause| format!("block CRTR: {cause}"))?;
     Ok(snapshot)
 }
 
@@ -117,9 +112,7 @@ fn read_block(tag: &[u8; 4], mut block: Bytes, snapshot: &mut Snapshot) -> Resul
             machine.memory.set_latches(Latches { dock, timex, ..machine.memory.latches() });
         }
         b"KEYB" => machine.devices.issue2 = block.u32()? & 1 != 0,
-        b"B128" if block.u32()? & TR_DOS_IS_PAGED != 0 => {
-            snapshot.unsupported_model.get_or_insert("machine that is running TR-DOS");
-        }
+        b"B128" => szx_disk::read_b128(&mut block, machine)?,
         b"ROM\0" => {
             let [flags, _, _] = block.words()?;
             let image = unpacked(block.rest(), flags & COMPRESSED != 0, LARGEST_ROM_FILE)?;
@@ -205,7 +198,8 @@ fn unpacked(stored: &[u8], is_compressed: bool, most: usize) -> Result<Vec<u8>> 
 pub fn write(machine: &Machine, progress: &[u8]) -> Vec<u8> {
     let devices = &machine.devices;
     let model = machine.model();
-    let mut file = [MAGIC, &[1, 5, models::to_szx(model), 0]].concat();
+    let flags = u8::from(devices.is_late()) * LATE_TIMING;
+    let mut file = [MAGIC, &[1, 5, models::to_szx(model), flags]].concat();
     let size = |bytes: &[u8]| (bytes.len() as u32).to_le_bytes();
     let mut add = |tag: &[u8; 4], parts: &[&[u8]]| {
         let length: usize = parts.iter().map(|part| part.len()).sum();
@@ -230,6 +224,12 @@ pub fn write(machine: &Machine, progress: &[u8]) -> Vec<u8> {
         if let Some(bytes) = (block.write)(devices) {
             add(block.tag, &[&bytes]);
         }
+    }
+    if let Some(bytes) = szx_disk::write_b128(machine) {
+        add(b"B128", &[&bytes]);
+    }
+    if devices.add_ons.plus3_disk.is_some() {
+        add(b"+3\0\0", &[&[1, latches.is_motor_on().into()]]);
     }
     let rom = machine.memory.rom();
     if !rom.is_stock() {

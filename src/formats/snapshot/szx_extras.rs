@@ -1,6 +1,7 @@
 //! What SZX has no field for. It goes in the creator block's own data, which other programs pass
 //! over in silence. `docs/files.md` gives the layout; later versions may only add to its end.
 
+use super::{Snapshot, szx_disk};
 use crate::formats::MOST_BYTES;
 use crate::formats::bytes::{Bytes, Result, deflate, inflate, words};
 use crate::machine::tape::{Deck, DeckPosition, MOST_SAVED_BLOCKS, Rewinder};
@@ -10,7 +11,7 @@ use crate::z80::Previous;
 const CREATOR: &[u8] = b"typein\0";
 /// The creator's name, and two words of version.
 const HEADER_SIZE: usize = 36;
-const VERSION: [u16; 2] = [1, 1];
+const VERSION: [u16; 2] = [1, 2];
 /// In place of a number that there is none of.
 const NONE: u32 = u32::MAX;
 /// By their stored numbers.
@@ -43,8 +44,9 @@ pub fn write(machine: &Machine, progress: &[u8]) -> Vec<u8> {
     block.extend([u8::from(position.high), position.next_edge.is_some().into()]);
 
     block.extend(write_deck(&devices.deck, machine.now()));
-    block.extend(longs(&[progress.len() as u32]));
-    block.extend(progress);
+    for part in [progress, &szx_disk::write(machine)] {
+        block.extend(longs(&[part.len() as u32]).iter().chain(part));
+    }
     block
 }
 
@@ -69,11 +71,11 @@ fn longs(values: &[u32]) -> Vec<u8> {
     values.iter().flat_map(|value| value.to_le_bytes()).collect()
 }
 
-/// Returns the driver's progress.
-pub fn read<'a>(block: &'a [u8], machine: &mut Machine) -> Result<&'a [u8]> {
+pub fn read(block: &[u8], snapshot: &mut Snapshot) -> Result<()> {
     if !block.starts_with(CREATOR) {
-        return Ok(&[]);
+        return Ok(());
     }
+    let machine = &mut snapshot.machine;
     let mut bytes = Bytes::new(block);
     bytes.take(HEADER_SIZE)?;
     let [is_corrected, previous, x, y] = bytes.array()?;
@@ -94,15 +96,22 @@ pub fn read<'a>(block: &'a [u8], machine: &mut Machine) -> Result<&'a [u8]> {
         DeckPosition { step, segment, item, repeat, pulse, high, level_is_set: false, next_edge };
 
     // Version 1.0 ends here.
-    let mut progress = &[][..];
     if !bytes.is_empty() {
         position.level_is_set = read_deck(&mut bytes, deck, now)?;
-        progress = bytes.counted(4)?.rest();
+        snapshot.progress = bytes.counted(4)?.rest().into();
     }
     if !deck.is_empty() {
         deck.position = position;
     }
-    Ok(progress)
+
+    // Version 1.1 ends here.
+    let disk = if bytes.is_empty() { &[] } else { bytes.counted(4)?.rest() };
+    if !disk.is_empty() && szx_disk::read(disk, machine)? {
+        let message = "the version of TR-DOS that it was saved with was not found, so it may not \
+            run as it did";
+        snapshot.left_out.push(message.into());
+    }
+    Ok(())
 }
 
 /// Returns [`DeckPosition::level_is_set`].

@@ -9,8 +9,7 @@ pub fn hardware_in(tag: &[u8; 4], block: &[u8]) -> Option<&'static str> {
         b"IF2R" => "a ROM cartridge in an Interface 2",
         b"IF1\0" if is_enabled => "an Interface 1",
         b"MDRV" => "a Microdrive cartridge",
-        b"DSK\0" | b"BDSK" | b"PDSK" | b"ODSK" => "a disk in a drive",
-        b"B128" if is_enabled => "a Beta 128 disk interface",
+        b"PDSK" | b"ODSK" => "a disk in a drive",
         b"PLSD" => "a +D disk interface",
         b"OPUS" => "an Opus Discovery",
         b"DIDE" | b"DMMC" | b"SIDE" | b"ZXAT" | b"ZXCF" | b"ZMMC" => {
@@ -19,7 +18,6 @@ pub fn hardware_in(tag: &[u8; 4], block: &[u8]) -> Option<&'static str> {
         b"MFCE" => "a Multiface",
         b"SNET" => "a Spectranet",
         b"LEC\0" => "LEC memory",
-        b"PLTT" if is_enabled => "a ULAplus palette",
         b"AMXM" if flags == AMX_MOUSE => "an AMX mouse",
         b"USPE" => "a Currah MicroSpeech",
         b"DRUM" => "a SpecDrum",

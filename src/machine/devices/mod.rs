@@ -13,15 +13,18 @@ pub mod add_ons;
 use std::cell::Cell;
 
 use super::contention::Waits;
-use super::frame_log::{BORDER, FrameLog, SoundChange, StrayWrite, VIDEO_MODE};
+use super::disk::{DiskFormat, Drive};
+use super::frame_log::{AyAccess, BORDER, FrameLog, SoundChange, StrayWrite, VIDEO_MODE};
 use super::hooks::Hook;
 use super::keyboard::Keys;
-use super::model::{IdleBus, LatchRead, Model, PORT_0FFD, UlaInput};
+use super::model::{IdleBus, LatchRead, Model, PORT_0FFD, Timing, UlaInput};
 use super::paging::Latches;
+use super::recording::PortLog;
 use super::screen::floating_bus;
 use super::sound::Ay;
 use super::tape::Deck;
 use add_ons::joystick::{Joystick, Stick};
+use add_ons::ulaplus::UlaPlus;
 use add_ons::{AddOns, Printer};
 
 const MIC: u8 = 0x08;
@@ -56,12 +59,16 @@ pub struct Devices {
     pub ula: u8,
     /// An early 48K board, on which MIC alone is enough to raise the EAR input.
     pub issue2: bool,
+    /// The ULA does everything one T-state later. See [`Machine::set_late`](super::Machine::set_late).
+    pub(super) is_late: bool,
     pub keys: Keys,
     pub stick: Stick,
     pub add_ons: AddOns,
     pub ay: Ay,
     pub deck: Deck,
+    pub drive: Drive,
     pub log: FrameLog,
+    pub(super) port_log: Option<PortLog>,
     /// The port read that ended the last batch of instructions.
     pub(super) hook_met: Option<Hook>,
 }
@@ -73,12 +80,15 @@ impl Devices {
             frames: 0,
             ula: 0,
             issue2: false,
+            is_late: false,
             keys: Keys::NONE,
             stick: Stick::default(),
             add_ons: AddOns::default(),
             ay: Ay::default(),
             deck: Deck::default(),
+            drive: Drive::default(),
             log: FrameLog::default(),
+            port_log: None,
             hook_met: None,
         };
         devices.moved_to(model)
@@ -89,7 +99,34 @@ impl Devices {
         self.model = model;
         self.add_ons.printer = ports.has_printer.then_some(Printer);
         self.add_ons.added_ay.take_if(|_| ports.ay.is_some());
+        self.is_late = false;
+        let controller = self.add_ons.plus3_disk.take();
+        match ports.disk {
+            Some(DiskFormat::Dsk) => self.add_ons.plus3_disk = Some(controller.unwrap_or_default()),
+            Some(_) => _ = self.add_ons.beta.get_or_insert_default(),
+            None => {}
+        }
+        if !model.takes(DiskFormat::Trd) {
+            self.add_ons.beta = None;
+        }
+        self.drive.disk.take_if(|disk| !model.takes(disk.format));
         self
+    }
+
+    /// The kind of disk that its drive is for, if it has a drive.
+    pub fn disk_format(&self) -> Option<DiskFormat> {
+        self.add_ons.beta.as_ref().map(|_| DiskFormat::Trd).or(self.model.record().ports.disk)
+    }
+
+    /// The model's, as this machine's ULA keeps to it.
+    #[inline]
+    pub fn timing(&self) -> Timing {
+        let usual = self.model.timing();
+        Timing { first_pixel: usual.first_pixel + u32::from(self.is_late), ..*usual }
+    }
+
+    pub fn is_late(&self) -> bool {
+        self.is_late
     }
 
     pub(super) fn time_at(&self, clock: u32) -> u64 {
@@ -161,11 +198,14 @@ impl Devices {
     ) -> (u8, Option<Hook>) {
         let ports = &self.model.record().ports;
         let access = PortAccess { port, clock: end - 1, latches: *latches };
-        let answer = if ports.ula.answers(port) {
+        let mut answer = if ports.ula.answers(port) {
             (self.read_ula(access), Some(Hook::UlaRead))
         } else {
             self.read_other(access, screen)
         };
+        if let Some(log) = &mut self.port_log {
+            answer.0 = log.pass(answer.0);
+        }
         if ports.latch_read == LatchRead::Writes {
             self.write_latches(access, answer.0, latches);
         }
@@ -182,11 +222,12 @@ impl Devices {
         {
             (*access.latches.get(latch), None)
         } else if ports.ay.is_some_and(|ay| ay.read.answers(port)) {
-            from_joystick.unwrap_or((self.read_ay(), None))
+            from_joystick.unwrap_or_else(|| (self.read_ay(), None))
         } else if let (Some(answer), 0) = (from_joystick, port & 1) {
             // A Sinclair joystick is on every even port, but only ever pulls the keys' bits low.
             answer
         } else {
+            self.log.has_read_ulaplus |= UlaPlus::is_read_at(port);
             let answer = self.read_add_on(access).or(from_joystick);
             answer.unwrap_or_else(|| (self.read_idle_bus(access, screen), None))
         }
@@ -230,7 +271,7 @@ impl Devices {
     }
 
     fn read_idle_bus(&self, access: PortAccess, screen: &[Cell<u8>]) -> u8 {
-        let floating = || floating_bus(self.model.timing(), access.clock, screen);
+        let floating = || floating_bus(&self.timing(), access.clock, screen);
         match self.model.record().ports.idle_bus {
             IdleBus::Floating => floating(),
             IdleBus::Plus3 if PORT_0FFD.answers(access.port) && !access.latches.is_locked() => {
@@ -275,16 +316,33 @@ impl Devices {
         is_answered
     }
 
-    fn read_ay(&self) -> u8 {
-        self.ay.read(SERIAL_PINS)
+    /// The chip that the AY's ports lead to.
+    fn selected_ay(&mut self) -> &mut Ay {
+        match &mut self.add_ons.turbosound {
+            Some(turbosound) => turbosound.chip(&mut self.ay),
+            None => &mut self.ay,
+        }
+    }
+
+    fn read_ay(&mut self) -> u8 {
+        self.log.ay_accesses.push(AyAccess::Read);
+        self.selected_ay().read(SERIAL_PINS)
     }
 
     fn select_ay(&mut self, _: PortAccess, register: u8) {
-        self.ay.selected = register;
+        self.log.ay_accesses.push(AyAccess::Select(register));
+        match &mut self.add_ons.turbosound {
+            Some(turbosound) => turbosound.select(&mut self.ay, register),
+            None => self.ay.selected = register,
+        }
     }
 
     fn write_ay(&mut self, access: PortAccess, value: u8) {
-        self.log.sound.extend(self.ay.write(value).map(|change| (access.clock, change)));
+        self.log.ay_accesses.push(AyAccess::Write(value));
+        let chip = self.add_ons.turbosound.is_some_and(|it| it.is_selected).into();
+        if let Some(SoundChange::Ay { register, value, .. }) = self.selected_ay().write(value) {
+            self.log.sound.push((access.clock, SoundChange::Ay { chip, register, value }));
+        }
     }
 
     #[inline]

@@ -4,6 +4,7 @@ use super::record::{
     AyWiring, Contention, Decoding, IdleBus, LatchRead, ModelRecord, Ports, Timing, UlaInput,
 };
 use super::sinclair::{AY_128, SPECTRUM_128};
+use crate::machine::disk::DiskFormat;
 use crate::machine::paging::Latch;
 use crate::machine::rom::amstrad::{ROM_PLUS_2, ROM_PLUS_3};
 
@@ -40,6 +41,9 @@ pub const PLUS_2A: ModelRecord = ModelRecord {
     ..SPECTRUM_128
 };
 
-/// Finding no disk controller, its ROM calls itself a +2A.
-pub const PLUS_3: ModelRecord =
-    ModelRecord { name: "+3", option_name: "+3", left_out: Some("disk drive"), ..PLUS_2A };
+pub const PLUS_3: ModelRecord = ModelRecord {
+    name: "+3",
+    option_name: "+3",
+    ports: Ports { disk: Some(DiskFormat::Dsk), ..PLUS_2A.ports },
+    ..PLUS_2A
+};

@@ -12,6 +12,7 @@ pub use amstrad::PORT_0FFD;
 pub use record::{Decoding, IdleBus, LatchRead, ModelRecord, Timing, UlaInput};
 pub use sinclair::AY_128;
 
+use super::disk::DiskFormat;
 use super::names::{self, UnknownName};
 use super::paging::Latch;
 use super::rom::{self, RomFile, RomRecord};
@@ -31,9 +32,9 @@ pub enum Model {
     Plus2,
     /// The black +2A, which has the +3's ROMs. The user supplies them.
     Plus2A,
-    /// The +3, without its disk drive.
+    /// The +3: a +2A with a disk drive.
     Plus3,
-    /// The Pentagon 128, without TR-DOS.
+    /// The Pentagon 128. For its disk drive, the user supplies TR-DOS.
     Pentagon,
     /// The Timex TC2048: a 48K with more screen modes.
     Tc2048,
@@ -107,6 +108,24 @@ impl Model {
         self.record().ports.latches.iter().any(|it| it.1 == Latch::Timex)
     }
 
+    /// Whether it has Ferranti's ULA, some of which run a T-state late.
+    pub(crate) fn can_be_late(self) -> bool {
+        self.record().contention.has_snow
+    }
+
+    /// Whether it has a drive for such a disk, or can be given a Beta 128.
+    pub(crate) fn takes(self, disk: DiskFormat) -> bool {
+        match disk {
+            DiskFormat::Dsk => self.record().ports.disk == Some(disk),
+            DiskFormat::Trd | DiskFormat::Scl => !self.has_port_1ffd() && !self.has_timex_video(),
+        }
+    }
+
+    /// The model that such a disk is made for.
+    pub(crate) fn for_disk(disk: DiskFormat) -> Self {
+        if disk.is_tr_dos() { Self::Pentagon } else { Self::Plus3 }
+    }
+
     /// The commonest model that has a keyword for `token`.
     pub(crate) fn with_keyword(token: u8) -> Option<Self> {
         Self::first(|model| model.rom().extra_keywords.iter().any(|it| it.0 == token))
@@ -143,9 +162,10 @@ impl Model {
     }
 }
 
-/// Keeps each page of any model's ROM that is in `file`, and returns those.
+/// Keeps each page of any model's ROM, and each TR-DOS, that is in `file`, and returns those.
 pub fn supply_rom(file: &[u8]) -> Vec<(&'static RomFile, &'static [u8])> {
-    rom::supply(file, &Model::ALL.map(Model::rom))
+    let pages = Model::ALL.into_iter().flat_map(|model| model.rom().files());
+    rom::supply(file, &pages.chain(&rom::tr_dos::VERSIONS).collect::<Vec<_>>())
 }
 
 impl fmt::Display for Model {

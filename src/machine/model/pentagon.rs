@@ -4,6 +4,7 @@ use super::record::{
     AyWiring, Contention, IdleBus, LatchRead, ModelRecord, Ports, Timing, UlaInput,
 };
 use super::sinclair::{AY_128, SPECTRUM_128};
+use crate::machine::disk::DiskFormat;
 
 pub const PENTAGON: ModelRecord = ModelRecord {
     name: "Pentagon",
@@ -26,6 +27,7 @@ pub const PENTAGON: ModelRecord = ModelRecord {
         ay: Some(&AyWiring { hertz: 1_792_000, ..AY_128 }),
         latch_read: LatchRead::Nothing,
         idle_bus: IdleBus::High,
+        disk: Some(DiskFormat::Trd),
         ..SPECTRUM_128.ports
     },
     ..SPECTRUM_128

@@ -1,5 +1,6 @@
 //! What one model's hardware is, as data.
 
+use crate::machine::disk::DiskFormat;
 use crate::machine::paging::{Latch, Paging};
 use crate::machine::rom::RomRecord;
 
@@ -8,8 +9,6 @@ pub struct ModelRecord {
     pub name: &'static str,
     /// As options, directives and scripts name it: `48`.
     pub option_name: &'static str,
-    /// What the real machine has and typein does not, if a user would expect it.
-    pub left_out: Option<&'static str>,
     pub timing: Timing,
     pub contention: Contention,
     /// The RAM banks that it has.
@@ -69,6 +68,8 @@ pub struct Ports {
     pub kempston: Option<Decoding>,
     /// A parallel port, on which there is always a printer.
     pub has_printer: bool,
+    /// A drive of its own, for this kind of disk.
+    pub disk: Option<DiskFormat>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -22,7 +22,6 @@ pub const AY_128: AyWiring = AyWiring {
 pub const SPECTRUM_48: ModelRecord = ModelRecord {
     name: "48K",
     option_name: "48",
-    left_out: None,
     timing: Timing {
         hertz: 3_500_000,
         line: 224,
@@ -49,6 +48,7 @@ pub const SPECTRUM_48: ModelRecord = ModelRecord {
         idle_bus: IdleBus::Floating,
         kempston: None,
         has_printer: false,
+        disk: None,
     },
     second_screen: None,
     rom: &ROM_48,

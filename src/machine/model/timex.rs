@@ -33,6 +33,7 @@ pub const TC_2048: ModelRecord = ModelRecord {
         idle_bus: IdleBus::High,
         kempston: Some(Decoding::of("---- ---- --0- ----")),
         has_printer: false,
+        disk: None,
     },
     second_screen: Some((5, 0x2000)),
     rom: &ROM_2048,

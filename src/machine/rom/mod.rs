@@ -5,6 +5,7 @@ mod record;
 pub mod sinclair;
 mod supplied;
 pub mod timex;
+pub mod tr_dos;
 
 pub use record::{RomFile, RomRecord, SavePrompt, Stack, TapeRoutines};
 pub use sinclair::BASIC_ROM;
@@ -53,7 +54,7 @@ pub struct Rom {
     pub record: &'static RomRecord,
     pub kind: RomKind,
     pub image: Vec<u8>,
-    /// The hook at each byte of the image. An unknown ROM has none.
+    /// The hook at each byte of the image. An unknown ROM has only those of add-ons.
     pub(super) hooks: Box<[Option<Hook>]>,
 }
 
@@ -75,7 +76,7 @@ impl Rom {
             image.resize(end, 0xFF);
         }
         let kind = if record.is_complete() { RomKind::Stock } else { RomKind::Incomplete };
-        Self { record, kind, image, hooks: hooks.into() }
+        Self { record, kind, image, hooks: hooks.into() }.with_add_on_hooks()
     }
 
     /// `image` must be of the record's size.
@@ -89,7 +90,7 @@ impl Rom {
         };
         for (at, hook) in hooks.iter_mut().enumerate() {
             if kind != RomKind::Unknown
-                && hook.is_some()
+                && hook.is_some_and(|it| it != Hook::AddOnRom)
                 && image[at..][..COMPARED] != stock[at..][..COMPARED]
                 && hook.take().is_some_and(is_essential)
             {
@@ -99,7 +100,14 @@ impl Rom {
         if kind == RomKind::Unknown {
             hooks.fill(None);
         }
-        Self { record, kind, image, hooks }
+        Self { record, kind, image, hooks }.with_add_on_hooks()
+    }
+
+    /// They lie in the character set, so they cost nothing in a machine that has no such add-on.
+    fn with_add_on_hooks(mut self) -> Self {
+        let basic = &mut self.hooks[self.record.offset_of(self.record.basic_page)..];
+        basic[tr_dos::ENTRIES].iter_mut().for_each(|hook| _ = hook.get_or_insert(Hook::AddOnRom));
+        self
     }
 
     /// Whether it is the model's own, so that a snapshot need not hold it.

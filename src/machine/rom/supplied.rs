@@ -13,8 +13,8 @@ pub const LARGEST_ROM_FILE: usize = 0x1_0000;
 /// By checksum.
 static SUPPLIED: RwLock<BTreeMap<&str, &[u8]>> = RwLock::new(BTreeMap::new());
 
-/// Keeps each page of `roms` that is in `file`, alone or joined to others, and returns those.
-pub fn supply(file: &[u8], roms: &[&RomRecord]) -> Vec<(&'static RomFile, &'static [u8])> {
+/// Keeps each of the `known` files that is in `file`, alone or joined to others, and returns those.
+pub fn supply(file: &[u8], known: &[&'static RomFile]) -> Vec<(&'static RomFile, &'static [u8])> {
     let mut found = Vec::new();
     if file.len() > LARGEST_ROM_FILE || !file.len().is_multiple_of(SLOT_SIZE) {
         return found;
@@ -22,8 +22,7 @@ pub fn supply(file: &[u8], roms: &[&RomRecord]) -> Vec<(&'static RomFile, &'stat
     let parts = [2 * SLOT_SIZE, SLOT_SIZE].into_iter().flat_map(|size| file.chunks_exact(size));
     for part in parts {
         let sha1 = sha1_smol::Sha1::from(part).digest().to_string();
-        let mut known = roms.iter().flat_map(|rom| rom.files());
-        if let Some(known) = known.find(|known| known.sha1 == sha1) {
+        if let Some(&known) = known.iter().find(|known| known.sha1 == sha1) {
             let mut supplied = SUPPLIED.write().unwrap_or_else(PoisonError::into_inner);
             found
                 .push((known, *supplied.entry(known.sha1).or_insert_with(|| part.to_vec().leak())));
@@ -32,14 +31,19 @@ pub fn supply(file: &[u8], roms: &[&RomRecord]) -> Vec<(&'static RomFile, &'stat
     found
 }
 
+impl RomFile {
+    /// None until the user has supplied it.
+    pub fn bytes(&self) -> Option<&'static [u8]> {
+        SUPPLIED.read().unwrap_or_else(PoisonError::into_inner).get(self.sha1).copied()
+    }
+}
+
 impl RomPage {
     /// None until the user has supplied it.
     pub fn bytes(&self) -> Option<&'static [u8]> {
         match &self.bytes {
             PageBytes::BuiltIn(bytes) => Some(bytes),
-            PageBytes::File(file) => {
-                SUPPLIED.read().unwrap_or_else(PoisonError::into_inner).get(file.sha1).copied()
-            }
+            PageBytes::File(file) => file.bytes(),
         }
     }
 }

@@ -45,7 +45,9 @@ fn a_wrong_register_or_write_is_reported() {
         CrossCheck::new().compare(&Instruction { before: &before, after, accesses })
     };
     assert_eq!(compare(&after, &accesses), Ok(()));
-    assert!(compare(&Cpu { de: 1, ..after }, &accesses).unwrap_err().contains("DE=0001"));
+    assert!(
+        compare(&Cpu { de: 1, ..after }, &accesses).unwrap_err().to_string().contains("DE=0001")
+    );
     assert!(compare(&after, &[accesses[0], Access::Write(0x8000, 8)]).is_err());
 }
 

@@ -21,8 +21,11 @@ fn z80test_passes() {
 #[ignore = "needs the timing tests in TYPEIN_HARDWARE"]
 fn the_48k_timing_tests_pass() {
     let name = "timing_tests_48k_v1.0.z80";
-    let ran = with_program(name).run(&[name, "--headless", "--keys", "{ENTER}"]);
-    ran.gives(0, &["All Tests Complete 100% Pass"]);
+    for (option, column) in [("", "Early"), (" --late", "Late")] {
+        let run = |end| with_program(name).typein(&format!("{name} --headless{end}{option}"));
+        run("").gives(0, &[column]);
+        run(" --keys {ENTER}").gives(0, &["All Tests Complete 100% Pass"]);
+    }
 }
 
 #[test]

@@ -1,2 +1,3 @@
+mod add_ons;
 mod exactness;
 mod models;

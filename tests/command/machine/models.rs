@@ -91,7 +91,7 @@ fn amstrads_models_work() {
             .typein(&format!("--prompt --headless --machine {model} --keys {keys}"))
             .gives(0, &["1982"]);
     }
-    folder.typein("hi.bas --headless --machine +3").gives(0, &["has no disk drive"]);
+    folder.typein("--prompt --headless --machine +3").gives(0, &["Drives A: and M:"]);
     folder.typein("roms").gives(0, &["+2        found in", "+3        found in"]);
 
     let other = Folder::with(&[]);

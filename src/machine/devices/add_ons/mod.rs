@@ -2,15 +2,17 @@
 //! only while it is attached, because its ports otherwise float.
 
 pub mod ay_interface;
+pub mod beta;
 pub mod joystick;
 pub mod mouse;
+mod plus3_disk;
 mod printer;
-#[cfg(test)]
-mod tests;
+pub mod turbosound;
+pub mod ulaplus;
 
 use super::{Devices, PortAccess};
+use crate::machine::disk::Upd765;
 use crate::machine::model::Decoding;
-use crate::machine::paging::Latches;
 
 /// An add-on's state.
 trait AddOn {
@@ -22,7 +24,7 @@ trait AddOn {
 /// Gives none to leave the bus alone.
 type ReadPort = fn(&mut Devices, PortAccess) -> Option<u8>;
 type WritePort = fn(&mut Devices, PortAccess, u8);
-type RomAt = fn(&mut Devices, u16, Latches) -> Option<&[u8]>;
+type RomAt = fn(&mut Devices, u16) -> Option<&[u8]>;
 
 pub struct AddOnRecord {
     /// With its article: `a Melodik`.
@@ -31,8 +33,8 @@ pub struct AddOnRecord {
     pub is_controller: bool,
     pub reads: &'static [(Decoding, ReadPort)],
     pub writes: &'static [(Decoding, WritePort)],
-    /// It is shown the address of each instruction, and gives the 16K of ROM that it then has in
-    /// place of the machine's, if any.
+    /// It is shown the address at each [`Hook::AddOnRom`](crate::machine::Hook::AddOnRom), and gives
+    /// the ROM that it then has in place of the machine's, if any. A missing one is empty.
     pub rom_at: Option<RomAt>,
 }
 
@@ -49,26 +51,24 @@ const PLAIN: AddOnRecord =
     AddOnRecord { name: "", is_controller: false, reads: &[], writes: &[], rom_at: None };
 
 macro_rules! add_ons {
-    ($($(#[$attribute:meta])* $field:ident: $state:ty,)*) => {
+    ($($field:ident: $state:ty,)*) => {
         /// Each is none unless it is attached.
         #[derive(Clone, Default, PartialEq)]
         pub struct AddOns {
-            $($(#[$attribute])* pub $field: Option<$state>,)*
+            $(pub $field: Option<$state>,)*
         }
 
         impl AddOns {
-            pub const SZX_BLOCKS: &[&[SzxBlock]] = &[$($(#[$attribute])* <$state>::SZX_BLOCKS),*];
+            pub const SZX_BLOCKS: &[&[SzxBlock]] = &[$(<$state>::SZX_BLOCKS),*];
 
             #[inline(always)]
             pub fn is_empty(&self) -> bool {
-                let is_empty = true;
-                $($(#[$attribute])* let is_empty = is_empty && self.$field.is_none();)*
-                is_empty
+                $(self.$field.is_none())&&*
             }
 
             #[inline]
             pub fn attached(&self) -> impl Iterator<Item = &'static AddOnRecord> + use<> {
-                [$($(#[$attribute])* self.$field.as_ref().map(AddOn::record)),*].into_iter().flatten()
+                [$(self.$field.as_ref().map(AddOn::record)),*].into_iter().flatten()
             }
         }
     };
@@ -76,12 +76,14 @@ macro_rules! add_ons {
 
 // Of two that answer one port, the first is heard.
 add_ons! {
-    #[cfg(test)]
-    shadow_rom: tests::ShadowRom,
+    beta: beta::Beta,
     mouse: mouse::Mouse,
     joystick: joystick::Joystick,
     added_ay: ay_interface::AddedAy,
     printer: printer::Printer,
+    plus3_disk: Upd765,
+    ulaplus: ulaplus::UlaPlus,
+    turbosound: turbosound::TurboSound,
 }
 
 pub(super) use printer::Printer;
