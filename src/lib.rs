@@ -31,6 +31,8 @@ mod error;
 mod formats;
 mod machine;
 mod player;
+#[allow(dead_code, unused_imports)]
+mod scan;
 mod setup;
 mod timeline;
 mod web;

@@ -1,0 +1,88 @@
+//! From a grid's ink to what each cell may be. It learns how this page prints its letters.
+
+mod clusters;
+mod other_type;
+mod outline;
+mod rom_type;
+
+pub use other_type::OtherType;
+pub use rom_type::read_rom_type;
+
+use super::picture::{Face, Frame, Grid};
+use crate::basic::charset::{FIRST_UDG, UDG_COUNT};
+
+pub const CODES: usize = (FIRST_UDG + UDG_COUNT) as usize;
+/// The cost of what a cell cannot be.
+pub const NEVER: f32 = 60.0;
+
+/// For each character code, how much less likely it is than the likeliest, as a natural logarithm.
+/// Every cost in a scan is in that unit.
+pub type Costs = [f32; CODES];
+
+#[derive(Clone)]
+pub struct Cell {
+    pub costs: Costs,
+    /// It is not much like any character.
+    pub is_unread: bool,
+    /// In other type than the ROM's, the group of cells that look like it.
+    pub cluster: Option<usize>,
+    pub picture: usize,
+    pub frame: Frame,
+}
+
+/// A grid that has been read.
+#[derive(Clone)]
+pub struct Column {
+    pub face: Face,
+    pub rows: Vec<Vec<Cell>>,
+}
+
+impl Cell {
+    pub fn cost(&self, code: u8) -> f32 {
+        self.costs[usize::from(code)]
+    }
+
+    pub fn likeliest(&self) -> u8 {
+        (0..CODES as u8).min_by(|&a, &b| self.cost(a).total_cmp(&self.cost(b))).unwrap_or(b' ')
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.cost(b' ') < 2.0
+    }
+
+    /// A space in its place.
+    pub fn blanked(&self) -> Self {
+        let mut costs = [NEVER; CODES];
+        costs[usize::from(b' ')] = 0.0;
+        Self { costs, is_unread: false, cluster: None, ..*self }
+    }
+}
+
+impl Column {
+    /// `cells` gives each cell's costs and whether it is unread, row after row.
+    fn of(grid: &Grid, picture: usize, mut cells: impl Iterator<Item = (Costs, bool)>) -> Self {
+        let row = |frames: Vec<Frame>| {
+            let cell = |(frame, (costs, is_unread))| Cell {
+                costs,
+                is_unread,
+                cluster: None,
+                picture,
+                frame,
+            };
+            frames.into_iter().zip(&mut cells).map(cell).collect()
+        };
+        Self { face: grid.font.face, rows: grid.frames().into_iter().map(row).collect() }
+    }
+}
+
+/// The cost of a fit that leaves `rest` of a cell's ink unexplained, where the best leaves `least`.
+/// As a ratio it needs no measure of the noise, and under a smudge every fit costs about the same.
+fn cost_of_fit(rest: f32, least: f32, usual: f32, sharpness: f32) -> f32 {
+    let floor = 0.5 * usual + 0.08;
+    (sharpness * ((rest + floor) / (least + floor)).ln()).min(NEVER)
+}
+
+fn median(mut values: Vec<f32>) -> f32 {
+    values.sort_by(f32::total_cmp);
+    values.get(values.len() / 2).copied().unwrap_or(0.0)
+}

@@ -1,0 +1,150 @@
+//! Reading the ROM's own font. Its shapes are known, and what printing has done to them is learnt.
+
+use super::{CODES, Column, Costs, NEVER, cost_of_fit, median};
+use crate::basic::charset::{FIRST_BLOCK, FIRST_UDG};
+use crate::scan::picture::{Face, Font, Glyph, Grid, Patch, draw_bitmap, rom_shapes};
+
+/// What is learnt of all the letters together counts for this many examples of any one.
+const EXAMPLES_ASSUMED: f32 = 4.0;
+const SHARPNESS: f32 = 14.0;
+/// Only so many of the likeliest glyphs are bent to fit a cell.
+const BENT: usize = 8;
+
+/// `udgs` are the program's own graphics, each with its code.
+pub fn read_rom_type(grid: &mut Grid, picture: usize, udgs: &[(u8, [u8; 8])]) -> Column {
+    let mut shapes = rom_shapes();
+    shapes.extend(udgs.iter().map(|&(code, rows)| (code, draw_bitmap(rows))));
+    let glyphs = shapes.iter().map(|(code, shape)| Glyph::drawn(*code, shape)).collect();
+    let mut font = Font { face: Face::Rom, glyphs };
+    let strokes: Vec<_> = shapes.iter().map(|(_, shape)| strokes(shape)).collect();
+
+    font = learn(&font, &strokes, &grid.patches()).font;
+    grid.refit(&font);
+    let patches = grid.patches();
+    font = learn(&font, &strokes, &patches).font;
+    let Learnt { font, taught } = learn(&font, &strokes, &patches);
+
+    let rests: Vec<_> =
+        patches.iter().zip(taught).map(|(it, taught)| rests(&font, it, taught)).collect();
+    let least = |rests: &Costs| rests.iter().copied().fold(f32::MAX, f32::min);
+    let inked = rests.iter().filter(|it| it[usize::from(b' ')] > least(it));
+    let usual = median(inked.map(least).collect());
+    let cells = rests.iter().zip(&patches).map(|(rests, patch)| {
+        let least = least(rests);
+        let is_unread = least > 3.5 * usual + 0.5 && least > 0.1 * patch.energy().min(15.0);
+        (rests.map(|rest| cost_of_fit(rest, least, usual, SHARPNESS)), is_unread)
+    });
+    Column::of(grid, picture, cells)
+}
+
+/// Ways that a shape may come out in print. Any printer's is close to a weighted sum of them.
+fn strokes(shape: &Patch) -> Vec<Patch> {
+    let soft = shape.blurred().blurred();
+    let mut ways = Vec::new();
+    for down in [-2, 0, 2] {
+        ways.extend([-2, 0, 2].map(|right| soft.shifted(right, down)));
+    }
+    // A dot that stands alone is often fainter than one in a line.
+    for (right, down) in [(2, 0), (0, 2)] {
+        let [before, after] = [shape.shifted(right, down), shape.shifted(-right, -down)];
+        let in_line = Patch(std::array::from_fn(|at| shape.0[at] * before.0[at].max(after.0[at])));
+        ways.push(in_line.blurred().blurred());
+    }
+    ways.extend([shape.blurred(), Patch(soft.0.map(|ink| ink * ink))]);
+    ways.into_iter().map(Patch::levelled).collect()
+}
+
+struct Learnt {
+    font: Font,
+    /// For each cell that was an example: of which glyph, and its share in that glyph.
+    taught: Vec<Option<(usize, f32)>>,
+}
+
+fn learn(font: &Font, strokes: &[Vec<Patch>], patches: &[Patch]) -> Learnt {
+    let nearest: Vec<_> = patches.iter().map(|patch| font.nearest(patch)).collect();
+    let likeness = |at: usize| font.glyphs[nearest[at]].patch.likeness(&patches[at]);
+    let is_letter = |&at: &usize| {
+        nearest[at] != 0 && !(FIRST_BLOCK..FIRST_UDG).contains(&font.glyphs[nearest[at]].code)
+    };
+    let letters = (0..patches.len()).filter(is_letter);
+    // A smudge or an unknown graphic must teach nothing.
+    let worst = 1.0 - 2.5 * (1.0 - median(letters.clone().map(likeness).collect())) - 0.01;
+    let examples: Vec<_> = letters.filter(|&at| likeness(at) > worst).collect();
+    let mut sums = vec![(Patch::BLANK, 0.0); font.glyphs.len()];
+    for &at in &examples {
+        sums[nearest[at]].0.add(&patches[at], 1.0);
+        sums[nearest[at]].1 += 1.0;
+    }
+
+    let weights = fit_strokes(strokes, &sums);
+    let glyph = |((old, ways), (sum, count)): ((&Glyph, &Vec<Patch>), &(Patch, f32))| {
+        let mut patch = sum.clone();
+        for (way, weight) in ways.iter().zip(&weights) {
+            patch.add(way, weight * EXAMPLES_ASSUMED);
+        }
+        // Letters say little of how a solid block prints.
+        let is_block = (FIRST_BLOCK..FIRST_UDG).contains(&old.code);
+        if is_block {
+            old.clone()
+        } else {
+            Glyph::new(old.code, patch.times((count + EXAMPLES_ASSUMED).recip()))
+        }
+    };
+    let glyphs = font.glyphs.iter().zip(strokes).zip(&sums).map(glyph).collect();
+    let mut taught = vec![None; patches.len()];
+    for at in examples {
+        taught[at] = Some((nearest[at], (sums[nearest[at]].1 + EXAMPLES_ASSUMED).recip()));
+    }
+    Learnt { font: Font { face: Face::Rom, glyphs }, taught }
+}
+
+/// The weights of the strokes that come nearest to the examples, by least squares.
+fn fit_strokes(strokes: &[Vec<Patch>], sums: &[(Patch, f32)]) -> Vec<f32> {
+    /// The stroke that is the shape itself.
+    const PLAIN: usize = 4;
+    const STIFFNESS: f32 = 0.3;
+    let count = strokes[0].len();
+    let mut overlaps = vec![vec![0.0; count]; count];
+    let mut targets = vec![0.0; count];
+    for (ways, (sum, examples)) in strokes.iter().zip(sums).filter(|it| it.1.1 > 0.0) {
+        // The root stops the commonest letters from deciding alone.
+        let weight = examples.sqrt();
+        for (at, way) in ways.iter().enumerate() {
+            targets[at] += way.dot(sum) / weight;
+            for (overlap, other) in overlaps[at].iter_mut().zip(ways) {
+                *overlap += weight * way.dot(other);
+            }
+        }
+    }
+    let mut weights = vec![0.0; count];
+    weights[PLAIN] = 1.0;
+    targets[PLAIN] += STIFFNESS;
+    for at in (0..count).cycle().take(1000 * count) {
+        let reached: f32 = overlaps[at].iter().zip(&weights).map(|(a, b)| a * b).sum();
+        weights[at] +=
+            (targets[at] - reached - STIFFNESS * weights[at]) / (overlaps[at][at] + STIFFNESS);
+    }
+    weights
+}
+
+/// For each code, how much of the patch its best glyph leaves unexplained.
+fn rests(font: &Font, patch: &Patch, taught: Option<(usize, f32)>) -> Costs {
+    let energy = patch.energy();
+    let mut fits: Vec<_> =
+        font.glyphs.iter().map(|it| energy - it.explains(patch)).enumerate().collect();
+    fits.sort_by(|a, b| a.1.total_cmp(&b.1));
+    let mut rests = [NEVER * NEVER; CODES];
+    for (rank, (index, mut rest)) in fits.into_iter().enumerate() {
+        let glyph = &font.glyphs[index];
+        if rank < BENT {
+            rest -= glyph.bend_to(patch).1;
+        }
+        // A cell must not count as evidence for itself.
+        if let Some((_, share)) = taught.filter(|it| it.0 == index) {
+            rest /= (1.0 - share).powi(2);
+        }
+        let least = &mut rests[usize::from(glyph.code)];
+        *least = least.min(rest.max(0.0));
+    }
+    rests
+}

@@ -1,0 +1,109 @@
+//! Places in a picture.
+
+use std::ops::{Add, Mul, Sub};
+
+/// In pixels, from the top left corner.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Point {
+    pub x: f32,
+    pub y: f32,
+}
+
+impl Point {
+    pub fn dot(self, other: Self) -> f32 {
+        self.x * other.x + self.y * other.y
+    }
+
+    pub fn length(self) -> f32 {
+        self.dot(self).sqrt()
+    }
+
+    pub fn unit(self) -> Self {
+        self * self.length().recip()
+    }
+
+    /// A quarter turn clockwise, which takes the direction of reading to that of the next row.
+    pub fn turned(self) -> Self {
+        Self { x: -self.y, y: self.x }
+    }
+}
+
+impl Add for Point {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { x: self.x + other.x, y: self.y + other.y }
+    }
+}
+
+impl Sub for Point {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self { x: self.x - other.x, y: self.y - other.y }
+    }
+}
+
+impl Mul<f32> for Point {
+    type Output = Self;
+
+    fn mul(self, factor: f32) -> Self {
+        Self { x: self.x * factor, y: self.y * factor }
+    }
+}
+
+/// Where one character's cell is. Each cell has its own, so that a page may be slanted or curled.
+#[derive(Clone, Copy, Debug)]
+pub struct Frame {
+    pub centre: Point,
+    /// To the next cell of the row.
+    pub across: Point,
+    /// From the cell's top edge to its bottom edge.
+    pub down: Point,
+    /// How dark a letter is here, beside the font's own.
+    pub darkness: f32,
+}
+
+impl Frame {
+    /// A point that is so many cells from the centre.
+    pub fn at(&self, across: f32, down: f32) -> Point {
+        self.centre + self.across * across + self.down * down
+    }
+
+    pub fn moved(&self, across: f32, down: f32) -> Self {
+        Self { centre: self.at(across, down), ..*self }
+    }
+
+    pub fn scaled(&self, factor: f32) -> Self {
+        let Self { centre, across, down, darkness } = *self;
+        Self { centre: centre * factor, across: across * factor, down: down * factor, darkness }
+    }
+
+    pub fn corners(&self) -> [Point; 4] {
+        [self.at(-0.5, -0.5), self.at(0.5, -0.5), self.at(0.5, 0.5), self.at(-0.5, 0.5)]
+    }
+}
+
+/// A rectangle of a picture that has been turned as its EXIF data says.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Area {
+    pub x: u32,
+    pub y: u32,
+    pub width: u32,
+    pub height: u32,
+}
+
+impl Area {
+    /// The least that holds as much of these cells as is in a picture of this size.
+    pub fn around(frames: impl IntoIterator<Item = Frame>, (width, height): (u32, u32)) -> Self {
+        let corners: Vec<_> = frames.into_iter().flat_map(|frame| frame.corners()).collect();
+        let span = |coordinate: fn(&Point) -> f32, limit: u32| {
+            let values = corners.iter().map(|it| (coordinate(it).round() as u32).min(limit));
+            let start = values.clone().min().unwrap_or(0);
+            (start, values.max().unwrap_or(0) - start)
+        };
+        let (x, width) = span(|it| it.x, width);
+        let (y, height) = span(|it| it.y, height);
+        Self { x, y, width, height }
+    }
+}

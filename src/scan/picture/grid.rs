@@ -1,0 +1,261 @@
+//! Growing a grid of cells from each seed, row by row.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use image::{GrayImage, imageops};
+
+use super::font::{Font, OTHERS, ROM};
+use super::geometry::Frame;
+use super::ink::Ink;
+use super::margins::{WIDEST, margins};
+use super::patch::Patch;
+use super::row::{Row, mean_likeness};
+use super::seeds::{Seed, find_seeds};
+use super::typefaces::Face;
+
+/// How far the next row may be, in heights of a cell.
+const STEPS: Range<f32> = 0.75..5.2;
+/// A picture's smallest copy has room for a few letters.
+const SMALLEST_COPY: u32 = 40;
+
+/// The cells of one column of a listing. Its rows are of one length.
+pub struct Grid {
+    pub font: &'static Font,
+    ink: Rc<Ink>,
+    /// How many of the picture's pixels make one of `ink`'s.
+    scale: f32,
+    rows: Vec<Row>,
+}
+
+/// Every grid in a picture, and how many keywords were seen in it. `progress` is told the share done.
+pub fn find_grids(grey: &GrayImage, progress: &mut dyn FnMut(f32)) -> (Vec<Grid>, usize) {
+    let mut copies = Vec::new();
+    while let last = copies.last().unwrap_or(grey)
+        && last.width().min(last.height()) >= 2 * SMALLEST_COPY
+    {
+        // An odd row or column is left out, so that each copy is exactly half of the last.
+        let [width, height] = [last.width() / 2, last.height() / 2];
+        let even = imageops::crop_imm(last, 0, 0, 2 * width, 2 * height);
+        copies.push(imageops::thumbnail(&*even, width, height));
+    }
+    let copies: Vec<_> = [grey].into_iter().chain(&copies).collect();
+
+    let mut starts = Vec::new();
+    for (done, is_light_on_dark) in [(0.0, false), (0.2, true)] {
+        progress(done);
+        let inks: Vec<_> = copies.iter().map(|it| Rc::new(Ink::of(it, is_light_on_dark))).collect();
+        for (level, ink) in inks.iter().enumerate() {
+            for mut seed in find_seeds(ink) {
+                // Letters are read from the smallest copy that still shows their detail.
+                let is_coarse = level > 0
+                    && seed.frames[0].across.length().min(seed.frames[0].down.length()) < 12.0;
+                if is_coarse {
+                    seed.frames.iter_mut().for_each(|frame| *frame = frame.scaled(2.0));
+                }
+                let level = level - usize::from(is_coarse);
+                starts.push((seed, inks[level].clone(), (1 << level) as f32));
+            }
+        }
+    }
+    starts.sort_by(|a, b| b.0.rank().total_cmp(&a.0.rank()));
+
+    let keywords = starts.len();
+    let mut grids = Vec::new();
+    starts.reverse();
+    while let Some((seed, ink, scale)) = starts.pop() {
+        progress(1.0 - 0.6 * starts.len() as f32 / keywords as f32);
+        let mut grid = Grid { font: seed.font, ink, scale, rows: Vec::new() };
+        let is_listing = grid.grow(&seed);
+        starts.retain(|(other, _, scale)| !grid.covers(other.frames[1].scaled(*scale)));
+        if is_listing && grid.keep_clear_of(&grids) {
+            grids.push(grid);
+        }
+    }
+    (grids, keywords)
+}
+
+impl Grid {
+    /// In the picture's own pixels, row by row.
+    pub fn frames(&self) -> Vec<Vec<Frame>> {
+        self.rows
+            .iter()
+            .map(|row| row.frames.iter().map(|it| it.scaled(self.scale)).collect())
+            .collect()
+    }
+
+    /// Each cell's ink, row after row.
+    pub fn patches(&self) -> Vec<Patch> {
+        self.rows.iter().flat_map(|row| &row.frames).map(|frame| self.ink.sample(frame)).collect()
+    }
+
+    /// Fits the cells again, to letters that have been learnt from the page.
+    pub fn refit(&mut self, font: &Font) {
+        for row in &mut self.rows {
+            *row =
+                Row::at(&self.ink, font, row.first, row.frames.clone()).refitted(&self.ink, font);
+        }
+    }
+
+    /// Keeps its longest run of rows that no other grid has. Says whether there is one.
+    fn keep_clear_of(&mut self, others: &[Self]) -> bool {
+        let is_taken = |row: &Row| {
+            let mut letters = row.matches.iter().filter(|it| it.is_good()).take(3);
+            letters.any(|letter| others.iter().any(|it| it.covers(letter.frame.scaled(self.scale))))
+        };
+        self.rows =
+            self.rows.split(is_taken).max_by_key(|run| run.len()).unwrap_or_default().to_vec();
+        !self.rows.is_empty()
+    }
+
+    fn covers(&self, other: Frame) -> bool {
+        let point = other.centre * self.scale.recip();
+        let is_near = |it: &Frame| {
+            (it.centre - point).length() < 0.6 * it.down.length().max(it.across.length())
+        };
+        self.rows.iter().any(|row| row.frames.iter().any(is_near))
+    }
+
+    /// Says whether it found a listing. If not, its rows are still those that it looked at.
+    fn grow(&mut self, seed: &Seed) -> bool {
+        let anywhere = -WIDEST..WIDEST;
+        let fonts = [&*ROM].into_iter().chain(&*OTHERS);
+        let seeds = fonts.filter_map(|font| seed.in_font(&self.ink, font)).chain([seed.clone()]);
+        let trials = seeds.map(|Seed { font, frames, .. }| {
+            let row = Row::follow(&self.ink, font, 0, &frames, &anywhere).refitted(&self.ink, font);
+            let (rows, _) = Growth { ink: &self.ink, font, limits: anywhere.clone(), step: None }
+                .around(row.clone(), 1);
+            let matches: Vec<_> = rows.iter().flat_map(|it| it.matches.clone()).collect();
+            (mean_likeness(&matches), font, row)
+        });
+        let Some((_, font, row)) = trials.max_by(|a, b| a.0.total_cmp(&b.0)) else { return false };
+        self.font = font;
+
+        // The first rows find the margins, and the second keep within them.
+        let growth = Growth { ink: &self.ink, font, limits: anywhere, step: None };
+        let step;
+        (self.rows, step) = growth.around(row, 25);
+        let Some(limits) = margins(&self.rows, font.face) else { return false };
+        let fullness = |row: &&Row| {
+            row.columns()
+                .zip(&row.matches)
+                .filter(|(at, it)| limits.contains(at) && it.is_good())
+                .count()
+        };
+        let Some(fullest) = self.rows.iter().max_by_key(fullness) else { return false };
+        let end = if font.face == Face::Rom && limits.len() <= 32 {
+            limits.end
+        } else {
+            limits.end.min(fullest.columns().end)
+        };
+        let guide = fullest.frames_for(limits.start..end);
+        let row = Row::follow(&self.ink, font, limits.start, &guide, &limits);
+        (self.rows, _) = Growth { limits, step, ..growth }.around(row, usize::MAX);
+
+        let end = self.rows.iter().map(|row| row.columns().end).max().unwrap_or(0);
+        for row in self.rows.iter_mut().filter(|row| row.columns().end < end) {
+            *row = Row::follow(
+                &self.ink,
+                font,
+                row.first,
+                &row.frames_for(row.first..end),
+                &(row.first..end),
+            );
+        }
+        true
+    }
+}
+
+struct Growth<'a> {
+    ink: &'a Ink,
+    font: &'a Font,
+    limits: Range<i32>,
+    /// From one row to the next, in heights of a cell, once that is known.
+    step: Option<f32>,
+}
+
+impl Growth<'_> {
+    /// The rows above and below this one, up to `most` each way, and the usual step between two.
+    fn around(&self, row: Row, most: usize) -> (Vec<Row>, Option<f32>) {
+        let mut rows = vec![row];
+        let mut steps = Vec::new();
+        for direction in [-1.0, 1.0] {
+            rows.reverse();
+            let start = rows.len();
+            let mut likeness = rows[start - 1].likeness();
+            while rows.len() - start < most {
+                let last = &rows[rows.len() - 1];
+                let usual = self.step.or(steps.iter().copied().reduce(f32::min));
+                let Some((step, next)) = self.next_row(last, direction, usual, likeness) else {
+                    break;
+                };
+                // Rows that are blank or cannot be read keep their places.
+                let count = usual.map_or(1.0, |usual| (step / usual).round());
+                let between = (1..count as usize).map(|at| {
+                    let share = at as f32 / count;
+                    let frames = last.frames_for(next.columns()).into_iter().zip(&next.frames);
+                    let frames = frames.map(|(from, to)| Frame {
+                        centre: from.centre + (to.centre - from.centre) * share,
+                        ..from
+                    });
+                    Row::at(self.ink, self.font, next.first, frames.collect())
+                });
+                let between: Vec<_> = between.collect();
+                likeness += 0.2 * (next.likeness() - likeness);
+                steps.push(step);
+                rows.extend(between);
+                rows.push(next);
+            }
+        }
+        steps.sort_by(f32::total_cmp);
+        (rows, steps.get(steps.len() / 3).copied())
+    }
+
+    /// The next row that can be read, and how far away it is. Rows so far have had `likeness`.
+    fn next_row(
+        &self,
+        last: &Row,
+        direction: f32,
+        usual: Option<f32>,
+        likeness: f32,
+    ) -> Option<(f32, Row)> {
+        let guide = |step: f32| last.frames.iter().map(move |it| it.moved(0.0, direction * step));
+        let follow = |step: f32| {
+            let row = Row::follow(
+                self.ink,
+                self.font,
+                last.first,
+                &guide(step).collect::<Vec<_>>(),
+                &self.limits,
+            );
+            let letters = row.matches.iter().filter(|it| it.is_letter()).count();
+            let at = row.matches.iter().position(|it| it.is_good())?;
+            let from = last.frames_for(row.columns())[at];
+            let down = from.across.turned();
+            let step =
+                direction * (row.frames[at].centre - from.centre).dot(down) / from.down.dot(down);
+            (row.good_letters() * 2 >= letters && step > 0.9 * STEPS.start).then_some((step, row))
+        };
+        // With a longer step than this, there might be a row between.
+        let expected = usual.filter(|&it| it < 2.0 * STEPS.start).and_then(follow);
+        if expected.as_ref().is_some_and(|(_, row)| row.likeness() > likeness - 0.04) {
+            return expected;
+        }
+
+        let try_step = |step: f32| {
+            let matches = guide(step).map(|frame| self.font.measure(self.ink, frame));
+            let letters = matches.filter(|it| it.is_letter()).take(10);
+            letters.map(|it| it.likeness - (likeness - 0.08)).sum::<f32>()
+        };
+        let furthest = if expected.is_some() { 2.0 * STEPS.start } else { STEPS.end };
+        let steps = (0..).map(|at| STEPS.start + at as f32 / 7.0).take_while(|&it| it < furthest);
+        let found = steps.filter(|&step| try_step(step) > 0.03).find_map(|first| {
+            let near = (0..3).map(|at| first + at as f32 / 7.0).map(|step| (try_step(step), step));
+            follow(near.max_by(|a, b| a.0.total_cmp(&b.0))?.1)
+        });
+        [expected, found]
+            .into_iter()
+            .flatten()
+            .max_by(|a, b| a.1.likeness().total_cmp(&b.1.likeness()))
+    }
+}

@@ -1,0 +1,188 @@
+//! Following one row of letters across a page that may not be flat.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use super::font::{Font, Match};
+use super::geometry::{Frame, Point};
+use super::ink::Ink;
+
+/// A row is followed past so many cells without a letter, where no other row has gone before.
+const WIDEST_GAP: i32 = 3;
+
+#[derive(Clone)]
+pub struct Row {
+    /// The column of the first cell. Columns are counted from the seed's first.
+    pub first: i32,
+    pub frames: Vec<Frame>,
+    pub matches: Vec<Match>,
+}
+
+impl Row {
+    /// A row at exactly these places.
+    pub fn at(ink: &Ink, font: &Font, first: i32, frames: Vec<Frame>) -> Self {
+        Self { first, matches: frames.iter().map(|it| font.measure(ink, *it)).collect(), frames }
+    }
+
+    /// The row that is near `guide`, which begins at column `first`. It goes on past either end
+    /// for as long as there are letters, within `limits`.
+    pub fn follow(
+        ink: &Ink,
+        font: &Font,
+        first: i32,
+        guide: &[Frame],
+        limits: &Range<i32>,
+    ) -> Self {
+        let mut cells = VecDeque::new();
+        let mut offset = Point::default();
+        let mut first_offset = None;
+        for &frame in guide {
+            let found = font.measure(ink, Frame { centre: frame.centre + offset, ..frame });
+            if found.is_good() {
+                offset = offset + pull(&found, frame.centre + offset) * 0.5;
+                first_offset.get_or_insert(offset);
+            }
+            cells.push_back((frame, found));
+        }
+        let moved = |frame: Frame, by: Point| Frame { centre: frame.centre + by, ..frame };
+        let room = limits.end - first - guide.len() as i32;
+        let last = moved(guide[guide.len() - 1], offset);
+        cells.extend(
+            extend(ink, font, last, 1.0, room)
+                .into_iter()
+                .map(|(it, found)| (moved(it, offset * -1.0), found)),
+        );
+        let offset = first_offset.unwrap_or_default();
+        let before = extend(ink, font, moved(guide[0], offset), -1.0, first - limits.start);
+        let first = first - before.len() as i32;
+        for (frame, found) in before {
+            cells.push_front((moved(frame, offset * -1.0), found));
+        }
+        let (frames, matches) = cells.into_iter().unzip();
+        Self { first, frames, matches }.refitted(ink, font)
+    }
+
+    pub fn columns(&self) -> Range<i32> {
+        self.first..self.first + self.frames.len() as i32
+    }
+
+    /// A space outside the row.
+    pub fn code(&self, column: i32) -> u8 {
+        let found = usize::try_from(column - self.first).ok().and_then(|at| self.matches.get(at));
+        found.map_or(b' ', |it| it.code)
+    }
+
+    /// Its frames for these columns. Past its ends, it goes straight on.
+    pub fn frames_for(&self, columns: Range<i32>) -> Vec<Frame> {
+        let frame = |column: i32| {
+            let nearest = column.clamp(self.first, self.columns().end - 1);
+            self.frames[(nearest - self.first) as usize].moved((column - nearest) as f32, 0.0)
+        };
+        columns.map(frame).collect()
+    }
+
+    pub fn good_letters(&self) -> usize {
+        self.matches.iter().filter(|it| it.is_good()).count()
+    }
+
+    /// How like the font's its letters are, on the whole.
+    pub fn likeness(&self) -> f32 {
+        mean_likeness(&self.matches)
+    }
+
+    /// Moves each frame as the letters near it say, and looks again.
+    pub fn refitted(&self, ink: &Ink, font: &Font) -> Self {
+        let mut frames: Vec<_> = (0..self.frames.len()).map(|at| self.fitted_frame(at)).collect();
+        let centres: Vec<_> = frames.iter().map(|it| it.centre).collect();
+        for (at, frame) in frames.iter_mut().enumerate() {
+            let before = at.saturating_sub(2);
+            let after = (at + 2).min(centres.len() - 1);
+            if after > before {
+                frame.across =
+                    (centres[after] - centres[before]) * ((after - before) as f32).recip();
+            }
+            // Without this, a kink would pass from each row to the next.
+            if at > 0 && at + 1 < centres.len() {
+                frame.centre = (centres[at - 1] + centres[at] * 2.0 + centres[at + 1]) * 0.25;
+            }
+        }
+        Self::at(ink, font, self.first, frames)
+    }
+
+    fn fitted_frame(&self, at: usize) -> Frame {
+        let frame = self.frames[at];
+        // Letters within `reach` cells count most. `inertia` is the weight of leaving things be.
+        let mean = |reach: f32, inertia: f32, value: &dyn Fn(&Frame, &Match) -> (f32, f32)| {
+            let mut sum = 0.0;
+            let mut total = inertia;
+            for (other, (frame, found)) in self.frames.iter().zip(&self.matches).enumerate() {
+                if found.is_letter() {
+                    let (value, weight) = value(frame, found);
+                    let distance = (other as f32 - at as f32) / reach;
+                    let weight = weight / (1.0 + distance * distance).powi(2);
+                    sum += weight * value;
+                    total += weight;
+                }
+            }
+            sum / total
+        };
+        let across = frame.across.unit();
+        let [right, down] = [(0, across), (1, across.turned())].map(|(axis, direction)| {
+            let shift = |it: &Frame, found: &Match| {
+                ((found.frame.centre - it.centre).dot(direction), found.weights[axis])
+            };
+            direction * mean(3.5, 1e-6, &shift)
+        });
+        let lean = mean(12.0, 2.0, &|_, found| (found.lean, found.weights[0]));
+        let growth = mean(12.0, 1.0, &|_, found| (found.growth, found.weights[1]));
+        let darkening = mean(6.0, 0.7, &|it, found| {
+            (found.frame.darkness / it.darkness - 1.0, found.weights[0])
+        });
+        Frame {
+            centre: frame.centre + right + down,
+            down: frame.down * (1.0 + growth) + frame.across * lean,
+            darkness: frame.darkness * (1.0 + darkening),
+            ..frame
+        }
+    }
+}
+
+pub fn mean_likeness(matches: &[Match]) -> f32 {
+    let letters = matches.iter().filter(|it| it.is_letter());
+    letters.clone().map(|it| it.likeness).sum::<f32>() / letters.count().max(1) as f32
+}
+
+/// From `centre` towards a letter, as far as the letter can be trusted.
+fn pull(found: &Match, centre: Point) -> Point {
+    let across = found.frame.across.unit();
+    let shift = found.frame.centre - centre;
+    let along = |axis: usize, direction: Point| {
+        direction * (shift.dot(direction) * (3.0 * found.weights[axis]).min(1.0))
+    };
+    along(0, across) + along(1, across.turned())
+}
+
+/// The cells after `frame`, or before it, up to the last good letter.
+fn extend(
+    ink: &Ink,
+    font: &Font,
+    mut frame: Frame,
+    direction: f32,
+    room: i32,
+) -> Vec<(Frame, Match)> {
+    let mut cells = Vec::new();
+    let mut kept = 0;
+    while (cells.len() as i32) < room.min(kept + WIDEST_GAP + 1) {
+        frame = frame.moved(direction, 0.0);
+        let found = font.measure(ink, frame);
+        if found.is_good() {
+            let pull = pull(&found, frame.centre);
+            frame.centre = frame.centre + pull * 0.55;
+            frame.across = frame.across + pull * (0.12 * direction);
+            kept = cells.len() as i32 + 1;
+        }
+        cells.push((frame, found));
+    }
+    cells.truncate(kept as usize);
+    cells
+}

@@ -1,0 +1,241 @@
+//! Choosing among a line's readings by all that is known, and saying which others came close.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::Range;
+
+use super::decoding::{Lattice, Part, Reading};
+use super::joining::Printed;
+use crate::basic::keyword::{LOAD, MERGE, PLAY, SAVE, SPECTRUM, VERIFY};
+use crate::basic::{Judge, Role, Symbol, statements};
+use crate::machine::Model;
+
+/// Another reading that costs less than this much more is a doubt.
+const CLOSE: f32 = 4.0;
+/// So is a cell that had to be read against its looks by more than this. The page may be misprinted.
+const FORCED: f32 = 9.0;
+const REFUSED: f32 = 11.0;
+const OUT_OF_ORDER: f32 = 10.0;
+/// Other readings of a line are tried until this many cells have been read.
+const MOST_CELLS_RETRIED: usize = 30_000;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Trouble {
+    /// So many cells may be these codes instead.
+    Other(usize, Vec<u8>),
+    Unread,
+    Refused,
+    OutOfOrder,
+    /// A row was broken between words, so the page does not show how many spaces there were.
+    Spaces,
+    StrayRow,
+    CutShort,
+    UndefinedUdg,
+}
+
+pub struct Chosen {
+    pub printed: Printed,
+    pub reading: Reading,
+    /// As the ROM would store it. None if it refuses the line.
+    pub stored: Option<Vec<u8>>,
+}
+
+pub struct Chooser {
+    /// For a 48K, and for a 128K once a line has needed one.
+    judges: HashMap<Model, Judge>,
+}
+
+/// What the rest of the listing says about one line.
+#[derive(Default)]
+struct Known {
+    /// How many lines name each variable, and how many set it.
+    names: BTreeMap<Symbol, [i32; 2]>,
+    numbers: HashSet<u16>,
+    /// The lines on either side, each with the cost of being out of order with it.
+    neighbours: [Option<(u16, f32)>; 2],
+}
+
+impl Chooser {
+    pub fn new() -> Self {
+        Self { judges: HashMap::new() }
+    }
+
+    pub fn choose(&mut self, lines: Vec<Printed>) -> Vec<Chosen> {
+        let lattices: Vec<_> = lines.iter().map(|line| Lattice::of(&line.cells)).collect();
+        let mut readings: Vec<_> = lattices.iter().map(Lattice::likeliest).collect();
+        let mut known = Known::default();
+        for reading in &readings {
+            known.count(self.symbols(reading), 1);
+        }
+        let mut others = vec![Vec::new(); lines.len()];
+        // The second round has the first one's corrections to go by.
+        for _ in 0..2 {
+            known.numbers = readings.iter().map(|it| it.number).collect();
+            for (at, lattice) in lattices.iter().enumerate() {
+                let order_cost =
+                    |at: usize| if lines[at].follows_break { 3.0 } else { OUT_OF_ORDER };
+                known.neighbours = [
+                    at.checked_sub(1).map(|before| (readings[before].number, order_cost(at))),
+                    readings.get(at + 1).map(|after| (after.number, order_cost(at + 1))),
+                ];
+                known.count(self.symbols(&readings[at]), -1);
+                (readings[at], others[at]) = self.best(lattice, &known);
+                known.count(self.symbols(&readings[at]), 1);
+            }
+        }
+        let all = lines.into_iter().zip(readings).zip(others);
+        all.map(|((printed, reading), others)| self.with_troubles(printed, reading, &others))
+            .collect()
+    }
+
+    /// The best reading, and those that come close to it, the closest first.
+    fn best(&mut self, lattice: &Lattice, known: &Known) -> (Reading, Vec<Reading>) {
+        let mut fixed = Vec::new();
+        let mut best = lattice.likeliest();
+        let mut least = best.cost + self.cost(&best, known);
+        let mut tries = MOST_CELLS_RETRIED / lattice.characters.len();
+        loop {
+            let cells = lattice.characters.iter().enumerate();
+            let mut changes: Vec<_> = cells
+                .flat_map(|(at, all)| all.iter().map(move |&(code, cost)| (cost, at, code)))
+                .collect();
+            changes.retain(|&(_, at, code)| code != best.codes[at]);
+            changes.sort_by(|a, b| a.0.total_cmp(&b.0));
+            changes.truncate(tries / 2);
+            tries -= changes.len();
+
+            let mut others = Vec::new();
+            for (_, at, code) in changes {
+                if let Some(other) = lattice.read(&[&fixed[..], &[(at, code)]].concat())
+                    && other.cost < least + CLOSE
+                {
+                    others.push((other.cost + self.cost(&other, known), other, (at, code)));
+                }
+            }
+            others.sort_by(|a, b| a.0.total_cmp(&b.0));
+            others.retain(|it| it.0 < least + CLOSE);
+            if others.first().is_none_or(|it| it.0 >= least) || tries < 8 {
+                return (best, others.into_iter().map(|it| it.1).collect());
+            }
+            let change;
+            (least, best, change) = others.swap_remove(0);
+            fixed.push(change);
+        }
+    }
+
+    /// What the ROM and the rest of the listing have against a reading.
+    fn cost(&mut self, reading: &Reading, known: &Known) -> f32 {
+        let mut cost = match self.judge(reading) {
+            Ok(_) => 0.0,
+            // Getting further is better, so that two faults in a line can be mended one at a time.
+            Err(Some(at)) => REFUSED + 3.0 * (1.0 - at as f32 / reading.bytes.len().max(1) as f32),
+            Err(None) => 0.0,
+        };
+        let symbols = self.symbols(reading);
+        for (index, (symbol, _)) in symbols.iter().enumerate() {
+            let [named, set] = known.names.get(symbol).copied().unwrap_or_default();
+            let same = || symbols.iter().filter(|it| it.0 == *symbol);
+            if let Symbol::Line(number) = symbol {
+                cost += if known.numbers.contains(number) { 0.0 } else { 2.5 };
+            } else if symbols.iter().position(|it| it.0 == *symbol) == Some(index) {
+                cost += if named == 0 && same().count() == 1 { 2.5 } else { 0.0 };
+                cost +=
+                    if set == 0 && same().all(|it| it.1 != Role::Definition) { 2.5 } else { 0.0 };
+            }
+        }
+
+        let number = reading.number;
+        cost += if number % 10 == 0 {
+            0.0
+        } else if number % 5 == 0 {
+            1.5
+        } else {
+            2.5
+        };
+        for (neighbour, sign) in known.neighbours.into_iter().zip([1.0, -1.0]) {
+            if let Some((other, out_of_order)) = neighbour {
+                let rise = sign * (f32::from(number) - f32::from(other));
+                cost += if rise > 0.0 {
+                    (0.7 * (rise / 10.0).max(1.0).ln()).min(3.0)
+                } else {
+                    out_of_order
+                };
+            }
+        }
+        cost
+    }
+
+    /// The line as stored, or where the ROM refuses it. Interface 1's `LOAD *` is not for it to judge.
+    fn judge(&mut self, reading: &Reading) -> Result<Vec<u8>, Option<usize>> {
+        let bytes = &reading.bytes;
+        let needs_128 =
+            statements(bytes).iter().any(|it| matches!(it.command, Some(PLAY | SPECTRUM)));
+        let model = if needs_128 { Model::Spectrum128 } else { Model::Spectrum48 };
+        let verdict = self.judges.entry(model).or_insert_with(|| Judge::new(model)).check(bytes);
+        verdict.map(|it| it.bytes).map_err(|refusal| {
+            let is_microdrive = matches!(
+                bytes.get(refusal.at.saturating_sub(1)..),
+                Some([LOAD | SAVE | VERIFY | MERGE, b'*', ..])
+            );
+            (!is_microdrive).then_some(refusal.at)
+        })
+    }
+
+    fn symbols(&mut self, reading: &Reading) -> Vec<(Symbol, Role)> {
+        let bytes = self.judge(reading).unwrap_or_else(|_| reading.bytes.clone());
+        statements(&bytes)
+            .iter()
+            .flat_map(|it| it.symbols())
+            .map(|(symbol, role, _)| (symbol, role))
+            .collect()
+    }
+
+    fn with_troubles(
+        &mut self,
+        mut printed: Printed,
+        reading: Reading,
+        others: &[Reading],
+    ) -> Chosen {
+        let mut doubted: Vec<Range<usize>> = Vec::new();
+        let mut doubt = |cells: Range<usize>, trouble| {
+            if doubted.iter().all(|it| it.end <= cells.start || cells.end <= it.start) {
+                printed.troubles.push((cells.start, trouble));
+                doubted.push(cells);
+            }
+        };
+        for (at, cell) in printed.cells.iter().enumerate() {
+            let looks = cell.likeliest();
+            if cell.is_unread && reading.parts[at] != Part::Keyword {
+                doubt(at..at + 1, Trouble::Unread);
+            } else if cell.cost(reading.codes[at]) > FORCED && !cell.is_unread {
+                doubt(at..at + 1, Trouble::Other(1, vec![looks]));
+            }
+        }
+        for other in others {
+            let differs = |&at: &usize| other.codes[at] != reading.codes[at];
+            let all = 0..reading.codes.len();
+            if let (Some(first), Some(last)) =
+                (all.clone().find(differs), all.clone().rfind(differs))
+            {
+                doubt(
+                    first..last + 1,
+                    Trouble::Other(last + 1 - first, other.codes[first..=last].into()),
+                );
+            }
+        }
+        let verdict = self.judge(&reading);
+        if matches!(verdict, Err(Some(_))) {
+            printed.troubles.push((0, Trouble::Refused));
+        }
+        Chosen { printed, reading, stored: verdict.ok() }
+    }
+}
+
+impl Known {
+    fn count(&mut self, symbols: Vec<(Symbol, Role)>, change: i32) {
+        for (symbol, role) in symbols {
+            let [named, set] = self.names.entry(symbol).or_default();
+            *named += change;
+            *set += if role == Role::Definition { change } else { 0 };
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! From columns of cells to programs. It knows BASIC, and nothing of ink.
+
+mod choosing;
+mod columns;
+mod decoding;
+mod grammar;
+mod graphics;
+mod joining;
+mod programs;
+
+pub use choosing::{Chooser, Chosen, Trouble};
+pub use columns::in_reading_order;
+pub use decoding::{Lattice, Part};
+pub use graphics::{defined_udgs, doubt_udgs};
+pub use joining::join_rows;
+pub use programs::split_programs;
