@@ -28,15 +28,15 @@ pub use findings::Findings;
 pub use listing::{
     Index, LineName, Listing, Occurrence, Piece, PieceKind, Section, SectionKind, explain_report,
 };
-pub use reader::{NamedLoad, write_listing};
+pub use reader::{NamedLoad, write_doubted_listing, write_listing};
 pub use rom::judge::{Judge, Verdicts};
 pub use rom::variables::{Constant, Loop, Value, Variables, fingerprint};
 pub use rom::{
     Backtrace, Expression, NoValue, Place, Report, StatementStart, assign, console, sysvar,
 };
 pub use syntax::{
-    ForeignKeyword, LAST_LINE, LINE_LIMIT, Program, Role, Symbol, Target, assigned_names, charset,
-    keyword, statements, write_character, write_statement,
+    ForeignKeyword, LAST_LINE, LINE_LIMIT, Load, LoadKind, Program, Redirection, Role, Symbol,
+    Target, assigned_names, charset, keyword, statements, write_character, write_statement,
 };
 pub use text::{
     Button, Context, Dialect, Directives, FileDirective, FileRole, OPTIONS, decode, encode_like,

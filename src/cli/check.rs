@@ -9,10 +9,10 @@ use serde_json::{Value, json};
 use super::args::{CheckArgs, CheckFormat};
 use super::{Status, terminal};
 use crate::basic::Listing;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::error::Result;
 use crate::files::{Project, Projects};
-use crate::formats::{Content, Opened, tape};
+use crate::formats::{Content, Opened, disk};
 
 /// A tape can hold a million programs, and each warning keeps the text of its own.
 const MOST_WARNINGS: usize = 1000;
@@ -40,12 +40,7 @@ pub fn check(args: &CheckArgs) -> Result<Status> {
         args.reading.require_none_for_listings()?;
     }
     if args.format == CheckFormat::Json {
-        // JSON may hold these control characters raw, and a terminal may not.
-        let mut text = format!("{:#}\n", Value::from(json));
-        for control in '\x7F'..='\u{9F}' {
-            text = text.replace(control, &format!("\\u{:04x}", u32::from(control)));
-        }
-        terminal::result(&text)?;
+        terminal::json(&json.into())?;
     }
     Ok(status)
 }
@@ -99,19 +94,27 @@ fn advice(listing: &Listing, args: &CheckArgs) -> Vec<Diagnostic> {
 }
 
 fn stored_programs(opened: &Opened, args: &CheckArgs) -> Vec<Diagnostic> {
-    terminal::report(&opened.notices);
-    let mut diagnostics = Vec::new();
+    let (mut diagnostics, notices): (Vec<_>, Vec<_>) =
+        opened.notices.iter().cloned().partition(|it| it.code == Code::Disk);
+    terminal::report(&notices);
+    if let Content::Picture(_) = opened.content {
+        let error = Diagnostic::error(Code::File, "it is a picture").in_file(&opened.name);
+        diagnostics.push(error.with_help("`typein scan` reads a listing from one"));
+    }
     if let Content::Tape(file) = &opened.content {
         let damage = file.damage.iter().map(|it| Diagnostic::error(Code::File, it.to_string()));
         let warnings =
             file.warnings.iter().map(|it| Diagnostic::warning(Code::File, it.to_string()));
         diagnostics.extend(damage.chain(warnings).map(|it| it.in_file(&opened.name)));
     }
+    if let Content::Disk(it) = &opened.content {
+        diagnostics.extend(
+            disk::faults(it).into_iter().map(|it| Diagnostic { severity: Severity::Error, ..it }),
+        );
+    }
     for (index, listing) in opened.stored_listings(&args.reading.setup(), usize::MAX).enumerate() {
-        if let Content::Tape(file) = &opened.content
-            && diagnostics.len() > MOST_WARNINGS
-        {
-            let rest = tape::programs(&file.tape).count() - index;
+        if diagnostics.len() > MOST_WARNINGS {
+            let rest = opened.content.programs().count() - index;
             let message =
                 format!("there are too many warnings, so the last {rest} programs are not checked");
             diagnostics.push(Diagnostic::warning(Code::TooBig, message).in_file(&opened.name));
@@ -122,7 +125,7 @@ fn stored_programs(opened: &Opened, args: &CheckArgs) -> Vec<Diagnostic> {
     diagnostics
 }
 
-fn to_json(diagnostic: &Diagnostic) -> Value {
+pub fn to_json(diagnostic: &Diagnostic) -> Value {
     let place = |Range { start, end }: Range<(usize, usize)>| json!({ "line": start.0, "column": start.1, "end_line": end.0, "end_column": end.1 });
     let mut entry = place(diagnostic.position().unwrap_or((1, 1)..(1, 1)));
     entry["file"] = diagnostic.file().into();

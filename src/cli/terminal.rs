@@ -11,7 +11,16 @@ pub fn result(text: &str) -> Result<()> {
     bytes(harmless(text).as_bytes())
 }
 
-/// The same, unchanged. It is only for output that goes to a file or a pipe.
+pub fn json(value: &serde_json::Value) -> Result<()> {
+    // JSON may hold these control characters raw, and a terminal may not.
+    let mut text = format!("{value:#}\n");
+    for control in '\x7F'..='\u{9F}' {
+        text = text.replace(control, &format!("\\u{:04x}", u32::from(control)));
+    }
+    result(&text)
+}
+
+/// To standard output, unchanged. It is only for output that goes to a file or a pipe.
 pub fn bytes(bytes: &[u8]) -> Result<()> {
     let mut output = io::stdout().lock();
     match output.write_all(bytes).and_then(|()| output.flush()) {

@@ -36,7 +36,7 @@ pub enum CheckFormat {
 
 #[derive(Args)]
 pub struct ConvertArgs {
-    /// A listing, tape, snapshot, screen or PNG; with --code, plain bytes
+    /// A listing, tape, disk, snapshot, screen or PNG; with --code, plain bytes
     #[arg(
         value_name = "IN",
         required = false,
@@ -44,7 +44,7 @@ pub struct ConvertArgs {
         default_value_if("games", ArgPredicate::IsPresent, "-")
     )]
     pub input: PathBuf,
-    /// .tap, .tzx, .bas, .txt, .szx, .z80, .sna, .png, .scr, .bin or .html; `-` is the listing on standard output
+    /// .tap, .tzx, .dsk, .trd, .scl, .bas, .txt, .szx, .z80, .sna, .png, .scr, .bin or .html; `-` is the listing on standard output; FOLDER/ gets every file of a tape or a disk
     #[arg(
         value_name = "OUT",
         required = false,
@@ -58,19 +58,22 @@ pub struct ConvertArgs {
     /// Make the program start by itself, at a line or @label, or else at its first line
     #[arg(long, value_name = "LINE", num_args = 0..=1, default_missing_value = FIRST_LINE, value_parser = autostart)]
     pub autostart: Option<Autostart>,
-    /// Put IN's bytes on the tape as CODE for this address
+    /// Put IN's bytes on the tape or disk as CODE for this address
     #[arg(long, visible_alias = "address", value_name = "ADDRESS", value_parser = address)]
     pub code: Option<u16>,
-    /// Which of a tape's screens to take [default: the first], or for .bin which of its CODE files [default: the first that is not a screen]
+    /// Which of a tape's or a disk's screens to take [default: the first], or for .bin which of its CODE files [default: the first that is not a screen]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     pub file: Option<u16>,
-    /// The program's name on the tape, of up to 10 characters, or a page's title [default: IN's]
+    /// Take the block or file that `typein info` gives this number, whatever its kind
+    #[arg(long, value_name = "N", conflicts_with_all = ["file", "program", "code"], value_parser = clap::value_parser!(u16).range(1..))]
+    pub block: Option<u16>,
+    /// The program's name on the tape, of up to 10 characters, a .trd's label, or a page's title [default: IN's]
     #[arg(long)]
     pub name: Option<String>,
-    /// Take only this one of a tape's programs [default: the first, or for a tape all]
+    /// Take only this one of a tape's or a disk's programs [default: the first, or for a tape or a disk all]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     pub program: Option<u16>,
-    /// Replace OUT even if it is a listing with other text
+    /// Replace OUT even if it is a listing with other text, a disk with other files, or a file in FOLDER/
     #[arg(long)]
     pub overwrite: bool,
     #[command(flatten)]
@@ -111,8 +114,12 @@ pub struct RenumberArgs {
 
 #[derive(Args)]
 pub struct InfoArgs {
-    /// A listing, tape, snapshot or screen
-    pub file: PathBuf,
+    /// Listings, tapes, disks, snapshots, recordings or screens
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// With json, one array on standard output, with an entry for each file
+    #[arg(long, default_value = "text")]
+    pub format: CheckFormat,
     #[command(flatten)]
     pub reading: ReadingArgs,
 }

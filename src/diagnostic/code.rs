@@ -17,6 +17,7 @@ pub enum Code {
     Coverage,
     Crash,
     CrossCheck,
+    Damaged,
     Directive,
     Disk,
     Doubt,

@@ -11,8 +11,10 @@ use crate::error::{Error, Result};
 use crate::formats::extension;
 
 /// A file with one of these endings holds someone's work, even if this command does not read it.
-const PROGRAM_EXTENSIONS: [&str; 13] =
-    ["bas", "zxt", "tap", "tzx", "pzx", "szx", "z80", "sna", "dck", "rom", "scr", "zip", "gz"];
+const PROGRAM_EXTENSIONS: [&str; 18] = [
+    "bas", "zxt", "tap", "tzx", "pzx", "szx", "z80", "sna", "dck", "rom", "scr", "zip", "gz",
+    "dsk", "trd", "scl", "rzx", "csw",
+];
 
 pub struct Plan {
     /// Whether the user allows listings to be replaced, for a command that lets them say.

@@ -7,7 +7,7 @@ use super::write::is_stream;
 use crate::basic::{Listing, is_near, keyword};
 use crate::diagnostic::{Code, Diagnostic, Remedy, Source};
 use crate::error::Result;
-use crate::formats::{self, extension};
+use crate::formats::{self, disk, extension};
 use crate::machine::Model;
 use crate::setup::Setup;
 
@@ -20,7 +20,8 @@ pub fn check_replacement(path: &Path, new: &[u8], may_overwrite: bool) -> Result
     if old == new || old.trim_ascii().is_empty() {
         return Ok(());
     }
-    let error = Diagnostic::error(Code::Clash, "it has other text, which would be lost");
+    let what = if formats::text("", new).is_ok() || new.is_empty() { "text" } else { "contents" };
+    let error = Diagnostic::error(Code::Clash, format!("it has other {what}, which would be lost"));
     Err(error.in_file(path.display()).with_remedy(Remedy::OVERWRITE).into())
 }
 
@@ -52,6 +53,25 @@ pub fn holds_source(path: &Path) -> bool {
     // With no numbers, or in lower case, it is a listing if the ROM accepts most of it.
     let listing = Listing::read(Source::new("", rows.join("\n")), &Setup::default());
     listing.lines.len() > listing.diagnostics.iter().filter(|it| it.is_error()).count()
+}
+
+/// Whether a file is a disk that has something, such as a saved game, whose name the `new` one lacks.
+pub fn holds_other_files(path: &Path, new: &[u8]) -> bool {
+    let names = |bytes: &[u8]| {
+        let (disk, _) = disk::read(bytes, disk::format_of(bytes)?).ok()?;
+        Some(
+            disk::catalogue(&disk)
+                .map(|it| Vec::from_iter(it.files.into_iter().map(|file| file.name))),
+        )
+    };
+    if !path.is_file() || is_stream(path) {
+        return false;
+    }
+    match (read(path).ok().and_then(|old| names(&old)), names(new)) {
+        (None, _) => false,
+        (Some(Ok(old)), Some(Ok(new))) => old.iter().any(|name| !new.contains(name)),
+        (Some(_), _) => true,
+    }
 }
 
 /// A screen that typein has written as text may well show a listing.

@@ -10,6 +10,7 @@ use rawzip::{CompressionMethod, ZipArchive, ZipFileHeaderRecord, ZipSliceArchive
 use super::bytes;
 use super::companions::{Folder, path_from};
 use super::detect::Format;
+use super::foreign::Foreign;
 use super::{Content, MOST_BYTES, Opened, extension, open};
 use crate::basic::{FileDirective, FileRole, Listing};
 use crate::diagnostic::{Code, Diagnostic, Source};
@@ -84,8 +85,11 @@ fn unpack(unpacker: impl Read, bytes: &mut Vec<u8>, most: usize) -> bytes::Resul
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
     Tape,
+    /// Its snapshot may be beside it.
+    Recording,
     Snapshot,
     Program,
+    Disk,
     /// A text that has a line of BASIC, but is not called a listing and may be the instructions.
     LikelyListing,
     Screen,
@@ -93,6 +97,8 @@ enum Rank {
     /// One of the files that a listing names.
     Companion,
     Text,
+    /// Most are covers and manuals.
+    Picture,
     Unknown,
 }
 
@@ -103,6 +109,11 @@ impl Rank {
             (Some(Format::Tape(_)), _) | (None, "tap" | "tzx" | "pzx") => Self::Tape,
             (Some(Format::Snapshot(_) | Format::Cartridge), _)
             | (None, "szx" | "z80" | "sna" | "dck") => Self::Snapshot,
+            (Some(Format::Recording), _) | (None, "rzx") => Self::Recording,
+            (Some(Format::Disk(_)), _) | (None, "dsk" | "trd" | "scl") => Self::Disk,
+            (Some(Format::Picture | Format::Foreign(Foreign { help: Some(_), .. })), _) => {
+                Self::Picture
+            }
             (Some(Format::Screen), _) | (None | Some(Format::Plus3Dos), "scr") => Self::Screen,
             (Some(Format::Plus3Dos | Format::Tokenized), _) | (_, "bas") => Self::Program,
             (Some(Format::Listing), _) => Self::LikelyListing,
@@ -171,7 +182,7 @@ impl<'a> Zip<'a> {
         ranked.sort();
         for (rank, index) in ranked {
             // A cover or the instructions are no stand-in for a program that is damaged.
-            if rank > Rank::Program && !failures.is_empty() {
+            if rank > Rank::Disk && !failures.is_empty() {
                 break;
             }
             self.check_limit()?;
@@ -285,7 +296,7 @@ impl<'a> Zip<'a> {
         let bytes = self.unpack(index, MOST_BYTES).map_err(|it| it.in_file(&whole_name))?;
         let mut opened = open::unpacked(&whole_name, &bytes)?;
         let (prefix, own_path) = name.split_at(name.rfind('/').map_or(0, |slash| slash + 1));
-        if let Content::Text(_) = opened.content {
+        if let Content::Text(_) | Content::Recording(_) = opened.content {
             let mut folder = ZipFolder { zip: self, prefix, read: vec![(own_path.into(), bytes)] };
             opened = opened.with_companions(own_path, &mut folder)?;
             opened.packed_files = folder.read;

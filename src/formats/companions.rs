@@ -1,13 +1,15 @@
-//! A listing's other files: the listings that it includes, and the blocks that follow it on tape.
+//! The other files that a file names: a listing's includes and blocks, and a recording's snapshots.
 
 use std::collections::HashSet;
 use std::ops::Range;
 use std::path::Path;
 
-use super::code_files::{MOST_FILES, code_files};
+use super::code_files::{MOST_FILES, code_file, code_files};
 use super::open::{MOST_TEXT, text};
-use super::tape::{CodeFile, TapeFile, TapeFormat, tap};
-use super::{Content, Opened, bytes, screens};
+use super::rzx::{Part, RecordedSnapshot, Recording};
+use super::saved_file::SCREEN_START;
+use super::tape::{TapeFile, TapeFormat, blocks_of, tap};
+use super::{Content, MOST_BYTES, Opened, SavedFile, bytes, extension, screens};
 use crate::basic::{Block, FileDirective, FileRole, Findings, Listing, NamedLoad};
 use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::error::{Error, Result};
@@ -26,7 +28,7 @@ pub trait Folder {
 pub struct Attachment {
     /// Within the listing's folder.
     pub path: String,
-    pub code: CodeFile,
+    pub code: SavedFile,
     /// The file and the line of the directive that asks for it. With none, a LOAD has its name.
     asked_for: Option<(Source, Range<usize>)>,
     /// Such a line for a listing in the main folder. Only the first block of a tape has one.
@@ -47,6 +49,9 @@ impl Opened {
 
     /// The same, but after an error it still has those that could be read.
     pub fn add_companions(&mut self, own_path: &str, folder: &mut dyn Folder) -> Result<()> {
+        if let Content::Recording(recording) = &mut self.content {
+            return add_snapshots(recording, own_path, folder).map_err(|it| it.in_file(&self.name));
+        }
         let Content::Text(listing) = &self.content else { return Ok(()) };
         // One from an archive has its files from there, or has none.
         if self.is_packed {
@@ -69,8 +74,14 @@ impl Opened {
         let mut blocks = Vec::new();
         for Attachment { code, asked_for, .. } in &self.attachments {
             let Some((file, row)) = asked_for.clone() else { continue };
-            let name = code.blocks()[0][2..12].trim_ascii_end().into();
-            blocks.push(Block { name, start: code.start, length: code.bytes.len(), file, row });
+            let start = code.start().unwrap_or_default();
+            blocks.push(Block {
+                name: code.name.clone(),
+                start,
+                length: code.data.len(),
+                file,
+                row,
+            });
         }
         listing.block_warnings(&blocks)
     }
@@ -79,17 +90,61 @@ impl Opened {
     /// and more than once, so they come round again.
     pub fn attached_tape(&self) -> Option<Tape> {
         const ROUNDS: usize = 64;
-        const MOST_BYTES: usize = 1 << 20;
+        const MOST_REPEATED: usize = 1 << 20;
         let write = |is_wanted: fn(&&Attachment) -> bool| {
             let wanted = self.attachments.iter().filter(is_wanted);
-            let blocks: Vec<_> = wanted.flat_map(|it| it.code.blocks()).collect();
+            let blocks: Vec<_> = wanted.flat_map(|it| blocks_of(&it.code)).collect();
             tap::write(blocks.iter().map(Vec::as_slice))
         };
         let all = write(|_| true);
         let round = write(|it| it.asked_for.is_none());
-        let rounds = round.repeat(ROUNDS.min(MOST_BYTES / round.len().max(1)));
+        let rounds = round.repeat(ROUNDS.min(MOST_REPEATED / round.len().max(1)));
         Some(TapeFile::read(&[all, rounds].concat(), TapeFormat::Tap).ok()?.tape)
     }
+}
+
+/// A recording that does not begin with a snapshot starts from the one that has its own stem.
+fn add_snapshots(
+    recording: &mut Recording,
+    own_path: &str,
+    folder: &mut dyn Folder,
+) -> bytes::Result<()> {
+    let mut size = 0;
+    let mut find = |name: Option<&str>| -> bytes::Result<Part> {
+        let stem = own_path.rsplit_once('.').map_or(own_path, |it| it.0);
+        // The rest of the name is a folder on the computer that recorded it.
+        let named = name.and_then(|it| path_from(own_path, it.rsplit(['/', '\\', ':']).next()?));
+        let alike =
+            ["szx", "z80", "sna", "SZX", "Z80", "SNA"].map(|ending| format!("{stem}.{ending}"));
+        for path in named.iter().chain(&alike) {
+            if let Some(bytes) = folder.read(path).map_err(|it| it.within(path))? {
+                size += bytes.len();
+                if size > MOST_BYTES {
+                    return Err(format!(
+                        "its snapshots are over the limit of {} MiB",
+                        MOST_BYTES >> 20
+                    )
+                    .into());
+                }
+                let extension = extension(path.as_ref());
+                return Ok(Part::Snapshot(RecordedSnapshot::Embedded {
+                    extension,
+                    bytes: bytes.into(),
+                }));
+            }
+        }
+        let wanted = named.unwrap_or(format!("{stem}.szx, .z80 or .sna"));
+        Err(format!("its snapshot is in another file, and {wanted} is not beside it").into())
+    };
+    if !matches!(recording.parts[0], Part::Snapshot(_)) {
+        recording.parts.insert(0, find(None)?);
+    }
+    for part in &mut recording.parts {
+        if let Part::Snapshot(RecordedSnapshot::External { name }) = part {
+            *part = find(Some(name))?;
+        }
+    }
+    Ok(())
 }
 
 #[derive(Default)]
@@ -184,7 +239,7 @@ impl Gatherer {
     }
 
     /// A lone block is named after its file.
-    fn attach(&mut self, mut blocks: Vec<CodeFile>, path: String, role: FileRole) {
+    fn attach(&mut self, mut blocks: Vec<SavedFile>, path: String, role: FileRole) {
         let written = if path.contains(' ') { format!("\"{path}\"") } else { path.clone() };
         let mut directive = Some(match role {
             FileRole::Code { address: Some(address) } => format!("# code: {written} {address}"),
@@ -214,12 +269,12 @@ impl Gatherer {
         folder.read(path)
     }
 
-    fn screen(&mut self, path: &str, bytes: &[u8]) -> bytes::Result<CodeFile> {
+    fn screen(&mut self, path: &str, bytes: &[u8]) -> bytes::Result<SavedFile> {
         let (screen, clash) = screens::read(bytes)?;
         if let Some(clash) = clash {
             self.report(Diagnostic::warning(Code::File, format!("{path}: {clash}")));
         }
-        Ok(CodeFile::of_screen(screen))
+        Ok(SavedFile::of_code(SCREEN_START, screen))
     }
 
     fn find_named_loads(&mut self, folder: &mut dyn Folder, source: &Source) {
@@ -253,7 +308,7 @@ impl Gatherer {
             }
             let bytes = self.read(folder, &path).map_err(|cause| format!("{path} {cause}"))?;
             let Some(bytes) = bytes else { continue };
-            let mut code = CodeFile::of_file(&bytes, load.address);
+            let mut code = code_file(&bytes, load.address);
             if load.is_screen {
                 code = self.screen(&path, &bytes).or_else(|cause| code.or(Err(cause)));
             }

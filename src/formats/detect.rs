@@ -1,15 +1,21 @@
 //! Telling a file's format by its content alone.
 
+use super::foreign::Foreign;
 use super::snapshot::SnapshotFormat;
 use super::tape::{TapeFormat, tap};
-use super::{dck, foreign, plus3dos, tokenized};
+use super::{dck, disk, plus3dos, png, rzx, tokenized};
 use crate::basic::{self, keyword};
+use crate::machine::disk::DiskFormat;
 use crate::machine::{Model, is_screen_size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Tape(TapeFormat),
     Snapshot(SnapshotFormat),
+    Disk(DiskFormat),
+    Recording,
+    /// A PNG or a JPEG.
+    Picture,
     Plus3Dos,
     Tokenized,
     /// Text that has a numbered line of BASIC.
@@ -18,8 +24,7 @@ pub enum Format {
     Text,
     Screen,
     Cartridge,
-    /// One that typein cannot open, by its name.
-    Foreign(&'static str),
+    Foreign(Foreign),
 }
 
 impl Format {
@@ -31,14 +36,20 @@ impl Format {
         let tape = TapeFormat::of(bytes).filter(|&format| {
             format != TapeFormat::Tap || !is_dump_sized || !tap::ends_with_empty_block(bytes)
         });
-        if let Some(kind) = foreign::kind_of(bytes) {
-            Some(Self::Foreign(kind))
+        if bytes.starts_with(rzx::MAGIC) {
+            Some(Self::Recording)
+        } else if bytes.starts_with(png::MAGIC) || is_jpeg(bytes) {
+            Some(Self::Picture)
+        } else if let Some(foreign) = Foreign::of(bytes) {
+            Some(Self::Foreign(foreign))
         } else if bytes.starts_with(plus3dos::MAGIC) {
             Some(Self::Plus3Dos)
         } else if dck::read(bytes).is_ok() {
             Some(Self::Cartridge)
         } else if let Some(format) = tape {
             Some(Self::Tape(format))
+        } else if let Some(format) = disk::format_of(bytes) {
+            Some(Self::Disk(format))
         } else if tokenized::read(bytes).is_some() {
             Some(Self::Tokenized)
         } else if let Some(text) = as_text(bytes).filter(|it| !is_dump_sized || has_command(it)) {
@@ -53,6 +64,14 @@ impl Format {
             tap::is_possible(bytes).then_some(Self::Tape(TapeFormat::Tap))
         }
     }
+}
+
+/// Its first bytes could also be a screen's pixels or a snapshot's registers, so one of their sizes
+/// must end as a JPEG does too.
+fn is_jpeg(bytes: &[u8]) -> bool {
+    let is_dump_sized = is_screen_size(bytes.len()) || SnapshotFormat::is_sna_size(bytes.len());
+    matches!(bytes, [0xFF, 0xD8, 0xFF, 0xC0..=0xFE, ..])
+        && (!is_dump_sized || bytes.ends_with(&[0xFF, 0xD9]))
 }
 
 /// The start of a text. Any bytes decode as something, so a text must also have letters or be

@@ -1,14 +1,35 @@
 //! Files that a Spectrum's owner may have, and that typein knows only well enough to name.
 
-pub fn kind_of(file: &[u8]) -> Option<&'static str> {
-    if file.starts_with(b"ZXAYEMUL") {
-        Some("an AY music file")
-    } else if file.starts_with(b"NextV1.") {
-        Some("a program for the ZX Spectrum Next")
-    } else if is_microdrive_cartridge(file) {
-        Some("a Microdrive cartridge")
-    } else {
-        is_zx81_program(file).then_some("a ZX81 program")
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Foreign {
+    pub kind: &'static str,
+    /// What to do instead.
+    pub help: Option<&'static str>,
+}
+
+impl Foreign {
+    pub fn of(file: &[u8]) -> Option<Self> {
+        const EXPORT: Option<&str> = Some("export or save the page as a PNG or a JPEG");
+        let (kind, help) = match file {
+            _ if file.starts_with(b"ZXAYEMUL") => ("an AY music file", None),
+            _ if file.starts_with(b"NextV1.") => ("a program for the ZX Spectrum Next", None),
+            _ if file.starts_with(b"%PDF-") => ("a PDF", EXPORT),
+            _ if file.starts_with(b"II*\0") || file.starts_with(b"MM\0*") => {
+                ("a TIFF picture", EXPORT)
+            }
+            [0, _, _, _, b'f', b't', b'y', b'p', brand @ ..] => match brand.get(..3)? {
+                b"hei" | b"hev" | b"mif" | b"msf" => ("a HEIC picture", EXPORT),
+                b"avi" => ("an AVIF picture", EXPORT),
+                _ => return None,
+            },
+            _ if file.starts_with(b"RIFF") && file.get(8..12) == Some(b"WEBP") => {
+                ("a WebP picture", EXPORT)
+            }
+            _ if is_microdrive_cartridge(file) => ("a Microdrive cartridge", None),
+            _ if is_zx81_program(file) => ("a ZX81 program", None),
+            _ => return None,
+        };
+        Some(Self { kind, help })
     }
 }
 

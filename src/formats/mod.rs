@@ -1,4 +1,4 @@
-//! Tapes, snapshots, pictures and recordings: from bytes to the machine's data, and back. A reader's
+//! Tapes, disks, snapshots, pictures and recordings: from bytes to the machine's data, and back. A reader's
 //! error gives the place and the cause; its caller adds the file's name.
 
 mod archive;
@@ -8,6 +8,7 @@ mod companions;
 pub mod convert;
 mod dck;
 mod detect;
+pub mod disk;
 mod foreign;
 pub mod gif;
 mod open;
@@ -15,6 +16,8 @@ mod plus3dos;
 pub mod png;
 pub mod pok;
 mod programs;
+pub mod rzx;
+mod saved_file;
 mod screens;
 pub mod snapshot;
 pub mod tape;
@@ -26,11 +29,14 @@ use std::sync::Arc;
 
 pub use companions::{Attachment, Folder};
 pub use open::text;
+pub use programs::NumberedFile;
+pub use saved_file::{FileKind, SavedFile};
 
 use crate::basic::Program;
 use crate::diagnostic::{Diagnostic, Source};
 use crate::error::{Error, Result};
 use crate::machine::CartridgeChunk;
+use crate::machine::disk::Disk;
 use crate::machine::tape::Tape;
 
 /// The most that a tape, a snapshot or an unpacked archive may be.
@@ -44,6 +50,10 @@ pub enum Content {
     Snapshot(Box<snapshot::Snapshot>),
     Screen(Vec<u8>),
     Cartridge(Vec<CartridgeChunk>),
+    Disk(Disk),
+    Recording(rzx::Recording),
+    /// The whole of a JPEG, or of a PNG that is no Spectrum screen. It may show a listing.
+    Picture(Vec<u8>),
 }
 
 pub struct Opened {
@@ -82,12 +92,15 @@ impl Opened {
         }
     }
 
-    /// Its notices, and a tape's faults.
+    /// Its notices, and the faults of a tape or a disk.
     pub fn all_notices(&self) -> Vec<Diagnostic> {
+        let mut notices = self.notices.clone();
         match &self.content {
-            Content::Tape(file) => [self.notices.clone(), file.faults(&self.name)].concat(),
-            _ => self.notices.clone(),
+            Content::Tape(file) => notices.extend(file.faults(&self.name)),
+            Content::Disk(it) => notices.extend(disk::faults(it)),
+            _ => {}
         }
+        notices
     }
 
     /// The tape that it must be, and the notices about it.

@@ -2,22 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::plus3dos::{self, DiskFile};
-use super::{Content, Opened, bytes, png};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::error::Error;
+use super::{bytes, plus3dos, png};
 use crate::machine::{Picture, SCREEN_SIZE, attribute_offset, bitmap_offset};
 
 const BRIGHT: u8 = 8;
-
-impl Opened {
-    /// A PNG, as the nearest screen.
-    pub fn of_picture(name: &str, file: &[u8]) -> crate::error::Result<Self> {
-        let (screen, clash) = read(file).map_err(|cause| Error::in_file(name, cause))?;
-        let notices = clash.into_iter().map(|it| Diagnostic::warning(Code::File, it).in_file(name));
-        Ok(Self { notices: notices.collect(), ..Self::new(name, Content::Screen(screen)) })
-    }
-}
 
 /// The screen in a `.scr` or a PNG, and a sentence about any cells that could not be kept exactly.
 pub(super) fn read(file: &[u8]) -> bytes::Result<(Vec<u8>, Option<String>)> {
@@ -29,11 +17,15 @@ pub(super) fn read(file: &[u8]) -> bytes::Result<(Vec<u8>, Option<String>)> {
             if width == 256 { (0, 0) } else { (Picture::LEFT_BORDER, Picture::TOP_BORDER) };
         return Ok(encode(|x, y| pixels[(top + y) * width + left + x]));
     }
-    match file.starts_with(plus3dos::MAGIC).then(|| plus3dos::read(file)).transpose()? {
-        Some(DiskFile::Screen(screen)) => Ok((screen.into(), None)),
-        _ if file.len() == SCREEN_SIZE => Ok((file.into(), None)),
-        _ => Err(format!("it is neither a PNG nor a screen of {SCREEN_SIZE} bytes").into()),
+    let data = if file.starts_with(plus3dos::MAGIC) {
+        plus3dos::read(file)?.whole()?.data
+    } else {
+        file.into()
+    };
+    if data.len() != SCREEN_SIZE {
+        return Err(format!("it is neither a PNG nor a screen of {SCREEN_SIZE} bytes").into());
     }
+    Ok((data, None))
 }
 
 /// Each cell takes its commonest colour as paper, and the next as ink.

@@ -11,7 +11,7 @@ mod refusing;
 mod typein_dialect;
 
 pub use named_loads::NamedLoad;
-pub use typein_dialect::write_listing;
+pub use typein_dialect::{write_doubted_listing, write_listing};
 
 use super::check::{self, FaultyText, Hint};
 use super::rom::judge::{Judge, Verdicts};

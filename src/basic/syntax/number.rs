@@ -40,3 +40,14 @@ pub fn display(value: f64) -> String {
         format!("{rounded:E}")
     }
 }
+
+/// Writes a number with as few digits as tell it from all others that the ROM has.
+pub fn exact(value: f64) -> String {
+    let mut rounded = (0..11).filter_map(|digits| format!("{value:.digits$e}").parse::<f64>().ok());
+    let shortest = rounded.find(|&it| pack(it).map(unpack) == Some(value)).unwrap_or(value);
+    if shortest == 0.0 || (1e-5..1e10).contains(&shortest.abs()) {
+        shortest.to_string()
+    } else {
+        format!("{shortest:E}")
+    }
+}

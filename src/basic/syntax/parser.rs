@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::keyword::{
     self, AND, AT, CODE, COPY, DATA, DEF_FN, FN, FOR, FORMAT, INK, LET, LINE, NOT, ON_ERR, OR,
-    OVER, SCREEN, STEP, TAB, THEN,
+    OVER, REM, SCREEN, STEP, TAB, THEN, USR,
 };
 use super::scanner::{HIDDEN_LENGTH, Item, items, string_length};
 use super::tree::{Kind, Node, Statement};
@@ -15,6 +15,8 @@ use super::tree::{Kind, Node, Statement};
 /// Brackets and functions that are nested deeper than this are unknown, so that no line can
 /// overflow the stack of code that follows the tree.
 const DEEPEST: usize = 100;
+
+pub const TR_DOS: u16 = 15619;
 
 // The ROM's priorities for what comes before a value.
 const NOT_PRIORITY: u8 = 4;
@@ -48,8 +50,38 @@ pub fn statements(line: &[u8]) -> Vec<Statement> {
             start = span.end;
         }
     }
-    statements.push(statement(line, current, start..line.len()));
+    let mut last = statement(line, current, start..line.len());
+    if let [(Item::Keyword(REM), remark)] = &last.items[..]
+        && let [b':', command @ ..] = line[remark.start + 1..].trim_ascii_start()
+        && statements.last().is_some_and(|it| calls_tr_dos(it, line))
+    {
+        last.dos_command = Some(dos_command(line, line.len() - command.len()).into());
+    }
+    statements.push(last);
     statements
+}
+
+/// Whether it has `USR 15619`, which obeys the command after the next REM.
+pub fn calls_tr_dos(statement: &Statement, line: &[u8]) -> bool {
+    let mut calls = statement.nodes().filter(|it| it.kind == Kind::Function(USR));
+    calls.any(|it| it.children[0].address(line) == Some(TR_DOS.into()))
+}
+
+/// From `start` to the next colon. Some of TR-DOS's commands are the ROM's functions.
+fn dos_command(line: &[u8], start: usize) -> Statement {
+    let all =
+        items(&line[start..]).map(|(item, span)| (item, start + span.start..start + span.end));
+    let mut items = Vec::from_iter(all);
+    let colon = items.iter().position(|it| it.0 == Item::Symbol(b':'));
+    let rest = items.split_off(colon.unwrap_or(items.len()));
+    let command = match items.first() {
+        Some(&(Item::Keyword(token) | Item::Symbol(token), _)) => Some(token),
+        _ => None,
+    };
+    let next = usize::from(command.is_some());
+    let parts = Parser { line, items: &items, next, depth: 0, command: None }.parts(false);
+    let extent = start..rest.first().map_or(line.len(), |colon| colon.1.start);
+    Statement { command, parts, items, extent, dos_command: None }
 }
 
 /// Bytes that have no command, such as the string that VAL is given.
@@ -62,7 +94,7 @@ fn statement(line: &[u8], items: Vec<(Item, Range<usize>)>, extent: Range<usize>
     let mut parser = Parser { line, items: &items, next: 0, depth: 0, command: None };
     let mut parts = parser.opening();
     parts.extend(parser.parts(false));
-    Statement { command: parser.command, parts, items, extent }
+    Statement { command: parser.command, parts, items, extent, dos_command: None }
 }
 
 struct Parser<'a> {

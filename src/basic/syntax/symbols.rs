@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::keyword::{
-    DATA, DIM, FOR, GO_SUB, GO_TO, INPUT, LET, LINE, LIST, LLIST, LOAD, NEXT, ON_ERR, READ,
-    RESTORE, RUN, SAVE, VAL, VAL_STRING,
+    DATA, DIM, FOR, GO_SUB, GO_TO, INPUT, LET, LINE, LIST, LLIST, LOAD, NEXT, ON_ERR, OPEN, READ,
+    RESTORE, RUN, SAVE,
 };
 use super::parser::{expression, statements};
-use super::tree::{Kind, Node, Statement, descend};
+use super::tree::{Kind, Node, Statement, descend, number_given_to_val, string_given_to_val};
 
 /// Something that a program can refer to. Names are in lower case and without spaces.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,6 +51,9 @@ pub enum Target {
 impl Statement {
     /// From left to right. A line counts only if it is given as a plain number.
     pub fn symbols(&self) -> Vec<Mention> {
+        if let Some(command) = &self.dos_command {
+            return command.dos_symbols();
+        }
         let is_whole = |it: &Node| match self.command {
             Some(DIM | LOAD) => true,
             Some(NEXT) => false,
@@ -70,6 +73,16 @@ impl Statement {
         {
             found.push((Symbol::Line(number), Role::Reference, only.unbracketed().span.clone()));
         }
+        found
+    }
+
+    /// The letter that gives the mode of an OPEN # is no variable.
+    fn dos_symbols(&self) -> Vec<Mention> {
+        let mode = self.arguments().nth(2).map(|it| &it.span);
+        let mut found = self.symbols();
+        found.retain(|(symbol, _, span)| {
+            !matches!(symbol, Symbol::Line(_)) && (self.command != Some(OPEN) || Some(span) != mode)
+        });
         found
     }
 
@@ -171,33 +184,4 @@ fn variable_name(node: &Node) -> Option<&str> {
 fn plain_number(node: &Node) -> Option<u16> {
     let is_number = matches!(node.unbracketed().kind, Kind::Number(_));
     is_number.then_some(node.constant()?.round() as u16)
-}
-
-fn string_given_to_val(node: &Node) -> Option<Range<usize>> {
-    let Kind::Function(VAL | VAL_STRING) = node.kind else { return None };
-    node.children[0].unbracketed().inside_quotes()
-}
-
-/// The number in `VAL "100"`, and the bytes between its quotes.
-fn number_given_to_val(node: &Node, line: &[u8]) -> Option<(f64, Range<usize>)> {
-    let inside = string_given_to_val(node)?;
-    let text = str::from_utf8(&line[inside.clone()]).ok()?.trim();
-    let is_number = text.starts_with(|first: char| first.is_ascii_digit());
-    is_number.then_some((text.parse().ok()?, inside))
-}
-
-impl Node {
-    /// As [`Self::constant`], but also of `VAL "100"` and of a sum, as addresses are often written.
-    pub fn address(&self, line: &[u8]) -> Option<f64> {
-        let node = self.unbracketed();
-        if node.kind != Kind::Operation {
-            return node.constant().or_else(|| Some(number_given_to_val(node, line)?.0));
-        }
-        let (first, rest) = node.children.split_first()?;
-        rest.chunks(2).try_fold(first.address(line)?, |sum, pair| match pair {
-            [Node { kind: Kind::Mark(b'+'), .. }, value] => Some(sum + value.address(line)?),
-            [Node { kind: Kind::Mark(b'-'), .. }, value] => Some(sum - value.address(line)?),
-            _ => None,
-        })
-    }
 }

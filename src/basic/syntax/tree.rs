@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::keyword::{VAL, VAL_STRING};
 use super::number::{self, Packed};
 use super::scanner::Item;
 
@@ -15,6 +16,8 @@ pub struct Statement {
     pub items: Vec<(Item, Range<usize>)>,
     /// All its bytes, up to the colon or THEN that ends it.
     pub extent: Range<usize>,
+    /// What follows `REM :`, if the statement before calls TR-DOS to obey it.
+    pub dos_command: Option<Box<Statement>>,
 }
 
 #[derive(Debug)]
@@ -59,6 +62,11 @@ pub enum Kind {
 }
 
 impl Statement {
+    /// Itself, or the command that it holds for TR-DOS.
+    pub fn acting(&self) -> &Self {
+        self.dos_command.as_deref().unwrap_or(self)
+    }
+
     /// From its first item to its last.
     pub fn span(&self) -> Option<Range<usize>> {
         Some(self.items.first()?.1.start..self.items.last()?.1.end)
@@ -138,4 +146,35 @@ pub fn descend(nodes: &[Node]) -> impl Iterator<Item = &Node> {
         waiting.extend(node.children.iter().rev());
         Some(node)
     })
+}
+
+pub fn string_given_to_val(node: &Node) -> Option<Range<usize>> {
+    let Kind::Function(VAL | VAL_STRING) = node.kind else { return None };
+    node.children[0].unbracketed().inside_quotes()
+}
+
+/// The number in `VAL "100"`, and the bytes between its quotes.
+pub fn number_given_to_val(node: &Node, line: &[u8]) -> Option<(f64, Range<usize>)> {
+    let inside = string_given_to_val(node)?;
+    let text = str::from_utf8(&line[inside.clone()]).ok()?.trim();
+    let is_number = text.starts_with(|first: char| first.is_ascii_digit());
+    is_number.then_some((text.parse().ok()?, inside))
+}
+
+impl Node {
+    /// As [`Self::constant`], but also of `VAL "100"` and of a sum, as addresses are often written.
+    pub fn address(&self, line: &[u8]) -> Option<f64> {
+        let node = self.unbracketed();
+        if node.kind == Kind::Number(None) {
+            return str::from_utf8(&line[node.span.clone()]).ok()?.parse().ok();
+        } else if node.kind != Kind::Operation {
+            return node.constant().or_else(|| Some(number_given_to_val(node, line)?.0));
+        }
+        let (first, rest) = node.children.split_first()?;
+        rest.chunks(2).try_fold(first.address(line)?, |sum, pair| match pair {
+            [Node { kind: Kind::Mark(b'+'), .. }, value] => Some(sum + value.address(line)?),
+            [Node { kind: Kind::Mark(b'-'), .. }, value] => Some(sum - value.address(line)?),
+            _ => None,
+        })
+    }
 }

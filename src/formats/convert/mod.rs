@@ -1,16 +1,20 @@
-//! From an opened file to the bytes of one in another format. Every front end that writes a listing
-//! or a tape does it here.
+//! From an opened file to the bytes of one in another format. Every front end that writes a listing,
+//! a tape or a disk does it here.
 
+mod disks;
+mod parts;
 mod tapes;
 
 use std::path::Path;
 use std::sync::Arc;
 
-use super::tape::{self, CodeFile, Header};
-use super::{Content, Opened, extension, png};
+use super::code_files::code_files;
+use super::saved_file::SCREEN_START;
+use super::{Content, NumberedFile, Opened, SavedFile, disk, extension, png};
 use crate::basic::{self, Directives, LineName, Listing, Program, charset};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::error::{Error, Result};
+use crate::machine::disk::DiskFormat;
 use crate::machine::tape::Tape;
 use crate::machine::{AddedAy, Model, Picture, SCREEN_SIZE};
 use crate::setup::Setup;
@@ -22,9 +26,10 @@ pub enum OutputFormat {
     Listing,
     Tap,
     Tzx,
+    Disk(DiskFormat),
     Scr,
     Png,
-    /// The bytes of one of a tape's CODE files.
+    /// The bytes of one file on a tape or a disk.
     Bin,
 }
 
@@ -51,14 +56,16 @@ pub struct Conversion {
     pub program: Option<usize>,
     /// Which of a tape's screens or CODE files to take, counted from 1.
     pub file: Option<usize>,
+    /// Which file of any kind to take, by a number that `typein info` gives it.
+    pub block: Option<usize>,
     /// The tape that the program was taken from. What follows its first program is kept.
     pub original_tape: Option<Arc<Tape>>,
     /// A listing will be where the files that it names can be found.
     pub is_beside_files: bool,
 }
 
-pub struct Converted {
-    pub bytes: Vec<u8>,
+pub struct Converted<T = Vec<u8>> {
+    pub bytes: T,
     /// What was chosen, and what the format cannot hold.
     pub notices: Vec<Diagnostic>,
 }
@@ -68,6 +75,8 @@ struct TakenProgram {
     program: Program,
     directives: Directives,
     added_ay: Option<AddedAy>,
+    /// What it is on its tape or disk.
+    file: Option<NumberedFile>,
 }
 
 struct Converter<'a> {
@@ -87,30 +96,54 @@ impl OutputFormat {
             "scr" => Self::Scr,
             "png" => Self::Png,
             "bin" => Self::Bin,
-            _ => return None,
+            other => Self::Disk(disk::format_named(other)?),
         })
     }
 }
 
 impl Conversion {
     pub fn convert(&self, opened: Opened) -> Result<Converted> {
-        let mut converter =
-            Converter { wanted: self, name: opened.name.clone(), notices: opened.all_notices() };
+        let mut converter = Converter::new(self, &opened.name, opened.all_notices());
         let bytes = match self.format {
-            OutputFormat::Listing => converter.listing(&opened)?.into(),
+            OutputFormat::Listing => converter.text(&opened)?.into(),
             OutputFormat::Tap | OutputFormat::Tzx => converter.tape(opened)?,
-            OutputFormat::Scr => converter.screen(opened.content)?.0,
-            OutputFormat::Png => {
-                let (screen, border) = converter.screen(opened.content)?;
-                png::write(&Picture::of_screen(&screen, border))
-            }
+            OutputFormat::Disk(format) => converter.disk(opened, format)?,
+            OutputFormat::Scr => converter.screen(&opened.content)?.0,
+            OutputFormat::Png => match converter.udgs(&opened.content)? {
+                Some(picture) => picture,
+                None => {
+                    let (screen, border) = converter.screen(&opened.content)?;
+                    png::write(&Picture::of_screen(&screen, border))
+                }
+            },
             OutputFormat::Bin => converter.code(&opened.content)?,
         };
-        Ok(Converted { bytes, notices: converter.notices })
+        Ok(converter.finish(bytes))
+    }
+
+    /// Puts bytes on a tape or a disk, as CODE for `address`.
+    pub fn convert_code(&self, name: &str, bytes: &[u8], address: u16) -> Result<Converted> {
+        let mut converter = Converter::new(self, name, Vec::new());
+        // Given an address, it finds one file or fails.
+        let code = code_files(name, bytes, Some(address)).map_err(|it| it.in_file(name))?.remove(0);
+        let files = [converter.named(code)?];
+        let bytes = match self.format {
+            OutputFormat::Disk(format) => converter.disk_of(files.into(), format)?,
+            _ => converter.tape_of(&files)?,
+        };
+        Ok(converter.finish(bytes))
     }
 }
 
-impl Converter<'_> {
+impl<'a> Converter<'a> {
+    fn new(wanted: &'a Conversion, name: &str, notices: Vec<Diagnostic>) -> Self {
+        Self { wanted, name: name.into(), notices }
+    }
+
+    fn finish<T>(self, bytes: T) -> Converted<T> {
+        Converted { bytes, notices: self.notices }
+    }
+
     fn error(&self, cause: impl std::fmt::Display) -> Error {
         Error::in_file(&self.name, cause)
     }
@@ -124,22 +157,34 @@ impl Converter<'_> {
         self.error(format!("there is no {what}{which} in it"))
     }
 
-    fn listing(&mut self, opened: &Opened) -> Result<String> {
-        let TakenProgram { program, directives, added_ay } = self.program(&opened.content)?;
+    /// A listing, or the array that is asked for.
+    fn text(&mut self, opened: &Opened) -> Result<String> {
+        if let Some((_, file)) = self.picked(&opened.content)?
+            && let Some(text) = self.array(&file)
+        {
+            return Ok(text);
+        }
+        let TakenProgram { program, directives, added_ay, file } = self.program(&opened.content)?;
         if let Some(ay) = added_ay {
             self.note(Code::Lost, format!("a listing cannot ask for {}", ay.name()));
         }
         let has_other_blocks = match &opened.content {
-            Content::Tape(file) => {
-                file.tape.data().count() > 2 * tape::programs(&file.tape).count()
+            _ if self.wanted.block.is_some() => false,
+            Content::Tape(_) | Content::Disk(_) => {
+                opened.content.files().any(|it| it.1.program().is_none())
             }
             Content::Snapshot(snapshot) => !snapshot.machine.devices.deck.has_played_everything(),
             _ => false,
         };
         if has_other_blocks {
+            let others = if let Content::Disk(_) = opened.content {
+                "disk's other files"
+            } else {
+                "tape's other blocks"
+            };
             self.note(
                 Code::Lost,
-                "a listing holds only BASIC, so the tape's other blocks are left out",
+                format!("a listing holds only BASIC, so the {others} are left out"),
             );
         }
         let mut files: String =
@@ -149,14 +194,56 @@ impl Converter<'_> {
             self.note(Code::Lost, message);
             files.clear();
         }
-        Ok(basic::write_listing(&program, &directives).replacen('\n', &format!("\n{files}"), 1))
+        let text = self.listing(&program, &directives, file.as_ref(), &opened.content);
+        Ok(text.replacen('\n', &format!("\n{files}"), 1))
+    }
+
+    /// Damage is marked with doubts, so that `check` warns of it for as long as they are there.
+    fn listing(
+        &self,
+        program: &Program,
+        directives: &Directives,
+        file: Option<&NumberedFile>,
+        content: &Content,
+    ) -> String {
+        let mut doubts = Vec::new();
+        if let Some((numbers, SavedFile { damage: Some(damage), .. })) = file {
+            doubts.push((
+                0,
+                format!("this program is damaged, so any line may be wrong or missing: {damage}"),
+            ));
+        }
+        basic::write_doubted_listing(program, directives, &doubts)
+    }
+
+    /// The file that the wanted block is part of.
+    fn picked(&mut self, content: &Content) -> Result<Option<NumberedFile>> {
+        let Some(number) = self.wanted.block else { return Ok(None) };
+        let Some(found) = content.files().find(|it| [*it.0.start(), *it.0.end()].contains(&number))
+        else {
+            return Err(self.missing("block of bytes", Some(number)));
+        };
+        self.note_damage(&found.1, content);
+        Ok(Some(found))
+    }
+
+    /// A wrong checksum in a tape image may be a loader's own, and is only a warning.
+    fn note_damage(&mut self, file: &SavedFile, content: &Content) {
+        if file.damage.is_some() && matches!(content, Content::Disk(_)) {
+            let message = format!("{} is damaged, so the result is not whole", file.place());
+            let warning = Diagnostic::warning(Code::Damaged, message).in_file(&self.name);
+            if self.notices.last() != Some(&warning) {
+                self.notices.push(warning);
+            }
+        }
     }
 
     fn program(&mut self, content: &Content) -> Result<TakenProgram> {
         let mut directives = self.wanted.directives.clone();
         let mut added_ay = None;
         let mut listing = None;
-        let mut programs: Box<dyn Iterator<Item = Program>> = Box::new(content.programs());
+        let mut found = None;
+        let mut file = None;
         match content {
             Content::Text(source) => {
                 let read = listing.insert(Listing::read(source.clone(), &self.wanted.setup));
@@ -167,16 +254,14 @@ impl Converter<'_> {
                 directives.buttons = read.directives.buttons.clone();
                 directives.setup.model =
                     directives.setup.model.or(read.needed_model.map(|it| it.model));
-                programs = Box::new([read.program.clone()].into_iter());
+                found = Some(read.program.clone());
             }
-            Content::Tape(file) => {
-                directives.setup = file.setup();
-                added_ay = file.added_ay;
-                let count = content.programs().count();
-                if count > 1 && self.wanted.program.is_none() {
-                    self.note(Code::Choice, format!("this is the first of {count} programs"));
-                }
+            Content::Tape(it) => {
+                directives.setup = it.setup();
+                added_ay = it.added_ay;
+                file = Some(self.program_file(content)?);
             }
+            Content::Disk(_) => file = Some(self.program_file(content)?),
             Content::Snapshot(snapshot) => {
                 directives.setup = snapshot.setup();
                 // A snapshot can go on without its machine's ROMs, but a listing cannot be read.
@@ -195,22 +280,46 @@ impl Converter<'_> {
                 if !snapshot.machine.memory.rom().is_stock() {
                     self.note(Code::Lost, "its ROM is not the machine's own, and is left out");
                 }
-                programs = Box::new(programs.filter(|program| !program.bytes.is_empty()));
+                found = content.programs().find(|program| !program.bytes.is_empty());
             }
-            Content::Program(_) | Content::Screen(_) | Content::Cartridge(_) => {}
+            Content::Program(program) => found = Some(program.clone()),
+            Content::Picture(_) => {
+                let error = Diagnostic::error(Code::File, "it is a picture").in_file(&self.name);
+                return Err(error.with_help("`typein scan` reads a listing from one").into());
+            }
+            Content::Screen(_) | Content::Cartridge(_) | Content::Recording(_) => {}
         }
         // USR 0 mode belongs to the machine that the file had.
         if self.wanted.setup.model.is_some_and(|model| model.rom().editor.is_none()) {
             directives.setup.usr0 = None;
         }
         directives.setup = self.wanted.setup.or(&directives.setup);
-        let program = programs.nth(self.wanted.program.unwrap_or(1) - 1);
+        let program = match (&file, found, self.wanted.program) {
+            (Some((_, file)), ..) => file.program(),
+            (_, found, None | Some(1)) => found,
+            _ => None,
+        };
         let program = program.ok_or_else(|| self.missing("BASIC program", self.wanted.program))?;
-        Ok(TakenProgram {
-            program: self.relabelled(program, listing.as_ref())?,
-            directives,
-            added_ay,
-        })
+        let program = self.relabelled(program, listing.as_ref())?;
+        Ok(TakenProgram { program, directives, added_ay, file })
+    }
+
+    /// The one that is wanted, or else the first.
+    fn program_file(&mut self, content: &Content) -> Result<NumberedFile> {
+        if let Some((numbers, file)) = self.picked(content)? {
+            let other =
+                self.error(format!("block {} is no BASIC program, but {file}", numbers.end()));
+            return if file.program().is_some() { Ok((numbers, file)) } else { Err(other) };
+        }
+        let count = content.programs().count();
+        if count > 1 && self.wanted.program.is_none() {
+            self.note(Code::Choice, format!("this is the first of {count} programs"));
+        }
+        let mut programs = content.files().filter(|it| it.1.program().is_some());
+        let found = programs.nth(self.wanted.program.unwrap_or(1) - 1);
+        let found = found.ok_or_else(|| self.missing("BASIC program", self.wanted.program))?;
+        self.note_damage(&found.1, content);
+        Ok(found)
     }
 
     /// The program with the name and the first line that are wanted.
@@ -234,46 +343,17 @@ impl Converter<'_> {
         Ok(Some(codes))
     }
 
-    /// A screen's bytes, and the border.
-    fn screen(&mut self, content: Content) -> Result<(Vec<u8>, u8)> {
-        const WHITE: u8 = 7;
-        match content {
-            Content::Screen(screen) => Ok((screen, WHITE)),
-            Content::Snapshot(it) => Ok((it.machine.screen_file(), it.machine.devices.border())),
-            Content::Tape(file) => {
-                let screens =
-                    CodeFile::all_on(&file.tape).filter(|it| it.bytes.len() == SCREEN_SIZE);
-                Ok((self.choose("screen", screens.collect(), CodeFile::is_screen)?, WHITE))
-            }
-            Content::Text(_) | Content::Program(_) | Content::Cartridge(_) => {
-                Err(self.error("there is no screen in it; a run can take a screenshot"))
-            }
-        }
+    /// A file that has no name of its own.
+    fn named(&self, file: SavedFile) -> Result<SavedFile> {
+        self.wanted_name()?;
+        Ok(file.named(self.wanted.name.as_ref().unwrap_or(&self.wanted.stem)))
     }
 
-    fn code(&mut self, content: &Content) -> Result<Vec<u8>> {
-        let Content::Tape(file) = content else {
-            return Err(self.error("it is not a tape, so there is no CODE to take from it"));
-        };
-        self.choose("CODE file", CodeFile::all_on(&file.tape).collect(), |it| !it.is_screen())
-    }
-
-    /// The bytes of the file that is wanted, or else of the first likely one. A notice names it,
-    /// unless it is a tape's only loading screen.
-    fn choose(
-        &mut self,
-        what: &str,
-        files: Vec<CodeFile>,
-        is_likely: fn(&CodeFile) -> bool,
-    ) -> Result<Vec<u8>> {
-        let number = self.wanted.file.unwrap_or(1 + files.iter().position(is_likely).unwrap_or(0));
-        let file = files.get(number - 1).ok_or_else(|| self.missing(what, self.wanted.file))?;
-        if let Some(header) = Header::of(&file.blocks()[0])
-            && (files.len() > 1 || !file.is_screen())
-        {
-            let code = if files.len() > 1 { Code::Choice } else { Code::File };
-            self.note(code, format!("this is {what} {number} of {}: {header}", files.len()));
+    fn screen_file(&self, screen: Vec<u8>) -> Result<SavedFile> {
+        if screen.len() != SCREEN_SIZE {
+            let cause = "it is in a Timex screen mode or has a ULAplus palette, which LOAD SCREEN$ cannot set";
+            return Err(self.error(cause));
         }
-        Ok(file.bytes.clone())
+        self.named(SavedFile::of_code(SCREEN_START, screen))
     }
 }

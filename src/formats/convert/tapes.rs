@@ -1,43 +1,43 @@
 //! The conversions that make a tape.
 
-use super::{Conversion, Converted, Converter, OutputFormat, TakenProgram};
+use super::{Converter, OutputFormat, TakenProgram};
 use crate::basic::charset;
 use crate::diagnostic::{Code, Diagnostic, Remedy, Setting};
 use crate::error::Result;
-use crate::formats::code_files::code_files;
-use crate::formats::tape::{self, CodeFile, Header, HeaderKind, TapeFile, TapeFormat, tap, tzx};
-use crate::formats::{Content, MOST_BYTES, Opened};
+use crate::formats::tape::{self, Header, TapeFile, TapeFormat, tap, tzx};
+use crate::formats::{Content, MOST_BYTES, Opened, SavedFile, disk};
+use crate::machine::disk::Disk;
 use crate::machine::tape::{Block, Segment};
-use crate::machine::{AddedAy, Model, RomFix, SCREEN_SIZE};
+use crate::machine::{AddedAy, Model, RomFix};
 use crate::setup::Setup;
-
-impl Conversion {
-    /// Puts bytes on a tape, as CODE for `address`.
-    pub fn convert_code(&self, name: &str, bytes: &[u8], address: u16) -> Result<Converted> {
-        let mut converter = Converter { wanted: self, name: name.into(), notices: Vec::new() };
-        // Given an address, it finds one file or fails.
-        let code =
-            code_files(name, bytes, Some(address)).map_err(|it| converter.error(it))?.remove(0);
-        Ok(Converted { bytes: converter.tape_of_code(code)?, notices: converter.notices })
-    }
-}
 
 impl Converter<'_> {
     pub(super) fn tape(&mut self, opened: Opened) -> Result<Vec<u8>> {
+        if let Some((numbers, file)) = self.picked(&opened.content)?
+            && file.program().is_none()
+        {
+            let Content::Tape(TapeFile { tape, .. }) = &opened.content else {
+                return self.tape_of(&[file]);
+            };
+            let blocks = tape.blocks[numbers.start() - 1..*numbers.end()].iter();
+            let blocks: Vec<_> =
+                blocks.filter_map(|it| it.bytes.as_deref()).map(Vec::from).collect();
+            return self.write(&blocks, &self.wanted.setup, None);
+        }
+        let is_whole = self.wanted.program.or(self.wanted.block).is_none();
         match opened.content {
-            Content::Tape(file) if self.wanted.program.is_none() => self.whole_tape(file),
-            Content::Screen(screen) if screen.len() == SCREEN_SIZE => {
-                self.tape_of_code(CodeFile::of_screen(screen))
-            }
-            Content::Screen(_) => {
-                Err(self.error("it is in a Timex screen mode or has a ULAplus palette, which LOAD SCREEN$ cannot set"))
-            }
+            Content::Tape(file) if is_whole => self.whole_tape(file),
+            Content::Disk(ref disk) if is_whole => self.whole_disk(disk, &opened.content),
+            Content::Screen(screen) => self.tape_of(&[self.screen_file(screen)?]),
             content => {
-                let TakenProgram { mut program, directives, added_ay } = self.program(&content)?;
+                let TakenProgram { mut program, directives, added_ay, file } =
+                    self.program(&content)?;
                 program.name.get_or_insert_with(|| charset::tape_name(&self.wanted.stem));
                 self.note_start(program.autostart);
-                let mut blocks = tape::program_blocks(&program).to_vec();
-                blocks.extend(opened.attachments.iter().flat_map(|it| it.code.blocks()));
+                let damage = file.and_then(|it| it.1.damage);
+                let mut blocks =
+                    tape::blocks_of(&SavedFile { damage, ..SavedFile::of_program(&program) });
+                blocks.extend(opened.attachments.iter().flat_map(|it| tape::blocks_of(&it.code)));
                 let rest = match (&content, &self.wanted.original_tape) {
                     (Content::Snapshot(snapshot), _) => {
                         let deck = &snapshot.machine.devices.deck;
@@ -57,10 +57,38 @@ impl Converter<'_> {
         }
     }
 
-    fn tape_of_code(&mut self, code: CodeFile) -> Result<Vec<u8>> {
-        self.wanted_name()?;
-        let name = self.wanted.name.as_ref().unwrap_or(&self.wanted.stem);
-        self.write(&code.named(name).blocks(), &self.wanted.setup, None)
+    pub(super) fn tape_of(&mut self, files: &[SavedFile]) -> Result<Vec<u8>> {
+        files.iter().for_each(|file| self.note_extra(file));
+        self.write(
+            &files.iter().flat_map(tape::blocks_of).collect::<Vec<_>>(),
+            &self.wanted.setup,
+            None,
+        )
+    }
+
+    /// The program that the disk starts comes first.
+    fn whole_disk(&mut self, disk: &Disk, content: &Content) -> Result<Vec<u8>> {
+        let mut files = disk::catalogue(disk).map_err(|it| self.error(it))?.files;
+        for file in files.extract_if(.., |it| it.kind.is_none()) {
+            self.note(Code::Lost, format!("{} has no header, and is left out", file.place()));
+        }
+        files.sort_by_key(|it| it.name != disk::start_name(disk.format));
+        if let Some((file, program)) =
+            files.iter_mut().find_map(|it| it.program().map(|program| (it, program)))
+        {
+            let SavedFile { name, kind, .. } =
+                SavedFile::of_program(&self.relabelled(program, None)?);
+            file.name = name;
+            file.kind = kind;
+        } else if files.is_empty() {
+            return Err(self.missing("file with a header", None));
+        }
+        files.iter().for_each(|file| self.note_damage(file, content));
+        self.note(
+            Code::Lost,
+            "a program that asks its disk for files will not find them on a tape",
+        );
+        self.tape_of(&files)
     }
 
     fn whole_tape(&mut self, mut file: TapeFile) -> Result<Vec<u8>> {
@@ -95,12 +123,14 @@ impl Converter<'_> {
     /// The same file, but for its first program's header.
     fn with_new_header(&self, file: &TapeFile) -> Result<Vec<u8>> {
         let missing = || self.missing("BASIC program", None);
-        let is_program = |it: &(usize, Header, _)| matches!(it.1.kind, HeaderKind::Program { .. });
-        let (index, header, _) = tape::files(&file.tape).find(is_program).ok_or_else(missing)?;
-        let program =
-            self.relabelled(tape::programs(&file.tape).next().ok_or_else(missing)?, None)?;
+        let mut programs =
+            tape::files(&file.tape).filter_map(|(at, it)| Some((*at.start(), it.program()?)));
+        let (index, program) = programs.next().ok_or_else(missing)?;
         let old = file.tape.blocks[index].bytes.as_deref().ok_or_else(missing)?;
-        let new = header.relabelled(&program).block();
+        let new = Header::of(old)
+            .ok_or_else(missing)?
+            .relabelled(&self.relabelled(program, None)?)
+            .block();
         let mut bytes = file.tape.file.to_vec();
         let block = &mut bytes[file.span(index)];
         let at = block.windows(old.len()).rposition(|it| it == old).ok_or_else(missing)?;

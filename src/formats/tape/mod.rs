@@ -1,6 +1,5 @@
 //! Tape files.
 
-mod code;
 mod flow;
 mod header;
 mod pzx;
@@ -13,9 +12,9 @@ mod tzx_signals;
 
 use std::ops::Range;
 
-pub use code::CodeFile;
+pub use super::FileKind as HeaderKind;
 pub use header::{
-    Header, HeaderKind, after_first_program, files, first_header, program_blocks, programs,
+    Header, after_first_program, blocks_of, files, first_header, program_blocks, programs,
 };
 
 use super::bytes::{Bytes, Fault, Result};

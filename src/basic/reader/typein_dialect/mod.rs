@@ -4,7 +4,7 @@
 mod reading;
 mod writing;
 
-pub use writing::{list, write_listing};
+pub use writing::{list, write_doubted_listing, write_listing};
 
 /// A line that begins with this is stored as it stands, without asking the ROM.
 const RAW: &str = "\\{raw}";

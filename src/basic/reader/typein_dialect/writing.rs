@@ -14,6 +14,24 @@ use crate::machine::Model;
 
 /// `directives` are those to carry over from the listing that it came from, if any.
 pub fn write_listing(program: &Program, directives: &Directives) -> String {
+    write_doubted_listing(program, directives, &[])
+}
+
+/// The same, with a `# doubt:` row above the line that has each of these offsets. They are in order.
+pub fn write_doubted_listing(
+    program: &Program,
+    directives: &Directives,
+    doubts: &[(usize, String)],
+) -> String {
+    let mut doubts = doubts.iter().peekable();
+    let mut doubts_before = |end: usize| {
+        let mut rows = Vec::from_iter(
+            std::iter::from_fn(|| doubts.next_if(|it| it.0 < end))
+                .map(|it| format!("# doubt: {}", it.1)),
+        );
+        rows.dedup();
+        rows
+    };
     let named = directives.setup.model.unwrap_or_default();
     let mut directives = directives.clone();
     let model = if directives.setup.is_usr0() {
@@ -36,12 +54,14 @@ pub fn write_listing(program: &Program, directives: &Directives) -> String {
     let mut written = 0;
     for line in program.lines() {
         let stored = &program.bytes[written..written + 4 + line.body.len()];
+        lines.extend(doubts_before(written + stored.len()));
         match exact_line(line, &mut judge) {
             Some(text) => lines.push(text),
             None => lines.extend(hex_lines("bytes", stored)),
         }
         written += stored.len();
     }
+    lines.extend(doubts_before(usize::MAX));
     lines.extend(hex_lines("bytes", &program.bytes[written..]));
     lines.extend(hex_lines("variables", &program.variables));
     lines.join("\n") + "\n"

@@ -1,6 +1,7 @@
 //! Variables as text, for a person to read.
 
-use super::{Loop, NUMBER_ARRAY, STRING_ARRAY, Stored, Variables};
+use super::{Loop, NUMBER_ARRAY, STRING_ARRAY, Stored, Value, Variables};
+use crate::basic::syntax::number;
 
 /// Of one array.
 const MOST_ELEMENTS_SHOWN: usize = 200;
@@ -43,6 +44,26 @@ impl Variables {
             Some((end, _)) => format!("{shown} = {}...", &value[..end]),
             None => format!("{shown} = {value}"),
         }
+    }
+
+    /// The first variable, an array, in full: its DIM, and then a row for each run of its last subscript.
+    /// None if it lacks any element.
+    pub fn table(&self) -> Option<String> {
+        let array = self.stored().next()?;
+        let name = self.names().next()?;
+        let limits = array.subscript_limits();
+        let element = |subscripts: Vec<usize>| match array.element(&subscripts)? {
+            Value::Number(value) => Some(number::exact(value)),
+            text => Some(text.to_string()),
+        };
+        let elements = array.all_subscripts().map(element).collect::<Option<Vec<_>>>()?;
+        let width = if array.kind == STRING_ARRAY { 1 } else { *limits.last()? };
+        let count = limits.iter().try_fold(1_usize, |count, &limit| count.checked_mul(limit))?;
+        if width == 0 || elements.len() != count {
+            return None;
+        }
+        let rows: String = elements.chunks(width).map(|row| row.join(",") + "\n").collect();
+        Some(format!("DIM {}({})\n{rows}", name.trim_end_matches('('), commas(array.sizes())))
     }
 
     pub(super) fn named(&self, name: &str) -> Option<Stored<'_>> {
