@@ -4,6 +4,7 @@ use super::{Driver, MissingRom};
 use crate::basic::console;
 use crate::diagnostic::{Code, Diagnostic, Remedy, Setting};
 use crate::error::{Error, Result};
+use crate::formats::{Content, Opened};
 use crate::machine::disk::{Disk, DiskFormat, Drive};
 use crate::machine::{Machine, Model, SoundChange};
 
@@ -12,6 +13,15 @@ const DEFAULT_DRIVES: u16 = 0x5B79;
 const ON_TAPE: &[u8] = b"TT";
 const ON_DISK: &[u8] = b"AA";
 const PLUS3_DOS_PAGE: usize = 2;
+
+/// The disk that a file must be, and the notices about it.
+pub fn open_disk(opened: Opened) -> Result<(Disk, Vec<Diagnostic>)> {
+    let notices = opened.all_notices();
+    match opened.content {
+        Content::Disk(disk) => Ok((disk, notices)),
+        _ => Err(Error::in_file(opened.name, "it is not a disk")),
+    }
+}
 
 /// A machine that could have had a Beta 128 is given one.
 pub fn insert(machine: &mut Machine, disk: Disk) -> Result<()> {
@@ -67,6 +77,10 @@ impl Driver {
     /// None if the machine has no disk interface.
     pub fn drive(&self) -> Option<&Drive> {
         self.disk_format().map(|_| &self.machine.devices.drive)
+    }
+
+    pub fn disk(&self) -> Option<&Disk> {
+        self.machine.devices.drive.disk.as_ref()
     }
 
     pub fn disk_format(&self) -> Option<DiskFormat> {
