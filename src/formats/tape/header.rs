@@ -127,6 +127,6 @@ pub fn blocks_of(file: &SavedFile) -> Vec<Vec<u8>> {
     file.kind.map(header).into_iter().chain([data]).collect()
 }
 
-pub fn program_blocks(program: &Program) -> Vec<Vec<u8>> {
-    blocks_of(&SavedFile::of_program(program))
+pub fn program_blocks(program: &Program) -> [Vec<u8>; 2] {
+    blocks_of(&SavedFile::of_program(program)).try_into().expect("a program has a header")
 }

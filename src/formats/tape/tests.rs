@@ -11,7 +11,7 @@ use crate::machine::{BASIC_ROM, Model};
 use crate::setup::Setup;
 use crate::test_support::{finish, listing, load, seeded};
 
-fn blocks_of(text: &str) -> Vec<Vec<u8>> {
+fn blocks_of(text: &str) -> [Vec<u8>; 2] {
     program_blocks(&Program {
         autostart: Some(0),
         name: Some(b"t".into()),
@@ -19,7 +19,7 @@ fn blocks_of(text: &str) -> Vec<Vec<u8>> {
     })
 }
 
-fn code_blocks(start: u16, data: &[u8]) -> Vec<Vec<u8>> {
+fn code_blocks(start: u16, data: &[u8]) -> [Vec<u8>; 2] {
     [
         framed(0, &[&b"\x03code      "[..], &words(&[data.len() as u16, start, 0])].concat()),
         framed(255, data),
