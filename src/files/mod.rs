@@ -2,6 +2,7 @@
 
 mod capture;
 mod disk;
+mod disk_out;
 mod open;
 mod plan;
 mod project;
@@ -14,6 +15,7 @@ mod write;
 
 pub use capture::Capture;
 pub use disk::Disk;
+pub use disk_out::DiskOut;
 pub use open::{open, open_bytes, open_tape, open_target, with_companions};
 pub use plan::Plan;
 pub use project::{DiskFolder, Project, Projects};
