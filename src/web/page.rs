@@ -31,7 +31,7 @@ pub struct Parts {
 #[cfg(feature = "web")]
 pub const PARTS: Option<Parts> = Some(Parts {
     scripts: &include!(concat!(env!("OUT_DIR"), "/scripts.rs")),
-    module: include_bytes!(concat!(env!("OUT_DIR"), "/typein.wasm")),
+    module: include_bytes!(concat!(env!("OUT_DIR"), "/player.wasm")),
 });
 #[cfg(not(feature = "web"))]
 pub const PARTS: Option<Parts> = None;
