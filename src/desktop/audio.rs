@@ -15,7 +15,7 @@ use rodio::{ChannelCount, DeviceSinkBuilder, SampleRate, Source};
 use rtrb::{Consumer, Producer, RingBuffer};
 
 use crate::driver::Driver;
-use crate::machine::Mixer;
+use crate::machine::{Ear, Mixer, Stereo};
 use crate::player::Sound;
 
 /// Seconds of sound that should still be queued when a frame's is added, and the most allowed.
@@ -40,9 +40,11 @@ pub struct Audio {
 }
 
 struct Output {
-    queue: Producer<f32>,
-    mixer: Mixer,
-    rate: f64,
+    /// Left and right.
+    queue: Producer<[f32; 2]>,
+    stereo: Stereo,
+    mixers: [Mixer; 2],
+    rate: u32,
     /// The queue's length in seconds, smoothed.
     level: f64,
     refusals: u32,
@@ -95,42 +97,61 @@ fn hold_device(answer: &Sender<Output>) -> Option<()> {
     sink.log_on_drop(false);
     let rate = sink.config().sample_rate();
     let (queue, samples) = RingBuffer::new(1 << 16);
-    sink.mixer().add(Stream { samples, rate, last: 0.0 });
+    sink.mixer().add(Stream { samples, rate, last: [0.0; 2], is_at_right: true });
     let (_keep_open, closed) = mpsc::channel();
-    let mixer = Mixer::new(rate.get());
-    let rate = rate.get().into();
-    answer.send(Output { queue, mixer, rate, level: USUAL_QUEUE, refusals: 0, _keep_open }).ok()?;
+    let rate = rate.get();
+    let stereo = Stereo::Mono;
+    let mixers = mixers(rate, stereo);
+    answer
+        .send(Output { queue, stereo, mixers, rate, level: USUAL_QUEUE, refusals: 0, _keep_open })
+        .ok()?;
     while closed.recv_timeout(SEARCH_INTERVAL) == Err(RecvTimeoutError::Timeout)
         && default_device()?.id().ok() == id
     {}
     Some(())
 }
 
+fn mixers(rate: u32, stereo: Stereo) -> [Mixer; 2] {
+    [Ear::Left(stereo), Ear::Right(stereo)].map(|ear| Mixer::for_ear(rate, ear))
+}
+
 impl Output {
     fn play(&mut self, driver: &Driver, sound: Sound) {
-        let queued = (self.queue.buffer().capacity() - self.queue.slots()) as f64 / self.rate;
+        if std::mem::replace(&mut self.stereo, sound.stereo) != sound.stereo {
+            self.mixers = mixers(self.rate, sound.stereo);
+        }
+        let rate = f64::from(self.rate);
+        let queued = (self.queue.buffer().capacity() - self.queue.slots()) as f64 / rate;
         self.level += (queued - self.level) / 25.0;
         let stretch = MOST_STRETCH * 4.0 * (1.0 - self.level / USUAL_QUEUE);
         let stretch = 1.0 + stretch.clamp(-MOST_STRETCH, MOST_STRETCH);
-        let samples = self.mixer.mix(driver.machine(), stretch / sound.speed);
+        let [left, right] = &mut self.mixers;
+        let left = left.mix(driver.machine(), stretch / sound.speed);
+        let right = match sound.stereo {
+            Stereo::Mono => left,
+            _ => right.mix(driver.machine(), stretch / sound.speed),
+        };
         if queued > LONGEST_QUEUE {
             self.refusals += 1;
             return;
         }
         self.refusals = 0;
         // After a pause or a stall, silence gives the queue its margin back.
-        let margin = if queued == 0.0 { (USUAL_QUEUE * self.rate) as usize } else { 0 };
-        let samples = samples.iter().map(|sample| sample * sound.level);
-        for sample in std::iter::repeat_n(0.0, margin).chain(samples) {
+        let margin = if queued == 0.0 { (USUAL_QUEUE * rate) as usize } else { 0 };
+        let samples =
+            left.iter().zip(right).map(|(left, right)| [left, right].map(|it| it * sound.level));
+        for sample in std::iter::repeat_n([0.0; 2], margin).chain(samples) {
             let _ = self.queue.push(sample);
         }
     }
 }
 
 struct Stream {
-    samples: Consumer<f32>,
+    samples: Consumer<[f32; 2]>,
     rate: SampleRate,
-    last: f32,
+    last: [f32; 2],
+    /// Which half of that was given last.
+    is_at_right: bool,
 }
 
 impl Iterator for Stream {
@@ -138,9 +159,12 @@ impl Iterator for Stream {
 
     /// Starved, it fades, since a jump to zero would click.
     fn next(&mut self) -> Option<f32> {
-        let faded = if self.last.abs() < 1e-5 { 0.0 } else { self.last * 0.99 };
-        self.last = self.samples.pop().unwrap_or(faded);
-        Some(self.last)
+        self.is_at_right = !self.is_at_right;
+        if !self.is_at_right {
+            let faded = self.last.map(|it| if it.abs() < 1e-5 { 0.0 } else { it * 0.99 });
+            self.last = self.samples.pop().unwrap_or(faded);
+        }
+        Some(self.last[usize::from(self.is_at_right)])
     }
 }
 
@@ -150,7 +174,7 @@ impl Source for Stream {
     }
 
     fn channels(&self) -> ChannelCount {
-        NonZero::<u16>::MIN
+        const { NonZero::new(2).unwrap() }
     }
 
     fn sample_rate(&self) -> SampleRate {

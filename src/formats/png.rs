@@ -6,7 +6,7 @@ use png::{BitDepth, ColorType, Decoder, Encoder, Transformations};
 
 use super::bytes;
 use crate::error::Error;
-use crate::machine::{PALETTE, Picture};
+use crate::machine::Picture;
 
 pub const MAGIC: &[u8] = b"\x89PNG\r\n\x1A\n";
 
@@ -49,22 +49,44 @@ fn encode(rgb: &[u8], note: Option<(&str, &str)>) -> Vec<u8> {
     file
 }
 
-/// Any PNG of the right size, each pixel as the nearest of the Spectrum's colours, so that it does not
-/// matter which program's palette drew it.
+/// Any PNG of the right size, in its own colours, unless it has more than a picture can.
 pub fn read(file: &[u8]) -> crate::error::Result<Picture> {
     let sizes = [1, 2].map(|density| (density * Picture::WIDTH, density * Picture::HEIGHT));
-    let (width, pixels) =
-        read_colours(file, &sizes, "a screen with its border is 320x240").map_err(Error::input)?;
-    let rows = pixels.chunks(width).step_by(width / Picture::WIDTH);
-    Ok(Picture::of_pixels(rows.flatten().copied().collect()))
+    let (width, rgb) =
+        read_rgb(file, &sizes, "a screen with its border is 320x240").map_err(Error::input)?;
+    let rgb: Vec<_> =
+        rgb.chunks(width).step_by(width / Picture::WIDTH).flatten().copied().collect();
+    let mut palette = rgb.clone();
+    palette.dedup();
+    palette.sort_unstable();
+    palette.dedup();
+    if palette.len() > 256 {
+        return Ok(Picture::of_pixels(spectrum_colours(&rgb)));
+    }
+    let pixels = rgb.iter().map(|colour| palette.partition_point(|it| it < colour) as u8).collect();
+    Ok(Picture { pixels, palette: palette.into() })
 }
 
-/// The width and the pixels of a PNG that has one of `sizes`. `rule` says those in words.
+/// The width and the pixels of a PNG that has one of `sizes`, which `rule` says in words. Each is the
+/// nearest of the Spectrum's colours, so that it does not matter which program's palette drew it.
 pub(super) fn read_colours(
     file: &[u8],
     sizes: &[(usize, usize)],
     rule: &str,
 ) -> bytes::Result<(usize, Vec<u8>)> {
+    read_rgb(file, sizes, rule).map(|(width, rgb)| (width, spectrum_colours(&rgb)))
+}
+
+fn spectrum_colours(rgb: &[[u8; 3]]) -> Vec<u8> {
+    let runs = rgb.chunk_by(|left, right| left == right);
+    runs.flat_map(|run| std::iter::repeat_n(Picture::nearest_colour(run[0]), run.len())).collect()
+}
+
+fn read_rgb(
+    file: &[u8],
+    sizes: &[(usize, usize)],
+    rule: &str,
+) -> bytes::Result<(usize, Vec<[u8; 3]>)> {
     let not_png = |error| format!("it is not a PNG that can be read: {error}");
     let mut decoder = Decoder::new(Cursor::new(file));
     decoder.set_transformations(Transformations::normalize_to_color8());
@@ -76,18 +98,6 @@ pub(super) fn read_colours(
     }
     let mut samples = vec![0; width * height * 4];
     let channels = reader.next_frame(&mut samples).map_err(not_png)?.color_type.samples();
-    let mut pixels = Vec::with_capacity(width * height);
-    let samples: Vec<_> = samples.chunks(channels).take(width * height).collect();
-    for run in samples.chunk_by(|left, right| left == right) {
-        let rgb = if channels < 3 { &[run[0][0]; 3] } else { &run[0][..3] };
-        let distance = |colour: &u8| -> u32 {
-            PALETTE[usize::from(*colour)]
-                .iter()
-                .zip(rgb)
-                .map(|(a, &b)| u32::from(a.abs_diff(b)))
-                .sum()
-        };
-        pixels.resize(pixels.len() + run.len(), (0..16).min_by_key(distance).unwrap_or(0));
-    }
-    Ok((width, pixels))
+    let rgb = |it: &[u8]| if channels < 3 { [it[0]; 3] } else { [it[0], it[1], it[2]] };
+    Ok((width, samples.chunks(channels).take(width * height).map(rgb).collect()))
 }

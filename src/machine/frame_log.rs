@@ -1,7 +1,7 @@
 //! What changed during a frame, and at which T-state.
 
 use super::memory::SCREEN_SIZE;
-use super::model::Model;
+use super::model::{AY_128, Model};
 use super::snow::Flake;
 
 // Everything that the picture depends on is numbered as one array of bytes: the first screen,
@@ -56,6 +56,15 @@ pub struct StrayWrite {
 }
 
 impl StrayWrite {
+    /// What it would have been to a 128K's AY chip.
+    pub fn ay_access(self) -> Option<AyAccess> {
+        if AY_128.select.answers(self.port) {
+            Some(AyAccess::Select(self.value))
+        } else {
+            AY_128.write.answers(self.port).then_some(AyAccess::Write(self.value))
+        }
+    }
+
     /// The bank that it would have paged in on a 128K.
     pub fn bank(self) -> Option<u8> {
         (self.port & 0x80FF == 0x00FD).then_some(self.value & 7)

@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::formats::extension;
 use crate::formats::snapshot::SnapshotFormat;
 use crate::machine::Keys;
-use crate::setup::Poke;
+use crate::setup::{Poke, Setup};
 
 const STEP_BACK_SECONDS: f64 = 5.0;
 /// Long enough for the ROM to take a key and show the result.
@@ -37,6 +37,7 @@ impl Player {
         let storage = host.storage();
         let slots = Slots { target: file.target.as_ref(), storage };
         let snapshot = || self.engine.driver().save(SnapshotFormat::Szx).map(|(bytes, _)| bytes);
+        let on = |model| Setup { model: Some(model), ..Setup::default() };
         match command {
             Command::Help if matches!(panel.as_deref(), Some(Panel::Help { .. })) => {}
             Command::Help => return self.show(Panel::Help { shifts: Keys::NONE }),
@@ -108,12 +109,12 @@ impl Player {
             Command::LoadSlot(slot) => return self.resume(slots.load(slot)?, host),
 
             Command::RunAgain => {
-                self.run_again(None, host)?;
+                self.run_again(Setup::default(), host)?;
                 return say_undoable("Running again");
             }
             Command::Reload => {
                 self.panel = panel;
-                self.run_again(None, host)?;
+                self.run_again(Setup::default(), host)?;
             }
             Command::Reset => {
                 self.switch_on(self.driver().model(), true, host)?;
@@ -121,14 +122,21 @@ impl Player {
             }
             Command::PlainMachine => self.switch_on(self.driver().model(), false, host)?,
             Command::RestartOn(model) => {
-                self.run_again(Some(model), host)?;
+                self.run_again(on(model), host)?;
                 return say_undoable(format!("This is now a {model}"));
+            }
+            Command::RestartWith(option) => {
+                let mut changes = Setup::default();
+                changes
+                    .set(option, "on", &mut |name| Err(Error::in_file(name, "it is not needed")))?;
+                self.run_again(changes, host)?;
+                return say_undoable("Running again");
             }
             Command::ChooseMachine(model) => {
                 // A snapshot cannot be started again on just any machine.
                 match self.driver().origin().is_snapshot {
                     true => self.switch_on(model, false, host)?,
-                    false => self.run_again(Some(model), host)?,
+                    false => self.run_again(on(model), host)?,
                 }
                 self.setup.model = None;
                 self.change_setting(|it| it.machine = model, host.storage())?;
@@ -218,6 +226,7 @@ impl Player {
                 self.change_setting(|it| it.is_muted = is_muted, storage)?;
                 return say(if is_muted { "Sound off" } else { "Sound on" });
             }
+            Command::Stereo(stereo) => self.change_setting(|it| it.stereo = stereo, storage)?,
             Command::ChangeVolume(step) => {
                 let volume = self.settings.volume.saturating_add_signed(step).min(LOUDEST);
                 self.change_setting(|it| it.volume = volume, storage)?;

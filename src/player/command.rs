@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::settings::{FireKey, JoystickKind};
 use crate::driver::Target;
-use crate::machine::{Keys, Model};
+use crate::machine::{Keys, Model, Stereo};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Command {
@@ -53,6 +53,8 @@ pub enum Command {
     ChooseMachine(Model),
     /// Restarts on a machine, for this program only.
     RestartOn(Model),
+    /// Restarts with a set-up option turned on, for this program only.
+    RestartWith(&'static str),
     Pause,
     /// These two last while their keys are held.
     Rewind,
@@ -73,6 +75,7 @@ pub enum Command {
     Joystick(JoystickKind),
     FireKey(FireKey),
     Mute,
+    Stereo(Stereo),
     /// By so many steps.
     ChangeVolume(i8),
     FullScreen,
@@ -114,6 +117,7 @@ pub enum Topic {
     LoadSlot,
     Machine,
     Speed,
+    Stereo,
     Pokes,
     Tape,
     JoystickKeys,

@@ -8,6 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::driver::{Driver, Probes, Target};
 use crate::error::Result;
 use crate::formats::Opened;
+use crate::machine::Stereo;
 
 /// How a frame's sound is to be played.
 #[derive(Clone, Copy)]
@@ -16,6 +17,7 @@ pub struct Sound {
     pub speed: f64,
     /// From 0 to 1.
     pub level: f32,
+    pub stereo: Stereo,
 }
 
 pub trait Host {

@@ -5,9 +5,9 @@ use std::time::Duration;
 use super::engine::Engine;
 use super::host::{AfterFrame, Host, Sound};
 use super::running::newest_save_offer;
-use super::{Command, Offer, Player, sentence};
+use super::{Command, Offer, Player, Settings, sentence};
 use crate::debugger::{Debugger, Progress};
-use crate::diagnostic::{Diagnostic, Remedy, Setting, Severity};
+use crate::diagnostic::{Diagnostic, Setting, Severity};
 use crate::driver::Fault;
 use crate::error::Result;
 use crate::formats::tape::Header;
@@ -141,8 +141,8 @@ impl Player {
             None => self.is_mid_save &= driver.waiting().is_none(),
         }
 
-        let level = self.settings.sound_level();
-        let sound = is_heard.then_some(Sound { speed: self.settings.speed, level });
+        let Settings { speed, stereo, .. } = self.settings;
+        let sound = is_heard.then_some(Sound { speed, level: self.settings.sound_level(), stereo });
         let AfterFrame { notices, has_ended } = host.after_frame(driver, &mut self.probes, sound);
         self.notices.tell(&notices);
         self.pace.has_ended = has_ended;
@@ -165,15 +165,19 @@ impl Player {
     fn explain(&mut self, notices: Vec<Diagnostic>, fault: Option<Fault>) {
         let driver = self.engine.driver();
         for notice in notices {
-            let Some(Remedy { setting: Setting::Machine(model), .. }) = notice.remedy else {
-                self.notices.tell([&notice]);
-                continue;
+            let (action, command) = match notice.remedy.map(|it| it.setting) {
+                Some(Setting::Machine(model)) => {
+                    (format!("Restart on a {model}"), Command::RestartOn(model))
+                }
+                Some(Setting::Switch(option)) => {
+                    ("Restart with it".into(), Command::RestartWith(option))
+                }
+                _ => {
+                    self.notices.tell([&notice]);
+                    continue;
+                }
             };
-            self.notices.offer(Some(Offer {
-                text: sentence(notice.message()),
-                action: format!("Restart on a {model}"),
-                command: Command::RestartOn(model),
-            }));
+            self.notices.offer(Some(Offer { text: sentence(notice.message()), action, command }));
             self.notices.log.push(notice);
         }
         match fault {

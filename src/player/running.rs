@@ -132,10 +132,10 @@ impl Player {
         Ok(())
     }
 
-    /// Reads the file again, for `model` if there is one. If that fails, the old program goes on.
-    pub(super) fn run_again(&mut self, model: Option<Model>, host: &mut dyn Host) -> Result<()> {
+    /// Reads the file again, with `changes` to its set-up. If that fails, the old program goes on.
+    pub(super) fn run_again(&mut self, changes: Setup, host: &mut dyn Host) -> Result<()> {
         let file = self.engine.file().clone();
-        let setup = Setup { model: model.or(file.setup.model), ..file.setup.clone() };
+        let setup = changes.or(&file.setup);
         let origin = file.start.origin();
         let can_be_read = |target: &&Target| match target {
             Target::File(path) => !host.storage().is_stream(path),

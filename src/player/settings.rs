@@ -2,7 +2,7 @@
 
 use super::events::{HostKey, Side};
 use crate::error::{Error, Result};
-use crate::machine::{Joystick, Key, Keys, Model, Stick};
+use crate::machine::{Joystick, Key, Keys, Model, Stereo, Stick};
 
 pub const LOUDEST: u8 = 10;
 
@@ -23,6 +23,7 @@ pub struct Settings {
     pub speed: f64,
     pub volume: u8,
     pub is_muted: bool,
+    pub stereo: Stereo,
     pub keyboard: KeyboardMode,
     pub joystick: JoystickKind,
     pub fire_key: FireKey,
@@ -38,6 +39,7 @@ impl Default for Settings {
             speed: 1.0,
             volume: 7,
             is_muted: false,
+            stereo: Stereo::Mono,
             keyboard: KeyboardMode::Pc,
             joystick: JoystickKind::None,
             fire_key: FireKey::ALL[0],

@@ -85,6 +85,7 @@ impl StoredSettings {
             ("speed", json!(settings.speed)),
             ("volume", json!(settings.volume)),
             ("mute", json!(settings.is_muted)),
+            ("stereo", json!(settings.stereo.to_string())),
             ("keyboard", json!(settings.keyboard.to_string())),
             ("joystick", json!(settings.joystick.name())),
             ("fire-key", json!(settings.fire_key.name)),
@@ -105,6 +106,7 @@ fn take(settings: &mut Settings, key: &str, value: &Value) -> Option<()> {
         "speed" => settings.speed = value.as_f64().filter(|it| (0.1..=100.0).contains(it))?,
         "volume" => settings.volume = value.as_u64().filter(|&it| it <= LOUDEST.into())? as u8,
         "mute" => settings.is_muted = value.as_bool()?,
+        "stereo" => settings.stereo = word.parse().ok()?,
         "keyboard" => settings.keyboard = word.parse().ok()?,
         "joystick" => settings.joystick = JoystickKind::named(&word).ok()?,
         "fire-key" => {

@@ -77,8 +77,7 @@ impl PageProject {
     /// The files that the options name go in too, without their folders.
     pub fn with_options(mut self, setup: &Setup) -> Self {
         let mut setup = setup.clone();
-        for (option, file) in [("rom", &mut setup.rom), ("tape", &mut setup.tape)] {
-            let Some(file) = file else { continue };
+        for (option, file) in setup.files_mut() {
             let name = file.name.rsplit(['/', '\\']).next().unwrap_or_default();
             file.name = format!("{option}: {name}");
             self.binaries.insert(file.name.clone(), BASE64_STANDARD.encode(&file.bytes));

@@ -81,7 +81,7 @@ impl Mixer {
 
         if let Some(hertz) = machine.devices.ay_hertz() {
             self.synths.retain(|synth| synth.hertz == hertz);
-            for (index, ay) in [&machine.devices.ay].into_iter().enumerate() {
+            for (index, ay) in machine.devices.ay_chips().enumerate() {
                 if index == self.synths.len() {
                     self.synths.push(AySynth::new(hertz, self.rate as usize, self.ear));
                 }

@@ -1,7 +1,7 @@
 use std::f64::consts::TAU;
 
 use crate::driver::Probes;
-use crate::machine::Mixer;
+use crate::machine::{Ear, Mixer, Stereo};
 use crate::test_support::{finish, start};
 
 const RATE: f64 = 44_100.0;
@@ -11,8 +11,11 @@ fn recording(program: &str, frames: usize) -> Vec<f32> {
 }
 
 fn recording_at(rate: u32, program: &str, frames: usize) -> Vec<f32> {
+    recording_by(Mixer::new(rate), program, frames)
+}
+
+fn recording_by(mut mixer: Mixer, program: &str, frames: usize) -> Vec<f32> {
     let mut driver = start(program);
-    let mut mixer = Mixer::new(rate);
     let frame = |_| {
         driver.run(&mut Probes::default());
         mixer.mix(driver.machine(), 1.0).to_vec()
@@ -90,4 +93,22 @@ fn the_ays_second_port_reads_high_as_an_input() {
         10 FOR m=63 TO 191 STEP 128: OUT 65533,7: OUT 49149,m
         20 OUT 65533,15: OUT 49149,42: PRINT IN 65533: NEXT m: PAUSE 0";
     assert_eq!(finish(&mut start(program), ""), ["255", "42"]);
+}
+
+#[test]
+fn each_ear_hears_its_own_channels_of_both_chips() {
+    // A of the first chip, and B and C of the second, at a Melodik's clock.
+    let program = "# turbosound: on
+        10 FOR i=1 TO 9: READ c,r,v: OUT 65533,c: OUT 65533,r: OUT 49149,v: NEXT i: PAUSE 0
+        20 DATA 255,0,252,255,7,62,255,8,15,254,2,200,254,4,150,254,7,57,254,9,15,254,10,15,254,8,0";
+    let heard = |ear| {
+        let samples = recording_by(Mixer::for_ear(RATE as u32, ear), program, 50);
+        let strength =
+            |period| strength(&samples[samples.len() / 2..], 1_750_000.0 / 16.0 / period);
+        [252.0, 200.0, 150.0].map(|period| strength(period) > 0.05)
+    };
+    assert_eq!(heard(Ear::Right(Stereo::Mono)), [true; 3]);
+    let sides = |stereo| [heard(Ear::Left(stereo)), heard(Ear::Right(stereo))];
+    assert_eq!(sides(Stereo::Abc), [[true, true, false], [false, true, true]]);
+    assert_eq!(sides(Stereo::Acb), [[true, false, true], [false, true, true]]);
 }

@@ -4,7 +4,7 @@ use super::{Dialog, Field, FieldUse, Row, age_in_words};
 use crate::driver::{GAMES, Target};
 use crate::formats::tape::Header;
 use crate::machine::tape::Block;
-use crate::machine::{Exposure, Model, Picture};
+use crate::machine::{Exposure, Model, Picture, Stereo};
 use crate::player::cheats::Cheat;
 use crate::player::quick_saves::{self, Slots};
 use crate::player::{Command, FileUse, FireKey, JoystickKind, Player, Storage, Topic};
@@ -43,6 +43,16 @@ pub fn about(topic: Topic, player: &Player, storage: &dyn Storage) -> Dialog {
             let row = |it| Row::new(format!("{it}%"), Command::Speed(it)).checked(it == now);
             Dialog::new("Speed", "", SPEEDS.map(row))
         }
+        Topic::Stereo => {
+            let rows = [Stereo::Mono, Stereo::Abc, Stereo::Acb].map(|it| {
+                Row::new(stereo_name(it), Command::Stereo(it)).checked(it == player.settings.stereo)
+            });
+            Dialog::new(
+                "Stereo",
+                "Where the AY chip's channels are heard, from left to right.",
+                rows,
+            )
+        }
         Topic::Pokes => pokes(&player.cheats, None),
         Topic::Tape => {
             let rows = driver.machine().devices.deck.blocks().enumerate().map(|(index, block)| {
@@ -66,6 +76,14 @@ pub fn about(topic: Topic, player: &Player, storage: &dyn Storage) -> Dialog {
             });
             Dialog::new("Fire key", "", rows)
         }
+    }
+}
+
+pub fn stereo_name(stereo: Stereo) -> &'static str {
+    match stereo {
+        Stereo::Mono => "Mono",
+        Stereo::Abc => "ABC",
+        Stereo::Acb => "ACB",
     }
 }
 

@@ -1,5 +1,6 @@
 //! What is in each menu.
 
+use super::dialogs::stereo_name;
 use super::{List, Row};
 use crate::driver::TapeState;
 use crate::player::settings::LOUDEST;
@@ -58,6 +59,8 @@ fn machine_menu(player: &Player) -> Vec<Row> {
         Row::new("Mute", Command::Mute).checked(player.settings.is_muted).with_separator(),
         Row::new("Louder", Command::ChangeVolume(1)).enabled(volume < LOUDEST),
         Row::new("Softer", Command::ChangeVolume(-1)).enabled(volume > 0),
+        Row::new("Stereo…", Command::Show(Topic::Stereo))
+            .with_detail(stereo_name(player.settings.stereo)),
         Row::new("POKEs…", Command::Show(Topic::Pokes)).with_separator(),
     ]
 }

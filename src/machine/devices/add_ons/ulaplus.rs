@@ -47,6 +47,11 @@ impl UlaPlus {
         DATA_PORT.answers(port)
     }
 
+    /// They are the ULA's, and so are contended as port FE is.
+    pub fn has_port(port: u16) -> bool {
+        REGISTER_PORT.answers(port) || DATA_PORT.answers(port)
+    }
+
     /// Says whether it has that port.
     pub fn write(&mut self, port: u16, value: u8) -> bool {
         if REGISTER_PORT.answers(port) {
@@ -56,7 +61,7 @@ impl UlaPlus {
         {
             self.registers[register] = value;
         }
-        REGISTER_PORT.answers(port) || DATA_PORT.answers(port)
+        Self::has_port(port)
     }
 
     /// The one that the data port leads to. The other two groups have none.

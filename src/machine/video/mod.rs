@@ -1,26 +1,22 @@
 //! The picture as the beam drew it.
 
+mod palettes;
+
 use std::borrow::Cow;
 
-use super::frame_log::{BORDER, SECOND_SCREEN, VIDEO_MODE, VIDEO_STATE_SIZE, VideoChange};
+pub use palettes::PALETTE;
+
+use super::frame_log::{BORDER, SECOND_SCREEN, ULAPLUS, VIDEO_MODE, VIDEO_STATE_SIZE, VideoChange};
 use super::memory::SCREEN_SIZE;
 use super::model::Timing;
 use super::screen::{ScreenMode, cell_offsets};
 use super::snow::{Fault, Flake};
-use super::{Machine, Model};
+use super::{Machine, Model, UlaPlus};
+use palettes::{ColourMode, nearest};
 
-/// Red, green and blue of the eight colours, and then of the same eight with BRIGHT.
-pub const PALETTE: [[u8; 3]; 16] = {
-    let mut palette = [[0; 3]; 16];
-    let mut colour = 0;
-    while colour < 16 {
-        let level = if colour < 8 { 0xD7 } else { 0xFF };
-        palette[colour as usize] =
-            [(colour >> 1 & 1) * level, (colour >> 2 & 1) * level, (colour & 1) * level];
-        colour += 1;
-    }
-    palette
-};
+const COLOUR_MODE: u16 = ULAPLUS + UlaPlus::ENTRIES as u16;
+/// In each quarter of the 64 colours, the eight inks come before the eight papers.
+const PAPERS: usize = 8;
 
 /// How to treat what a frame wrote behind the beam.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -95,27 +91,35 @@ impl Picture {
 
     /// The same picture in the nearest colours of another palette.
     pub fn in_palette(&self, palette: Cow<'static, [[u8; 3]]>) -> Self {
-        let nearest = |colour: &[u8; 3]| {
-            let distance = |other: [u8; 3]| -> u32 {
-                other.iter().zip(colour).map(|(a, &b)| u32::from(a.abs_diff(b))).sum()
-            };
-            (0..palette.len()).min_by_key(|&index| distance(palette[index])).unwrap_or(0) as u8
-        };
-        let indices: Vec<_> = self.palette.iter().map(nearest).collect();
+        let indices: Vec<_> = self.palette.iter().map(|&it| nearest(&palette, it)).collect();
         Self { pixels: self.pixels.iter().map(|&it| indices[usize::from(it)]).collect(), palette }
+    }
+
+    /// Which of the Spectrum's colours is most like this one.
+    pub fn nearest_colour(colour: [u8; 3]) -> u8 {
+        nearest(&PALETTE, colour)
     }
 
     pub fn draw(&mut self, machine: &Machine, exposure: Exposure, flash_swapped: bool) {
         let (state, changes) = state_at_frame_start(machine, exposure);
         // Snow never settles, and no expected screen could match it.
         let snow = if exposure == Exposure::Beam { &machine.devices.log.snow[..] } else { &[] };
-        let later_modes = changes.iter().filter(|it| it.index == VIDEO_MODE).map(|it| it.new);
-        let mut modes = later_modes.chain([state[usize::from(VIDEO_MODE)]]).map(ScreenMode);
-        let beam = Beam { state, changes: &changes, snow, flash_swapped };
+        let values_of = |index: u16| {
+            let later = changes.iter().filter(move |it| it.index == index).map(|it| it.new);
+            later.chain([state[usize::from(index)]])
+        };
+        // A frame in which the mode changes is drawn in the richest of its palettes.
+        let colour_modes = values_of(COLOUR_MODE).map(ColourMode::of);
+        let shown = colour_modes.max_by_key(|it| it.colours().len()).unwrap_or(ColourMode::of(0));
+        self.palette = Cow::Borrowed(shown.colours());
+        let mut modes = values_of(VIDEO_MODE).map(ScreenMode);
+        let mut beam =
+            Beam { state, changes: &changes, snow, flash_swapped, shown, colours: [0; _] };
+        beam.update_colours(COLOUR_MODE);
         if modes.any(ScreenMode::is_high_resolution) {
-            self.draw_cells::<16>(beam, machine.model().timing());
+            self.draw_cells::<16>(beam, &machine.devices.timing());
         } else {
-            self.draw_cells::<8>(beam, machine.model().timing());
+            self.draw_cells::<8>(beam, &machine.devices.timing());
         }
     }
 
@@ -169,6 +173,10 @@ fn state_at_frame_start(
     state[usize::from(BORDER)] = machine.devices.border();
     state[usize::from(VIDEO_MODE)] = machine.memory.latches().video_mode();
 
+    if let Some(ulaplus) = &machine.devices.add_ons.ulaplus {
+        state[ULAPLUS.into()..].copy_from_slice(&ulaplus.registers);
+    }
+
     let undone = |mut state: [u8; VIDEO_STATE_SIZE], changes: &[VideoChange]| {
         changes.iter().rev().for_each(|change| state[usize::from(change.index)] = change.old);
         state
@@ -187,6 +195,10 @@ struct Beam<'a> {
     changes: &'a [VideoChange],
     snow: &'a [Flake],
     flash_swapped: bool,
+    /// The mode whose colours the picture has.
+    shown: ColourMode,
+    /// Which of those each ink and paper is now.
+    colours: [u8; UlaPlus::ENTRIES],
 }
 
 impl Beam<'_> {
@@ -197,7 +209,24 @@ impl Beam<'_> {
         {
             self.state[usize::from(change.index)] = change.new;
             self.changes = later;
+            if change.index >= ULAPLUS {
+                self.update_colours(change.index);
+            }
         }
+    }
+
+    #[inline(never)]
+    fn update_colours(&mut self, changed: u16) {
+        let entry = usize::from(changed - ULAPLUS);
+        for entry in if changed == COLOUR_MODE { 0..UlaPlus::ENTRIES } else { entry..entry + 1 } {
+            let value = self.state[usize::from(ULAPLUS) + entry];
+            self.colours[entry] = self.colour_mode().index(entry, value, self.shown);
+        }
+    }
+
+    #[inline]
+    fn colour_mode(&self) -> ColourMode {
+        ColourMode::of(self.state[usize::from(COLOUR_MODE)])
     }
 
     #[inline]
@@ -211,8 +240,9 @@ impl Beam<'_> {
         for (index, cell) in (1..).zip(cells) {
             self.catch_up(time + 4 * index);
             let is_paper = CELL > 8 && self.mode().is_high_resolution();
-            let paper = || paint(0, self.mode().attribute())[0];
-            *cell = [if is_paper { paper() } else { self.state[usize::from(BORDER)] }; CELL];
+            let paper = || self.paint(0, self.mode().attribute())[0];
+            let own = self.colours[PAPERS + usize::from(self.state[usize::from(BORDER)] & 7)];
+            *cell = [if is_paper { paper() } else { own }; CELL];
         }
     }
 
@@ -246,27 +276,27 @@ impl Beam<'_> {
     fn cell<const CELL: usize>(&self, mode: ScreenMode, bits: u8, second: u8) -> [u8; CELL] {
         let mut cell = [0; CELL];
         if CELL > 8 && mode.is_high_resolution() {
-            cell[..8].copy_from_slice(&paint(bits, mode.attribute()));
-            cell[8..].copy_from_slice(&paint(second, mode.attribute()));
+            cell[..8].copy_from_slice(&self.paint(bits, mode.attribute()));
+            cell[8..].copy_from_slice(&self.paint(second, mode.attribute()));
             return cell;
         }
-        let is_swapped = second & 0x80 != 0 && self.flash_swapped;
-        let pixels = paint(if is_swapped { !bits } else { bits }, second);
+        let is_swapped =
+            second & 0x80 != 0 && self.flash_swapped && !self.colour_mode().has_palette();
+        let pixels = self.paint(if is_swapped { !bits } else { bits }, second);
         for (x, pixel) in cell.iter_mut().enumerate() {
             *pixel = pixels[x * 8 / CELL];
         }
         cell
     }
-}
 
-#[inline]
-fn paint(bits: u8, attribute: u8) -> [u8; 8] {
-    const EVERY_BYTE: u64 = 0x0101_0101_0101_0101;
-    let bright = attribute >> 3 & 8;
-    // Bright black is black, and is numbered so, so that equal pictures have equal pixels.
-    let colour = |hue: u8| if hue == 0 { 0 } else { hue | bright };
-    let (ink, paper) = (colour(attribute & 7), colour(attribute >> 3 & 7));
-    // The multiplication copies each bit to the top of a byte of its own, leftmost first.
-    let inked = u64::from(bits).wrapping_mul(0x8040_2010_0804_0201) >> 7 & EVERY_BYTE;
-    ((u64::from(paper) * EVERY_BYTE) ^ (inked * u64::from(ink ^ paper))).to_le_bytes()
+    #[inline(always)]
+    fn paint(&self, bits: u8, attribute: u8) -> [u8; 8] {
+        const EVERY_BYTE: u64 = 0x0101_0101_0101_0101;
+        let quarter = 16 * usize::from(attribute >> 6);
+        let ink = self.colours[quarter + usize::from(attribute & 7)];
+        let paper = self.colours[quarter + PAPERS + usize::from(attribute >> 3 & 7)];
+        // The multiplication copies each bit to the top of a byte of its own, leftmost first.
+        let inked = u64::from(bits).wrapping_mul(0x8040_2010_0804_0201) >> 7 & EVERY_BYTE;
+        ((u64::from(paper) * EVERY_BYTE) ^ (inked * u64::from(ink ^ paper))).to_le_bytes()
+    }
 }
