@@ -36,11 +36,11 @@ pub use rom::{
 };
 pub use syntax::{
     ForeignKeyword, LAST_LINE, LINE_LIMIT, Load, LoadKind, Program, Redirection, Role, Symbol,
-    Target, assigned_names, charset, keyword, statements, write_character, write_statement,
+    assigned_names, charset, keyword, statements, write_statement,
 };
 pub use text::{
-    Button, Context, Dialect, Directives, FileDirective, FileRole, OPTIONS, decode, encode_like,
-    foreign_binary, is_assembly, is_near, parse_address, read_text,
+    Button, Context, Dialect, Directives, Doubt, FileDirective, FileRole, OPTIONS, decode,
+    encode_like, foreign_binary, is_assembly, is_near, parse_address, read_text,
 };
 pub use tokenizer::{respell_edit_line, tokenize_command};
 

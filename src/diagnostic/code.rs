@@ -139,7 +139,7 @@ impl Code {
         match self {
             Self::Syntax | Self::LineNumber | Self::Directive | Self::UdgIsKeyword => usize::MAX,
             _ if self.is_guess() => usize::MAX,
-            Self::ScreenBug | Self::SpeltKeyword => 1,
+            Self::ScreenBug | Self::SpeltKeyword | Self::Doubt => 1,
             _ => 0,
         }
     }

@@ -12,7 +12,11 @@ use super::editing::numbers_in;
 use super::messages::{message, notify};
 use super::text::Text;
 use super::workspace::{View, Workspace};
-use crate::diagnostic::{Code, Diagnostic, Remedy, Severity};
+use crate::basic::Doubt;
+use crate::diagnostic::{Code, Diagnostic, Edit, Remedy, Severity};
+
+/// A selection may have thousands, and a menu cannot show them.
+const MOST_DOUBTS: usize = 50;
 
 /// What the editor is showing.
 #[derive(Default)]
@@ -77,12 +81,22 @@ pub fn actions(view: &View, params: CodeActionParams) -> Vec<Value> {
     let Range { start, end } = params.range;
     let text = &view.text;
     let own = view.analysis.diagnostics.iter().filter(|(its, _)| Rc::ptr_eq(its, text));
+    let is_asked_about = |span| {
+        let marked = text.range(span);
+        marked.start.line <= end.line && marked.end.line >= start.line
+    };
     let mut actions = Vec::new();
     for (_, diagnostic) in own {
-        let marked = range(text, diagnostic);
-        if marked.start.line <= end.line && marked.end.line >= start.line {
+        if is_asked_about(diagnostic.span.clone().unwrap_or_default()) {
             actions.extend(quick_fixes(text, diagnostic));
         }
+    }
+    for doubt in Doubt::all_in(&text.source)
+        .iter()
+        .filter(|it| is_asked_about(it.row.clone()) || is_asked_about(it.line.clone()))
+        .take(MOST_DOUBTS)
+    {
+        actions.extend(settlements(text, doubt));
     }
     let mut offer = |title: &str, kind: &str, arguments: Value| {
         let command = json!({ "title": title, "command": RENUMBER, "arguments": arguments });
@@ -101,16 +115,39 @@ pub fn actions(view: &View, params: CodeActionParams) -> Vec<Value> {
     actions
 }
 
-fn quick_fixes(text: &Text, diagnostic: &Diagnostic) -> Vec<Value> {
-    let fix = |title: String, span, new: &str, is_preferred: bool| {
-        json!({
-            "title": title,
-            "kind": "quickfix",
-            "diagnostics": [finding(text, diagnostic)],
-            "isPreferred": is_preferred,
-            "edit": { "changes": { text.uri.as_str(): [text.edit(span, new)] } },
-        })
+fn quick_fix(
+    text: &Text,
+    diagnostic: &Diagnostic,
+    title: String,
+    edit: &Edit,
+    is_preferred: bool,
+) -> Value {
+    let new = edit.text.replace('\n', text.line_end());
+    json!({
+        "title": title,
+        "kind": "quickfix",
+        "diagnostics": [finding(text, diagnostic)],
+        "isPreferred": is_preferred,
+        "edit": { "changes": { text.uri.as_str(): [text.edit(edit.span.clone(), &new)] } },
+    })
+}
+
+/// Neither is preferred, since only a look at the original can decide.
+fn settlements(text: &Text, doubt: &Doubt) -> Vec<Value> {
+    let fix = |title, edit| quick_fix(text, &doubt.warning(), title, &edit, false);
+    let (keep, take) = match doubt.readings.as_ref().map(|[ours, other]| (&ours[..], &other[..])) {
+        Some(("", other)) => (format!("Leave out `{other}`"), format!("Insert `{other}`")),
+        Some((ours, "")) => (format!("Keep `{ours}`"), format!("Remove `{ours}`")),
+        Some((ours, other)) => (format!("Keep `{ours}`"), format!("Change `{ours}` to `{other}`")),
+        None => (format!("Keep the line, and remove the doubt: {}", doubt.comment), String::new()),
     };
+    let kept = fix(keep, doubt.keep(&text.source));
+    [kept].into_iter().chain(doubt.take(&text.source).map(|edit| fix(take, edit))).collect()
+}
+
+fn quick_fixes(text: &Text, diagnostic: &Diagnostic) -> Vec<Value> {
+    let fix =
+        |title, edit: &Edit, is_preferred| quick_fix(text, diagnostic, title, edit, is_preferred);
     let repair = diagnostic.edit.iter().map(|edit| {
         let all = &text.source.text;
         let span = &edit.span;
@@ -121,13 +158,12 @@ fn quick_fixes(text: &Text, diagnostic: &Diagnostic) -> Vec<Value> {
             (old, "") => format!("Remove `{old}`"),
             (old, new) => format!("Change `{old}` to `{new}`"),
         };
-        fix(title, edit.span.clone(), &edit.text, true)
+        fix(title, edit, true)
     });
     let is_advice = diagnostic.severity == Severity::Advice;
     let allowance = is_advice.then(|| format!("# allow: {}", diagnostic.code()));
     let lines = diagnostic.remedy.and_then(Remedy::directive).into_iter().chain(allowance);
-    let additions = lines.map(|line| {
-        fix(format!("Add `{line}`"), 0..0, &format!("{line}{}", text.line_end()), false)
-    });
+    let additions = lines
+        .map(|line| fix(format!("Add `{line}`"), &Edit::new(0..0, format!("{line}\n")), false));
     repair.chain(additions).collect()
 }

@@ -159,6 +159,26 @@ fn findings_follow_the_text_and_their_fixes_mend_it() {
 }
 
 #[test]
+fn a_doubt_is_settled_either_way_and_the_others_keep_their_places() {
+    let rows = [
+        "# doubt: column 10: \"1\" may be \"LN \"",
+        "# doubt: column 12: \"8\" may be \"3\"",
+        "10 PRINT 1+8",
+    ];
+    let mut editor = Editor::with(&[("a.bas", &rows.join("\r\n"))]);
+    assert_eq!(editor.findings("a.bas"), ["doubt 1", "doubt 8"]);
+    let only = json!({ "context": { "only": ["quickfix"] } });
+    let actions = editor.ask("codeAction", "1+8", only.clone());
+    let titles: Vec<_> = actions.as_array().unwrap().iter().map(|it| &it["title"]).collect();
+    assert_eq!(titles, ["Keep `1`", "Change `1` to `LN `", "Keep `8`", "Change `8` to `3`"]);
+    editor.retype(&editor.edited("a.bas", &actions[1]["edit"]));
+    assert_eq!(editor.text, "# doubt: column 14: \"8\" may be \"3\"\r\n10 PRINT LN +8");
+    let actions = editor.ask("codeAction", "doubt", only);
+    editor.retype(&editor.edited("a.bas", &actions[0]["edit"]));
+    assert_eq!(editor.text, "10 PRINT LN +8");
+}
+
+#[test]
 fn an_included_file_is_read_as_part_of_its_program_and_as_the_editor_has_it() {
     let main = "LET a=1: GO SUB @sub\n@end: STOP\n# include: b.bas";
     let mut editor =

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Checker;
 use crate::basic::keyword::{CLEAR, CODE, FOR, GO_SUB, GO_TO, LOAD, NEXT, SCREEN};
-use crate::basic::syntax::Target;
+use crate::basic::syntax::{Load, Target};
 use crate::basic::{Diagnostic, Listing, Severity, Source};
 use crate::diagnostic::Code;
 use crate::machine::{PAGE_SIZE, Stack};
@@ -23,9 +23,9 @@ pub struct Block {
 }
 
 /// A LOAD of CODE or of a SCREEN$.
-struct Load<'a> {
+struct CodeLoad {
     /// None if it may be any name.
-    name: Option<&'a [u8]>,
+    name: Option<Vec<u8>>,
     /// None if it gives none, and then none again if it computes one.
     address: Option<Option<f64>>,
     may_repeat: bool,
@@ -41,7 +41,9 @@ impl Listing {
                 let warning = Diagnostic::warning(Code::Block, message).with_help(help);
                 checker.found.push(warning.at(row.clone()).in_source(file));
             };
-            let by_name = loads.iter().position(|it| it.name == Some(name));
+            let by_name = loads
+                .iter()
+                .position(|it| it.name.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(name)));
             let Some(index) = by_name.or_else(|| loads.iter().position(|it| it.name.is_none()))
             else {
                 let help = "each block needs a `LOAD \"\" CODE` or a `LOAD \"\" SCREEN$`, in the order of these lines";
@@ -71,7 +73,7 @@ impl Listing {
     }
 }
 
-fn loads(listing: &Listing) -> Vec<Load<'_>> {
+fn loads(listing: &Listing) -> Vec<CodeLoad> {
     let jumps =
         listing.each_statement().filter(|(_, it)| matches!(it.command, Some(GO_TO | GO_SUB)));
     let earliest_target = jumps
@@ -83,14 +85,15 @@ fn loads(listing: &Listing) -> Vec<Load<'_>> {
     let mut loads = Vec::new();
     let mut open_loops = 0_usize;
     for (line, statement) in listing.each_statement() {
-        match (statement.command, statement.clause(CODE).or(statement.clause(SCREEN))) {
+        let acting = statement.acting();
+        match (acting.command, acting.clause(CODE).or(acting.clause(SCREEN))) {
             (Some(FOR), _) => open_loops += 1,
             (Some(NEXT), _) => open_loops = open_loops.saturating_sub(1),
             (Some(LOAD), Some(clause)) => {
-                let name = statement.parts[0].inside_quotes().filter(|name| !name.is_empty());
-                loads.push(Load {
-                    name: name
-                        .map(|it| line.text[it.start..it.end.min(it.start + 10)].trim_ascii_end()),
+                let name = Load::of(statement, line.number, &line.text).and_then(|it| it.name);
+                let name = name.filter(|name| !name.is_empty());
+                loads.push(CodeLoad {
+                    name: name.map(|it| it[..it.len().min(10)].trim_ascii_end().into()),
                     address: clause.children.first().map(|it| it.address(&line.text)),
                     may_repeat: open_loops > 0
                         || earliest_target.is_some_and(|it| it <= line.number),

@@ -9,6 +9,7 @@ mod flow;
 mod quirks;
 mod references;
 mod statements;
+mod tr_dos;
 mod val_strings;
 
 pub use blocks::Block;
@@ -17,6 +18,7 @@ pub use confusions::{
     Hint, LineText, MisreadingSearch, as_digits, created_variables, misread_command, misread_label,
 };
 pub use faulty::FaultyText;
+pub use tr_dos::judge_dos_command;
 
 use std::collections::HashSet;
 use std::ops::Range;

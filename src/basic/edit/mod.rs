@@ -2,6 +2,7 @@
 //! A file may be part of several programs. Each of them is read back, and a result is given only if
 //! all are the programs that they should be.
 
+mod doubts;
 mod formatting;
 mod renaming;
 mod renumbering;
@@ -45,6 +46,8 @@ impl Rewrite {
                 .sort_by_key(|Edit { span, .. }| (span.start, !span.is_empty(), Reverse(span.end)));
             edits.dedup_by(|next, last| next.span.start < last.span.end || next == last);
             edits.retain(|edit| file.text[edit.span.clone()] != edit.text);
+            edits.extend(doubts::follow(file, edits));
+            edits.sort_by_key(|edit| edit.span.start);
             !edits.is_empty()
         });
         Self(files)

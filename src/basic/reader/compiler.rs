@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use crate::basic::check::{
-    Hint, LineText, MisreadingSearch, created_variables, explain_refusal, misread_label,
+    Hint, LineText, MisreadingSearch, created_variables, explain_refusal, judge_dos_command,
+    misread_label,
 };
 use crate::basic::listing::SourceLine;
 use crate::basic::rom::judge::{Accepted, Judge, Reason, Refusal};
@@ -106,7 +107,10 @@ impl<'a> Compiler<'a> {
         };
         let typed = SourceLine::new(number, start, reading.bytes.clone(), typed_origins);
         match verdict {
-            Ok(_) => self.hints.extend(self.misreadings.unknown_names(&text, reading)),
+            Ok(_) => {
+                self.hints.extend(self.misreadings.unknown_names(&text, reading));
+                faults.extend(judge_dos_command(&typed, self.source, &mut self.judge));
+            }
             Err(_) if !seeks_cause => {
                 faults.push(Diagnostic::error(Code::Syntax, "the ROM refuses this").at(start..end))
             }

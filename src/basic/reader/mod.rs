@@ -15,7 +15,9 @@ pub use typein_dialect::{write_doubted_listing, write_listing};
 
 use super::check::{self, FaultyText, Hint};
 use super::rom::judge::{Judge, Verdicts};
-use super::{Diagnostic, Dialect, Directives, Findings, Index, Listing, Program, Source, console};
+use super::{
+    Diagnostic, Dialect, Directives, Doubt, Findings, Index, Listing, Program, Source, console,
+};
 use crate::diagnostic::Code;
 use crate::machine::Model;
 use crate::setup::Setup;
@@ -97,6 +99,7 @@ impl Reader {
         }
         if !self.is_cut_short {
             self.note_odd_bytes();
+            self.findings.extend(Doubt::all_in(&self.listing.source).iter().map(Doubt::warning));
             self.find_start();
         }
         let size = self.listing.program.size();

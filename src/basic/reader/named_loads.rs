@@ -1,7 +1,7 @@
 //! BASin's way to name a file: `LOAD "name" CODE` or `LOAD "name" SCREEN$`.
 
-use crate::basic::keyword::{CODE, LOAD, SCREEN};
-use crate::basic::syntax::{Node, statements};
+use crate::basic::keyword::{CODE, SCREEN};
+use crate::basic::syntax::{Load, Node, statements};
 use crate::basic::text::{after_number, label_of, parse_address};
 use crate::basic::tokenize_command;
 
@@ -20,10 +20,11 @@ impl NamedLoad {
         }
         let line =
             tokenize_command(label_of(row).map_or(&row[after_number(row)..], |(_, rest)| rest));
-        let loads = statements(&line).into_iter().filter(|it| it.command == Some(LOAD));
-        let named = loads.filter_map(|load| {
+        let all = statements(&line);
+        let named = all.iter().filter_map(|statement| {
+            let name = String::from_utf8_lossy(&Load::of(statement, 0, &line)?.name?).into_owned();
+            let load = statement.acting();
             let clause = load.clause(CODE).or(load.clause(SCREEN))?;
-            let name = String::from_utf8_lossy(&line[load.parts[0].inside_quotes()?]).into_owned();
             let text = |it: &Node| String::from_utf8_lossy(&line[it.span.clone()]);
             let address = clause.children.first().map(|it| parse_address(&text(it)).unwrap_or(0));
             Some(Self { name, is_screen: load.clause(CODE).is_none(), address })

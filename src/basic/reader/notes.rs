@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::Reader;
-use crate::basic::text::{Doubt, Layout, two_readings};
+use crate::basic::text::{Ambiguity, Layout, two_readings};
 use crate::basic::{Diagnostic, Severity, Source, charset};
 use crate::diagnostic::Code;
 
@@ -40,11 +40,11 @@ impl Reader {
         }
     }
 
-    /// There is one warning for each kind of doubt, at the first row that raises it.
-    pub fn note_layout(&mut self, Layout { skipped, joined, mut doubts, .. }: Layout) {
+    /// There is one warning for each kind of ambiguity, at the first row that raises it.
+    pub fn note_layout(&mut self, Layout { skipped, joined, mut ambiguities, .. }: Layout) {
         let source = &self.listing.source;
-        doubts.sort_unstable();
-        for same in doubts.chunk_by(|a, b| a.0 == b.0) {
+        ambiguities.sort_unstable();
+        for same in ambiguities.chunk_by(|a, b| a.0 == b.0) {
             let (message, help) = wording(same[0].0);
             let mut warning =
                 Diagnostic::warning(Code::Wrapping, message).at(source.line(same[0].1));
@@ -59,29 +59,29 @@ impl Reader {
     }
 }
 
-fn wording(doubt: Doubt) -> (&'static str, &'static str) {
-    match doubt {
-        Doubt::MayContinue => (
+fn wording(ambiguity: Ambiguity) -> (&'static str, &'static str) {
+    match ambiguity {
+        Ambiguity::MayContinue => (
             "this is taken for a comment, but may be the rest of the line above",
             "join it to that line, or put a blank line before it if it is a comment",
         ),
-        Doubt::MayBeComment => (
+        Ambiguity::MayBeComment => (
             "this is joined to the line before, but may be a comment",
             "join it to that line, or put a blank line and `#` before it if it is a comment",
         ),
-        Doubt::MayBeLine => (
+        Ambiguity::MayBeLine => (
             "this is joined to the REM above, but may be a line of its own",
             "join it to that line, or put a blank line before it if it is not part of it",
         ),
-        Doubt::MayBeEscape => (
+        Ambiguity::MayBeEscape => (
             "the backslash above is taken to continue its line, but may begin an escape",
             "join this to the line above, without the backslash if that is what was meant",
         ),
-        Doubt::MayBeRest => (
+        Ambiguity::MayBeRest => (
             "this is not joined to the line above, but may be the rest of it",
             "join it to that line, or put a blank line before it if it is not",
         ),
-        Doubt::Spacing => (
+        Ambiguity::Spacing => (
             "the number of spaces before this wrapped text is a guess",
             "join it to the line above, with the spaces that it should have",
         ),

@@ -63,6 +63,11 @@ fn number(value: u16) -> Vec<u8> {
 }
 
 impl Program {
+    /// Whether it has a command for TR-DOS.
+    pub fn uses_tr_dos(&self) -> bool {
+        self.statements().any(|it| it.dos_command.is_some())
+    }
+
     pub fn loads(&self) -> Vec<Load> {
         let in_line = |line: super::Line| {
             let all = statements(line.text());

@@ -62,7 +62,7 @@ pub fn statements(line: &[u8]) -> Vec<Statement> {
 }
 
 /// Whether it has `USR 15619`, which obeys the command after the next REM.
-pub fn calls_tr_dos(statement: &Statement, line: &[u8]) -> bool {
+fn calls_tr_dos(statement: &Statement, line: &[u8]) -> bool {
     let mut calls = statement.nodes().filter(|it| it.kind == Kind::Function(USR));
     calls.any(|it| it.children[0].address(line) == Some(TR_DOS.into()))
 }

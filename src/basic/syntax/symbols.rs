@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::keyword::{
-    DATA, DIM, FOR, GO_SUB, GO_TO, INPUT, LET, LINE, LIST, LLIST, LOAD, NEXT, ON_ERR, OPEN, READ,
-    RESTORE, RUN, SAVE,
+    COPY, DATA, DIM, FOR, GO_SUB, GO_TO, INPUT, LET, LINE, LIST, LLIST, LOAD, NEXT, ON_ERR, OPEN,
+    READ, RESTORE, RUN, SAVE,
 };
 use super::parser::{expression, statements};
 use super::tree::{Kind, Node, Statement, descend, number_given_to_val, string_given_to_val};
@@ -76,12 +76,19 @@ impl Statement {
         found
     }
 
-    /// The letter that gives the mode of an OPEN # is no variable.
+    /// A letter that gives the mode of an OPEN # or a COPY is no variable.
     fn dos_symbols(&self) -> Vec<Mention> {
-        let mode = self.arguments().nth(2).map(|it| &it.span);
+        let mode = match self.command {
+            Some(OPEN) => self.arguments().nth(2),
+            Some(COPY) => self
+                .parts
+                .first()
+                .filter(|it| variable_name(it).is_some_and(|it| !it.ends_with('$'))),
+            _ => None,
+        };
         let mut found = self.symbols();
         found.retain(|(symbol, _, span)| {
-            !matches!(symbol, Symbol::Line(_)) && (self.command != Some(OPEN) || Some(span) != mode)
+            !matches!(symbol, Symbol::Line(_)) && mode.is_none_or(|it| it.span != *span)
         });
         found
     }

@@ -48,7 +48,9 @@ fn settings() -> impl Iterator<Item = &'static str> {
 pub fn is_directive(line: &str) -> bool {
     names_file(line)
         || directive(line).is_some_and(|(key, _)| {
-            settings().chain(["hint", "button"]).any(|known| known.eq_ignore_ascii_case(key))
+            settings()
+                .chain(["hint", "button", "doubt"])
+                .any(|known| known.eq_ignore_ascii_case(key))
         })
 }
 

@@ -1,137 +1,106 @@
-//! The places at which a text may have been laid out wrongly.
+//! The `# doubt:` rows that stand above a line which may have been misread, such as
+//! `# doubt: column 14: "8" may be "3"`. They are warned of until they are removed.
 
-use super::context::{Context, ContextTracker};
-use super::continuation::Continuation;
-use super::draft::Grammar;
-use super::escapes::backslash_escape;
-use super::joining::JoinedLine;
-use super::line_start::is_blank;
-use super::page::{Page, RowKind, may_be_sentence, reads_like_code};
-use super::wrap::{Gap, SCREEN_WIDTH, is_usual_width};
+use std::ops::Range;
 
-/// A reading of a row that may be wrong.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Doubt {
-    /// It is taken for a comment, and may be more of the line above.
-    MayContinue,
-    /// It is joined to the line above, and may be a comment or a part of one.
-    MayBeComment,
-    /// It is joined to the REM above, and may be a line of its own.
-    MayBeLine,
-    /// The backslash before it is taken to continue a line, and may be half of an escape.
-    MayBeEscape,
-    /// It is taken for a new line, and may be more of the one above.
-    MayBeRest,
-    /// It is joined in a string or a REM, where the number of spaces is not known.
-    Spacing,
+use super::line_start::directive;
+use crate::basic::syntax::string_length;
+use crate::basic::{Diagnostic, Source};
+use crate::diagnostic::Code;
+
+/// Its spans are in the text that it was found in.
+#[derive(Clone, Debug)]
+pub struct Doubt {
+    /// What follows `# doubt: `.
+    pub comment: String,
+    /// The row that has the comment, without its end.
+    pub row: Range<usize>,
+    /// The row of BASIC that it is about. It is empty if none follows.
+    pub line: Range<usize>,
+    /// The characters in doubt, or all of the line. If they are no longer there, it is the comment.
+    pub span: Range<usize>,
+    /// What the line has, and what it may be instead. None if the line has changed since.
+    pub readings: Option<[String; 2]>,
+    /// What the comment says after a column that is still right.
+    pub(in crate::basic) about_column: Option<String>,
 }
 
-/// The doubts about the rows that were joined to a line, each with its line of the source.
-pub fn about_joins(
-    line: &JoinedLine,
-    page: &Page,
-    grammar: &mut impl Grammar,
-) -> Vec<(Doubt, usize)> {
-    let mut found = Vec::new();
-    if !line.is_valid {
-        return found;
+pub fn comment_of(row: &str) -> Option<&str> {
+    directive(row).filter(|(key, _)| key.eq_ignore_ascii_case("doubt")).map(|it| it.1)
+}
+
+impl Doubt {
+    pub fn all_in(source: &Source) -> Vec<Self> {
+        let mut doubts = Vec::new();
+        let mut waiting = Vec::new();
+        let end = source.text.len();
+        for row in source.lines().chain([end..end]) {
+            let text = &source.text[row.clone()];
+            let is_line = !text.trim().is_empty() && !text.trim_start().starts_with('#');
+            if let Some(comment) = comment_of(text) {
+                waiting.push((row, comment));
+            } else if !waiting.is_empty() && (is_line || row.start == end) {
+                let starts = text.char_indices().map(|it| it.0).chain([text.len()]);
+                let columns: Vec<_> = starts.map(|it| row.start + it).collect();
+                doubts.extend(
+                    waiting
+                        .drain(..)
+                        .map(|(own, comment)| Self::of(source, own, comment, &columns)),
+                );
+            }
+        }
+        doubts
     }
-    for &next in &line.rest {
-        let may_be_line = next.context == Context::Remark
-            && page.is_clearly_line(next.row)
-            && !may_be_sentence(page.text(next.row), grammar);
-        let doubts = [
-            (Doubt::MayBeLine, may_be_line),
-            (Doubt::MayBeComment, may_be_comment(line, next, page, grammar)),
-            (Doubt::Spacing, is_spacing_unknown(line, next, page)),
-        ];
-        let applying = doubts.into_iter().filter(|&(_, applies)| applies);
-        found.extend(applying.map(|(doubt, _)| (doubt, page.source_line(next.row))));
+
+    /// `columns` has the offset of each character of the line, and then of its end.
+    fn of(source: &Source, row: Range<usize>, comment: &str, columns: &[usize]) -> Self {
+        let line = columns[0]..columns[columns.len() - 1];
+        let span = row.clone();
+        let mut doubt = Self {
+            comment: comment.into(),
+            row,
+            line: line.clone(),
+            span,
+            readings: None,
+            about_column: None,
+        };
+        let Some((column, about)) = column_in(comment) else {
+            doubt.span = if line.is_empty() { doubt.span } else { line };
+            return doubt;
+        };
+        let Some(&start) = columns.get(column.wrapping_sub(1)) else { return doubt };
+        let end = match readings_in(about) {
+            Some(readings) if source.text[start..line.end].starts_with(&readings[0]) => {
+                start + doubt.readings.insert(readings)[0].len()
+            }
+            Some(_) => return doubt,
+            None => columns.get(column).copied().unwrap_or(start),
+        };
+        Self { span: start..end, about_column: Some(about.into()), ..doubt }
     }
-    found
-}
 
-fn may_be_comment(
-    line: &JoinedLine,
-    next: Continuation,
-    page: &Page,
-    grammar: &mut impl Grammar,
-) -> bool {
-    let is_wrap_certain = page.margin().is_some();
-    match (page.kinds[next.row], next.context) {
-        (RowKind::FalseComment, Context::Remark) => !is_wrap_certain || page.has_comments,
-        (RowKind::FalseComment, Context::Code) => {
-            !is_wrap_certain && grammar.is_valid(&page.entry(line.first).draft)
-        }
-        // Unless it is indented, a row under a comment may be the end of that comment.
-        _ => {
-            page.is_comment(next.row - 1)
-                && page.text(next.row - 1).starts_with('#')
-                && !page.text(next.row).starts_with(is_blank)
-        }
+    pub fn warning(&self) -> Diagnostic {
+        let message = match &self.about_column {
+            Some(about) => format!("this is in doubt: {about}"),
+            None if self.span == self.row => {
+                format!("this doubt no longer fits the line below: {}", self.comment)
+            }
+            None => format!("this line is in doubt: {}", self.comment),
+        };
+        let help = "compare it with the original, and then remove the `# doubt:` line";
+        Diagnostic::warning(Code::Doubt, message).at(self.span.clone()).with_help(help)
     }
 }
 
-fn is_spacing_unknown(line: &JoinedLine, next: Continuation, page: &Page) -> bool {
-    let is_at_padding = || page.wrap.is_some() && page.text(next.row).starts_with([' ', '"']);
-    next.context != Context::Code
-        && match page.gap_before(next) {
-            Gap::Exact(spaces) => line.other_gap.is_some_and(|it| it.spaces() != spaces),
-            Gap::Guessed(_) => true,
-            // Any number of spaces may have been trimmed, which in a remark seldom matters.
-            Gap::Space => next.context == Context::String || page.has_padding || is_at_padding(),
-        }
+fn column_in(comment: &str) -> Option<(usize, &str)> {
+    let (digits, about) = comment.strip_prefix("column ")?.split_once(':')?;
+    Some((digits.parse().ok()?, about.trim_start()))
 }
 
-/// The doubt that a line ends where it is taken to, with the next line of the source.
-pub fn about_end(
-    line: &JoinedLine,
-    page: &Page,
-    grammar: &mut impl Grammar,
-) -> Option<(Doubt, usize)> {
-    let row = line.last_row() + 1;
-    page.rows.get(row).filter(|row| !row.starts_paragraph)?;
-    let mut tracker = ContextTracker::default();
-    tracker.read(page.text(line.first));
-    line.rest.iter().for_each(|it| tracker.read(page.text(it.row)));
-    let next = Continuation { row, context: tracker.context };
-
-    let ends_at_margin = page.margin().is_some() && page.follows_full_row(next);
-    let doubt = match (page.kinds[row], next.context) {
-        (RowKind::FalseComment, _) => Some(Doubt::MayContinue),
-        (RowKind::Comment, Context::Remark) => ends_at_margin.then_some(Doubt::MayContinue),
-        (RowKind::Comment, _) if reads_like_code(page.text(row), grammar) => {
-            let draft = page.joined(line.first, &[&line.rest[..], &[next]].concat(), None);
-            grammar.is_valid(&draft).then_some(Doubt::MayContinue)
-        }
-        (RowKind::Line, _) if page.is_in_order(line.first, row) => None,
-        (RowKind::Line | RowKind::Other, Context::Remark) => {
-            ends_at_margin.then_some(Doubt::MayBeRest)
-        }
-        // `40: CLS`, out of order, may be the end of a number that was cut in two.
-        (RowKind::Line, _) if !page.is_clearly_line(row) => {
-            is_usual_width(page.break_before(row, next.context).above.chars().count())
-                .then_some(Doubt::MayBeRest)
-        }
-        _ => None,
-    };
-    Some((doubt?, page.source_line(row)))
-}
-
-/// A backslash that ends the widest row, in a string, may be an escape that was cut in two.
-pub fn about_backslashes(page: &Page) -> Vec<(Doubt, usize)> {
-    let source = page.source;
-    let text = &page.source.text;
-    let width = |offset| text[source.line(source.line_of(offset))].chars().count();
-    let rows = || page.rows.iter().filter(|row| !row.looks_like_comment);
-    let widest = rows().flat_map(|row| &row.pieces).map(|piece| width(piece.start)).max();
-    let cut = rows().flat_map(|row| row.pieces.windows(2)).filter(|pair| {
-        let [above, below] = [0, 1].map(|it| &text[pair[it].clone()]);
-        let escape: Vec<char> = ['\\'].into_iter().chain(below.chars()).collect();
-        Some(width(pair[0].start)) == widest.max(Some(SCREEN_WIDTH))
-            && Context::after(above) == Context::String
-            && !below.starts_with("  ")
-            && backslash_escape(&escape).is_some()
-    });
-    cut.map(|pair| (Doubt::MayBeEscape, source.line_of(pair[1].start))).collect()
+fn readings_in(about: &str) -> Option<[String; 2]> {
+    let (first, rest) = about.split_at(string_length(about.as_bytes())?);
+    let second = rest.strip_prefix(" may be ")?;
+    let unquoted = |it: &str| Some(it.strip_prefix('"')?.strip_suffix('"')?.replace("\"\"", "\""));
+    (string_length(second.as_bytes())? == second.len())
+        .then_some([unquoted(first)?, unquoted(second)?])
 }

@@ -24,7 +24,7 @@
 //! 4. [`Joiner`] offers the ROM each numbered row with all the rows that may continue it, and then
 //!    with fewer, until the ROM accepts one.
 //!
-//! Where the text allows two readings, the likelier is taken and a [`Doubt`] is recorded:
+//! Where the text allows two readings, the likelier is taken and an [`Ambiguity`] is recorded:
 //!
 //! ```text
 //! 20 PRINT "SCORE "        The row is not full, so `;score` is a comment. But the ROM would
@@ -34,7 +34,7 @@
 //! SCORE"                   there may have been more.
 //! ```
 
-use super::doubts::{self, Doubt};
+use super::ambiguities::{self, Ambiguity};
 use super::draft::{Entry, Grammar};
 use super::joining::{JoinedLine, Joiner};
 use super::page::{Page, RowKind};
@@ -51,7 +51,7 @@ pub struct Layout {
     /// Lines of the source, by number.
     pub skipped: Vec<usize>,
     pub joined: Vec<usize>,
-    pub doubts: Vec<(Doubt, usize)>,
+    pub ambiguities: Vec<(Ambiguity, usize)>,
 }
 
 impl Layout {
@@ -88,13 +88,13 @@ impl Layout {
                 _ => {}
             }
         }
-        layout.doubts.extend(doubts::about_backslashes(&page));
+        layout.ambiguities.extend(ambiguities::about_backslashes(&page));
         Some(layout)
     }
 
     fn add(&mut self, line: JoinedLine, page: &Page, grammar: &mut impl Grammar) {
-        self.doubts.extend(doubts::about_joins(&line, page, grammar));
-        self.doubts.extend(doubts::about_end(&line, page, grammar));
+        self.ambiguities.extend(ambiguities::about_joins(&line, page, grammar));
+        self.ambiguities.extend(ambiguities::about_end(&line, page, grammar));
         self.joined.extend(line.rest.iter().map(|it| page.source_line(it.row)));
         self.entries.push(line.entry);
     }

@@ -1,5 +1,6 @@
 //! From a file's bytes to the Spectrum characters of each BASIC line.
 
+mod ambiguities;
 mod basin;
 mod button;
 mod context;
@@ -20,6 +21,7 @@ mod rows;
 mod wrap;
 
 pub use crate::setup::Dialect;
+pub use ambiguities::Ambiguity;
 pub use basin::saved_variable;
 pub use button::Button;
 pub use context::Context;

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::context::{Context, ContextTracker};
 use super::directives::is_directive;
+use super::doubts;
 use super::draft::{Entry, Grammar, Opening};
 use super::line_start::{is_report, split_number};
 use super::rows::Row;
@@ -173,6 +174,7 @@ impl<'a> Page<'a> {
         });
         let is_code = at.below.contains(['"', ';', ':']) && has_only_known_words(at.below, grammar);
         is_after_full
+            && doubts::comment_of(at.above).is_none()
             && !is_code
             && (self.kinds[row] != RowKind::Line
                 || may_be_sentence(at.below, grammar) && !grammar.is_valid(&self.entry(row).draft))

@@ -187,6 +187,7 @@ impl<'a> Converter<'a> {
                 format!("a listing holds only BASIC, so the {others} are left out"),
             );
         }
+        file.iter().for_each(|(_, file)| self.note_extra(file));
         let mut files: String =
             opened.attachments.iter().filter_map(|it| Some(it.directive()? + "\n")).collect();
         if !files.is_empty() && !self.wanted.is_beside_files {

@@ -1,3 +1,4 @@
+mod doubts;
 mod guesses;
 mod listings;
 mod near_misses;

@@ -1,4 +1,6 @@
 mod convert;
+mod disks;
+mod parts;
 mod public_files;
 mod snapshots;
 mod stored;
