@@ -1,13 +1,13 @@
 //! From bytes or text to a machine that is ready to run.
 
 use super::{Options, Program, Spectrum};
-use crate::driver::{DEFAULT_TIMEOUT, Loaded, Probes};
+use crate::driver::{Loaded, Probes};
 use crate::error::Result;
 use crate::formats::{self, Content, Opened};
 use crate::machine::Mixer;
 
 impl Options {
-    /// Opens the bytes of a listing, tape, snapshot or screen, ready to run from its start. Their
+    /// Opens the bytes of a listing, tape, disk, snapshot, recording or screen, ready to run from its start. Their
     /// content decides which they are; `name` is only for messages.
     pub fn load_bytes(&self, name: &str, bytes: &[u8]) -> Result<Spectrum> {
         self.start(Opened::of_bytes(name, bytes)?)
@@ -22,7 +22,7 @@ impl Options {
     pub(super) fn start(&self, opened: Opened) -> Result<Spectrum> {
         super::find_roms();
         let Loaded { driver, notices: warnings } = self.setup.load(opened)?;
-        let timeout = driver.frames_in(self.timeout.unwrap_or(DEFAULT_TIMEOUT));
+        let timeout = driver.frames_in(self.timeout.unwrap_or(driver.default_timeout()));
         let mixer = Mixer::new(Spectrum::SAMPLE_RATE);
         Ok(Spectrum { driver, timeout, warnings, mixer, probes: Probes::default() })
     }

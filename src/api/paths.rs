@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::files;
 
 impl Options {
-    /// Opens a listing, tape, snapshot or screen, ready to run from its start.
+    /// Opens a listing, tape, disk, snapshot, recording or screen, ready to run from its start.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Spectrum> {
         files::roms::found();
         self.start(files::open(path.as_ref())?)

@@ -2,9 +2,9 @@
 
 use super::Spectrum;
 use crate::basic::{Constant, LineName, Value};
-use crate::driver::{Driver, GiveUp, Input, Printout, Tones};
-use crate::error::Result;
-use crate::formats::Opened;
+use crate::driver::{Driver, GiveUp, Input, Printout, Tones, open_disk};
+use crate::error::{Error, Result};
+use crate::formats::{Opened, disk};
 use crate::machine::attribute_offset;
 
 impl Spectrum {
@@ -51,6 +51,20 @@ impl Spectrum {
     /// Puts the bytes of a tape file in the deck, in place of any other.
     pub fn insert_tape(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
         self.driver.apply(&Input::InsertTape(Opened::of_bytes(name, bytes)?.into_tape()?.0))
+    }
+
+    /// Puts the bytes of a disk image in the drive, in place of any other.
+    pub fn insert_disk(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+        self.driver.apply(&Input::InsertDisk(open_disk(Opened::of_bytes(name, bytes)?)?.0))
+    }
+
+    /// The disk in the drive as it is now, as the bytes of a file with this extension: `dsk`, `trd`
+    /// or `scl`. Fails if there is no disk, or if such a file cannot hold all of it.
+    pub fn disk_image(&self, extension: &str) -> Result<Vec<u8>> {
+        let format =
+            disk::format_named(extension).ok_or(Error::input("there is no such format"))?;
+        let disk = self.driver.disk().ok_or(Error::input("there is no disk in the drive"))?;
+        disk::write(disk, format).map_err(|fault| Error::in_file(&disk.name, fault))
     }
 
     /// Begins a new [`Self::transcript`]. Keeping one slows the machine a little.

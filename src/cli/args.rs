@@ -10,10 +10,11 @@ pub use super::tool_args::*;
 use crate::basic::LineName;
 use crate::driver::{GAMES, Game, ScreenFormat, Stroke, parse_keys};
 use crate::error::{Error, Result};
+use crate::files::DiskOut;
 use crate::formats::snapshot::SnapshotFormat;
 use crate::player::KeyboardMode;
 
-const STATUSES: &str = "Exit status: 0 done; 1 an error report or a failed test; 2 wrong usage or a file \
+const STATUSES: &str = "Exit status: 0 done; 1 an error report, a failed test or a recording out of step; 2 wrong usage or a file \
 that cannot be used; 3 the timeout ran out or --until or --break was never met.";
 
 /// A ZX Spectrum that runs BASIC listings straight from text. With no FILE, it plays Warren Fricke's
@@ -29,7 +30,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Run a listing, tape, snapshot or screen (the default)
+    /// Run a listing, tape, disk, snapshot, recording or screen (the default)
     Run(Box<RunArgs>),
     /// Find errors and likely mistakes in listings, without running them
     Check(CheckArgs),
@@ -80,7 +81,7 @@ pub enum RomsCommand {
 
 #[derive(Args)]
 pub struct RunArgs {
-    /// A listing, tape, snapshot, cartridge or screen; its content decides, not its name
+    /// A listing, tape, disk, snapshot, recording, cartridge or screen; its content decides, not its name
     pub file: Option<PathBuf>,
     /// Play a built-in game
     #[arg(long, value_name = "NAME", conflicts_with = "file", value_parser = one_of(GAMES.each_ref().map(|game| game.name), Game::named))]
@@ -138,6 +139,12 @@ pub struct OutputArgs {
     /// The .tap that SAVE appends to [default: a new one in the current folder]
     #[arg(long, value_name = "FILE")]
     pub tape_out: Option<PathBuf>,
+    /// Write the disk as it is at the end; it may be the disk itself [default: a new file, if it changed]
+    #[arg(long, value_name = "FILE", value_parser = disk_path)]
+    pub disk_out: Option<PathBuf>,
+    /// Record the run, for typein or another emulator to play
+    #[arg(long, value_name = "FILE")]
+    pub rzx: Option<PathBuf>,
     /// Let an output, such as that of --record, replace a listing or script that differs
     #[arg(long)]
     pub overwrite: bool,
@@ -217,4 +224,8 @@ fn screen_path(text: &str) -> Result<(PathBuf, ScreenFormat)> {
 
 fn snapshot_path(text: &str) -> Result<PathBuf> {
     SnapshotFormat::of_name(text.as_ref()).map(|_| text.into())
+}
+
+fn disk_path(text: &str) -> Result<PathBuf> {
+    DiskOut::format_of(text.as_ref()).map(|_| text.into())
 }

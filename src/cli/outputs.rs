@@ -9,7 +9,7 @@ use super::{profile, terminal};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::driver::{Driver, Printout, Probes, Profile, Trace};
 use crate::error::{Error, ErrorKind, Result};
-use crate::files::{self, Capture, Spool, TapeOut};
+use crate::files::{self, Capture, DiskOut, Spool, TapeOut};
 use crate::machine::Exposure;
 use crate::player::Medium;
 use crate::z80::CrossCheck;
@@ -23,6 +23,7 @@ pub struct Outputs<'a> {
     printer: Option<TextFile>,
     captures: Vec<Capture>,
     pub tape_out: TapeOut,
+    pub disk_out: DiskOut,
 }
 
 fn text_file(path: &Path) -> Result<TextFile> {
@@ -63,6 +64,7 @@ impl<'a> Outputs<'a> {
             printer: args.printer.as_deref().map(text_file).transpose()?,
             captures: captures.collect::<Result<_>>()?,
             tape_out: TapeOut::open(args.tape_out.as_deref(), stem)?,
+            disk_out: DiskOut::new(args.disk_out.as_deref(), Path::new("")),
         })
     }
 
@@ -82,7 +84,8 @@ impl<'a> Outputs<'a> {
                 [Diagnostic::error(Code::CrossCheck, message)],
             ));
         }
-        self.tape_out.collect(&probes.saved.as_mut().map(std::mem::take).unwrap_or_default())
+        let saved = probes.saved.as_mut().map(std::mem::take).unwrap_or_default();
+        Ok([self.tape_out.collect(&saved)?, self.disk_out.add_frame(driver)?].concat())
     }
 
     fn drain_printout(&mut self, probes: &mut Probes) -> Result<()> {
@@ -109,6 +112,12 @@ impl<'a> Outputs<'a> {
         drain_trace(probes);
         probes.printout.iter_mut().for_each(Printout::finish);
         let mut outcomes = vec![self.tape_out.flush().map(say), self.drain_printout(probes)];
+        outcomes.push(self.disk_out.finish(driver).map(say));
+        if let (Some(path), Some(recorder)) = (&self.args.rzx, probes.rzx.take()) {
+            let (bytes, warning) = recorder.finish(driver.machine());
+            terminal::report(&warning.map(|it| it.in_file(path.display())));
+            outcomes.push(files::write_result(path, &bytes));
+        }
         for (spool, mut writer) in [self.transcript, self.printer].into_iter().flatten() {
             let flushed = spool.check(writer.flush());
             // LIST and LLIST make a listing.

@@ -12,7 +12,7 @@ use crate::debugger::{Backward, Debugger, Forward, Output, Progress, Reason};
 use crate::diagnostic::Diagnostic;
 use crate::driver::{Driver, Fault, GiveUp};
 use crate::error::{ErrorKind, Result};
-use crate::files::TapeOut;
+use crate::files::{DiskOut, TapeOut};
 use crate::timeline::Pacer;
 #[cfg(feature = "window")]
 use crate::{desktop, driver::Target, files, player};
@@ -34,6 +34,8 @@ pub struct Session {
     /// When the next frame is due, if it is running in real time.
     next_frame: Instant,
     saves: TapeOut,
+    /// A window keeps its own.
+    disks: DiskOut,
 }
 
 #[derive(Clone, PartialEq)]
@@ -113,8 +115,9 @@ impl Session {
             launch.load(conventions).inspect_err(|error| say("stderr", &format!("{error}\n")))?;
         launched.loaded.notices.iter().for_each(log);
         let saves = TapeOut::open(None, launched.program.with_extension(""))?;
+        let disks = DiskOut::new(None, launched.program.parent().unwrap_or(&launched.program));
         if let Some(earlier) = earlier {
-            if launch.headless { earlier.close() } else { tell(earlier.saves.flush()) }
+            if launch.headless { earlier.close() } else { earlier.write_saves() }
         }
         // A reference to a source lasts as long as the adapter, and so do the breakpoints in it.
         let (sources, runner) = earlier.take().map(|it| (it.sources, it.runner)).unzip();
@@ -133,6 +136,7 @@ impl Session {
             is_mid_line: false,
             next_frame: Instant::now(),
             saves,
+            disks,
         })
     }
 
@@ -210,6 +214,9 @@ impl Session {
             Runner::Headless(debugger) => {
                 while progress.is_none() || is_busy(debugger) && start.elapsed() < TURN {
                     progress = Some(debugger.work());
+                    if progress == Some(Progress::FrameEnded) && !debugger.is_in_past() {
+                        tell(self.disks.add_frame(debugger.driver()));
+                    }
                 }
                 Some(Pacer::frame_time(debugger.driver().model()))
             }
@@ -295,8 +302,13 @@ impl Session {
             _ => {}
         }
         self.reason = reason;
-        tell(self.saves.flush());
+        self.write_saves();
         event("stopped", body);
+    }
+
+    fn write_saves(&mut self) {
+        tell(self.saves.flush());
+        tell(self.disks.flush());
     }
 
     /// Closes the window, and writes all that is unwritten.
@@ -305,7 +317,7 @@ impl Session {
         if let Runner::Window(app) = &mut self.runner {
             tell(app.close().map(|()| Vec::new()));
         }
-        tell(self.saves.flush());
+        self.write_saves();
     }
 
     pub fn end(&mut self) {

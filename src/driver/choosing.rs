@@ -1,11 +1,13 @@
 //! The one place that chooses a machine. `docs/machines.md` gives the rules, in this order.
 
 use super::Driver;
+use super::start::DiskStart;
 use super::trial::Trial;
 use crate::basic::{ForeignKeyword, Listing, Program, console, keyword};
 use crate::diagnostic::{Code, Diagnostic, Remedy, Setting, Severity};
 use crate::error::{Error, Result};
 use crate::formats::{Content, tape};
+use crate::machine::disk::Disk;
 use crate::machine::{Model, supply_rom};
 use crate::setup::Setup;
 
@@ -41,6 +43,8 @@ pub struct Evidence<'a> {
     /// None for a plain machine.
     pub content: Option<&'a Content>,
     pub listing: Option<&'a Listing>,
+    /// What is to be in the drive.
+    pub disk: Option<&'a Disk>,
     /// The machine for a file that asks for none.
     pub usual: Model,
 }
@@ -63,11 +67,15 @@ pub fn choose_machine(
     by_trial(choice, &programs, start)
 }
 
-fn by_what_is_stated(&Evidence { asked, content, listing, usual }: &Evidence) -> Result<Choice> {
+fn by_what_is_stated(evidence: &Evidence) -> Result<Choice> {
+    let &Evidence { asked, content, listing, disk, usual } = evidence;
     let of_listing = listing.map(|it| it.directives.setup.clone()).unwrap_or_default();
     let lacks_banks = |model: Option<Model>| model.is_some_and(|it| !it.has_banks());
     // The user's machine overrules the listing's USR 0, as the user's USR 0 does its machine.
-    let is_usr0 = asked.usr0.unwrap_or(of_listing.is_usr0() && !lacks_banks(asked.model));
+    let starts_tr_dos = matches!(content, Some(Content::Disk(_)))
+        && disk.is_some_and(|it| it.format.is_tr_dos() && !DiskStart::of(it).needs_128_basic());
+    let prefers_usr0 = of_listing.is_usr0() || starts_tr_dos;
+    let is_usr0 = asked.usr0.unwrap_or(prefers_usr0 && !lacks_banks(asked.model));
     let choice = |model, reason| Ok(Choice { model, is_usr0, reason });
 
     if let Some(Content::Snapshot(snapshot)) = content {
@@ -89,6 +97,11 @@ fn by_what_is_stated(&Evidence { asked, content, listing, usual }: &Evidence) ->
     }
     let named = of_listing.model.or(listing.and_then(|it| Some(it.needed_model?.model)));
     let mut wanted = named.or(content.and_then(model_of_file));
+    if let Some(disk) = disk
+        && of_listing.model.is_none_or(|it| it == Model::Spectrum128 && !it.takes(disk.format))
+    {
+        wanted = Some(Model::for_disk(disk.format));
+    }
     if is_usr0 && (wanted.is_none() || lacks_banks(wanted)) {
         wanted = Some(Model::Spectrum128);
     }
@@ -103,7 +116,9 @@ fn by_what_is_stated(&Evidence { asked, content, listing, usual }: &Evidence) ->
     match (wanted, best) {
         (None, _) => choice(usual, Reason::Usual),
         (Some(model), Some(best)) if !best.has_rom() => choice(model, Reason::StandsInFor(best)),
-        (Some(model), _) if named.is_some() || is_usr0 => choice(model, Reason::Named),
+        (Some(model), _) if named.is_some() || is_usr0 && !starts_tr_dos => {
+            choice(model, Reason::Named)
+        }
         (Some(model), _) => choice(model, Reason::OfFile),
     }
 }

@@ -14,6 +14,15 @@ pub enum Fault {
     Crash(Crash),
     /// It has called a ROM that the user has not supplied.
     MissingRom(MissingRom),
+    OutOfStep(OutOfStep),
+}
+
+/// A recorded frame, counted from 0, in which the program did not read its ports as it once had.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct OutOfStep {
+    pub frame: usize,
+    pub reads: usize,
+    pub recorded: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,6 +66,7 @@ pub enum End {
     Reported(Report),
     /// Until a key is pressed.
     Crashed(Crash),
+    OutOfStep(OutOfStep),
     /// For good: the next instruction is in a missing ROM.
     Stuck(MissingRom),
 }
@@ -94,6 +104,11 @@ impl Ending {
         }
     }
 
+    pub fn fall_out_of_step(&mut self, how: OutOfStep) {
+        self.end = End::OutOfStep(how);
+        self.is_new_fault = true;
+    }
+
     pub fn expect_reset(&mut self, machine: &Machine) {
         self.reset_is_wanted_until = machine.now() + u64::from(machine.model().timing().frame);
     }
@@ -114,7 +129,7 @@ impl Ending {
     }
 
     pub fn at_key_press(&mut self) {
-        if matches!(self.end, End::Reported(_) | End::Crashed(_)) {
+        if matches!(self.end, End::Reported(_) | End::Crashed(_) | End::OutOfStep(_)) {
             self.end = End::NotYet;
         }
     }
@@ -131,6 +146,7 @@ impl Ending {
         match &self.end {
             End::Reported(report) if report.is_error() => Some(Fault::Report(report.clone())),
             End::Crashed(crash) => Some(Fault::Crash(*crash)),
+            End::OutOfStep(how) => Some(Fault::OutOfStep(*how)),
             End::Stuck(rom) => Some(Fault::MissingRom(*rom)),
             _ => None,
         }
@@ -164,6 +180,13 @@ impl fmt::Display for Fault {
             Self::MissingRom(MissingRom::TrDos) => return f.write_str("the program needs TR-DOS"),
             Self::MissingRom(MissingRom::Of(model)) => {
                 return write!(f, "the program needs the {model}'s own ROMs");
+            }
+            Self::OutOfStep(OutOfStep { frame, reads, recorded }) => {
+                return write!(
+                    f,
+                    "the recording fell out of step in frame {frame}: the program read its ports \
+                    {reads} times, and the recording has {recorded}"
+                );
             }
             Self::Crash(crash) => crash,
         };

@@ -31,6 +31,11 @@ impl Driver {
                 error
             }
             Fault::MissingRom(rom) => rom.error().in_file(&self.origin.name),
+            Fault::OutOfStep(_) => Diagnostic::error(Code::Recording, fault.to_string())
+                .with_help(
+                    "it may have been made with another ROM, or with hardware that typein lacks",
+                )
+                .in_file(&self.origin.name),
             // The reset is wiping memory, so there is no telling whether the line had been changed.
             Fault::Crash(crash) => self.point_at(
                 Diagnostic::error(Code::Crash, fault.to_string()),

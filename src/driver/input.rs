@@ -73,6 +73,9 @@ pub enum Input {
     EjectDisk,
     TurnDiskOver,
     ProtectDisk(bool),
+
+    /// A recording that is being played stops here, and the machine goes on by itself.
+    TakeOver,
 }
 
 impl Input {
@@ -159,6 +162,11 @@ impl Driver {
             Input::EjectDisk => disks::loaded_drive(machine)?.change_disk(None),
             Input::TurnDiskOver => disks::loaded_drive(machine)?.is_turned_over ^= true,
             Input::ProtectDisk(is_on) => disks::loaded_drive(machine)?.is_protected = is_on,
+            Input::TakeOver => {
+                if self.playback.take().is_some() {
+                    machine.stop_port_log();
+                }
+            }
         }
         // The program may have something to do now.
         if !input.goes_through_typist() {

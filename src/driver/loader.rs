@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use super::choosing::{Choice, Evidence, PROGRAMS_READ, Reason, choose_machine};
 use super::wanted_add_ons::WantedAddOns;
-use super::{Driver, Input, Origin, hardware, start};
+use super::{Driver, Input, Origin, disks, hardware, start, wrong_machine};
 use crate::basic::{Listing, Program, console};
 use crate::diagnostic::{Code, Diagnostic, Remedy, Setting};
 use crate::error::{Error, Result};
 use crate::formats::snapshot::Snapshot;
-use crate::formats::{Content, Opened};
+use crate::formats::{Content, Opened, disk};
+use crate::machine::disk::Disk;
 use crate::machine::{Machine, Model};
 use crate::setup::Setup;
 
@@ -34,6 +35,9 @@ impl Setup {
             let origin = Origin { name: "the prompt".into(), ..Origin::default() };
             return self.choose_and_start(None, origin, usual);
         };
+        if let Content::Recording(recording) = &opened.content {
+            return self.load_recording(recording, &opened);
+        }
         if let Content::Snapshot(snapshot) = &opened.content
             && let Some(message) = why_unsupported(self, snapshot)
         {
@@ -56,6 +60,11 @@ impl Setup {
         let stored = opened.stored_listings(&reading, PROGRAMS_READ);
         notices.extend(stored.flat_map(|listing| listing.notices()));
         notices.extend(hardware::check_stand_in(machine, &opened.name)?);
+        if let Content::Snapshot(snapshot) = &opened.content {
+            let doubts =
+                wrong_machine::of_snapshot(&snapshot.machine, machine, self.model.is_some());
+            notices.extend(doubts.into_iter().map(|it| it.in_file(&opened.name)));
+        }
         notices.extend(loaded.notices);
         Ok(Loaded { notices, ..loaded })
     }
@@ -95,6 +104,7 @@ impl Setup {
             }
             Content::Tape(file) => origin.damage = file.damage.as_ref().map(ToString::to_string),
             Content::Snapshot(_) => origin.is_snapshot = true,
+            Content::Disk(_) => origin.is_disk = true,
             _ => {}
         }
         Ok(origin)
@@ -113,14 +123,25 @@ impl Setup {
             (Some(Content::Tape(file)), _) => self.or(&file.setup()),
             _ => self.clone(),
         };
+        let (disk, about_disk) = match (&setup.disk, content) {
+            (Some(file), _) => {
+                let (disk, notices) = disks::open_disk(Opened::of_bytes(&file.name, &file.bytes)?)?;
+                (Some(disk), notices)
+            }
+            (None, Some(Content::Disk(it))) => (Some(it.clone()), disk::faults(it)),
+            (None, _) => (None, Vec::new()),
+        };
+        let disk = disk.as_ref();
         let start_on = |choice: Choice| {
             let chosen =
                 Self { model: Some(choice.model), usr0: Some(choice.is_usr0), ..setup.clone() };
-            start(&chosen, opened, &origin)
+            start(&chosen, opened, disk, &origin)
         };
-        let evidence = Evidence { asked: self, content, listing: origin.listing.as_ref(), usual };
+        let evidence =
+            Evidence { asked: self, content, listing: origin.listing.as_ref(), disk, usual };
         let choice = choose_machine(&evidence, |choice| Ok(start_on(choice)?.driver))?;
         let mut loaded = start_on(choice)?;
+        loaded.notices.extend(about_disk);
         loaded.notices.extend(choice.notice(usual).map(|it| it.in_file(&origin.name)));
         loaded.driver.may_suggest_model = !matches!(choice.reason, Reason::Named);
         loaded.driver.wanted_add_ons = WantedAddOns::of(&setup, &loaded.driver.machine);
@@ -137,7 +158,12 @@ fn why_unsupported(asked: &Setup, snapshot: &Snapshot) -> Option<String> {
 }
 
 /// `setup` names the machine.
-fn start(setup: &Setup, opened: Option<&Opened>, origin: &Arc<Origin>) -> Result<Loaded> {
+fn start(
+    setup: &Setup,
+    opened: Option<&Opened>,
+    disk: Option<&Disk>,
+    origin: &Arc<Origin>,
+) -> Result<Loaded> {
     let name = &origin.name;
     let in_file = |cause| Error::in_file(name, cause);
     let booted = || hardware::booted(setup, name);
@@ -146,21 +172,42 @@ fn start(setup: &Setup, opened: Option<&Opened>, origin: &Arc<Origin>) -> Result
         Ok(start::program(machine, program))
     };
     let content = opened.map(|opened| &opened.content);
+    let mut after_loading = None;
     let (machine, first_hook) = match (content, &origin.listing) {
         (None, _) => start::prompt(booted()?),
         (_, Some(listing)) => with_program(booted()?, &listing.program)?,
         (Some(Content::Text(_)), None) => unreachable!("a text has been read as a listing"),
         (Some(Content::Program(program)), _) => with_program(booted()?, program)?,
         (Some(Content::Tape(file)), _) => start::tape(booted()?, file),
+        (Some(Content::Disk(own)), _) => {
+            let disk = disk.unwrap_or(own);
+            let mut machine = booted()?;
+            disks::insert(&mut machine, disk.clone())?;
+            let started;
+            (started, after_loading) = start::disk(machine, disk).map_err(in_file)?;
+            started
+        }
         (Some(Content::Snapshot(it)), _) => (hardware::resumed(setup, it, name)?, None),
         (Some(Content::Screen(screen)), _) => start::screen(booted()?, screen).map_err(in_file)?,
         (Some(Content::Cartridge(chunks)), _) => {
             start::cartridge(hardware::switched_on(setup, name)?, chunks).map_err(in_file)?
         }
-        _ => return Err(Error::in_file(name, "it cannot be run")),
+        (Some(Content::Recording(_)), _) => unreachable!("a recording starts as its snapshot"),
+        (Some(Content::Picture(_)), _) => {
+            let error =
+                Diagnostic::error(Code::File, "it is a picture, and not a Spectrum's screen");
+            return Err(error
+                .with_help("`typein scan` reads a listing from one")
+                .in_file(name)
+                .into());
+        }
     };
 
     let mut driver = Driver::new(machine, origin.clone(), first_hook);
+    driver.after_loading = after_loading.map(String::from);
+    if let Some(disk) = disk {
+        disks::insert(&mut driver.machine, disk.clone())?;
+    }
     let mut notices = Vec::new();
     match content {
         Some(Content::Tape(file)) => {

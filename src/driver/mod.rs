@@ -20,6 +20,7 @@ mod inspecting;
 mod keys;
 mod loader;
 mod origin;
+mod playback;
 mod pokes;
 mod polling;
 mod port_reads;
@@ -27,6 +28,7 @@ mod printout;
 mod probes;
 mod profile;
 mod progress;
+mod rzx_recorder;
 mod screen_text;
 mod start;
 mod statements;
@@ -46,6 +48,7 @@ use std::sync::Arc;
 pub use activity::Wait;
 pub use capture::ScreenFormat;
 pub use deck::TapeState;
+pub use disks::open_disk;
 pub use ending::{Fault, MissingRom};
 pub use games::{GAMES, Game};
 pub use input::Input;
@@ -58,6 +61,7 @@ pub use origin::Origin;
 pub use printout::Printout;
 pub use probes::{Breakpoints, Probes};
 pub use profile::{Cost, Profile};
+pub use rzx_recorder::RzxRecorder;
 pub use screen_text::ScreenText;
 pub use target::Target;
 pub use tones::Tones;
@@ -70,6 +74,7 @@ use crate::diagnostic::Diagnostic;
 use crate::machine::{Hook, Hooks, Machine, Model, Stop};
 use activity::Activity;
 use ending::Ending;
+use playback::Playback;
 use pokes::Pokes;
 use polling::Site;
 use port_reads::PortReads;
@@ -100,6 +105,9 @@ pub struct Driver {
     /// The prompt has come with no program, as after NEW, so a later one is not the origin's.
     pub was_cleared: bool,
     pokes: Pokes,
+    playback: Option<Playback>,
+    /// The last frame was the last of a recording.
+    has_played_recording: bool,
     /// Another model, whose ports or keywords the program has tried to use.
     wanted_model: Option<Model>,
     /// Nobody has named the machine, or been told yet of a better one.
@@ -140,6 +148,8 @@ impl Driver {
             backtrace: Backtrace::default(),
             was_cleared: false,
             pokes: Pokes::default(),
+            playback: None,
+            has_played_recording: false,
             wanted_model: None,
             may_suggest_model: false,
             wanted_add_ons: WantedAddOns::default(),
@@ -152,6 +162,9 @@ impl Driver {
         if !std::mem::replace(&mut self.is_mid_frame, true) {
             self.begin_frame();
         }
+        if let (Some(recorder), None) = (&mut probes.rzx, &self.playback) {
+            recorder.listen_to(&mut self.machine);
+        }
         self.stopped_at = StoppedAt::Elsewhere;
         let always = [Hook::Report, Hook::LineEntered, Hook::Usr, Hook::Restart, Hook::Reset];
         let polls =
@@ -160,7 +173,12 @@ impl Driver {
         let mut first = self.first_hook.take().map(Stop::Hook);
         while !self.ending.is_stuck() {
             // Once it has looked in vain, the ROM finds no key before the next interrupt.
-            let hooks = self.port_reads.hooks(hooks.with(Hook::KeyWait, self.waiting().is_none()));
+            let mut hooks =
+                self.port_reads.hooks(hooks.with(Hook::KeyWait, self.waiting().is_none()));
+            // A recording is only watched, and goes on through any report or reset.
+            if self.playback.is_some() {
+                hooks = probes.hooks(Hooks::NONE | Hook::MissingRom);
+            }
             match first.take().unwrap_or_else(|| probes.run(&mut self.machine, hooks)) {
                 Stop::Hook(hook) => {
                     self.at_hook(hook, probes);
@@ -186,11 +204,19 @@ impl Driver {
         self.notices.extend(self.wanted_add_ons.end_frame(&mut self.machine, is_at_rest));
         self.see_to_pokes();
         probes.end_frame(&mut self.machine);
+        if let (Some(playback), Some(recorder)) = (self.end_recorded_frame(), &mut probes.rzx) {
+            recorder.follow(playback);
+        }
         Stopped::FrameEnd
     }
 
     fn begin_frame(&mut self) {
-        self.typist.begin_frame(&mut self.machine, &mut self.activity);
+        self.has_played_recording = false;
+        if self.playback.is_some() {
+            self.cue_recorded_frame();
+        } else {
+            self.typist.begin_frame(&mut self.machine, &mut self.activity);
+        }
         if self.typist.delivered.is_some() {
             self.ending.at_key_press();
         }

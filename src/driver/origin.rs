@@ -10,6 +10,8 @@ pub struct Origin {
     /// It came out of an archive.
     pub is_packed: bool,
     pub is_snapshot: bool,
+    /// It is on a disk, and has yet to be loaded.
+    pub is_disk: bool,
     pub listing: Option<Listing>,
     /// What follows the listing on its tape.
     pub attachments: Vec<Attachment>,

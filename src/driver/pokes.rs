@@ -67,7 +67,7 @@ impl Driver {
 
     /// A program that comes from a tape gets them when the tape has been played. If it settles down
     /// to wait for a key before that, as a game with levels does, it gets them then as well.
-    /// Returns a warning of each that cannot be made.
+    /// One from a disk gets them when it first wants a key. Returns a warning of each that cannot be made.
     pub(super) fn poke_when_loaded(&mut self, pokes: &[Poke]) -> Vec<Diagnostic> {
         if pokes.is_empty() {
             return Vec::new();
@@ -85,7 +85,7 @@ impl Driver {
         }
         // Of two for one place, the last counts.
         self.pokes.list.retain(|&poke| peek(&copy, poke) == poke.value);
-        if self.machine.devices.deck.has_played_everything() {
+        if self.machine.devices.deck.has_played_everything() && !self.origin.is_disk {
             self.make_pokes(PokeProgress::Made);
         } else if self.origin.listing.is_some() || self.origin.is_snapshot {
             self.make_pokes(PokeProgress::MadeEarly);
@@ -103,6 +103,11 @@ impl Driver {
             PokeProgress::Made => self.check_pokes(),
             PokeProgress::Unpacking(due) if self.machine.now() < due => {}
             PokeProgress::Unpacking(_) => self.make_pokes(PokeProgress::Made),
+            _ if self.origin.is_disk => {
+                if self.is_listening() && !self.is_disk_busy() && self.frames > 0 {
+                    self.make_pokes(PokeProgress::Made);
+                }
+            }
             _ if deck.has_played_everything() => match self.end_of_unpacking() {
                 Some(due) => {
                     self.pokes.progress = PokeProgress::Unpacking(due);

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::collections::BTreeSet;
 
-use super::{Printout, Profile, Tones, Trace};
+use super::{Printout, Profile, RzxRecorder, Tones, Trace};
 use crate::basic::{Place, console};
 use crate::machine::{Hook, Hooks, Machine, PAGE_SIZE, Stop};
 use crate::z80::{Access, CrossCheck, Difference};
@@ -19,6 +19,7 @@ pub struct Probes {
     pub profile: Option<Profile>,
     pub trace: Option<Trace>,
     pub tones: Option<Tones>,
+    pub rzx: Option<Box<RzxRecorder>>,
     pub cross_check: Option<Box<CrossCheck>>,
     /// The first difference that the cross-check could not explain.
     pub difference: Option<Box<Difference>>,
@@ -99,6 +100,15 @@ impl Probes {
     }
 
     pub(super) fn run(&mut self, machine: &mut Machine, hooks: Hooks) -> Stop {
+        loop {
+            match (self.run_to_any_stop(machine, hooks), &mut self.rzx) {
+                (Stop::Hook(Hook::Interrupt), Some(recorder)) => recorder.end_frame(machine, true),
+                (stop, _) => return stop,
+            }
+        }
+    }
+
+    fn run_to_any_stop(&mut self, machine: &mut Machine, hooks: Hooks) -> Stop {
         let Self { breakpoints, cross_check, difference, .. } = self;
         if cross_check.is_none() && !breakpoints.watch_instructions() {
             return machine.run(hooks);

@@ -32,7 +32,7 @@ impl Driver {
         ];
         let report = match &ending.end {
             End::Printing(report) | End::Reported(report) => Some(report),
-            End::NotYet | End::Crashed(_) | End::Stuck(_) => None,
+            End::NotYet | End::Crashed(_) | End::OutOfStep(_) | End::Stuck(_) => None,
         };
         let mut bytes = vec![flags.iter().filter(|flag| flag.0).map(|flag| flag.1).sum()];
         bytes.push(report.map_or(0, |report| report.number));

@@ -2,10 +2,12 @@
 
 use super::editor_keys::CURSOR_DOWN;
 use crate::basic::charset::ENTER;
-use crate::basic::{self, Place, Program, console, sysvar};
+use crate::basic::{self, Place, Program, console, keyword, sysvar};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::error::{Error, Result};
+use crate::formats::disk;
 use crate::formats::tape::{Header, HeaderKind, TapeFile, first_header, programs};
+use crate::machine::disk::Disk;
 use crate::machine::tape::Tape;
 use crate::machine::{
     CartridgeChunk, Hook, Hooks, Machine, Model, SCREEN_SIZE, Stack, Stop, split_palette,
@@ -49,6 +51,92 @@ pub fn tape(mut machine: Machine, TapeFile { tape, added_ay, .. }: &TapeFile) ->
     run_to_start(machine, |_| true)
 }
 
+/// How a disk is started.
+pub enum DiskStart {
+    /// By the +3's menu.
+    Loader,
+    Program {
+        name: Vec<u8>,
+        program: Program,
+    },
+    Catalogue,
+}
+
+impl DiskStart {
+    pub fn of(disk: &Disk) -> Self {
+        let is_tr_dos = disk.format.is_tr_dos();
+        let files = disk::files(disk);
+        let is_start = |name: &[u8]| name.trim_ascii_end() == disk::start_name(disk.format);
+        if !is_tr_dos && (disk::has_boot_sector(disk) || files.iter().any(|it| is_start(&it.name)))
+        {
+            return Self::Loader;
+        }
+        let mut programs: Vec<_> =
+            files.iter().filter_map(|it| Some((it, it.program()?))).collect();
+        if let Some(first) = programs.iter().position(|it| is_start(&it.0.name)) {
+            programs = vec![programs.swap_remove(first)];
+        }
+        match <[_; 1]>::try_from(programs) {
+            Ok([(file, program)]) => Self::Program { name: file.name.clone(), program },
+            Err(_) => Self::Catalogue,
+        }
+    }
+
+    /// TR-DOS's programs expect 48 BASIC, which is what a reset into TR-DOS gives them.
+    pub fn needs_128_basic(&self) -> bool {
+        matches!(self, Self::Program { program, .. } if program.model() == Model::Spectrum128)
+    }
+}
+
+/// The disk is in the drive. Also returns what to type once its program has loaded.
+pub fn disk(mut machine: Machine, disk: &Disk) -> Result<(Started, Option<&'static str>)> {
+    let how = DiskStart::of(disk);
+    if disk.format.is_tr_dos() {
+        start_tr_dos(&mut machine, &how);
+        return Ok((prompt(machine), None));
+    } else if !console::is_in_128_basic(&machine) && machine.memory.rom().is_recognised() {
+        return Err(Error::input("a +3 cannot start a disk from 48 BASIC"));
+    }
+    let (command, after_loading) = match how {
+        DiskStart::Loader => {
+            console::offer_key(&mut machine, ENTER);
+            return Ok((prompt(machine), None));
+        }
+        DiskStart::Program { name, program } => {
+            (format!("LOAD \"{}\"", String::from_utf8_lossy(&name)), command_to_run(&program))
+        }
+        DiskStart::Catalogue => ("CAT".into(), None),
+    };
+    open_editor(&mut machine);
+    enter(&mut machine, &command);
+    Ok((run_to_start(machine, |_| true), after_loading))
+}
+
+/// A program is run from BASIC, so that it ends with a report. The catalogue is shown at TR-DOS's
+/// own prompt, where a program can be chosen.
+fn start_tr_dos(machine: &mut Machine, how: &DiskStart) {
+    open_editor(machine);
+    let DiskStart::Program { name, .. } = how else {
+        enter(machine, "RANDOMIZE USR 15616");
+        console::wait_for_editor(machine);
+        console::type_codes(machine, &[keyword::CAT]);
+        return console::offer_key(machine, ENTER);
+    };
+    let name = name.trim_ascii_end().iter().flat_map(|&it| vec![it; 1 + usize::from(it == b'"')]);
+    let name: Vec<_> = name.collect();
+    if console::is_in_128_basic(machine) {
+        console::type_codes(
+            machine,
+            &[b"RANDOMIZE USR 15619: REM: RUN \"", &name[..], b"\""].concat(),
+        );
+    } else {
+        let call = basic::tokenize_command("RANDOMIZE USR 15619");
+        let run = [b':', keyword::REM, b':', keyword::RUN, b'"'];
+        console::set_edit_line(machine, &[&call[..], &run, &name, b"\""].concat());
+    }
+    console::offer_key(machine, ENTER);
+}
+
 pub fn screen(mut machine: Machine, screen: &[u8]) -> Result<Started> {
     let model = machine.model();
     // The TS 2068 keeps its stack where the second screen is.
@@ -81,10 +169,13 @@ pub fn cartridge(mut machine: Machine, chunks: &[CartridgeChunk]) -> Result<Star
 
 /// What to type to start a program that the ROM will only load.
 pub fn command_after_loading(tape: &Tape) -> Option<&'static str> {
-    let program = programs(tape).next().filter(|program| {
-        !program.bytes.is_empty() && (program.autostart.is_none() || starts_past_its_end(program))
-    })?;
-    Some(if program.variables.is_empty() { "RUN" } else { "CLS: GO TO 0" })
+    command_to_run(&programs(tape).next()?)
+}
+
+fn command_to_run(program: &Program) -> Option<&'static str> {
+    let only_loads = program.autostart.is_none() || starts_past_its_end(program);
+    let command = if program.variables.is_empty() { "RUN" } else { "CLS: GO TO 0" };
+    (only_loads && !program.bytes.is_empty()).then_some(command)
 }
 
 /// Why a tape's program is not started where its header says.

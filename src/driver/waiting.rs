@@ -41,16 +41,13 @@ impl Driver {
     /// Whether nothing more will happen without input.
     pub fn is_idle(&self, give_up: GiveUp) -> bool {
         let is_at_rest = match give_up {
+            GiveUp::Never => false,
+            _ if self.playback.is_some() || self.has_played_recording => self.has_played_recording,
+            _ if self.waiting().is_none() && self.is_disk_busy() => false,
             GiveUp::WhenIdle => self.waiting().is_some() || self.activity.has_polled_quietly(),
             GiveUp::WhenWaiting => self.waiting().is_some(),
-            GiveUp::Never => false,
         };
-        let is_loading = self.waiting().is_none() && self.is_disk_busy();
-        is_at_rest
-            && !is_loading
-            && !self.is_mid_frame
-            && self.typist.is_done()
-            && self.typist.delivered.is_none()
+        is_at_rest && !self.is_mid_frame && self.typist.is_done() && self.typist.delivered.is_none()
     }
 
     /// Whether the program would take a key now.
@@ -157,6 +154,7 @@ impl Driver {
         match (outcome, self.report()) {
             (Outcome::Met | Outcome::Breakpoint, _) => self.whereabouts(),
             (Outcome::Fault(fault), _) => fault.to_string(),
+            (Outcome::Idle, _) if self.has_played_recording => "the recording has ended".into(),
             (Outcome::Idle, Some(report)) => format!("the program stopped with {report}"),
             (Outcome::Idle, None) => "the program is idle".into(),
             (Outcome::OutOfTape, _) => self.origin.out_of_tape().summary(),

@@ -2,7 +2,7 @@
 //! stand-in, which is attached as it is if the program goes on to rely on it. A program that first
 //! asks whether one is there can do without.
 
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Remedy, Setting};
 use crate::machine::{Ay, AyAccess, Machine, TurboSound, UlaPlus};
 use crate::setup::Setup;
 
@@ -118,6 +118,7 @@ fn attached(name: &str, sign: &str) -> Diagnostic {
 }
 
 fn probed(name: &str, option: &'static str) -> Diagnostic {
+    let setting = Setting::Switch(option);
     let message = format!("the program has looked for {name}, and found none");
-    Diagnostic::note(Code::AddOn, message).with_help(format!("`--{option}` attaches it"))
+    Diagnostic::note(Code::AddOn, message).with_remedy(Remedy { setting, effect: "attaches it" })
 }

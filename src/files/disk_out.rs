@@ -150,6 +150,7 @@ impl DiskOut {
 }
 
 fn bytes_for(disk: &Disk, path: &Path) -> Result<Vec<u8>> {
-    disk::write(disk, DiskOut::format_of(path)?)
-        .map_err(|fault| Error::in_file(path.display(), format!("it cannot hold the disk: {fault}")))
+    disk::write(disk, DiskOut::format_of(path)?).map_err(|fault| {
+        Error::in_file(path.display(), format!("it cannot hold the disk: {fault}"))
+    })
 }

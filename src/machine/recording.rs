@@ -114,7 +114,7 @@ impl Machine {
     #[inline(never)]
     pub(super) fn ends_noted_frame(&mut self, is_taken: bool) -> bool {
         let is_ignored = !self.cpu.iff1 || !self.memory.latches.allows_interrupts();
-        let is_early = self.clock < self.model().timing().interrupt;
+        let is_early = self.clock < self.devices.timing().interrupt;
         let Some(PortLog::Noting { has_stopped, .. }) = &mut self.devices.port_log else {
             return false;
         };

@@ -54,7 +54,7 @@ impl Machine {
     /// Takes the frame's interrupt, if that is the next thing to happen. Says whether it was.
     #[inline]
     pub fn take_due_interrupt(&mut self) -> bool {
-        let is_due = self.clock < self.model().timing().interrupt
+        let is_due = self.clock < self.devices.timing().interrupt
             && self.cpu.accepts_interrupt()
             && self.memory.latches.allows_interrupts();
         if is_due {
@@ -94,7 +94,7 @@ impl Machine {
         is_breakpoint: impl Fn(u16) -> bool,
         mut execute: impl FnMut(&mut Self, u32, Hooks),
     ) -> Stop {
-        let timing = self.model().timing();
+        let timing = self.devices.timing();
         let has_port_log = self.devices.port_log.is_some();
         let is_playing = self.is_playing();
         // A recording has all that was read from the tape.

@@ -17,7 +17,7 @@ use crate::setup::{Kind, NamedFile, Poke, Setup};
 
 /// The set-up's options are settings too.
 const SETTINGS: [&str; 3] = ["load", "game", "timeout"];
-const STEPS: [&str; 13] = [
+const STEPS: [&str; 14] = [
     "keys",
     "command",
     "hold",
@@ -25,6 +25,7 @@ const STEPS: [&str; 13] = [
     "poke",
     "set",
     "tape",
+    "disk",
     "type",
     "pointer",
     "stick",
@@ -93,7 +94,7 @@ impl Parser<'_> {
         let first = words
             .choice(&[&["test"], &SETTINGS[..], &names.collect::<Vec<_>>(), &STEPS].concat())?;
         let is_setting = match first {
-            "tape" => self.shared.is_empty() && self.block().1.is_empty(),
+            "tape" | "disk" => self.shared.is_empty() && self.block().1.is_empty(),
             "poke" => words.length_before(WHEN_LOADED).is_some(),
             _ => !STEPS.contains(&first),
         };
@@ -181,6 +182,7 @@ impl Parser<'_> {
             "expect" => Verb::Expect(self.expectation(words)?, when(words)?),
             "screenshot" => Verb::Screenshot(self.screen_file(words)?, now_or_by_rest(words)),
             "tape" => Verb::Act(Act::Tape(self.file(words)?)),
+            "disk" => Verb::Act(Act::Disk(self.file(words)?)),
             _ => Verb::Act(act(name, words)?),
         })
     }

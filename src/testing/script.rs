@@ -17,7 +17,7 @@ pub struct Script {
     pub tests: Vec<Test>,
     /// Each program that it names, and where.
     pub loads: Vec<(Target, Range<usize>)>,
-    /// The same for its tapes and ROMs.
+    /// The same for its tapes, disks and ROMs.
     pub files: Vec<(PathBuf, Range<usize>)>,
 }
 
@@ -83,6 +83,7 @@ pub enum Act {
     Click(Cell),
     SetVariable(String, Constant),
     Tape(PathBuf),
+    Disk(PathBuf),
     /// It takes no time, and waits for nothing.
     Input(Input),
 }

@@ -3,6 +3,7 @@
 
 mod changed_disks;
 mod pacer;
+mod rzx;
 mod saved_tape;
 
 use std::collections::VecDeque;

@@ -6,9 +6,7 @@ use super::args::RunArgs;
 use super::outputs::Outputs;
 use super::{Status, interrupt, terminal};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::driver::{
-    Breakpoints, DEFAULT_TIMEOUT, Driver, GAMES, GiveUp, Input, Loaded, Outcome, Probes, Target,
-};
+use crate::driver::{Breakpoints, Driver, GAMES, GiveUp, Input, Loaded, Outcome, Probes, Target};
 use crate::error::{Error, ErrorKind, Result};
 use crate::files;
 use crate::formats::{Content, Opened};
@@ -38,6 +36,9 @@ pub fn run(args: &RunArgs) -> Result<Status> {
     let opened = opened?;
     refuse_unused_options(args, opened.as_ref())?;
     let driver = load(&mut run, &setup, opened)?.driver;
+    if args.outputs.disk_out.is_some() && driver.disk().is_none() {
+        return Err(Error::input("--disk-out needs a disk in the drive, as FILE or from --disk"));
+    }
     headless(driver, run)
 }
 
@@ -64,6 +65,7 @@ fn prepare(run: &mut RunState, mut loaded: Loaded) -> Result<Loaded> {
         loaded.notices.push(repeated.notice().with_help("the window offers the newest"));
     }
     terminal::report(&loaded.notices);
+    run.outputs.disk_out.check(&loaded.driver)?;
     run.breakpoints = breakpoints(args, &loaded.driver)?;
     if let Some(keys) = &args.keys {
         loaded.driver.apply(&Input::Keys(keys.0.clone()))?;
@@ -159,7 +161,9 @@ impl RunState<'_> {
 }
 
 fn headless(mut driver: Driver, mut run: RunState) -> Result<Status> {
-    let probes = &mut run.probes();
+    // A window makes its recording from its timeline, which knows what has been rewound.
+    let rzx = run.args.outputs.rzx.as_ref().map(|_| Box::default());
+    let probes = &mut Probes { rzx, ..run.probes() };
     let outcome = run_headless(&mut driver, probes, &mut run);
     run.finish(&driver, probes, outcome)
 }
@@ -172,7 +176,8 @@ fn run_headless(driver: &mut Driver, probes: &mut Probes, run: &mut RunState) ->
         (None, None) if !run.args.breaks.is_empty() => GiveUp::WhenWaiting,
         (None, None) => GiveUp::WhenIdle,
     };
-    let seconds = timeout.unwrap_or(if frames.is_some() { f64::INFINITY } else { DEFAULT_TIMEOUT });
+    let usual_timeout = if frames.is_some() { f64::INFINITY } else { driver.default_timeout() };
+    let seconds = timeout.unwrap_or(usual_timeout);
     let mut recorded = Ok(());
     let mut outcome =
         driver.run_until(driver.frames_in(seconds), give_up, probes, |driver, probes| {

@@ -1,6 +1,7 @@
 //! The files that a run reads and writes.
 
 use crate::cli::args::{OutputArgs, RunArgs};
+use crate::cli::setup_args::DISK;
 use crate::error::{Error, Result};
 use crate::files::{self, Plan};
 use crate::formats::{self, Content, Opened};
@@ -17,6 +18,7 @@ pub fn check(args: &RunArgs, opened: Option<&Opened>) -> Result<()> {
             Some((_, true)) => "the archive to run",
             Some((Content::Snapshot(..), _)) => SNAPSHOT,
             Some((Content::Tape(_), _)) => TAPE,
+            Some((Content::Disk(_), _)) if args.setup.disk.is_none() => DISK,
             _ => "the file to run",
         };
         plan.input(path, role);
@@ -53,6 +55,13 @@ pub fn check(args: &RunArgs, opened: Option<&Opened>) -> Result<()> {
             ));
         }
         plan.output(path, "what SAVE saves").may_replace_program(true).updates(&[TAPE]);
+    }
+    if let Some(path) = &args.outputs.disk_out {
+        plan.output(path, "the changed disk").may_replace_program(true).updates(&[DISK]);
+    }
+    if let Some(path) = &args.outputs.rzx {
+        plan.output(path, "the RZX recording")
+            .may_replace_program(formats::extension(path) == "rzx");
     }
     if let Some(path) = &args.window.record {
         if args.file.as_deref().is_some_and(|file| file == "-" || files::is_stream(file)) {

@@ -59,7 +59,7 @@ pub struct Devices {
     pub ula: u8,
     /// An early 48K board, on which MIC alone is enough to raise the EAR input.
     pub issue2: bool,
-    /// The ULA does everything one T-state later. See [`Machine::set_late`](super::Machine::set_late).
+    /// All but the start of the interrupt comes a T-state later. See [`Machine::set_late`](super::Machine::set_late).
     pub(super) is_late: bool,
     pub keys: Keys,
     pub stick: Stick,
@@ -122,7 +122,8 @@ impl Devices {
     #[inline]
     pub fn timing(&self) -> Timing {
         let usual = self.model.timing();
-        Timing { first_pixel: usual.first_pixel + u32::from(self.is_late), ..*usual }
+        let lag = u32::from(self.is_late);
+        Timing { first_pixel: usual.first_pixel + lag, interrupt: usual.interrupt + lag, ..*usual }
     }
 
     pub fn is_late(&self) -> bool {

@@ -13,8 +13,8 @@ use super::settings::Settings;
 use crate::basic::LineName;
 use crate::diagnostic::Diagnostic;
 use crate::driver::{
-    DEFAULT_TIMEOUT, Driver, Fault, GiveUp, Input, Loaded, Outcome, Printout, Probes, Profile,
-    ScreenText, Tones,
+    Driver, Fault, GiveUp, Input, Loaded, Outcome, Printout, Probes, Profile, ScreenText, Tones,
+    open_disk,
 };
 use crate::error::Result;
 use crate::files;
@@ -50,7 +50,7 @@ impl Run {
         let Loaded { driver, notices } =
             settings.read_setup()?.load(files::open_target(target)?)?;
         let seconds =
-            settings.timeout_milliseconds.map_or(DEFAULT_TIMEOUT, |it| it as f64 / 1000.0);
+            settings.timeout_milliseconds.map_or(driver.default_timeout(), |it| it as f64 / 1000.0);
         let probes = Probes {
             tones: Some(Tones::default()),
             profile: mode.measures_coverage.then(Profile::default),
@@ -129,7 +129,9 @@ impl Run {
             Verb::Act(Act::Hold(..) | Act::Input(_)) => true,
             // These take no time, so they do not spoil a count.
             Verb::Expect(_, When::Now) | Verb::Screenshot(_, When::Now) => self.is_counting_frames,
-            Verb::Act(Act::SetVariable(..) | Act::Tape(_)) => self.is_counting_frames,
+            Verb::Act(Act::SetVariable(..) | Act::Tape(_) | Act::Disk(_)) => {
+                self.is_counting_frames
+            }
             _ => false,
         };
         Ok(())
@@ -164,6 +166,9 @@ impl Run {
                 Input::Variable(name.clone(), value.clone())
             }
             Act::Tape(path) => Input::InsertTape(files::open_tape(path).map_err(Failure::new)?.0),
+            Act::Disk(path) => {
+                Input::InsertDisk(files::open(path).and_then(open_disk).map_err(Failure::new)?.0)
+            }
             Act::Input(input) => input.clone(),
         };
         self.driver.apply(&input).map_err(|cause| {
