@@ -68,6 +68,8 @@ impl Setup {
         let mut loaded = self.load_or(Some(first), Model::default())?;
         loaded.notices.splice(..0, file.notices.clone());
         let driver = &mut loaded.driver;
+        // On any other machine it would fall out of step.
+        driver.may_suggest_model = false;
         let has_frames = playback.reach_frame(&mut driver.machine, name);
         driver.playback = has_frames.then_some(playback);
         driver.has_played_recording = !has_frames;

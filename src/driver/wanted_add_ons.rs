@@ -3,7 +3,7 @@
 //! asks whether one is there can do without.
 
 use crate::diagnostic::{Code, Diagnostic, Remedy, Setting};
-use crate::machine::{Ay, AyAccess, Machine, TurboSound, UlaPlus};
+use crate::machine::{AddedAy, Ay, AyAccess, Machine, TurboSound, UlaPlus};
 use crate::setup::Setup;
 
 /// A probe in BASIC reads back what it wrote within this many frames.
@@ -32,6 +32,8 @@ struct TurboSoundStandIn {
     /// The program has turned to the second chip, and back again.
     uses_both: bool,
     was_probed: bool,
+    frames_since_probe: u32,
+    was_told: bool,
     frames_sounding: u32,
 }
 
@@ -78,16 +80,23 @@ impl WantedAddOns {
         least_frames: u32,
     ) -> Option<Diagnostic> {
         let stand_in = self.turbosound.as_mut()?;
-        let was_probed = stand_in.was_probed;
-        machine.devices.log.ay_accesses.iter().for_each(|&access| stand_in.take(access));
+        let log = &machine.devices.log;
+        // On a model with no AY chip, they are stray.
+        let strays = log.stray_writes.iter().filter_map(|it| it.ay_access());
+        log.ay_accesses.iter().copied().chain(strays).for_each(|access| stand_in.take(access));
+        stand_in.frames_since_probe += u32::from(stand_in.was_probed);
         let is_sounding = stand_in.uses_both && stand_in.second.ay.is_sounding();
         stand_in.frames_sounding = if is_sounding { stand_in.frames_sounding + 1 } else { 0 };
         if stand_in.frames_sounding < least_frames {
-            return (stand_in.was_probed && !was_probed)
-                .then(|| probed("TurboSound", "turbosound"));
+            // A program may look, and then play on both chips whatever it has found.
+            let is_news = stand_in.frames_since_probe >= least_frames
+                && !is_sounding
+                && !std::mem::replace(&mut stand_in.was_told, true);
+            return is_news.then(|| probed("TurboSound", "turbosound"));
         }
         // The machine's own chip has had what was meant for both.
         machine.devices.ay = stand_in.first;
+        machine.devices.add_ay(AddedAy::Melodik);
         machine.devices.add_ons.turbosound = Some(stand_in.second);
         Some(attached("TurboSound", "plays on two AY chips"))
     }

@@ -137,7 +137,7 @@ fn read_tape(block: &mut Bytes, machine: &mut Machine) -> Result<()> {
     }
     let file = unpacked(block.rest(), flags & 2 != 0, MOST_BYTES)?;
     let format = TapeFormat::of(&file).or(tap::is_possible(&file).then_some(TapeFormat::Tap));
-    let tape = TapeFile::read(&file, format.ok_or("it is not a TAP, TZX or PZX")?)?.tape;
+    let tape = TapeFile::read(&file, format.ok_or("it is not a tape that typein knows")?)?.tape;
     machine.devices.deck.insert(tape.into());
     machine.devices.deck.position.step = step.into();
     Ok(())

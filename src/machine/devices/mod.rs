@@ -177,8 +177,9 @@ impl Devices {
             return PortCycle { port, write_at: clock + 1, end: clock + 4 };
         }
         let write_at = clock + if is_contended { waits.at(clock) } else { 0 } + 1;
-        let is_ulas =
-            self.has_keyboard_at(port) || contention.ports.iter().any(|it| it.answers(port));
+        let is_ulas = self.has_keyboard_at(port)
+            || contention.ports.iter().any(|it| it.answers(port))
+            || self.add_ons.ulaplus.is_some() && UlaPlus::has_port(port);
         let end = if is_ulas {
             write_at + waits.at(write_at) + 3
         } else if is_contended {

@@ -101,6 +101,21 @@ impl Default for Deck {
     }
 }
 
+impl Tape {
+    /// Each pulse's level and length, as a deck plays them if PLAY is pressed whenever it stops.
+    pub fn levels(&self) -> impl Iterator<Item = (bool, u32)> + use<> {
+        let mut deck = Deck { tape: self.clone().into(), ..Deck::default() };
+        std::iter::from_fn(move || {
+            if !deck.is_playing() {
+                deck.toggle(0);
+            }
+            deck.position.next_edge?;
+            let pulse = deck.begin_next_pulse(0, Model::Spectrum128);
+            Some((deck.position.signal_is_high(), pulse.length))
+        })
+    }
+}
+
 impl Deck {
     pub fn insert(&mut self, tape: Arc<Tape>) {
         self.tape = tape;
@@ -212,12 +227,8 @@ impl Deck {
     ) {
         let mut timeless = 0;
         while let Some(time) = self.position.next_edge.filter(|&time| time <= now) {
-            let pulse = self.next_pulse(time, model);
+            let pulse = self.begin_next_pulse(time, model);
             let position = &mut self.position;
-            // An empty pulse that makes no edge is only a step along the tape.
-            if (pulse.edge, pulse.length) != (Edge::Keep, 0) {
-                position.begin_pulse(pulse.edge);
-            }
             // Time must pass even on a tape of nothing but empty pulses.
             timeless = if pulse.length == 0 { timeless + 1 } else { 0 };
             let length = if timeless > 64 { MILLISECOND } else { pulse.length };
@@ -226,6 +237,16 @@ impl Deck {
                 on_pulse(time, self.sounds_high());
             }
         }
+    }
+
+    #[inline]
+    fn begin_next_pulse(&mut self, time: u64, model: Model) -> Pulse {
+        let pulse = self.next_pulse(time, model);
+        // An empty pulse that makes no edge is only a step along the tape.
+        if (pulse.edge, pulse.length) != (Edge::Keep, 0) {
+            self.position.begin_pulse(pulse.edge);
+        }
+        pulse
     }
 
     /// One small step along the tape, which may stop the deck.
