@@ -11,14 +11,15 @@ mod page;
 mod picture;
 mod text;
 
-pub use listing::{ScannedLine, ScannedProgram};
+pub use listing::{Doubt, ScannedLine, ScannedProgram};
 pub use page::Page;
+pub use picture::Area;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::error::{Error, ErrorKind, Result};
 use letters::{Column, OtherType, read_rom_type};
 use picture::{Face, Grid, find_grids};
-use text::{Chooser, Chosen, Lattice, Part};
+use text::{Chooser, Chosen};
 
 pub struct Scan {
     /// There is at least one.
@@ -78,20 +79,13 @@ fn read_other_type(mut grids: Vec<Grid>, picture: usize) -> Vec<Column> {
     let columns = |letters: &OtherType| -> Vec<_> {
         grids.iter().enumerate().map(|(index, grid)| letters.read(index, grid, picture)).collect()
     };
-    for _ in 0..4 {
-        let mut votes = Vec::new();
+    for _ in 0..3 {
+        let mut hints = Vec::new();
         for line in text::join_rows(&columns(&letters)) {
-            let reading = Lattice::of(&line.cells).likeliest();
-            for ((cell, code), part) in line.cells.iter().zip(reading.codes).zip(reading.parts) {
-                let weight = match part {
-                    Part::Keyword => 1.0,
-                    Part::LineNumber | Part::Code => 0.15,
-                    Part::Text => 0.05,
-                };
-                votes.extend(cell.cluster.map(|cluster| (cluster, code, weight)));
-            }
+            let contexts = line.cells.iter().zip(text::contexts(&line.cells));
+            hints.extend(contexts.filter_map(|(cell, costs)| Some((cell.cluster?, costs))));
         }
-        letters.learn(votes.into_iter());
+        letters.learn(&hints);
     }
     columns(&letters)
 }

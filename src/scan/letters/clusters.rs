@@ -19,9 +19,13 @@ pub fn rest(glyph: &Glyph, patch: &Patch) -> f32 {
 
 /// The few clusters that are nearest, each with what it leaves unexplained. The nearest is first.
 pub fn nearest(clusters: &[Cluster], patch: &Patch, count: usize) -> Vec<(usize, f32)> {
-    let mut fits: Vec<_> = clusters.iter().map(|it| it.glyph.explains(patch)).enumerate().collect();
-    fits.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
-    fits.truncate(count);
+    let sketch = patch.sketch();
+    let mut fits: Vec<_> =
+        clusters.iter().map(|it| it.glyph.roughly_explains(&sketch)).enumerate().collect();
+    if fits.len() > count {
+        fits.select_nth_unstable_by(count, |a, b| b.1.total_cmp(&a.1));
+        fits.truncate(count);
+    }
     fits.iter_mut().for_each(|(index, fit)| *fit = rest(&clusters[*index].glyph, patch));
     fits.sort_by(|a, b| a.1.total_cmp(&b.1));
     fits

@@ -14,6 +14,7 @@ use crate::basic::charset::{FIRST_UDG, UDG_COUNT};
 pub const CODES: usize = (FIRST_UDG + UDG_COUNT) as usize;
 /// The cost of what a cell cannot be.
 pub const NEVER: f32 = 60.0;
+pub const SMALL_MARKS: [u8; 4] = *b".,:'";
 
 /// For each character code, how much less likely it is than the likeliest, as a natural logarithm.
 /// Every cost in a scan is in that unit.
@@ -63,7 +64,7 @@ impl Column {
     fn of(grid: &Grid, picture: usize, mut cells: impl Iterator<Item = (Costs, bool)>) -> Self {
         let row = |frames: Vec<Frame>| {
             let cell = |(frame, (costs, is_unread))| Cell {
-                costs,
+                costs: with_specks(costs),
                 is_unread,
                 cluster: None,
                 picture,
@@ -85,4 +86,15 @@ fn cost_of_fit(rest: f32, least: f32, usual: f32, sharpness: f32) -> f32 {
 fn median(mut values: Vec<f32>) -> f32 {
     values.sort_by(f32::total_cmp);
     values.get(values.len() / 2).copied().unwrap_or(0.0)
+}
+
+/// A small mark may have failed to print, and a speck of dirt may look like one.
+fn with_specks(mut costs: Costs) -> Costs {
+    const SPECK: f32 = 9.5;
+    let space = usize::from(b' ');
+    for mark in SMALL_MARKS.map(usize::from) {
+        costs[mark] = costs[mark].min(costs[space] + SPECK);
+        costs[space] = costs[space].min(costs[mark] + SPECK);
+    }
+    costs
 }

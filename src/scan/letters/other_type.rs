@@ -7,17 +7,18 @@ use super::{CODES, Column, Costs, NEVER, cost_of_fit};
 use crate::scan::picture::{Face, Font, Glyph, Grid, Patch};
 
 const SHARPNESS: f32 = 12.0;
+const LOOK_ALIKES: [&[u8]; 2] = [b"O0", b"1l"];
 /// A shape that is less like any known letter than this may be none.
 const LEAST_LIKENESS: f32 = 0.8;
 
 /// The letters of one picture.
 pub struct OtherType {
-    clusters: Vec<Cluster>,
-    noise: f32,
     /// For each cluster, by its looks alone; and whether it is like any letter at all.
     by_looks: Vec<(Costs, bool)>,
     /// For each cluster, with what has been learnt.
     names: Vec<Costs>,
+    /// For each two clusters.
+    bonds: Vec<Vec<f32>>,
     /// For each cell of each grid, what it may be, the likeliest first. None is a space.
     cells: Vec<Vec<Vec<(Option<usize>, f32)>>>,
 }
@@ -26,16 +27,15 @@ impl OtherType {
     pub fn of(grids: &mut [Grid]) -> Self {
         let gather = |grids: &[Grid]| {
             let patches: Vec<_> = grids.iter().map(|grid| grid.patches()).collect();
-            let is_inked = |patch: &&Patch| grids[0].font.nearest(patch) != 0;
-            let inked: Vec<_> = patches.iter().flatten().filter(is_inked).collect();
+            let inked: Vec<_> = patches.iter().flatten().filter(|it| ink_cost(it) < 0.0).collect();
             let (clusters, noise) = clusters::gather(&inked);
             (clusters, noise, patches)
         };
         // The page's own letters show where its cells are better than another typeface's can.
         let common = gather(grids).0.into_iter().filter(|it| it.size > 2.0);
-        let glyphs = common.map(|it| Glyph::new(b'?', it.glyph.patch.blurred()));
+        let glyphs = common.map(|it| Glyph::new(b'a', it.glyph.patch));
         let glyphs = [Glyph::new(b' ', Patch::BLANK)].into_iter().chain(glyphs).collect();
-        let font = Font { face: Face::Other, glyphs };
+        let font = Font { face: Face::Other, glyphs, usual_likeness: 0.95 };
         grids.iter_mut().for_each(|grid| grid.refit(&font));
 
         let (clusters, noise, patches) = gather(grids);
@@ -46,14 +46,27 @@ impl OtherType {
             let near = clusters::nearest(&clusters, patch, 6).into_iter();
             // A cell is part of its own cluster, and must not count as evidence for itself.
             let near = near.map(|(index, rest)| (Some(index), rest + noise / clusters[index].size));
-            let mut options: Vec<_> = near.chain([(None, 0.6 * patch.energy())]).collect();
+            let least = near.clone().map(|it| it.1).fold(f32::MAX, f32::min);
+            let ink_cost = ink_cost(patch);
+            let near = near.map(|(index, rest)| {
+                (index, cost_of_fit(rest, least, noise, SHARPNESS) + ink_cost.max(0.0))
+            });
+            let mut options: Vec<_> = near.chain([(None, (-ink_cost).max(0.0))]).collect();
             options.sort_by(|a, b| a.1.total_cmp(&b.1));
-            let least = options[0].1;
-            options.iter_mut().for_each(|it| it.1 = cost_of_fit(it.1, least, noise, SHARPNESS));
             options
         };
         let cells = patches.iter().map(|grid| grid.iter().map(options).collect()).collect();
-        Self { names: by_looks.iter().map(|it| it.0).collect(), clusters, noise, by_looks, cells }
+        let bonds = clusters
+            .iter()
+            .map(|ours| clusters.iter().map(|theirs| bond(ours, theirs, noise)).collect())
+            .collect();
+        // At first, looks count for less, so that the lines can try more names.
+        Self {
+            names: by_looks.iter().map(|it| it.0.map(|cost| 0.6 * cost)).collect(),
+            bonds,
+            by_looks,
+            cells,
+        }
     }
 
     /// `index` counts the grids that it was made of.
@@ -80,38 +93,84 @@ impl OtherType {
         column
     }
 
-    /// Each vote is a cluster, the code that one of its cells has been read as, and how surely.
-    pub fn learn(&mut self, votes: impl Iterator<Item = (usize, u8, f32)>) {
-        let mut tallies = vec![[0.0; CODES]; self.clusters.len()];
-        for (cluster, code, weight) in votes {
-            tallies[cluster][usize::from(code)] += weight;
-        }
-        self.names = self.by_looks.iter().map(|it| it.0).collect();
-        for code in usize::from(b'!')..CODES {
-            // A few of a cluster's cells may have been forced to be something that they are not.
-            let support = |cluster: usize| {
-                let tally: &Costs = &tallies[cluster];
-                tally[code] * tally[code] / tally.iter().sum::<f32>().max(1e-6)
-            };
-            let claim =
-                |cluster: usize| 3.0 * support(cluster).ln_1p() - self.by_looks[cluster].0[code];
-            let claimants = (0..self.clusters.len()).filter(|&it| support(it) > 0.05);
-            let Some(owner) = claimants.max_by(|&a, &b| claim(a).total_cmp(&claim(b))) else {
-                continue;
-            };
-            let sureness = 1.0 - (-support(owner)).exp();
-            for (cluster, names) in self.names.iter_mut().enumerate() {
-                // What looks like the owner is this letter, and what does not is not.
-                let [ours, theirs] = [cluster, owner].map(|it| &self.clusters[it]);
-                let by_chance = self.noise * (0.5 + ours.size.recip() + theirs.size.recip());
-                let unlike = clusters::rest(&theirs.glyph, &ours.glyph.patch) / by_chance;
-                let learnt = (5.0 * (unlike / 2.5).ln()).clamp(-6.0, 8.0);
-                names[code] += sureness * learnt - 2.0 * support(cluster).ln_1p();
+    /// Each hint is a cluster, and what the rest of a line has against each code in one of its cells.
+    pub fn learn(&mut self, hints: &[(usize, Costs)]) {
+        /// Less than this only shows that one character is commoner than another.
+        const LEAST_HINT: f32 = 0.8;
+        const MOST_FROM_HINTS: f32 = 16.0;
+        let mut against = vec![[0.0; CODES]; self.names.len()];
+        for (cluster, costs) in hints {
+            for (sum, cost) in against[*cluster].iter_mut().zip(costs) {
+                *sum += (cost - LEAST_HINT).clamp(0.0, 8.0);
             }
         }
-        for names in &mut self.names {
-            let least = names.iter().copied().fold(f32::MAX, f32::min);
-            names.iter_mut().for_each(|cost| *cost -= least);
+        let with_hints = |((looks, _), against): (&(Costs, bool), Costs)| {
+            let against = from_least(against);
+            // The root stops a slight leaning from adding up to a certainty.
+            from_least(std::array::from_fn(|code| {
+                looks[code] + (2.0 * (1.0 + against[code]).sqrt() - 2.0).min(MOST_FROM_HINTS)
+            }))
+        };
+        let alone: Vec<Costs> = self.by_looks.iter().zip(against).map(with_hints).collect();
+
+        // Two clusters that look alike are one letter, and two that do not are not.
+        self.names = alone.clone();
+        let shares = |names: &Costs| {
+            let weights = names.map(|cost| (-cost).exp());
+            let total: f32 = weights.iter().sum();
+            weights.map(|weight| weight / total)
+        };
+        let mut beliefs: Vec<_> = self.names.iter().map(shares).collect();
+        for ours in (0..alone.len()).cycle().take(3 * alone.len()) {
+            let mut apart = [0.0_f32; CODES];
+            let mut together = [0.0_f32; CODES];
+            for (belief, &bond) in beliefs.iter().zip(&self.bonds[ours]) {
+                for code in 0..CODES {
+                    apart[code] = apart[code].max(belief[code] * bond);
+                    together[code] = together[code].min(belief[code] * bond);
+                }
+            }
+            self.names[ours] = from_least(std::array::from_fn(|code| {
+                alone[ours][code] + apart[code] + together[code]
+            }));
+            beliefs[ours] = shares(&self.names[ours]);
+        }
+        // Some type has one shape for two characters, such as O and 0, and a line must be able to say so.
+        for (names, (looks, _)) in self.names.iter_mut().zip(&self.by_looks) {
+            for group in LOOK_ALIKES {
+                if group.iter().any(|&code| names[usize::from(code)] == 0.0) {
+                    for code in group.iter().map(|&code| usize::from(code)) {
+                        names[code] = names[code].min(3.0 + looks[code]);
+                    }
+                }
+            }
         }
     }
+}
+
+/// Of there being any character in a cell, and not a space. What shows through from the back of
+/// the page has letters' shapes, but is never as dark.
+fn ink_cost(patch: &Patch) -> f32 {
+    const FAINTEST_MARK: f32 = 0.27;
+    let darkest = patch.0.into_iter().fold(0.0, f32::max);
+    // A black cell has been levelled, and has only its energy to show.
+    let darkest = darkest.max(patch.energy().sqrt() / 10.0);
+    (80.0 * (FAINTEST_MARK - darkest)).clamp(-NEVER, NEVER)
+}
+
+fn from_least(costs: Costs) -> Costs {
+    let least = costs.into_iter().fold(f32::MAX, f32::min);
+    costs.map(|cost| cost - least)
+}
+
+/// The cost to one cluster of having the same name as another. It is below 0 if they look alike.
+fn bond(ours: &Cluster, theirs: &Cluster, noise: f32) -> f32 {
+    if std::ptr::eq(ours, theirs) {
+        return 0.0;
+    }
+    let by_chance = noise * (0.5 + ours.size.recip() + theirs.size.recip());
+    let unlike = clusters::rest(&theirs.glyph, &ours.glyph.patch) / by_chance;
+    // A cell or two that are odd must not take a name from a letter that is all over the page.
+    let weight = theirs.size / (theirs.size + 0.5 + 0.1 * ours.size);
+    weight * (5.0 * (unlike / 2.5).ln()).clamp(-6.0, 7.0)
 }

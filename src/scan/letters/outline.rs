@@ -5,37 +5,94 @@ use std::f32::consts::TAU;
 use std::sync::LazyLock;
 
 use super::{CODES, Costs};
-use crate::scan::picture::{Glyph, Patch, SIDE, other_faces};
+use crate::scan::picture::{Patch, SIDE, more_faces, other_faces};
 
 const DIRECTIONS: usize = 8;
 const ZONES_ACROSS: usize = 5;
 const ZONES_DOWN: usize = 6;
 const SHARPNESS: f32 = 9.0;
+/// Two drawings of one letter are seldom closer than this.
+const FLOOR: f32 = 0.01;
 
-static KNOWN: LazyLock<Vec<(u8, Patch)>> = LazyLock::new(|| {
-    let shapes = [0.85, 1.0, 1.15].into_iter().flat_map(other_faces).flatten();
-    shapes.map(|(code, shape)| (code, outline(&Glyph::drawn(code, &shape).patch))).collect()
+static KNOWN: LazyLock<Vec<(u8, Outline)>> = LazyLock::new(|| {
+    let shapes = other_faces(1.0).into_iter().chain(more_faces()).flatten();
+    shapes.map(|(code, shape)| (code, Outline::of(&shape.blurred().blurred().levelled()))).collect()
 });
+
+struct Outline {
+    /// Of the letter as it stands in its cell.
+    in_place: Patch,
+    /// Of the letter when it has been centred and brought to one size.
+    centred: Patch,
+    /// The middle of its ink, and how far that spreads, across and down.
+    middle: [f32; 2],
+    spread: [f32; 2],
+}
 
 /// What a shape may be, by its looks alone, and how like the likeliest it is.
 pub fn costs_by_outline(patch: &Patch) -> (Costs, f32) {
-    let ours = outline(patch);
+    let ours = Outline::of(patch);
     let mut distances = [1.0_f32; CODES];
     for (code, theirs) in KNOWN.iter() {
         let least = &mut distances[usize::from(*code)];
-        *least = least.min(1.0 - ours.dot(theirs));
+        *least = least.min(ours.distance(theirs));
     }
     let least = distances.into_iter().fold(1.0, f32::min);
-    (distances.map(|it| SHARPNESS * ((it + 0.01) / (least + 0.01)).ln()), 1.0 - least)
+    (distances.map(|it| SHARPNESS * ((it + FLOOR) / (least + FLOOR)).ln()), 1.0 - least)
+}
+
+impl Outline {
+    fn of(patch: &Patch) -> Self {
+        /// A dot or a stroke is not blown up until its blur is all that shows.
+        const LEAST_SPREAD: f32 = 1.8;
+        const USUAL_SPREAD: f32 = 3.2;
+        let paper = patch.0.into_iter().fold(f32::MAX, f32::min);
+        let darkest = patch.0.into_iter().fold(0.0, f32::max);
+        let ink = patch.0.map(|it| (it - 0.7 * paper - 0.3 * darkest).max(0.0));
+        let mean = |value: &dyn Fn([usize; 2]) -> f32| {
+            let sum: f32 =
+                (0..).zip(ink).map(|(at, ink)| ink * value([at % SIDE, at / SIDE])).sum();
+            sum / ink.iter().sum::<f32>().max(1e-6)
+        };
+        let middle = [0, 1].map(|axis| mean(&|place| place[axis] as f32));
+        let spread = [0, 1]
+            .map(|axis| (mean(&|place| (place[axis] as f32 - middle[axis]).powi(2)) + 0.3).sqrt());
+        let source = |axis: usize, at: usize| {
+            middle[axis] + (at as f32 - 7.5) * spread[axis].max(LEAST_SPREAD) / USUAL_SPREAD
+        };
+        let centred = Patch::from_fn(|x, y| {
+            let mut ink = paper;
+            for (y, high) in between(source(1, y)) {
+                for (x, wide) in between(source(0, x)) {
+                    let is_inside = x.max(y) < SIDE;
+                    ink +=
+                        if is_inside { high * wide * (patch.0[y * SIDE + x] - paper) } else { 0.0 };
+                }
+            }
+            ink
+        });
+        Self { in_place: edges(patch), centred: edges(&centred), middle, spread }
+    }
+
+    fn distance(&self, other: &Self) -> f32 {
+        let moved = |axis: usize| (self.middle[axis] - other.middle[axis]).powi(2);
+        let grown = |axis: usize| (self.spread[axis] / other.spread[axis]).ln().powi(2);
+        let placing = 0.001 * moved(0) + 0.004 * moved(1) + 0.1 * grown(0) + 0.3 * grown(1);
+        0.25 * (1.0 - self.in_place.dot(&other.in_place))
+            + 0.75 * (1.0 - self.centred.dot(&other.centred))
+            + placing
+    }
+}
+
+/// The two whole numbers that a place lies between, with its share in each. One below 0 is huge.
+fn between(place: f32) -> [(usize, f32); 2] {
+    let before = (place + 64.0) as isize - 64;
+    let share = place - before as f32;
+    [(before as usize, 1.0 - share), ((before + 1) as usize, share)]
 }
 
 /// A patch only holds the numbers here: the strength of each direction in each zone.
-fn outline(patch: &Patch) -> Patch {
-    // The two bins that a value lies between, with its share in each.
-    let between = |place: f32| {
-        let share = place - place.floor();
-        [(place as usize, 1.0 - share), (place as usize + 1, share)]
-    };
+fn edges(patch: &Patch) -> Patch {
     let zone =
         |at: usize, zones: usize| between((at as f32 + 0.5) / SIDE as f32 * (zones - 1) as f32);
     let [right, down] = patch.slopes();

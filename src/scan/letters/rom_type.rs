@@ -14,15 +14,21 @@ const BENT: usize = 8;
 pub fn read_rom_type(grid: &mut Grid, picture: usize, udgs: &[(u8, [u8; 8])]) -> Column {
     let mut shapes = rom_shapes();
     shapes.extend(udgs.iter().map(|&(code, rows)| (code, draw_bitmap(rows))));
-    let glyphs = shapes.iter().map(|(code, shape)| Glyph::drawn(*code, shape)).collect();
-    let mut font = Font { face: Face::Rom, glyphs };
+    let mut font = grid.font.clone();
+    font.glyphs
+        .extend(shapes[font.glyphs.len()..].iter().map(|(code, shape)| Glyph::drawn(*code, shape)));
     let strokes: Vec<_> = shapes.iter().map(|(_, shape)| strokes(shape)).collect();
 
-    font = learn(&font, &strokes, &grid.patches()).font;
-    grid.refit(&font);
-    let patches = grid.patches();
-    font = learn(&font, &strokes, &patches).font;
-    let Learnt { font, taught } = learn(&font, &strokes, &patches);
+    // A letter's own examples would pass on any misreading, so they wait until the rest is right.
+    let mut patches = grid.patches();
+    for round in 0..3 {
+        font = learn(&font, &strokes, &patches, 1e6).font;
+        if round < 2 {
+            grid.refit(&font);
+            patches = grid.patches();
+        }
+    }
+    let Learnt { font, taught } = learn(&font, &strokes, &patches, EXAMPLES_ASSUMED);
 
     let rests: Vec<_> =
         patches.iter().zip(taught).map(|(it, taught)| rests(&font, it, taught)).collect();
@@ -31,7 +37,7 @@ pub fn read_rom_type(grid: &mut Grid, picture: usize, udgs: &[(u8, [u8; 8])]) ->
     let usual = median(inked.map(least).collect());
     let cells = rests.iter().zip(&patches).map(|(rests, patch)| {
         let least = least(rests);
-        let is_unread = least > 3.5 * usual + 0.5 && least > 0.1 * patch.energy().min(15.0);
+        let is_unread = least > 4.0 * usual + 0.5 && least > 0.16 * patch.energy();
         (rests.map(|rest| cost_of_fit(rest, least, usual, SHARPNESS)), is_unread)
     });
     Column::of(grid, picture, cells)
@@ -60,7 +66,7 @@ struct Learnt {
     taught: Vec<Option<(usize, f32)>>,
 }
 
-fn learn(font: &Font, strokes: &[Vec<Patch>], patches: &[Patch]) -> Learnt {
+fn learn(font: &Font, strokes: &[Vec<Patch>], patches: &[Patch], assumed: f32) -> Learnt {
     let nearest: Vec<_> = patches.iter().map(|patch| font.nearest(patch)).collect();
     let likeness = |at: usize| font.glyphs[nearest[at]].patch.likeness(&patches[at]);
     let is_letter = |&at: &usize| {
@@ -68,7 +74,8 @@ fn learn(font: &Font, strokes: &[Vec<Patch>], patches: &[Patch]) -> Learnt {
     };
     let letters = (0..patches.len()).filter(is_letter);
     // A smudge or an unknown graphic must teach nothing.
-    let worst = 1.0 - 2.5 * (1.0 - median(letters.clone().map(likeness).collect())) - 0.01;
+    let usual_likeness = median(letters.clone().map(likeness).collect());
+    let worst = 1.0 - 2.5 * (1.0 - usual_likeness) - 0.01;
     let examples: Vec<_> = letters.filter(|&at| likeness(at) > worst).collect();
     let mut sums = vec![(Patch::BLANK, 0.0); font.glyphs.len()];
     for &at in &examples {
@@ -78,24 +85,20 @@ fn learn(font: &Font, strokes: &[Vec<Patch>], patches: &[Patch]) -> Learnt {
 
     let weights = fit_strokes(strokes, &sums);
     let glyph = |((old, ways), (sum, count)): ((&Glyph, &Vec<Patch>), &(Patch, f32))| {
-        let mut patch = sum.clone();
+        let mut patch = sum.times((count + assumed).recip());
         for (way, weight) in ways.iter().zip(&weights) {
-            patch.add(way, weight * EXAMPLES_ASSUMED);
+            patch.add(way, weight * (assumed / (count + assumed)));
         }
         // Letters say little of how a solid block prints.
         let is_block = (FIRST_BLOCK..FIRST_UDG).contains(&old.code);
-        if is_block {
-            old.clone()
-        } else {
-            Glyph::new(old.code, patch.times((count + EXAMPLES_ASSUMED).recip()))
-        }
+        if is_block { old.clone() } else { Glyph::new(old.code, patch) }
     };
     let glyphs = font.glyphs.iter().zip(strokes).zip(&sums).map(glyph).collect();
     let mut taught = vec![None; patches.len()];
     for at in examples {
-        taught[at] = Some((nearest[at], (sums[nearest[at]].1 + EXAMPLES_ASSUMED).recip()));
+        taught[at] = Some((nearest[at], (sums[nearest[at]].1 + assumed).recip()));
     }
-    Learnt { font: Font { face: Face::Rom, glyphs }, taught }
+    Learnt { font: Font { face: Face::Rom, glyphs, usual_likeness }, taught }
 }
 
 /// The weights of the strokes that come nearest to the examples, by least squares.

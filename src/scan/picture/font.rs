@@ -4,30 +4,33 @@ use std::sync::LazyLock;
 
 use super::geometry::{Frame, Point};
 use super::ink::Ink;
-use super::patch::{Patch, SIDE};
+use super::patch::{Patch, SIDE, Sketch, dot};
 use super::typefaces::{Face, Shapes, other_faces, rom_shapes};
 use crate::basic::charset::{FIRST_BLOCK, FIRST_UDG};
 
-pub static ROM: LazyLock<Font> = LazyLock::new(|| Font::drawn(Face::Rom, rom_shapes()));
-
-/// The mean of the other typefaces: as drawn, narrow and wide. It is enough to follow a row by.
-pub static OTHERS: LazyLock<[Font; 3]> = LazyLock::new(|| {
-    [1.0, 0.85, 1.15].map(|width| {
-        let faces = other_faces(width);
-        let mut mean: Shapes = faces[0].iter().map(|&(code, _)| (code, Patch::BLANK)).collect();
-        for face in &faces {
-            for ((_, sum), (_, shape)) in mean.iter_mut().zip(face) {
-                sum.add(shape, (faces.len() as f32).recip());
-            }
-        }
-        Font::drawn(Face::Other, mean)
+/// In focus, a little out of it, and far out of it.
+pub static ROM: LazyLock<[Font; 3]> = LazyLock::new(|| {
+    [0, 2, 6].map(|blurs| {
+        let blur = |(code, shape)| (code, (0..blurs).fold(shape, |it: Patch, _| it.blurred()));
+        Font::drawn(Face::Rom, rom_shapes().into_iter().map(blur).collect())
     })
+});
+
+/// Each other typeface: as drawn, narrow and wide.
+pub static OTHERS: LazyLock<Vec<Font>> = LazyLock::new(|| {
+    let faces = [1.0, 0.85, 1.15].into_iter().flat_map(other_faces);
+    let is_plain = |(code, _): &(u8, Patch)| *code < FIRST_UDG;
+    faces
+        .map(|shapes| Font::drawn(Face::Other, shapes.into_iter().filter(is_plain).collect()))
+        .collect()
 });
 
 #[derive(Clone)]
 pub struct Font {
     pub face: Face,
     pub glyphs: Vec<Glyph>,
+    /// How like its glyphs a page's letters usually are.
+    pub usual_likeness: f32,
 }
 
 /// A character as [`Ink::sample`] would see it.
@@ -36,6 +39,9 @@ pub struct Glyph {
     pub code: u8,
     pub patch: Patch,
     energy: f32,
+    sketch: Sketch,
+    sketch_energy: f32,
+    standard_sketch: Sketch,
     /// How it changes as it moves right, moves down, leans, and grows taller; each with its energy.
     changes: [(Patch, f32); 4],
 }
@@ -52,6 +58,9 @@ pub struct Match {
     pub growth: f32,
     /// How far its place, across and down, can be trusted. A dash says little of the first.
     pub weights: [f32; 2],
+    /// How much it shows that a row is here. Any edge looks like a dash or a block, so they show little.
+    pub evidence: f32,
+    pub is_good: bool,
 }
 
 impl Glyph {
@@ -63,7 +72,16 @@ impl Glyph {
         let changes =
             [right.times(SIDE as f32), down.times(SIDE as f32), by_depth(&right), by_depth(&down)];
         let changes = changes.map(|change| (change.times(-1.0), change.energy()));
-        Self { code, energy: patch.energy(), patch, changes }
+        let sketch = patch.sketch();
+        Self {
+            code,
+            energy: patch.energy(),
+            sketch_energy: dot(&sketch, &sketch),
+            sketch,
+            standard_sketch: patch.standardised().sketch(),
+            patch,
+            changes,
+        }
     }
 
     /// From a sharp drawing. Printing and sampling each blur it a little.
@@ -80,6 +98,17 @@ impl Glyph {
     pub fn explains(&self, patch: &Patch) -> f32 {
         let darkness = self.darkness(self.patch.dot(patch));
         self.energy * (2.0 * darkness * darkness - 1.0)
+    }
+
+    /// Nearly the same, but quicker.
+    pub fn roughly_explains(&self, sketch: &Sketch) -> f32 {
+        let sum = dot(&self.sketch, sketch) + self.sketch_energy;
+        0.5 * sum * sum / self.sketch_energy.max(1e-6) - self.sketch_energy
+    }
+
+    /// `sketch` is of a standardised patch.
+    pub fn rough_likeness(&self, sketch: &Sketch) -> f32 {
+        dot(&self.standard_sketch, sketch)
     }
 
     /// How much of each change would make it fit better, and how much more it would then explain.
@@ -103,28 +132,23 @@ impl Glyph {
 
 impl Font {
     fn drawn(face: Face, shapes: Shapes) -> Self {
-        Self {
-            face,
-            glyphs: shapes.iter().map(|(code, shape)| Glyph::drawn(*code, shape)).collect(),
-        }
-    }
-
-    /// A cell's ink. Other type is blurred more, so that the weight of its strokes matters less.
-    pub fn sample(&self, ink: &Ink, frame: &Frame) -> Patch {
-        let patch = ink.sample(frame);
-        if self.face == Face::Rom { patch } else { patch.blurred() }
+        let glyphs = shapes.iter().map(|(code, shape)| Glyph::drawn(*code, shape)).collect();
+        Self { face, glyphs, usual_likeness: 0.85 }
     }
 
     /// The index of the glyph that explains most.
     pub fn nearest(&self, patch: &Patch) -> usize {
-        let mut best = (0, 0.0);
+        let sketch = patch.sketch();
+        let mut best = 0;
+        let mut most = 0.0;
         for (index, glyph) in self.glyphs.iter().enumerate() {
-            let explained = glyph.explains(patch);
-            if explained > best.1 {
-                best = (index, explained);
+            let explained = glyph.roughly_explains(&sketch);
+            if explained > most {
+                best = index;
+                most = explained;
             }
         }
-        best.0
+        best
     }
 
     /// It finds a letter that is up to about one of the ROM's dots from where `frame` is.
@@ -133,7 +157,7 @@ impl Font {
         const BLANK: f32 = 0.3;
         let mut tries = 0;
         loop {
-            let patch = self.sample(ink, &frame);
+            let patch = ink.sample(&frame);
             let glyph = &self.glyphs[if patch.energy() < BLANK { 0 } else { self.nearest(&patch) }];
             let ([right, down, lean, growth], _) = glyph.bend_to(&patch);
             let shift = Point { x: right.clamp(-0.1, 0.1), y: down.clamp(-0.1, 0.1) };
@@ -141,22 +165,37 @@ impl Font {
             tries += 1;
             if shift.length() < 0.035 || tries == 3 {
                 let likeness = glyph.patch.likeness(&patch);
-                frame.darkness *= glyph.patch.dot(&patch) / glyph.energy.max(1e-6);
-                let trust = (2.5 * (likeness - 0.6)).max(0.0).powi(2);
-                let weights = [0, 1].map(|axis| trust * (glyph.changes[axis].1 / 1500.0).min(1.0));
-                return Match { code: glyph.code, likeness, frame, lean, growth, weights };
+                let darkness = glyph.patch.dot(&patch) / glyph.energy.max(1e-6);
+                frame.darkness *= darkness;
+                let trust = (1.0 + (likeness - self.usual_likeness) / 0.25).clamp(0.0, 1.0).powi(3);
+                // What shows through from the back of the page may be a perfect letter, but a faint one.
+                let trust = trust * (5.0 * (darkness - 0.5)).clamp(0.0, 1.0);
+                // An underline may be only the edge of a black bar in the next row.
+                let is_plain = glyph.code < FIRST_BLOCK && glyph.code != b'_';
+                let edges = [0, 1]
+                    .map(|axis| f32::from(is_plain) * (glyph.changes[axis].1 / 600.0).min(1.0));
+                // Typefaces agree on where a capital stands, but not on where a comma does.
+                let is_standard = self.face == Face::Rom || glyph.code.is_ascii_alphanumeric();
+                let weights = edges.map(|it| trust * it * if is_standard { 1.0 } else { 0.15 });
+                let evidence = edges[0].min(edges[1]);
+                let is_good = trust > 0.15 && evidence > 0.1;
+                return Match {
+                    code: glyph.code,
+                    likeness,
+                    frame,
+                    lean,
+                    growth,
+                    weights,
+                    evidence,
+                    is_good,
+                };
             }
         }
     }
 }
 
 impl Match {
-    /// Any dark picture looks like block graphics, so they show nothing of where a row is.
     pub fn is_letter(&self) -> bool {
         self.code != b' ' && !(FIRST_BLOCK..FIRST_UDG).contains(&self.code)
-    }
-
-    pub fn is_good(&self) -> bool {
-        self.is_letter() && self.likeness > 0.78
     }
 }

@@ -107,3 +107,19 @@ impl Area {
         Self { x, y, width, height }
     }
 }
+
+/// The first of the evenly spaced points that come nearest to these, and the step from one to the next.
+pub fn straight_line(points: &[Point]) -> (Point, Point) {
+    let middle = (points.len() - 1) as f32 / 2.0;
+    let mut sum = Point::default();
+    let mut moment = Point::default();
+    let mut spread = 0.0;
+    for (at, &point) in points.iter().enumerate() {
+        let arm = at as f32 - middle;
+        sum = sum + point;
+        moment = moment + (point - points[0]) * arm;
+        spread += arm * arm;
+    }
+    let step = moment * spread.recip();
+    (sum * (points.len() as f32).recip() - step * middle, step)
+}

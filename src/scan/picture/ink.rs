@@ -47,8 +47,18 @@ impl Ink {
         let down = frame.down * step;
         let scale = (255.0 * frame.darkness).recip();
         let sample =
-            |x, y| scale * interpolate(&self.0, first + right * x as f32 + down * y as f32);
-        Patch::from_fn(sample).blurred().levelled()
+            |x: usize, y: f32| scale * interpolate(&self.0, first + right * x as f32 + down * y);
+        let mut patch = Patch::from_fn(|x, y| sample(x, y as f32));
+        // Block graphics in the rows above and below spill over the edge.
+        for x in 0..SIDE {
+            for (outside, edge, inner) in [(-2.0, 0, 1), (SIDE as f32 + 1.0, SIDE - 1, SIDE - 2)] {
+                let spill = (sample(x, outside) - 0.4).max(0.0);
+                for (y, share) in [(edge, 0.7), (inner, 0.3)] {
+                    patch.0[y * SIDE + x] = (patch.0[y * SIDE + x] - share * spill).max(0.0);
+                }
+            }
+        }
+        patch.blurred().levelled()
     }
 }
 

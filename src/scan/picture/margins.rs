@@ -22,13 +22,15 @@ pub fn margins(rows: &[Row], face: Face) -> Option<Range<i32>> {
         *votes.entry(number.end).or_default() += 1;
     }
     let most = *votes.values().max()?;
-    let mut ends = votes.iter().filter(|(_, votes)| **votes * 4 >= most).map(|(&end, _)| end);
-    let end = ends.clone().rfind(|&end| end <= 0)?;
+    let ends = votes.iter().filter(|(_, votes)| **votes * 4 >= most).map(|(&end, _)| end);
+    let end = ends.filter(|&end| end <= NUMBER_WIDTH).max()?;
     let ours = || numbers.iter().filter(|it| (it.end - end).abs() < NUMBER_WIDTH);
-    let next_listing = ends.find(|&other| other > end + 4 * NUMBER_WIDTH);
+    let next_listing = votes.range(end + 4 * NUMBER_WIDTH..).find(|it| *it.1 > 1).map(|it| *it.0);
     let limit = next_listing.map_or(end + WIDEST, |other| other - NUMBER_WIDTH);
 
-    let inked_rows = |column: i32| rows.iter().filter(|row| row.code(column) != b' ').count();
+    let inked_rows = |column: i32| {
+        rows.iter().filter(|row| row.at_column(column).is_some_and(|it| it.is_good)).count()
+    };
     let is_clear = |column: i32| inked_rows(column) * 12 < rows.len();
     let start = commonest(ours().map(|it| it.start))?;
     let end = commonest(ours().map(|it| it.end))?;

@@ -16,4 +16,4 @@ pub use font::{Font, Glyph};
 pub use geometry::{Area, Frame, Point};
 pub use grid::{Grid, find_grids};
 pub use patch::{Patch, SIDE};
-pub use typefaces::{Face, draw_bitmap, other_faces, rom_shapes};
+pub use typefaces::{Face, draw_bitmap, more_faces, other_faces, rom_shapes};

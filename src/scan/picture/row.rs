@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::font::{Font, Match};
-use super::geometry::{Frame, Point};
+use super::geometry::{Frame, Point, straight_line};
 use super::ink::Ink;
 
 /// A row is followed past so many cells without a letter, where no other row has gone before.
@@ -38,7 +38,7 @@ impl Row {
         let mut first_offset = None;
         for &frame in guide {
             let found = font.measure(ink, Frame { centre: frame.centre + offset, ..frame });
-            if found.is_good() {
+            if found.is_good {
                 offset = offset + pull(&found, frame.centre + offset) * 0.5;
                 first_offset.get_or_insert(offset);
             }
@@ -66,10 +66,13 @@ impl Row {
         self.first..self.first + self.frames.len() as i32
     }
 
+    pub fn at_column(&self, column: i32) -> Option<&Match> {
+        self.matches.get(usize::try_from(column - self.first).ok()?)
+    }
+
     /// A space outside the row.
     pub fn code(&self, column: i32) -> u8 {
-        let found = usize::try_from(column - self.first).ok().and_then(|at| self.matches.get(at));
-        found.map_or(b' ', |it| it.code)
+        self.at_column(column).map_or(b' ', |it| it.code)
     }
 
     /// Its frames for these columns. Past its ends, it goes straight on.
@@ -82,7 +85,7 @@ impl Row {
     }
 
     pub fn good_letters(&self) -> usize {
-        self.matches.iter().filter(|it| it.is_good()).count()
+        self.matches.iter().filter(|it| it.is_good).count()
     }
 
     /// How like the font's its letters are, on the whole.
@@ -94,17 +97,15 @@ impl Row {
     pub fn refitted(&self, ink: &Ink, font: &Font) -> Self {
         let mut frames: Vec<_> = (0..self.frames.len()).map(|at| self.fitted_frame(at)).collect();
         let centres: Vec<_> = frames.iter().map(|it| it.centre).collect();
+        let (first_down, change) =
+            straight_line(&frames.iter().map(|it| it.down).collect::<Vec<_>>());
         for (at, frame) in frames.iter_mut().enumerate() {
-            let before = at.saturating_sub(2);
-            let after = (at + 2).min(centres.len() - 1);
-            if after > before {
-                frame.across =
-                    (centres[after] - centres[before]) * ((after - before) as f32).recip();
-            }
             // Without this, a kink would pass from each row to the next.
-            if at > 0 && at + 1 < centres.len() {
-                frame.centre = (centres[at - 1] + centres[at] * 2.0 + centres[at + 1]) * 0.25;
-            }
+            let first = at.saturating_sub(3).min(centres.len().saturating_sub(7));
+            let (start, across) = straight_line(&centres[first..centres.len().min(first + 7)]);
+            frame.centre = start + across * (at - first) as f32;
+            frame.across = across;
+            frame.down = first_down + change * at as f32;
         }
         Self::at(ink, font, self.first, frames)
     }
@@ -114,28 +115,35 @@ impl Row {
         // Letters within `reach` cells count most. `inertia` is the weight of leaving things be.
         let mean = |reach: f32, inertia: f32, value: &dyn Fn(&Frame, &Match) -> (f32, f32)| {
             let mut sum = 0.0;
-            let mut total = inertia;
+            let mut total = 1e-12;
+            let mut in_row = 1e-12;
             for (other, (frame, found)) in self.frames.iter().zip(&self.matches).enumerate() {
                 if found.is_letter() {
                     let (value, weight) = value(frame, found);
                     let distance = (other as f32 - at as f32) / reach;
+                    in_row += weight;
                     let weight = weight / (1.0 + distance * distance).powi(2);
                     sum += weight * value;
                     total += weight;
                 }
             }
-            sum / total
+            sum / total * in_row / (in_row + inertia)
         };
         let across = frame.across.unit();
         let [right, down] = [(0, across), (1, across.turned())].map(|(axis, direction)| {
             let shift = |it: &Frame, found: &Match| {
                 ((found.frame.centre - it.centre).dot(direction), found.weights[axis])
             };
-            direction * mean(3.5, 1e-6, &shift)
+            direction * mean(3.5, 0.05, &shift)
         });
-        let lean = mean(12.0, 2.0, &|_, found| (found.lean, found.weights[0]));
-        let growth = mean(12.0, 1.0, &|_, found| (found.growth, found.weights[1]));
-        let darkening = mean(6.0, 0.7, &|it, found| {
+        let lean = mean(20.0, 4.0, &|_, found| (found.lean, found.weights[0]));
+        // Only capitals and digits are of one height in every typeface.
+        let is_tall =
+            |found: &Match| found.code.is_ascii_uppercase() || found.code.is_ascii_digit();
+        let growth = mean(20.0, 5.0, &|_, found| {
+            (found.growth, found.weights[1] * f32::from(is_tall(found)))
+        });
+        let darkening = mean(6.0, 1.5, &|it, found| {
             (found.frame.darkness / it.darkness - 1.0, found.weights[0])
         });
         Frame {
@@ -147,9 +155,11 @@ impl Row {
     }
 }
 
+/// A few letters that fit well may be chance, so it leans to what chance would give.
 pub fn mean_likeness(matches: &[Match]) -> f32 {
-    let letters = matches.iter().filter(|it| it.is_letter());
-    letters.clone().map(|it| it.likeness).sum::<f32>() / letters.count().max(1) as f32
+    const BY_CHANCE: f32 = 0.6;
+    let sum = |value: fn(&Match) -> f32| matches.iter().map(value).sum::<f32>();
+    BY_CHANCE + sum(|it| it.evidence * (it.likeness - BY_CHANCE)) / (sum(|it| it.evidence) + 0.1)
 }
 
 /// From `centre` towards a letter, as far as the letter can be trusted.
@@ -175,7 +185,7 @@ fn extend(
     while (cells.len() as i32) < room.min(kept + WIDEST_GAP + 1) {
         frame = frame.moved(direction, 0.0);
         let found = font.measure(ink, frame);
-        if found.is_good() {
+        if found.is_good {
             let pull = pull(&found, frame.centre);
             frame.centre = frame.centre + pull * 0.55;
             frame.across = frame.across + pull * (0.12 * direction);

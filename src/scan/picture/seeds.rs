@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::blobs::{Run, find_runs};
 use super::font::{Font, OTHERS, ROM};
-use super::geometry::Frame;
+use super::geometry::{Frame, straight_line};
 use super::ink::Ink;
 use super::patch::SIDE;
 use crate::basic::keyword;
@@ -30,7 +30,9 @@ pub fn find_seeds(ink: &Ink) -> Vec<Seed> {
     // Faint letters fall apart at the one share, and heavy ones run together at the other.
     let runs = [0.35, 0.6].into_iter().flat_map(|share| find_runs(ink, share));
     let best_font = |run: Run| {
-        let seeds = [&*ROM, &OTHERS[0]].into_iter().filter_map(|font| read_run(ink, &run, font));
+        let seeds = [&ROM[1], &OTHERS[0], &OTHERS[5]]
+            .into_iter()
+            .filter_map(|font| read_run(ink, &run, font));
         seeds.max_by(|a, b| a.rank().total_cmp(&b.rank()))
     };
     let mut seeds: Vec<_> = runs.filter_map(best_font).collect();
@@ -63,11 +65,12 @@ fn read_run(ink: &Ink, run: &Run, font: &'static Font) -> Option<Seed> {
     let frames = |first: Frame| (0..run.length).map(move |at| first.moved(at as f32, 0.0));
 
     // Each round reads the letters, and then moves the cells to fit them.
-    for least in [0.62, 0.68, 0.72, 0.74] {
+    for least in [0.62, 0.7, 0.74] {
         let mut cells = Vec::new();
         for frame in frames(first) {
-            let patch = font.sample(ink, &frame);
-            let fits: Vec<_> = capitals.iter().map(|it| it.patch.likeness(&patch)).collect();
+            let patch = ink.sample(&frame);
+            let sketch = patch.standardised().sketch();
+            let fits: Vec<_> = capitals.iter().map(|it| it.rough_likeness(&sketch)).collect();
             let best = fits.iter().copied().fold(0.0, f32::max);
             if best < least - 0.08 {
                 return None;
@@ -83,25 +86,22 @@ fn read_run(ink: &Ink, run: &Run, font: &'static Font) -> Option<Seed> {
         let (part, likeness) =
             parts.map(|part| (part, fit(part))).max_by(|a, b| a.1.total_cmp(&b.1))?;
         let unspelt = cells.iter().map(|it| it.2).sum::<f32>() / count;
-        if likeness < least || unspelt - likeness > 0.77 - least {
+        if likeness < least || unspelt - likeness > 0.04 + (0.74 - least) / 2.0 {
             return None;
         }
 
-        let middle = (count - 1.0) / 2.0;
-        let spread: f32 = (0..run.length).map(|at| (at as f32 - middle).powi(2)).sum();
         let old = first;
         first.darkness = 0.0;
-        for (at, (letter, (patch, ..))) in part.iter().zip(&cells).enumerate() {
+        let mut centres = Vec::new();
+        for ((frame, letter), (patch, ..)) in frames(old).zip(*part).zip(&cells) {
             let glyph = &capitals[usize::from(letter - b'A')];
             let darkness = glyph.patch.dot(patch) / glyph.patch.energy();
             let ([right, down, lean, growth], _) = glyph.bend_to(&patch.times(darkness.recip()));
-            let shift = old.across * right + old.down * down;
-            let leverage = (at as f32 - middle) / spread;
-            first.centre = first.centre + shift * (count.recip() - middle * leverage);
-            first.across = first.across + shift * leverage;
+            centres.push(frame.at(right, down));
             first.down = first.down + (old.across * lean + old.down * growth) * count.recip();
             first.darkness += old.darkness * darkness / count;
         }
+        (first.centre, first.across) = straight_line(&centres);
         if least == 0.74 {
             return Some(Seed { font, frames: frames(first).collect(), likeness });
         }

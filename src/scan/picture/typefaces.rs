@@ -68,11 +68,51 @@ pub fn other_faces(width: f32) -> Vec<Shapes> {
     let bitmaps = [&x11::FONT_6X10, &x11::FONT_7X13, &x11::FONT_9X15, &x11::FONT_10X20];
     let mut faces = Vec::from(bitmaps.map(|font| shapes(|it| x11_rows(font, it), width)));
     faces.push(shapes(noto_rows, width));
+    faces.push(shapes(|it| with_serifs(x11_rows(&x11::FONT_9X15, it), it), 0.9 * width));
     faces
 }
 
 /// A character's ink, row by row.
 type Rows = Vec<Vec<f32>>;
+
+/// Too many to try each on a row, but the more there are, the likelier that one has a page's own shapes.
+pub fn more_faces() -> Vec<Shapes> {
+    let bitmaps = [
+        &x11::FONT_5X8,
+        &x11::FONT_6X9,
+        &x11::FONT_6X12,
+        &x11::FONT_6X13,
+        &x11::FONT_7X14,
+        &x11::FONT_8X13,
+        &x11::FONT_9X18,
+        &x11::FONT_9X15_BOLD,
+        &x11::FONT_8X13_BOLD,
+    ];
+    let mut faces = Vec::from(bitmaps.map(|font| shapes(|it| x11_rows(font, it), 1.0)));
+    for font in [&x11::FONT_7X13, &x11::FONT_8X13, &x11::FONT_6X10] {
+        faces.push(shapes(|it| with_serifs(x11_rows(font, it), it), 1.0));
+    }
+    faces.push(shapes(|it| with_seven_pins(x11_rows(&x11::FONT_6X10, it), it), 1.0));
+    faces.push(shapes(rom_rows, 1.05));
+    faces
+}
+
+/// A head with seven pins cannot print below the line, so whatever hangs there is lifted.
+fn with_seven_pins(mut rows: Rows, character: char) -> Rows {
+    let lift = match character {
+        'g' | 'p' | 'q' | 'y' | 'j' => 2,
+        ',' | ';' | '.' | ':' | '_' => 1,
+        _ => 0,
+    };
+    rows.rotate_left(lift);
+    rows
+}
+
+fn rom_rows(character: char) -> Rows {
+    let code = charset::from_unicode(character).unwrap_or(b' ');
+    let bitmap = &BASIC_ROM[ROM_FONT + 8 * usize::from(code - b' ')..][..8];
+    bitmap.iter().map(|row| (0..8).map(|x| f32::from(row >> (7 - x) & 1)).collect()).collect()
+}
 
 fn x11_rows(font: &MonoFont, character: char) -> Rows {
     let [width, height] =
@@ -84,6 +124,23 @@ fn x11_rows(font: &MonoFont, character: char) -> Rows {
         f32::from(pixel == Some(BinaryColor::On))
     };
     (0..height).map(|y| (0..width).map(|x| ink(x, y)).collect()).collect()
+}
+
+/// A typewriter's letters have a bar across the end of each upright stroke.
+fn with_serifs(plain: Rows, character: char) -> Rows {
+    let is_ink = |x: isize, y: isize| {
+        plain.get(y as usize).and_then(|row| row.get(x as usize)).is_some_and(|&ink| ink > 0.5)
+    };
+    let is_end = |x: isize, y: isize, inward: isize| {
+        let is_stroke = (0..3).all(|along| is_ink(x, y + along * inward));
+        character.is_alphabetic() && is_stroke && (-1..=1).all(|side| !is_ink(x + side, y - inward))
+    };
+
+    let row = |y: isize| {
+        let has_serif = |x: isize| (x - 1..=x + 1).any(|x| is_end(x, y, 1) || is_end(x, y, -1));
+        (0..plain[0].len() as isize).map(|x| f32::from(is_ink(x, y) || has_serif(x))).collect()
+    };
+    (0..plain.len() as isize).map(row).collect()
 }
 
 fn noto_rows(character: char) -> Rows {

@@ -92,22 +92,22 @@ impl Chooser {
         let mut fixed = Vec::new();
         let mut best = lattice.likeliest();
         let mut least = best.cost + self.cost(&best, known);
-        let mut tries = MOST_CELLS_RETRIED / lattice.characters.len();
+        let mut tries = MOST_CELLS_RETRIED / best.codes.len();
         loop {
-            let cells = lattice.characters.iter().enumerate();
-            let mut changes: Vec<_> = cells
-                .flat_map(|(at, all)| all.iter().map(move |&(code, cost)| (cost, at, code)))
-                .collect();
-            changes.retain(|&(_, at, code)| code != best.codes[at]);
+            let mut changes = Vec::new();
+            for (at, costs) in lattice.costs_with(&fixed).into_iter().enumerate() {
+                let near = (0..=u8::MAX)
+                    .zip(costs)
+                    .filter(|&(code, cost)| code != best.codes[at] && cost < least + CLOSE);
+                changes.extend(near.map(|(code, cost)| (cost, at, code)));
+            }
             changes.sort_by(|a, b| a.0.total_cmp(&b.0));
             changes.truncate(tries / 2);
             tries -= changes.len();
 
             let mut others = Vec::new();
             for (_, at, code) in changes {
-                if let Some(other) = lattice.read(&[&fixed[..], &[(at, code)]].concat())
-                    && other.cost < least + CLOSE
-                {
+                if let Some(other) = lattice.read(&[&fixed[..], &[(at, code)]].concat()) {
                     others.push((other.cost + self.cost(&other, known), other, (at, code)));
                 }
             }
@@ -205,7 +205,8 @@ impl Chooser {
         for (at, cell) in printed.cells.iter().enumerate() {
             let looks = cell.likeliest();
             if cell.is_unread && reading.parts[at] != Part::Keyword {
-                doubt(at..at + 1, Trouble::Unread);
+                let count = printed.cells[at..].iter().take_while(|it| it.is_unread).count();
+                doubt(at..at + count, Trouble::Unread);
             } else if cell.cost(reading.codes[at]) > FORCED && !cell.is_unread {
                 doubt(at..at + 1, Trouble::Other(1, vec![looks]));
             }

@@ -2,15 +2,17 @@
 
 use std::sync::LazyLock;
 
-use super::grammar::State;
+use super::grammar::{Place, State};
 use crate::basic::keyword;
 use crate::machine::Model;
-use crate::scan::letters::{CODES, Cell};
+use crate::scan::letters::{CODES, Cell, Costs};
 
 /// A character that costs more than this in a cell is not tried there, except in a keyword.
 const DEAREST_CHARACTER: f32 = 16.0;
 const MOST_CHARACTERS: usize = 10;
 const DEAREST_KEYWORD: f32 = 26.0;
+/// A beginning that costs this much more than the best is given up.
+const HOPELESS: f32 = 30.0;
 /// For each space that LIST would print beside a keyword, and that is not there.
 const NO_SPACE: f32 = 2.5;
 
@@ -75,7 +77,7 @@ pub struct Reading {
 /// All that may begin at each cell of a line.
 pub struct Lattice {
     /// The cheapest first.
-    pub characters: Vec<Vec<(u8, f32)>>,
+    characters: Vec<Vec<(u8, f32)>>,
     keywords: Vec<Vec<(&'static Spelling, f32)>>,
 }
 
@@ -133,45 +135,98 @@ impl Lattice {
         self.read(&[]).unwrap_or_default()
     }
 
-    /// The cheapest reading that has each of these codes in its cell, by Viterbi's method.
-    pub fn read(&self, fixed: &[(usize, u8)]) -> Option<Reading> {
+    /// Each piece that may follow `state` at a cell, with the next state and the cost.
+    fn moves(&self, at: usize, state: State, mut visit: impl FnMut(Piece, State, f32)) {
+        for &(code, looks) in &self.characters[at] {
+            let (next, cost) = state.after_character(code);
+            // One space may be a surprise, but the rest of a run are not.
+            let is_padding = code == b' ' && at > 0 && self.characters[at - 1][0].0 == b' ';
+            visit(
+                Piece::Character(code),
+                next,
+                looks + if is_padding { cost.min(0.5) } else { cost },
+            );
+        }
+        for &(spelling, looks) in &self.keywords[at] {
+            if let Some((next, cost)) = state.after_keyword(spelling.token) {
+                visit(Piece::Keyword(spelling), next, looks + cost);
+            }
+        }
+    }
+
+    /// For each cell, the cheapest way to each state there, by Viterbi's method.
+    fn steps(&self, fixed: &[(usize, u8)]) -> Vec<Vec<Step>> {
         let length = self.characters.len();
         let mut wanted = vec![None; length];
         for &(at, code) in fixed {
             wanted[at] = Some(code);
         }
-        let allows = |at: usize, code: u8| wanted[at].is_none_or(|it| it == code);
         let mut steps: Vec<Vec<Step>> = vec![Vec::new(); length + 1];
-        steps[0].push(Step {
-            state: State::Margin,
-            cost: 0.0,
-            from: 0,
-            piece: Piece::Character(0),
-        });
+        steps[0].push(Step { state: State::START, cost: 0.0, from: 0, piece: Piece::Character(0) });
         for at in 0..length {
-            let (here, ahead) = steps[at..].split_first_mut()?;
-            for (from, last) in here.iter().enumerate() {
-                let mut offer = |piece: Piece, (state, cost): (State, f32), looks: f32| {
-                    let step = Step { state, cost: last.cost + cost + looks, from, piece };
-                    let there = &mut ahead[piece.letters().len() - 1];
+            let (so_far, ahead) = steps.split_at_mut(at + 1);
+            let least = so_far[at].iter().map(|it| it.cost).fold(f32::MAX, f32::min);
+            for (from, last) in
+                so_far[at].iter().enumerate().filter(|it| it.1.cost < least + HOPELESS)
+            {
+                self.moves(at, last.state, |piece, state, cost| {
+                    let letters = piece.letters();
+                    if letters
+                        .iter()
+                        .zip(&wanted[at..])
+                        .any(|(&code, it)| it.is_some_and(|it| it != code))
+                    {
+                        return;
+                    }
+                    let step = Step { state, cost: last.cost + cost, from, piece };
+                    let there = &mut ahead[letters.len() - 1];
                     match there.iter_mut().find(|it| it.state == state) {
                         Some(other) if step.cost < other.cost => *other = step,
                         Some(_) => {}
                         None => there.push(step),
                     }
-                };
-                for &(code, looks) in self.characters[at].iter().filter(|it| allows(at, it.0)) {
-                    offer(Piece::Character(code), last.state.after_character(code), looks);
-                }
-                for &(spelling, looks) in &self.keywords[at] {
-                    if let Some(next) = last.state.after_keyword(spelling.token)
-                        && (at..).zip(&spelling.letters).all(|(at, &code)| allows(at, code))
-                    {
-                        offer(Piece::Keyword(spelling), next, looks);
-                    }
-                }
+                });
             }
         }
+        steps
+    }
+
+    /// For each cell and code, the cost of the cheapest reading that has the code there.
+    pub fn costs_with(&self, fixed: &[(usize, u8)]) -> Vec<Costs> {
+        let steps = self.steps(fixed);
+        let length = self.characters.len();
+        let mut costs = vec![[f32::MAX; CODES]; length];
+        let mut to_end: Vec<Vec<_>> = steps.iter().map(|here| vec![f32::MAX; here.len()]).collect();
+        to_end[length] = steps[length].iter().map(|it| it.state.at_end()).collect();
+        for at in (0..length).rev() {
+            for (index, step) in steps[at].iter().enumerate() {
+                self.moves(at, step.state, |piece, next, cost| {
+                    let letters = piece.letters();
+                    let end = at + letters.len();
+                    let is_barred = fixed.iter().any(|&(cell, code)| {
+                        (at..end).contains(&cell) && letters[cell - at] != code
+                    });
+                    let Some(there) = steps[end].iter().position(|it| it.state == next) else {
+                        return;
+                    };
+                    if is_barred {
+                        return;
+                    }
+                    let rest = cost + to_end[end][there];
+                    to_end[at][index] = to_end[at][index].min(rest);
+                    for (cell, &code) in costs[at..].iter_mut().zip(letters) {
+                        cell[usize::from(code)] = cell[usize::from(code)].min(step.cost + rest);
+                    }
+                });
+            }
+        }
+        costs
+    }
+
+    /// The cheapest reading that has each of these codes in its cell.
+    pub fn read(&self, fixed: &[(usize, u8)]) -> Option<Reading> {
+        let steps = self.steps(fixed);
+        let length = self.characters.len();
         let total = |step: &Step| step.cost + step.state.at_end();
         let last = steps[length].iter().min_by(|a, b| total(a).total_cmp(&total(b)))?;
         let mut path = vec![last];
@@ -200,12 +255,12 @@ impl Reading {
         let mut reading = Self::default();
         for pair in path.windows(2) {
             let [before, step] = [pair[0], pair[1]];
-            let part = match (step.piece, before.state) {
+            let part = match (step.piece, before.state.place) {
                 (Piece::Keyword(spelling), _) => {
                     reading.bytes.push(spelling.token);
                     Part::Keyword
                 }
-                (Piece::Character(code), State::Margin | State::LineNumber(_)) => {
+                (Piece::Character(code), Place::Margin | Place::LineNumber(_)) => {
                     if code.is_ascii_digit() {
                         reading.number = reading
                             .number
@@ -214,17 +269,33 @@ impl Reading {
                     }
                     Part::LineNumber
                 }
-                (Piece::Character(code), state) => {
-                    if code != b' ' || state.is_text() {
+                (Piece::Character(code), place) => {
+                    if code != b' ' || place.is_text() {
                         reading.bytes.push(code);
                     }
-                    if state.is_text() && step.state.is_text() { Part::Text } else { Part::Code }
+                    if place.is_text() && step.state.place.is_text() {
+                        Part::Text
+                    } else {
+                        Part::Code
+                    }
                 }
             };
             reading.codes.extend(step.piece.letters());
             reading.parts.resize(reading.codes.len(), part);
-            reading.ends_in_string = matches!(step.state, State::Quoted(_));
+            reading.ends_in_string = matches!(step.state.place, Place::Quoted(_));
         }
         reading
     }
+}
+
+/// For each cell, what the rest of the line has against each code, whatever the cell looks like.
+pub fn contexts(cells: &[Cell]) -> Vec<Costs> {
+    /// For a code that is too unlike the cell to have been tried.
+    const UNTRIED: f32 = 8.0;
+    let context = |(cell, totals): (&Cell, Costs)| {
+        let costs: Costs = std::array::from_fn(|code| totals[code] - cell.costs[code]);
+        let least = costs.into_iter().fold(f32::MAX, f32::min);
+        costs.map(|cost| (cost - least).min(UNTRIED))
+    };
+    cells.iter().zip(Lattice::of(cells).costs_with(&[])).map(context).collect()
 }

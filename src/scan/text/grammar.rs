@@ -1,18 +1,27 @@
 //! What is likely to come next in a listed line. It is loose, and forbids nothing: it only puts the
 //! readings in order for the ROM to judge.
 
-use crate::basic::charset::{FIRST_BLOCK, FIRST_UDG};
-use crate::basic::keyword::{self, REM, THEN};
+use super::prose;
+use crate::basic::keyword::{self, DIM, FOR, LET, NEXT, READ, REM, THEN};
 
 /// What is added for something that is out of place.
 const MISPLACED: f32 = 9.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum State {
+pub struct State {
+    pub place: Place,
+    /// The statement has had a keyword that takes two numbers, and no comma yet.
+    owes_comma: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
     Margin,
     /// After so many digits of the line's number.
     LineNumber(u8),
     Command,
+    /// A name is due.
+    Variable,
     /// A value is due.
     Operand,
     Digits,
@@ -21,39 +30,59 @@ pub enum State {
     },
     /// After a whole value.
     Operator,
-    Quoted(Class),
-    Remark(Class),
-}
-
-/// Of the last character in a string or a remark.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Class {
-    Gap,
-    Capital,
-    Small,
-    Digit,
-    Graphic,
+    /// With the last character, as `prose` tells them apart.
+    Quoted(u8),
+    Remark(u8),
 }
 
 impl State {
-    pub fn is_text(self) -> bool {
-        matches!(self, Self::Quoted(_) | Self::Remark(_))
-    }
+    pub const START: Self = Self { place: Place::Margin, owes_comma: false };
 
     /// The cost of ending the line here.
     pub fn at_end(self) -> f32 {
-        match self {
-            Self::Margin | Self::LineNumber(_) | Self::Quoted(_) => MISPLACED,
-            _ => 0.0,
-        }
+        let is_open = matches!(self.place, Place::Margin | Place::LineNumber(_) | Place::Quoted(_));
+        if is_open || self.owes_comma { MISPLACED } else { 0.0 }
     }
 
     /// The next state, and the cost of the character.
     pub fn after_character(self, code: u8) -> (Self, f32) {
+        let (place, cost) = self.place.after_character(code);
+        match code {
+            b',' | b':' | b';' if self.owes_comma && !place.is_text() => (
+                Self { place, owes_comma: false },
+                if code == b',' { cost } else { cost + MISPLACED },
+            ),
+            _ => (Self { place, ..self }, cost),
+        }
+    }
+
+    /// None where no keyword is looked for.
+    pub fn after_keyword(self, token: u8) -> Option<(Self, f32)> {
+        let (place, cost) = self.place.after_keyword(token)?;
+        let takes_two = matches!(
+            keyword::spelling(token)?,
+            "AT" | "POKE" | "PLOT" | "DRAW" | "CIRCLE" | "BEEP" | "OUT"
+        );
+        // A colour may come first, and has a semicolon after it.
+        let is_colour = (keyword::INK..=keyword::OVER).contains(&token);
+        Some((Self { place, owes_comma: takes_two || self.owes_comma && !is_colour }, cost))
+    }
+}
+
+impl Place {
+    pub fn is_text(self) -> bool {
+        matches!(self, Self::Quoted(_) | Self::Remark(_))
+    }
+
+    fn after_character(self, code: u8) -> (Self, f32) {
         let expected = match (self, code) {
             (Self::Quoted(_), b'"') => Some((Self::Operator, 2.0)),
-            (Self::Quoted(last), _) => Some(in_text(last, code, Self::Quoted)),
-            (Self::Remark(last), _) => Some(in_text(last, code, Self::Remark)),
+            (Self::Quoted(last), _) => {
+                Some((Self::Quoted(prose::kind(code)), prose::cost(last, code)))
+            }
+            (Self::Remark(last), _) => {
+                Some((Self::Remark(prose::kind(code)), prose::cost(last, code)))
+            }
             (Self::Margin, b' ') => Some((self, 0.0)),
             (Self::Margin, b'0'..=b'9') => {
                 Some((Self::LineNumber(1), if code == b'0' { 6.0 } else { 2.0 }))
@@ -68,7 +97,10 @@ impl State {
             (Self::Command, b' ') => Some((self, 0.3)),
             (Self::Command, b':') => Some((self, 6.0)),
             (Self::Command, _) => None,
-            (Self::Operand, _) => as_operand(code),
+            (Self::Variable, b'a'..=b'z' | b'A'..=b'Z' | b' ') | (Self::Operand, _) => {
+                as_operand(code)
+            }
+            (Self::Variable, _) => None,
             (Self::Digits, b'0'..=b'9') => Some((self, 2.2)),
             (Self::Digits, b'.') => Some((self, 4.0)),
             (Self::Digits, b'e' | b'E') => Some((Self::Operand, 8.0)),
@@ -89,16 +121,18 @@ impl State {
     }
 
     /// None where no keyword is looked for.
-    pub fn after_keyword(self, token: u8) -> Option<(Self, f32)> {
+    fn after_keyword(self, token: u8) -> Option<(Self, f32)> {
         let is_expected = match self {
             Self::Margin | Self::Quoted(_) | Self::Remark(_) => return None,
             Self::LineNumber(_) | Self::Command => keyword::is_command(token),
+            Self::Variable => false,
             Self::Operand => keyword::can_begin_operand(token),
             _ => keyword::can_follow_operand(token) || keyword::is_comparison(token),
         };
         let next = match token {
-            REM => Self::Remark(Class::Gap),
+            REM => Self::Remark(b' '),
             THEN => Self::Command,
+            LET | FOR | NEXT | READ | DIM => Self::Variable,
             _ if keyword::is_value(token) => Self::Operator,
             _ => Self::Operand,
         };
@@ -106,57 +140,34 @@ impl State {
     }
 }
 
-fn as_operand(code: u8) -> Option<(State, f32)> {
+fn as_operand(code: u8) -> Option<(Place, f32)> {
     Some(match code {
-        b'0'..=b'9' => (State::Digits, 2.8),
-        b'.' => (State::Digits, 4.5),
-        b'a'..=b'z' => (State::Name { is_capital: false }, 3.6),
-        b'A'..=b'Z' => (State::Name { is_capital: true }, 4.2),
-        b'"' => (State::Quoted(Class::Gap), 2.0),
-        b'(' | b' ' => (State::Operand, 2.5),
-        b'-' => (State::Operand, 3.5),
-        b':' => (State::Command, 3.0),
-        b'#' | b'\'' | b',' | b';' => (State::Operand, 5.5),
-        b')' => (State::Operator, 5.0),
-        b'+' | b'*' | b'!' => (State::Operand, 8.0),
+        b'0'..=b'9' => (Place::Digits, 2.8),
+        b'.' => (Place::Digits, 4.5),
+        b'a'..=b'z' => (Place::Name { is_capital: false }, 3.6),
+        b'A'..=b'Z' => (Place::Name { is_capital: true }, 4.2),
+        b'"' => (Place::Quoted(b' '), 2.0),
+        b'(' | b' ' => (Place::Operand, 2.5),
+        b'-' => (Place::Operand, 3.5),
+        b':' => (Place::Command, 3.0),
+        b'#' | b'\'' | b',' | b';' => (Place::Operand, 5.5),
+        b')' => (Place::Operator, 5.0),
+        b'+' | b'*' | b'!' => (Place::Operand, 8.0),
         _ => return None,
     })
 }
 
-fn after_value(code: u8) -> Option<(State, f32)> {
+fn after_value(code: u8) -> Option<(Place, f32)> {
     Some(match code {
-        b',' | b';' | b'=' => (State::Operand, 1.8),
-        b':' => (State::Command, 1.8),
-        b')' => (State::Operator, 2.0),
-        b' ' => (State::Operator, 2.5),
-        b'+' | b'-' | b'*' | b'(' => (State::Operand, 2.8),
-        b'/' | b'<' | b'>' => (State::Operand, 3.5),
-        b'^' | b'\'' => (State::Operand, 5.5),
+        b',' | b';' | b'=' => (Place::Operand, 1.8),
+        b':' => (Place::Command, 1.8),
+        b')' => (Place::Operator, 2.0),
+        b' ' => (Place::Operator, 2.5),
+        b'+' | b'-' | b'*' | b'(' => (Place::Operand, 2.8),
+        b'/' | b'<' | b'>' => (Place::Operand, 3.5),
+        b'^' | b'\'' => (Place::Operand, 5.5),
         // Two quotes in a string stand for one.
-        b'"' => (State::Quoted(Class::Gap), 6.0),
+        b'"' => (Place::Quoted(b' '), 6.0),
         _ => return None,
     })
-}
-
-/// Words keep to one case and numbers to digits, which tells O from 0 where their looks do not.
-fn in_text(last: Class, code: u8, state: fn(Class) -> State) -> (State, f32) {
-    use Class::{Capital, Digit, Gap, Graphic, Small};
-    let class = match code {
-        b'A'..=b'Z' => Capital,
-        b'a'..=b'z' => Small,
-        b'0'..=b'9' => Digit,
-        FIRST_BLOCK.. => Graphic,
-        _ => Gap,
-    };
-    let cost = match (last, class) {
-        (_, Gap) if code == b' ' => 1.6,
-        (_, Gap) if b".,!?:'-*=()".contains(&code) => 4.8,
-        (_, Gap) => 7.0,
-        _ if last == class => 2.8,
-        (Gap | Graphic, Capital | Small | Digit) | (Capital, Small) => 3.9,
-        (_, Graphic) if code >= FIRST_UDG => 7.0,
-        _ => 6.8,
-    };
-    let is_rare = b"jqxz".contains(&code.to_ascii_lowercase());
-    (state(class), if is_rare { cost + 1.5 } else { cost })
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::choosing::Trouble;
 use super::decoding::{Lattice, Part, Reading, SPELLINGS};
 use crate::basic::keyword;
-use crate::scan::letters::{Cell, Column};
+use crate::scan::letters::{Cell, Column, SMALL_MARKS};
 use crate::scan::picture::Face;
 
 /// A line's number begins within so many cells of the margin.
@@ -20,8 +20,9 @@ pub struct Printed {
     /// It is the first of its column, or stands apart from the line above.
     pub follows_break: bool,
     pub troubles: Vec<(usize, Trouble)>,
-    /// Its last row is full, so there may be more of it.
-    pub is_full: bool,
+    /// Its last row is full, or full but for a space or two, so there may be more of it.
+    pub fills_row: bool,
+    is_full: bool,
 }
 
 /// How a row may begin a line.
@@ -41,6 +42,8 @@ struct Wrap {
     is_between_words: bool,
     /// Where numbers usually begin and end.
     digits: Range<usize>,
+    /// Numbers are lined up by their ends, as LIST does it.
+    is_padded: bool,
 }
 
 pub fn join_rows(columns: &[Column]) -> Vec<Printed> {
@@ -74,18 +77,23 @@ pub fn join_rows(columns: &[Column]) -> Vec<Printed> {
             let in_text = so_far.as_ref().is_some_and(|it| it.1.parts.last() == Some(&Part::Text));
             let is_full = so_far.as_ref().is_some_and(|it| it.0.is_full) && blanks == 0;
             let is_start = start.as_ref().is_some_and(|start| {
-                let is_aligned =
-                    start.digits.end == wrap.digits.end || start.digits.start == wrap.digits.start;
+                let is_aligned = if wrap.is_padded {
+                    start.digits.end == wrap.digits.end
+                } else {
+                    start.digits.start == wrap.digits.start
+                };
                 let rises = so_far
                     .as_ref()
                     .is_none_or(|(_, Reading { number, .. })| start.number > *number);
                 if is_full && in_text {
                     start.cost < 12.0 && is_aligned && rises
                 } else if is_full {
-                    start.is_clear()
+                    start.cost < 3.0
                         || is_aligned
-                            && (start.cost < 14.0
+                            && rises
+                            && (start.cost < 9.0
                                 || start.digits.start > 1 && start.number_cost < 4.0)
+                        || start.is_clear() && (is_aligned || rises)
                 } else {
                     let is_among =
                         (first..last).contains(&at) || blanks == 0 && rises && !in_string;
@@ -95,7 +103,11 @@ pub fn join_rows(columns: &[Column]) -> Vec<Printed> {
             });
             let has_room = so_far.as_ref().is_some_and(|it| it.0.cells.len() < LONGEST_LINE);
             let is_near = blanks == 0 || in_string && blanks < 3;
-            let is_wanted = is_full || in_string || in_text && at > first;
+            // Some authors pad a row with spaces, so that the next item begins a row.
+            let is_open = so_far
+                .as_ref()
+                .is_some_and(|it| it.1.bytes.last().is_some_and(|it| b";:,'=+".contains(it)));
+            let is_wanted = is_full || in_string || (in_text || is_open) && at > first;
             let goes_on = has_room && is_near && is_wanted && (at < last || !is_noise(row));
 
             let from = if is_start {
@@ -104,6 +116,7 @@ pub fn join_rows(columns: &[Column]) -> Vec<Printed> {
                     cells: Vec::new(),
                     follows_break,
                     troubles: Vec::new(),
+                    fills_row: false,
                     is_full: false,
                 });
                 is_first = false;
@@ -121,11 +134,8 @@ pub fn join_rows(columns: &[Column]) -> Vec<Printed> {
                 }
             } else {
                 // A row that is stranded among the lines may well be a part of one.
-                let is_stranded = !is_apart
-                    && blanks == 0
-                    && at > first
-                    && (at < last && is_clear(at + 1)
-                        || length(row) < wrap.width && !is_noise(row) && at == last + 1);
+                let is_stranded =
+                    !is_apart && blanks == 0 && at > first && (at < last || !is_noise(row));
                 if is_stranded && let Some(line) = lines.last_mut() {
                     line.troubles.push((line.cells.len() - 1, Trouble::StrayRow));
                 }
@@ -135,9 +145,10 @@ pub fn join_rows(columns: &[Column]) -> Vec<Printed> {
             let Some(line) = lines.last_mut() else { continue };
             let end = length(row);
             line.cells.extend_from_slice(&row[from..end]);
-            line.cells.push(row.get(end).cloned().unwrap_or_else(|| row[end - 1].blanked()));
+            line.cells.push(row[end - 1].blanked());
             line.is_full =
                 end + if wrap.is_between_words { wrap.width / 2 } else { 2 } >= wrap.width;
+            line.fills_row = end == wrap.width;
             pending = row[end..].to_vec();
             blanks = 0;
             is_apart = false;
@@ -146,9 +157,13 @@ pub fn join_rows(columns: &[Column]) -> Vec<Printed> {
     lines
 }
 
-/// Up to its last ink.
+/// Up to its last ink, but for any specks that stand alone after that.
 fn length(row: &[Cell]) -> usize {
-    row.iter().rposition(|cell| !cell.is_blank()).map_or(0, |last| last + 1)
+    let is_speck = |at: usize| {
+        let is_slight = row[at].is_unread || SMALL_MARKS.contains(&row[at].likeliest());
+        is_slight && at > 2 && row[at - 2..at].iter().all(Cell::is_blank)
+    };
+    (0..row.len()).rfind(|&at| !row[at].is_blank() && !is_speck(at)).map_or(0, |last| last + 1)
 }
 
 /// Whether much of it is no characters that we know, as in a picture or in other type.
@@ -210,9 +225,11 @@ impl Wrap {
         let clear = starts.iter().flatten().filter(|it| it.is_clear());
         let commonest = |place: fn(&Start) -> usize| {
             let count = |&value: &usize| clear.clone().filter(|it| place(it) == value).count();
-            (0..DEEPEST_NUMBER + 5).max_by_key(count).unwrap_or(0)
+            (0..DEEPEST_NUMBER + 5).map(|value| (count(&value), value)).max().unwrap_or_default()
         };
-        let digits = commonest(|it| it.digits.start)..commonest(|it| it.digits.end);
+        let [(begun, start), (ended, end)] =
+            [commonest(|it| it.digits.start), commonest(|it| it.digits.end)];
+        let digits = start..end;
 
         let rows = &column.rows;
         let is_more = |&at: &usize| {
@@ -244,6 +261,12 @@ impl Wrap {
         });
         let is_between_words =
             short * 3 > ends.len() && (column.face != Face::Rom || indent.is_some());
-        Self { width, indent: indent.unwrap_or(0), is_between_words, digits }
+        Self {
+            width,
+            indent: indent.unwrap_or(0),
+            is_between_words,
+            digits,
+            is_padded: ended >= begun,
+        }
     }
 }

@@ -7,10 +7,11 @@ mod grammar;
 mod graphics;
 mod joining;
 mod programs;
+mod prose;
 
 pub use choosing::{Chooser, Chosen, Trouble};
 pub use columns::in_reading_order;
-pub use decoding::{Lattice, Part};
+pub use decoding::{Part, contexts};
 pub use graphics::{defined_udgs, doubt_udgs};
 pub use joining::join_rows;
 pub use programs::split_programs;

@@ -41,7 +41,7 @@ pub fn split_programs(lines: Vec<Chosen>) -> Vec<Vec<Chosen>> {
         programs[current].push(line);
     }
     for Chosen { printed, .. } in programs.iter_mut().filter_map(|it| it.last_mut()) {
-        printed.troubles.extend(printed.is_full.then_some((0, Trouble::CutShort)));
+        printed.troubles.extend(printed.fills_row.then_some((0, Trouble::CutShort)));
     }
     programs
 }
@@ -51,5 +51,5 @@ fn is_same(earlier: &Chosen, later: &Chosen) -> bool {
     let [ours, theirs] = [earlier, later].map(|it| &it.reading.bytes);
     earlier.reading.number == later.reading.number
         && earlier.printed.cells[0].picture != later.printed.cells[0].picture
-        && (ours == theirs || earlier.printed.is_full && theirs.starts_with(ours.trim_ascii_end()))
+        && (ours == theirs || theirs.starts_with(ours.trim_ascii_end()))
 }
