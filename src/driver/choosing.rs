@@ -31,6 +31,7 @@ pub enum Reason {
     StandsInFor(Model),
     Keyword(ForeignKeyword),
     PagesMemory,
+    UsesTrDos,
     /// It uses the chosen model's ports, and fails on this one.
     FailsOn(Model),
     /// Nothing asks for any other.
@@ -64,6 +65,9 @@ pub fn choose_machine(
         (Some(Content::Program(program)), _) => vec![program.clone()],
         _ => Vec::new(),
     };
+    if programs.iter().any(Program::uses_tr_dos) {
+        return Ok(Choice { model: Model::Pentagon, reason: Reason::UsesTrDos, ..choice });
+    }
     by_trial(choice, &programs, start)
 }
 
@@ -209,6 +213,7 @@ impl Choice {
                 return Some(Diagnostic { severity: Severity::Note, message, ..missing });
             }
             Reason::Keyword(it) => format!("line {} has {}", it.line, it.spelling),
+            Reason::UsesTrDos => "it has commands for TR-DOS".into(),
             Reason::PagesMemory => "it pages memory between its loads".into(),
             Reason::FailsOn(other) => {
                 format!("it fails on a {other} after using the {model}'s ports")

@@ -12,6 +12,7 @@ use crate::machine::{Machine, Model, SoundChange};
 const DEFAULT_DRIVES: u16 = 0x5B79;
 const ON_TAPE: &[u8] = b"TT";
 const ON_DISK: &[u8] = b"AA";
+const EDITOR_PAGE: usize = 0;
 const PLUS3_DOS_PAGE: usize = 2;
 
 /// The disk that a file must be, and the notices about it.
@@ -40,11 +41,15 @@ pub fn insert(machine: &mut Machine, disk: Disk) -> Result<()> {
             return Err(MissingRom::TrDos.error().in_file(&disk.name).into());
         }
         machine.devices.add_ons.beta = Some(beta);
-    } else if machine.devices.drive.disk.is_none() && machine.devices.deck.has_played_everything() {
+    } else if machine.devices.drive.disk.is_none() && !may_load_more_tape(machine) {
         change_default_drives(machine, ON_TAPE, ON_DISK);
     }
     machine.devices.drive.change_disk(Some(disk));
     Ok(())
+}
+
+fn may_load_more_tape(machine: &Machine) -> bool {
+    !machine.devices.deck.has_played_everything() && machine.memory.paged_rom() != Some(EDITOR_PAGE)
 }
 
 /// With no disk, a +3's LOAD and SAVE use the tape, as after `LOAD "t:"` and `SAVE "t:"`.

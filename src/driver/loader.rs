@@ -35,8 +35,14 @@ impl Setup {
             let origin = Origin { name: "the prompt".into(), ..Origin::default() };
             return self.choose_and_start(None, origin, usual);
         };
-        if let Content::Recording(recording) = &opened.content {
-            return self.load_recording(recording, &opened);
+        match &opened.content {
+            Content::Recording(recording) => return self.load_recording(recording, &opened),
+            // A +3 can read its files, if it is put in the drive for another program.
+            Content::Disk(it) if disk::is_for_cpc(it) => {
+                let cause = "it is an Amstrad CPC disk, which typein cannot run";
+                return Err(Error::in_file(&opened.name, cause));
+            }
+            _ => {}
         }
         if let Content::Snapshot(snapshot) = &opened.content
             && let Some(message) = why_unsupported(self, snapshot)

@@ -15,6 +15,8 @@ use crate::timeline::ChangedDisks;
 
 /// Each write is of the whole image, so those of a program that saves in a loop are put together.
 const LEAST_INTERVAL: Duration = Duration::from_millis(500);
+/// FORMAT writes again within this time.
+const LONGEST_FORMAT: Duration = Duration::from_secs(3);
 
 #[derive(Default)]
 pub struct DiskOut {
@@ -26,7 +28,8 @@ pub struct DiskOut {
     /// By the name of the disk.
     copies: HashMap<Arc<str>, PathBuf>,
     changes: ChangedDisks,
-    unwritten: Option<Disk>,
+    /// With the time at which it came.
+    unwritten: Option<(Disk, Instant)>,
     last_written: Option<Instant>,
 }
 
@@ -54,10 +57,14 @@ impl DiskOut {
         if let Some(disk) = self.changes.note(driver) {
             notices = self.queue(disk)?;
         }
-        if self.unwritten.is_some()
+        if let Some((disk, since)) = &self.unwritten
             && self.last_written.is_none_or(|it| it.elapsed() >= LEAST_INTERVAL)
         {
-            notices.extend(self.write_unwritten()?);
+            self.last_written = Some(Instant::now());
+            // In the middle of FORMAT, a disk may for a while be one that its file cannot hold.
+            if since.elapsed() >= LONGEST_FORMAT || disk::write(disk, disk.format).is_ok() {
+                notices.extend(self.write_unwritten()?);
+            }
         }
         Ok(notices)
     }
@@ -94,14 +101,14 @@ impl DiskOut {
     }
 
     fn queue(&mut self, disk: Disk) -> Result<Vec<Diagnostic>> {
-        let is_another = self.unwritten.as_ref().is_some_and(|it| it.name != disk.name);
+        let is_another = self.unwritten.as_ref().is_some_and(|it| it.0.name != disk.name);
         let notices = if is_another { self.write_unwritten() } else { Ok(Vec::new()) };
-        self.unwritten = Some(disk);
+        self.unwritten = Some((disk, Instant::now()));
         notices
     }
 
     fn write_unwritten(&mut self) -> Result<Vec<Diagnostic>> {
-        let Some(disk) = self.unwritten.take() else { return Ok(Vec::new()) };
+        let Some((disk, _)) = self.unwritten.take() else { return Ok(Vec::new()) };
         self.last_written = Some(Instant::now());
         if let (Some(path), Some(first)) = (&self.named, &self.first)
             && first.name == disk.name

@@ -39,6 +39,8 @@ pub enum Hook {
     Load,
     /// The ROM is about to save a block. The machine deals with this itself.
     Save,
+    /// The +3's Loader is about to jump past the disk, if Z is set. The machine deals with this itself.
+    DiskLoader,
     /// The instruction is in a part of the ROM that the user has not supplied.
     MissingRom,
     /// An add-on may page its ROM in or out before this instruction. The machine deals with this

@@ -2,7 +2,8 @@
 
 use super::Machine;
 use super::hooks::{Hook, Hooks};
-use crate::z80::{Cpu, Executor, Instruction, Spy};
+use super::traces::LONGEST_INSTRUCTION;
+use crate::z80::{Cpu, Executor, Instruction, Spy, ZERO};
 
 /// Why the machine stopped. Running it again goes on exactly as if it had not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,10 +96,14 @@ impl Machine {
         mut execute: impl FnMut(&mut Self, u32, Hooks),
     ) -> Stop {
         let timing = self.devices.timing();
+        // A late machine must know which instruction is the last of the frame.
+        let is_late = self.devices.is_late;
+        let last_stretch = timing.frame - if is_late { LONGEST_INSTRUCTION } else { 0 };
         let has_port_log = self.devices.port_log.is_some();
         let is_playing = self.is_playing();
         // A recording has all that was read from the tape.
-        let hooks = hooks.with(Hook::Save, !is_playing).with(Hook::Load, !is_playing);
+        let hooks =
+            if is_playing { hooks } else { hooks | Hook::Save | Hook::Load | Hook::DiskLoader };
         if self.phase == Phase::FrameEnded {
             self.devices.log.clear();
             self.devices.log.is_snowing = self.can_snow();
@@ -115,7 +120,8 @@ impl Machine {
                     return Stop::Hook(Hook::Interrupt);
                 }
                 // The interrupt line is a level, so while it is low every instruction may be the last.
-                if self.clock < timing.interrupt { self.clock + 1 } else { timing.frame }
+                let is_single_step = !(timing.interrupt..last_stretch).contains(&self.clock);
+                if is_single_step { self.clock + 1 } else { last_stretch }
             } else {
                 break;
             };
@@ -133,6 +139,11 @@ impl Machine {
                     None => {}
                     Some(Hook::Load) => self.listen_for_block(),
                     Some(Hook::Save) => self.save_block(),
+                    // With no disk it goes straight to the tape, as a +2A's does.
+                    Some(Hook::DiskLoader) if self.devices.drive.disk.is_none() => {
+                        self.cpu.f |= ZERO
+                    }
+                    Some(Hook::DiskLoader) => {}
                     Some(hook) => {
                         self.phase = Phase::AtHook;
                         return Stop::Hook(hook);
@@ -148,7 +159,16 @@ impl Machine {
                 self.note_snow();
                 deadline = self.clock + 1;
             }
+            let (start, fetches) = (self.clock, self.cpu.refresh.fetches);
             execute(self, deadline, hooks | Hook::AddOnRom);
+            // In its first T-state, a late ULA's interrupt is seen only by an instruction that ends
+            // with a plain opcode fetch. The timing tests' results from real machines show that.
+            if is_late
+                && self.clock == timing.frame
+                && self.clock - start != 4 * self.cpu.refresh.fetches.wrapping_sub(fetches)
+            {
+                self.cpu.overlook_interrupt();
+            }
             self.memory.follow_latches();
             if let Some(hook) = self.devices.hook_met.take()
                 && !self.memory.is_system_code(self.cpu.pc)

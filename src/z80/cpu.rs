@@ -145,6 +145,12 @@ impl Cpu {
         u16::from(self.i) << 8 | u16::from(self.refresh.top | self.r().wrapping_sub(1) & 0x7F)
     }
 
+    /// It will run one more instruction first, as it does after a prefix.
+    pub fn overlook_interrupt(&mut self) {
+        let has_flags = self.previous.did_set_flags();
+        self.previous = if has_flags { Previous::PrefixAfterFlags } else { Previous::Prefix };
+    }
+
     pub fn accepts_interrupt(&self) -> bool {
         self.iff1 && !self.previous.delays_interrupt()
     }

@@ -66,10 +66,14 @@ pub const ROM_PLUS_3: RomRecord = RomRecord {
             "c9969fc36095a59787554026a9adc3b87678c794",
             &[],
             &[
+                (0x0396, Hook::KeyWait), // FORMAT's question
+                (0x0483, Hook::KeyWait), // ERASE's
                 (0x0FE6, Hook::Statement),
+                (0x12F5, Hook::DiskLoader),
                 (0x1FB5, Hook::SerialPrint), // a character
                 (0x1FCC, Hook::SerialPrint), // a control code
                 (0x25D6, Hook::Report),
+                (0x327B, Hook::KeyWait), // a question from +3DOS
             ],
         ),
         // +3DOS.

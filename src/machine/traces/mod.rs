@@ -16,6 +16,7 @@ use super::bus::SystemBus;
 use super::paging::PAGE_SIZE;
 use super::rom::{BASIC_ROM, Rom};
 use crate::z80::Cpu;
+pub use compiled::LONGEST_INSTRUCTION;
 use compiled::{COMPILED, hook_at, is_correctable};
 
 type FlatBus<'a, 'b> = SystemBus<'a, Flat<'b>>;
@@ -113,7 +114,7 @@ mod tests {
             let waits = Machine::new(model).tables.waits;
             let frame = model.timing().frame;
             // The instruction in which contention ends may be the longest too.
-            let margin = (steps + 2) * compiled::LONGEST_INSTRUCTION;
+            let margin = (steps + 2) * LONGEST_INSTRUCTION;
             assert!((frame - margin..frame).all(|clock| waits.at(clock) == 0), "{model}");
         }
     }

@@ -1,3 +1,5 @@
 mod add_ons;
+mod disks;
 mod exactness;
 mod models;
+mod recordings;

@@ -1,0 +1,79 @@
+#!/usr/bin/env python3
+"""Runs disks in typein and in Fuse, and says which reach the same screen.
+
+    benches/disks.py ROMS DISK...
+
+ROMS is a folder with Fuse's own ROMs and trdos503.rom. TYPEIN names the binary. Fuse's screen is
+taken after 30 seconds, and must be typein's, byte for byte, at the end of some frame. That is done
+twice: with Fuse starting the disk in its own way, and with Fuse resuming typein's first frame.
+"""
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+TYPEIN = Path(os.environ.get("TYPEIN", "target/release/typein")).resolve()
+FRAMES = 1500
+SCREEN_SIZE = 6912
+PENTAGON_ROMS = ["128-0.rom", "128-1.rom", "trdos503.rom"]
+
+
+def typein(roms: Path, folder: Path, *arguments: object) -> subprocess.CompletedProcess[str]:
+    command = [TYPEIN, *map(str, arguments)]
+    environment = os.environ | {"TYPEIN_ROMS": str(roms)}
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, check=False)
+
+
+def fuse(roms: Path, folder: Path, stop: str, commands: list[str], *arguments: object) -> list[int]:
+    """What Fuse's debugger prints at a breakpoint. It is nothing if Fuse puts up a message."""
+    script = "\n".join([f"break {stop}", "commands 1", *commands, "exit 0", "end"])
+    command = ["fuse-sdl", "--no-sound", "--speed", "100000", "--rate", "50", "--debugger-command", script]
+    for page, name in enumerate(PENTAGON_ROMS):
+        command += [f"--rom-pentagon-{page}", name]
+    environment = os.environ | {"SDL_VIDEODRIVER": "dummy", "HOME": str(folder)}
+    try:
+        ran = subprocess.run(
+            [*command, *map(str, arguments)], cwd=roms, env=environment, capture_output=True, timeout=60, check=False
+        )
+    except subprocess.TimeoutExpired:
+        return []
+    return [int(number, 16) for number in re.findall(rb"^0x(\w+)$", ran.stdout, re.MULTILINE)]
+
+
+def fuses_screen(roms: Path, folder: Path, *arguments: object) -> bytes:
+    def dump(start: int, *first: str) -> list[int]:
+        commands = [*first, *(f"pr [{start + offset}]" for offset in range(SCREEN_SIZE))]
+        return fuse(roms, folder, f"time 0 if spectrum:frames == {FRAMES}", commands, *arguments)
+
+    printed = dump(0x4000, "pr ula:mem7ffd")
+    shows_bank_7 = printed and printed[0] & 8
+    return bytes(dump(0xC000, "out 0x7ffd 15") if shows_bank_7 else printed[1:])
+
+
+def our_screens(roms: Path, folder: Path, disk: Path) -> set[bytes]:
+    steps = "".join(f'wait 1 frames\nscreenshot "{frame}.scr" now\n' for frame in range(FRAMES * 4 // 3))
+    (folder / "all.zxt").write_text(f'load "{disk}"\nno-fast-load on\ntest "all"\n{steps}')
+    typein(roms, folder, "test", "all.zxt")
+    return {path.read_bytes() for path in folder.glob("*.scr")}
+
+
+def compare(roms: Path, folder: Path, disk: Path) -> list[bool]:
+    typein(roms, folder, disk, "--headless", "--frames", 0, "--save", "first.szx")
+    machine, drive = ("plus3", "--plus3disk") if disk.suffix.lower() == ".dsk" else ("pentagon", "--betadisk")
+    starts = [[disk], ["--no-auto-load", "--snapshot", folder / "first.szx", drive, disk]]
+    ours = our_screens(roms, folder, disk)
+    return [fuses_screen(roms, folder, "--machine", machine, *start) in ours for start in starts]
+
+
+def main(roms: Path, *disks: Path) -> None:
+    print(f"{'':40}started resumed")
+    for disk in disks:
+        with tempfile.TemporaryDirectory() as folder:
+            verdicts = ["same" if it else "differs" for it in compare(roms, Path(folder), disk)]
+        print(f"{disk.name:40}{verdicts[0]:8}{verdicts[1]}", flush=True)
+
+
+if __name__ == "__main__":
+    main(*(Path(argument).resolve() for argument in sys.argv[1:]))
