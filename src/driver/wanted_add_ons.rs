@@ -31,6 +31,8 @@ struct TurboSoundStandIn {
     second: TurboSound,
     /// The program has turned to the second chip, and back again.
     uses_both: bool,
+    /// In this frame.
+    has_written_second: bool,
     was_probed: bool,
     frames_since_probe: u32,
     was_told: bool,
@@ -85,7 +87,10 @@ impl WantedAddOns {
         let strays = log.stray_writes.iter().filter_map(|it| it.ay_access());
         log.ay_accesses.iter().copied().chain(strays).for_each(|access| stand_in.take(access));
         stand_in.frames_since_probe += u32::from(stand_in.was_probed);
-        let is_sounding = stand_in.uses_both && stand_in.second.ay.is_sounding();
+        // Even silence for the second chip, sent in every frame, would silence a single one.
+        let is_drowned =
+            std::mem::take(&mut stand_in.has_written_second) && stand_in.first.is_sounding();
+        let is_sounding = stand_in.uses_both && (stand_in.second.ay.is_sounding() || is_drowned);
         stand_in.frames_sounding = if is_sounding { stand_in.frames_sounding + 1 } else { 0 };
         if stand_in.frames_sounding < least_frames {
             // A program may look, and then play on both chips whatever it has found.
@@ -111,7 +116,10 @@ impl TurboSoundStandIn {
                 second.select(first, register);
                 self.uses_both |= was_selected && !second.is_selected;
             }
-            AyAccess::Write(value) => _ = second.chip(first).write(value),
+            AyAccess::Write(value) => {
+                self.has_written_second |= second.is_selected;
+                second.chip(first).write(value);
+            }
             // A player may read the volumes of the music that it is playing.
             AyAccess::Read => {
                 self.was_probed |= (self.uses_both || second.is_selected)

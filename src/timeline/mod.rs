@@ -164,6 +164,16 @@ impl<S: State> Timeline<S> {
         Recording { start, inputs: &self.inputs[*first..count], end }
     }
 
+    /// The start of another recording. It holds until the run is replaced, or goes back as far as this.
+    pub fn mark(&self) -> Checkpoint<S> {
+        self.now.clone()
+    }
+
+    pub fn recording_since<'a>(&'a self, mark: &'a Checkpoint<S>) -> Recording<'a, S> {
+        let inputs = &self.inputs[mark.inputs_given..self.now.inputs_given];
+        Recording { start: &mark.state, inputs, end: self.now().moment() }
+    }
+
     fn begin(&mut self, first_inputs: Vec<Input>) {
         first_inputs.into_iter().for_each(|input| _ = self.apply(input));
         self.add_checkpoint();
