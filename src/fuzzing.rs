@@ -8,10 +8,12 @@ use serde_json::{Value, json};
 use crate::basic::{self, Listing};
 use crate::diagnostic::Source;
 use crate::driver::{self, Probes};
+use crate::formats::convert::{Conversion, OutputFormat};
 use crate::formats::snapshot::SnapshotFormat;
 use crate::formats::tape::{self, TapeFile, TapeFormat};
-use crate::formats::{self, Content, Folder, Opened, pok};
+use crate::formats::{self, Content, Folder, Opened, pok, rzx};
 use crate::framing::{self, Received};
+use crate::machine::disk::DiskFormat;
 use crate::machine::{Hooks, Machine, Model};
 use crate::player::{Settings, StoredSettings};
 use crate::setup::{Poke, Setup};
@@ -53,6 +55,7 @@ pub fn tape(bytes: &[u8]) {
         return;
     };
     tape::programs(&file.tape).take(1).for_each(|program| assert_survives(&program));
+    convert(|| Content::Tape(TapeFile::read(bytes, file.format).unwrap()), bytes.len());
     run(Content::Tape(file), bytes.len() % 2 == 0);
 }
 
@@ -64,6 +67,60 @@ pub fn snapshot(bytes: &[u8]) {
             run(Content::Snapshot(snapshot.into()), false);
         }
     }
+}
+
+/// Reads it as each kind of image, takes its files off, and runs it. What can be written must come back the same.
+pub fn disk(bytes: &[u8]) {
+    for format in [DiskFormat::Dsk, DiskFormat::Trd, DiskFormat::Scl] {
+        let Ok((read, _)) = formats::disk::read(bytes, format) else { continue };
+        let files = formats::disk::files(&read);
+        if let Ok(image) = formats::disk::write(&read, format) {
+            assert!(formats::disk::files(&formats::disk::read(&image, format).unwrap().0) == files);
+        }
+        convert(|| Content::Disk(read.clone()), bytes.len());
+        run(Content::Disk(read), false);
+    }
+}
+
+/// The size of the input picks what to make.
+fn convert(content: impl Fn() -> Content, size: usize) {
+    let format =
+        OutputFormat::of_name(Path::new(["a.tap", "a.dsk", "a.scl", "a.png", "a.bin"][size % 5]))
+            .unwrap();
+    let conversion =
+        Conversion { format, block: size.is_multiple_of(3).then_some(1), ..Conversion::default() };
+    let _ = conversion.convert(Opened::new("fuzz", content()));
+    for (name, _) in
+        conversion.take_apart(Opened::new("fuzz", content())).map(|it| it.bytes).unwrap_or_default()
+    {
+        assert!(
+            name.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_.".contains(&it)),
+            "{name}"
+        );
+    }
+}
+
+/// Reads it as a WAV or a CSW. Few changes leave a pilot tone whole, so it is also taken as the
+/// pulses after one.
+pub fn cassette(bytes: &[u8]) {
+    let header = b"Compressed Square Wave\x1A\x01\x01\x44\xAC\x01\0\0\0\0";
+    let after_pilot = [&header[..], &[27; 900], bytes].concat();
+    for file in [bytes, &after_pilot] {
+        let Some(format @ (TapeFormat::Wav | TapeFormat::Csw)) = TapeFormat::of(file) else {
+            continue;
+        };
+        if let Ok(read) = TapeFile::read(file, format) {
+            assert_eq!(read.heard.len(), read.tape.blocks.len());
+            let _ = Conversion::default().take_apart(Opened::new("fuzz", Content::Tape(read)));
+        }
+    }
+}
+
+/// What is read must come back the same once it has been written. Its first frames are played.
+pub fn recording(bytes: &[u8]) {
+    let Ok(read) = rzx::read(bytes) else { return };
+    assert_eq!(rzx::read(&rzx::write(&read)).unwrap().frame_count(), read.frame_count());
+    run(Content::Recording(read), false);
 }
 
 /// Reads it, runs a frame with every slot given to it, and keeps it through a snapshot.

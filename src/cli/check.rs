@@ -103,11 +103,20 @@ fn stored_programs(opened: &Opened, args: &CheckArgs) -> Vec<Diagnostic> {
     }
     if let Content::Tape(file) = &opened.content {
         let damage = file.damage.iter().map(|it| Diagnostic::error(Code::File, it.to_string()));
-        let warnings =
-            file.warnings.iter().map(|it| Diagnostic::warning(Code::File, it.to_string()));
+        // In a sound, a wrong checksum is almost always damage.
+        let severity = if file.heard.is_empty() { Severity::Warning } else { Severity::Error };
+        let warnings = file
+            .warnings
+            .iter()
+            .map(|it| Diagnostic { severity, ..Diagnostic::note(Code::File, it.to_string()) });
         diagnostics.extend(damage.chain(warnings).map(|it| it.in_file(&opened.name)));
     }
     if let Content::Disk(it) = &opened.content {
+        if disk::is_for_cpc(it) {
+            diagnostics.push(
+                Diagnostic::error(Code::Disk, "it is an Amstrad CPC disk").in_file(&opened.name),
+            );
+        }
         diagnostics.extend(
             disk::faults(it).into_iter().map(|it| Diagnostic { severity: Severity::Error, ..it }),
         );

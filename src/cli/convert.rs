@@ -39,7 +39,11 @@ pub fn convert(args: &ConvertArgs) -> Result<Status> {
     }
     plan.check()?;
     let setup = args.setup.setup()?;
-    let bytes = files::read(&args.input)?;
+    let long_sound = if args.code.is_some() { None } else { files::open_long_sound(&args.input)? };
+    let bytes = match &long_sound {
+        Some(Opened { content: Content::Tape(file), .. }) => file.tape.file.to_vec(),
+        _ => files::read(&args.input)?,
+    };
     if let (Some(address), Output::Converted(format)) = (args.code, output) {
         refuse_unused_options(args, &setup, None, output)?;
         let name = args.input.display().to_string();
@@ -49,7 +53,7 @@ pub fn convert(args: &ConvertArgs) -> Result<Status> {
             conversion(args, setup, format).convert_code(&name, &bytes, address)?,
         );
     }
-    let opened = open(&args.input, &bytes)?;
+    let opened = long_sound.map_or_else(|| open(&args.input, &bytes), Ok)?;
     plan.companions(&opened.companions);
     plan.check()?;
     refuse_unused_options(args, &setup, Some(&opened.content), output)?;
@@ -63,14 +67,14 @@ pub fn convert(args: &ConvertArgs) -> Result<Status> {
         }
         Output::Snapshot => snapshot(&args.output, &setup, opened)?,
         Output::Page => page::of_file(args, &setup, opened, &bytes)?,
-        Output::Folder => return into_folder(args, setup, &opened, plan),
+        Output::Folder => return into_folder(args, setup, opened, plan),
     }
     Ok(Status::Done)
 }
 
 impl Output {
     fn of_name(path: &Path) -> Result<Self> {
-        const RULE: &str = "its name must end in .tap, .tzx, .dsk, .trd, .scl, .bas, .txt, .szx, .z80, .sna, .png, .scr, .bin or .html, or in / for a folder";
+        const RULE: &str = "its name must end in .tap, .tzx, .wav, .dsk, .trd, .scl, .bas, .txt, .szx, .z80, .sna, .png, .scr, .bin or .html, or in / for a folder";
         match &formats::extension(path)[..] {
             _ if path == Path::new("-") => Ok(Self::Converted(OutputFormat::Listing)),
             _ if path.to_string_lossy().ends_with(std::path::is_separator) => Ok(Self::Folder),
@@ -100,8 +104,8 @@ fn refuse_unused_options(
     content: Option<&Content>,
     output: Output,
 ) -> Result<()> {
-    use OutputFormat::{Bin, Disk, Listing, Png, Scr, Tap, Tzx};
-    let to_tape = matches!(output, Output::Converted(Tap | Tzx | Disk(_)));
+    use OutputFormat::{Bin, Disk, Listing, Png, Scr, Tap, Tzx, Wav};
+    let to_tape = matches!(output, Output::Converted(Tap | Tzx | Wav | Disk(_)));
     let to_part = matches!(output, Output::Converted(Bin | Png | Scr));
     let to_basic = to_tape || output == Output::Converted(Listing);
     let has_basic = !matches!(content, None | Some(Content::Screen(_) | Content::Cartridge(_)));
@@ -163,7 +167,9 @@ fn used_options(setup: &Setup, content: Option<&Content>, output: Output) -> Set
             Setup { rom: None, tape: None, disk: None, ..setup.clone() }
         }
         Output::Converted(OutputFormat::Tzx) => Setup { model, rom_fix, joystick, mouse, ..none },
-        Output::Converted(OutputFormat::Tap) => Setup { model, rom_fix, ..none },
+        Output::Converted(OutputFormat::Tap | OutputFormat::Wav) => {
+            Setup { model, rom_fix, ..none }
+        }
         Output::Converted(OutputFormat::Disk(_)) => Setup { model, ..none },
         Output::Converted(_) => none,
     };
@@ -202,7 +208,8 @@ fn write(args: &ConvertArgs, format: OutputFormat, converted: Converted) -> Resu
     } else {
         let holds_work = is_listing
             || files::holds_source(&args.output)
-            || files::holds_other_files(&args.output, &converted.bytes);
+            || files::holds_other_files(&args.output, &converted.bytes)
+            || files::holds_recording(&args.output, &converted.bytes);
         files::check_replacement(&args.output, &converted.bytes, args.overwrite || !holds_work)?;
         files::write_result(&args.output, &converted.bytes)?;
     }
@@ -215,12 +222,7 @@ fn status_after(notices: &[Diagnostic]) -> Status {
 }
 
 /// Nothing is written unless all of it can be.
-fn into_folder(
-    args: &ConvertArgs,
-    setup: Setup,
-    opened: &Opened,
-    mut plan: Plan,
-) -> Result<Status> {
+fn into_folder(args: &ConvertArgs, setup: Setup, opened: Opened, mut plan: Plan) -> Result<Status> {
     let converted = conversion(args, setup, OutputFormat::Listing).take_apart(opened)?;
     terminal::report(&converted.notices);
     let status = status_after(&converted.notices);

@@ -36,7 +36,7 @@ pub enum CheckFormat {
 
 #[derive(Args)]
 pub struct ConvertArgs {
-    /// A listing, tape, disk, snapshot, screen or PNG; with --code, plain bytes
+    /// A listing, tape, sound of a cassette, disk, snapshot, screen or PNG; with --code, plain bytes
     #[arg(
         value_name = "IN",
         required = false,
@@ -44,7 +44,7 @@ pub struct ConvertArgs {
         default_value_if("games", ArgPredicate::IsPresent, "-")
     )]
     pub input: PathBuf,
-    /// .tap, .tzx, .dsk, .trd, .scl, .bas, .txt, .szx, .z80, .sna, .png, .scr, .bin or .html; `-` is the listing on standard output; FOLDER/ gets every file of a tape or a disk
+    /// .tap, .tzx, .wav, .dsk, .trd, .scl, .bas, .txt, .szx, .z80, .sna, .png, .scr, .bin or .html; `-` is the listing on standard output; FOLDER/ gets every file of a tape or a disk
     #[arg(
         value_name = "OUT",
         required = false,

@@ -16,11 +16,11 @@ mod write;
 pub use capture::Capture;
 pub use disk::Disk;
 pub use disk_out::DiskOut;
-pub use open::{open, open_bytes, open_tape, open_target, with_companions};
+pub use open::{open, open_bytes, open_long_sound, open_tape, open_target, with_companions};
 pub use plan::Plan;
 pub use project::{DiskFolder, Project, Projects};
 pub use read::{read, read_named};
-pub use source::{check_replacement, holds_other_files, holds_source};
+pub use source::{check_replacement, holds_other_files, holds_recording, holds_source};
 pub use tape_out::TapeOut;
 pub use watch::Stamps;
 pub use write::{

@@ -4,17 +4,22 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::project::DiskFolder;
-use super::read::read;
+use super::read::{long_sound, read, read_as_it_is};
 use crate::diagnostic::Diagnostic;
 use crate::driver::Target;
 use crate::error::Result;
-use crate::formats::Opened;
+use crate::formats::{Content, Opened};
 use crate::machine::tape::Tape;
 use crate::player::file_name;
 
 /// A listing, tape, snapshot or screen, as its content says.
 pub fn open(path: &Path) -> Result<Opened> {
-    open_bytes(path, &read(path)?)
+    open_long_sound(path)?.map_or_else(|| open_bytes(path, &read(path)?), Ok)
+}
+
+/// None unless it is a WAV that is too long to be read whole.
+pub fn open_long_sound(path: &Path) -> Result<Option<Opened>> {
+    Ok(long_sound(path)?.map(|file| Opened::new(&path.display().to_string(), Content::Tape(file))))
 }
 
 /// A file that must be a tape, and the notices about it.
@@ -44,7 +49,7 @@ pub fn open_bytes(path: &Path, bytes: &[u8]) -> Result<Opened> {
 
 /// `path` and the files that it names, even if some are missing or wrong.
 pub fn with_companions(path: &Path) -> Vec<PathBuf> {
-    let bytes = path.is_file().then(|| read(path).ok()).flatten();
+    let bytes = path.is_file().then(|| read_as_it_is(path).ok()).flatten();
     let companions = bytes.map(|bytes| open_and_list(path, &bytes).1).unwrap_or_default();
     [path.to_owned()].into_iter().chain(companions).collect()
 }

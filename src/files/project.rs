@@ -2,11 +2,11 @@
 //! main listing's folder is read for it.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{folder, read, relative, resolved};
+use super::read::{long_sound, read, start_of};
+use super::{folder, relative, resolved};
 use crate::basic::{self, FileDirective, FileRole, Listing, Verdicts};
 use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::error::Result;
@@ -71,6 +71,9 @@ impl Projects {
 
     /// Reads a file that the user has named. It is returned if it is anything but a listing's text.
     pub fn open(&mut self, path: &Path) -> Result<Option<Opened>> {
+        if let Some(tape) = long_sound(path)? {
+            return Ok(Some(Opened::new(&path.display().to_string(), Content::Tape(tape))));
+        }
         let bytes = read(path)?;
         let opened = Opened::of_bytes(&path.display().to_string(), &bytes)?;
         if opened.is_packed || !matches!(opened.content, Content::Text(_)) {
@@ -251,9 +254,8 @@ fn may_be_listing(path: &Path) -> bool {
         return true;
     }
     // A folder may hold thousands of pictures, so only the start of each is read.
-    let mut start = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(256).read_to_end(&mut start));
-    read.is_ok() && (!start.contains(&0) || basic::decode(&start).is_some())
+    let start = start_of(path, 256);
+    !start.contains(&0) || basic::decode(&start).is_some()
 }
 
 /// The paths in a text's `# include:` lines, as they are written.

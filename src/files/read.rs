@@ -7,16 +7,41 @@ use std::path::Path;
 use super::reason;
 use crate::error::{Error, Result};
 use crate::formats::MOST_BYTES;
+use crate::formats::tape::{TapeFile, TapeFormat};
 use crate::setup::NamedFile;
 
-/// A whole file, within the size limit. `-` is standard input.
+/// A whole file. `-` is standard input. A WAV that is too long to hold comes as a TZX of its blocks.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
+    long_sound(path)?.map_or_else(|| read_as_it_is(path), |file| Ok(file.tape.file.to_vec()))
+}
+
+/// A WAV that is over the size limit is heard a piece at a time.
+pub(super) fn long_sound(path: &Path) -> Result<Option<TapeFile>> {
+    let is_long = path.metadata().is_ok_and(|it| it.is_file() && it.len() > MOST_BYTES as u64);
+    if !is_long || TapeFormat::of(&start_of(path, 12)) != Some(TapeFormat::Wav) {
+        return Ok(None);
+    }
+    let file = File::open(path).map_err(|error| unreadable(path, &error))?;
+    TapeFile::of_wav(file).map(Some).map_err(|it| it.in_file(path.display()))
+}
+
+/// It is empty if the file cannot be read.
+pub(super) fn start_of(path: &Path, count: u64) -> Vec<u8> {
+    let mut start = Vec::new();
+    let outcome = File::open(path).and_then(|file| file.take(count).read_to_end(&mut start));
+    outcome.map(|_| start).unwrap_or_default()
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> Error {
+    Error::in_file(path.display(), format!("cannot be read: {}", reason(error)))
+}
+
+/// A whole file, within the size limit.
+pub(super) fn read_as_it_is(path: &Path) -> Result<Vec<u8>> {
     let too_big = || {
         Error::in_file(path.display(), format!("it is over the limit of {} MiB", MOST_BYTES >> 20))
     };
-    let failed = |error: io::Error| {
-        Error::in_file(path.display(), format!("cannot be read: {}", reason(&error)))
-    };
+    let failed = |error| unreadable(path, &error);
     let input: Box<dyn Read> = if path == Path::new("-") {
         Box::new(io::stdin())
     } else {

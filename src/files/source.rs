@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use super::read::read;
+use super::read::{read_as_it_is, start_of};
 use super::write::is_stream;
 use crate::basic::{Listing, is_near, keyword};
 use crate::diagnostic::{Code, Diagnostic, Remedy, Source};
 use crate::error::Result;
+use crate::formats::tape::TapeFormat;
 use crate::formats::{self, disk, extension};
 use crate::machine::Model;
 use crate::setup::Setup;
@@ -16,8 +17,8 @@ pub fn check_replacement(path: &Path, new: &[u8], may_overwrite: bool) -> Result
     if may_overwrite || !path.is_file() || is_stream(path) {
         return Ok(());
     }
-    let old = read(path)?;
-    if old == new || old.trim_ascii().is_empty() {
+    // One that is too big to read is not the same.
+    if read_as_it_is(path).is_ok_and(|old| old == new || old.trim_ascii().is_empty()) {
         return Ok(());
     }
     let what = if formats::text("", new).is_ok() || new.is_empty() { "text" } else { "contents" };
@@ -32,7 +33,7 @@ pub fn holds_source(path: &Path) -> bool {
     if !path.is_file() || is_stream(path) {
         return false;
     }
-    let Ok(bytes) = read(path) else { return false };
+    let Ok(bytes) = read_as_it_is(path) else { return false };
     let Ok(source) = formats::text("", &bytes) else { return false };
     let rows = source.text.lines().map(str::trim).filter(|row| !row.is_empty());
     let rows: Vec<_> = rows.take(LINES_READ).collect();
@@ -67,11 +68,24 @@ pub fn holds_other_files(path: &Path, new: &[u8]) -> bool {
     if !path.is_file() || is_stream(path) {
         return false;
     }
-    match (read(path).ok().and_then(|old| names(&old)), names(new)) {
+    match (read_as_it_is(path).ok().and_then(|old| names(&old)), names(new)) {
         (None, _) => false,
         (Some(Ok(old)), Some(Ok(new))) => old.iter().any(|name| !new.contains(name)),
         (Some(_), _) => true,
     }
+}
+
+/// Whether a file is a sound that typein did not make of a tape, such as the only copy of a cassette.
+pub fn holds_recording(path: &Path, new: &[u8]) -> bool {
+    /// From after the file's length to before that of its sound.
+    const FORMAT: std::ops::Range<usize> = 8..40;
+    if !path.is_file() || is_stream(path) {
+        return false;
+    }
+    // Ours begin with perfect silence.
+    let old = start_of(path, 1000);
+    TapeFormat::of(&old) == Some(TapeFormat::Wav)
+        && (old.get(FORMAT) != new.get(FORMAT) || old.get(44..) != new.get(44..1000))
 }
 
 /// A screen that typein has written as text may well show a listing.

@@ -7,7 +7,8 @@ use std::sync::{PoisonError, RwLock};
 
 use tempfile::NamedTempFile;
 
-use super::{folder, read, reason, resolved};
+use super::read::read_as_it_is;
+use super::{folder, reason, resolved};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::error::{Error, Result};
 
@@ -30,7 +31,7 @@ pub fn write_all(files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
     let mut ready = Vec::new();
     for (path, bytes) in files {
         let new = write_beside(path, &bytes[..]).map_err(|error| failure(path, &error))?;
-        ready.push((path, new, read(path)?));
+        ready.push((path, new, read_as_it_is(path)?));
     }
     let mut replaced: Vec<(&PathBuf, Vec<u8>)> = Vec::new();
     for (path, new, old) in ready {
@@ -59,7 +60,7 @@ pub fn update(path: &Path, change: impl FnOnce(Vec<u8>) -> Result<Vec<u8>>) -> R
     };
     // A file system with no locks is still written to.
     let _lock = lock.and_then(|file| file.lock().map(|()| file));
-    let old = if path.is_file() && !is_stream(path) { read(path)? } else { Vec::new() };
+    let old = if path.is_file() && !is_stream(path) { read_as_it_is(path)? } else { Vec::new() };
     write(path, &change(old)?)
 }
 

@@ -11,6 +11,7 @@ use super::bytes;
 use super::companions::{Folder, path_from};
 use super::detect::Format;
 use super::foreign::Foreign;
+use super::tape::TapeFormat;
 use super::{Content, MOST_BYTES, Opened, extension, open};
 use crate::basic::{FileDirective, FileRole, Listing};
 use crate::diagnostic::{Code, Diagnostic, Source};
@@ -92,6 +93,8 @@ enum Rank {
     Disk,
     /// A text that has a line of BASIC, but is not called a listing and may be the instructions.
     LikelyListing,
+    /// It may be a cassette, or only music.
+    Sound,
     Screen,
     Foreign,
     /// One of the files that a listing names.
@@ -106,6 +109,7 @@ impl Rank {
     /// The name counts only where the content leaves a doubt.
     fn of(format: Option<Format>, name: &str) -> Self {
         match (format, &extension(Path::new(name))[..]) {
+            (Some(Format::Tape(TapeFormat::Wav | TapeFormat::Csw)), _) => Self::Sound,
             (Some(Format::Tape(_)), _) | (None, "tap" | "tzx" | "pzx") => Self::Tape,
             (Some(Format::Snapshot(_) | Format::Cartridge), _)
             | (None, "szx" | "z80" | "sna" | "dck") => Self::Snapshot,

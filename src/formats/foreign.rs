@@ -10,7 +10,11 @@ pub struct Foreign {
 impl Foreign {
     pub fn of(file: &[u8]) -> Option<Self> {
         const EXPORT: Option<&str> = Some("export or save the page as a PNG or a JPEG");
+        const UNPACK: Option<&str> = Some("if it is a cassette, save it as a WAV");
         let (kind, help) = match file {
+            [b'f', b'L', b'a', b'C', 0 | 0x80, ..] => ("a FLAC sound file", UNPACK),
+            [b'I', b'D', b'3', 2..=4, 0, ..] => ("an MP3 sound file", UNPACK),
+            [b'O', b'g', b'g', b'S', 0, ..] => ("an Ogg sound file", UNPACK),
             _ if file.starts_with(b"ZXAYEMUL") => ("an AY music file", None),
             _ if file.starts_with(b"NextV1.") => ("a program for the ZX Spectrum Next", None),
             _ if file.starts_with(b"%PDF-") => ("a PDF", EXPORT),
@@ -19,6 +23,7 @@ impl Foreign {
             }
             [0, _, _, _, b'f', b't', b'y', b'p', brand @ ..] => match brand.get(..3)? {
                 b"hei" | b"hev" | b"mif" | b"msf" => ("a HEIC picture", EXPORT),
+                b"M4A" => ("an M4A sound file", UNPACK),
                 b"avi" => ("an AVIF picture", EXPORT),
                 _ => return None,
             },

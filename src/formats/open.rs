@@ -68,9 +68,6 @@ fn spectrum_disk(
     notices: &mut Vec<Diagnostic>,
 ) -> bytes::Result<Content> {
     let (mut disk, fault) = disk::read(bytes, format)?;
-    if disk::is_for_cpc(&disk) {
-        return Err("it is an Amstrad CPC disk, which typein cannot open".into());
-    }
     disk.name = name.into();
     notices.extend(fault.map(|it| Diagnostic::warning(Code::Disk, it.to_string())));
     Ok(Content::Disk(disk))
@@ -93,12 +90,13 @@ fn complaint(name: &str, bytes: &[u8]) -> Fault {
     let fault = match &claimed[..] {
         _ if bytes.is_empty() => Some("the file is empty".into()),
         "tap" => TapeFile::read(bytes, TapeFormat::Tap).map_or_else(Some, |file| file.damage),
-        "tzx" | "pzx" | "szx" | "rzx" => {
+        "tzx" | "pzx" | "szx" | "rzx" | "wav" | "csw" => {
             Some(format!("at offset 0: the signature of a .{claimed} file is not there").into())
         }
         "dsk" | "trd" | "scl" => {
             disk::format_named(&claimed).and_then(|it| disk::read(bytes, it).err())
         }
+        "mp3" => Some("typein cannot open an MP3; if it is a cassette, save it as a WAV".into()),
         "dck" => dck::read(bytes).err(),
         "scr" => {
             Some(format!("it is {} bytes long, and a screen is {SCREEN_SIZE}", bytes.len()).into())

@@ -40,9 +40,11 @@ impl Content {
     /// What is on a tape or a disk.
     pub fn files(&self) -> Box<dyn Iterator<Item = NumberedFile> + '_> {
         match self {
-            Content::Tape(file) => Box::new(
-                tape::files(&file.tape).map(|(at, file)| (at.start() + 1..=at.end() + 1, file)),
-            ),
+            Content::Tape(file) => Box::new(tape::files(&file.tape).map(|(at, mut saved)| {
+                let mut heard = file.heard.get(at.clone()).into_iter().flatten();
+                saved.damage = heard.find_map(|it| it.damage.clone()).or(saved.damage);
+                (at.start() + 1..=at.end() + 1, saved)
+            })),
             Content::Disk(it) => Box::new((1..).map(|number| number..=number).zip(disk::files(it))),
             _ => Box::new(std::iter::empty()),
         }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::bytes::{Fault, Result};
-use crate::basic::{LINE_LIMIT, Program, charset};
+use crate::basic::{LINE_LIMIT, Program, charset, keyword};
 use crate::machine::SCREEN_SIZE;
 
 pub const SCREEN_START: u16 = 0x4000;
@@ -116,6 +116,22 @@ impl SavedFile {
         Some(Program { name, ..Program::from_saved(&self.data, program_length, autostart) })
     }
 
+    /// Bytes with no header that begin with a line of BASIC are most likely a program whose header is lost.
+    pub fn as_program_with_no_header(&self) -> Option<Self> {
+        // A block whose checksum is wrong still has its flag.
+        let data = self.data.strip_prefix(&[0xFF]).unwrap_or(&self.data);
+        let program =
+            Program { bytes: data.get(..0xC000).unwrap_or(data).into(), ..Program::default() };
+        let is_sound = |text: &[u8]| matches!(text, [first, .., charset::ENTER] if keyword::is_command(*first));
+        let lines = program.lines().take_while(|line| line.body.ends_with(&[charset::ENTER]));
+        let program_length = lines.map(|line| 4 + line.body.len() as u16).sum();
+        let kind = Some(FileKind::Program { autostart: FileKind::UNUSED, program_length });
+        let damage = self.damage.clone().or(Some("its header is missing".into()));
+        let is_program =
+            self.kind.is_none() && program.lines().next().is_some_and(|it| is_sound(it.body));
+        is_program.then(|| Self { kind, damage, data: program.bytes.clone(), ..self.clone() })
+    }
+
     /// The address that CODE was saved from.
     pub fn start(&self) -> Option<u16> {
         if let FileKind::Code { start } = self.kind? { Some(start) } else { None }
@@ -127,7 +143,10 @@ impl SavedFile {
 
     /// For a fault in it.
     pub fn place(&self) -> String {
-        format!("the file \"{}\"", charset::display(&self.name))
+        match self.kind {
+            None if self.name.is_empty() => "a block with no header".into(),
+            _ => format!("the file \"{}\"", charset::display(&self.name)),
+        }
     }
 
     /// Itself, unless it is damaged.

@@ -6,9 +6,9 @@ use super::Description;
 use crate::basic::{LINE_LIMIT, charset};
 use crate::formats::FileKind;
 use crate::formats::disk as disks;
-use crate::formats::tape::{Header, TapeFile};
+use crate::formats::tape::{Header, HeardBlock, TapeFile};
 use crate::machine::SCREEN_SIZE;
-use crate::machine::disk::Disk;
+use crate::machine::disk::{Disk, DiskFormat};
 use crate::machine::tape::{Block, parity};
 
 fn counted(count: usize, noun: &str) -> String {
@@ -21,14 +21,19 @@ pub fn tape(file: &TapeFile) -> Description {
     let format = format!("{:?}", file.format).to_uppercase();
     let mut lines = vec![
         format!("{format} tape, {}{wanted}", counted(file.offsets.len(), "block")),
-        "block   offset  content".into(),
+        format!("block {:>8}  content", if file.heard.is_empty() { "offset" } else { "time" }),
     ];
     let mut blocks = Vec::new();
     for (index, (offset, it)) in file.offsets.iter().zip(&file.tape.blocks).enumerate() {
-        let (text, mut fields) = block(it);
-        lines.push(format!("{:5} {offset:8}  {text}", index + 1));
+        let heard = file.heard.get(index);
+        let (text, mut fields) = block(it, heard);
+        let place = heard.map_or(offset.to_string(), |it| it.start.to_string());
+        lines.push(format!("{:5} {place:>8}  {text}", index + 1));
         fields["block"] = (index + 1).into();
-        fields["offset"] = (*offset).into();
+        match heard {
+            Some(it) => fields["time"] = ((it.start.0 * 100.0).round() / 100.0).into(),
+            None => fields["offset"] = (*offset).into(),
+        }
         blocks.push(fields);
     }
     let fields = json!({
@@ -40,7 +45,7 @@ pub fn tape(file: &TapeFile) -> Description {
     Description { lines, fields }
 }
 
-fn block(block: &Block) -> (String, Value) {
+fn block(block: &Block, heard: Option<&HeardBlock>) -> (String, Value) {
     let mut fields = json!({ "description": block.description });
     let Some(bytes) = block.bytes.as_deref() else { return (block.description.clone(), fields) };
     let content = match (Header::of(bytes), bytes) {
@@ -56,8 +61,13 @@ fn block(block: &Block) -> (String, Value) {
     fields["flag"] = bytes.first().copied().into();
     fields["length"] = bytes.len().saturating_sub(2).into();
     // A custom loader may have a checksum of another kind.
-    fields["checksum_ok"] = (holds || block.is_standard).then_some(holds).into();
-    let checksum = if block.is_standard && !holds { ", checksum wrong" } else { "" };
+    let is_judged = block.is_standard || heard.is_some();
+    fields["checksum_ok"] = (holds || is_judged).then_some(holds).into();
+    let checksum = match holds {
+        false if is_judged => ", checksum wrong",
+        true if heard.is_some() => ", checksum ok",
+        _ => "",
+    };
     (format!("{}, {content}{checksum}", block.description), fields)
 }
 
@@ -81,7 +91,11 @@ fn file_fields(name: &[u8], kind: Option<FileKind>, length: usize) -> Value {
 }
 
 pub fn disk(disk: &Disk) -> Description {
-    let dos = if disk.format.is_tr_dos() { "TR-DOS" } else { "+3DOS" };
+    let dos = match disk.format {
+        DiskFormat::Dsk if disks::is_for_cpc(disk) => "Amstrad CPC",
+        DiskFormat::Dsk => "+3DOS",
+        DiskFormat::Trd | DiskFormat::Scl => "TR-DOS",
+    };
     let has_boot_sector = !disk.format.is_tr_dos() && disks::has_boot_sector(disk);
     let mut lines = vec![format!(
         "{dos} disk, {} tracks, {}",
@@ -92,6 +106,7 @@ pub fn disk(disk: &Disk) -> Description {
     let mut fields = json!({
         "kind": "disk",
         "format": disk.format.extension(),
+        "system": dos,
         "tracks": disk.cylinders(),
         "sides": disk.sides(),
         "boot_sector": has_boot_sector,

@@ -26,6 +26,7 @@ pub enum OutputFormat {
     Listing,
     Tap,
     Tzx,
+    Wav,
     Disk(DiskFormat),
     Scr,
     Png,
@@ -93,6 +94,7 @@ impl OutputFormat {
             "bas" | "txt" => Self::Listing,
             "tap" => Self::Tap,
             "tzx" => Self::Tzx,
+            "wav" => Self::Wav,
             "scr" => Self::Scr,
             "png" => Self::Png,
             "bin" => Self::Bin,
@@ -102,11 +104,19 @@ impl OutputFormat {
 }
 
 impl Conversion {
-    pub fn convert(&self, opened: Opened) -> Result<Converted> {
+    pub fn convert(&self, mut opened: Opened) -> Result<Converted> {
+        if !matches!(self.format, OutputFormat::Tzx | OutputFormat::Wav) {
+            self.listen_to(&mut opened);
+        }
         let mut converter = Converter::new(self, &opened.name, opened.all_notices());
+        if let (Content::Disk(it), OutputFormat::Listing) = (&opened.content, self.format)
+            && disk::is_for_cpc(it)
+        {
+            return Err(converter.error("it is an Amstrad CPC disk, and has no Spectrum program"));
+        }
         let bytes = match self.format {
             OutputFormat::Listing => converter.text(&opened)?.into(),
-            OutputFormat::Tap | OutputFormat::Tzx => converter.tape(opened)?,
+            OutputFormat::Tap | OutputFormat::Tzx | OutputFormat::Wav => converter.tape(opened)?,
             OutputFormat::Disk(format) => converter.disk(opened, format)?,
             OutputFormat::Scr => converter.screen(&opened.content)?.0,
             OutputFormat::Png => match converter.udgs(&opened.content)? {
@@ -119,6 +129,16 @@ impl Conversion {
             OutputFormat::Bin => converter.code(&opened.content)?,
         };
         Ok(converter.finish(bytes))
+    }
+
+    /// Finds the blocks in any sound that a TZX has. `typein info` does not, so their numbers differ.
+    fn listen_to(&self, opened: &mut Opened) {
+        if let (Content::Tape(file), None) = (&mut opened.content, self.block)
+            && let Some(heard) = file.as_heard()
+        {
+            opened.notices.extend(file.faults(&opened.name));
+            *file = heard;
+        }
     }
 
     /// Puts bytes on a tape or a disk, as CODE for `address`.
@@ -208,11 +228,21 @@ impl<'a> Converter<'a> {
         content: &Content,
     ) -> String {
         let mut doubts = Vec::new();
-        if let Some((numbers, SavedFile { damage: Some(damage), .. })) = file {
-            doubts.push((
-                0,
-                format!("this program is damaged, so any line may be wrong or missing: {damage}"),
-            ));
+        if let Some((numbers, SavedFile { damage: Some(damage), data, .. })) = file {
+            doubts
+                .push((0, format!("this program is damaged, so any line may be wrong: {damage}")));
+            if let Content::Tape(tape) = content
+                && let Some(heard) = tape.heard.get(numbers.end() - 1)
+            {
+                let offsets = heard.unclear.iter().map(|it| it.saturating_sub(1));
+                doubts.extend(offsets.map(|it| (it, "the recording is damaged here".into())));
+            }
+            if program.lines().map(|it| 4 + it.body.len()).sum::<usize>()
+                < program.bytes.len().min(data.len())
+            {
+                doubts
+                    .push((usize::MAX - 1, "the damaged program can be listed no further".into()));
+            }
         }
         basic::write_doubted_listing(program, directives, &doubts)
     }
@@ -230,7 +260,7 @@ impl<'a> Converter<'a> {
 
     /// A wrong checksum in a tape image may be a loader's own, and is only a warning.
     fn note_damage(&mut self, file: &SavedFile, content: &Content) {
-        if file.damage.is_some() && matches!(content, Content::Disk(_)) {
+        if file.damage.is_some() && !matches!(content, Content::Tape(it) if it.heard.is_empty()) {
             let message = format!("{} is damaged, so the result is not whole", file.place());
             let warning = Diagnostic::warning(Code::Damaged, message).in_file(&self.name);
             if self.notices.last() != Some(&warning) {
@@ -308,12 +338,19 @@ impl<'a> Converter<'a> {
     /// The one that is wanted, or else the first.
     fn program_file(&mut self, content: &Content) -> Result<NumberedFile> {
         if let Some((numbers, file)) = self.picked(content)? {
+            let file = file.as_program_with_no_header().unwrap_or(file);
             let other =
                 self.error(format!("block {} is no BASIC program, but {file}", numbers.end()));
             return if file.program().is_some() { Ok((numbers, file)) } else { Err(other) };
         }
         let count = content.programs().count();
-        if count > 1 && self.wanted.program.is_none() {
+        if count == 0
+            && let Some((numbers, file)) =
+                content.files().find_map(|(at, it)| Some((at, it.as_program_with_no_header()?)))
+        {
+            self.note_damage(&file, content);
+            return Ok((numbers, file));
+        } else if count > 1 && self.wanted.program.is_none() {
             self.note(Code::Choice, format!("this is the first of {count} programs"));
         }
         let mut programs = content.files().filter(|it| it.1.program().is_some());

@@ -20,7 +20,8 @@ type Part = (String, Vec<u8>);
 
 impl Conversion {
     /// Every file and block, or only the one that is wanted.
-    pub fn take_apart(&self, opened: &Opened) -> Result<Converted<Vec<Part>>> {
+    pub fn take_apart(&self, mut opened: Opened) -> Result<Converted<Vec<Part>>> {
+        self.listen_to(&mut opened);
         let mut converter = Converter::new(self, &opened.name, opened.all_notices());
         let content = &opened.content;
         let files = match converter.picked(content)? {
@@ -33,7 +34,9 @@ impl Conversion {
             converter.note_damage(&file.1, content);
             let damaged = if file.1.damage.is_some() { "-damaged" } else { "" };
             let stem = format!("{:0digits$}-{}{damaged}", file.0.start(), safe_name(&file.1));
-            let forms = converter.forms(file, content).into_iter();
+            let program = file.1.as_program_with_no_header().map(|it| (file.0.clone(), it));
+            let forms =
+                [file].into_iter().chain(&program).flat_map(|it| converter.forms(it, content));
             parts.extend(forms.map(|(ending, bytes)| (format!("{stem}{ending}"), bytes)));
         }
         Ok(converter.finish(parts))
@@ -44,6 +47,7 @@ impl Converter<'_> {
     fn all_files(&mut self, content: &Content) -> Result<Vec<NumberedFile>> {
         match content {
             Content::Tape(file) => {
+                self.note_unheard(file);
                 let blocks = (1..).zip(&file.tape.blocks).filter(|it| it.1.bytes.is_none());
                 let mut signals = blocks.filter(|it| !it.1.signal.iter().all(Segment::is_silent));
                 if let Some((number, block)) = signals.next() {

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::formats::tape::{self, Header, TapeFile, TapeFormat, tap, tzx};
 use crate::formats::{Content, MOST_BYTES, Opened, SavedFile, disk};
 use crate::machine::disk::Disk;
-use crate::machine::tape::{Block, Segment};
+use crate::machine::tape::{Block, Segment, Tape};
 use crate::machine::{AddedAy, Model, RomFix};
 use crate::setup::Setup;
 
@@ -92,6 +92,11 @@ impl Converter<'_> {
     }
 
     fn whole_tape(&mut self, mut file: TapeFile) -> Result<Vec<u8>> {
+        self.note_unheard(&file);
+        let is_sound = !file.heard.is_empty();
+        if is_sound {
+            file.format = TapeFormat::Tzx;
+        }
         if self.wanted.autostart.is_some() || self.wanted.name.is_some() {
             let bytes = self.with_new_header(&file)?;
             let format = file.format;
@@ -104,6 +109,19 @@ impl Converter<'_> {
         if file.format == TapeFormat::Tzx && self.wanted.format == OutputFormat::Tzx {
             self.note_lost_options(&self.wanted.setup, None);
             return self.within_limits(tzx::copy(&file, &self.wanted.setup), file.offsets.len());
+        }
+        if self.wanted.format == OutputFormat::Wav {
+            self.note_lost_options(&self.wanted.setup.or(&file.setup()), file.added_ay);
+            return tape::write_wav(&file.tape).map_err(|it| self.error(it));
+        } else if is_sound {
+            // A cassette may have speech or music on it, which is no reason to refuse its blocks.
+            let Tape { blocks, order, .. } = &mut file.tape;
+            for index in order.extract_if(.., |it| blocks[*it as usize].bytes.is_none()) {
+                self.note(
+                    Code::Lost,
+                    format!("block {} is only sound, and is left out; a .tzx keeps it", index + 1),
+                );
+            }
         }
         let blocks = tape::standard_blocks(&file.tape, 0).map_err(|it| self.error(it))?;
         let is_note = |block: &Block| matches!(block.signal[..], [] | [Segment::Stop { .. }]);
@@ -118,6 +136,15 @@ impl Converter<'_> {
             );
         }
         self.write(&blocks, &self.wanted.setup.or(&file.setup()), file.added_ay)
+    }
+
+    pub(super) fn note_unheard(&mut self, file: &TapeFile) {
+        let count = file.heard.iter().filter(|it| it.damage.is_some()).count();
+        if count > 0 {
+            let message =
+                format!("{count} of its {} blocks could not be recovered whole", file.heard.len());
+            self.notices.push(Diagnostic::warning(Code::Damaged, message).in_file(&self.name));
+        }
     }
 
     /// The same file, but for its first program's header.
@@ -143,7 +170,12 @@ impl Converter<'_> {
         let data = blocks.iter().map(Vec::as_slice);
         let is_tzx = self.wanted.format == OutputFormat::Tzx;
         let file = if is_tzx { tzx::write(data, setup, ay) } else { tap::write(data) };
-        self.within_limits(file, blocks.len())
+        if self.wanted.format != OutputFormat::Wav {
+            return self.within_limits(file, blocks.len());
+        }
+        TapeFile::read(&file, TapeFormat::Tap)
+            .and_then(|it| tape::write_wav(&it.tape))
+            .map_err(|it| self.error(it))
     }
 
     /// A TZX may have gained a block for its hardware.
@@ -166,13 +198,16 @@ impl Converter<'_> {
 
     fn note_lost_options(&mut self, setup: &Setup, added_ay: Option<AddedAy>) {
         let is_tzx = self.wanted.format == OutputFormat::Tzx;
+        let kind = if self.wanted.format == OutputFormat::Wav { ".wav" } else { ".tap" };
         let mut rest = Setup { dialect: None, force: None, ..setup.clone() };
         if let Some(model) = rest.model.take()
             && model != Model::Spectrum48
             && !is_tzx
         {
-            let lost =
-                Diagnostic::note(Code::Lost, format!("a .tap cannot say that it is for a {model}"));
+            let lost = Diagnostic::note(
+                Code::Lost,
+                format!("a {kind} cannot say that it is for a {model}"),
+            );
             let remedy = Remedy { setting: Setting::Machine(model), effect: "runs it on one" };
             self.notices.push(lost.with_remedy(remedy).with_help("a .tzx records it"));
         }

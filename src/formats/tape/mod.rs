@@ -1,8 +1,10 @@
 //! Tape files.
 
+mod cassette;
 mod flow;
 mod header;
 mod pzx;
+mod sound_files;
 pub mod tap;
 #[cfg(test)]
 mod tests;
@@ -10,12 +12,15 @@ pub mod tzx;
 mod tzx_hardware;
 mod tzx_signals;
 
+use std::io::Cursor;
 use std::ops::Range;
 
 pub use super::FileKind as HeaderKind;
+pub use cassette::HeardBlock;
 pub use header::{
     Header, after_first_program, blocks_of, files, first_header, program_blocks, programs,
 };
+pub use sound_files::write_wav;
 
 use super::bytes::{Bytes, Fault, Result};
 use crate::diagnostic::{Code, Diagnostic};
@@ -32,14 +37,18 @@ pub enum TapeFormat {
     Tap,
     Tzx,
     Pzx,
+    Wav,
+    Csw,
 }
 
 /// A tape, as much of it as is whole.
 pub struct TapeFile {
     pub format: TapeFormat,
     pub tape: Tape,
-    /// Where each block is in the file.
+    /// Where each block is in the file. For a sound, that is the TZX that was made of it.
     pub offsets: Vec<usize>,
+    /// For a sound, more about each block.
+    pub heard: Vec<HeardBlock>,
     /// Where the last whole block ends.
     end: usize,
     /// The sound interface that it asks for, on a machine with no AY of its own.
@@ -59,6 +68,10 @@ impl TapeFormat {
             Some(Self::Tzx)
         } else if file.starts_with(pzx::MAGIC) {
             Some(Self::Pzx)
+        } else if cassette::wav::has_signature(file) {
+            Some(Self::Wav)
+        } else if file.starts_with(cassette::csw::MAGIC) {
+            Some(Self::Csw)
         } else {
             tap::is_likely(file).then_some(Self::Tap)
         }
@@ -73,6 +86,7 @@ impl TapeFile {
             format,
             tape,
             offsets: Vec::new(),
+            heard: Vec::new(),
             end: 0,
             added_ay: None,
             joystick: None,
@@ -85,6 +99,8 @@ impl TapeFile {
             TapeFormat::Tap => this.read_blocks(&mut bytes, |bytes, _| tap::block(bytes)),
             TapeFormat::Tzx => tzx::read(&mut this, &mut bytes)?,
             TapeFormat::Pzx => pzx::read(&mut this, &mut bytes)?,
+            TapeFormat::Wav => return Self::of_wav(Cursor::new(file)),
+            TapeFormat::Csw => return Self::of_csw(file),
         }
         this.check_sums();
         let is_content = |block: &Block| {

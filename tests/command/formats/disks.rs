@@ -195,7 +195,7 @@ fn libdsk_and_cpmtools_read_our_disks_and_we_read_theirs() {
         let format = format!("dskform -type {kind} -format {geometry} theirs.dsk");
         folder.shell(&format!("{format} && {copy} notes 0:notes.txt")).gives(0, &[]);
         if layout == "cpcdata" {
-            folder.typein("theirs.dsk --headless").gives(2, &["Amstrad CPC"]);
+            folder.typein("info theirs.dsk").gives(0, &["Amstrad CPC"]);
         }
         folder
             .shell(&format!("{copy} ours 0:big.bin && typein convert theirs.dsk {kind}{layout}/"))

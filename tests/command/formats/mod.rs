@@ -1,3 +1,4 @@
+mod cassettes;
 mod convert;
 mod disks;
 mod parts;
