@@ -33,4 +33,24 @@
     <comment>Timex cartridge</comment>
     <glob pattern="*.dck"/>
   </mime-type>
+  <mime-type type="application/x-spectrum-csw">
+    <comment>ZX Spectrum tape</comment>
+    <glob pattern="*.csw"/>
+  </mime-type>
+  <mime-type type="application/x-spectrum-dsk">
+    <comment>ZX Spectrum +3 disk</comment>
+    <glob pattern="*.dsk"/>
+  </mime-type>
+  <mime-type type="application/x-spectrum-trd">
+    <comment>ZX Spectrum TR-DOS disk</comment>
+    <glob pattern="*.trd"/>
+  </mime-type>
+  <mime-type type="application/x-spectrum-scl">
+    <comment>ZX Spectrum TR-DOS disk</comment>
+    <glob pattern="*.scl"/>
+  </mime-type>
+  <mime-type type="application/x-spectrum-rzx">
+    <comment>ZX Spectrum recording</comment>
+    <glob pattern="*.rzx"/>
+  </mime-type>
 </mime-info>

@@ -9,10 +9,11 @@ use super::open::{MOST_TEXT, text};
 use super::rzx::{Part, RecordedSnapshot, Recording};
 use super::saved_file::SCREEN_START;
 use super::tape::{TapeFile, TapeFormat, blocks_of, tap};
-use super::{Content, MOST_BYTES, Opened, SavedFile, bytes, extension, screens};
-use crate::basic::{Block, FileDirective, FileRole, Findings, Listing, NamedLoad};
+use super::{Content, MOST_BYTES, Opened, SavedFile, bytes, disk, extension, screens};
+use crate::basic::{Block, FileDirective, FileRole, Findings, Listing, NamedLoad, Program};
 use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::error::{Error, Result};
+use crate::machine::disk::{Disk, DiskFormat};
 use crate::machine::tape::Tape;
 
 /// The folder that a listing is in.
@@ -84,6 +85,25 @@ impl Opened {
             });
         }
         listing.block_warnings(&blocks)
+    }
+
+    /// The disk for the LOADs of a listing that was written for one. `program` is what it reads as.
+    pub fn attached_disk(&self, program: &Program) -> Option<Disk> {
+        let format = if program.uses_tr_dos() { DiskFormat::Trd } else { DiskFormat::Dsk };
+        let names =
+            program.loads().into_iter().filter(|it| it.is_for_disk).filter_map(|it| it.name);
+        let mut files: Vec<SavedFile> = Vec::new();
+        for name in names {
+            let is_it = |it: &&Attachment| {
+                it.code.name.eq_ignore_ascii_case(name[..name.len().min(10)].trim_ascii_end())
+            };
+            if let Some(attachment) = self.attachments.iter().find(is_it) {
+                let name = disk::file_name(format, &name);
+                files.retain(|it| it.name != name);
+                files.push(SavedFile { name, ..attachment.code.clone() });
+            }
+        }
+        if files.is_empty() { None } else { disk::of_files(format, "", &files).ok() }
     }
 
     /// The tape for a listing's own LOADs. Files that are found by name may be wanted in any order

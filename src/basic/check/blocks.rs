@@ -29,6 +29,8 @@ struct CodeLoad {
     /// None if it gives none, and then none again if it computes one.
     address: Option<Option<f64>>,
     may_repeat: bool,
+    /// Unlike a tape, a disk may have a name in capitals.
+    is_for_disk: bool,
 }
 
 impl Listing {
@@ -41,9 +43,11 @@ impl Listing {
                 let warning = Diagnostic::warning(Code::Block, message).with_help(help);
                 checker.found.push(warning.at(row.clone()).in_source(file));
             };
-            let by_name = loads
-                .iter()
-                .position(|it| it.name.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(name)));
+            let by_name = loads.iter().position(|it| {
+                it.name.as_ref().is_some_and(|own| {
+                    own == name || it.is_for_disk && own.eq_ignore_ascii_case(name)
+                })
+            });
             let Some(index) = by_name.or_else(|| loads.iter().position(|it| it.name.is_none()))
             else {
                 let help = "each block needs a `LOAD \"\" CODE` or a `LOAD \"\" SCREEN$`, in the order of these lines";
@@ -90,9 +94,11 @@ fn loads(listing: &Listing) -> Vec<CodeLoad> {
             (Some(FOR), _) => open_loops += 1,
             (Some(NEXT), _) => open_loops = open_loops.saturating_sub(1),
             (Some(LOAD), Some(clause)) => {
-                let name = Load::of(statement, line.number, &line.text).and_then(|it| it.name);
-                let name = name.filter(|name| !name.is_empty());
+                let load = Load::of(statement, line.number, &line.text);
+                let is_for_disk = load.as_ref().is_some_and(|it| it.is_for_disk);
+                let name = load.and_then(|it| it.name).filter(|name| !name.is_empty());
                 loads.push(CodeLoad {
+                    is_for_disk,
                     name: name.map(|it| it[..it.len().min(10)].trim_ascii_end().into()),
                     address: clause.children.first().map(|it| it.address(&line.text)),
                     may_repeat: open_loops > 0

@@ -30,7 +30,7 @@ const FORMS: [(&[u8], &[&str]); 14] = [
     (&[MOVE], &["", "name"]),
     (&[GO_TO], &["name CODE"]),
     (&[PEEK, POKE], &["name TYPE n , n"]),
-    (&[OPEN], &["n , name , R", "n , name , W", "n , name RND", "n , name RND , n"]),
+    (&[OPEN], &["n , name R", "n , name W", "n , name RND", "n , name RND , n"]),
     (&[CLOSE], &["n"]),
 ];
 
@@ -57,13 +57,22 @@ pub fn judge_dos_command(
             "after `USR 15619: REM :` comes one of its commands, such as LOAD, SAVE, CAT or ERASE",
         )),
         Some((_, forms)) => {
-            let words = words(command, text, judge);
+            let mut words = words(command, text, judge);
+            // The comma before the mode of an OPEN # may be left out.
+            if command.command == Some(OPEN) && words.get(3).is_some_and(|it| it.0 == ",") {
+                words.remove(3);
+            }
             if !forms.iter().any(|form| fits(form, &words)) {
                 return Some(error.with_help(usage(command.command?, forms)));
             }
         }
     }
     let rest = command.extent.end..text.len();
+    if !rest.is_empty() && command.command == Some(LOAD) && command.clause(CODE).is_some() {
+        return Some(
+            error.at(at(rest)).with_help("nothing may follow its LOAD of CODE on the line"),
+        );
+    }
     let is_remark = text[rest.clone()]
         .iter()
         .find(|it| !b": ".contains(it))
@@ -113,7 +122,7 @@ fn words(command: &Statement, text: &[u8], judge: &mut Judge) -> Vec<Word> {
 }
 
 fn fits(form: &str, words: &[Word]) -> bool {
-    ["", "CODE", "DATA", "#"].iter().any(|kind| {
+    ["", "CODE", "DATA", "DATA a()", "#"].iter().any(|kind| {
         let form = form.replace("TYPE", kind);
         let wanted: Vec<_> = form.split_whitespace().collect();
         wanted.len() == words.len()

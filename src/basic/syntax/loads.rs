@@ -81,7 +81,8 @@ impl Program {
     pub fn with_disk_loads(&self, redirections: &[Redirection], is_tr_dos: bool) -> Option<Self> {
         let mut redirections = redirections.iter();
         let mut changed = Self { bytes: Vec::new(), ..self.clone() };
-        let end = self.lines().map(|it| it.number).fold(LAST_LINE, u16::max) + 1;
+        // This leaves 9999 free, as programs jump there to stop.
+        let end = self.lines().map(|it| it.number).fold(LAST_LINE - 300, u16::max) + 1;
         let mut subroutines = Vec::new();
         let mut read = 0;
         for line in self.lines() {
@@ -115,7 +116,8 @@ impl Program {
                 return None;
             }
             // A program that runs off its end must still stop there.
-            subroutines.insert(0, [vec![GO_TO], number(LINE_LIMIT - 1)].concat());
+            subroutines
+                .insert(0, [vec![GO_TO], number(end + subroutines.len() as u16 + 1)].concat());
             (end..).zip(subroutines).for_each(|(line, text)| changed.push_line(line, &text));
         }
         changed.bytes.extend(&self.bytes[read..]);

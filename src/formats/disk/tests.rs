@@ -10,8 +10,6 @@ const FORMATS: [DiskFormat; 3] = [DiskFormat::Dsk, DiskFormat::Trd, DiskFormat::
 fn any_file() -> impl Strategy<Value = SavedFile> {
     let kind = prop_oneof![
         (1..9999_u16).prop_map(|autostart| FileKind::Program { autostart, program_length: 0 }),
-        (0x81..0x9B_u8, any::<bool>())
-            .prop_map(|(name, is_string)| FileKind::of_array(name | u8::from(is_string) << 6)),
         any::<u16>().prop_map(|start| FileKind::Code { start }),
     ];
     let length = prop_oneof![0..600_usize, 16_250..16_390_usize, 40_000..40_001_usize];
@@ -52,7 +50,20 @@ fn a_dsk_keeps_odd_sectors_and_the_others_refuse_them() {
         disk.format = again.format;
         assert!(again == disk);
         for other in [DiskFormat::Trd, DiskFormat::Scl] {
-            assert!(write(&disk, other).unwrap_err().to_string().starts_with("track "));
+            assert!(write(&disk, other).unwrap_err().to_string().contains("track "));
+        }
+    }
+}
+
+#[test]
+fn an_array_keeps_its_type_on_either_kind_of_disk() {
+    for (is_string, size) in [(false, 10), (true, 2)] {
+        let kind = Some(FileKind::Array { letter: 'a', is_string });
+        let array =
+            [SavedFile { kind, ..SavedFile::of_bytes([vec![1, 2, 0], vec![0; size]].concat()) }
+                .named("A")];
+        for format in FORMATS {
+            assert_eq!(files(&of_files(format, "", &array).unwrap()), array);
         }
     }
 }

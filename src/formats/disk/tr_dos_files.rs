@@ -25,7 +25,7 @@ const FREE_COUNT: usize = 0xE5;
 const MARK: usize = 0xE7;
 const LABEL: Range<usize> = 0xF5..0xFD;
 
-/// After a program or an array come these, and then its first line or its name.
+/// After a program come these, and then its first line.
 const TRAILER: [u8; 2] = [0x80, 0xAA];
 
 /// A name, a letter for the type, two numbers that depend on that, and how many sectors there are.
@@ -74,7 +74,9 @@ impl Entry {
             );
         }
         let trailer = match data.get(length..) {
-            Some(&[0x80, 0xAA, low, high, ..]) => Some(u16::from_le_bytes([low, high])),
+            Some(&[0x80, 0xAA, low, high, ..]) if letter == b'B' => {
+                Some(u16::from_le_bytes([low, high]))
+            }
             _ => None,
         };
         let kind = match letter {
@@ -83,7 +85,7 @@ impl Entry {
                 Some(FileKind::Program { autostart, program_length: second })
             }
             b'C' => Some(FileKind::Code { start: first }),
-            b'D' => trailer.map(|name| FileKind::of_array(name.to_le_bytes()[1])),
+            b'D' => array_kind(&data, length),
             _ => None,
         };
         let mut name = unpadded(&self.0[..8]);
@@ -98,6 +100,17 @@ impl Entry {
         }
         SavedFile { name, kind, data, extra, damage }
     }
+}
+
+/// TR-DOS keeps neither an array's name nor its type, but a number takes five bytes and a character one.
+fn array_kind(data: &[u8], length: usize) -> Option<FileKind> {
+    let (&count, rest) = data.get(..length)?.split_first()?;
+    let (sizes, elements) = rest.split_at_checked(2 * usize::from(count))?;
+    let mut sizes = sizes.as_chunks().0.iter().map(|&it| usize::from(u16::from_le_bytes(it)));
+    let count = sizes.try_fold(1, usize::checked_mul)?;
+    let is_string = elements.len() == count;
+    (is_string || Some(elements.len()) == count.checked_mul(5))
+        .then_some(FileKind::Array { letter: 'a', is_string })
 }
 
 fn sector_and_track(index: usize) -> [u8; 2] {
@@ -191,7 +204,7 @@ fn stored(file: &SavedFile) -> Result<(Heading, Vec<u8>)> {
             (b'B', length, program_length, Some(line))
         }
         Some(FileKind::Code { start }) => (b'C', start, length, None),
-        Some(array) => (b'D', 0, length, Some(array.fields().1[0])),
+        Some(FileKind::Array { .. }) => (b'D', 0, length, None),
         None => return Err("it has no header to say what it is".into()),
     };
     let mut data = file.data.clone();

@@ -257,8 +257,8 @@ fn jumps_loops_and_calls_decide_the_order() {
         [3, 3, 1]
     );
     assert_eq!(
-        read(&[tone, &[0x23, 0xFF, 0xFF]]).damage.unwrap(),
-        "block 2, at offset 15: this jump makes an endless loop".into(),
+        read(&[tone, &[0x23, 0xFF, 0xFF]]).damage.unwrap().to_string(),
+        "block 2, at offset 15: this jump makes an endless loop",
     );
     assert!(read(&[tone, &[0x23, 9, 0]]).damage.unwrap().to_string().contains("not there"));
 }

@@ -154,6 +154,7 @@ fn tr_dos_commands_are_tokenized_and_judged() {
         ("ERASE 5", "`ERASE \"name\""),
         ("LOAD m$", "m$"),
         ("CAT: PRINT 1", "never runs"),
+        ("LOAD \"a\" CODE: REM sprites", "nothing may follow"),
     ] {
         check(command).gives(2, &[help]);
     }
