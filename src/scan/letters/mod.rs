@@ -8,13 +8,13 @@ mod rom_type;
 pub use other_type::OtherType;
 pub use rom_type::read_rom_type;
 
-use super::picture::{Face, Frame, Grid};
+use super::picture::{Face, Frame, Grid, median};
 use crate::basic::charset::{FIRST_UDG, UDG_COUNT};
 
 pub const CODES: usize = (FIRST_UDG + UDG_COUNT) as usize;
 /// The cost of what a cell cannot be.
 pub const NEVER: f32 = 60.0;
-pub const SMALL_MARKS: [u8; 4] = *b".,:'";
+const SMALL_MARKS: [u8; 4] = *b".,:'";
 
 /// For each character code, how much less likely it is than the likeliest, as a natural logarithm.
 /// Every cost in a scan is in that unit.
@@ -81,11 +81,6 @@ impl Column {
 fn cost_of_fit(rest: f32, least: f32, usual: f32, sharpness: f32) -> f32 {
     let floor = 0.5 * usual + 0.08;
     (sharpness * ((rest + floor) / (least + floor)).ln()).min(NEVER)
-}
-
-fn median(mut values: Vec<f32>) -> f32 {
-    values.sort_by(f32::total_cmp);
-    values.get(values.len() / 2).copied().unwrap_or(0.0)
 }
 
 /// A small mark may have failed to print, and a speck of dirt may look like one.

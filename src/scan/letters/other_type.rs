@@ -7,7 +7,7 @@ use super::{CODES, Column, Costs, NEVER, cost_of_fit};
 use crate::scan::picture::{Face, Font, Glyph, Grid, Patch};
 
 const SHARPNESS: f32 = 12.0;
-const LOOK_ALIKES: [&[u8]; 2] = [b"O0", b"1l"];
+const LOOK_ALIKES: [&[u8]; 2] = [b"O0", b"1lI"];
 /// A shape that is less like any known letter than this may be none.
 const LEAST_LIKENESS: f32 = 0.8;
 
@@ -27,7 +27,11 @@ impl OtherType {
     pub fn of(grids: &mut [Grid]) -> Self {
         let gather = |grids: &[Grid]| {
             let patches: Vec<_> = grids.iter().map(|grid| grid.patches()).collect();
-            let inked: Vec<_> = patches.iter().flatten().filter(|it| ink_cost(it) < 0.0).collect();
+            let cells = patches.iter().flatten().zip(grids.iter().flat_map(Grid::sure_cells));
+            let inked: Vec<_> = cells
+                .filter(|(patch, is_sure)| *is_sure && ink_cost(patch) < 0.0)
+                .map(|it| it.0)
+                .collect();
             let (clusters, noise) = clusters::gather(&inked);
             (clusters, noise, patches)
         };
@@ -135,8 +139,11 @@ impl OtherType {
             }));
             beliefs[ours] = shares(&self.names[ours]);
         }
-        // Some type has one shape for two characters, such as O and 0, and a line must be able to say so.
+        // A cluster may hold two characters, such as O and 0, and a line must be able to say so.
         for (names, (looks, _)) in self.names.iter_mut().zip(&self.by_looks) {
+            for (name, looks) in names.iter_mut().zip(looks) {
+                *name = name.min(6.0 + looks);
+            }
             for group in LOOK_ALIKES {
                 if group.iter().any(|&code| names[usize::from(code)] == 0.0) {
                     for code in group.iter().map(|&code| usize::from(code)) {

@@ -10,7 +10,7 @@ use crate::scan::picture::{Patch, SIDE, more_faces, other_faces};
 const DIRECTIONS: usize = 8;
 const ZONES_ACROSS: usize = 5;
 const ZONES_DOWN: usize = 6;
-const SHARPNESS: f32 = 9.0;
+const SHARPNESS: f32 = 8.0;
 /// Two drawings of one letter are seldom closer than this.
 const FLOOR: f32 = 0.01;
 

@@ -37,7 +37,10 @@ pub fn read_rom_type(grid: &mut Grid, picture: usize, udgs: &[(u8, [u8; 8])]) ->
     let usual = median(inked.map(least).collect());
     let cells = rests.iter().zip(&patches).map(|(rests, patch)| {
         let least = least(rests);
-        let is_unread = least > 4.0 * usual + 0.5 && least > 0.16 * patch.energy();
+        // A block's edges blur into its neighbours, as a letter's do not.
+        let is_block = rests[usize::from(FIRST_BLOCK)..usize::from(FIRST_UDG)].contains(&least);
+        let allowed = 4.0 * usual + if is_block { 3.0 } else { 0.5 };
+        let is_unread = least > allowed && least > 0.16 * patch.energy();
         (rests.map(|rest| cost_of_fit(rest, least, usual, SHARPNESS)), is_unread)
     });
     Column::of(grid, picture, cells)
@@ -73,10 +76,11 @@ fn learn(font: &Font, strokes: &[Vec<Patch>], patches: &[Patch], assumed: f32) -
         nearest[at] != 0 && !(FIRST_BLOCK..FIRST_UDG).contains(&font.glyphs[nearest[at]].code)
     };
     let letters = (0..patches.len()).filter(is_letter);
-    // A smudge or an unknown graphic must teach nothing.
+    // A smudge, show-through or an unknown graphic must teach nothing.
+    let is_dark = |at: usize| patches[at].energy() > 0.4 * font.glyphs[nearest[at]].patch.energy();
     let usual_likeness = median(letters.clone().map(likeness).collect());
     let worst = 1.0 - 2.5 * (1.0 - usual_likeness) - 0.01;
-    let examples: Vec<_> = letters.filter(|&at| likeness(at) > worst).collect();
+    let examples: Vec<_> = letters.filter(|&at| likeness(at) > worst && is_dark(at)).collect();
     let mut sums = vec![(Patch::BLANK, 0.0); font.glyphs.len()];
     for &at in &examples {
         sums[nearest[at]].0.add(&patches[at], 1.0);

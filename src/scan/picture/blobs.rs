@@ -11,11 +11,14 @@ use super::ink::{Ink, TILE, of_tiles, spread};
 const SIZES: RangeInclusive<f32> = 4.0..=14.0;
 const FAINTEST_INK: u8 = 24;
 const LONGEST_RUN: usize = 4;
+/// A page with more has keywords to spare, or is some pattern.
+const MOST_RUNS: usize = 3000;
 
 /// Pixels of ink that touch.
 struct Blob {
     centre: Point,
     size: f32,
+    is_solid: bool,
     pixels: Vec<Point>,
 }
 
@@ -45,7 +48,8 @@ pub fn find_runs(ink: &Ink, share: f32) -> Vec<Run> {
     };
 
     let mut runs = Vec::new();
-    for first in &blobs {
+    // A printed photograph is made of countless solid dots, and few letters are solid.
+    for first in blobs.iter().filter(|it| !it.is_solid) {
         for second in near(first.centre, 1.9 * first.size) {
             let step = second.centre - first.centre;
             if step.length() < 0.45 * first.size {
@@ -61,7 +65,8 @@ pub fn find_runs(ink: &Ink, share: f32) -> Vec<Run> {
             runs.extend((3..=marks.len()).rev().find_map(|length| level_run(&marks[..length])));
         }
     }
-    runs
+    let stride = runs.len() / MOST_RUNS + 1;
+    runs.into_iter().step_by(stride).collect()
 }
 
 /// None unless the marks' tops are level, and their bottoms too.
@@ -88,20 +93,23 @@ fn find_blobs(ink: &Ink, share: f32) -> Vec<Blob> {
     let darkest = of_tiles(&ink.0, |tile| tile.iter().copied().max().unwrap_or(0));
     let darkest = spread(&darkest, 1, u8::max);
     let (width, height) = ink.0.dimensions();
-    let is_ink = |(x, y, pixel): (u32, u32, &image::Luma<u8>)| {
-        let darkest = f32::from(darkest[(x / TILE, y / TILE)][0]);
-        pixel[0] >= FAINTEST_INK && f32::from(pixel[0]) > share * darkest
-    };
-    let mut unseen: Vec<bool> = ink.0.enumerate_pixels().map(is_ink).collect();
+    let mut unseen = Vec::with_capacity(ink.0.len());
+    for (y, row) in (0..).zip(ink.0.chunks(width as usize)) {
+        for (column, tile) in (0..).zip(row.chunks(TILE as usize)) {
+            let least = FAINTEST_INK.max((share * f32::from(darkest[(column, y / TILE)][0])) as u8);
+            unseen.extend(tile.iter().map(|&pixel| pixel > least));
+        }
+    }
     let mut blobs = Vec::new();
-    let mut waiting = std::collections::VecDeque::new();
+    let mut waiting = Vec::new();
+    let mut pixels = Vec::new();
     for start in 0..width * height {
         if !std::mem::take(&mut unseen[start as usize]) {
             continue;
         }
-        waiting.push_back((start % width, start / width));
-        let mut pixels = Vec::new();
-        while let Some((x, y)) = waiting.pop_front() {
+        waiting.push((start % width, start / width));
+        pixels.clear();
+        while let Some((x, y)) = waiting.pop() {
             // A blob with this many is too big, and its other pixels need only be crossed off.
             if pixels.len() as f32 <= SIZES.end().powi(2) {
                 pixels.push(Point { x: x as f32 + 0.5, y: y as f32 + 0.5 });
@@ -109,22 +117,35 @@ fn find_blobs(ink: &Ink, share: f32) -> Vec<Blob> {
             for y in y.saturating_sub(1)..height.min(y + 2) {
                 for x in x.saturating_sub(1)..width.min(x + 2) {
                     if std::mem::take(&mut unseen[(y * width + x) as usize]) {
-                        waiting.push_back((x, y));
+                        waiting.push((x, y));
                     }
                 }
             }
         }
-        blobs.extend(letter_sized(pixels));
+        if pixels.len() as f32 > *SIZES.start() {
+            blobs.extend(letter_sized(&pixels));
+        }
     }
     blobs
 }
 
-fn letter_sized(pixels: Vec<Point>) -> Option<Blob> {
+fn letter_sized(pixels: &[Point]) -> Option<Blob> {
     let corner = |pick: fn(f32, f32) -> f32| {
         pixels.iter().fold(pixels[0], |a, b| Point { x: pick(a.x, b.x), y: pick(a.y, b.y) })
     };
     let least = corner(f32::min);
     let diagonal = corner(f32::max) - least;
     let size = diagonal.x.max(diagonal.y) + 1.0;
-    SIZES.contains(&size).then(|| Blob { centre: least + diagonal * 0.5, size, pixels })
+    let centre = least + diagonal * 0.5;
+    let mean =
+        pixels.iter().fold(Point::default(), |sum, &it| sum + it) * (pixels.len() as f32).recip();
+    let spread = pixels.iter().map(|&it| (it - mean).dot(it - mean) + 1.0 / 6.0).sum::<f32>();
+    // No shape is more compact than a disc, for which this is 1.
+    let looseness = std::f32::consts::TAU * spread / (pixels.len() as f32).powi(2);
+    SIZES.contains(&size).then(|| Blob {
+        centre,
+        size,
+        is_solid: looseness < 1.12,
+        pixels: pixels.into(),
+    })
 }

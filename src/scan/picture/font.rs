@@ -61,6 +61,8 @@ pub struct Match {
     /// How much it shows that a row is here. Any edge looks like a dash or a block, so they show little.
     pub evidence: f32,
     pub is_good: bool,
+    /// It is ink on this side of the page.
+    pub is_dark: bool,
 }
 
 impl Glyph {
@@ -188,6 +190,7 @@ impl Font {
                     weights,
                     evidence,
                     is_good,
+                    is_dark: darkness > 0.55,
                 };
             }
         }

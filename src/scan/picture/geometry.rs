@@ -10,10 +10,12 @@ pub struct Point {
 }
 
 impl Point {
+    #[inline]
     pub fn dot(self, other: Self) -> f32 {
         self.x * other.x + self.y * other.y
     }
 
+    #[inline]
     pub fn length(self) -> f32 {
         self.dot(self).sqrt()
     }
@@ -31,6 +33,7 @@ impl Point {
 impl Add for Point {
     type Output = Self;
 
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self { x: self.x + other.x, y: self.y + other.y }
     }
@@ -39,6 +42,7 @@ impl Add for Point {
 impl Sub for Point {
     type Output = Self;
 
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self { x: self.x - other.x, y: self.y - other.y }
     }
@@ -47,6 +51,7 @@ impl Sub for Point {
 impl Mul<f32> for Point {
     type Output = Self;
 
+    #[inline]
     fn mul(self, factor: f32) -> Self {
         Self { x: self.x * factor, y: self.y * factor }
     }
@@ -66,6 +71,7 @@ pub struct Frame {
 
 impl Frame {
     /// A point that is so many cells from the centre.
+    #[inline]
     pub fn at(&self, across: f32, down: f32) -> Point {
         self.centre + self.across * across + self.down * down
     }
@@ -77,6 +83,14 @@ impl Frame {
     pub fn scaled(&self, factor: f32) -> Self {
         let Self { centre, across, down, darkness } = *self;
         Self { centre: centre * factor, across: across * factor, down: down * factor, darkness }
+    }
+
+    /// Whether a point is in the cell, or in the space between it and the next row.
+    pub fn holds(&self, point: Point) -> bool {
+        let is_within = |side: Point, reach: f32| {
+            (point - self.centre).dot(side).abs() < reach * side.dot(side)
+        };
+        is_within(self.across, 0.6) && is_within(self.down, 0.7)
     }
 
     pub fn corners(&self) -> [Point; 4] {
@@ -122,4 +136,10 @@ pub fn straight_line(points: &[Point]) -> (Point, Point) {
     }
     let step = moment * spread.recip();
     (sum * (points.len() as f32).recip() - step * middle, step)
+}
+
+/// 0 if there are none.
+pub fn median(mut values: Vec<f32>) -> f32 {
+    values.sort_by(f32::total_cmp);
+    values.get(values.len() / 2).copied().unwrap_or(0.0)
 }

@@ -3,13 +3,13 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use image::{GrayImage, imageops};
+use image::GrayImage;
 
 use super::font::{Font, OTHERS, ROM};
-use super::geometry::Frame;
-use super::ink::Ink;
+use super::geometry::{Frame, median};
+use super::ink::{Ink, TILE, halved};
 use super::margins::{WIDEST, margins};
-use super::patch::Patch;
+use super::patch::{Patch, SIDE};
 use super::row::{Row, mean_likeness};
 use super::seeds::{Seed, find_seeds};
 use super::typefaces::Face;
@@ -20,6 +20,8 @@ const STEPS: Range<f32> = 0.75..5.2;
 const SMALLEST_COPY: u32 = 40;
 /// The clearest seeds come first, so after this many have led nowhere the rest are not tried.
 const MOST_FAILURES: usize = 30;
+/// Any text at all can be made to fit some font this well.
+const LEAST_LIKENESS: f32 = 0.79;
 
 /// The cells of one column of a listing. Its rows are of one length.
 pub struct Grid {
@@ -28,18 +30,20 @@ pub struct Grid {
     /// How many of the picture's pixels make one of `ink`'s.
     scale: f32,
     rows: Vec<Row>,
+    /// From one row to the next, in heights of a cell.
+    step: f32,
 }
 
 /// Every grid in a picture, and how many keywords were seen in it. `progress` is told the share done.
 pub fn find_grids(grey: &GrayImage, progress: &mut dyn FnMut(f32)) -> (Vec<Grid>, usize) {
+    if grey.width().min(grey.height()) <= TILE {
+        return (Vec::new(), 0);
+    }
     let mut copies = Vec::new();
     while let last = copies.last().unwrap_or(grey)
         && last.width().min(last.height()) >= 2 * SMALLEST_COPY
     {
-        // An odd row or column is left out, so that each copy is exactly half of the last.
-        let [width, height] = [last.width() / 2, last.height() / 2];
-        let even = imageops::crop_imm(last, 0, 0, 2 * width, 2 * height);
-        copies.push(imageops::thumbnail(&*even, width, height));
+        copies.push(halved(last));
     }
     let copies: Vec<_> = [grey].into_iter().chain(&copies).collect();
 
@@ -70,7 +74,7 @@ pub fn find_grids(grey: &GrayImage, progress: &mut dyn FnMut(f32)) -> (Vec<Grid>
         && let Some((seed, ink, scale)) = starts.pop()
     {
         progress(1.0 - 0.6 * starts.len() as f32 / keywords as f32);
-        let mut grid = Grid { font: seed.font.clone(), ink, scale, rows: Vec::new() };
+        let mut grid = Grid { font: seed.font.clone(), ink, scale, rows: Vec::new(), step: 1.0 };
         let is_listing = grid.grow(&seed);
         // Rows of the wrong size may have strayed over a listing, which must still have its turn.
         let across = seed.frames[0].across * scale;
@@ -101,7 +105,24 @@ impl Grid {
 
     /// Each cell's ink, row after row.
     pub fn patches(&self) -> Vec<Patch> {
-        self.rows.iter().flat_map(|row| &row.frames).map(|frame| self.ink.sample(frame)).collect()
+        // Where rows are close, the foot of a cell has the top of the next row in it.
+        let own_rows =
+            if self.font.face == Face::Other { (self.step * SIDE as f32) as usize } else { SIDE };
+        let sample = |frame| {
+            let mut patch = self.ink.sample(frame);
+            let paper = patch.0.into_iter().fold(f32::MAX, f32::min);
+            patch.0[own_rows.min(SIDE) * SIDE..].fill(paper);
+            patch
+        };
+        self.rows.iter().flat_map(|row| &row.frames).map(sample).collect()
+    }
+
+    /// For each cell, whether its row is surely in the grid's type.
+    pub fn sure_cells(&self) -> impl Iterator<Item = bool> {
+        let usual = median(
+            self.rows.iter().filter(|it| it.good_letters() > 4).map(Row::likeness).collect(),
+        );
+        self.rows.iter().flat_map(move |row| vec![row.likeness() > usual - 0.12; row.frames.len()])
     }
 
     /// Fits the cells again, to letters that have been learnt from the page.
@@ -125,16 +146,16 @@ impl Grid {
 
     fn covers(&self, other: Frame) -> bool {
         let point = other.centre * self.scale.recip();
-        let is_near = |it: &Frame| {
-            (it.centre - point).length() < 0.6 * it.down.length().max(it.across.length())
-        };
-        self.rows.iter().any(|row| row.frames.iter().any(is_near))
+        self.rows.iter().any(|row| row.frames.iter().any(|it| it.holds(point)))
     }
 
     /// Says whether it found a listing. If not, its rows are still those that it looked at.
     fn grow(&mut self, seed: &Seed) -> bool {
         let anywhere = -WIDEST..WIDEST;
         let Some((likeness, font, row)) = best_font(&self.ink, seed) else { return false };
+        if likeness < LEAST_LIKENESS {
+            return false;
+        }
         self.font = Font { usual_likeness: likeness, ..font.clone() };
         let font = &self.font;
 
@@ -175,6 +196,7 @@ impl Grid {
             )
         };
         if let Some(step) = step {
+            self.step = step;
             self.rows.insert(0, beyond(&self.rows[0], -step));
             self.rows.push(beyond(&self.rows[self.rows.len() - 1], step));
         }

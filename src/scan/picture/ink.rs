@@ -10,24 +10,32 @@ pub const TILE: u32 = 8;
 /// Anything dark that is narrower than twice this many tiles is ink, such as rows of black blocks.
 const WIDEST_INK: u32 = 6;
 
-/// For each pixel, how much of the paper's light it lacks.
+/// For each pixel, how much of the paper's light it lacks. It is at least two tiles each way.
 pub struct Ink(pub GrayImage);
 
 impl Ink {
     pub fn of(grey: &GrayImage, is_light_on_dark: bool) -> Self {
         let mut ink = grey.clone();
         if is_light_on_dark {
-            image::imageops::invert(&mut ink);
+            ink.iter_mut().for_each(|value| *value = !*value);
         }
         // A glint is brighter than the paper, so the very brightest pixels do not count.
         let bright = of_tiles(&ink, |tile| *tile.select_nth_unstable(tile.len() * 7 / 8).1);
-        // The paper is left one tile wider than it is, for letters at the very edge of a screen.
-        let paper = spread(&spread(&bright, WIDEST_INK + 1, u8::max), WIDEST_INK, u8::min);
-        for (x, y, Luma([value])) in ink.enumerate_pixels_mut() {
-            let place = Point { x: x as f32 + 0.5, y: y as f32 + 0.5 } * (TILE as f32).recip();
-            let light = interpolate(&paper, place);
-            // The constant stops noise in a black area from counting as ink.
-            *value = (255.0 * (light - f32::from(*value)) / (light + 12.0)) as u8;
+        let smooth = spread(&spread(&bright, WIDEST_INK + 1, u8::max), WIDEST_INK, u8::min);
+        // This one is noisier, but keeps the exact edge of a tinted panel or a screen's border.
+        let sharp = spread(&spread(&ink, WIDEST_INK * TILE, u8::max), WIDEST_INK * TILE, u8::min);
+        let width = grey.width() as usize;
+        for (y, (row, sharp)) in ink.chunks_mut(width).zip(sharp.chunks(width)).enumerate() {
+            // The paper changes so little within half a tile that one value will do.
+            for (part, (row, sharp)) in row.chunks_mut(4).zip(sharp.chunks(4)).enumerate() {
+                let place = Point { x: 4.0 * part as f32 + 2.0, y: y as f32 + 0.5 };
+                let smooth = interpolate(&smooth, fixed(place * (TILE as f32).recip()));
+                for at in 0..row.len() {
+                    let paper = smooth.min(sharp[at].into());
+                    // The constant stops noise in a black area from counting as ink.
+                    row[at] = (255.0 * (paper - f32::from(row[at])) / (paper + 12.0)) as u8;
+                }
+            }
         }
         Self(ink)
     }
@@ -42,19 +50,27 @@ impl Ink {
             return Patch::BLANK;
         }
         let step = (SIDE as f32).recip();
-        let first = frame.at((step - 1.0) / 2.0, (step - 1.0) / 2.0);
-        let right = frame.across * step;
-        let down = frame.down * step;
         let scale = (255.0 * frame.darkness).recip();
-        let sample =
-            |x: usize, y: f32| scale * interpolate(&self.0, first + right * x as f32 + down * y);
-        let mut patch = Patch::from_fn(|x, y| sample(x, y as f32));
+        // In 4096ths of a pixel, so that sixteen steps add up to no great error.
+        let right = [frame.across.x, frame.across.y].map(|it| (4096.0 * step * it) as i32);
+        let row = |y: f32| {
+            let [left, top] = fixed(frame.at((step - 1.0) / 2.0, (y + 0.5) * step - 0.5));
+            let mut row = [0.0; SIDE];
+            for x in 0..SIDE as i32 {
+                row[x as usize] = scale
+                    * interpolate(&self.0, [left + x * right[0] / 16, top + x * right[1] / 16]);
+            }
+            row
+        };
+        let mut patch = Patch::BLANK;
+        for y in 0..SIDE {
+            patch.0[y * SIDE..][..SIDE].copy_from_slice(&row(y as f32));
+        }
         // Block graphics in the rows above and below spill over the edge.
-        for x in 0..SIDE {
-            for (outside, edge, inner) in [(-2.0, 0, 1), (SIDE as f32 + 1.0, SIDE - 1, SIDE - 2)] {
-                let spill = (sample(x, outside) - 0.4).max(0.0);
+        for (outside, edge, inner) in [(-2.0, 0, 1), (SIDE as f32 + 1.0, SIDE - 1, SIDE - 2)] {
+            for (x, ink) in row(outside).into_iter().enumerate().filter(|it| it.1 > 0.4) {
                 for (y, share) in [(edge, 0.7), (inner, 0.3)] {
-                    patch.0[y * SIDE + x] = (patch.0[y * SIDE + x] - share * spill).max(0.0);
+                    patch.0[y * SIDE + x] = (patch.0[y * SIDE + x] - share * (ink - 0.4)).max(0.0);
                 }
             }
         }
@@ -77,34 +93,64 @@ pub fn of_tiles(image: &GrayImage, mut summary: impl FnMut(&mut [u8]) -> u8) -> 
     })
 }
 
-/// Gives each pixel the greatest, or the least, of those in a square round it.
-pub fn spread(image: &GrayImage, reach: u32, pick: fn(u8, u8) -> u8) -> GrayImage {
-    // Each pass swaps rows and columns, so two passes cover the square.
-    let pass = |image: &GrayImage| {
-        GrayImage::from_fn(image.height(), image.width(), |y, x| {
-            let near = x.saturating_sub(reach)..image.width().min(x + reach + 1);
-            Luma([near.map(|x| image[(x, y)][0]).fold(image[(x, y)][0], pick)])
-        })
+/// Gives each pixel the greatest, or the least, of those within `reach` of it each way.
+pub fn spread(image: &GrayImage, reach: u32, pick: impl Fn(u8, u8) -> u8) -> GrayImage {
+    let mut result = image.clone();
+    let mut before = image.as_raw().clone();
+    let width = image.width() as usize;
+    let mut mix = |pixels: &mut [u8], distance: usize| {
+        let length = pixels.len();
+        let before = &mut before[..length];
+        before.copy_from_slice(pixels);
+        for at in distance..length {
+            pixels[at] = pick(pixels[at], before[at - distance]);
+        }
+        for at in distance..length {
+            pixels[at - distance] = pick(pixels[at - distance], before[at]);
+        }
     };
-    pass(&pass(image))
+    // Each round about doubles what has been reached.
+    let mut reached = 0;
+    while reached < reach as usize {
+        let distance = (reached + 1).min(reach as usize - reached);
+        result.chunks_mut(width).for_each(|row| mix(row, distance));
+        mix(&mut result, distance * width);
+        reached += distance;
+    }
+    result
+}
+
+/// A place in 256ths of a pixel, from the middle of the first pixel.
+type Fixed = [i32; 2];
+
+#[inline]
+fn fixed(point: Point) -> Fixed {
+    [(256.0 * point.x) as i32 - 128, (256.0 * point.y) as i32 - 128]
 }
 
 /// Unlike the `image` crate's, this keeps the fraction, which a faint print needs.
-#[inline]
-fn interpolate(image: &GrayImage, point: Point) -> f32 {
+#[inline(always)]
+fn interpolate(image: &GrayImage, [x, y]: Fixed) -> f32 {
     let width = image.width() as usize;
-    let between = |place: f32, length: u32| {
-        let place = (place - 0.5).max(0.0);
-        let before = (place as u32).min(length - 1);
-        (before as usize, (before + 1).min(length - 1) as usize, place - before as f32)
-    };
-    let (left, right, across) = between(point.x, image.width());
-    let (top, bottom, down) = between(point.y, image.height());
     let pixels = image.as_raw();
-    let along = |y: usize| {
-        let first = f32::from(pixels[y * width + left]);
-        first + across * (f32::from(pixels[y * width + right]) - first)
+    let x = x.min(256 * (image.width() as i32 - 1) - 1).max(0);
+    let y = y.min(256 * (image.height() as i32 - 1) - 1).max(0);
+    let at = (y >> 8) as usize * width + (x >> 8) as usize;
+    let along = |at: usize| {
+        (256 - (x & 255)) * i32::from(pixels[at]) + (x & 255) * i32::from(pixels[at + 1])
     };
-    let upper = along(top);
-    upper + down * (along(bottom) - upper)
+    ((256 - (y & 255)) * along(at) + (y & 255) * along(at + width)) as f32 / 65536.0
+}
+
+/// Exactly half the size, less any odd row or column. The `image` crate's takes ten times as long.
+pub fn halved(image: &GrayImage) -> GrayImage {
+    let width = image.width() as usize;
+    let mut half = GrayImage::new(image.width() / 2, image.height() / 2);
+    for (row, pair) in half.chunks_mut(width / 2).zip(image.chunks_exact(2 * width)) {
+        for x in 0..row.len() {
+            let sum = |at: usize| u16::from(pair[at]) + u16::from(pair[at + 1]);
+            row[x] = ((sum(2 * x) + sum(width + 2 * x) + 2) / 4) as u8;
+        }
+    }
+    half
 }

@@ -25,13 +25,15 @@ pub fn margins(rows: &[Row], face: Face) -> Option<Range<i32>> {
     let ends = votes.iter().filter(|(_, votes)| **votes * 4 >= most).map(|(&end, _)| end);
     let end = ends.filter(|&end| end <= NUMBER_WIDTH).max()?;
     let ours = || numbers.iter().filter(|it| (it.end - end).abs() < NUMBER_WIDTH);
-    let next_listing = votes.range(end + 4 * NUMBER_WIDTH..).find(|it| *it.1 > 1).map(|it| *it.0);
-    let limit = next_listing.map_or(end + WIDEST, |other| other - NUMBER_WIDTH);
 
     let inked_rows = |column: i32| {
-        rows.iter().filter(|row| row.at_column(column).is_some_and(|it| it.is_good)).count()
+        rows.iter().filter(|row| row.at_column(column).is_some_and(|it| it.is_dark)).count()
     };
     let is_clear = |column: i32| inked_rows(column) * 12 < rows.len();
+    let has_gutter = |end: i32| (end - NUMBER_WIDTH - 2..end - 1).any(is_clear);
+    let mut others = votes.range(end + 4 * NUMBER_WIDTH..);
+    let next_listing = others.find(|&(&end, &votes)| votes > 1 && has_gutter(end));
+    let limit = next_listing.map_or(end + WIDEST, |(other, _)| other - NUMBER_WIDTH);
     let start = commonest(ours().map(|it| it.start))?;
     let end = commonest(ours().map(|it| it.end))?;
     let is_padded =

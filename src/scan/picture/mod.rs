@@ -13,7 +13,7 @@ mod seeds;
 mod typefaces;
 
 pub use font::{Font, Glyph};
-pub use geometry::{Area, Frame, Point};
+pub use geometry::{Area, Frame, Point, median};
 pub use grid::{Grid, find_grids};
 pub use patch::{Patch, SIDE};
 pub use typefaces::{Face, draw_bitmap, more_faces, other_faces, rom_shapes};

@@ -27,8 +27,8 @@ pub struct Seed {
 
 /// The clearest first.
 pub fn find_seeds(ink: &Ink) -> Vec<Seed> {
-    // Faint letters fall apart at the one share, and heavy ones run together at the other.
-    let runs = [0.35, 0.6].into_iter().flat_map(|share| find_runs(ink, share));
+    // Faint letters fall apart at a high share, and heavy ones run together at a low one.
+    let runs = [0.3, 0.47, 0.65].into_iter().flat_map(|share| find_runs(ink, share));
     let best_font = |run: Run| {
         let seeds = [&ROM[1], &OTHERS[0], &OTHERS[5]]
             .into_iter()

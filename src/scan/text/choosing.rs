@@ -10,7 +10,7 @@ use crate::basic::{Judge, Role, Symbol, statements};
 use crate::machine::Model;
 
 /// Another reading that costs less than this much more is a doubt.
-const CLOSE: f32 = 4.0;
+const CLOSE: f32 = 4.5;
 /// So is a cell that had to be read against its looks by more than this. The page may be misprinted.
 const FORCED: f32 = 9.0;
 const REFUSED: f32 = 11.0;
@@ -50,6 +50,8 @@ struct Known {
     /// How many lines name each variable, and how many set it.
     names: BTreeMap<Symbol, [i32; 2]>,
     numbers: HashSet<u16>,
+    /// How many letters of names are small, and how many are capitals.
+    cases: [f32; 2],
     /// The lines on either side, each with the cost of being out of order with it.
     neighbours: [Option<(u16, f32)>; 2],
 }
@@ -70,6 +72,7 @@ impl Chooser {
         // The second round has the first one's corrections to go by.
         for _ in 0..2 {
             known.numbers = readings.iter().map(|it| it.number).collect();
+            known.cases = [0, 1].map(|case| readings.iter().map(|it| cases(it)[case]).sum());
             for (at, lattice) in lattices.iter().enumerate() {
                 let order_cost =
                     |at: usize| if lines[at].follows_break { 3.0 } else { OUT_OF_ORDER };
@@ -143,6 +146,11 @@ impl Chooser {
             }
         }
 
+        let [small, capital] = known.cases;
+        let rarity = |ours: f32, theirs: f32| ((theirs + 2.0) / (ours + 2.0)).ln().clamp(0.0, 3.5);
+        cost +=
+            cases(reading)[0] * rarity(small, capital) + cases(reading)[1] * rarity(capital, small);
+
         let number = reading.number;
         cost += if number % 10 == 0 {
             0.0
@@ -212,7 +220,11 @@ impl Chooser {
             }
         }
         for other in others {
-            let differs = |&at: &usize| other.codes[at] != reading.codes[at];
+            // The case of a name makes no difference to a program.
+            let differs = |&at: &usize| match reading.parts[at] {
+                Part::Code => !other.codes[at].eq_ignore_ascii_case(&reading.codes[at]),
+                _ => other.codes[at] != reading.codes[at],
+            };
             let all = 0..reading.codes.len();
             if let (Some(first), Some(last)) =
                 (all.clone().find(differs), all.clone().rfind(differs))
@@ -239,4 +251,11 @@ impl Known {
             *set += if role == Role::Definition { change } else { 0 };
         }
     }
+}
+
+/// Most authors keep their names to one case.
+fn cases(reading: &Reading) -> [f32; 2] {
+    let in_code = reading.codes.iter().zip(&reading.parts).filter(|it| *it.1 == Part::Code);
+    [u8::is_ascii_lowercase, u8::is_ascii_uppercase]
+        .map(|is_case| in_code.clone().filter(|it| is_case(it.0)).count() as f32)
 }

@@ -12,7 +12,7 @@ const DEAREST_CHARACTER: f32 = 16.0;
 const MOST_CHARACTERS: usize = 10;
 const DEAREST_KEYWORD: f32 = 26.0;
 /// A beginning that costs this much more than the best is given up.
-const HOPELESS: f32 = 30.0;
+const HOPELESS: f32 = 22.0;
 /// For each space that LIST would print beside a keyword, and that is not there.
 const NO_SPACE: f32 = 2.5;
 

@@ -12,6 +12,8 @@ pub struct State {
     pub place: Place,
     /// The statement has had a keyword that takes two numbers, and no comma yet.
     owes_comma: bool,
+    /// Of open brackets.
+    depth: u8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,24 +38,41 @@ pub enum Place {
 }
 
 impl State {
-    pub const START: Self = Self { place: Place::Margin, owes_comma: false };
+    pub const START: Self = Self { place: Place::Margin, owes_comma: false, depth: 0 };
 
     /// The cost of ending the line here.
     pub fn at_end(self) -> f32 {
         let is_open = matches!(self.place, Place::Margin | Place::LineNumber(_) | Place::Quoted(_));
-        if is_open || self.owes_comma { MISPLACED } else { 0.0 }
+        // A line may end with a colon, but that is far likelier to be a speck.
+        if is_open || self.owes_comma || self.depth > 0 || self.place == Place::Command {
+            MISPLACED
+        } else {
+            0.0
+        }
     }
 
     /// The next state, and the cost of the character.
     pub fn after_character(self, code: u8) -> (Self, f32) {
         let (place, cost) = self.place.after_character(code);
+        let mut next = Self { place, ..self };
+        let mut is_misplaced = false;
         match code {
-            b',' | b':' | b';' if self.owes_comma && !place.is_text() => (
-                Self { place, owes_comma: false },
-                if code == b',' { cost } else { cost + MISPLACED },
-            ),
-            _ => (Self { place, ..self }, cost),
+            _ if place.is_text() => {}
+            b'(' => next.depth = self.depth.saturating_add(1),
+            b')' => {
+                is_misplaced = self.depth == 0;
+                next.depth = self.depth.saturating_sub(1);
+            }
+            b',' if self.depth == 0 => next.owes_comma = false,
+            b':' | b';' => {
+                // INPUT may have a semicolon in brackets.
+                is_misplaced = self.owes_comma || code == b':' && self.depth > 0;
+                next.owes_comma = false;
+                next.depth = if code == b':' { 0 } else { self.depth };
+            }
+            _ => {}
         }
+        (next, if is_misplaced { cost + MISPLACED } else { cost })
     }
 
     /// None where no keyword is looked for.
@@ -65,7 +84,11 @@ impl State {
         );
         // A colour may come first, and has a semicolon after it.
         let is_colour = (keyword::INK..=keyword::OVER).contains(&token);
-        Some((Self { place, owes_comma: takes_two || self.owes_comma && !is_colour }, cost))
+        let owes_comma = takes_two || self.owes_comma && !is_colour;
+        if token == THEN && self.depth > 0 {
+            return Some((Self { place, ..Self::START }, cost + MISPLACED));
+        }
+        Some((Self { place, owes_comma, ..self }, cost))
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::choosing::Trouble;
 use super::decoding::{Lattice, Part, Reading, SPELLINGS};
 use crate::basic::keyword;
-use crate::scan::letters::{Cell, Column, SMALL_MARKS};
+use crate::scan::letters::{Cell, Column};
 use crate::scan::picture::Face;
 
 /// A line's number begins within so many cells of the margin.
@@ -65,7 +65,7 @@ pub fn join_rows(columns: &[Column]) -> Vec<Printed> {
 
         for (at, (row, start)) in column.rows.iter().zip(&starts).enumerate().skip(top) {
             let row = &row[..row.len().min(wrap.width)];
-            if length(row) == 0 {
+            if length(row) == 0 || at + 3 > starts.len() && is_report(row) {
                 blanks += 1;
                 continue;
             }
@@ -134,8 +134,12 @@ pub fn join_rows(columns: &[Column]) -> Vec<Printed> {
                 }
             } else {
                 // A row that is stranded among the lines may well be a part of one.
-                let is_stranded =
-                    !is_apart && blanks == 0 && at > first && (at < last || !is_noise(row));
+                let marks = row.iter().filter(|it| !b" _-".contains(&it.likeliest())).count();
+                let is_stranded = marks > 1
+                    && !is_apart
+                    && blanks == 0
+                    && at > first
+                    && (at < last || !is_noise(row));
                 if is_stranded && let Some(line) = lines.last_mut() {
                     line.troubles.push((line.cells.len() - 1, Trouble::StrayRow));
                 }
@@ -160,10 +164,17 @@ pub fn join_rows(columns: &[Column]) -> Vec<Printed> {
 /// Up to its last ink, but for any specks that stand alone after that.
 fn length(row: &[Cell]) -> usize {
     let is_speck = |at: usize| {
-        let is_slight = row[at].is_unread || SMALL_MARKS.contains(&row[at].likeliest());
+        let is_slight = row[at].is_unread || b".,:;'!|()".contains(&row[at].likeliest());
         is_slight && at > 2 && row[at - 2..at].iter().all(Cell::is_blank)
     };
     (0..row.len()).rfind(|&at| !row[at].is_blank() && !is_speck(at)).map_or(0, |last| last + 1)
+}
+
+/// Such as `9 STOP statement, 40:2`, at the foot of a screen.
+fn is_report(row: &[Cell]) -> bool {
+    let text: String = row[..length(row)].iter().map(|it| char::from(it.likeliest())).collect();
+    let place = text.rsplit_once(", ").and_then(|(_, place)| place.split_once(':'));
+    place.is_some_and(|(line, statement)| line.parse::<u16>().and(statement.parse::<u8>()).is_ok())
 }
 
 /// Whether much of it is no characters that we know, as in a picture or in other type.
@@ -252,15 +263,20 @@ impl Wrap {
             Some(&end) if end + 2 >= longest || ends.len() > 4 => end,
             _ => rows[0].len().max(longest + 3),
         };
-        let short = ends.iter().filter(|&&end| end + 2 < width).count();
-        let indent =
-            more.iter().map(|&at| rows[at].iter().take_while(|it| it.is_blank()).count()).min();
-        // One row that begins with spaces may be in a string, but not all the rows of a listing.
+        let short = ends.iter().filter(|&&end| end + 1 < width).count();
+        let wrapped = more.iter().filter(|&&at| 2 * length(&rows[at - 1]) > width);
+        let mut indents: Vec<_> =
+            wrapped.map(|&at| rows[at].iter().take_while(|it| it.is_blank()).count()).collect();
+        indents.sort();
+        let indent = indents.get(indents.len() / 8).copied();
+        // The 128K's editor and some printers indent each wrapped row to just past the number.
         let indent = indent.filter(|&it| {
-            it >= digits.end && it <= digits.end + 3 && (more.len() > 1 || column.face != Face::Rom)
+            it >= digits.end
+                && it <= digits.end + 3
+                && (indents.len() > 1 || it == digits.end + 1 || column.face != Face::Rom)
         });
         let is_between_words =
-            short * 3 > ends.len() && (column.face != Face::Rom || indent.is_some());
+            short * 4 > ends.len() && (column.face != Face::Rom || indent.is_some());
         Self {
             width,
             indent: indent.unwrap_or(0),
