@@ -9,10 +9,10 @@ const TARGET: &str = "wasm32-unknown-unknown";
 const STACK_BYTES: usize = 4 << 20;
 /// Each module, and what it exports. The linker keeps only the code that those lead to, so one
 /// compilation serves them all.
-const MODULES: [(&str, &[&str]); 1] = [(
-    "player",
-    &["request_buffer", "answer", "reply_address", "pixels_address", "samples_address"],
-)];
+const MODULES: [(&str, &[&str]); 2] = [
+    ("player", &["request_buffer", "answer", "reply_address", "pixels_address", "samples_address"]),
+    ("scanner", &["request_buffer", "add_picture", "scan_pictures", "reply_address"]),
+];
 
 pub fn build(out: &Path) -> io::Result<()> {
     for path in ["src", "programs", "web/src", "Cargo.toml", "Cargo.lock"] {

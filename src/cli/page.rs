@@ -5,11 +5,12 @@ use std::path::Path;
 use super::args::ConvertArgs;
 use super::terminal;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::driver::GAMES;
+use crate::driver::{Driver, GAMES};
 use crate::error::{Error, Result};
 use crate::files::{self, DiskFolder};
 use crate::formats::{self, Opened};
-use crate::machine::Model;
+use crate::machine::disk::DiskFormat;
+use crate::machine::tr_dos;
 use crate::player::file_name;
 use crate::setup::Setup;
 use crate::web::{PageProject, page};
@@ -21,7 +22,7 @@ pub fn of_file(args: &ConvertArgs, setup: &Setup, opened: Opened, bytes: &[u8]) 
     let roms = {
         let loaded = setup.load(opened)?;
         terminal::report(&loaded.notices);
-        supplied_roms(loaded.driver.model())
+        supplied_roms(&loaded.driver)
     };
     let name = if args.input == Path::new("-") { "program".into() } else { file_name(&args.input) };
     let project = PageProject::gather(&name, bytes, &mut DiskFolder::of(&args.input))?;
@@ -29,10 +30,14 @@ pub fn of_file(args: &ConvertArgs, setup: &Setup, opened: Opened, bytes: &[u8]) 
     files::write_result(&args.output, &page::write(&[project], &roms, &parts))
 }
 
-/// Those of the model's ROMs that are not built in. The user is told, since a page is for giving away.
-fn supplied_roms(model: Model) -> Vec<&'static [u8]> {
+/// Those of the machine's ROMs that are not built in. The user is told, since a page is for giving away.
+fn supplied_roms(driver: &Driver) -> Vec<&'static [u8]> {
+    let model = driver.model();
     let supplied = model.rom().pages.iter().filter(|page| page.file().is_some());
-    let roms: Vec<_> = supplied.filter_map(|page| page.bytes()).collect();
+    let mut roms: Vec<_> = supplied.filter_map(|page| page.bytes()).collect();
+    if driver.disk_format().is_some_and(DiskFormat::is_tr_dos) {
+        roms.extend(tr_dos::supplied().next().map(|(_, bytes)| bytes));
+    }
     if !roms.is_empty() {
         let message =
             format!("the {model}'s ROMs, which you supplied, are being put into the page");

@@ -1,13 +1,15 @@
 //! What takes its time, or comes when it likes, and so runs beside the game: the file dialog, the
-//! clipboard, gamepads and the watch on a file.
+//! clipboard, gamepads, scanning and the watch on a file.
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use crate::error::Result;
 use crate::files::{self, Stamps};
-use crate::player::{Command, FileUse};
+use crate::player::{Command, FileUse, ScannedListing};
+use crate::scan::{self, Page};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(50);
 /// Nobody cancels a dialog as soon as this, so one that ends sooner was never shown.
@@ -18,12 +20,18 @@ pub enum Message {
     Gamepad(crate::machine::Stick),
     Clipboard(Option<String>),
     FileSaved,
+    /// In percent.
+    ScanProgress(u8),
+    /// With the picture's name.
+    Scanned(String, Result<Vec<ScannedListing>>),
 }
 
 pub struct Background {
     sender: Sender<Message>,
     messages: Receiver<Message>,
     is_choosing: bool,
+    /// Only the latest scan is listened to.
+    scan: Option<Receiver<Message>>,
     watch: Option<Watch>,
 }
 
@@ -38,7 +46,7 @@ impl Background {
         let (sender, messages) = channel();
         let gamepads = sender.clone();
         super::gamepad::listen(move |stick| _ = gamepads.send(Message::Gamepad(stick)));
-        Self { sender, messages, is_choosing: false, watch: None }
+        Self { sender, messages, is_choosing: false, scan: None, watch: None }
     }
 
     fn spawn_job(&self, fetch: impl FnOnce() -> Message + Send + 'static) {
@@ -75,6 +83,20 @@ impl Background {
         });
     }
 
+    pub fn scan(&mut self, name: String, file: Vec<u8>) {
+        let (sender, messages) = channel();
+        self.scan = Some(messages);
+        thread::spawn(move || {
+            let mut report =
+                |done: f32| _ = sender.send(Message::ScanProgress((100.0 * done) as u8));
+            report(0.0);
+            let read = Page::decode(&name, &file).map(|page| [page]).and_then(|pages| {
+                Ok(ScannedListing::all_of(&scan::read(&pages, &mut report)?, &pages))
+            });
+            sender.send(Message::Scanned(name, read))
+        });
+    }
+
     /// Watches a file, and any that it names.
     pub fn watch(&mut self, path: Option<&Path>) {
         let stamps = path.map(|path| Stamps::of(files::with_companions(path)));
@@ -85,6 +107,9 @@ impl Background {
     pub fn next(&mut self) -> Option<Message> {
         if let Ok(message) = self.messages.try_recv() {
             self.is_choosing &= !matches!(message, Message::FileDialogClosed(_));
+            return Some(message);
+        }
+        if let Some(Ok(message)) = self.scan.as_ref().map(Receiver::try_recv) {
             return Some(message);
         }
         let watch = self.watch.as_mut().filter(|it| it.looked_at.elapsed() >= WATCH_INTERVAL)?;

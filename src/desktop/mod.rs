@@ -150,8 +150,9 @@ impl<'a> App<'a> {
     pub fn close(&mut self) -> Result<()> {
         self.window = None;
         self.player.keep_work(&mut self.desktop);
+        let recorded = self.player.finish_rzx(self.desktop.storage());
         self.player.notices.log.drain(..).for_each(|notice| (self.log)(&notice));
-        self.desktop.finish()
+        self.desktop.finish().and(recorded.map(drop))
     }
 
     /// None if the user has asked to quit.
@@ -162,6 +163,7 @@ impl<'a> App<'a> {
                 Request::ChooseFile(purpose, folder) => {
                     self.background.choose_file(purpose, folder)
                 }
+                Request::Scan(name, file) => self.background.scan(name, file),
                 Request::ReadClipboard => self.background.read_clipboard(),
                 Request::ToggleCapture(medium) => {
                     let done =
@@ -209,6 +211,11 @@ impl<'a> App<'a> {
                 // The listing may name other files now.
                 self.watch();
                 self.player.run_command(Command::Reload, &mut self.desktop);
+            }
+            Message::ScanProgress(percent) => player.scan_progress = Some(percent),
+            Message::Scanned(name, read) => {
+                player.scan_progress = None;
+                player.take_scan(name, read, desktop.storage());
             }
             Message::Gamepad(stick) => player.handle(&[Event::Gamepad(stick)], desktop),
         }

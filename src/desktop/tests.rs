@@ -53,7 +53,7 @@ fn every_panel_is_drawn_in_a_window_of_any_shape() {
     let commands = [
         Command::UseFile(FileUse::Open, bad),
         Command::Help,
-        Command::Menu(4),
+        Command::Menu(5),
         Command::Show(Topic::SaveSlot),
         Command::Show(Topic::KeptPrograms),
         Command::Choose(FileUse::SaveListing),
@@ -64,7 +64,7 @@ fn every_panel_is_drawn_in_a_window_of_any_shape() {
         for size in [(1, 1), (40, 900), (900, 40), (320, 240), (777, 555)] {
             render(&mut view, &mut window, size).unwrap();
         }
-        let is_menu = command == Command::Menu(4);
+        let is_menu = command == Command::Menu(5);
         assert_eq!(matches!(view.spot_at((388, 277)), Spot::Paper(_)), is_menu, "{command:?}");
     }
 }

@@ -13,6 +13,8 @@ use crate::player::{Entry, Storage};
 pub struct Disk {
     pub data_folder: Option<PathBuf>,
     pub settings_file: Option<PathBuf>,
+    /// Where a new file goes if its name has no folder. It is empty for the current folder.
+    pub working_folder: PathBuf,
 }
 
 impl Disk {
@@ -21,6 +23,7 @@ impl Disk {
         Self {
             data_folder: folders.as_ref().map(|it| it.data_dir().into()),
             settings_file: folders.map(|it| it.config_dir().join("settings.json")),
+            working_folder: PathBuf::new(),
         }
     }
 }
@@ -84,6 +87,7 @@ impl Storage for Disk {
     }
 
     fn write_new(&self, stem: &Path, extension: &str, bytes: &[u8]) -> Result<PathBuf> {
+        let stem = self.working_folder.join(stem);
         // If the folder cannot be made, the write says why.
         let _ = stem.parent().map(fs::create_dir_all);
         super::write_new(stem, extension, bytes)

@@ -26,8 +26,10 @@ fn say_undoable(text: impl Into<String>) -> Done {
 
 impl Player {
     pub fn run_command(&mut self, command: Command, host: &mut dyn Host) {
-        let done = self.try_command(command, host);
-        self.notices.conclude(done);
+        match self.try_command(command.clone(), host) {
+            Err(error) => self.fail(error, command),
+            done => self.notices.conclude(done),
+        }
         self.picture_is_stale = true;
     }
 
@@ -40,9 +42,9 @@ impl Player {
         let on = |model| Setup { model: Some(model), ..Setup::default() };
         match command {
             Command::Help if matches!(panel.as_deref(), Some(Panel::Help { .. })) => {}
-            Command::Help => return self.show(Panel::Help { shifts: Keys::NONE }),
-            Command::Menu(index) => return self.show(Panel::Menu(index, menus::list(index, self))),
-            Command::Show(topic) => return self.show(dialogs::about(topic, self, storage)),
+            Command::Help => self.show(Panel::Help { shifts: Keys::NONE }),
+            Command::Menu(index) => self.show(Panel::Menu(index, menus::list(index, self))),
+            Command::Show(topic) => self.show(dialogs::about(topic, self, storage)),
             Command::Close if panel.is_some() => {}
             Command::Close => self.notices.error = None,
             Command::Submit => {
@@ -53,7 +55,7 @@ impl Player {
             Command::TapKeys(keys) => {
                 self.engine.give(Input::Tap(Stroke::Chord(keys)));
                 self.pace.frames_under_help += FRAMES_FOR_A_KEY;
-                return self.show(Panel::Help { shifts: Keys::NONE });
+                self.show(Panel::Help { shifts: Keys::NONE });
             }
             Command::AcceptOffer | Command::DeclineOffer => {
                 let Some(offer) = self.notices.take_offer() else { return Ok(None) };
@@ -61,7 +63,7 @@ impl Player {
                     kept_programs::offer_no_more(file, storage);
                 }
                 if command == Command::AcceptOffer {
-                    return self.try_command(offer.command, host);
+                    self.run_command(offer.command, host);
                 }
             }
             Command::Quit => self.requests.push(Request::Quit),
@@ -74,12 +76,16 @@ impl Player {
                 self.requests.push(Request::ChooseFile(purpose, folder));
             }
             Command::Browse(purpose, folder) => {
-                return self.show(browser::dialog(purpose, &folder, &file.stem(), storage)?);
+                self.show(browser::dialog(purpose, &folder, &self.name_for(purpose), storage)?);
             }
             Command::UseFile(purpose, path) => return self.use_file(purpose, path, host),
             Command::Replace(purpose, path) => return self.save(purpose, Some(path), storage),
             Command::Open(target) => return self.open(target, host),
             Command::Restore(path) => return self.restore(path, host),
+            Command::ShowScan(program) => self.show_scan(program),
+            Command::ShowDoubt(index) => self.show_doubt(index),
+            Command::SettleDoubt(index, choice) => self.settle_doubt(index, choice, storage)?,
+            Command::RunScan => return self.run_scan(host),
             Command::Paste => {
                 self.panel = panel.filter(|it| matches!(**it, Panel::Dialog(_)));
                 self.requests.push(Request::ReadClipboard);
@@ -157,9 +163,16 @@ impl Player {
                 return say(format!("Speed {percent}%"));
             }
             Command::Cheat(index) if self.cheats[index].needs_value() => {
-                return self.show(dialogs::cheat_value(&self.cheats, index));
+                self.show(dialogs::cheat_value(&self.cheats, index));
             }
             Command::Cheat(index) => return self.toggle_cheat(index, 0),
+
+            Command::RecordRzx => return self.toggle_rzx(storage),
+            Command::TakeOver => {
+                self.is_paused = false;
+                self.take_over();
+            }
+            Command::Seek(second) => self.seek(second, host)?,
 
             Command::PlayTape => {
                 let message = match self.driver().tape_state() {
@@ -195,6 +208,26 @@ impl Player {
                 self.engine.give(Input::WindTape(block));
                 return say("Loading the newest save");
             }
+
+            Command::EjectDisk => {
+                self.change_disk(Input::EjectDisk, storage)?;
+                return say("The drive is empty");
+            }
+            Command::TurnDiskOver => {
+                self.engine.apply(Input::TurnDiskOver)?;
+                return say("The disk is turned over");
+            }
+            Command::NewDisk => return self.insert_blank_disk(storage),
+            Command::ProtectDisk => {
+                let is_on = self.driver().drive().is_some_and(|it| !it.is_protected);
+                self.engine.apply(Input::ProtectDisk(is_on))?;
+                return say(if is_on {
+                    "The disk is protected"
+                } else {
+                    "The disk can be written"
+                });
+            }
+            Command::UseDiskCopy(path) => return self.use_disk_copy(path, host),
 
             Command::SwitchKeyboard if self.settings.keyboard == KeyboardMode::Pc => {
                 self.change_setting(|it| it.keyboard = KeyboardMode::Spectrum, storage)?;
@@ -245,11 +278,6 @@ impl Player {
         Ok(None)
     }
 
-    fn show(&mut self, panel: impl Into<Panel>) -> Done {
-        self.panel = Some(panel.into().into());
-        Ok(None)
-    }
-
     /// Changes a setting, now and for later runs. No other setting is written.
     fn change_setting(
         &mut self,
@@ -262,12 +290,21 @@ impl Player {
 
     /// If what was typed in the dialog's field is of no use, the dialog stays and says why.
     fn submit(&mut self, dialog: &Dialog, host: &mut dyn Host) -> Done {
-        let Some(field) = &dialog.field else { return self.show(dialog.clone()) };
+        let Some(field) = &dialog.field else {
+            self.show(dialog.clone());
+            return Ok(None);
+        };
         let text = &field.text;
         let done = match &field.purpose {
             FieldUse::File(purpose, folder) => {
-                browser::command_for(*purpose, folder.join(text), host.storage())
-                    .and_then(|command| self.try_command(command, host))
+                match browser::command_for(*purpose, folder.join(text), host.storage()) {
+                    Ok(command) if purpose.is_saving() => self.try_command(command, host),
+                    Ok(command) => {
+                        self.run_command(command, host);
+                        Ok(None)
+                    }
+                    Err(error) => Err(error),
+                }
             }
             FieldUse::Poke => Poke::parse(text).and_then(|poke| {
                 let before = cheats::poke(poke, &mut self.engine)?.value;
@@ -283,7 +320,8 @@ impl Player {
         match done {
             Err(error) if error.diagnostics()[0].position().is_none() => {
                 let problem = Some(sentence(error.diagnostics()[0].message()));
-                self.show(Dialog { problem, ..dialog.clone() })
+                self.show(Dialog { problem, ..dialog.clone() });
+                Ok(None)
             }
             done => done,
         }
@@ -295,25 +333,54 @@ impl Player {
             FileUse::Open if extension(&path) != "pok" => self.open(Target::File(path), host),
             FileUse::Open | FileUse::Pokes => {
                 self.cheats = cheats::read(&path, storage)?;
-                self.show(dialogs::pokes(&self.cheats, Some(0)))
+                self.show(dialogs::pokes(&self.cheats, Some(0)));
+                Ok(None)
             }
             FileUse::InsertTape => {
                 self.insert_tape(storage.open(&Target::File(path))?).map(|()| None)
             }
-            _ if storage.is_file(&path) => self.show(browser::question_to_replace(purpose, path)),
+            FileUse::InsertDisk => {
+                self.insert_disk(storage.open(&Target::File(path))?, storage).map(|()| None)
+            }
+            FileUse::Rom => self.use_rom(&path, host),
+            FileUse::SaveDisk | FileUse::SaveScan if storage.is_file(&path) => {
+                Err(Error::input("this is never saved over another file, so choose another name"))
+            }
+            _ if storage.is_file(&path) => {
+                self.show(browser::question_to_replace(purpose, path));
+                Ok(None)
+            }
             _ => self.save(purpose, Some(path), storage),
+        }
+    }
+
+    /// What to call a file that is to be saved. It is empty for a file that is to be opened.
+    fn name_for(&self, purpose: FileUse) -> String {
+        if let (FileUse::SaveScan, Some(scanned)) = (purpose, &self.scanned) {
+            return format!("{}.bas", scanned.stem());
+        }
+        match (purpose, purpose.extensions().first(), self.driver().disk()) {
+            (FileUse::SaveDisk, _, Some(disk)) => {
+                let stem = Target::File((*disk.name).into()).stem();
+                format!("{stem}-saved.{}", if disk.format.is_tr_dos() { "trd" } else { "dsk" })
+            }
+            (_, Some(extension), _) => format!("{}.{extension}", self.engine.file().stem()),
+            (_, None, _) => String::new(),
         }
     }
 
     /// With no path, it saves in the current folder, under a name that is not yet taken.
     fn save(&mut self, purpose: FileUse, path: Option<PathBuf>, storage: &dyn Storage) -> Done {
-        let stem = self.engine.file().stem();
-        let extension = purpose.extensions()[0];
-        let name = path.clone().unwrap_or_else(|| format!("{stem}.{extension}").into());
-        let (bytes, losses) = saving::file_for(purpose, &name, &self.engine, storage)?;
+        let name = path.clone().unwrap_or_else(|| self.name_for(purpose).into());
+        let (bytes, losses) = match (purpose, &self.scanned) {
+            (FileUse::SaveScan, Some(scanned)) => {
+                (scanned.listing().text.clone().into(), Vec::new())
+            }
+            _ => saving::file_for(purpose, &name, &self.engine, storage)?,
+        };
         let path = match path {
             Some(path) => storage.write(&path, &bytes).map(|()| path)?,
-            None => storage.write_new(stem.as_ref(), extension, &bytes)?,
+            None => storage.write_new(&name.with_extension(""), &extension(&name), &bytes)?,
         };
         self.notices.tell(&losses);
         say(format!("Saved {}", file_name(&path)))
@@ -321,6 +388,7 @@ impl Player {
 
     fn toggle_cheat(&mut self, index: usize, value: u8) -> Done {
         self.cheats[index].toggle(value, &mut self.engine)?;
-        self.show(dialogs::pokes(&self.cheats, Some(index)))
+        self.show(dialogs::pokes(&self.cheats, Some(index)));
+        Ok(None)
     }
 }

@@ -32,6 +32,13 @@ pub enum Command {
     Open(Target),
     /// Puts a kept program back in the editor.
     Restore(PathBuf),
+    /// Shows one of the programs that the last picture gave, counted from 0.
+    ShowScan(usize),
+    /// Shows one of that program's doubts.
+    ShowDoubt(usize),
+    /// Settles one, with one of its readings.
+    SettleDoubt(usize, usize),
+    RunScan,
     Paste,
     /// Saves in the current folder, without asking for a name.
     Export(FileUse),
@@ -46,7 +53,7 @@ pub enum Command {
     RunAgain,
     /// The same, because the file has been saved.
     Reload,
-    /// Like the reset button: the tape stays in the deck.
+    /// Like the reset button: the tape stays in the deck, and the disk in the drive.
     Reset,
     PlainMachine,
     /// Restarts on a machine, and remembers it.
@@ -65,11 +72,26 @@ pub enum Command {
     /// Turns one of the open `.pok` file's cheats on or off.
     Cheat(usize),
 
+    /// Starts an RZX recording, or ends and saves it.
+    RecordRzx,
+    /// Plays on from here, in place of the recording.
+    TakeOver,
+    /// Goes to this second of the recording.
+    Seek(u32),
+
     PlayTape,
     /// Blocks are counted from 0.
     WindTape(usize),
     /// Runs the tape again, from this block.
     RunTapeFrom(usize),
+
+    EjectDisk,
+    TurnDiskOver,
+    NewDisk,
+    /// Turns the disk's write protection on or off.
+    ProtectDisk,
+    /// Goes on with a kept copy of the disk that is in the drive.
+    UseDiskCopy(PathBuf),
 
     SwitchKeyboard,
     Joystick(JoystickKind),
@@ -85,16 +107,17 @@ pub enum Command {
 impl Command {
     /// Whether it leads to rewinding the machine or replacing it.
     pub(super) fn needs_timeline(&self) -> bool {
-        use Topic::{Games, KeptPrograms, LoadSlot, Machine, RecentFiles};
+        use Topic::{Games, KeptPrograms, LoadSlot, Machine, Playback, RecentFiles};
         matches!(
             self,
             Self::Choose(FileUse::Open)
-                | Self::Show(RecentFiles | Games | KeptPrograms | LoadSlot | Machine)
+                | Self::Show(RecentFiles | Games | KeptPrograms | LoadSlot | Machine | Playback)
                 | Self::QuickLoad
                 | Self::RunAgain
                 | Self::Reset
                 | Self::PlainMachine
                 | Self::StepBack
+                | Self::RecordRzx
         )
     }
 }
@@ -120,6 +143,8 @@ pub enum Topic {
     Stereo,
     Pokes,
     Tape,
+    ChangedDisks,
+    Playback,
     JoystickKeys,
     FireKey,
 }
@@ -129,9 +154,13 @@ pub enum Topic {
 pub enum FileUse {
     Open,
     InsertTape,
+    InsertDisk,
+    Rom,
     Pokes,
     SaveListing,
     SaveTape,
+    SaveDisk,
+    SaveScan,
     SaveSnapshot,
     SavePicture,
 }
@@ -139,10 +168,13 @@ pub enum FileUse {
 impl FileUse {
     pub fn title(self) -> &'static str {
         match self {
-            Self::Open => "Open a listing, tape or snapshot",
+            Self::Open => "Open a program, or a picture of a listing",
             Self::InsertTape => "Insert a tape",
+            Self::InsertDisk => "Insert a disk",
+            Self::Rom => "Choose a ROM",
+            Self::SaveDisk => "Save the disk",
             Self::Pokes => "Open a .pok file",
-            Self::SaveListing => "Save as a listing",
+            Self::SaveListing | Self::SaveScan => "Save as a listing",
             Self::SaveTape => "Save as a tape",
             Self::SaveSnapshot => "Save as a snapshot",
             Self::SavePicture => "Save as a picture",
@@ -152,8 +184,9 @@ impl FileUse {
     /// What a saved file's name may end in, the usual ending first. Any file may be opened.
     pub(super) fn extensions(self) -> &'static [&'static str] {
         match self {
-            Self::Open | Self::InsertTape | Self::Pokes => &[],
-            Self::SaveListing => &["bas", "txt"],
+            Self::Open | Self::InsertTape | Self::InsertDisk | Self::Rom | Self::Pokes => &[],
+            Self::SaveDisk => &["dsk", "trd", "scl"],
+            Self::SaveListing | Self::SaveScan => &["bas", "txt"],
             Self::SaveTape => &["tap", "tzx"],
             Self::SaveSnapshot => &["szx", "z80", "sna"],
             Self::SavePicture => &["png", "scr"],

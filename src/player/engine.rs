@@ -42,6 +42,11 @@ impl Played {
         let _ = start.apply(&Input::DropQueuedKeys);
         Self { driver, file: Rc::new(OpenFile { target, setup, start }) }
     }
+
+    /// In the same run of the same file.
+    pub(super) fn is_earlier_than(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.file, &other.file) && self.driver.frames() < other.driver.frames()
+    }
 }
 
 impl State for Played {

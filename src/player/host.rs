@@ -55,6 +55,8 @@ pub enum Request {
     ReadClipboard,
     /// A recording is to start or stop.
     ToggleCapture(Medium),
+    /// The picture with this name and these bytes is to be scanned. The answer goes to `take_scan`.
+    Scan(String, Vec<u8>),
 }
 
 /// A file or a folder in a folder.

@@ -36,6 +36,9 @@ impl Player {
     pub(super) fn hold_keys(&mut self) {
         let context = self.key_context();
         let stick = self.keyboard.stick(context);
+        if stick != Stick::default() && !self.is_paused && self.panel.is_none() {
+            self.take_over();
+        }
         let shifts = Input::Shifts(self.keyboard.shifts(context));
         let held = vec![shifts, Input::Stick(stick), Input::Hold(self.joystick().keys(stick))];
         for change in held.iter().filter(|it| !self.held.contains(it)) {
@@ -83,6 +86,7 @@ impl Player {
                 self.notices.error = None;
             }
             Action::Press(stroke) if !self.is_paused => {
+                self.take_over();
                 // BREAK lets go of the shifts.
                 if stroke == Stroke::Chord(Keys::BREAK) {
                     self.held.retain(|it| !matches!(it, Input::Shifts(_)));
@@ -122,7 +126,7 @@ impl Player {
         let mouse = self.driver().machine().devices.add_ons.mouse;
         let inputs = match event {
             Event::Release | Event::FocusLost if mouse.is_some() => vec![Input::ReleaseButtons],
-            _ if self.is_paused || self.panel.is_some() => return,
+            _ if self.is_paused || self.panel.is_some() || self.playback().is_some() => return,
             Event::Pointer(Spot::Paper(point) | Spot::Border(point))
                 if mouse.is_some_and(|it| (it.x, it.y) != point) =>
             {

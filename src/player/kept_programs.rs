@@ -7,6 +7,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::host::{Entry, Host, Storage};
+use super::kept_file::KeptFile;
 use super::saving::listing_of;
 use super::{Command, Offer, Player, file_name};
 use crate::basic::Program;
@@ -15,7 +16,7 @@ use crate::driver::{Driver, Input, Probes};
 use crate::error::Result;
 use crate::formats;
 
-const FOLDER: &str = "kept-programs";
+pub const FOLDER: &str = "kept-programs";
 /// This file in the folder holds the name of the listing to offer at the next start, or nothing.
 const TO_OFFER: &str = "offer.txt";
 /// The longest that the ROM is given to finish with what has been typed, in seconds.
@@ -25,8 +26,8 @@ const LONGEST_ENTRY: f64 = 10.0;
 pub struct Work {
     /// The program when the editor last waited for a key.
     seen: Program,
-    /// Where it is kept once it has been changed, and what that file should hold.
-    pub file: Option<(PathBuf, Vec<u8>)>,
+    /// Where it is kept once it has been changed.
+    pub file: KeptFile,
     has_failed: bool,
 }
 
@@ -50,10 +51,10 @@ impl Work {
         let was_typed = driver.report().is_none() && !driver.is_starting_loaded_program();
         let is_same_work = 2 * lost < old.lines().count() || was_typed && lost <= 1;
         if !is_same_work || self.seen.bytes.is_empty() {
-            self.file = None;
+            self.file = KeptFile::default();
         }
         let was_commanded = driver.report().is_some_and(|report| report.line().is_none());
-        let is_users = was_typed || self.file.is_some() || is_same_work && was_commanded;
+        let is_users = was_typed || self.file.path().is_some() || is_same_work && was_commanded;
         if !is_users {
             return None;
         }
@@ -63,21 +64,15 @@ impl Work {
         is_news.then(|| warning.with_help("your program is not being kept, so save it yourself"))
     }
 
-    /// A file that something else has changed is left as it is, and the work goes on in another.
     fn write(&mut self, text: Vec<u8>, stem: &str, storage: &dyn Storage) -> Result<()> {
         let folder = storage.data_folder()?.join(FOLDER);
-        let path = match &self.file {
-            Some((path, expected)) if storage.replace(path, expected, &text)? => path.clone(),
-            _ => storage.write_new(&folder.join(stem), "bas", &text)?,
-        };
-        let name = file_name(&path);
-        self.file = Some((path, text));
+        let name = file_name(self.file.write(&folder.join(stem), "bas", text, storage)?);
         storage.write(&folder.join(TO_OFFER), name.as_bytes())
     }
 
     /// For when the program that was being worked on has left the machine.
     pub fn offer(&self) -> Option<Offer> {
-        let (file, _) = self.file.clone()?;
+        let file = self.file.path()?.into();
         Some(offer_to_restore(file, "The program that you typed has been kept".into()))
     }
 }
@@ -112,6 +107,7 @@ impl Player {
     /// Call before the machine is given up. A copy of it takes the lines that are on their way in.
     pub fn keep_work(&mut self, host: &mut dyn Host) {
         self.finish_save(host);
+        self.notices.tell(&self.disks.flush(host.storage()));
         let most_frames = self.driver().frames_in(LONGEST_ENTRY);
         if !self.editor.has_waited_within(most_frames) && !self.driver().has_queued_strokes() {
             return;

@@ -4,11 +4,13 @@
 mod actions;
 mod cheats;
 mod command;
+mod disks;
 mod editor_watch;
 mod engine;
 mod events;
 mod host;
 mod input;
+mod kept_file;
 mod kept_programs;
 mod keyboard;
 mod notices;
@@ -17,8 +19,11 @@ mod panels;
 mod paste;
 mod quick_saves;
 mod recent_files;
+mod recordings;
+mod roms;
 mod running;
 mod saving;
+mod scanning;
 mod scene;
 mod scripting;
 mod settings;
@@ -31,6 +36,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 pub use command::{Command, FileUse, Medium, Topic};
+pub use disks::image_of;
 pub use engine::Engine;
 pub use events::{Button, Event, HostKey, PaperPoint, Side, Spot};
 pub use host::{AfterFrame, Entry, Host, Request, Sound, Storage};
@@ -38,7 +44,10 @@ pub use host::{AfterFrame, Entry, Host, Request, Sound, Storage};
 pub use keyboard::with_text;
 pub use notices::{Confirmation, Notice, Notices, Offer, in_sentences, sentence};
 pub use panels::{Dialog, Field, List, Panel, Row};
-pub use scene::{Debugging, Scene, Situation};
+pub use recordings::Playback;
+pub use roms::{FOLDER as ROM_FOLDER, keep_roms};
+pub use scanning::{Reading, ScannedListing, Strip, readings};
+pub use scene::{Debugging, DiskLight, Scene, Situation};
 pub use settings::{FireKey, JoystickKind, KeyboardMode, Settings};
 pub use settings_json::StoredSettings;
 pub use shortcuts::{MENU_TITLES, SHORTCUTS};
@@ -47,13 +56,16 @@ use crate::driver::{Driver, Input, Loaded, Probes, Target};
 use crate::error::Result;
 use crate::machine::Picture;
 use crate::setup::Setup;
+use crate::timeline::Checkpoint;
 use cheats::Cheat;
+use disks::KeptDisks;
 use editor_watch::EditorWatch;
 use engine::Played;
 use kept_programs::Work;
 use keyboard::Keyboard;
 use pacing::Pace;
 use quick_saves::QuickSaves;
+use scanning::Scanned;
 
 /// What the user asked for at the start.
 #[derive(Default)]
@@ -86,10 +98,14 @@ pub struct Player {
     pub engine: Engine,
     pub probes: Probes,
     pub notices: Notices,
+    /// The front end draws panels. A page does not.
+    pub has_dialogs: bool,
     /// For the host to carry out.
     pub requests: Vec<Request>,
     /// What the host is recording just now.
     pub captures: Vec<Medium>,
+    /// How far the host has come with a picture, in percent.
+    pub scan_progress: Option<u8>,
 
     /// What the options ask of every file that is opened.
     setup: Setup,
@@ -104,6 +120,12 @@ pub struct Player {
     panel: Option<Rc<Panel>>,
     work: Work,
     quick_saves: QuickSaves,
+    disks: KeptDisks,
+    /// What could not be done for want of a ROM.
+    awaiting_rom: Option<Command>,
+    scanned: Option<Scanned>,
+    /// Where the RZX recording that is being made begins.
+    rzx_start: Option<Checkpoint<Played>>,
     cheats: Vec<Cheat>,
     pace: Pace,
     editor: EditorWatch,
@@ -130,9 +152,11 @@ impl Player {
             engine: Engine::new(played, inputs, is_debugged),
             probes,
             notices: Notices::default(),
+            has_dialogs: true,
             requests: Vec::new(),
             captures: Vec::new(),
-            setup: Setup { tape: None, pokes: Vec::new(), ..setup },
+            scan_progress: None,
+            setup: Setup { tape: None, disk: None, pokes: Vec::new(), ..setup },
             asked_joystick: joystick,
             settings,
             keyboard: Keyboard::default(),
@@ -140,6 +164,10 @@ impl Player {
             pointer: None,
             panel: None,
             quick_saves: QuickSaves::default(),
+            disks: KeptDisks::default(),
+            awaiting_rom: None,
+            scanned: None,
+            rzx_start: None,
             cheats: Vec::new(),
             pace: Pace::default(),
             editor: EditorWatch::default(),
@@ -160,6 +188,10 @@ impl Player {
 
     pub fn driver(&self) -> &Driver {
         self.engine.driver()
+    }
+
+    fn show(&mut self, panel: impl Into<Panel>) {
+        self.panel = Some(panel.into().into());
     }
 
     /// The open file. A plain machine and a pasted program have none.

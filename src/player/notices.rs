@@ -128,6 +128,10 @@ impl Notices {
         self.offers.push((offer, OFFER_STAY));
     }
 
+    pub(super) fn withdraw(&mut self, is_void: impl Fn(&Command) -> bool) {
+        self.offers.retain(|(offer, _)| !is_void(&offer.command));
+    }
+
     pub(super) fn offered(&self) -> Option<&Offer> {
         self.offers.last().map(|(offer, _)| offer)
     }

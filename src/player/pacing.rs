@@ -29,6 +29,8 @@ pub struct Pace {
     rewound_early: u64,
     /// Frames to run under the help, so that a key that was clicked there takes effect.
     pub frames_under_help: u32,
+    /// A recording is hurried until this.
+    pub sought_second: u32,
     has_ended: bool,
 }
 
@@ -83,6 +85,11 @@ impl Player {
         let mut rewound = Some(self.pace.rewound_early);
         while let Some(so_far) = rewound.filter(|&it| it < frames) {
             rewound = timeline.rewind().map(|more| so_far + more);
+            if let Some(start) = &mut self.rzx_start
+                && !start.state.is_earlier_than(timeline.now())
+            {
+                *start = timeline.mark();
+            }
         }
         self.pace.rewound_early = rewound.map_or(0, |it| it - frames);
         self.forget_old_state();
@@ -90,9 +97,10 @@ impl Player {
     }
 
     /// The ROM waits between a header and its data, and a header by itself would spoil the tape.
+    /// So would half a file spoil a disk.
     pub(super) fn finish_save(&mut self, host: &mut dyn Host) {
         let mut frames = 0..self.driver().frames_in(LONGEST_HEADER_SECONDS);
-        while self.is_mid_save && frames.next().is_some() {
+        while (self.is_mid_save || self.disks.is_mid_write()) && frames.next().is_some() {
             self.run_frame(false, host);
         }
         self.is_mid_save = false;
@@ -101,15 +109,17 @@ impl Player {
     fn is_hurried(&self) -> bool {
         self.keyboard.is_holding(&Command::FullSpeed)
             || self.driver().is_loading_slowly()
+            || self.playback().is_some_and(|it| it.played < self.pace.sought_second)
             || self.engine.debugger().is_some_and(Debugger::is_searching)
     }
 
     /// Says whether the run goes on.
     pub(super) fn run_frame(&mut self, is_heard: bool, host: &mut dyn Host) -> bool {
-        if self.pace.has_ended && !self.is_mid_save {
+        if self.pace.has_ended && !self.is_mid_save && !self.disks.is_mid_write() {
             return false;
         }
         let was_at_prompt = self.driver().is_at_prompt();
+        let was_recorded = self.playback().is_some();
         match &mut self.engine {
             Engine::Played(timeline) => {
                 let (notices, fault) = timeline.advance(|played, _| {
@@ -145,6 +155,7 @@ impl Player {
         let sound = is_heard.then_some(Sound { speed, level: self.settings.sound_level(), stereo });
         let AfterFrame { notices, has_ended } = host.after_frame(driver, &mut self.probes, sound);
         self.notices.tell(&notices);
+        self.notices.tell(&self.disks.after_frame(driver, host.storage()));
         self.pace.has_ended = has_ended;
 
         if driver.is_out_of_tape() && !self.wants_tape {
@@ -158,7 +169,13 @@ impl Player {
             let failure = self.work.follow(driver, &self.engine.file().stem(), host.storage());
             self.notices.tell(&failure);
         }
-        !has_ended
+        // The user may well want to play on from the end, and must be ready for that.
+        let is_over = was_recorded && self.playback().is_none();
+        if is_over {
+            self.is_paused = true;
+            self.notices.confirm("The recording has ended");
+        }
+        !has_ended && !is_over
     }
 
     /// A report is on the screen already, but a crash leaves no sign of itself there.
@@ -184,7 +201,7 @@ impl Player {
             Some(Fault::Report(report)) if report.line().is_none() || report.is_break() => {}
             Some(report @ Fault::Report(_)) => self.notices.log.push(driver.explain(&report)),
             Some(lack @ Fault::MissingRom(_)) => {
-                self.notices.conclude(Err(driver.explain(&lack).into()));
+                self.fail(driver.explain(&lack).into(), Command::RunAgain);
             }
             Some(crash) => self.notices.tell([&driver.explain(&crash)]),
             None => {}

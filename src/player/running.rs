@@ -5,16 +5,18 @@ use std::path::PathBuf;
 use super::editor_watch::EditorWatch;
 use super::engine::Played;
 use super::host::{Host, Storage};
+use super::kept_file::KeptFile;
 use super::kept_programs::Work;
 use super::quick_saves::Slots;
 use super::{Command, Done, JoystickKind, Offer, Player, Settings};
-use super::{file_name, recent_files, say, sentence};
+use super::{file_name, recent_files, say, scanning, sentence};
 use crate::basic::{Listing, sysvar};
 use crate::driver::{Driver, Input, InputPolicy, Loaded, Target};
 use crate::error::{Error, Result};
 use crate::formats::snapshot::Snapshot;
 use crate::formats::{self, Content, Opened};
 use crate::machine::Model;
+use crate::machine::disk::Drive;
 use crate::setup::Setup;
 
 /// What makes a machine at frame 0 ready for a person. The `asked` joystick overrules the file's.
@@ -67,7 +69,9 @@ impl Player {
         }
         self.work = Work::of(self.driver());
         self.editor = EditorWatch::default();
+        self.disks.after_jump(self.engine.driver());
         self.held.clear();
+        self.pace.sought_second = 0;
         self.wants_tape = false;
         self.picture_is_stale = true;
     }
@@ -80,6 +84,7 @@ impl Player {
         host: &mut dyn Host,
     ) -> Result<()> {
         self.keep_work(host);
+        let recorded = self.finish_rzx(host.storage())?;
         let is_same_file = target.is_some() && target.as_ref() == self.target();
         let played = Played::new(driver, target, setup.clone());
         let inputs = first_inputs(&played, self.asked_joystick, &self.settings, host);
@@ -89,6 +94,7 @@ impl Player {
         }
         timeline.replace(played, inputs);
         self.notices.clear();
+        self.notices.conclude(Ok(recorded));
         self.forget_old_state();
         self.cheats.iter_mut().for_each(|cheat| cheat.undo = None);
         self.is_paused = false;
@@ -108,11 +114,18 @@ impl Player {
         if target.is_some() {
             self.notices.offer(newest_save_offer(self.driver()));
         }
+        if let Some(disk) = self.engine.driver().disk() {
+            self.notices.offer(self.disks.meet(disk, storage));
+        }
     }
 
     /// Runs a file that the user has chosen. A program that is waiting for a tape gets it instead.
     pub(super) fn open(&mut self, target: Target, host: &mut dyn Host) -> Done {
         let opened = host.storage().open(&target)?;
+        if let Content::Picture(file) = opened.content {
+            self.scan(opened.name, file);
+            return Ok(None);
+        }
         if self.wants_tape && matches!(opened.content, Content::Tape(_)) {
             return self.insert_tape(opened).map(|()| None);
         }
@@ -136,37 +149,51 @@ impl Player {
     pub(super) fn run_again(&mut self, changes: Setup, host: &mut dyn Host) -> Result<()> {
         let file = self.engine.file().clone();
         let setup = changes.or(&file.setup);
-        let origin = file.start.origin();
-        let can_be_read = |target: &&Target| match target {
-            Target::File(path) => !host.storage().is_stream(path),
-            Target::Game(_) => true,
-        };
-        let loaded = match (file.target.as_ref().filter(can_be_read), &origin.listing) {
-            (Some(target), _) => {
-                setup.load_or(Some(host.storage().open(target)?), self.settings.machine)?
-            }
-            _ if setup == file.setup => Loaded { driver: file.start.clone(), notices: Vec::new() },
-            (None, Some(listing)) => {
-                setup.load(Opened::new(&origin.name, Content::Text(listing.source.clone())))?
-            }
-            (None, None) if file.target.is_none() => setup.switch_on()?,
-            _ => return Err(Error::in_file(&origin.name, "it cannot be read again")),
-        };
+        let loaded = self.load_again(&setup, host.storage())?;
         self.replace_program(file.target.clone(), &setup, loaded, host)
     }
 
-    /// A plain machine. With `keeps_tape`, it has the tape that is in the deck now.
+    pub(super) fn load_again(&self, setup: &Setup, storage: &dyn Storage) -> Result<Loaded> {
+        let file = self.engine.file();
+        let origin = file.start.origin();
+        let can_be_read = |target: &&Target| match target {
+            Target::File(path) => !storage.is_stream(path),
+            Target::Game(_) => true,
+        };
+        match (file.target.as_ref().filter(can_be_read), &origin.listing) {
+            (Some(target), _) => setup.load_or(Some(storage.open(target)?), self.settings.machine),
+            _ if *setup == file.setup => {
+                Ok(Loaded { driver: file.start.clone(), notices: Vec::new() })
+            }
+            (None, Some(listing)) => {
+                setup.load(Opened::new(&origin.name, Content::Text(listing.source.clone())))
+            }
+            (None, None) if file.target.is_none() => setup.switch_on(),
+            _ => Err(Error::in_file(&origin.name, "it cannot be read again")),
+        }
+    }
+
+    /// A plain machine. With `keeps_media`, it has the tape and the disk that this one has.
     pub(super) fn switch_on(
         &mut self,
         model: Model,
-        keeps_tape: bool,
+        keeps_media: bool,
         host: &mut dyn Host,
     ) -> Result<()> {
         let setup = Setup { model: Some(model), ..self.setup.clone() };
         let mut loaded = setup.switch_on()?;
-        if keeps_tape {
+        if keeps_media {
             self.finish_save(host);
             loaded.driver.take_tape_of(self.driver());
+            if let Some(Drive { disk: Some(disk), is_protected, is_turned_over, .. }) =
+                self.driver().drive()
+            {
+                loaded.driver.apply(&Input::InsertDisk(disk.clone()))?;
+                loaded.driver.apply(&Input::ProtectDisk(*is_protected))?;
+                if *is_turned_over {
+                    loaded.driver.apply(&Input::TurnDiskOver)?;
+                }
+            }
         }
         self.replace_program(None, &setup, loaded, host)
     }
@@ -174,13 +201,14 @@ impl Player {
     /// Goes on from a saved state of the same program.
     pub(super) fn resume(&mut self, snapshot: Snapshot, host: &mut dyn Host) -> Done {
         self.keep_work(host);
+        let recorded = self.finish_rzx(host.storage())?;
         let timeline = self.engine.timeline()?;
         let mut played = timeline.now().clone();
         played.driver.resume_from(snapshot, "the quick save")?;
         timeline.end_recording();
         timeline.replace(played, Vec::new());
         self.forget_old_state();
-        say("Back at the quick save")
+        recorded.map_or(say("Back at the quick save"), |it| Ok(Some(it)))
     }
 
     /// Puts a kept program in the editor without running it. Further changes go to the same file.
@@ -188,16 +216,20 @@ impl Player {
         self.keep_work(host);
         let name = file.display().to_string();
         let bytes = host.storage().read(&file)?;
-        let listing = Listing::read(formats::text(&name, &bytes)?, &Setup::default());
+        let listing = Listing::read(formats::text(&name, &bytes)?, &scanning::forcing());
         listing.require_no_errors()?;
-        let setup = Setup { model: None, dialect: None, ..self.setup.clone() };
+        // What is in memory has no doubts, and so must not take a scan's place.
+        let is_settled = listing.doubts().is_empty();
+        let setup = Setup { model: None, dialect: None, force: Some(true), ..self.setup.clone() };
         let loaded =
             setup.load_into_editor(listing).map_err(|error| match error.diagnostics() {
                 [only] if only.file().is_none() => Error::in_file(&name, only.summary()),
                 _ => error,
             })?;
         self.replace_program(Some(Target::File(file.clone())), &setup, loaded, host)?;
-        self.work.file = Some((file, bytes));
+        if is_settled {
+            self.work.file = KeptFile::holding(file, bytes);
+        }
         say("Your program is back. RUN starts it")
     }
 }

@@ -10,7 +10,7 @@ use crate::diagnostic::Diagnostic;
 use crate::driver::{Driver, Origin, ScreenFormat, Target};
 use crate::error::{Error, Result};
 use crate::formats::convert::{Conversion, Converted, OutputFormat};
-use crate::formats::{Content, Opened, tape};
+use crate::formats::{Content, Opened, disk, extension, tape};
 use crate::machine::Exposure;
 use crate::setup::Setup;
 
@@ -45,6 +45,13 @@ pub fn file_for(
                 ScreenFormat::of(path).map_err(|cause| Error::in_file(path.display(), cause))?;
             Ok((format.capture(driver, Exposure::Settled), Vec::new()))
         }
+        FileUse::SaveDisk => {
+            let disk = driver.disk().ok_or(Error::input("there is no disk in the drive"))?;
+            let format = disk::format_named(&extension(path)).unwrap_or(disk.format);
+            let bytes =
+                disk::write(disk, format).map_err(|it| Error::in_file(path.display(), it))?;
+            Ok((bytes, Vec::new()))
+        }
         _ => converted(path, engine, storage).map(|it| (it.bytes, it.notices)),
     }
 }
@@ -63,6 +70,15 @@ fn converted(path: &Path, engine: &Engine, storage: &dyn Storage) -> Result<Conv
     let alone = Conversion { format, setup: setup_of(driver), stem, ..Conversion::default() };
     let opened = |program| Opened::new(&driver.origin().name, Content::Program(program));
     let Some(origin) = origin_of(driver) else { return alone.convert(opened(program)) };
+
+    if let Some(listing) = &origin.listing
+        && format == OutputFormat::Listing
+        && listing.program.bytes == program.bytes
+        && !listing.doubts().is_empty()
+    {
+        // Only its own text has the doubts.
+        return Ok(Converted { bytes: listing.source.text.as_bytes().into(), notices: Vec::new() });
+    }
 
     // Of a tape with several programs, nobody can say which blocks go with the one in memory.
     let file = engine.file();

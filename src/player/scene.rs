@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::quick_saves::Slots;
-use super::{JoystickKind, Notice, Offer, Panel, Player, Settings, Storage};
+use super::{JoystickKind, Notice, Offer, Panel, Playback, Player, Settings, Storage};
 use crate::basic::{Button, Place};
 use crate::debugger::Debugger;
 use crate::driver::{TapeState, Target};
@@ -19,7 +19,10 @@ pub struct Scene {
     pub joystick: JoystickKind,
     pub situation: Situation,
     pub debugging: Option<Debugging>,
+    pub playback: Option<Playback>,
     pub tape: TapeState,
+    /// None if there is no disk.
+    pub disk: Option<DiskLight>,
     /// The listing's own lines of help.
     pub listing_hints: Vec<String>,
     /// What is to be shown for a few seconds, oldest first.
@@ -30,6 +33,8 @@ pub struct Scene {
     pub button: Option<Button>,
     pub panel: Option<Rc<Panel>>,
     pub is_capturing: bool,
+    /// In percent.
+    pub scan_progress: Option<u8>,
 }
 
 /// What the user most needs to be told about.
@@ -40,6 +45,8 @@ pub enum Situation {
     WantsTape,
     /// The tape in the deck has ended.
     WantsMoreTape,
+    /// A recording is playing.
+    Watching,
     /// BREAK has stopped the program.
     BrokenIn,
     /// The ROM's menu is up.
@@ -47,6 +54,13 @@ pub enum Situation {
     /// Keys are going to the ROM's editor.
     Editing,
     Playing,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum DiskLight {
+    Idle,
+    Busy,
 }
 
 /// What a debugger is doing with the program.
@@ -64,6 +78,7 @@ impl Player {
         let driver = self.driver();
         let situation = match () {
             () if self.is_paused => Situation::Paused,
+            () if self.playback().is_some() => Situation::Watching,
             () if self.wants_tape && driver.tape_state() == TapeState::NoTape => {
                 Situation::WantsTape
             }
@@ -81,7 +96,11 @@ impl Player {
             joystick: self.joystick(),
             situation,
             debugging: self.engine.debugger().map(Debugging::of),
+            playback: self.playback(),
             tape: driver.tape_state(),
+            disk: driver
+                .disk()
+                .map(|_| if driver.is_disk_busy() { DiskLight::Busy } else { DiskLight::Idle }),
             listing_hints: listing.map(|it| it.directives.hints.clone()).unwrap_or_default(),
             notices: self.notices.passing().cloned().collect(),
             offer: self.notices.offered().cloned(),
@@ -89,7 +108,8 @@ impl Player {
             // Behind a title, the buttons are not yet drawn.
             button: if driver.is_in_long_pause() { None } else { self.pointed_button().cloned() },
             panel: self.panel.clone(),
-            is_capturing: !self.captures.is_empty(),
+            scan_progress: self.scan_progress,
+            is_capturing: !self.captures.is_empty() || self.rzx_start.is_some(),
         }
     }
 

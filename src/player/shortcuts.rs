@@ -5,7 +5,7 @@ use super::events::HostKey::{self, End, Enter, Function, Insert, PageDown, PageU
 use Modifier::{Alone, Alt, Shift};
 
 /// Alt and a title's first letter opens its menu.
-pub const MENU_TITLES: [&str; 6] = ["File", "Machine", "Tape", "Input", "View", "Help"];
+pub const MENU_TITLES: [&str; 7] = ["File", "Machine", "Tape", "Disk", "Input", "View", "Help"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Modifier {

@@ -31,6 +31,7 @@ impl Default for TestHost {
         let disk = Disk {
             data_folder: Some(folder.path().join("data")),
             settings_file: Some(folder.path().join("settings.json")),
+            working_folder: folder.path().into(),
         };
         Self { folder: folder.into(), disk, saved_blocks: Vec::new() }
     }

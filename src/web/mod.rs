@@ -8,6 +8,8 @@ pub mod page;
 mod project;
 #[allow(dead_code, reason = "only the module's exports call it, but every build checks it")]
 mod runtime;
+#[allow(dead_code, reason = "only the module's exports call it, but every build checks it")]
+mod scanner;
 
 pub use project::PageProject;
 #[cfg(fuzzing)]

@@ -19,19 +19,24 @@ const STYLES: [&str; 4] = [
     include_str!("../../web/styles/touch.css"),
     include_str!("../../web/styles/editor.css"),
 ];
+/// What the names of the scanner's scripts begin with. `sharing.js` knows this too.
+const SCANNERS_SCRIPTS: &str = "scan";
 const LICENCE: &str = include_str!("../../LICENSE");
 
 /// What only a build with the `web` feature has.
 pub struct Parts {
     /// Each script's name and text.
     scripts: &'static [(&'static str, &'static str)],
-    module: &'static [u8],
+    player: &'static [u8],
+    /// Only a page that is for more than one program has it, and its scripts.
+    scanner: &'static [u8],
 }
 
 #[cfg(feature = "web")]
 pub const PARTS: Option<Parts> = Some(Parts {
     scripts: &include!(concat!(env!("OUT_DIR"), "/scripts.rs")),
-    module: include_bytes!(concat!(env!("OUT_DIR"), "/player.wasm")),
+    player: include_bytes!(concat!(env!("OUT_DIR"), "/player.wasm")),
+    scanner: include_bytes!(concat!(env!("OUT_DIR"), "/scanner.wasm")),
 });
 #[cfg(not(feature = "web"))]
 pub const PARTS: Option<Parts> = None;
@@ -46,6 +51,8 @@ struct Contents<'a> {
 pub fn write(projects: &[PageProject], roms: &[&[u8]], parts: &Parts) -> Vec<u8> {
     let roms: Vec<_> = roms.iter().map(|rom| BASE64_STANDARD.encode(rom)).collect();
     let title = projects.first().map(|it| it.title.clone().unwrap_or_else(|| it.stem()));
+    let scans = projects.len() > 1;
+    let scripts = parts.scripts.iter().filter(|it| scans || !it.0.starts_with(SCANNERS_SCRIPTS));
     // Slots are filled in one pass, so that nothing that fills one is ever searched for another.
     let mut pieces = TEMPLATE.split("{{");
     let mut page = Vec::from(pieces.next().unwrap_or_default());
@@ -55,9 +62,11 @@ pub fn write(projects: &[PageProject], roms: &[&[u8]], parts: &Parts) -> Vec<u8>
             "licence" => page.extend(escape(unwrapped(LICENCE)).bytes()),
             "version" => page.extend(env!("CARGO_PKG_VERSION").bytes()),
             "style" => page.extend(STYLES.concat().bytes()),
-            "scripts" => add_json(&mut page, import_map(parts.scripts)),
+            "scripts" => add_json(&mut page, import_map(scripts.clone())),
             "contents" => add_json(&mut page, Contents { projects, roms: &roms }),
-            "module" => page.extend(BASE64_STANDARD.encode(gzip(parts.module)).bytes()),
+            "module" => page.extend(base85(&gzip(parts.player))),
+            "scanner" if scans => page.extend(base85(&gzip(parts.scanner))),
+            "scanner" => {}
             _ => unreachable!("the template has no slot {slot}"),
         }
         page.extend(rest.bytes());
@@ -92,18 +101,39 @@ impl Formatter for InScript {
 
 /// Each script stays a module, at a `data:` address. No path is relative to such an address, so
 /// the scripts import each other by names that the map gives them.
-fn import_map(scripts: &[(&str, &str)]) -> Value {
+fn import_map<'a>(scripts: impl Iterator<Item = &'a (&'a str, &'a str)>) -> Value {
     let entry = |&(name, text): &(&str, &str)| {
-        let text = text.replace(" from \"./", " from \"typein/");
+        let text = text.replace("\"./", "\"typein/");
+        // Comments that have lines to themselves are left out.
+        let is_comment = |line: &str| {
+            line.starts_with("//")
+                || line.starts_with('*')
+                || line == "/**"
+                || line.starts_with("/**") && line.ends_with("*/")
+        };
+        let code = text.lines().map(str::trim).filter(|line| !is_comment(line));
+        let text: String = code.flat_map(|line| [line, "\n"]).collect();
         let text = BASE64_STANDARD.encode(format!("{text}//# sourceURL={name}\n"));
         (format!("typein/{name}"), format!("data:text/javascript;base64,{text}").into())
     };
-    json!({ "imports": scripts.iter().map(entry).collect::<Map<_, _>>() })
+    json!({ "imports": scripts.map(entry).collect::<Map<_, _>>() })
 }
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
     encoder.write_all(bytes).and_then(|()| encoder.finish()).expect("memory takes any write")
+}
+
+/// The count of bytes, a space, and five characters for every four bytes, the lowest of each first.
+/// That is a sixteenth shorter than base64. The digits run from `(` to `}`, and leave out `<`.
+fn base85(bytes: &[u8]) -> Vec<u8> {
+    let mut text = format!("{} ", bytes.len()).into_bytes();
+    for four in bytes.chunks(4) {
+        let number = four.iter().rev().fold(0, |number, &byte| number << 8 | u32::from(byte));
+        let digits = (0..5).map(|place| b'(' + (number / 85_u32.pow(place) % 85) as u8);
+        text.extend(digits.map(|digit| if digit < b'<' { digit } else { digit + 1 }));
+    }
+    text
 }
 
 #[cfg(test)]
@@ -120,7 +150,7 @@ mod tests {
             texts,
             ..PageProject::default()
         };
-        let parts = Parts { scripts: &[], module: &[] };
+        let parts = Parts { scripts: &[], player: &[], scanner: &[] };
         let page = String::from_utf8(write(std::slice::from_ref(&project), &[], &parts)).unwrap();
         let plain = String::from_utf8(write(&[PageProject::default()], &[], &parts)).unwrap();
         assert_eq!(page.matches('<').count(), plain.matches('<').count());

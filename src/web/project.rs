@@ -45,7 +45,12 @@ impl PageProject {
         let mut project = Self { name: name.into(), ..Self::default() };
         let opened = Opened::of_bytes(name, bytes)?;
         let Content::Text(source) = &opened.content else {
-            project.binaries.insert(name.into(), BASE64_STANDARD.encode(bytes));
+            // A recording's snapshot may be beside it.
+            let mut copier = Copier { folder, copies: [(name.into(), bytes.into())].into() };
+            opened.with_companions(name, &mut copier)?;
+            let copies = copier.copies.into_iter();
+            project.binaries =
+                copies.map(|(path, it)| (path, BASE64_STANDARD.encode(it))).collect();
             return Ok(project);
         };
         if let [(main, bytes), others @ ..] = &opened.packed_files[..]

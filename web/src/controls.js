@@ -18,6 +18,7 @@ export function connectControls(spectrum, programs) {
   onClick("restart", () => attempt(() => programs.restart()));
   onClick("pause", () => spectrum.act("pause"));
   onClick("rewind-tape", () => spectrum.act("rewindTape"));
+  onClick("take-over", () => spectrum.act("takeOver"));
   onClick("quick-save", () => {
     spectrum.act("quickSave");
     if (!spectrum.state?.error) say("Saved. Quick load comes back to here.");
@@ -26,7 +27,9 @@ export function connectControls(spectrum, programs) {
     spectrum.act("quickLoad");
     if (!spectrum.state?.error) say("Back at the quick save.");
   });
-  spectrum.watch(({ situation, hasQuickSave }) => {
+  spectrum.watch(({ situation, hasQuickSave, playback }) => {
+    Object.assign(element("playback"), { textContent: playback, hidden: playback === null });
+    element("take-over").hidden = playback === null;
     setPressed("pause", situation === "paused");
     element("quick-load", HTMLButtonElement).disabled = !hasQuickSave;
     element("rewind-tape").hidden = situation !== "wantsMoreTape";

@@ -1,7 +1,7 @@
 // The WebAssembly module: the emulator, the player and the tokenizer. See `src/web/exports.rs`.
 
 /** @import { Requests } from "./types.js" */
-import { fromBase64 } from "./base64.js";
+import { fromBase85 } from "./base64.js";
 
 /**
  * @typedef {object} Exports
@@ -16,6 +16,12 @@ import { fromBase64 } from "./base64.js";
 /** Something that cannot be done, in words for the user. */
 export class Refusal extends Error {}
 
+/** @param {string} packed A module, gzipped, in base 85. */
+export function unpack(packed) {
+  const stream = new Response(fromBase85(packed)).body?.pipeThrough(new DecompressionStream("gzip"));
+  return new Response(stream, { headers: { "Content-Type": "application/wasm" } });
+}
+
 export class Core {
   #exports;
   #encoder = new TextEncoder();
@@ -26,10 +32,9 @@ export class Core {
     this.#exports = exports;
   }
 
-  /** @param {string} packed The module, gzipped, in base64. */
+  /** @param {string} packed */
   static async load(packed) {
-    const stream = new Response(fromBase64(packed)).body?.pipeThrough(new DecompressionStream("gzip"));
-    const module = await WebAssembly.compileStreaming(new Response(stream, { headers: { "Content-Type": "application/wasm" } }));
+    const module = await WebAssembly.compileStreaming(unpack(packed));
     const instance = await WebAssembly.instantiate(module, { page: { now: () => performance.now() } });
     return new Core(/** @type {Exports} */ (instance.exports));
   }

@@ -3,10 +3,11 @@
 
 /** @import { Programs } from "./programs.js" */
 /** @import { Spectrum } from "./spectrum.js" */
-/** @import { Finding } from "./types.js" */
+/** @import { Finding, Reading } from "./types.js" */
 import { element, onClick } from "./dom.js";
+import { listDoubts } from "./doubts.js";
 import { listFindings, showBubble } from "./findings.js";
-import { attempt, dismiss } from "./messages.js";
+import { attempt, dismiss, show } from "./messages.js";
 import { Rows } from "./rows.js";
 import { focusScreen } from "./typing.js";
 
@@ -115,11 +116,16 @@ export class Editor {
     clearTimeout(this.#timer);
     this.#timer = 0;
     const project = this.#programs.current.listing;
-    const { colours, findings } = this.#spectrum.core.ask("examine", { project, file: this.file });
+    const { colours, findings, doubts } = this.#spectrum.core.ask("examine", { project, file: this.file });
     const fault = this.#fault();
     this.#findings = fault ? [fault, ...findings] : findings;
-    this.#rows.setPaint(colours, this.#findings.filter(({ file }) => file === this.file));
-    listFindings(this.#findings, project.texts, { goTo: (it) => this.#goTo(it), repair: (it) => this.#repair(it) });
+    const doubted = doubts.map(({ span }) => ({ span, severity: /** @type {const} */ ("warning") }));
+    this.#rows.setPaint(colours, [...doubted, ...this.#findings.filter(({ file }) => file === this.file)]);
+    listDoubts(doubts, this.#programs.current.originalId, {
+      goTo: ({ span }) => this.#goTo({ file: this.file, span }),
+      settle: (reading) => this.#settle(reading),
+    });
+    listFindings(this.#findings, doubts.length, project.texts, { goTo: (it) => this.#goTo(it), repair: (it) => this.#repair(it) });
     this.#explainRow();
   }
 
@@ -140,7 +146,7 @@ export class Editor {
 
   /**
    * Scrolls the panel to a finding, and leaves the focus where it is.
-   * @param {Finding} finding
+   * @param {Pick<Finding, "file" | "span">} finding
    */
   #reveal({ file, span }) {
     if (file && file !== this.file && Object.hasOwn(this.#programs.current.texts, file)) this.#showFile(file);
@@ -150,10 +156,32 @@ export class Editor {
     scroller.scrollTop = (row?.offsetTop ?? 0) - scroller.clientHeight / 3;
   }
 
-  /** @param {Finding} finding */
+  /** @param {Pick<Finding, "file" | "span">} finding */
   #goTo(finding) {
     this.#field.focus({ preventScroll: true });
     this.#reveal(finding);
+  }
+
+  /**
+   * The field is not given the focus, which would bring up a phone's keyboard at every tap.
+   * @param {Reading} reading
+   */
+  #settle([, { start, end }, text]) {
+    if (this.#timer) return;
+    const before = this.#field.value;
+    this.#setText(before.slice(0, start) + text + before.slice(end), start);
+    show("undo", "That doubt is settled.", { action: ["Undo", () => this.#setText(before, start)] });
+    element("doubts").querySelector("button")?.focus({ preventScroll: true });
+  }
+
+  /**
+   * @param {string} text
+   * @param {number} start The place to show.
+   */
+  #setText(text, start) {
+    this.#field.value = text;
+    this.#field.dispatchEvent(new Event("input"));
+    this.#reveal({ file: this.file, span: { start, end: start } });
   }
 
   /** @param {Finding} finding */

@@ -5,12 +5,13 @@ import { element, make, makeButton } from "./dom.js";
 
 /**
  * @param {Finding[]} findings
+ * @param {number} doubts How many there are.
  * @param {Record<string, string>} texts
  * @param {{ goTo: (finding: Finding) => void, repair: (finding: Finding) => void }} actions
  */
-export function listFindings(findings, texts, { goTo, repair }) {
-  const counts = /** @type {const} */ (["error", "warning"]).flatMap((severity) => {
-    const count = findings.filter((finding) => finding.severity === severity).length;
+export function listFindings(findings, doubts, texts, { goTo, repair }) {
+  const counts = /** @type {const} */ (["error", "warning", "doubt"]).flatMap((severity) => {
+    const count = severity === "doubt" ? doubts : findings.filter((finding) => finding.severity === severity).length;
     return count === 0 ? [] : [`${count} ${severity}${count === 1 ? "" : "s"}`];
   });
   const isEmpty = Object.values(texts).every((text) => text.trim() === "");

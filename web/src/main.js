@@ -3,6 +3,7 @@
 import { makeApi } from "./api.js";
 import { connectControls } from "./controls.js";
 import { Core } from "./core.js";
+import { connectDisk } from "./disk.js";
 import { element, onClick } from "./dom.js";
 import { Editor } from "./editor.js";
 import { connectJoystick } from "./joystick.js";
@@ -33,6 +34,7 @@ async function start() {
   connectStatus(spectrum);
   connectControls(spectrum, programs);
   connectSavedTape(spectrum, programs);
+  connectDisk(spectrum, programs);
   connectSharing(core, programs, new Editor(spectrum, programs), template);
   connectOpening(spectrum, programs);
   spectrum.switchOn();

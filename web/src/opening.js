@@ -2,6 +2,7 @@
 
 /** @import { Programs } from "./programs.js" */
 /** @import { Spectrum } from "./spectrum.js" */
+/** @import { Files } from "./types.js" */
 import { toBase64 } from "./base64.js";
 import { element, onClick } from "./dom.js";
 import { attempt, say, show } from "./messages.js";
@@ -29,12 +30,9 @@ export function connectOpening(spectrum, programs) {
   if (programs.current === current) attempt(() => programs.open(last, { keepsLink: true }));
   addEventListener("hashchange", () => attempt(openLink));
 
-  const chooser = element("files", HTMLInputElement);
-  onClick("open", () => chooser.click());
-  chooser.addEventListener("change", () => {
-    void openFiles([...(chooser.files ?? [])], spectrum, programs);
-    chooser.value = "";
-  });
+  onChoice("open", "files", (chosen) => openFiles(chosen, spectrum, programs));
+  element("scan").hidden = !canScan();
+  onChoice("scan", "pictures", (chosen) => chosen.length > 0 && scan(chosen, spectrum, programs));
   for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
     addEventListener(type, (event) => {
       if (!event.dataTransfer?.types.includes("Files")) return;
@@ -46,30 +44,77 @@ export function connectOpening(spectrum, programs) {
 }
 
 /**
- * @param {File[]} chosen
- * @param {Spectrum} spectrum
- * @param {Programs} programs
+ * Makes a button ask for files, through a hidden field.
+ * @param {string} button
+ * @param {string} field
+ * @param {(chosen: File[]) => unknown} take
  */
-async function openFiles(chosen, spectrum, programs) {
+export function onChoice(button, field, take) {
+  const chooser = element(field, HTMLInputElement);
+  onClick(button, () => chooser.click());
+  chooser.addEventListener("change", () => {
+    void take([...(chooser.files ?? [])]);
+    chooser.value = "";
+  });
+}
+
+/**
+ * If they cannot be read, it says why.
+ * @param {File[]} chosen
+ * @returns {Promise<Files | void>}
+ */
+export async function readFiles(chosen) {
   const [first] = chosen;
   if (!first) return;
   if (chosen.reduce((sum, file) => sum + file.size, 0) > MOST_BYTES) {
     return show("error", `${first.name}: That is over the limit of ${MOST_BYTES >> 20} MiB.`);
   }
-  /** @type {Record<string, string>} */
+  /** @type {Files} */
   const files = Object.create(null);
   for (const file of chosen) {
     const bytes = await file.arrayBuffer().catch(() => undefined);
     if (!bytes) return show("error", `${file.name}: It cannot be read. A folder's files can be opened together.`);
     files[file.name] = toBase64(new Uint8Array(bytes));
   }
+  return files;
+}
+
+/**
+ * @param {File[]} chosen
+ * @param {Spectrum} spectrum
+ * @param {Programs} programs
+ */
+async function openFiles(chosen, spectrum, programs) {
+  const { core } = spectrum;
+  const all = await readFiles(chosen);
+  if (!all) return;
+  if (Object.entries(all).every(([name, file]) => core.ask("isPicture", { name, file }))) return scan(chosen, spectrum, programs);
   attempt(() => {
-    const project = spectrum.core.ask("gather", { files });
-    if (spectrum.state?.situation.startsWith("wants") && spectrum.core.ask("insertTape", { project })) {
+    const others = Object.entries(all).filter(([, file]) => !core.ask("keepRom", { file }));
+    if (others.length === 0) {
+      say("This browser keeps the ROM.");
+      if (!programs.isRunning) programs.open(programs.current);
+      return;
+    }
+    const project = core.ask("gather", { files: Object.fromEntries(others) });
+    if (spectrum.state?.situation.startsWith("wants") && core.ask("insertTape", { project })) {
       say(`${project.name} is in the deck.`);
     } else {
-      programs.open(new Program(spectrum.core, project));
+      programs.open(new Program(core, project));
     }
     focusScreen();
   });
+}
+
+const canScan = () => element("scanner").textContent !== "";
+
+/**
+ * @param {File[]} pictures
+ * @param {Spectrum} spectrum
+ * @param {Programs} programs
+ */
+async function scan(pictures, spectrum, programs) {
+  if (!canScan()) return show("error", "This page cannot scan pictures. The one that “typein convert --games” makes can.");
+  const { scanPictures } = await import("./scanning.js");
+  await scanPictures(pictures, spectrum.core, programs);
 }

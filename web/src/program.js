@@ -8,6 +8,7 @@ import { keep, read, readAll } from "./storage.js";
 
 const EDITS = "edits/";
 const COPY = "-copy-";
+const SCAN = "scan-";
 
 /** @typedef {{ page: string, original: Project, texts: Record<string, string> }} Edits */
 
@@ -37,6 +38,18 @@ export class Program {
   apart(prefix) {
     this.id = prefix + this.id;
     return this;
+  }
+
+  /** A scan exists nowhere else, so the browser keeps it even with no edits. */
+  asScanned() {
+    this.apart(SCAN).resume();
+    this.edit(this.texts);
+    return this;
+  }
+
+  /** Its identity, or that of the program that it is a copy of. */
+  get originalId() {
+    return this.id.split(COPY)[0] ?? this.id;
   }
 
   /** Takes up the edits that the browser has kept. */
@@ -77,7 +90,7 @@ export class Program {
    */
   copy(isTaken) {
     for (let number = 1; ; number++) {
-      const id = `${this.id.split(COPY)[0]}${COPY}${number}`;
+      const id = `${this.originalId}${COPY}${number}`;
       if (!isTaken(id) && read(EDITS + id) === undefined) return new Program(this.#core, this.original, id);
     }
   }
@@ -101,7 +114,8 @@ export class Program {
     this.texts = texts;
     /** @type {Edits} */
     const edits = { page: location.pathname, original: this.original, texts };
-    keep(EDITS + this.id, this.isEdited ? JSON.stringify(edits) : null);
+    const isScan = this.id.startsWith(SCAN) && this.id === this.originalId;
+    keep(EDITS + this.id, this.isEdited || isScan ? JSON.stringify(edits) : null);
     this.#stored = read(EDITS + this.id);
   }
 }

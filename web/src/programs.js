@@ -53,6 +53,11 @@ export class Programs {
     this.#watchers.push(watcher);
   }
 
+  /** False if the open program could not be started as the editor has it. */
+  get isRunning() {
+    return Object.keys(this.runningTexts).length > 0;
+  }
+
   /** The one that was open in this tab, or else when the page was last left. */
   get last() {
     return this.#find(history.state?.[this.#lastOpen]) ?? this.#find(read(this.#lastOpen)) ?? this.current;

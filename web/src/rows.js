@@ -33,7 +33,7 @@ export class Rows {
 
   /**
    * @param {Colour[]} colours
-   * @param {Finding[]} findings
+   * @param {Pick<Finding, "span" | "severity">[]} findings
    */
   setPaint(colours, findings) {
     const [text, paint] = [this.#text, this.#paint.fill(0)];
@@ -112,7 +112,7 @@ function makeRow(row) {
  * @param {ArrayLike<string>} other
  * @returns {[number, number]}
  */
-function commonEnds(one, other) {
+export function commonEnds(one, other) {
   const shortest = Math.min(one.length, other.length);
   let [before, after] = [0, 0];
   while (before < shortest && one[before] === other[before]) before++;

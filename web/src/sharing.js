@@ -63,5 +63,11 @@ function pageOf(project, title, template) {
     // With no `<` in it, JSON cannot end the element that holds it.
     contents.textContent = json.replaceAll("<", "\\u003c");
   }
+  // A page that plays one game has none of the scanner.
+  for (const scanner of template.querySelectorAll("#scanner")) scanner.textContent = "";
+  for (const map of template.querySelectorAll("script[type=importmap]")) {
+    const scripts = Object.entries(JSON.parse(map.textContent).imports).filter(([name]) => !name.startsWith("typein/scan"));
+    map.textContent = JSON.stringify({ imports: Object.fromEntries(scripts) });
+  }
   return `<!doctype html>\n${template.outerHTML}\n`;
 }

@@ -50,6 +50,7 @@ export function connectStatus(spectrum) {
 function hintsFor({ situation, hints, joystick }) {
   const urgent = URGENT_HINTS[situation];
   if (urgent) return urgent;
+  if (situation === "watching") return ["This is a recording. Any key takes over, and holding F8 hurries it."];
   if (hints.length > 0) return hints;
   if (matchMedia("(hover: none)").matches) return ["Use the Keyboard or the Joystick below."];
   if (situation === "choosing") return ["Choose with the arrows, and press Enter."];

@@ -20,12 +20,30 @@
  * @property {[Span, string] | null} repair
  */
 
+/** @typedef {[excerpt: [before: string, reading: string, after: string], replaced: Span, text: string]} Reading */
+
+/**
+ * @typedef {object} Doubt
+ * @property {string} comment
+ * @property {string} line
+ * @property {Span} span
+ * @property {Reading[]} readings What the listing has now comes first.
+ */
+
+/** @typedef {{ line: string, comment: string, width: number, shades: string }} ScannedStrip */
+
+/**
+ * @typedef {object} Scan
+ * @property {{ text: string, summary: string, strips: ScannedStrip[] }[]} programs
+ * @property {string[]} notices
+ */
+
 /** @typedef {[start: number, end: number, kind: string]} Colour */
 
 /**
  * @typedef {object} State
  * @property {string} machine
- * @property {"paused" | "wantsTape" | "wantsMoreTape" | "brokenIn" | "choosing" | "editing" | "playing"} situation
+ * @property {"paused" | "wantsTape" | "wantsMoreTape" | "watching" | "brokenIn" | "choosing" | "editing" | "playing"} situation
  * @property {string[]} hints
  * @property {string[]} notices
  * @property {[text: string, action: string] | null} offer
@@ -36,6 +54,8 @@
  * @property {string} joystick
  * @property {boolean} hasQuickSave
  * @property {number} savedBlocks
+ * @property {"idle" | "busy" | null} disk
+ * @property {string | null} playback
  */
 
 /** @typedef {Record<"left" | "right" | "up" | "down" | "fire", boolean>} Stick */
@@ -54,8 +74,8 @@
  */
 
 /**
- * @typedef {"pause" | "stepBack" | "quickSave" | "quickLoad" | "rewindTape" | "acceptOffer"
- *   | "declineOffer" | "closeError"} Action
+ * @typedef {"pause" | "stepBack" | "quickSave" | "quickLoad" | "rewindTape" | "turnDiskOver"
+ *   | "takeOver" | "acceptOffer" | "declineOffer" | "closeError"} Action
  */
 
 /**
@@ -73,11 +93,16 @@
  * @typedef {object} Requests
  * @property {[{ files: Files }, null]} store
  * @property {[{ rom: string }, null]} supplyRom
+ * @property {[{ file: string }, boolean]} keepRom False if it holds none.
+ * @property {[{ name: string, file: string }, boolean]} isPicture Whether it is one to scan.
+ * @property {[{ name: string, width: number, height: number }, null]} checkPictureSize
  * @property {[{}, { legends: Record<string, Legends>, joysticks: [string, string][] }]} controls
  * @property {[{ files: Files }, Project]} gather
  * @property {[{ project: Project }, { id: string, editable: Project }]} describe
  * @property {[{ project: Project, id: string, seed: number | undefined }, null]} start
  * @property {[{ project: Project }, boolean]} insertTape False if it is not a tape.
+ * @property {[{ project: Project }, null]} insertDisk
+ * @property {[{}, { extension: string, bytes: string }]} diskImage
  * @property {[
  *   { elapsed: number, inputs: Input[], sampleRate: number | null, stretch: number },
  *   { pixelBytes: number, samples: number, state: State | null, files: Files },
@@ -91,7 +116,7 @@
  * @property {[{}, string]} screenText
  * @property {[{}, string]} screenBytes
  * @property {[{}, string]} savedTape
- * @property {[{ project: Project, file: string }, { colours: Colour[], findings: Finding[] }]} examine
+ * @property {[{ project: Project, file: string }, { colours: Colour[], findings: Finding[], doubts: Doubt[] }]} examine
  * @property {[{ project: Project }, { bytes: string, notices: string[] }]} makeTape
  * @property {[{ project: Project }, null]} requireNoErrors
  * @property {[{ project: Project }, string]} writeLink

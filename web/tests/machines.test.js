@@ -1,10 +1,11 @@
 // The other models. TYPEIN_ROMS must name a folder with the +3's ROMs.
 
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import test from "node:test";
 import { pathToFileURL } from "node:url";
 import { command, convert, inFolder, nativeScreen, pageOfListing, run, write } from "./browser.js";
-import { button, downloaded, fakeDisplay, message, screenBytes, shows, visit } from "./visit.js";
+import { button, downloaded, fakeDisplay, go, message, screenBytes, shows, visit } from "./visit.js";
 
 const ON_PLUS_3 = '# machine: +3\n10 PRINT "on a +3"';
 
@@ -19,10 +20,53 @@ test("ROMs that the user supplied go into the page and its copies, and convert s
   await shows(await visit(t, pathToFileURL(write("copy.html", bytes)).href), "on a +3");
 });
 
-test("a page without a model's ROMs says how to get one that has them", async (t) => {
+test("a page without a model's ROMs takes their files, and keeps them", async (t) => {
   const page = await visit(t, pageOfListing("10 STOP"));
   await page.setInputFiles("#files", write("b.bas", ON_PLUS_3));
-  await message(page, "A page has those ROMs only if");
+  await message(page, "Open the ROM files here");
+  await page.setInputFiles("#files", [0, 1, 2, 3].map((number) => join(process.env.TYPEIN_ROMS, `plus3-${number}.rom`)));
+  await shows(page, "on a +3");
+  await go(page);
+  await page.setInputFiles("#files", inFolder("b.bas"));
+  await shows(page, "on a +3");
+});
+
+const SAVING_GAME = `10 INPUT "ready ";LINE a$: IF a$="l" THEN LOAD "n" CODE: PRINT "got ";PEEK 40000: STOP
+20 POKE 40000,77: SAVE "n" CODE 40000,1: PRINT "saved": PAUSE 0`;
+
+test("what is saved on a disk is offered after a reload, and can be downloaded", async (t) => {
+  command("convert", write("game.bas", SAVING_GAME), "game.dsk");
+  const page = await visit(t, convert("game.dsk"));
+  await shows(page, "ready");
+  await page.keyboard.type("s\n");
+  await page.locator("#disk-light.busy").waitFor();
+  await shows(page, "saved");
+  await page.locator("#disk-light.idle").waitFor();
+  await page.waitForFunction(() => Object.keys(localStorage).some((key) => key.includes("changed-disks")));
+  const { name, bytes } = await downloaded(page, button(page, "Download it"));
+  assert.match(command("info", write(name, bytes)), /\bN\b/);
+
+  await go(page);
+  await button(page, "Go on with it").click();
+  await shows(page, "ready");
+  await page.locator("#typing").focus();
+  await page.keyboard.type("l\n");
+  await shows(page, "got 77");
+});
+
+test("a disk can be changed, and an edited program still has its disk", async (t) => {
+  command("convert", write("one.bas", '10 PRINT "one": PAUSE 0: LOAD "disk"'), "one.dsk");
+  command("convert", write("two.bas", '10 PRINT "two"'), "two.dsk");
+  const page = await visit(t, convert("one.dsk"));
+  await shows(page, "one");
+  await page.fill("#listing", '# machine: +3\n10 PRINT "edited": PAUSE 0: LOAD "disk"');
+  await button(page, "Run").click();
+  await shows(page, "edited");
+  await page.setInputFiles("#disk-file", inFolder("two.dsk"));
+  await message(page, "two.dsk is in the drive");
+  await page.evaluate(() => typein.run(300));
+  await page.keyboard.press("x");
+  await shows(page, "two");
 });
 
 test("a Timex's high resolution shows each of its 512 pixels", async (t) => {

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import test from "node:test";
-import { REPOSITORY, command, inFolder, pageOfListing, write } from "./browser.js";
+import { REPOSITORY, command, convert, inFolder, pageOfListing, write } from "./browser.js";
 import { button, cell, downloaded, fakeDisplay, frames, go, message, screenText, shows, visit, wait } from "./visit.js";
 
 const ECHO = '10 INPUT LINE a$: PRINT "<";a$;">": GO TO 10';
@@ -189,4 +189,17 @@ test("every control has a name and is reached by Tab, and the screen is there as
 
   await button(page, "Full screen").press("Enter");
   await page.waitForFunction(() => document.fullscreenElement?.id === "stage");
+});
+
+test("a recording plays, and can be paused and taken over", async (t) => {
+  const listing = write("echo.bas", '10 PAUSE 0: PRINT "got ";INKEY$: GO TO 10');
+  command(listing, "--headless", "--keys", "a", "--frames", 3000, "--rzx", "echo.rzx");
+  const page = await visit(t, convert("echo.rzx"));
+  await shows(page, "got a");
+  assert.match(await page.textContent("#playback"), /^0:\d\d of 0:59$/);
+  await button(page, "Pause").click();
+  await button(page, "Take over").click();
+  await page.keyboard.press("b");
+  await shows(page, "got b");
+  assert.ok(await page.locator("#playback").isHidden());
 });

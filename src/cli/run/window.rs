@@ -6,20 +6,26 @@ use crate::desktop::{self, App};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::driver::{Driver, Probes};
 use crate::error::Result;
-use crate::files::Disk;
-use crate::formats::Opened;
-use crate::player::{self, Player, Settings, StoredSettings};
+use crate::files::{self, Disk};
+use crate::formats::{Content, Opened};
+use crate::player::{self, Command, Player, Settings, StoredSettings};
 use crate::setup::Setup;
 use crate::testing;
 use crate::timeline::Recording;
 
 /// `player` has what a headless run has too. `opened` is none for a plain machine.
 pub fn play(
-    player: player::Options,
-    opened: Result<Option<Opened>>,
+    mut player: player::Options,
+    mut opened: Result<Option<Opened>>,
     mut run: RunState,
 ) -> Result<Status> {
     let args = &run.args.window;
+    // A picture is scanned once the window is open.
+    let is_picture = |it: &mut Opened| matches!(it.content, Content::Picture(_));
+    let picture = opened.as_mut().ok().and_then(|it| it.take_if(is_picture));
+    if picture.is_some() {
+        player.target = None;
+    }
     let (mut settings, warning) = remembered_settings();
     settings.speed = args.speed.unwrap_or(settings.speed);
     settings.is_full_screen |= args.fullscreen;
@@ -27,9 +33,9 @@ pub fn play(
     let loaded = opened
         .and_then(|opened| player.setup.load_or(opened, settings.machine))
         .and_then(|loaded| super::prepare(&mut run, loaded));
-    let (mut loaded, outcome) = match loaded {
-        Err(error) if args.watch || args.show_errors => (player.setup.switch_on()?, Err(error)),
-        loaded => (loaded?, Ok(None)),
+    let (mut loaded, failure) = match loaded {
+        Err(error) if args.watch || args.show_errors => (player.setup.switch_on()?, Some(error)),
+        loaded => (loaded?, None),
     };
     terminal::report(&warning);
     loaded.notices = loaded.notices.iter().map(terminal::with_option).chain(warning).collect();
@@ -43,13 +49,18 @@ pub fn play(
     #[cfg(windows)]
     crate::cli::windows_console::close_console();
     let mut app = App::open(loaded, options, Some(&mut run))?;
-    app.player.notices.conclude(outcome);
+    if let Some(error) = failure {
+        app.player.fail(error, Command::RunAgain);
+    }
+    if let Some(Opened { name, content: Content::Picture(file), .. }) = picture {
+        app.player.scan(name, file);
+    }
     while let Some(wait) = app.take_turn() {
         std::thread::sleep(wait);
     }
     let outcome = app.close();
     let mut player = app.player;
-    let outcome = outcome.and(record(&mut player, &run));
+    let outcome = outcome.and(record(&mut player, &run)).and(record_rzx(&mut player, &run));
     let mut probes = std::mem::take(&mut player.probes);
     run.finish(player.driver(), &mut probes, outcome)
 }
@@ -73,6 +84,13 @@ fn record(player: &mut Player, run: &RunState) -> Result<()> {
     let recorded =
         testing::record(path, overwrite, target, &start.file.setup, &start.driver, inputs, end);
     recorded.map(|notices| terminal::report(&notices))
+}
+
+fn record_rzx(player: &mut Player, run: &RunState) -> Result<()> {
+    let Some(path) = &run.args.outputs.rzx else { return Ok(()) };
+    let (bytes, warning) = player.engine.timeline()?.recording().to_rzx(0);
+    terminal::report(&warning);
+    files::write_result(path, &bytes)
 }
 
 impl desktop::Outputs for RunState<'_> {

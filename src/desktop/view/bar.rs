@@ -1,8 +1,10 @@
 //! The menu bar, with the machine's state at its right.
 
 use super::canvas::Rect;
-use super::painter::{Align, GAP, INK, MUTED, Painter, RAISED, RED, SURFACE, stripes};
-use crate::player::{MENU_TITLES, Panel, Scene, Spot};
+use super::painter::{
+    Align, FAINT, GAP, GREEN, INK, MUTED, Painter, RAISED, RED, SURFACE, stripes,
+};
+use crate::player::{DiskLight, MENU_TITLES, Panel, Scene, Spot};
 
 /// Returns where each title is.
 pub fn draw(
@@ -24,10 +26,16 @@ pub fn draw(
         painter.spots.push((rect, Spot::MenuTitle(index)));
     }
 
+    // In a narrow window, the light has the last of the room.
+    let light_width = if scene.disk.is_some() { painter.px(3 * GAP) } else { 0 };
     let stripe = painter.px(7);
-    let flash = bar.take_right(4 * stripe + bar.height / 2 + painter.px(GAP));
-    if flash.width > 4 * stripe + flash.height / 2 {
-        stripes(painter.canvas, flash, stripe);
+    let flash_width = 4 * stripe + bar.height / 2 + painter.px(GAP);
+    if flash_width + light_width <= bar.width {
+        stripes(painter.canvas, bar.take_right(flash_width), stripe);
+    }
+    if let Some(light) = scene.disk {
+        let rect = bar.take_right(light_width).centred((painter.px(2 * GAP), painter.px(GAP)));
+        painter.rounded(rect, if light == DiskLight::Busy { GREEN } else { FAINT });
     }
 
     let model = scene.model.to_string();

@@ -1,6 +1,10 @@
 //! Pixels, boxes and pictures.
 
+use image::GrayImage;
+use image::imageops::{self, FilterType};
+
 use crate::machine::Picture;
+use crate::player::Strip;
 
 /// 0RGB.
 pub type Colour = u32;
@@ -159,6 +163,18 @@ impl Canvas {
                     .zip(&lower)
                     .for_each(|(pixel, &below)| *pixel = mix(*pixel, below, share));
             }
+        }
+    }
+
+    pub fn strip(&mut self, rect: Rect, strip: &Strip) {
+        let whole =
+            GrayImage::from_raw(strip.width as u32, strip.height() as u32, strip.shades.clone());
+        let [width, height] = [rect.width, rect.height].map(|it| it as u32);
+        let resized =
+            imageops::resize(&whole.unwrap_or_default(), width, height, FilterType::Triangle);
+        for (x, y, shade) in resized.enumerate_pixels() {
+            let point = (rect.x + x as i32, rect.y + y as i32);
+            self.blend(point, Colour::from(shade[0]) * 0x01_0101, 256);
         }
     }
 

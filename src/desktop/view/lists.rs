@@ -1,12 +1,13 @@
 //! Menus and dialogs, which are both lists of rows.
 
-use super::canvas::Rect;
+use super::canvas::{Rect, Size};
 use super::painter::{
     ACCENT, Align, BACKGROUND, FAINT, GAP, INK, LINE, MUTED, Painter, RAISED, RED, ROW,
 };
 use crate::player::{Dialog, Field, List, Row, Spot};
 
 const THUMBNAIL: (i32, i32) = (88, 66);
+const TALLEST_STRIP: i32 = 150;
 const TICK: i32 = 22;
 const MOST_ROWS: i32 = 13;
 const ROWS_IN_A_NOTCH: f32 = 3.0;
@@ -68,20 +69,33 @@ pub fn menu(painter: &mut Painter, area: Rect, title: Rect, list: &List, scroll:
 }
 
 pub fn dialog(painter: &mut Painter, area: Rect, dialog: &Dialog, scroll: &mut Scroll) {
-    let Dialog { title, text, list, field, problem } = dialog;
+    let Dialog { title, text, strip, list, field, problem } = dialog;
     let (text, colour) = problem.as_ref().map_or((text, MUTED), |problem| (problem, RED));
-    let text = painter.wrapped(text, painter.dialog_width(area), 3);
+    let text = painter.wrapped(text, painter.dialog_width(area), 5);
     let gap = painter.px(GAP);
     let text_height = if text.is_empty() { 0 } else { text.len() as i32 * painter.px(LINE) + gap };
     let field_height = if field.is_some() { painter.px(ROW + 4) + gap } else { 0 };
     let list_height = list_height(painter, list).min(MOST_ROWS * painter.px(ROW) + 2 * gap);
-    let mut inside = painter.dialog(area, title, INK, text_height + field_height + list_height);
+    let room = (painter.dialog_width(area), painter.px(TALLEST_STRIP).min(area.height / 4));
+    let strip = strip.as_ref().map(|it| (it, fitted((it.width as i32, it.height() as i32), room)));
+    let strip_height = strip.map_or(0, |(_, size)| size.1 + gap);
+    let height = strip_height + text_height + field_height + list_height;
+    let mut inside = painter.dialog(area, title, INK, height);
+    if let Some((strip, size)) = strip {
+        painter.canvas.strip(inside.take_top(strip_height).take_top(size.1).centred(size), strip);
+    }
     painter.lines(&mut inside.take_top(text_height), &text, Align::Left, colour);
     if let Some(field) = field {
         text_field(painter, inside.take_top(field_height).take_top(field_height - gap), field);
     }
     let has_ticks = list.rows.iter().any(|row| row.is_checked);
     rows(painter, inside, list, has_ticks, scroll);
+}
+
+/// The largest size of that shape for which there is room.
+fn fitted((width, height): Size, room: Size) -> Size {
+    let shown = room.0.min(room.1 * width / height.max(1)).max(0);
+    (shown, shown * height / width)
 }
 
 fn text_field(painter: &mut Painter, mut rect: Rect, field: &Field) {

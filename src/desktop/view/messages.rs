@@ -46,6 +46,16 @@ pub fn button_keys(painter: &mut Painter, layout: &Layout, button: &Button) {
     painter.text(label, &keys, Align::Centre, INK);
 }
 
+pub fn scan_progress(painter: &mut Painter, area: Rect, percent: u8) {
+    let card = area.centred((painter.px(300).min(area.width), painter.px(2 * ROW + GAP)));
+    painter.card(card);
+    let mut inside = card.inset(painter.px(MARGIN), painter.px(GAP));
+    painter.text(inside.take_top(painter.px(ROW)), "Reading the picture…", Align::Centre, INK);
+    let mut track = inside.centred((inside.width, painter.px(GAP)));
+    painter.rounded(track, BACKGROUND);
+    painter.rounded(track.take_left(track.width * i32::from(percent) / 100), ACCENT);
+}
+
 /// A stack of cards at the top of `area`.
 pub fn notices(painter: &mut Painter, area: Rect, offer: Option<&Offer>, notices: &[Notice]) {
     let mut area = area.inset(painter.px(GAP), painter.px(GAP));

@@ -104,6 +104,9 @@ impl View {
             _ => {
                 *scroll = Scroll::default();
                 messages::notices(painter, layout.body, scene.offer.as_ref(), &scene.notices);
+                if let Some(percent) = scene.scan_progress {
+                    messages::scan_progress(painter, layout.picture, percent);
+                }
                 scene.error.iter().for_each(|error| messages::error(painter, layout.body, error));
             }
         }

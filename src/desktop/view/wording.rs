@@ -5,6 +5,7 @@ use crate::player::{Confirmation, Debugging, JoystickKind, KeyboardMode, Scene, 
 
 pub fn title(scene: &Scene) -> String {
     let state = match scene.tape {
+        _ if scene.scan_progress.is_some() => "scanning".into(),
         _ if scene.debugging.is_some() => "debugging".into(),
         _ if scene.situation == Situation::Paused => "paused".into(),
         TapeState::Playing { block, blocks, percent } => {
@@ -44,13 +45,22 @@ pub fn hold_up(scene: &Scene) -> Option<Vec<String>> {
         (_, Situation::BrokenIn) => {
             &[BROKEN_IN, "Press C and then Enter to continue, or F5 to start again."]
         }
-        (_, Situation::Choosing | Situation::Editing | Situation::Playing) => return None,
+        (
+            _,
+            Situation::Watching | Situation::Choosing | Situation::Editing | Situation::Playing,
+        ) => return None,
     };
     Some(lines.iter().map(|&line| line.into()).collect())
 }
 
 /// What the user can do while nothing holds the program up.
 pub fn hints(scene: &Scene) -> Vec<String> {
+    if let Some(playback) = scene.playback {
+        return vec![
+            format!("This is a recording, at {playback}. Any key takes over."),
+            "F6 pauses. Hold F7 to rewind, or F8 to hurry.".into(),
+        ];
+    }
     if !scene.listing_hints.is_empty() {
         return scene.listing_hints.clone();
     }

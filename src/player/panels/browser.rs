@@ -19,11 +19,11 @@ pub fn first_folder(target: Option<&Target>, storage: &dyn Storage) -> PathBuf {
     storage.resolve(&folder)
 }
 
-/// `stem` is suggested for a file that is to be saved.
+/// `name` is suggested for a file that is to be saved.
 pub fn dialog(
     purpose: FileUse,
     folder: &Path,
-    stem: &str,
+    name: &str,
     storage: &dyn Storage,
 ) -> Result<Dialog> {
     let folder = storage.resolve(folder);
@@ -44,11 +44,8 @@ pub fn dialog(
     });
     let text = format!("In {}", file_name(&folder));
     let dialog = Dialog::new(purpose.title(), &text, up.into_iter().chain(rows));
-    let name = FieldUse::File(purpose, folder);
-    Ok(dialog.with_field(match purpose.extensions().first() {
-        Some(usual) => Field::new(name, "Save", &format!("{stem}.{usual}")),
-        None => Field::new(name, "Open", ""),
-    }))
+    let action = if purpose.is_saving() { "Save" } else { "Open" };
+    Ok(dialog.with_field(Field::new(FieldUse::File(purpose, folder), action, name)))
 }
 
 /// What is meant by a name or a path that has been typed.

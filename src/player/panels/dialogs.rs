@@ -7,8 +7,8 @@ use crate::machine::tape::Block;
 use crate::machine::{Exposure, Model, Picture, Stereo};
 use crate::player::cheats::Cheat;
 use crate::player::quick_saves::{self, Slots};
-use crate::player::{Command, FileUse, FireKey, JoystickKind, Player, Storage, Topic};
-use crate::player::{file_name, kept_programs, recent_files, sentence};
+use crate::player::{Command, FileUse, FireKey, JoystickKind, Playback, Player, Storage, Topic};
+use crate::player::{disks, file_name, kept_programs, recent_files, sentence};
 
 /// More are shown only if several windows have needed them.
 const SLOTS: u32 = 5;
@@ -61,6 +61,25 @@ pub fn about(topic: Topic, player: &Player, storage: &dyn Storage) -> Dialog {
                     .checked(index == driver.machine().devices.deck.position.step as usize)
             });
             Dialog::new("Tape", "The next LOAD begins at the block that you choose.", rows)
+        }
+        Topic::ChangedDisks => {
+            let rows = disks::all_copies(storage).into_iter().map(|entry| {
+                Row::new(file_name(&entry.path), Command::UseFile(FileUse::InsertDisk, entry.path))
+                    .with_detail(age_in_words(entry.age))
+            });
+            Dialog::new("Changed disks", "Whatever is saved on a disk goes to a copy here.", rows)
+        }
+        Topic::Playback => {
+            let start = &player.engine.file().start;
+            let frames = start.playback_progress().map_or(0, |it| it.1);
+            let total = (frames as f64 / start.model().frames_per_second()) as u32;
+            let step = if total > 600 { 60 } else { 10 };
+            let played = player.playback().map(|it| it.played / step * step);
+            let rows = (0..total.max(1)).step_by(step as usize).map(|second| {
+                Row::new(Playback::clock(second), Command::Seek(second))
+                    .checked(Some(second) == played)
+            });
+            Dialog::new("Go to a time", "The recording is played at full speed until then.", rows)
         }
         Topic::JoystickKeys => {
             let keys =

@@ -3,6 +3,7 @@
 use super::dialogs::stereo_name;
 use super::{List, Row};
 use crate::driver::TapeState;
+use crate::player::file_name;
 use crate::player::settings::LOUDEST;
 use crate::player::{Command, FileUse, JoystickKind, KeyboardMode, Medium, Player, Topic};
 
@@ -12,8 +13,9 @@ pub fn list(index: usize, player: &Player) -> List {
         0 => file_menu(player),
         1 => machine_menu(player),
         2 => tape_menu(player),
-        3 => input_menu(player),
-        4 => view_menu(player),
+        3 => disk_menu(player),
+        4 => input_menu(player),
+        5 => view_menu(player),
         _ => vec![Row::new("Keys and shortcuts", Command::Help)],
     };
     let is_debugged = player.engine.debugger().is_some();
@@ -31,6 +33,7 @@ fn file_menu(player: &Player) -> Vec<Row> {
         Row::new("Recent files…", Command::Show(Topic::RecentFiles)),
         Row::new("Built-in games…", Command::Show(Topic::Games)),
         Row::new("Kept programs…", Command::Show(Topic::KeptPrograms)),
+        Row::new("Last scanned picture…", Command::ShowScan(0)).enabled(player.scanned.is_some()),
         Row::new("Save as…", Command::Show(Topic::SaveAs)).with_separator(),
         Row::new("Save the listing", Command::Export(FileUse::SaveListing)),
         Row::new("Save a screenshot", Command::Export(FileUse::SavePicture)),
@@ -77,6 +80,26 @@ fn tape_menu(player: &Player) -> Vec<Row> {
     ]
 }
 
+fn disk_menu(player: &Player) -> Vec<Row> {
+    let drive = player.driver().drive();
+    let disk = player.driver().disk();
+    let has_disk = disk.is_some();
+    let name = disk.map(|it| file_name(&*it.name)).unwrap_or_default();
+    vec![
+        Row::new("Insert, without a reset…", Command::Choose(FileUse::InsertDisk)),
+        Row::new("Changed disks…", Command::Show(Topic::ChangedDisks)),
+        Row::new("New disk", Command::NewDisk).enabled(drive.is_some()),
+        Row::new("Eject", Command::EjectDisk).with_detail(name).enabled(has_disk).with_separator(),
+        Row::new("Turn over", Command::TurnDiskOver)
+            .checked(drive.is_some_and(|it| it.is_turned_over))
+            .enabled(has_disk),
+        Row::new("Write-protect", Command::ProtectDisk)
+            .checked(drive.is_some_and(|it| it.is_protected))
+            .enabled(has_disk),
+        Row::new("Save as…", Command::Choose(FileUse::SaveDisk)).enabled(has_disk),
+    ]
+}
+
 fn input_menu(player: &Player) -> Vec<Row> {
     let joystick = player.joystick();
     let mut rows = vec![
@@ -110,5 +133,14 @@ fn view_menu(player: &Player) -> Vec<Row> {
             .checked(player.settings.has_whole_pixels),
         capture(Medium::Gif, "GIF").with_separator(),
         capture(Medium::Wav, "WAV"),
+        Row::new(
+            if player.rzx_start.is_some() { "Stop recording the RZX" } else { "Record an RZX" },
+            Command::RecordRzx,
+        ),
+        Row::new("Take over from the recording", Command::TakeOver)
+            .enabled(player.playback().is_some())
+            .with_separator(),
+        Row::new("Go to a time in it…", Command::Show(Topic::Playback))
+            .enabled(player.engine.file().start.playback_progress().is_some()),
     ]
 }

@@ -8,9 +8,11 @@ mod navigation;
 
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::command::{Command, FileUse};
+use super::scanning::Strip;
 use crate::machine::{Keys, Picture};
 
 #[derive(Clone, PartialEq, Eq)]
@@ -47,6 +49,7 @@ pub struct Row {
 pub struct Dialog {
     pub title: String,
     pub text: String,
+    pub strip: Option<Arc<Strip>>,
     pub list: List,
     pub field: Option<Field>,
     /// What was wrong with the last thing typed in the field.
@@ -113,7 +116,14 @@ impl Dialog {
     pub fn new(title: &str, text: &str, rows: impl IntoIterator<Item = Row>) -> Self {
         let mut list = List::of(rows);
         list.selected = list.rows.iter().position(|row| row.is_checked).or(list.selected);
-        Self { title: title.into(), text: text.into(), list, field: None, problem: None }
+        Self {
+            title: title.into(),
+            text: text.into(),
+            strip: None,
+            list,
+            field: None,
+            problem: None,
+        }
     }
 
     pub fn with_field(mut self, field: Field) -> Self {

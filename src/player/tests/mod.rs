@@ -1,8 +1,11 @@
 //! The player, fed the events that a window gives.
 
+mod disks;
 mod keeping;
 mod menus;
 mod playing;
+mod recordings;
+mod scanning;
 
 use super::{Button, Event, Host, HostKey, Panel, Spot, kept_programs};
 use crate::machine::Model;

@@ -6,10 +6,10 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::{listings, wording};
-use crate::basic::{self, Listing, Piece, PieceKind};
-use crate::diagnostic::{Diagnostic, Remedy};
+use crate::basic::{self, Doubt, Listing, Piece, PieceKind};
+use crate::diagnostic::{Code, Diagnostic, Remedy};
 use crate::driver::{Driver, Fault};
-use crate::player::sentence;
+use crate::player::{Reading, readings, sentence};
 use crate::web::PageProject;
 
 /// More would only slow the page down.
@@ -21,6 +21,18 @@ pub struct Examination {
     colours: Vec<(usize, usize, &'static str)>,
     /// In any of the project's files.
     findings: Vec<Finding>,
+    /// In the file on show.
+    doubts: Vec<ShownDoubt>,
+}
+
+#[derive(Serialize)]
+struct ShownDoubt {
+    comment: String,
+    /// The text of its line.
+    line: String,
+    span: Range<usize>,
+    /// Each one's excerpt, what it replaces, and with what.
+    readings: Vec<([String; 3], Range<usize>, String)>,
 }
 
 #[derive(Clone, PartialEq, Serialize)]
@@ -36,9 +48,14 @@ pub struct Finding {
 }
 
 pub fn examine(project: &PageProject, file: &str) -> Examination {
+    let mut doubts = Vec::new();
     let (colours, mut diagnostics) = match listings::read(project) {
         Ok((listing, opened)) => {
             let own = listing.diagnostics.iter().cloned().chain(listing.layout_note());
+            let own = own.filter(|it| it.code != Code::Doubt || it.file() != Some(file));
+            doubts.extend(
+                listing.doubts().iter().filter_map(|it| ShownDoubt::of(it, &listing, file)),
+            );
             (colours(&listing, file), opened.notices.into_iter().chain(own).collect())
         }
         Err(error) => (Vec::new(), error.diagnostics().to_vec()),
@@ -46,7 +63,26 @@ pub fn examine(project: &PageProject, file: &str) -> Examination {
     diagnostics.sort_by_key(|it| !it.is_error());
     Examination {
         colours,
+        doubts,
         findings: diagnostics.iter().take(MOST_FINDINGS).map(Finding::of).collect(),
+    }
+}
+
+impl ShownDoubt {
+    /// None if it is in another file.
+    fn of(doubt: &Doubt, listing: &Listing, file: &str) -> Option<Self> {
+        let in_units = |span: &Range<usize>| {
+            let (source, span) = listing.source.in_file(span.clone());
+            let units = |end| length(&source.text, 0..end);
+            (source.name == file).then(|| units(span.start)..units(span.end))
+        };
+        let reading = |it: Reading| Some((it.excerpt, in_units(&it.edit.span)?, it.edit.text));
+        Some(Self {
+            comment: doubt.comment.clone(),
+            line: listing.source.text[doubt.line.clone()].into(),
+            span: in_units(&doubt.span)?,
+            readings: readings(listing, doubt).into_iter().map(reading).collect::<Option<_>>()?,
+        })
     }
 }
 

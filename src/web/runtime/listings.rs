@@ -52,9 +52,13 @@ pub fn editable(project: &PageProject) -> Result<PageProject> {
             let has_program = opened.content.programs().any(|it| !it.bytes.is_empty());
             listing.snapshot = has_program.then(|| project.name.clone());
         }
+        Content::Disk(_) => {
+            _ = listing.options.entry("disk").or_insert(project.name.clone().into())
+        }
         _ => {}
     }
-    if listing.tape.is_none() && listing.snapshot.is_none() {
+    let is_disk = matches!(opened.content, Content::Disk(_));
+    if listing.tape.is_none() && listing.snapshot.is_none() && !is_disk {
         listing.binaries.remove(&project.name);
     }
     // A tape may itself be called `.bas`.

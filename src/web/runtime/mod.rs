@@ -10,7 +10,7 @@ mod state;
 mod storage;
 #[cfg(test)]
 mod tests;
-mod wording;
+pub mod wording;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -24,8 +24,11 @@ use super::PageProject;
 use crate::driver::{Fault, Probes, Target, parse_keys};
 use crate::error::{Error, Result};
 use crate::formats::convert::Converted;
+use crate::formats::{Content, Opened};
 use crate::machine::supply_rom;
 use crate::player::{Command, FireKey, JoystickKind, Options, Player, Settings};
+use crate::player::{image_of, keep_roms};
+use crate::scan::Page;
 use crate::setup::Setup;
 use editing::Finding;
 use host::Browser;
@@ -45,11 +48,16 @@ const TIME_TO_HURRY: f64 = 12.0;
 enum Request {
     Store { files: BTreeMap<String, String> },
     SupplyRom { rom: String },
+    KeepRom { file: String },
+    IsPicture { name: String, file: String },
+    CheckPictureSize { name: String, width: u32, height: u32 },
     Controls {},
     Gather { files: BTreeMap<String, String> },
     Describe { project: PageProject },
     Start { project: PageProject, id: String, seed: Option<u32> },
     InsertTape { project: PageProject },
+    InsertDisk { project: PageProject },
+    DiskImage {},
     Advance { elapsed: f64, inputs: Vec<Input>, sample_rate: Option<u32>, stretch: f64 },
     Act { action: Action },
     ChooseJoystick { name: String },
@@ -75,6 +83,8 @@ enum Action {
     QuickSave,
     QuickLoad,
     RewindTape,
+    TurnDiskOver,
+    TakeOver,
     AcceptOffer,
     DeclineOffer,
     CloseError,
@@ -137,6 +147,20 @@ impl Runtime {
             Request::SupplyRom { rom } => {
                 supply_rom(&BASE64_STANDARD.decode(rom).unwrap_or_default());
             }
+            Request::KeepRom { file } => {
+                let file = BASE64_STANDARD.decode(file).unwrap_or_default();
+                return Ok(keep_roms(&file, &host.storage)?.into());
+            }
+            Request::IsPicture { name, file } => {
+                let opened =
+                    Opened::of_bytes(&name, &BASE64_STANDARD.decode(file).unwrap_or_default());
+                return Ok(opened
+                    .is_ok_and(|it| !it.is_packed && matches!(it.content, Content::Picture(_)))
+                    .into());
+            }
+            Request::CheckPictureSize { name, width, height } => {
+                Page::check_size(&name, width, height)?
+            }
             Request::Controls {} => return Ok(state::controls()),
             Request::Gather { files } => return Ok(json!(listings::gather(files)?)),
             Request::Describe { project } => {
@@ -146,6 +170,15 @@ impl Runtime {
             Request::Start { project, id, seed } => self.start(project, &id, seed)?,
             Request::InsertTape { project } => {
                 return Ok(player.insert_tape(project.open()?).is_ok().into());
+            }
+            Request::InsertDisk { project } => {
+                player.insert_disk(project.open()?, &host.storage)?
+            }
+            Request::DiskImage {} => {
+                let disk = player.driver().disk().ok_or(Error::input("there is no disk"))?;
+                let (format, bytes, warning) = image_of(disk)?;
+                player.notices.tell(&warning);
+                return Ok(json!({ "extension": format.extension(), "bytes": in_base64(&bytes) }));
             }
             Request::Advance { elapsed, inputs, sample_rate, stretch } => {
                 host.begin_slice(TIME_TO_HURRY, sample_rate, stretch);
@@ -209,6 +242,7 @@ impl Runtime {
         self.player.keep_work(&mut self.host);
         self.host.storage.project = project;
         self.player = Player::new(loaded, options, &self.host);
+        self.player.has_dialogs = false;
         self.keyboard = Keyboard::default();
         self.pixels.clear();
         self.fault = None;
@@ -254,6 +288,8 @@ impl Action {
             Self::QuickSave => Command::QuickSave,
             Self::QuickLoad => Command::QuickLoad,
             Self::RewindTape => Command::WindTape(0),
+            Self::TurnDiskOver => Command::TurnDiskOver,
+            Self::TakeOver => Command::TakeOver,
             Self::AcceptOffer => Command::AcceptOffer,
             Self::DeclineOffer => Command::DeclineOffer,
             Self::CloseError => Command::Close,

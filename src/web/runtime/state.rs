@@ -9,7 +9,7 @@ use super::wording::{in_words, notice_text};
 use crate::basic::{Button, charset, keyword};
 use crate::driver::{Legends, key_names};
 use crate::machine::Picture;
-use crate::player::{JoystickKind, Notice, Player, Situation};
+use crate::player::{DiskLight, JoystickKind, Notice, Player, Situation};
 
 #[derive(PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -29,6 +29,9 @@ pub struct State {
     joystick: String,
     has_quick_save: bool,
     saved_blocks: usize,
+    disk: Option<DiskLight>,
+    /// Such as `0:07 of 2:30`.
+    playback: Option<String>,
 }
 
 impl State {
@@ -55,6 +58,8 @@ impl State {
             joystick: scene.joystick.name(),
             has_quick_save: player.has_quick_save(&host.storage),
             saved_blocks: host.saved_blocks,
+            disk: scene.disk,
+            playback: scene.playback.map(|it| it.to_string()),
         }
     }
 }

@@ -10,10 +10,13 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use crate::driver::Target;
 use crate::error::{Error, Result};
 use crate::formats::{self, Opened};
-use crate::player::{Entry, Storage};
+use crate::machine::supply_rom;
+use crate::player::{Entry, ROM_FOLDER, Storage};
 use crate::web::PageProject;
 
 const DATA_FOLDER: &str = "data";
+/// A browser has room for only a few whole disks, so they are stored deflated, with this after the name.
+const PACKED: &str = ".zlib";
 
 #[derive(Default)]
 pub struct Memory {
@@ -27,10 +30,17 @@ pub struct Memory {
 impl Memory {
     /// A damaged file stays, empty, so that whatever reads it says so and nothing takes its name.
     pub fn take_in(&mut self, files: BTreeMap<String, String>) {
-        let decoded = |(path, text): (String, String)| {
-            (path.into(), BASE64_STANDARD.decode(text).unwrap_or_default())
-        };
-        self.files.get_mut().extend(files.into_iter().map(decoded));
+        for (key, text) in files {
+            let mut bytes = BASE64_STANDARD.decode(text).unwrap_or_default();
+            let path = Path::new(key.strip_suffix(PACKED).unwrap_or(&key));
+            if key.ends_with(PACKED) {
+                bytes = formats::bytes::inflate(&bytes, formats::MOST_BYTES).unwrap_or_default();
+            }
+            if path.starts_with(Path::new(DATA_FOLDER).join(ROM_FOLDER)) {
+                supply_rom(&bytes);
+            }
+            self.files.get_mut().insert(path.into(), bytes);
+        }
     }
 
     pub fn take_written(&self) -> BTreeMap<String, String> {
@@ -81,7 +91,12 @@ impl Storage for Memory {
 
     fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
         self.files.borrow_mut().insert(path.into(), bytes.into());
-        self.written.borrow_mut().insert(path.display().to_string(), BASE64_STANDARD.encode(bytes));
+        let (ending, stored) = match formats::disk::format_named(&formats::extension(path)) {
+            Some(_) => (PACKED, &formats::bytes::deflate(bytes)[..]),
+            None => ("", bytes),
+        };
+        let key = format!("{}{ending}", path.display());
+        self.written.borrow_mut().insert(key, BASE64_STANDARD.encode(stored));
         Ok(())
     }
 

@@ -8,7 +8,7 @@ use crate::player::{file_name, in_sentences, sentence};
 pub fn for_page(diagnostic: &Diagnostic) -> Diagnostic {
     match diagnostic.code {
         Code::MissingRom => diagnostic.clone().with_help(
-            "a page has those ROMs only if `typein convert` made it from a program that needs them",
+            "open the ROM files here, or drop them on the page, and this browser keeps them",
         ),
         _ => diagnostic.clone(),
     }

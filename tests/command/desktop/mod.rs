@@ -1,5 +1,7 @@
 //! The real window under Xvfb, and the real sound path through an ALSA file device.
 
+mod media;
+
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, Command, Stdio};
