@@ -103,8 +103,8 @@ fn stored_programs(opened: &Opened, args: &CheckArgs) -> Vec<Diagnostic> {
     }
     if let Content::Tape(file) = &opened.content {
         let damage = file.damage.iter().map(|it| Diagnostic::error(Code::File, it.to_string()));
-        // In a sound, a wrong checksum is almost always damage.
-        let severity = if file.heard.is_empty() { Severity::Warning } else { Severity::Error };
+        let is_damaged = file.heard.iter().any(|it| it.damage.is_some());
+        let severity = if is_damaged { Severity::Error } else { Severity::Warning };
         let warnings = file
             .warnings
             .iter()

@@ -145,6 +145,7 @@ impl SavedFile {
     pub fn place(&self) -> String {
         match self.kind {
             None if self.name.is_empty() => "a block with no header".into(),
+            _ if self.name.is_empty() => "a file with no name".into(),
             _ => format!("the file \"{}\"", charset::display(&self.name)),
         }
     }

@@ -190,9 +190,9 @@ impl<'a> Converter<'a> {
         }
         let has_other_blocks = match &opened.content {
             _ if self.wanted.block.is_some() => false,
-            Content::Tape(_) | Content::Disk(_) => {
-                opened.content.files().any(|it| it.1.program().is_none())
-            }
+            Content::Tape(_) | Content::Disk(_) => opened.content.files().any(|(numbers, it)| {
+                it.program().is_none() && file.as_ref().is_none_or(|own| own.0 != numbers)
+            }),
             Content::Snapshot(snapshot) => !snapshot.machine.devices.deck.has_played_everything(),
             _ => false,
         };

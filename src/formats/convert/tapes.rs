@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::formats::tape::{self, Header, TapeFile, TapeFormat, tap, tzx};
 use crate::formats::{Content, MOST_BYTES, Opened, SavedFile, disk};
 use crate::machine::disk::Disk;
-use crate::machine::tape::{Block, Segment, Tape};
+use crate::machine::tape::{Block, Segment};
 use crate::machine::{AddedAy, Model, RomFix};
 use crate::setup::Setup;
 
@@ -114,14 +114,7 @@ impl Converter<'_> {
             self.note_lost_options(&self.wanted.setup.or(&file.setup()), file.added_ay);
             return tape::write_wav(&file.tape).map_err(|it| self.error(it));
         } else if is_sound {
-            // A cassette may have speech or music on it, which is no reason to refuse its blocks.
-            let Tape { blocks, order, .. } = &mut file.tape;
-            for index in order.extract_if(.., |it| blocks[*it as usize].bytes.is_none()) {
-                self.note(
-                    Code::Lost,
-                    format!("block {} is only sound, and is left out; a .tzx keeps it", index + 1),
-                );
-            }
+            return self.bytes_of_sound(&file);
         }
         let blocks = tape::standard_blocks(&file.tape, 0).map_err(|it| self.error(it))?;
         let is_note = |block: &Block| matches!(block.signal[..], [] | [Segment::Stop { .. }]);
@@ -134,6 +127,26 @@ impl Converter<'_> {
                 Code::Lost,
                 format!("only data is kept, and not the {count} other blocks, {first}"),
             );
+        }
+        self.write(&blocks, &self.wanted.setup.or(&file.setup()), file.added_ay)
+    }
+
+    /// A side may have speech or a protected game on it, which is no reason to refuse the rest.
+    fn bytes_of_sound(&mut self, file: &TapeFile) -> Result<Vec<u8>> {
+        let mut blocks = Vec::new();
+        for (number, block) in (1_u32..).zip(&file.tape.blocks) {
+            let bytes = block.bytes.as_deref().filter(|it| it.len() <= 0xFFFF);
+            blocks.extend(bytes.map(Vec::from));
+            let loss = match bytes {
+                Some(_) if block.is_standard => continue,
+                Some(_) => "loses its timing, so its loader may not read it",
+                None => "is left out",
+            };
+            let lost = Diagnostic::warning(
+                Code::Lost,
+                format!("block {number} ({}) {loss}", block.description),
+            );
+            self.notices.push(lost.in_file(&self.name).with_help("a .tzx keeps it"));
         }
         self.write(&blocks, &self.wanted.setup.or(&file.setup()), file.added_ay)
     }

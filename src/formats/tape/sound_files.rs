@@ -36,11 +36,20 @@ impl TapeFile {
         if recovered.blocks.is_empty() {
             return Err(NOTHING_FOUND.into());
         }
-        let file = Self::read(&[tzx::MAGIC, &[1, 20], &recovered.tzx].concat(), TapeFormat::Tzx)?;
-        let faults = (1..).zip(&recovered.blocks).filter_map(|(number, block): (u32, _)| {
-            Some(block.damage.clone()?.within(format!("block {number}, at {}", block.start)))
-        });
-        Ok(Self { format, warnings: faults.collect(), heard: recovered.blocks, ..file })
+        let mut file =
+            Self::read(&[tzx::MAGIC, &[1, 20], &recovered.tzx].concat(), TapeFormat::Tzx)?;
+        let mut warnings = Vec::new();
+        for ((number, heard), block) in (1_u32..).zip(&recovered.blocks).zip(&mut file.tape.blocks)
+        {
+            let mut fault = heard.damage.clone();
+            if let Some(bytes) = &heard.bytes {
+                block.bytes = Some(bytes[..].into());
+                fault.get_or_insert("its checksum is wrong, or is of its loader's own kind".into());
+            }
+            warnings
+                .extend(fault.map(|it| it.within(format!("block {number}, at {}", heard.start))));
+        }
+        Ok(Self { format, warnings, heard: recovered.blocks, ..file })
     }
 
     /// A TZX may have sound in place of blocks. This is the tape that is heard when such a one is played.

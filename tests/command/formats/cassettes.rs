@@ -150,6 +150,23 @@ fn a_turbo_block_keeps_its_timing_and_other_sound_its_pulses() {
 }
 
 #[test]
+fn a_custom_block_that_follows_with_no_gap_is_kept_apart_and_as_sound() {
+    let folder = with_program();
+    folder.typein("convert a.tap a.tzx").gives(0, &[]);
+    let mut tzx = folder.read("a.tzx");
+    // The pause after the program.
+    tzx[35..37].fill(0);
+    let timing = [1710_u16, 400, 400, 450, 900, 3000].map(u16::to_le_bytes).concat();
+    let data: Vec<u8> = (7..=106).collect();
+    folder.write("a.tzx", [&tzx, &[0x11][..], &timing, &[8, 0xE8, 3, 100, 0, 0], &data].concat());
+    folder.typein("convert a.tzx b.wav").gives(0, &[]);
+    folder
+        .typein("convert b.wav b.tap")
+        .gives(0, &["its loader's own kind", "block 3 (CSW recording) loses its timing"]);
+    assert_eq!(folder.read("b.tap"), [folder.read("a.tap"), vec![100, 0], data].concat());
+}
+
+#[test]
 fn csw_is_read_by_itself_and_inside_a_tzx() {
     let folder = with_program();
     let sound = samples(&folder, "a.wav");

@@ -237,6 +237,21 @@ impl Byte {
     }
 }
 
+/// Whether a block that seems to have `heard` bytes may well have the `length` that its header says.
+fn may_end_at(length: usize, heard: usize, bytes: &[Byte]) -> bool {
+    if length > bytes.len() {
+        false
+    } else if length.abs_diff(heard) <= 1 {
+        true
+    } else if length > heard {
+        bytes[heard..length].iter().all(|it| it.makes_sense)
+    } else {
+        // The next block's pilot may follow with no gap, and sound like a run of 1s.
+        bytes[..length].iter().fold(0, |parity, it| parity ^ it.value) == 0
+            && bytes[length + 1..heard].iter().take(32).all(|it| it.value == 0xFF)
+    }
+}
+
 /// Reads bytes until the block has clearly ended.
 fn gather(bits: &mut dyn Bits, until: f64, expected: Option<usize>) -> Option<Hearing> {
     let mut bytes: Vec<Byte> = Vec::new();
@@ -268,14 +283,7 @@ fn gather(bits: &mut dyn Bits, until: f64, expected: Option<usize>) -> Option<He
             best = (score, bytes.len());
         }
     }
-    let is_near = |length: usize| {
-        length.abs_diff(best.1) <= 1
-            || length > best.1 && bytes[best.1..length].iter().all(|it| it.makes_sense)
-    };
-    let length = match expected {
-        Some(length) if length <= bytes.len() && is_near(length) => length,
-        _ => best.1,
-    };
+    let length = expected.filter(|&it| may_end_at(it, best.1, &bytes)).unwrap_or(best.1);
     let next = bytes.get(length).map(|it| it.bits[0]);
     bytes.truncate(length);
     let strength = |bit: Bit, of: fn(Bit) -> f32| {

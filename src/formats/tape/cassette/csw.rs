@@ -59,6 +59,7 @@ impl Csw {
         let place = format!("the pulses, at offset {}", bytes.offset);
         let lengths = match compression {
             _ if rate == 0 => return Err("at offset 25: its sample rate is 0".into()),
+            _ if bytes.is_empty() => Vec::new(),
             1 => bytes.rest().into(),
             2 => inflate(bytes.rest(), MOST_BYTES).map_err(|it| it.within(place))?,
             _ => return Err(format!("its compression, {compression}, is unknown").into()),

@@ -50,6 +50,8 @@ pub struct HeardBlock {
     /// The offsets of the bytes that were hard to make out.
     pub unclear: Vec<usize>,
     pub damage: Option<Fault>,
+    /// What could be made of a block that is kept as its pulses.
+    pub bytes: Option<Vec<u8>>,
 }
 
 #[derive(Default)]
@@ -93,6 +95,12 @@ pub fn recover(sound: &mut dyn Sound) -> Result<Recovered> {
         let end = block.hearing.end;
         let next = found.get(index + 1).map(|it| it.pilot.start);
         let loud = writer.loud_span(end, next.unwrap_or(survey.length), Some(&block.pilot));
+        if block.is_custom() {
+            let span = (block.pilot.start, loud.map_or(end + 0.01, |it| it.1));
+            writer.pulses(span, Some(&block.pilot), next.unwrap_or(survey.length)).bytes =
+                Some(block.hearing.bytes.clone());
+            continue;
+        }
         writer.block(block, loud.map(|it| it.0).or(next).map_or(1.0, |it| it - end));
         if let Some(span) = loud {
             writer.pulses(span, Some(&block.pilot), next.unwrap_or(survey.length));
@@ -161,6 +169,12 @@ impl Found {
             || is_long && (self.is_standard() || has_own_pilot && self.hearing.is_clear())
     }
 
+    /// It was heard clearly, but is not made as the ROM's are. Only its loader knows what in it matters.
+    fn is_custom(&self) -> bool {
+        let is_like_roms = self.is_standard() && matches!(self.hearing.bytes[0], 0x00 | 0xFF);
+        self.hearing.is_clear() && !self.hearing.is_whole() && !is_like_roms
+    }
+
     fn damage(&self) -> Option<Fault> {
         let Hearing { bytes, unclear, .. } = &self.hearing;
         let length = bytes.len();
@@ -219,6 +233,7 @@ impl Writer<'_> {
         self.recovered.blocks.push(HeardBlock {
             start: Time(pilot.start),
             unclear: hearing.unclear.clone(),
+            bytes: None,
             damage,
         });
     }
@@ -244,7 +259,12 @@ impl Writer<'_> {
     }
 
     /// As a CSW block. The next block is at `next`.
-    fn pulses(&mut self, (start, end): (f64, f64), near: Option<&Pilot>, next: f64) {
+    fn pulses(
+        &mut self,
+        (start, end): (f64, f64),
+        near: Option<&Pilot>,
+        next: f64,
+    ) -> &mut HeardBlock {
         const LONGEST_PULSE: f64 = 0.05;
         let mix = Mix::Channel(near.map_or(0, |it| it.channel));
         let mut edges = Edges::new(
@@ -271,15 +291,18 @@ impl Writer<'_> {
             .extend([&[0x18], &(block.len() as u32).to_le_bytes()[..], &block].concat());
 
         let is_lost = |it: &&Pilot| {
-            it.is_long()
-                && near.is_none_or(|near| near.is_like(it))
-                && (start..end).contains(&it.end)
+            let is_another = near.is_none_or(|near| near.is_like(it) && near.end != it.end);
+            it.is_long() && is_another && (start..end).contains(&it.end)
         };
-        let lost = self.survey.pilots.iter().find(is_lost);
+        let lost = self.survey.pilots.iter().find(is_lost).map(|it| Time(it.end));
         let damage = lost.map(|it| {
-            format!("no bytes could be made out after the pilot tone that ends at {}", Time(it.end))
-                .into()
+            format!("no bytes could be made out after the pilot tone that ends at {it}").into()
         });
-        self.recovered.blocks.push(HeardBlock { start: Time(start), unclear: Vec::new(), damage });
+        self.recovered.blocks.push_mut(HeardBlock {
+            start: Time(start),
+            unclear: Vec::new(),
+            damage,
+            bytes: None,
+        })
     }
 }
