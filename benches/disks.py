@@ -27,18 +27,19 @@ def typein(roms: Path, folder: Path, *arguments: object) -> subprocess.Completed
 
 
 def fuse(roms: Path, folder: Path, stop: str, commands: list[str], *arguments: object) -> list[int]:
-    """What Fuse's debugger prints at a breakpoint. It is nothing if Fuse puts up a message."""
+    """What Fuse's debugger prints at a breakpoint. It is nothing if Fuse never gets there."""
     script = "\n".join([f"break {stop}", "commands 1", *commands, "exit 0", "end"])
-    command = ["fuse-sdl", "--no-sound", "--speed", "100000", "--rate", "50", "--debugger-command", script]
+    command = ["timeout", "-s", "KILL", "300", "fuse-sdl", "--no-sound", "--speed", "100000", "--rate", "50"]
+    command += ["--debugger-command", script, "--drive-plus3b-type", "Disabled"]
     for page, name in enumerate(PENTAGON_ROMS):
         command += [f"--rom-pentagon-{page}", name]
     environment = os.environ | {"SDL_VIDEODRIVER": "dummy", "HOME": str(folder)}
-    try:
-        ran = subprocess.run(
-            [*command, *map(str, arguments)], cwd=roms, env=environment, capture_output=True, timeout=60, check=False
-        )
-    except subprocess.TimeoutExpired:
-        return []
+    if "--playback" in arguments:
+        # A message at the end of a recording waits for a key.
+        pressing = '"$@" & while kill -0 $!; do xdotool mousemove 9 9 key Return; sleep 0.5; done'
+        command = ["xvfb-run", "-a", "sh", "-c", pressing, "sh", *command]
+        environment["SDL_VIDEODRIVER"] = "x11"
+    ran = subprocess.run([*command, *map(str, arguments)], cwd=roms, env=environment, capture_output=True, check=False)
     return [int(number, 16) for number in re.findall(rb"^0x(\w+)$", ran.stdout, re.MULTILINE)]
 
 
@@ -62,7 +63,8 @@ def our_screens(roms: Path, folder: Path, disk: Path) -> set[bytes]:
 def compare(roms: Path, folder: Path, disk: Path) -> list[bool]:
     typein(roms, folder, disk, "--headless", "--frames", 0, "--save", "first.szx")
     machine, drive = ("plus3", "--plus3disk") if disk.suffix.lower() == ".dsk" else ("pentagon", "--betadisk")
-    starts = [[disk], ["--no-auto-load", "--snapshot", folder / "first.szx", drive, disk]]
+    # Fuse resets into TR-DOS, and expects 48 BASIC behind that.
+    starts = [["--rom-pentagon-0", "128-1.rom", disk], ["--no-auto-load", "--snapshot", folder / "first.szx", drive, disk]]
     ours = our_screens(roms, folder, disk)
     return [fuses_screen(roms, folder, "--machine", machine, *start) in ours for start in starts]
 

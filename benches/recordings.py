@@ -3,8 +3,9 @@
 
     benches/recordings.py ROMS RECORDING...
 
-ROMS and TYPEIN are as for disks.py. SkoolKit's registers and all its RAM are compared, and Fuse's
-registers and every eighth byte of the memory that it has paged in.
+It needs Xvfb and xdotool. ROMS and TYPEIN are as for disks.py.
+SkoolKit's registers and all its RAM are compared, and Fuse's registers
+and every eighth byte of the memory that it has paged in.
 """
 import subprocess
 import sys
@@ -28,7 +29,7 @@ def compare(roms: Path, folder: Path, recording: Path) -> list[str]:
         return [ran.stderr.strip()]
     ours = Snapshot.get(str(folder / "ours.szx"))
 
-    command = ["rzxplay.py", "--quiet", "--no-screen", "--flags", "3", recording, "theirs.szx"]
+    command = ["rzxplay.py", "--quiet", "--no-screen", "--cmio", "--flags", "3", recording, "theirs.szx"]
     played = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     by_skoolkit = played.stderr.strip()
     if played.returncode == 0:

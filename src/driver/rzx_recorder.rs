@@ -9,7 +9,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::formats::MOST_BYTES;
 use crate::formats::rzx::{self, MOST_FRAMES, Part, RecordedSnapshot, Recording};
 use crate::formats::snapshot::for_recording;
-use crate::machine::{Hooks, Machine, RecordedFrame};
+use crate::machine::{Hooks, Machine, RecordedFrame, RomFix};
 
 /// What is left of a file's limit is enough for the frames' own bytes, which pack well.
 const MOST_SNAPSHOT_BYTES: usize = MOST_BYTES / 2;
@@ -95,8 +95,12 @@ impl RzxRecorder {
             }
         };
         let frame = RecordedFrame { fetches: fetches.try_into().unwrap_or(0), reads };
+        // Other emulators know nothing of a correction to the ROM, so no frame may rely on one.
+        let fix = player.memory.rom_fix();
+        player.memory.set_rom_fix(RomFix::None);
         player.cue(&frame, false);
         player.run(Hooks::NONE);
+        player.memory.set_rom_fix(fix);
         let has_read_all = player.stop_port_log() == frame.reads.len();
         if has_interrupt {
             player.take_recorded_interrupt();

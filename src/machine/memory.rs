@@ -135,11 +135,6 @@ impl Memory {
         &self.rom
     }
 
-    /// With any correction.
-    pub fn basic_rom(&self) -> &[u8] {
-        &self.bytes[..PAGE_SIZE]
-    }
-
     pub fn rom_fix(&self) -> RomFix {
         self.rom_fix
     }

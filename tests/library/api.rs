@@ -115,3 +115,24 @@ fn sound_is_the_same_however_many_calls_play_it() {
     });
     assert!(whole == in_parts && whole.iter().any(|&sample| sample > 0.02));
 }
+
+#[test]
+#[ignore = "needs the +3's ROMs in TYPEIN_ROMS"]
+fn a_disk_goes_in_and_comes_out() {
+    // An extended DSK of forty tracks, none of which is formatted.
+    let mut unformatted = b"EXTENDED CPC DSK File\r\nDisk-Info\r\n".to_vec();
+    unformatted.resize(256, 0);
+    unformatted[0x30..0x32].copy_from_slice(&[40, 1]);
+    let options = Options::default().disk("new.dsk", &unformatted);
+    let mut maker =
+        options.load_listing("10 FORMAT \"a:\": SAVE \"disk\" LINE 20\n20 PRINT 6*7").unwrap();
+    maker.wait_idle().unwrap();
+    let image = maker.disk_image("dsk").unwrap();
+    assert!(maker.disk_image("trd").is_err());
+    Spectrum::load_bytes("a.dsk", &image).unwrap().wait_text("42").unwrap();
+
+    let mut other = Options::default().machine(Model::Plus3).load_listing("10 STOP").unwrap();
+    other.insert_disk("a.dsk", &image).unwrap();
+    other.command("LOAD \"disk\"").unwrap();
+    other.wait_text("42").unwrap();
+}

@@ -17,7 +17,7 @@ use super::bytes::Result;
 use super::extension;
 use crate::basic::console;
 use crate::error::Error;
-use crate::machine::{Machine, Model, PAGE_SIZE, RomFix};
+use crate::machine::{Machine, Model, PAGE_SIZE};
 use crate::setup::Setup;
 use crate::z80::InterruptMode;
 
@@ -153,19 +153,11 @@ impl SnapshotFormat {
     }
 }
 
-/// A recording has all that was read from the tape and the disk. Other emulators know nothing of
-/// a correction to the ROM, so they are given it as a ROM of its own.
+/// A recording has all that was read from the tape and the disk.
 pub fn for_recording(machine: &Machine) -> Vec<u8> {
     let mut machine = machine.clone();
     machine.devices.deck = Default::default();
     machine.devices.drive.change_disk(None);
-    if machine.memory.rom_fix() != RomFix::None {
-        let rom = machine.memory.rom();
-        let mut image = rom.image.clone();
-        image[rom.record.offset_of(rom.record.basic_page)..][..PAGE_SIZE]
-            .copy_from_slice(machine.memory.basic_rom());
-        machine.set_rom(&image).expect("it is of the same size");
-    }
     szx::write(&machine, &[])
 }
 
