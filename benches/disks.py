@@ -37,7 +37,7 @@ def fuse(roms: Path, folder: Path, stop: str, commands: list[str], *arguments: o
     if "--playback" in arguments:
         # A message at the end of a recording waits for a key.
         pressing = '"$@" & while kill -0 $!; do xdotool mousemove 9 9 key Return; sleep 0.5; done'
-        command = ["xvfb-run", "-a", "sh", "-c", pressing, "sh", *command]
+        command = ["xvfb-run", "-a", "-s", "-noreset -screen 0 640x480x24", "sh", "-c", pressing, "sh", *command]
         environment["SDL_VIDEODRIVER"] = "x11"
     ran = subprocess.run([*command, *map(str, arguments)], cwd=roms, env=environment, capture_output=True, check=False)
     return [int(number, 16) for number in re.findall(rb"^0x(\w+)$", ran.stdout, re.MULTILINE)]

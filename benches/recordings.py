@@ -16,6 +16,7 @@ from disks import fuse, typein
 from skoolkit.snapshot import Snapshot
 
 REGISTERS = ["pc", "sp", "a", "f", "bc", "de", "hl", "ix", "iy", "i", "r"]
+SZX_16K = 0
 SAMPLED = range(0x4000, 0x10000, 8)
 
 
@@ -41,6 +42,8 @@ def compare(roms: Path, folder: Path, recording: Path) -> list[str]:
     commands = [f"pr z80:{name}" for name in REGISTERS] + [f"pr [{address}]" for address in SAMPLED]
     printed = fuse(roms, folder, "event rzx:end", commands, "--playback", recording)
     ram = dict(enumerate(ours.ram(), 0x4000))
+    if (folder / "ours.szx").read_bytes()[6] == SZX_16K:
+        ram |= dict.fromkeys(range(0x8000, 0x10000), 0xFF)
     stacked = [ours.sp, ours.sp + 1]
     before = [ram.get(stacked[0], 0) + 256 * ram.get(stacked[1], 0), ours.sp + 2]
     has_pc = any(printed[:2] == [pc - halt, sp] for pc, sp in (registers(ours)[:2], before) for halt in (0, 1))

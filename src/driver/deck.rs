@@ -4,7 +4,8 @@ use super::Driver;
 use crate::basic::LINE_LIMIT;
 use crate::basic::{charset, keyword};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::formats::tape::{Header, HeaderKind};
+use crate::formats::FileKind;
+use crate::formats::tape::Header;
 
 /// A program that is on the tape more than once under one name. LOAD finds the oldest.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -77,7 +78,7 @@ impl Driver {
             self.machine.devices.deck.blocks().map(|block| block.bytes.as_deref()).collect();
         let saves = blocks.array_windows().enumerate().filter_map(|(index, &[header, data])| {
             let (bytes, data) = header.zip(data)?;
-            let HeaderKind::Program { autostart, .. } = Header::of(bytes)?.kind else {
+            let FileKind::Program { autostart, .. } = Header::of(bytes)?.kind else {
                 return None;
             };
             // A game's loader often has the same name as the program that it loads.

@@ -1,12 +1,13 @@
 //! The disk in the drive.
 
-use super::{Driver, MissingRom};
+use super::{Driver, MissingRom, Origin};
 use crate::basic::console;
 use crate::diagnostic::{Code, Diagnostic, Remedy, Setting};
 use crate::error::{Error, Result};
-use crate::formats::{Content, Opened};
+use crate::formats::{Content, Opened, disk};
 use crate::machine::disk::{Disk, DiskFormat, Drive};
 use crate::machine::{Machine, Model, SoundChange};
+use crate::setup::Setup;
 
 /// LODDRV and SAVDRV: the letters of the drives that +3 BASIC loads from and saves to.
 const DEFAULT_DRIVES: u16 = 0x5B79;
@@ -22,6 +23,33 @@ pub fn open_disk(opened: Opened) -> Result<(Disk, Vec<Diagnostic>)> {
         Content::Disk(disk) => Ok((disk, notices)),
         _ => Err(Error::in_file(opened.name, "it is not a disk")),
     }
+}
+
+/// The disk that is in the drive at the start, and the notices about it.
+pub(super) fn first_disk(
+    setup: &Setup,
+    opened: Option<&Opened>,
+    origin: &Origin,
+) -> Result<(Option<Disk>, Vec<Diagnostic>)> {
+    if let Some(file) = &setup.disk {
+        let (disk, notices) = open_disk(Opened::of_bytes(&file.name, &file.bytes)?)?;
+        return Ok((Some(disk), notices));
+    }
+    Ok(match (opened, &origin.listing) {
+        (Some(Opened { content: Content::Disk(own), .. }), _) => {
+            (Some(own.clone()), disk::faults(own))
+        }
+        (Some(opened), Some(listing)) => {
+            let disk = opened.attached_disk(&listing.program);
+            let disk = disk.filter(|it| setup.model.is_none_or(|model| model.takes(it.format)));
+            let named = |mut disk: Disk| {
+                disk.name = origin.name[..].into();
+                disk
+            };
+            (disk.map(named), Vec::new())
+        }
+        _ => (None, Vec::new()),
+    })
 }
 
 /// A machine that could have had a Beta 128 is given one.

@@ -129,14 +129,7 @@ impl Setup {
             (Some(Content::Tape(file)), _) => self.or(&file.setup()),
             _ => self.clone(),
         };
-        let (disk, about_disk) = match (&setup.disk, content) {
-            (Some(file), _) => {
-                let (disk, notices) = disks::open_disk(Opened::of_bytes(&file.name, &file.bytes)?)?;
-                (Some(disk), notices)
-            }
-            (None, Some(Content::Disk(it))) => (Some(it.clone()), disk::faults(it)),
-            (None, _) => (None, Vec::new()),
-        };
+        let (disk, about_disk) = disks::first_disk(&setup, opened, &origin)?;
         let disk = disk.as_ref();
         let start_on = |choice: Choice| {
             let chosen =

@@ -5,8 +5,8 @@ use crate::basic::charset::ENTER;
 use crate::basic::{self, Place, Program, console, keyword, sysvar};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::error::{Error, Result};
-use crate::formats::disk;
-use crate::formats::tape::{Header, HeaderKind, TapeFile, first_header, programs};
+use crate::formats::tape::{Header, TapeFile, first_header, programs};
+use crate::formats::{FileKind, disk};
 use crate::machine::disk::Disk;
 use crate::machine::tape::Tape;
 use crate::machine::{
@@ -198,13 +198,13 @@ fn starts_past_its_end(program: &Program) -> bool {
 /// With no program on the tape, each of its files is loaded in turn.
 fn load_command(tape: &Tape, ramtop: u32) -> String {
     const MOST_FILES: usize = 16;
-    if first_header(tape).is_none_or(|header| matches!(header.kind, HeaderKind::Program { .. })) {
+    if first_header(tape).is_none_or(|header| matches!(header.kind, FileKind::Program { .. })) {
         return "LOAD \"\"".into();
     }
     let headers: Vec<_> = tape.data().filter_map(Header::of).take(MOST_FILES).collect();
     let mut statements = Vec::new();
     let code = headers.iter().filter_map(|header| match header.kind {
-        HeaderKind::Code { start: start @ 24_100.. } => {
+        FileKind::Code { start: start @ 24_100.. } => {
             Some((u32::from(start), u32::from(start) + u32::from(header.length)))
         }
         _ => None,
@@ -214,7 +214,7 @@ fn load_command(tape: &Tape, ramtop: u32) -> String {
         statements.extend(code.map(|(start, _)| start - 1).min().map(|top| format!("CLEAR {top}")));
     }
     statements.extend(headers.iter().map(|header| match header.kind {
-        HeaderKind::Array { letter, is_string } => {
+        FileKind::Array { letter, is_string } => {
             format!("LOAD \"\" DATA {letter}{}()", if is_string { "$" } else { "" })
         }
         _ if header.is_screen() => "LOAD \"\" SCREEN$".into(),

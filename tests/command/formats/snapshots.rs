@@ -51,7 +51,7 @@ fn hardware_that_typein_lacks_is_named() {
 #[test]
 fn a_tape_that_cannot_be_read_does_not_cost_the_snapshot() {
     let folder = with_snapshots("48");
-    for (flags, cause) in [(1, "not a TAP"), (3, "damaged"), (0, "only the name")] {
+    for (flags, cause) in [(1, "cut short"), (3, "damaged"), (0, "only the name")] {
         let tape = block(b"TAPE", &[&[0, 0, flags, 0], &[0; 24], b"Compressed Square Wave\x1A"]);
         folder.write("b.szx", [folder.read("a.szx"), tape].concat());
         folder.typein("b.szx --headless").gives(0, &["fine", "its tape is left out", cause]);
