@@ -36,8 +36,10 @@ pub enum Command {
     Check(CheckArgs),
     /// Turn a listing into a tape, a tape or snapshot into a listing, and more
     Convert(ConvertArgs),
-    /// Show a tape's blocks, a snapshot's registers, or a listing's dialect and size
+    /// Show a tape's blocks, a disk's files, a snapshot's registers, or a listing's dialect and size
     Info(InfoArgs),
+    /// Read a listing from a photograph, a scan or a screen capture
+    Scan(super::scan::ScanArgs),
     /// Give listings one spelling and spacing, in place, without changing their programs
     Fmt(FmtArgs),
     /// Renumber a listing's lines, and the jumps to them

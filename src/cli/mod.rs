@@ -11,6 +11,7 @@ mod profile;
 mod rewrite;
 mod roms;
 mod run;
+mod scan;
 mod setup_args;
 mod spelling;
 mod terminal;
@@ -71,6 +72,7 @@ fn run_command() -> Status {
         Command::Check(args) => check::check(&args),
         Command::Convert(args) => convert::convert(&args),
         Command::Info(args) => info::info(&args),
+        Command::Scan(args) => scan::scan(&args),
         Command::Fmt(args) => rewrite::fmt(&args),
         Command::Renumber(args) => rewrite::renumber(&args),
         Command::Test(args) => test::test(&args),
