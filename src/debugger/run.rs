@@ -66,6 +66,7 @@ impl State for Run {
     type Moment = Moment;
     /// Any moment between two checkpoints is reached by running on from the first.
     const LEAST_SPACING: u64 = 50;
+    const KEEPS_STILL_TIME: bool = true;
 
     fn moment(&self) -> Moment {
         Moment {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::choosing::{Choice, Evidence, PROGRAMS_READ, Reason, choose_machine};
+use super::playback::Playback;
 use super::wanted_add_ons::WantedAddOns;
 use super::{Driver, Input, Origin, disks, hardware, start, wrong_machine};
 use crate::basic::{Listing, Program, console};
@@ -36,7 +37,13 @@ impl Setup {
             return self.choose_and_start(None, origin, usual);
         };
         match &opened.content {
-            Content::Recording(recording) => return self.load_recording(recording, &opened),
+            Content::Recording(recording) => {
+                let (playback, first) = Playback::of(recording, self, &opened.name)?;
+                let first = Opened { is_packed: opened.is_packed, ..first };
+                let mut loaded = self.load_or(Some(first), usual)?;
+                loaded.driver.start_playback(playback);
+                return Ok(Loaded { notices: [opened.notices, loaded.notices].concat(), ..loaded });
+            }
             // A +3 can read its files, if it is put in the drive for another program.
             Content::Disk(it) if disk::is_for_cpc(it) => {
                 let cause = "it is an Amstrad CPC disk, which typein cannot run";

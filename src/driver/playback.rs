@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::ending::OutOfStep;
-use super::{DEFAULT_TIMEOUT, Driver, Loaded, hardware};
+use super::{Driver, hardware};
 use crate::error::{Error, Result};
 use crate::formats::rzx::{Part, RecordedSnapshot, Recording};
 use crate::formats::{Content, Opened};
-use crate::machine::{Machine, Model, RecordedFrame};
+use crate::machine::{Machine, RecordedFrame};
 use crate::setup::Setup;
 use crate::z80::Previous;
 
@@ -42,15 +42,14 @@ fn open_snapshot(snapshot: &RecordedSnapshot, name: &str) -> Result<Opened> {
     Ok(Opened { name: name.into(), ..opened })
 }
 
-impl Setup {
-    /// A recording starts as its first snapshot does.
-    pub(super) fn load_recording(&self, recording: &Recording, file: &Opened) -> Result<Loaded> {
-        let name = &file.name;
+impl Playback {
+    /// Also returns its first snapshot, which it does not load itself.
+    pub(super) fn of(recording: &Recording, asked: &Setup, name: &str) -> Result<(Self, Opened)> {
         let Some(Part::Snapshot(first)) = recording.parts.first() else {
             return Err(Error::in_file(name, "it has no snapshot to start from"));
         };
-        let setup = Self { model: self.model, rom: self.rom.clone(), ..Self::default() };
-        let mut playback = Playback {
+        let setup = Setup { model: asked.model, rom: asked.rom.clone(), ..Setup::default() };
+        let playback = Self {
             recording: recording.clone().into(),
             setup: setup.into(),
             part: 1,
@@ -64,20 +63,9 @@ impl Setup {
                 playback.machine_of(later, name)?;
             }
         }
-        let first = Opened { is_packed: file.is_packed, ..open_snapshot(first, name)? };
-        let mut loaded = self.load_or(Some(first), Model::default())?;
-        loaded.notices.splice(..0, file.notices.clone());
-        let driver = &mut loaded.driver;
-        // On any other machine it would fall out of step.
-        driver.may_suggest_model = false;
-        let has_frames = playback.reach_frame(&mut driver.machine, name);
-        driver.playback = has_frames.then_some(playback);
-        driver.has_played_recording = !has_frames;
-        Ok(loaded)
+        Ok((playback, open_snapshot(first, name)?))
     }
-}
 
-impl Playback {
     fn machine_of(&self, snapshot: &RecordedSnapshot, name: &str) -> Result<Machine> {
         let Content::Snapshot(snapshot) = open_snapshot(snapshot, name)?.content else {
             unreachable!("it has been opened as a snapshot");
@@ -135,10 +123,12 @@ impl Driver {
         self.playback.as_ref().map(|it| (it.played, it.total))
     }
 
-    /// In emulated seconds. A recording is always given the time to end.
-    pub fn default_timeout(&self) -> f64 {
-        let frames = self.playback_progress().map_or(0, |it| it.1);
-        DEFAULT_TIMEOUT + (frames as f64 / self.model().frames_per_second()).ceil()
+    pub(super) fn start_playback(&mut self, mut playback: Playback) {
+        // On any other machine it would fall out of step.
+        self.may_suggest_model = false;
+        let has_frames = playback.reach_frame(&mut self.machine, &self.origin.name);
+        self.playback = has_frames.then_some(playback);
+        self.has_played_recording = !has_frames;
     }
 
     pub(super) fn cue_recorded_frame(&mut self) {

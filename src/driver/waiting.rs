@@ -38,6 +38,12 @@ pub fn when_screen_changes(
 }
 
 impl Driver {
+    /// In emulated seconds. A recording is always given the time to end.
+    pub fn default_timeout(&self) -> f64 {
+        let frames = self.playback_progress().map_or(0, |it| it.1);
+        DEFAULT_TIMEOUT + (frames as f64 / self.model().frames_per_second()).ceil()
+    }
+
     /// Whether nothing more will happen without input.
     pub fn is_idle(&self, give_up: GiveUp) -> bool {
         let is_at_rest = match give_up {
@@ -53,6 +59,15 @@ impl Driver {
     /// Whether the program would take a key now.
     pub fn is_listening(&self) -> bool {
         self.waiting().is_some() || self.activity.has_just_polled()
+    }
+
+    /// Whether it wants a key, and the last frame showed and sounded nothing new.
+    pub fn is_still(&self) -> bool {
+        let Self { activity, machine, .. } = self;
+        let is_polling = activity.polls.as_ref().is_some_and(|it| it.age < activity.second);
+        (self.waiting().is_some() || is_polling)
+            && !self.screen_changed()
+            && machine.devices.log.sound.is_empty()
     }
 
     /// Whether it polled in the last frame, having changed something since it polled before.

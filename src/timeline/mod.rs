@@ -13,7 +13,7 @@ pub use changed_disks::ChangedDisks;
 pub use pacer::Pacer;
 pub use saved_tape::SavedTape;
 
-use crate::driver::{Driver, Input};
+use crate::driver::{Driver, Input, Probes};
 use crate::error::Result;
 
 /// For the checkpoints, in bytes. The oldest is dropped to make room.
@@ -27,6 +27,8 @@ pub trait State: Clone {
     type Moment: Copy + Ord;
     /// The fewest frames between two checkpoints.
     const LEAST_SPACING: u64;
+    /// Whether time in which nothing changes has checkpoints, for stepping back through it.
+    const KEEPS_STILL_TIME: bool = false;
 
     fn moment(&self) -> Self::Moment;
     fn driver(&self) -> &Driver;
@@ -41,6 +43,8 @@ pub struct Timeline<S: State> {
     inputs: Vec<(S::Moment, Input)>,
     /// How far the run had come, while it is going over that ground again.
     furthest: Option<S::Moment>,
+    /// Something has been shown, heard or done since the last checkpoint.
+    has_changed: bool,
 }
 
 /// A state, and its place on the timeline.
@@ -48,6 +52,8 @@ pub struct Timeline<S: State> {
 pub struct Checkpoint<S: State> {
     pub state: S,
     inputs_given: usize,
+    /// Another machine took this one's place straight afterwards.
+    was_replaced: bool,
     /// The recording's two ends, each with the count of inputs before it.
     recording_start: Rc<(S, usize)>,
     recording_end: Option<(S::Moment, usize)>,
@@ -64,9 +70,20 @@ impl<S: State> Timeline<S> {
     /// No going back undoes `first_inputs`, which must be of the kinds that cannot fail.
     pub fn new(state: S, first_inputs: Vec<Input>) -> Self {
         let recording_start = Rc::new((state.clone(), 0));
-        let now = Checkpoint { state, inputs_given: 0, recording_start, recording_end: None };
-        let mut timeline =
-            Self { now, checkpoints: VecDeque::new(), inputs: Vec::new(), furthest: None };
+        let now = Checkpoint {
+            state,
+            inputs_given: 0,
+            was_replaced: false,
+            recording_start,
+            recording_end: None,
+        };
+        let mut timeline = Self {
+            now,
+            checkpoints: VecDeque::new(),
+            inputs: Vec::new(),
+            furthest: None,
+            has_changed: false,
+        };
         timeline.begin(first_inputs);
         timeline
     }
@@ -90,7 +107,13 @@ impl<S: State> Timeline<S> {
 
     /// Gives the machine an input now. Whatever had come after this moment is forgotten.
     pub fn apply(&mut self, input: Input) -> Result<()> {
+        // Otherwise undoing a key would replay all the still time before it.
+        if is_key(&input) && !self.is_in_past() && self.frames_since_checkpoint() >= self.spacing()
+        {
+            self.add_checkpoint();
+        }
         self.now.state.driver_mut().apply(&input)?;
+        self.has_changed |= !input.goes_through_typist();
         self.forget_future();
         self.inputs.push((self.now().moment(), input));
         self.now.inputs_given += 1;
@@ -100,10 +123,11 @@ impl<S: State> Timeline<S> {
     /// Lets `run` take the machine on, by a frame at most. It is told when the next input is due,
     /// and must not go past that.
     pub fn advance<T>(&mut self, run: impl FnOnce(&mut S, Option<S::Moment>) -> T) -> T {
-        if self.frames_since_checkpoint() >= self.spacing() {
+        if self.has_changed && self.frames_since_checkpoint() >= self.spacing() {
             self.add_checkpoint();
         }
         let outcome = self.now.replay(&self.inputs, run);
+        self.has_changed |= S::KEEPS_STILL_TIME || !self.now().driver().is_still();
         self.furthest.take_if(|furthest| self.now.state.moment() >= *furthest);
         outcome
     }
@@ -134,17 +158,30 @@ impl<S: State> Timeline<S> {
         if self.frames_since_checkpoint() == 0 && self.checkpoints.len() > 1 {
             self.checkpoints.pop_back();
         }
-        self.now = self.checkpoints.back()?.clone();
-        self.inputs.truncate(self.now.inputs_given);
-        // Or the move that is being taken back would be made again.
-        self.apply(Input::DropQueuedKeys).and_then(|()| self.apply(Input::ReleaseAll)).ok()?;
+        self.return_to_last_checkpoint();
+        self.let_go();
         (self.checkpoints.len() > 1).then(|| self.spacing())
+    }
+
+    fn return_to_last_checkpoint(&mut self) {
+        let last = self.checkpoints.back_mut().expect("there is always one");
+        last.was_replaced = false;
+        self.now = last.clone();
+    }
+
+    /// Forgets the later inputs. A key that stayed down would make the same move again.
+    fn let_go(&mut self) {
+        self.inputs.truncate(self.now.inputs_given);
+        for input in [Input::DropQueuedKeys, Input::ReleaseAll] {
+            self.apply(input).expect("it cannot fail");
+        }
     }
 
     /// Puts another machine in this one's place, which rewinding undoes. A recording that has not
     /// been ended begins again.
     pub fn replace(&mut self, state: S, first_inputs: Vec<Input>) {
         self.forget_future();
+        self.add_checkpoint().was_replaced = true;
         if self.now.recording_end.is_none() {
             self.now.recording_start = Rc::new((state.clone(), self.inputs.len()));
         }
@@ -202,17 +239,53 @@ impl<S: State> Timeline<S> {
         self.now().driver().frames().saturating_sub(last)
     }
 
-    fn add_checkpoint(&mut self) {
+    fn add_checkpoint(&mut self) -> &mut Checkpoint<S> {
+        self.has_changed = false;
         let excess = (self.checkpoints.len() + 1).saturating_sub(self.most_checkpoints());
         self.checkpoints.drain(..excess);
         let mut copy = self.now.clone();
         copy.state.driver_mut().forget_last_frame();
-        self.checkpoints.push_back(copy);
+        self.checkpoints.push_back_mut(copy)
     }
 
     #[cfg(test)]
     pub fn bytes(&self) -> usize {
         self.checkpoints.iter().map(|it| it.state.driver().size()).sum()
+    }
+}
+
+fn is_key(input: &Input) -> bool {
+    matches!(input, Input::Press(_) | Input::Tap(_))
+}
+
+impl<S: State<Moment = u64>> Timeline<S> {
+    /// Goes back to just before the last key, click or replacement, if that is still in reach.
+    /// Keys that were tapped at one moment count as one.
+    pub fn undo(&mut self) -> bool {
+        self.forget_future();
+        let given = &self.inputs[..self.now.inputs_given];
+        let key = given.iter().rposition(|it| is_key(&it.1)).map(|last| {
+            let is_tap_then =
+                |it: &(u64, Input)| it.0 == given[last].0 && matches!(it.1, Input::Tap(_));
+            let taps = given[..=last].iter().rev().take_while(|it| is_tap_then(it)).count();
+            last + 1 - taps.max(1)
+        });
+        let is_start =
+            |it: &Checkpoint<S>| it.was_replaced || key.is_some_and(|key| it.inputs_given <= key);
+        let Some(start) = self.checkpoints.iter().rposition(is_start) else { return false };
+        self.checkpoints.truncate(start + 1);
+        self.return_to_last_checkpoint();
+        if let Some(key) = key.filter(|&key| key >= self.now.inputs_given) {
+            let (earlier, moment) = (&self.inputs[..key], self.inputs[key].0);
+            self.now.replay(earlier, |_, _| ());
+            while self.now.state.moment() < moment {
+                self.now.replay(earlier, |state, _| state.driver_mut().run(&mut Probes::default()));
+            }
+            // What it saved on the way was collected the first time.
+            self.now.state.driver_mut().take_saved_blocks();
+        }
+        self.let_go();
+        true
     }
 }
 

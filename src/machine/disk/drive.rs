@@ -10,6 +10,8 @@ pub const BYTE: u64 = 112;
 /// At five revolutions a second.
 pub const TRACK_BYTES: usize = 6250;
 pub const REVOLUTION: u64 = TRACK_BYTES as u64 * BYTE;
+/// The byte that fills the gaps between sectors.
+pub const GAP: u8 = 0x4E;
 /// The bytes from the index hole to the first ID, and from the start of an ID to its data.
 const LEAD_IN: u64 = 146;
 pub const ID_TO_DATA: u64 = 48;
@@ -86,7 +88,7 @@ impl Drive {
     /// Past the end of what the image has, the head finds the gap's bytes.
     pub(super) fn read_sector(&mut self, sector: &Sector, length: usize) -> Vec<u8> {
         let mut data = sector.copy(self.weak_readings.into()).to_vec();
-        data.resize(length, super::raw_track::GAP);
+        data.resize(length, GAP);
         if let Some(start) = sector.unrecorded_weakness() {
             data.iter_mut().skip(start).for_each(|byte| *byte ^= self.weak_readings);
         }

@@ -1,9 +1,8 @@
 //! A track as every byte of it, gaps and marks included, as the WD1793 reads and formats one.
 
-use super::drive::TRACK_BYTES;
+use super::drive::{GAP, TRACK_BYTES};
 use super::{Sector, SectorId, Track};
 
-pub const GAP: u8 = 0x4E;
 const SYNC: u8 = 0xA1;
 const ID_MARK: u8 = 0xFE;
 const DATA_MARK: u8 = 0xFB;

@@ -243,7 +243,7 @@ impl Upd765 {
 
     fn read_id(&mut self, drive: &mut Drive, now: u64) -> Phase {
         let Some((sector, wait)) = drive.find(self.head(), now, |it| !it.has_bad_id()) else {
-            return self.fail(drive.wait(now, LONGEST_SEARCH), NO_MARK | NOT_FOUND);
+            return self.fail(drive.wait(now, LONGEST_SEARCH), NO_MARK);
         };
         self.id = sector.id;
         self.result(drive.wait(now, wait + 10 * BYTE), 0)

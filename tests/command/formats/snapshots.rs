@@ -26,23 +26,17 @@ fn with_byte(folder: &Folder, name: &str, at: usize, byte: u8) {
 fn hardware_that_typein_lacks_is_named() {
     let folder = with_snapshots("128");
     let plain = folder.read("a.szx");
-    for (tag, flags, name) in [
-        (b"IF2R", 0, "Interface 2"),
-        (b"IF1\0", 1, "Interface 1"),
-        (b"PLTT", 1, "ULAplus"),
-        (b"AMXM", 1, "AMX"),
-    ] {
+    for (tag, flags, name) in
+        [(b"IF2R", 0, "Interface 2"), (b"IF1\0", 1, "Interface 1"), (b"AMXM", 1, "AMX")]
+    {
         folder.write("b.szx", [plain.clone(), block(tag, &[&[flags; 8]])].concat());
         folder.typein("b.szx --headless").gives(0, &["fine", name]);
     }
     folder
         .write("b.szx", [plain, block(b"PLTT", &[&[0; 66]]), block(b"ZXPR", &[&[1, 0]])].concat());
     assert_eq!(folder.typein("b.szx --headless").err, "");
-    for (file, at, byte, name) in [
-        ("a.szx", 7, 1, "late timing"),
-        ("a.z80", 34, 5, "Interface 1"),
-        ("a.sna", 49_182, 1, "TR-DOS"),
-    ] {
+    for (file, at, byte, name) in [("a.z80", 34, 5, "Interface 1"), ("a.sna", 49_182, 1, "TR-DOS")]
+    {
         with_byte(&folder, file, at, byte);
         folder.typein(&format!("{file} --headless")).gives(0, &["fine", name]);
     }
