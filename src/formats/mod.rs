@@ -28,6 +28,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use companions::{Attachment, Folder};
+pub use foreign::Foreign;
 pub use open::text;
 pub use programs::NumberedFile;
 pub use saved_file::{FileKind, SavedFile};

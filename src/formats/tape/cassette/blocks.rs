@@ -7,6 +7,7 @@ use super::sound::{Filter, Mix, Signal, Sound};
 /// More than a 128K's memory.
 const MOST_BYTES: usize = 0x2_1000;
 const HEADER_SIZE: usize = 19;
+const FIRST_FEW: usize = 3;
 /// A block has ended once this many bytes together make no sense.
 const LONGEST_GAP: usize = 48;
 
@@ -54,8 +55,10 @@ enum ToneControl {
 
 /// Keeps what worked for the last block, which will most likely work for the next.
 pub struct BlockReader<'a> {
-    pub sound: &'a mut dyn Sound,
+    sound: &'a mut dyn Sound,
     last_method: Option<Method>,
+    /// How many more seconds it may listen for, before each block gets only the first few methods.
+    patience: f64,
 }
 
 impl Hearing {
@@ -93,13 +96,20 @@ impl Hearing {
 
 impl<'a> BlockReader<'a> {
     pub fn new(sound: &'a mut dyn Sound) -> Self {
-        Self { sound, last_method: None }
+        let patience = 2000.0 + 8.0 * sound.frames() as f64 / sound.rate();
+        Self { sound, last_method: None, patience }
     }
 
     /// The block ends before `until`. Its header, if it has one, gives `expected` bytes.
     pub fn read(&mut self, pilot: &Pilot, until: f64, expected: Option<usize>) -> Option<Hearing> {
         let mut heard: Vec<Hearing> = Vec::new();
-        for method in self.methods(pilot) {
+        for (tried, method) in self.methods(pilot).into_iter().enumerate() {
+            // A short tone of any other pitch than the ROM's is most likely a run of equal bits.
+            if tried >= FIRST_FEW
+                && (self.patience < 0.0 || !pilot.is_long() && !pilot.is_near_roms())
+            {
+                break;
+            }
             let Some(mut hearing) = self.listen(pilot, method, until, expected) else { continue };
             let repeats = heard.iter().filter(|it| it.bytes == hearing.bytes).count();
             // A custom loader may have any flag, and anything after its block.
@@ -186,7 +196,9 @@ impl<'a> BlockReader<'a> {
             Way::Timed => &mut Timed::after(pilot, signal, method.shift),
             Way::Rehearsed => &mut Clocked::after(pilot, signal, method.shift).rehearsed(),
         };
-        gather(bits, until, expected)
+        let hearing = gather(bits, until, expected);
+        self.patience -= 0.5 + hearing.as_ref().map_or(0.0, |it| it.end - pilot.end);
+        hearing
     }
 }
 

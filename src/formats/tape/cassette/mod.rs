@@ -18,7 +18,7 @@ use std::fmt;
 pub use sound::Sound;
 
 use crate::formats::bytes::{Fault, Result, deflate, words};
-use crate::machine::tape::{PulseTiming, parity};
+use crate::machine::tape::parity;
 use bits::Edges;
 use blocks::{BlockReader, Hearing};
 use pilots::{Pilot, STRETCH, Survey};
@@ -114,10 +114,14 @@ fn find_blocks(sound: &mut dyn Sound, survey: &Survey) -> Vec<Found> {
     let mut found: Vec<Found> = Vec::new();
     // The last tone that led to nothing. It may be the start of a pilot that has a drop-out in it.
     let mut broken: Option<Pilot> = None;
+    // The end of the last run of bits that was no block.
+    let mut passed = 0.0;
     for (index, &(mut pilot)) in survey.pilots.iter().enumerate() {
         let last = found.last().map(|it| &it.hearing);
         // A run of equal bits is a tone too.
-        if last.is_some_and(|it| (pilot.start + pilot.end) / 2.0 < it.end) {
+        if last.is_some_and(|it| (pilot.start + pilot.end) / 2.0 < it.end)
+            || !pilot.is_long() && pilot.end < passed
+        {
             continue;
         }
         let header =
@@ -130,6 +134,7 @@ fn find_blocks(sound: &mut dyn Sound, survey: &Survey) -> Vec<Found> {
         let start = broken
             .filter(|it| it.is_like(&pilot) && pilot.start < it.end + 0.5)
             .map_or(pilot.start, |it| it.start);
+        passed = hearing.as_ref().filter(|it| it.bytes.len() > 64).map_or(passed, |it| it.end);
         let block = hearing.map(|hearing| Found { pilot, hearing, expected });
         match block.filter(Found::is_block) {
             Some(mut block) => {
@@ -149,14 +154,9 @@ fn find_blocks(sound: &mut dyn Sound, survey: &Survey) -> Vec<Found> {
 }
 
 impl Found {
-    /// Of the tape, if these are the ROM's pulses.
-    fn speed(&self) -> f64 {
-        f64::from(PulseTiming::of_rom(0).pilot) / (self.pilot.pulse * T_STATES)
-    }
-
     fn is_standard(&self) -> bool {
         let [zero, one] = self.hearing.pulses;
-        (0.8..1.25).contains(&self.speed())
+        self.pilot.is_near_roms()
             && (0.91..1.1).contains(&((zero + one) / (3.0 * bits::ZERO * self.pilot.pulse)))
     }
 
@@ -219,7 +219,7 @@ impl Writer<'_> {
         let length = (bytes.len() as u32).to_le_bytes();
         let pause = milliseconds(pause).to_le_bytes();
         let header = if found.is_standard() && bytes.len() <= 0xFFFF {
-            self.speed = found.speed();
+            self.speed = pilot.speed();
             [&[0x10], &pause[..], &length[..2]].concat()
         } else {
             let [first, second] = hearing.sync;

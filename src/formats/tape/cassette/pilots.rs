@@ -81,6 +81,15 @@ impl Pilot {
         self.end - self.start > 0.5
     }
 
+    /// Of the tape, if this is the ROM's pilot.
+    pub fn speed(&self) -> f64 {
+        2168.0 / 3_500_000.0 / self.pulse
+    }
+
+    pub fn is_near_roms(&self) -> bool {
+        (0.8..1.22).contains(&self.speed())
+    }
+
     pub fn is_like(&self, other: &Self) -> bool {
         (self.pulse / other.pulse - 1.0).abs() < 0.1
     }
