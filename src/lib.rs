@@ -31,7 +31,6 @@ mod error;
 mod formats;
 mod machine;
 mod player;
-#[allow(dead_code, unused_imports)]
 mod scan;
 mod setup;
 mod timeline;

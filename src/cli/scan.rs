@@ -53,7 +53,7 @@ pub fn scan(args: &ScanArgs) -> Result<Status> {
         let programs = scan.programs.iter().enumerate();
         let lines =
             programs.flat_map(|(at, it)| it.lines.iter().map(move |line| to_json(line, at)));
-        terminal::result(&format!("{:#}\n", lines.collect::<Value>()))?;
+        terminal::json(&lines.collect())?;
     } else if written.is_none() {
         print(&scan.programs)?;
     }
@@ -71,12 +71,12 @@ fn check_plan<'a>(args: &ScanArgs, outputs: impl IntoIterator<Item = &'a Path>) 
         plan.input(picture, "a picture to scan");
     }
     for path in outputs {
-        plan.output(path, "the listing").may_replace_source();
+        plan.output(path, "the listing").may_replace_program(true).may_replace_source();
     }
     plan.check()
 }
 
-/// Writes every program or none, and returns their files.
+/// Returns the programs' files. None is written unless all of them may be.
 fn write(args: &ScanArgs, first: &Path, programs: &[ScannedProgram]) -> Result<Vec<PathBuf>> {
     let numbered = |number: usize| {
         let mut name = first.file_stem().unwrap_or_default().to_owned();
@@ -92,7 +92,7 @@ fn write(args: &ScanArgs, first: &Path, programs: &[ScannedProgram]) -> Result<V
     Error::gather(
         all.iter().map(|(path, text)| files::check_replacement(path, text, args.overwrite)),
     )?;
-    files::write_all(&all)?;
+    all.iter().try_for_each(|(path, text)| files::write(path, text))?;
     Ok(paths)
 }
 

@@ -1,6 +1,7 @@
 //! What a scan gives: programs as text, with what is doubtful in them.
 
 use super::Page;
+use super::letters::FULL_BLOCK;
 use super::picture::Area;
 use super::text::{Chosen, Part, Trouble};
 use crate::basic::charset;
@@ -60,9 +61,13 @@ impl ScannedLine {
     pub(super) fn of(line: &Chosen, pages: &[Page]) -> Self {
         let Chosen { printed, reading, .. } = line;
         let cells = &printed.cells;
-        // The screen's mark of the current line is no part of it.
-        let is_mark =
-            |at: usize| reading.parts[at] == Part::LineNumber && reading.codes[at] == b'>';
+        // The screen's cursor and its mark of the current line are no part of the line.
+        let is_mark = |at: usize| {
+            matches!(
+                (reading.parts[at], reading.codes[at]),
+                (Part::LineNumber, b'>') | (Part::LineNumber | Part::Code, FULL_BLOCK)
+            )
+        };
         let codes: Vec<_> =
             (0..cells.len()).map(|at| if is_mark(at) { b' ' } else { reading.codes[at] }).collect();
         let margin = codes.len() - codes.trim_ascii_start().len();
@@ -83,6 +88,9 @@ impl ScannedLine {
                     let ours = &codes[(*at).clamp(margin, end)..(at + count).clamp(margin, end)];
                     let other = if *at < margin { other.trim_ascii_start() } else { other };
                     format!("column {column}: {} may be {}", quoted(ours), quoted(other))
+                }
+                Trouble::Inverse => {
+                    format!("column {column}: it is in inverse video, which needs colour codes")
                 }
                 Trouble::Unread => format!("column {column}: cannot be read"),
                 Trouble::Spaces => {

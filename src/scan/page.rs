@@ -18,13 +18,24 @@ impl Page {
     /// From a PNG or a JPEG. In a web page, the browser does this.
     #[cfg(not(target_family = "wasm"))]
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Self> {
-        use image::{DynamicImage, ImageDecoder, ImageReader};
+        use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+        const END_OF_JPEG: [u8; 2] = [0xFF, 0xD9];
 
         let unreadable = |cause: &dyn std::fmt::Display| {
-            Error::in_file(name, format!("it cannot be read as a PNG or JPEG picture: {cause}"))
+            Error::in_file(name, format!("the picture cannot be read: {cause}"))
         };
-        let reader = ImageReader::new(std::io::Cursor::new(bytes)).with_guessed_format();
-        let reader = reader.map_err(|cause| unreadable(&cause))?;
+        let reader = match image::guess_format(bytes) {
+            // The decoder would fill in whatever is missing with grey, and those lines would be lost unseen.
+            Ok(ImageFormat::Jpeg)
+                if !bytes[bytes.len() / 2..].windows(2).any(|it| it == END_OF_JPEG) =>
+            {
+                return Err(unreadable(&"it is cut short"));
+            }
+            Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) => {
+                ImageReader::with_format(std::io::Cursor::new(bytes), format)
+            }
+            _ => return Err(not_a_picture(name, bytes)),
+        };
         let mut decoder = reader.into_decoder().map_err(|cause| unreadable(&cause))?;
         let (width, height) = decoder.dimensions();
         Self::check_size(name, width, height)?;
@@ -60,4 +71,14 @@ impl Page {
             .with_help("crop it to the listing, or scale it down; 300 dots an inch is plenty")
             .into())
     }
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn not_a_picture(name: &str, bytes: &[u8]) -> Error {
+    let message = match crate::formats::Foreign::of(bytes) {
+        Some(foreign) => format!("it is {}, and not a PNG or JPEG picture", foreign.kind),
+        None => "it is not a PNG or JPEG picture".into(),
+    };
+    let error = Diagnostic::error(Code::File, message).in_file(name);
+    error.with_help("export or save each page as PNG or JPEG").into()
 }

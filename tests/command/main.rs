@@ -14,4 +14,5 @@ mod desktop;
 mod formats;
 mod lsp;
 mod machine;
+mod scan;
 mod testing;

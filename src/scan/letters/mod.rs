@@ -14,6 +14,7 @@ use crate::basic::charset::{FIRST_UDG, UDG_COUNT};
 pub const CODES: usize = (FIRST_UDG + UDG_COUNT) as usize;
 /// The cost of what a cell cannot be.
 pub const NEVER: f32 = 60.0;
+pub const FULL_BLOCK: u8 = FIRST_UDG - 1;
 const SMALL_MARKS: [u8; 4] = *b".,:'";
 
 /// For each character code, how much less likely it is than the likeliest, as a natural logarithm.
@@ -23,12 +24,22 @@ pub type Costs = [f32; CODES];
 #[derive(Clone)]
 pub struct Cell {
     pub costs: Costs,
-    /// It is not much like any character.
-    pub is_unread: bool,
+    pub print: Print,
+    /// The next cell of its row would be outside the picture.
+    pub is_at_edge: bool,
     /// In other type than the ROM's, the group of cells that look like it.
     pub cluster: Option<usize>,
     pub picture: usize,
     pub frame: Frame,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Print {
+    Plain,
+    /// Light on dark, as under a cursor.
+    Inverse,
+    /// It is not much like any character.
+    Unread,
 }
 
 /// A grid that has been read.
@@ -47,6 +58,10 @@ impl Cell {
         (0..CODES as u8).min_by(|&a, &b| self.cost(a).total_cmp(&self.cost(b))).unwrap_or(b' ')
     }
 
+    pub fn is_unread(&self) -> bool {
+        self.print == Print::Unread
+    }
+
     pub fn is_blank(&self) -> bool {
         self.cost(b' ') < 2.0
     }
@@ -55,17 +70,18 @@ impl Cell {
     pub fn blanked(&self) -> Self {
         let mut costs = [NEVER; CODES];
         costs[usize::from(b' ')] = 0.0;
-        Self { costs, is_unread: false, cluster: None, ..*self }
+        Self { costs, print: Print::Plain, cluster: None, ..*self }
     }
 }
 
 impl Column {
-    /// `cells` gives each cell's costs and whether it is unread, row after row.
-    fn of(grid: &Grid, picture: usize, mut cells: impl Iterator<Item = (Costs, bool)>) -> Self {
+    /// `cells` gives each cell's costs and how it is printed, row after row.
+    fn of(grid: &Grid, picture: usize, mut cells: impl Iterator<Item = (Costs, Print)>) -> Self {
         let row = |frames: Vec<Frame>| {
-            let cell = |(frame, (costs, is_unread))| Cell {
+            let cell = |(frame, (costs, print)): (Frame, _)| Cell {
                 costs: with_specks(costs),
-                is_unread,
+                print,
+                is_at_edge: !grid.shows(frame.at(1.2, 0.0)),
                 cluster: None,
                 picture,
                 frame,

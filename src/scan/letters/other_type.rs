@@ -3,7 +3,7 @@
 
 use super::clusters::{self, Cluster};
 use super::outline::costs_by_outline;
-use super::{CODES, Column, Costs, NEVER, cost_of_fit};
+use super::{CODES, Column, Costs, NEVER, Print, cost_of_fit};
 use crate::scan::picture::{Face, Font, Glyph, Grid, Patch};
 
 const SHARPNESS: f32 = 12.0;
@@ -88,7 +88,8 @@ impl OtherType {
                     *cost = cost.min(fit + name);
                 }
             }
-            (costs, options[0].0.is_some_and(|cluster| !self.by_looks[cluster].1))
+            let is_unread = options[0].0.is_some_and(|cluster| !self.by_looks[cluster].1);
+            (costs, if is_unread { Print::Unread } else { Print::Plain })
         };
         let mut column = Column::of(grid, picture, self.cells[index].iter().map(read));
         for (cell, options) in column.rows.iter_mut().flatten().zip(&self.cells[index]) {

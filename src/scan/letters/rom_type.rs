@@ -1,6 +1,6 @@
 //! Reading the ROM's own font. Its shapes are known, and what printing has done to them is learnt.
 
-use super::{CODES, Column, Costs, NEVER, cost_of_fit, median};
+use super::{CODES, Column, Costs, FULL_BLOCK, Print, cost_of_fit, median};
 use crate::basic::charset::{FIRST_BLOCK, FIRST_UDG};
 use crate::scan::picture::{Face, Font, Glyph, Grid, Patch, draw_bitmap, rom_shapes};
 
@@ -30,20 +30,25 @@ pub fn read_rom_type(grid: &mut Grid, picture: usize, udgs: &[(u8, [u8; 8])]) ->
     }
     let Learnt { font, taught } = learn(&font, &strokes, &patches, EXAMPLES_ASSUMED);
 
-    let rests: Vec<_> =
-        patches.iter().zip(taught).map(|(it, taught)| rests(&font, it, taught)).collect();
-    let least = |rests: &Costs| rests.iter().copied().fold(f32::MAX, f32::min);
-    let inked = rests.iter().filter(|it| it[usize::from(b' ')] > least(it));
-    let usual = median(inked.map(least).collect());
-    let cells = rests.iter().zip(&patches).map(|(rests, patch)| {
-        let least = least(rests);
-        // A block's edges blur into its neighbours, as a letter's do not.
-        let is_block = rests[usize::from(FIRST_BLOCK)..usize::from(FIRST_UDG)].contains(&least);
-        let allowed = 4.0 * usual + if is_block { 3.0 } else { 0.5 };
-        let is_unread = least > allowed && least > 0.16 * patch.energy();
-        (rests.map(|rest| cost_of_fit(rest, least, usual, SHARPNESS)), is_unread)
-    });
-    Column::of(grid, picture, cells)
+    let fits: Vec<_> =
+        patches.iter().zip(taught).map(|(it, taught)| Fits::of(&font, it, taught)).collect();
+    let usual = median(fits.iter().filter(|it| it.best.code != b' ').map(|it| it.least).collect());
+    let read = |(fits, patch): (Fits, &Patch)| {
+        let mut fits: Fits = fits;
+        let mut print = Print::Plain;
+        if !fits.is_sound(patch, usual) {
+            let darkest = patch.0.into_iter().fold(0.0, f32::max);
+            let inverse = Patch(patch.0.map(|ink| darkest - ink)).levelled();
+            let other = Fits::of(&font, &inverse, None);
+            print = Print::Unread;
+            if fits.best.code == FULL_BLOCK && other.least < 0.5 * fits.least {
+                fits = other;
+                print = Print::Inverse;
+            }
+        }
+        (fits.rests.map(|rest| cost_of_fit(rest, fits.least, usual, SHARPNESS)), print)
+    };
+    Column::of(grid, picture, fits.into_iter().zip(&patches).map(read))
 }
 
 /// Ways that a shape may come out in print. Any printer's is close to a weighted sum of them.
@@ -134,24 +139,46 @@ fn fit_strokes(strokes: &[Vec<Patch>], sums: &[(Patch, f32)]) -> Vec<f32> {
     weights
 }
 
-/// For each code, how much of the patch its best glyph leaves unexplained.
-fn rests(font: &Font, patch: &Patch, taught: Option<(usize, f32)>) -> Costs {
-    let energy = patch.energy();
-    let mut fits: Vec<_> =
-        font.glyphs.iter().map(|it| energy - it.explains(patch)).enumerate().collect();
-    fits.sort_by(|a, b| a.1.total_cmp(&b.1));
-    let mut rests = [NEVER * NEVER; CODES];
-    for (rank, (index, mut rest)) in fits.into_iter().enumerate() {
-        let glyph = &font.glyphs[index];
-        if rank < BENT {
-            rest -= glyph.bend_to(patch).1;
+/// How well each character fits a cell.
+struct Fits<'a> {
+    /// For each code, how much of the patch its best glyph leaves unexplained.
+    rests: Costs,
+    best: &'a Glyph,
+    least: f32,
+}
+
+impl<'a> Fits<'a> {
+    fn of(font: &'a Font, patch: &Patch, taught: Option<(usize, f32)>) -> Self {
+        let energy = patch.energy();
+        let mut rests: Vec<_> =
+            font.glyphs.iter().map(|it| energy - it.explains(patch)).enumerate().collect();
+        rests.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let mut fits = Self { rests: [f32::MAX; CODES], best: &font.glyphs[0], least: f32::MAX };
+        for (rank, (index, mut rest)) in rests.into_iter().enumerate() {
+            let glyph = &font.glyphs[index];
+            if rank < BENT {
+                rest = (rest - glyph.bend_to(patch).1).max(0.0);
+            }
+            // A cell must not count as evidence for itself.
+            if let Some((_, share)) = taught.filter(|it| it.0 == index) {
+                rest /= (1.0 - share).powi(2);
+            }
+            let code = usize::from(glyph.code);
+            fits.rests[code] = fits.rests[code].min(rest);
+            if rest < fits.least {
+                fits.best = glyph;
+                fits.least = rest;
+            }
         }
-        // A cell must not count as evidence for itself.
-        if let Some((_, share)) = taught.filter(|it| it.0 == index) {
-            rest /= (1.0 - share).powi(2);
-        }
-        let least = &mut rests[usize::from(glyph.code)];
-        *least = least.min(rest.max(0.0));
+        fits
     }
-    rests
+
+    /// Whether the best is near enough to be believed, on a page whose letters leave `usual`.
+    fn is_sound(&self, patch: &Patch, usual: f32) -> bool {
+        // A graphic's edges blur into the cells beside it, as a letter's do not.
+        let is_blurry = self.best.code == b' ' || self.best.code >= FIRST_BLOCK;
+        let is_blot = patch.energy() > 1.7 * self.best.patch.energy();
+        let is_usual = self.least < 4.0 * usual + if is_blurry { 3.0 } else { 0.5 };
+        is_usual || self.least < 0.16 * patch.energy() && !is_blot
+    }
 }

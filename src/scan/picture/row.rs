@@ -88,6 +88,12 @@ impl Row {
         self.matches.iter().filter(|it| it.is_good).count()
     }
 
+    /// How many of its marks are much less like the font than a letter usually is.
+    pub fn misfits(&self, font: &Font) -> usize {
+        let is_misfit = |it: &&Match| it.evidence > 0.1 && it.likeness < font.usual_likeness - 0.12;
+        self.matches.iter().filter(is_misfit).count()
+    }
+
     /// How like the font's its letters are, on the whole.
     pub fn likeness(&self) -> f32 {
         mean_likeness(&self.matches)

@@ -39,7 +39,7 @@ pub fn draw_bitmap(rows: [u8; 8]) -> Patch {
 pub fn rom_shapes() -> Shapes {
     let bitmaps = BASIC_ROM[ROM_FONT..].as_chunks().0.iter();
     let mut shapes: Shapes = (b' '..).zip(bitmaps.map(|&rows| draw_bitmap(rows))).collect();
-    shapes.extend(underlined(&shapes, 14));
+    shapes.extend([underlined(&shapes, 14..16), underlined(&shapes, 15..16)].concat());
     shapes.extend(blocks());
     shapes
 }
@@ -53,11 +53,11 @@ fn blocks() -> impl Iterator<Item = (u8, Patch)> {
 }
 
 /// Magazines printed a UDG as its letter, underlined.
-fn underlined(shapes: &Shapes, top: usize) -> Shapes {
+fn underlined(shapes: &Shapes, rows: std::ops::Range<usize>) -> Shapes {
     let letters = shapes.iter().filter(|(code, _)| (b'A'..b'A' + UDG_COUNT).contains(code));
     let underline = |(code, shape): &(u8, Patch)| {
         let mut shape = shape.clone();
-        shape.0[top * SIDE..][..2 * SIDE].fill(1.0);
+        shape.0[rows.start * SIDE..rows.end * SIDE].fill(1.0);
         (FIRST_UDG + code - b'A', shape)
     };
     letters.map(underline).collect()
@@ -187,7 +187,7 @@ fn shapes(rows_of: impl Fn(char) -> Rows, width: f32) -> Shapes {
         if is_inside(y) { plain.0[at].max(slash.0[at]) } else { plain.0[at] }
     });
     shapes.extend([(b'0', struck), (b'0', plain)]);
-    shapes.extend([underlined(&shapes, 13), underlined(&shapes, 14)].concat());
+    shapes.extend([underlined(&shapes, 13..14), underlined(&shapes, 14..16)].concat());
     shapes.extend(blocks());
     shapes
 }

@@ -5,9 +5,11 @@ use std::ops::Range;
 
 use super::decoding::{Lattice, Part, Reading};
 use super::joining::Printed;
+use super::trouble::Trouble;
 use crate::basic::keyword::{LOAD, MERGE, PLAY, SAVE, SPECTRUM, VERIFY};
 use crate::basic::{Judge, Role, Symbol, statements};
 use crate::machine::Model;
+use crate::scan::letters::{Cell, Print};
 
 /// Another reading that costs less than this much more is a doubt.
 const CLOSE: f32 = 4.5;
@@ -17,20 +19,6 @@ const REFUSED: f32 = 11.0;
 const OUT_OF_ORDER: f32 = 10.0;
 /// Other readings of a line are tried until this many cells have been read.
 const MOST_CELLS_RETRIED: usize = 30_000;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Trouble {
-    /// So many cells may be these codes instead.
-    Other(usize, Vec<u8>),
-    Unread,
-    Refused,
-    OutOfOrder,
-    /// A row was broken between words, so the page does not show how many spaces there were.
-    Spaces,
-    StrayRow,
-    CutShort,
-    UndefinedUdg,
-}
 
 pub struct Chosen {
     pub printed: Printed,
@@ -81,7 +69,7 @@ impl Chooser {
                     readings.get(at + 1).map(|after| (after.number, order_cost(at + 1))),
                 ];
                 known.count(self.symbols(&readings[at]), -1);
-                (readings[at], others[at]) = self.best(lattice, &known);
+                (readings[at], others[at]) = self.best(lattice, &lines[at].cells, &known);
                 known.count(self.symbols(&readings[at]), 1);
             }
         }
@@ -91,9 +79,32 @@ impl Chooser {
     }
 
     /// The best reading, and those that come close to it, the closest first.
-    fn best(&mut self, lattice: &Lattice, known: &Known) -> (Reading, Vec<Reading>) {
-        let mut fixed = Vec::new();
-        let mut best = lattice.likeliest();
+    fn best(
+        &mut self,
+        lattice: &Lattice,
+        cells: &[Cell],
+        known: &Known,
+    ) -> (Reading, Vec<Reading>) {
+        let found = self.search(lattice, Vec::new(), known);
+        let is_added =
+            |&at: &usize| cells[at].cost(b' ') == 0.0 && cells[at].cost(found.0.codes[at]) > FORCED;
+        let spaces: Vec<_> = (0..cells.len()).filter(is_added).map(|at| (at, b' ')).collect();
+        // A mark that the page does not show is supplied only if that mends the line.
+        if spaces.is_empty() || self.judge(&found.0).is_ok() {
+            found
+        } else {
+            self.search(lattice, spaces, known)
+        }
+    }
+
+    /// Changes one cell at a time, for as long as that helps.
+    fn search(
+        &mut self,
+        lattice: &Lattice,
+        mut fixed: Vec<(usize, u8)>,
+        known: &Known,
+    ) -> (Reading, Vec<Reading>) {
+        let mut best = lattice.read(&fixed).unwrap_or_else(|| lattice.likeliest());
         let mut least = best.cost + self.cost(&best, known);
         let mut tries = MOST_CELLS_RETRIED / best.codes.len();
         loop {
@@ -138,7 +149,7 @@ impl Chooser {
             let [named, set] = known.names.get(symbol).copied().unwrap_or_default();
             let same = || symbols.iter().filter(|it| it.0 == *symbol);
             if let Symbol::Line(number) = symbol {
-                cost += if known.numbers.contains(number) { 0.0 } else { 2.5 };
+                cost += if known.numbers.contains(number) { 0.0 } else { 3.0 };
             } else if symbols.iter().position(|it| it.0 == *symbol) == Some(index) {
                 cost += if named == 0 && same().count() == 1 { 2.5 } else { 0.0 };
                 cost +=
@@ -212,10 +223,14 @@ impl Chooser {
         };
         for (at, cell) in printed.cells.iter().enumerate() {
             let looks = cell.likeliest();
-            if cell.is_unread && reading.parts[at] != Part::Keyword {
-                let count = printed.cells[at..].iter().take_while(|it| it.is_unread).count();
-                doubt(at..at + count, Trouble::Unread);
-            } else if cell.cost(reading.codes[at]) > FORCED && !cell.is_unread {
+            let alike = at..at
+                + printed.cells[at..].iter().take_while(|it| it.print != Print::Plain).count();
+            let is_margin = reading.parts[at] == Part::LineNumber && reading.codes[at] == b' ';
+            if cell.is_unread() && reading.parts[at] != Part::Keyword && !is_margin {
+                doubt(alike, Trouble::Unread);
+            } else if cell.print == Print::Inverse && reading.parts[at] == Part::Text {
+                doubt(alike, Trouble::Inverse);
+            } else if cell.cost(reading.codes[at]) > FORCED && !cell.is_unread() {
                 doubt(at..at + 1, Trouble::Other(1, vec![looks]));
             }
         }

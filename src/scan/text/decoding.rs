@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::grammar::{Place, State};
 use crate::basic::keyword;
 use crate::machine::Model;
-use crate::scan::letters::{CODES, Cell, Costs};
+use crate::scan::letters::{CODES, Cell, Costs, FULL_BLOCK};
 
 /// A character that costs more than this in a cell is not tried there, except in a keyword.
 const DEAREST_CHARACTER: f32 = 16.0;
@@ -270,7 +270,7 @@ impl Reading {
                     Part::LineNumber
                 }
                 (Piece::Character(code), place) => {
-                    if code != b' ' || place.is_text() {
+                    if !matches!(code, b' ' | FULL_BLOCK) || place.is_text() {
                         reading.bytes.push(code);
                     }
                     if place.is_text() && step.state.place.is_text() {

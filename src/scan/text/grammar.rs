@@ -3,6 +3,7 @@
 
 use super::prose;
 use crate::basic::keyword::{self, DIM, FOR, LET, NEXT, READ, REM, THEN};
+use crate::scan::letters::FULL_BLOCK;
 
 /// What is added for something that is out of place.
 const MISPLACED: f32 = 9.0;
@@ -106,6 +107,8 @@ impl Place {
             (Self::Remark(last), _) => {
                 Some((Self::Remark(prose::kind(code)), prose::cost(last, code)))
             }
+            // The 128K's cursor is a block.
+            (_, FULL_BLOCK) => Some((self, 6.0)),
             (Self::Margin, b' ') => Some((self, 0.0)),
             (Self::Margin, b'0'..=b'9') => {
                 Some((Self::LineNumber(1), if code == b'0' { 6.0 } else { 2.0 }))

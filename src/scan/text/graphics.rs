@@ -1,8 +1,9 @@
 //! The UDGs that a program makes for itself. Running it is the one way that suits every loop and
 //! every layout of DATA.
 
-use super::choosing::{Chosen, Trouble};
+use super::choosing::Chosen;
 use super::decoding::Part;
+use super::trouble::Trouble;
 use crate::basic::charset::{self, ENTER, FIRST_UDG, UDG_COUNT};
 use crate::basic::keyword::{DATA, FOR, GO_TO, LET, POKE, READ, REM, RESTORE, USR};
 use crate::basic::{Program, console, statements};

@@ -6,12 +6,15 @@ mod decoding;
 mod grammar;
 mod graphics;
 mod joining;
+mod layout;
 mod programs;
 mod prose;
+mod trouble;
 
-pub use choosing::{Chooser, Chosen, Trouble};
+pub use choosing::{Chooser, Chosen};
 pub use columns::in_reading_order;
 pub use decoding::{Part, contexts};
 pub use graphics::{defined_udgs, doubt_udgs};
 pub use joining::join_rows;
 pub use programs::split_programs;
+pub use trouble::Trouble;

@@ -1,6 +1,7 @@
 //! Setting programs apart, where the line numbers begin again.
 
-use super::choosing::{Chosen, Trouble};
+use super::choosing::Chosen;
+use super::trouble::Trouble;
 
 pub fn split_programs(lines: Vec<Chosen>) -> Vec<Vec<Chosen>> {
     let numbers: Vec<_> = lines.iter().map(|it| it.reading.number).collect();
@@ -48,8 +49,8 @@ pub fn split_programs(lines: Vec<Chosen>) -> Vec<Vec<Chosen>> {
 
 /// Whether two pictures overlap, and both have this line or as much as fits of it.
 fn is_same(earlier: &Chosen, later: &Chosen) -> bool {
-    let [ours, theirs] = [earlier, later].map(|it| &it.reading.bytes);
+    let [ours, theirs] = [earlier, later].map(|it| it.reading.codes.trim_ascii());
     earlier.reading.number == later.reading.number
         && earlier.printed.cells[0].picture != later.printed.cells[0].picture
-        && (ours == theirs || theirs.starts_with(ours.trim_ascii_end()))
+        && theirs.starts_with(ours)
 }
