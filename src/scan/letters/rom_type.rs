@@ -2,7 +2,7 @@
 
 use super::{CODES, Column, Costs, FULL_BLOCK, Print, cost_of_fit, median};
 use crate::basic::charset::{FIRST_BLOCK, FIRST_UDG};
-use crate::scan::picture::{Face, Font, Glyph, Grid, Patch, draw_bitmap, rom_shapes};
+use crate::scan::picture::{Face, Font, Glyph, Grid, Patch, SIDE, draw_bitmap, rom_shapes};
 
 /// What is learnt of all the letters together counts for this many examples of any one.
 const EXAMPLES_ASSUMED: f32 = 4.0;
@@ -28,13 +28,24 @@ pub fn read_rom_type(grid: &mut Grid, picture: usize, udgs: &[(u8, [u8; 8])]) ->
             patches = grid.patches();
         }
     }
+    let patches: Vec<_> = patches.iter().map(sharpened).collect();
+    let strokes: Vec<Vec<_>> =
+        strokes.iter().map(|it| it.iter().map(sharpened).collect()).collect();
+    font.glyphs = font.glyphs.iter().map(|it| Glyph::new(it.code, sharpened(&it.patch))).collect();
     let Learnt { font, taught } = learn(&font, &strokes, &patches, EXAMPLES_ASSUMED);
 
     let fits: Vec<_> =
         patches.iter().zip(taught).map(|(it, taught)| Fits::of(&font, it, taught)).collect();
     let usual = median(fits.iter().filter(|it| it.best.code != b' ').map(|it| it.least).collect());
+    let dirt = dirt(&fits, &patches);
     let read = |(fits, patch): (Fits, &Patch)| {
         let mut fits: Fits = fits;
+        let space = &mut fits.rests[usize::from(b' ')];
+        *space = (*space - dirt).max(0.3 * *space);
+        if *space < fits.least {
+            fits.least = *space;
+            fits.best = &font.glyphs[0];
+        }
         let mut print = Print::Plain;
         if !fits.is_sound(patch, usual) {
             let darkest = patch.0.into_iter().fold(0.0, f32::max);
@@ -49,6 +60,26 @@ pub fn read_rom_type(grid: &mut Grid, picture: usize, udgs: &[(u8, [u8; 8])]) ->
         (fits.rests.map(|rest| cost_of_fit(rest, fits.least, usual, SHARPNESS)), print)
     };
     Column::of(grid, picture, fits.into_iter().zip(&patches).map(read))
+}
+
+/// Stains and show-through are broad, and neighbours spill in at the edges. What tells one letter
+/// from another is fine, and in the middle.
+fn sharpened(patch: &Patch) -> Patch {
+    let mut sharp = patch.times(2.5);
+    sharp.add(&patch.blurred().blurred().blurred(), -1.5);
+    let weights = [0.4, 0.7, 1.0];
+    let from_edge = |x: usize, y: usize| x.min(SIDE - 1 - x).min(y).min(SIDE - y).min(2);
+    Patch::from_fn(|x, y| sharp.0[y * SIDE + x] * weights[from_edge(x, y)])
+}
+
+/// How much ink the dirtier of the empty cells have. Without allowing for it, a faint colon would
+/// be seen in every one.
+fn dirt(fits: &[Fits], patches: &[Patch]) -> f32 {
+    let is_empty = |(fits, patch): &(&Fits, &Patch)| fits.least > 0.5 * patch.energy();
+    let mut energies: Vec<_> =
+        fits.iter().zip(patches).filter(is_empty).map(|it| it.1.energy()).collect();
+    energies.sort_by(f32::total_cmp);
+    energies.get(energies.len() * 3 / 4).copied().unwrap_or(0.0)
 }
 
 /// Ways that a shape may come out in print. Any printer's is close to a weighted sum of them.

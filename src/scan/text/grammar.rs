@@ -149,6 +149,8 @@ impl Place {
     /// None where no keyword is looked for.
     fn after_keyword(self, token: u8) -> Option<(Self, f32)> {
         let is_expected = match self {
+            // A remark may hold statements: for a disk system, or that have been put out of use.
+            Self::Remark(b' ') if keyword::is_command(token) => true,
             Self::Margin | Self::Quoted(_) | Self::Remark(_) => return None,
             Self::LineNumber(_) | Self::Command => keyword::is_command(token),
             Self::Variable => false,
@@ -162,7 +164,8 @@ impl Place {
             _ if keyword::is_value(token) => Self::Operator,
             _ => Self::Operand,
         };
-        Some((next, if is_expected { 3.0 } else { 3.0 + MISPLACED }))
+        let cost = if self.is_text() { 8.0 } else { 3.0 };
+        Some((next, if is_expected { cost } else { cost + MISPLACED }))
     }
 }
 
