@@ -37,6 +37,8 @@ pub struct Chooser {
 struct Known {
     /// How many lines name each variable, and how many set it.
     names: BTreeMap<Symbol, [i32; 2]>,
+    /// The cost of a name that no other line has, and again if none sets it.
+    strange_name: f32,
     numbers: HashSet<u16>,
     /// How many letters of names are small, and how many are capitals.
     cases: [f32; 2],
@@ -68,6 +70,9 @@ impl Chooser {
                     at.checked_sub(1).map(|before| (readings[before].number, order_cost(at))),
                     readings.get(at + 1).map(|after| (after.number, order_cost(at + 1))),
                 ];
+                // A letter that has been learnt wrongly is wrong in every line, so they prove little by agreeing.
+                let is_learnt = lines[at].cells.iter().any(|it| it.cluster.is_some());
+                known.strange_name = if is_learnt { 0.6 } else { 2.5 };
                 known.count(self.symbols(&readings[at]), -1);
                 (readings[at], others[at]) = self.best(lattice, &lines[at].cells, &known);
                 known.count(self.symbols(&readings[at]), 1);
@@ -151,9 +156,12 @@ impl Chooser {
             if let Symbol::Line(number) = symbol {
                 cost += if known.numbers.contains(number) { 0.0 } else { 3.0 };
             } else if symbols.iter().position(|it| it.0 == *symbol) == Some(index) {
-                cost += if named == 0 && same().count() == 1 { 2.5 } else { 0.0 };
-                cost +=
-                    if set == 0 && same().all(|it| it.1 != Role::Definition) { 2.5 } else { 0.0 };
+                cost += if named == 0 && same().count() == 1 { known.strange_name } else { 0.0 };
+                cost += if set == 0 && same().all(|it| it.1 != Role::Definition) {
+                    known.strange_name
+                } else {
+                    0.0
+                };
             }
         }
 
