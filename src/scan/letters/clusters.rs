@@ -32,20 +32,19 @@ pub fn nearest(clusters: &[Cluster], patch: &Patch, count: usize) -> Vec<(usize,
 }
 
 /// The clusters, and how much of a cell its own cluster usually leaves unexplained.
-pub fn gather(patches: &[&Patch]) -> (Vec<Cluster>, f32) {
+pub fn gather(patches: &[Patch]) -> (Vec<Cluster>, f32) {
     let single = |patch: &Patch| Cluster { glyph: Glyph::new(b'?', patch.clone()), size: 1.0 };
     // Most letters come twice among a hundred or two, and each of a pair has its own noise.
-    let some: Vec<_> =
-        patches.iter().step_by(patches.len() / 150 + 1).map(|it| single(it)).collect();
+    let some: Vec<_> = patches.iter().step_by(patches.len() / 150 + 1).map(single).collect();
     let twins = some.iter().filter_map(|it| Some(nearest(&some, &it.glyph.patch, 4).get(1)?.1));
     let noise = 0.7 * median(twins.collect()) + 0.01;
 
     let mut clusters = Vec::new();
     for _ in 0..2 {
         let mut sums = vec![(Patch::BLANK, 0.0); clusters.len()];
-        for &patch in patches {
+        for patch in patches {
             // A large letter has more ink to vary.
-            let allowed = 3.0 * noise * (0.4 + 0.6 * patch.energy() / 10.0);
+            let allowed = 3.0 * noise * (0.4 + 0.6 * patch.energy() / 25.0);
             let index = match nearest(&clusters, patch, 3).first() {
                 Some(&(index, rest)) if rest < allowed || clusters.len() >= MOST_CLUSTERS => index,
                 _ => {
@@ -68,7 +67,7 @@ fn merged(mut sums: Vec<(Patch, f32)>, noise: f32) -> Vec<Cluster> {
     let mut clusters: Vec<Cluster> = Vec::new();
     for (mut sum, mut size) in sums.into_iter().filter(|it| it.1 > 0.0) {
         let mean = sum.times(size.recip());
-        let allowed = noise * (0.4 + 2.0 / size) * (0.4 + 0.6 * mean.energy() / 10.0);
+        let allowed = noise * (0.4 + 2.0 / size) * (0.4 + 0.6 * mean.energy() / 25.0);
         if let Some(&(index, rest)) = nearest(&clusters, &mean, 3).first()
             && rest < allowed
         {

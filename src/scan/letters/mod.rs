@@ -8,7 +8,7 @@ mod rom_type;
 pub use other_type::OtherType;
 pub use rom_type::read_rom_type;
 
-use super::picture::{Face, Frame, Grid, median};
+use super::picture::{Face, Frame, Grid, Patch, SIDE, median};
 use crate::basic::charset::{FIRST_UDG, UDG_COUNT};
 
 pub const CODES: usize = (FIRST_UDG + UDG_COUNT) as usize;
@@ -108,4 +108,14 @@ fn with_specks(mut costs: Costs) -> Costs {
         costs[space] = costs[space].min(costs[mark] + SPECK);
     }
     costs
+}
+
+/// Stains and show-through are broad, and neighbours spill in at the edges. What tells one letter
+/// from another is fine, and in the middle.
+fn sharpened(patch: &Patch) -> Patch {
+    let mut sharp = patch.times(2.5);
+    sharp.add(&patch.blurred().blurred().blurred(), -1.5);
+    let weights = [0.4, 0.7, 1.0];
+    let from_edge = |x: usize, y: usize| x.min(SIDE - 1 - x).min(y).min(SIDE - y).min(2);
+    Patch::from_fn(|x, y| sharp.0[y * SIDE + x] * weights[from_edge(x, y)])
 }

@@ -3,7 +3,7 @@
 
 use super::clusters::{self, Cluster};
 use super::outline::costs_by_outline;
-use super::{CODES, Column, Costs, NEVER, Print, cost_of_fit};
+use super::{CODES, Column, Costs, NEVER, Print, cost_of_fit, sharpened};
 use crate::scan::picture::{Face, Font, Glyph, Grid, Patch};
 
 const SHARPNESS: f32 = 12.0;
@@ -19,47 +19,22 @@ pub struct OtherType {
     names: Vec<Costs>,
     /// For each two clusters.
     bonds: Vec<Vec<f32>>,
-    /// For each cell of each grid, what it may be, the likeliest first. None is a space.
-    cells: Vec<Vec<Vec<(Option<usize>, f32)>>>,
+    cells: Options,
 }
 
 impl OtherType {
     pub fn of(grids: &mut [Grid]) -> Self {
-        let gather = |grids: &[Grid]| {
-            let patches: Vec<_> = grids.iter().map(|grid| grid.patches()).collect();
-            let cells = patches.iter().flatten().zip(grids.iter().flat_map(Grid::sure_cells));
-            let inked: Vec<_> = cells
-                .filter(|(patch, is_sure)| *is_sure && ink_cost(patch) < 0.0)
-                .map(|it| it.0)
-                .collect();
-            let (clusters, noise) = clusters::gather(&inked);
-            (clusters, noise, patches)
-        };
         // The page's own letters show where its cells are better than another typeface's can.
-        let common = gather(grids).0.into_iter().filter(|it| it.size > 2.0);
-        let glyphs = common.map(|it| Glyph::new(b'a', it.glyph.patch));
+        let common = Gathered::of(grids).means.into_iter().filter(|it| it.1 > 2.0);
+        let glyphs = common.map(|it| Glyph::new(b'a', it.0));
         let glyphs = [Glyph::new(b' ', Patch::BLANK)].into_iter().chain(glyphs).collect();
         let font = Font { face: Face::Other, glyphs, usual_likeness: 0.95 };
         grids.iter_mut().for_each(|grid| grid.refit(&font));
 
-        let (clusters, noise, patches) = gather(grids);
-        let looks = clusters.iter().map(|it| costs_by_outline(&it.glyph.patch));
+        let Gathered { clusters, noise, means, cells } = Gathered::of(grids);
+        let looks = means.iter().map(|it| costs_by_outline(&it.0));
         let by_looks: Vec<_> =
             looks.map(|(costs, likeness)| (costs, likeness > LEAST_LIKENESS)).collect();
-        let options = |patch: &Patch| {
-            let near = clusters::nearest(&clusters, patch, 6).into_iter();
-            // A cell is part of its own cluster, and must not count as evidence for itself.
-            let near = near.map(|(index, rest)| (Some(index), rest + noise / clusters[index].size));
-            let least = near.clone().map(|it| it.1).fold(f32::MAX, f32::min);
-            let ink_cost = ink_cost(patch);
-            let near = near.map(|(index, rest)| {
-                (index, cost_of_fit(rest, least, noise, SHARPNESS) + ink_cost.max(0.0))
-            });
-            let mut options: Vec<_> = near.chain([(None, (-ink_cost).max(0.0))]).collect();
-            options.sort_by(|a, b| a.1.total_cmp(&b.1));
-            options
-        };
-        let cells = patches.iter().map(|grid| grid.iter().map(options).collect()).collect();
         let bonds = clusters
             .iter()
             .map(|ours| clusters.iter().map(|theirs| bond(ours, theirs, noise)).collect())
@@ -181,4 +156,50 @@ fn bond(ours: &Cluster, theirs: &Cluster, noise: f32) -> f32 {
     // A cell or two that are odd must not take a name from a letter that is all over the page.
     let weight = theirs.size / (theirs.size + 0.5 + 0.1 * ours.size);
     weight * (5.0 * (unlike / 2.5).ln()).clamp(-6.0, 7.0)
+}
+
+/// For each cell of each grid, the clusters that it may be in, the likeliest first. None is a space.
+type Options = Vec<Vec<Vec<(Option<usize>, f32)>>>;
+
+struct Gathered {
+    /// Of sharpened cells.
+    clusters: Vec<Cluster>,
+    noise: f32,
+    /// For each cluster, the mean of its cells as they are, and how many they are.
+    means: Vec<(Patch, f32)>,
+    cells: Options,
+}
+
+impl Gathered {
+    fn of(grids: &[Grid]) -> Self {
+        let patches: Vec<_> = grids.iter().map(Grid::patches).collect();
+        let cells = patches.iter().flatten().zip(grids.iter().flat_map(Grid::sure_cells));
+        let inked = cells.filter(|(patch, is_sure)| *is_sure && ink_cost(patch) < 0.0);
+        let (clusters, noise) =
+            clusters::gather(&inked.map(|it| sharpened(it.0)).collect::<Vec<_>>());
+        let mut means = vec![(Patch::BLANK, 0.0); clusters.len()];
+        let mut options = |patch: &Patch| {
+            let ink_cost = ink_cost(patch);
+            let mut options = vec![(None, (-ink_cost).max(0.0))];
+            let mut near = clusters::nearest(&clusters, &sharpened(patch), 6);
+            // A cell is part of its own cluster, and must not count as evidence for itself.
+            near.iter_mut().for_each(|(index, rest)| *rest += noise / clusters[*index].size);
+            let least = near.iter().map(|it| it.1).fold(f32::MAX, f32::min);
+            let cost = |rest| cost_of_fit(rest, least, noise, SHARPNESS) + ink_cost.max(0.0);
+            options.extend(near.iter().map(|&(index, rest)| (Some(index), cost(rest))));
+            options.sort_by(|a, b| a.1.total_cmp(&b.1));
+            if let Some(&(index, rest)) = near.first()
+                && ink_cost < 0.0
+                && rest < 8.0 * noise
+            {
+                let (mean, count) = &mut means[index];
+                *count += 1.0;
+                *mean = mean.times(1.0 - 1.0 / *count);
+                mean.add(patch, 1.0 / *count);
+            }
+            options
+        };
+        let cells = patches.iter().map(|grid| grid.iter().map(&mut options).collect()).collect();
+        Self { clusters, noise, means, cells }
+    }
 }

@@ -1,8 +1,8 @@
 //! Reading the ROM's own font. Its shapes are known, and what printing has done to them is learnt.
 
-use super::{CODES, Column, Costs, FULL_BLOCK, Print, cost_of_fit, median};
+use super::{CODES, Column, Costs, FULL_BLOCK, Print, cost_of_fit, median, sharpened};
 use crate::basic::charset::{FIRST_BLOCK, FIRST_UDG};
-use crate::scan::picture::{Face, Font, Glyph, Grid, Patch, SIDE, draw_bitmap, rom_shapes};
+use crate::scan::picture::{Face, Font, Glyph, Grid, Patch, draw_bitmap, rom_shapes};
 
 /// What is learnt of all the letters together counts for this many examples of any one.
 const EXAMPLES_ASSUMED: f32 = 4.0;
@@ -60,16 +60,6 @@ pub fn read_rom_type(grid: &mut Grid, picture: usize, udgs: &[(u8, [u8; 8])]) ->
         (fits.rests.map(|rest| cost_of_fit(rest, fits.least, usual, SHARPNESS)), print)
     };
     Column::of(grid, picture, fits.into_iter().zip(&patches).map(read))
-}
-
-/// Stains and show-through are broad, and neighbours spill in at the edges. What tells one letter
-/// from another is fine, and in the middle.
-fn sharpened(patch: &Patch) -> Patch {
-    let mut sharp = patch.times(2.5);
-    sharp.add(&patch.blurred().blurred().blurred(), -1.5);
-    let weights = [0.4, 0.7, 1.0];
-    let from_edge = |x: usize, y: usize| x.min(SIDE - 1 - x).min(y).min(SIDE - y).min(2);
-    Patch::from_fn(|x, y| sharp.0[y * SIDE + x] * weights[from_edge(x, y)])
 }
 
 /// How much ink the dirtier of the empty cells have. Without allowing for it, a faint colon would
