@@ -3,7 +3,7 @@
 use super::Machine;
 use super::hooks::{Hook, Hooks};
 use super::traces::LONGEST_INSTRUCTION;
-use crate::z80::{Cpu, Executor, Instruction, Spy, ZERO};
+use crate::z80::{Cpu, Executor, Instruction, Spy, Time, ZERO};
 
 /// Why the machine stopped. Running it again goes on exactly as if it had not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,13 +42,26 @@ impl Machine {
         let mut accesses = Vec::new();
         self.run_by(hooks, is_breakpoint, |machine, _, hooks| {
             let before = machine.cpu;
+            let start = machine.clock;
+            let mut plain = 0;
             accesses.clear();
             machine.with_paged_bus(0, hooks, |Executor { cpu, bus, .. }| {
-                let mut spy = Spy { bus: *bus, accesses: &mut accesses };
+                let mut spy = Spy { bus: *bus, accesses: &mut accesses, t_states: 0 };
                 let mut executor = Executor::new(cpu, &mut spy);
-                if before.halted { executor.fetch_unused() } else { executor.step() }
+                if before.halted {
+                    executor.fetch_unused()
+                } else {
+                    executor.step()
+                }
+                plain = u64::from(spy.t_states);
             });
-            observe(&Instruction { before: &before, after: &machine.cpu, accesses: &accesses });
+            let time = Time { plain, contention: u64::from(machine.clock - start) - plain };
+            observe(&Instruction {
+                before: &before,
+                after: &machine.cpu,
+                accesses: &accesses,
+                time,
+            });
         })
     }
 

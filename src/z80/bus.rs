@@ -72,12 +72,15 @@ pub enum Access {
 pub struct Spy<'a, B> {
     pub bus: &'a mut B,
     pub accesses: &'a mut Vec<Access>,
+    /// What the cycles would have taken with no waiting.
+    pub t_states: u32,
 }
 
 impl<B: Bus> Bus for Spy<'_, B> {
     #[inline(never)]
     fn read(&mut self, address: u16, purpose: Read) -> u8 {
         let value = self.bus.read(address, purpose);
+        self.t_states += purpose.t_states();
         self.accesses.push(Access::Read(address, value));
         value
     }
@@ -85,17 +88,20 @@ impl<B: Bus> Bus for Spy<'_, B> {
     #[inline(never)]
     fn write(&mut self, address: u16, value: u8) {
         self.bus.write(address, value);
+        self.t_states += 3;
         self.accesses.push(Access::Write(address, value));
     }
 
     #[inline(never)]
     fn idle(&mut self, address: u16, t_states: u32) {
         self.bus.idle(address, t_states);
+        self.t_states += t_states;
     }
 
     #[inline(never)]
     fn input(&mut self, port: u16) -> u8 {
         let value = self.bus.input(port);
+        self.t_states += 4;
         self.accesses.push(Access::Input(port, value));
         value
     }
@@ -103,6 +109,7 @@ impl<B: Bus> Bus for Spy<'_, B> {
     #[inline(never)]
     fn output(&mut self, port: u16, value: u8) {
         self.bus.output(port, value);
+        self.t_states += 4;
         self.accesses.push(Access::Output(port, value));
     }
 

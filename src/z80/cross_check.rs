@@ -13,6 +13,16 @@ pub struct Instruction<'a> {
     pub before: &'a Cpu,
     pub after: &'a Cpu,
     pub accesses: &'a [Access],
+    pub time: Time,
+}
+
+/// In T-states.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Time {
+    /// What the processor needs by itself.
+    pub plain: u64,
+    /// What the hardware made it wait.
+    pub contention: u64,
 }
 
 /// A way in which the `z80` crate differs from real chips, by the suites in `docs/figures.md`.

@@ -23,7 +23,7 @@ mod tests;
 
 pub use bus::{Access, Bus, Read, Spy};
 pub use cpu::{Cpu, InterruptMode, Previous};
-pub use cross_check::{CrossCheck, Difference, Instruction};
+pub use cross_check::{CrossCheck, Difference, Instruction, Time};
 pub use decode::distinct_opcode;
 pub use disassemble::{Disassembly, Flow};
 pub(crate) use dispatch::handlers;

@@ -14,7 +14,8 @@ fn run(before: Cpu, code: &[u8], filler: u8) -> (Cpu, Vec<Access>) {
     bus.memory[usize::from(before.pc)..][..code.len()].copy_from_slice(code);
     let mut cpu = before;
     let mut accesses = Vec::new();
-    Executor::new(&mut cpu, &mut Spy { bus: &mut bus, accesses: &mut accesses }).step();
+    Executor::new(&mut cpu, &mut Spy { bus: &mut bus, accesses: &mut accesses, t_states: 0 })
+        .step();
     (cpu, accesses)
 }
 
@@ -32,7 +33,7 @@ proptest! {
         let mut before = Cpu { bc, de, hl, ix, iy, sp, pc, memptr, ..Cpu::default() };
         before.set_af(af);
         let (after, accesses) = run(before, &[prefix, &rest].concat(), filler);
-        let instruction = Instruction { before: &before, after: &after, accesses: &accesses };
+        let instruction = Instruction { before: &before, after: &after, accesses: &accesses, time: Default::default() };
         prop_assert_eq!(CrossCheck::new().compare(&instruction), Ok(()));
     }
 }
@@ -42,7 +43,12 @@ fn a_wrong_register_or_write_is_reported() {
     let before = Cpu { hl: 0x8000, a: 7, ..Cpu::default() };
     let (after, accesses) = run(before, &[0x77], 0);
     let compare = |after: &Cpu, accesses: &[Access]| {
-        CrossCheck::new().compare(&Instruction { before: &before, after, accesses })
+        CrossCheck::new().compare(&Instruction {
+            before: &before,
+            after,
+            accesses,
+            time: Default::default(),
+        })
     };
     assert_eq!(compare(&after, &accesses), Ok(()));
     assert!(
@@ -56,8 +62,24 @@ fn a_known_fault_is_named_and_excuses_nothing_else() {
     let before = Cpu { f: 0x28, ..Cpu::default() };
     let (after, accesses) = run(before, &[0x37], 0);
     let mut check = CrossCheck::new();
-    check.compare(&Instruction { before: &before, after: &after, accesses: &accesses }).unwrap();
+    check
+        .compare(&Instruction {
+            before: &before,
+            after: &after,
+            accesses: &accesses,
+            time: Default::default(),
+        })
+        .unwrap();
     assert!(check.summary().contains("SCF and CCF ignore Q"));
     let after = &Cpu { f: after.f & !1, ..after };
-    assert!(check.compare(&Instruction { before: &before, after, accesses: &accesses }).is_err());
+    assert!(
+        check
+            .compare(&Instruction {
+                before: &before,
+                after,
+                accesses: &accesses,
+                time: Default::default()
+            })
+            .is_err()
+    );
 }
