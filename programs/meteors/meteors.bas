@@ -3,6 +3,7 @@
 # code: scroll.bin 60000
 # screen: title.png
 # autostart: @load
+# joystick: qaop
 # hint: O steers left and P steers right. Catch the crystals, and dodge the rocks
 #
 # Everything falls from row 1 to row 19, and the ship flies on row 20, at column x. A thing is

@@ -40,7 +40,8 @@ pub use syntax::{
 };
 pub use text::{
     Button, Context, Dialect, Directives, Doubt, FileDirective, FileRole, OPTIONS, decode,
-    encode_like, foreign_binary, is_assembly, is_near, parse_address, read_text,
+    encode_like, foreign_binary, is_assembly, is_near, parse_address, read_text, unescaped,
+    windows_1252,
 };
 pub use tokenizer::{respell_edit_line, tokenize_command};
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::args::ConvertArgs;
 use super::{Status, page, terminal};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::driver::Target;
+use crate::driver::{Loaded, Target};
 use crate::error::{Error, Result};
 use crate::files::{self, Plan};
 use crate::formats::convert::{Conversion, Converted, OutputFormat};
@@ -58,6 +58,15 @@ pub fn convert(args: &ConvertArgs) -> Result<Status> {
     plan.check()?;
     refuse_unused_options(args, &setup, Some(&opened.content), output)?;
     match output {
+        Output::Converted(format @ OutputFormat::Png)
+            if matches!(opened.content, Content::Text(_) | Content::Program(_)) =>
+        {
+            let Loaded { driver, notices } = setup.load(opened)?;
+            let cause =
+                "there is no screen in it, and it defines no UDGs; a run can take a screenshot";
+            let own = driver.own_udgs().ok_or(Error::in_file(args.input.display(), cause))?;
+            return write(args, format, Converted { bytes: formats::udgs::write(&own), notices });
+        }
         Output::Converted(format) => {
             drop(bytes);
             let folder = |path: &Path| files::resolved(path).parent().map(Path::to_owned);

@@ -54,6 +54,7 @@ pub fn with_option(diagnostic: &Diagnostic) -> Diagnostic {
         Setting::RomFix(fix) => format!("--rom-fix {}", fix.name()),
         Setting::Rom => "--rom".into(),
         Setting::Switch(name) => format!("--{name}"),
+        Setting::AddRoms => "typein roms add PATH".into(),
         Setting::Overwrite => "--overwrite".into(),
     };
     let other_help = diagnostic.help.iter().map(|help| format!("; {help}")).collect::<String>();

@@ -33,7 +33,8 @@ impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
         let first = &error.diagnostics()[0];
         let row = first.position().map(|it| format!(" (line {} of the file)", it.start.0));
-        Self(first.summary() + &row.unwrap_or_default())
+        let remedy = first.remedy.and_then(|it| it.directive_help()).map(|it| format!("; {it}"));
+        Self(first.summary() + &row.unwrap_or_default() + &remedy.unwrap_or_default())
     }
 }
 

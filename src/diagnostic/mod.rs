@@ -82,6 +82,8 @@ pub enum Setting {
     /// A set-up option that is on or off, by its name.
     Switch(&'static str),
     Overwrite,
+    /// Files of ROMs that the user must supply.
+    AddRoms,
 }
 
 impl Diagnostic {
@@ -184,6 +186,8 @@ impl Diagnostic {
 }
 
 impl Remedy {
+    pub const ADD_ROMS: Self =
+        Self { setting: Setting::AddRoms, effect: "takes them from their files or their folder" };
     pub const OVERWRITE: Self = Self { setting: Setting::Overwrite, effect: "replaces it" };
 
     /// The line of a listing that asks for it, if one can.
@@ -192,12 +196,13 @@ impl Remedy {
             Setting::Machine(model) => Some(format!("# machine: {}", model.option_name())),
             Setting::RomFix(fix) => Some(format!("# rom-fix: {}", fix.name())),
             Setting::Switch(name) => Some(format!("# {name}: on")),
-            Setting::Rom | Setting::Overwrite => None,
+            Setting::Rom | Setting::Overwrite | Setting::AddRoms => None,
         }
     }
 
-    /// That line, and what it does.
+    /// That line or else a command, and what it does, for someone who is in an editor.
     pub fn directive_help(self) -> Option<String> {
-        Some(format!("`{}` {}", self.directive()?, self.effect))
+        let command = (self.setting == Setting::AddRoms).then(|| "typein roms add PATH".into());
+        Some(format!("`{}` {}", self.directive().or(command)?, self.effect))
     }
 }

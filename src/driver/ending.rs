@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::basic::{Place, Program, Report, console};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Remedy};
 use crate::error::ErrorKind;
 use crate::machine::{Hook, Machine, Model, tr_dos};
 
@@ -42,8 +42,10 @@ impl MissingRom {
             Self::Of(model) => console::missing_rom(model),
             Self::TrDos => {
                 let message = "the TR-DOS ROM is needed, and was not found";
-                let help = format!("{}. Run `typein roms add PATH` on it", tr_dos::WHERE_TO_GET);
-                Diagnostic::error(Code::MissingRom, message).with_help(help)
+                let remedy = Remedy { effect: "takes it from its file", ..Remedy::ADD_ROMS };
+                Diagnostic::error(Code::MissingRom, message)
+                    .with_help(tr_dos::WHERE_TO_GET)
+                    .with_remedy(remedy)
             }
         }
     }

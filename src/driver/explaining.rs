@@ -21,6 +21,12 @@ impl Driver {
                         Diagnostic::error(Code::Report, fault.to_string())
                             .in_file(&self.origin.name)
                     });
+                if let (Some(answer), '2') = (&self.bad_answer, report.code()) {
+                    let answer = basic::charset::display(answer);
+                    error.notes = vec![format!(
+                        "the answer `{answer}` was taken for an expression, and names a variable that is not set"
+                    )];
+                }
                 let is_out_of_data = report.code() == 'E';
                 error.notes.extend(
                     self.backtrace_notes(

@@ -10,10 +10,14 @@ use crate::basic::{Listing, Program, console};
 use crate::diagnostic::{Code, Diagnostic, Remedy, Setting};
 use crate::error::{Error, Result};
 use crate::formats::snapshot::Snapshot;
+use crate::formats::udgs::UDG_BYTES;
 use crate::formats::{Content, Opened, disk};
 use crate::machine::disk::Disk;
 use crate::machine::{Machine, Model};
 use crate::setup::Setup;
+
+/// The system variable that points to the UDGs.
+const UDG: u16 = 23675;
 
 pub struct Loaded {
     pub driver: Driver,
@@ -227,6 +231,10 @@ fn start(
     if setup.seed.is_some() || !origin.is_snapshot {
         driver.apply(&Input::Seed(setup.seed.unwrap_or(0)))?;
     }
+    if let Some(udgs) = opened.and_then(Opened::udgs) {
+        let start = driver.machine.peek_word(UDG);
+        driver.machine.basic_poke(start, &udgs.data);
+    }
     if let Some(tape) = opened.and_then(Opened::attached_tape) {
         driver.machine.devices.deck.insert(tape.into());
     }
@@ -236,6 +244,21 @@ fn start(
 }
 
 impl Driver {
+    /// The UDGs that the program has made by the time that it comes to rest, up to the last one.
+    pub fn own_udgs(mut self) -> Option<Vec<u8>> {
+        const MOST_SECONDS: f64 = 120.0;
+        self.run_until_idle(self.frames_in(MOST_SECONDS), &mut Default::default());
+        let udgs = |machine: &Machine| {
+            let start = machine.peek_word(UDG);
+            Vec::from_iter(
+                (0..UDG_BYTES as u16).map(|at| machine.basic_memory().peek(start.wrapping_add(at))),
+            )
+        };
+        let (own, letters) = (udgs(&self.machine), udgs(console::booted(Model::Spectrum48)?));
+        let last = own.chunks(8).zip(letters.chunks(8)).rposition(|(own, letter)| own != letter)?;
+        Some(own[..8 * (last + 1)].into())
+    }
+
     /// Goes on from a saved state of the same program, which is in the file `name`.
     pub fn resume_from(&mut self, snapshot: Snapshot, name: &str) -> Result<()> {
         let mut resumed = Self::new(snapshot.machine, self.origin.clone(), None);

@@ -102,6 +102,8 @@ pub struct Driver {
     stopped_at: StoppedAt,
     /// As it was when the last report was given. The ROM's editor soon spoils the evidence.
     backtrace: Backtrace,
+    /// What had been typed for an INPUT, if that report came of working it out.
+    bad_answer: Option<Vec<u8>>,
     /// The prompt has come with no program, as after NEW, so a later one is not the origin's.
     pub was_cleared: bool,
     pokes: Pokes,
@@ -146,6 +148,7 @@ impl Driver {
             line_was_refused: false,
             stopped_at: StoppedAt::Elsewhere,
             backtrace: Backtrace::default(),
+            bad_answer: None,
             was_cleared: false,
             pokes: Pokes::default(),
             playback: None,
@@ -232,6 +235,7 @@ impl Driver {
             Hook::Report | Hook::Usr | Hook::Restart | Hook::Reset => {
                 if hook == Hook::Report {
                     self.backtrace = Backtrace::of(&self.machine);
+                    self.bad_answer = console::answer_being_read(&self.machine);
                     self.wanted_model =
                         wrong_machine::by_report(&self.machine).or(self.wanted_model);
                 }

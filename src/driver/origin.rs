@@ -1,6 +1,6 @@
 //! Where a running program came from.
 
-use crate::basic::{Directives, Listing};
+use crate::basic::{self, Dialect, Directives, Listing, Value};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::formats::Attachment;
 
@@ -22,6 +22,23 @@ pub struct Origin {
 impl Origin {
     pub fn directives(&self) -> Directives {
         self.listing.as_ref().map(|listing| listing.directives.clone()).unwrap_or_default()
+    }
+
+    /// A script's text, with each escape as its character. They are zmakebas's, unless the listing has others.
+    pub fn unescaped(&self, text: &str) -> String {
+        basic::unescaped(text, self.listing.as_ref().map_or(Dialect::Zmakebas, |it| it.dialect))
+    }
+
+    /// A script's value. Its text has escapes only if the listing's has.
+    pub fn as_in_listing(&self, value: &Value) -> Value {
+        let has_escapes =
+            |it: &Listing| it.dialect.has_backslash_escapes() || it.dialect == Dialect::Bas2tap;
+        match value {
+            Value::Text(text) if self.listing.as_ref().is_some_and(has_escapes) => {
+                Value::Text(self.unescaped(text))
+            }
+            other => other.clone(),
+        }
     }
 
     /// Why a loader found no more tape.

@@ -9,7 +9,7 @@ use super::open::{MOST_TEXT, text};
 use super::rzx::{Part, RecordedSnapshot, Recording};
 use super::saved_file::SCREEN_START;
 use super::tape::{TapeFile, TapeFormat, blocks_of, tap};
-use super::{Content, MOST_BYTES, Opened, SavedFile, bytes, disk, extension, screens};
+use super::{Content, MOST_BYTES, Opened, SavedFile, bytes, disk, extension, screens, udgs};
 use crate::basic::{Block, FileDirective, FileRole, Findings, Listing, NamedLoad, Program};
 use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::error::{Error, Result};
@@ -30,6 +30,8 @@ pub struct Attachment {
     /// Within the listing's folder.
     pub path: String,
     pub code: SavedFile,
+    /// It is in memory before the listing starts, and needs no LOAD.
+    pub is_udgs: bool,
     /// The file and the line of the directive that asks for it. With none, a LOAD has its name.
     asked_for: Option<(Source, Range<usize>)>,
     /// Such a line for a listing in the main folder. Only the first block of a tape has one.
@@ -70,10 +72,19 @@ impl Opened {
         Error::gather(errors.into_iter().map(|error| Err(error.into())))
     }
 
+    /// The attachments that a listing loads for itself.
+    pub fn blocks(&self) -> impl Iterator<Item = &Attachment> {
+        self.attachments.iter().filter(|it| !it.is_udgs)
+    }
+
+    pub fn udgs(&self) -> Option<&SavedFile> {
+        self.attachments.iter().rfind(|it| it.is_udgs).map(|it| &it.code)
+    }
+
     /// About the blocks that its directives ask for. `listing` is what its text reads as.
     pub fn block_warnings(&self, listing: &Listing) -> Vec<Diagnostic> {
         let mut blocks = Vec::new();
-        for Attachment { code, asked_for, .. } in &self.attachments {
+        for Attachment { code, asked_for, .. } in self.blocks() {
             let Some((file, row)) = asked_for.clone() else { continue };
             let start = code.start().unwrap_or_default();
             blocks.push(Block {
@@ -112,7 +123,7 @@ impl Opened {
         const ROUNDS: usize = 64;
         const MOST_REPEATED: usize = 1 << 20;
         let write = |is_wanted: fn(&&Attachment) -> bool| {
-            let wanted = self.attachments.iter().filter(is_wanted);
+            let wanted = self.blocks().filter(is_wanted);
             let blocks: Vec<_> = wanted.flat_map(|it| blocks_of(&it.code)).collect();
             tap::write(blocks.iter().map(Vec::as_slice))
         };
@@ -251,6 +262,9 @@ impl Gatherer {
                 Err(error) => Err(error.diagnostics()[0].message().into()),
             },
             FileRole::Screen => self.screen(&path, &bytes).map(|screen| vec![screen]),
+            FileRole::Udgs => {
+                udgs::read(&bytes).map(|it| vec![SavedFile::of_code(udgs::UDG_START, it)])
+            }
             FileRole::Code { address } => code_files(&path, &bytes, address),
         };
         self.failures += usize::from(outcome.is_err());
@@ -264,6 +278,7 @@ impl Gatherer {
         let mut directive = Some(match role {
             FileRole::Code { address: Some(address) } => format!("# code: {written} {address}"),
             FileRole::Code { address: None } => format!("# code: {written}"),
+            FileRole::Udgs => format!("# udg: {written}"),
             _ => format!("# screen: {written}"),
         });
         if let [only] = &mut blocks[..] {
@@ -274,6 +289,7 @@ impl Gatherer {
         for code in blocks {
             let asked_for = Some(self.row.clone());
             self.attachments.push(Attachment {
+                is_udgs: role == FileRole::Udgs,
                 path: path.clone(),
                 code,
                 asked_for,
@@ -333,7 +349,13 @@ impl Gatherer {
                 code = self.screen(&path, &bytes).or_else(|cause| code.or(Err(cause)));
             }
             let code = code.map_err(|it| it.within(&path))?.named(&load.name);
-            self.attachments.push(Attachment { path, code, asked_for: None, directive: None });
+            self.attachments.push(Attachment {
+                is_udgs: false,
+                path,
+                code,
+                asked_for: None,
+                directive: None,
+            });
             break;
         }
         Ok(())

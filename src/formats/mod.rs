@@ -22,6 +22,7 @@ mod screens;
 pub mod snapshot;
 pub mod tape;
 mod tokenized;
+pub mod udgs;
 pub mod wav;
 
 use std::path::{Path, PathBuf};

@@ -10,10 +10,11 @@ use super::text::units;
 use super::workspace::View;
 use crate::basic::{Context, OPTIONS, Role, SectionKind, Symbol, keyword};
 
-const DIRECTIVES: [(&str, &str); 8] = [
+const DIRECTIVES: [(&str, &str); 9] = [
     ("include", "Another listing's lines"),
     ("code", "A file and its address, for LOAD \"\" CODE"),
     ("screen", "A picture, for LOAD \"\" SCREEN$"),
+    ("udg", "A picture of 8x8 cells, for the UDGs from A on"),
     ("autostart", "The line or @label to start at"),
     ("encoding", "What the bytes of an 8-bit file mean"),
     ("allow", "Silences one kind of finding"),

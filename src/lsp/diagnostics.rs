@@ -162,7 +162,10 @@ fn quick_fixes(text: &Text, diagnostic: &Diagnostic) -> Vec<Value> {
     });
     let is_advice = diagnostic.severity == Severity::Advice;
     let allowance = is_advice.then(|| format!("# allow: {}", diagnostic.code()));
-    let lines = diagnostic.remedy.and_then(Remedy::directive).into_iter().chain(allowance);
+    let remedy = diagnostic.remedy.and_then(Remedy::directive);
+    let is_repair =
+        |line: &String| diagnostic.edit.as_ref().is_some_and(|it| it.text.trim() == line);
+    let lines = remedy.into_iter().chain(allowance).filter(|it| !is_repair(it));
     let additions = lines
         .map(|line| fix(format!("Add `{line}`"), &Edit::new(0..0, format!("{line}\n")), false));
     repair.chain(additions).collect()

@@ -71,7 +71,17 @@ impl Checker<'_> {
 
     pub fn unused_variables(&mut self) {
         let in_strings = self.names_in_strings();
-        for (name, all) in self.listing.index.variables() {
+        // `LET t=USR n` is only a way to call machine code.
+        let calls = self.listing.each_statement().filter(|(_, it)| {
+            it.command == Some(keyword::LET)
+                && it.nodes().any(|it| {
+                    it.kind == Kind::Function(keyword::USR)
+                        && !matches!(it.children[0].kind, Kind::String { .. })
+                })
+        });
+        let results: Vec<_> =
+            calls.filter_map(|(_, it)| it.symbols().first()?.0.variable().cloned()).collect();
+        for (name, all) in self.listing.index.variables().filter(|it| !results.contains(it.0)) {
             let first = |role, command| {
                 all.iter().find(|it| it.role == role && it.command == Some(command))
             };

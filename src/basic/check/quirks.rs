@@ -6,14 +6,14 @@ use super::Checker;
 use crate::basic::charset::{self, FIRST_UDG, UDG_COUNT};
 use crate::basic::keyword::{self, CHR, DATA, INPUT, LPRINT, PRINT, READ, SCREEN, STEP, TO, USR};
 use crate::basic::syntax::{Kind, Node};
-use crate::diagnostic::{Code, Remedy, Setting};
+use crate::diagnostic::{Code, Edit, Remedy, Setting};
 use crate::machine::RomFix;
 
 impl Checker<'_> {
     /// SCREEN$ stacks its result twice. The spare copy does no harm unless another value was already
     /// waiting, in which case it is taken for that value.
     pub fn screen_bug(&mut self) {
-        for (line, statement) in self.listing.each_statement() {
+        let mut all = self.listing.each_statement().filter_map(|(line, statement)| {
             // These deal with each value before they work out the next.
             let is_list = matches!(statement.command, Some(PRINT | LPRINT | INPUT | DATA | READ));
             let mut is_waiting = false;
@@ -22,13 +22,22 @@ impl Checker<'_> {
                     !is_list && matches!(part.kind, Kind::Mark(b',') | Kind::Clause(TO | STEP));
                 first_spoilt(part, is_waiting)
             });
-            let Some(at) = spoilt else { continue };
-            let message = "the ROM's bug in SCREEN$ will spoil this expression".into();
-            let warning = self.report(Code::ScreenBug, line.span(at..at + 1, self.source), message);
-            warning.remedy =
-                Some(Remedy { setting: Setting::RomFix(RomFix::Screen), effect: "corrects it" });
-            warning.help = Some("a `# rom-fix: screen` line asks for the correction; for a real Spectrum, LET a string take the SCREEN$ first".into());
-        }
+            spoilt.map(|at| line.span(at..at + 1, self.source))
+        });
+        let Some(first) = all.next() else { return };
+        let message = match all.count() {
+            0 => "the ROM's bug in SCREEN$ will spoil this expression".into(),
+            others => {
+                format!("the ROM's bug in SCREEN$ will spoil this expression, and {others} more")
+            }
+        };
+        let can_be_fixed =
+            !self.listing.is_stored && self.listing.directives.setup.rom_fix.is_none();
+        let warning = self.report(Code::ScreenBug, first, message);
+        warning.remedy =
+            Some(Remedy { setting: Setting::RomFix(RomFix::Screen), effect: "corrects it" });
+        warning.edit = can_be_fixed.then(|| Edit::new(0..0, "# rom-fix: screen\n").into());
+        warning.help = Some("a `# rom-fix: screen` line asks for the correction; for a real Spectrum, LET a string take the SCREEN$ first".into());
     }
 
     /// The 128K takes the codes of UDGs T and U for its two new keywords, and prints them as those.

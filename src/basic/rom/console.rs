@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::sysvar;
 use crate::basic::charset::ENTER;
 use crate::basic::{Diagnostic, Program};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, Remedy};
 use crate::error::{Error, Result};
 use crate::machine::{Hook, Hooks, Machine, Model, SavePrompt, Stop};
 use crate::z80::ZERO;
@@ -36,10 +36,22 @@ pub fn missing_rom(model: Model) -> Diagnostic {
     let names: Vec<_> = model.rom().files().map(|file| file.usual_name).collect();
     let names = names.join(", ");
     let where_to_get = model.rom().where_to_get;
-    Diagnostic::error(Code::MissingRom, format!("the {model}'s ROMs are needed, and were not found"))
-        .with_help(format!(
-            "they are usually called {names}; {where_to_get}. Run `typein roms add PATH` on the files or their folder"
-        ))
+    Diagnostic::error(
+        Code::MissingRom,
+        format!("the {model}'s ROMs are needed, and were not found"),
+    )
+    .with_help(format!("they are usually called {names}; {where_to_get}"))
+    .with_remedy(Remedy::ADD_ROMS)
+}
+
+/// At a [`Hook::Report`]: what was typed for an INPUT, if the ROM was in the middle of that.
+pub fn answer_being_read(machine: &Machine) -> Option<Vec<u8>> {
+    const WORKSP: u16 = 23649;
+    let [start, at] = [WORKSP, sysvar::CH_ADD].map(|it| machine.peek_word(it));
+    let rest = machine.basic_memory().between(start, start.saturating_add(255));
+    let length = rest.iter().position(|&it| it == crate::basic::charset::ENTER)?;
+    let is_in_it = (start..=start + length as u16).contains(&at);
+    is_in_it.then(|| crate::basic::syntax::without_hidden_numbers(&rest[..length]).0)
 }
 
 /// Whether it is in 128 BASIC or +3 BASIC, which have a menu and a full-screen editor.

@@ -22,6 +22,8 @@ pub struct Directives {
     /// Lines of help, for the window to show below the screen.
     pub hints: Vec<String>,
     pub buttons: Vec<Button>,
+    /// The keys that a joystick should press, for up, down, left, right and fire.
+    pub joystick_keys: Option<[u8; 5]>,
     /// The kinds of warning and advice that are not wanted.
     pub(in crate::basic) allowed: HashSet<Code>,
     pub(in crate::basic) name: Option<Vec<u8>>,
@@ -202,6 +204,16 @@ impl Directives {
                 let [first, step] = [(); 2].map(|()| numbers.next().flatten().unwrap_or(10));
                 self.autoline = Some((first.into(), step.max(1).into()));
             }
+            "joystick" if word == "cursor" => self.joystick_keys = Some(*b"76580"),
+            "joystick" if word == "qaop" => self.joystick_keys = Some(*b"qaop "),
+            "joystick" if word.starts_with("keys:") => {
+                let keys = word["keys:".len()..].replace('_', " ").into_bytes();
+                let are_keys =
+                    |it: &[u8; 5]| it.iter().all(|key| key.is_ascii_alphanumeric() || *key == b' ');
+                let rule = "after `keys:` come the five for up, down, left, right and fire, with `_` for SPACE";
+                self.joystick_keys =
+                    Some(keys.try_into().ok().filter(are_keys).ok_or(Error::input(rule))?);
+            }
             "hint" => self.hints.push(value.into()),
             "autostart" => {
                 let line = value.parse().ok().filter(|&line| line < 0x8000);
@@ -223,6 +235,8 @@ impl Directives {
         setup.rom_fix.take_if(|fix| *fix == RomFix::None);
         let values = setup.values().into_iter().filter(|it| OPTIONS.contains(&it.name));
         let mut lines: Vec<_> = values.map(|it| format!("# {}: {}", it.name, it.text)).collect();
+        let keys = self.joystick_keys.map(|it| String::from_utf8_lossy(&it).replace(' ', "_"));
+        lines.extend(keys.map(|it| format!("# joystick: keys:{it}")));
         lines.extend(self.hints.iter().map(|hint| format!("# hint: {hint}")));
         lines.extend(self.buttons.iter().map(|button| format!("# button: {button}")));
         lines

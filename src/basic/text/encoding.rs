@@ -1,6 +1,4 @@
-//! Encodings and line ends.
-
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+//! Encodings and line ends. A crate for these would put tables of Chinese and Japanese in every page.
 
 use super::context::Context;
 use super::line_start::{directive, has_number_and_word, label_of};
@@ -16,10 +14,31 @@ pub fn raw_byte(character: char) -> Option<u8> {
     u8::try_from(u32::from(character).checked_sub(RAW_BYTES)?).ok()
 }
 
+/// Windows-1252 is Latin-1, but for these from 0x80.
+const WINDOWS_EXTRAS: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8D}Ž\u{8F}\u{90}‘’“”•–—˜™š›œ\u{9D}žŸ";
+
+pub fn windows_1252(bytes: &[u8]) -> String {
+    let extra = |byte: u8| WINDOWS_EXTRAS.chars().nth(byte.checked_sub(0x80)?.into());
+    bytes.iter().map(|&byte| extra(byte).unwrap_or(byte.into())).collect()
+}
+
+fn windows_1252_byte(character: char) -> u8 {
+    let extra = WINDOWS_EXTRAS.chars().position(|it| it == character);
+    extra.map_or(u8::try_from(character).unwrap_or(b'?'), |at| 0x80 + at as u8)
+}
+
+#[derive(Clone, Copy)]
+enum Encoding {
+    Utf8,
+    Utf16Le,
+    Utf16Be,
+    Windows1252,
+    Spectrum,
+}
+
 /// How a file's bytes stand for characters.
 struct Form {
-    /// None for the Spectrum's own codes.
-    encoding: Option<&'static Encoding>,
+    encoding: Encoding,
     /// The length of its byte order mark.
     mark: usize,
     is_guessed: bool,
@@ -28,17 +47,21 @@ struct Form {
 impl Form {
     fn of(bytes: &[u8]) -> Self {
         let is_utf_8 = || String::from_utf8(with_whole_characters(bytes)).is_ok();
-        match Encoding::for_bom(bytes).or_else(|| bare_utf_16(bytes)) {
-            Some((encoding, mark)) => Self { encoding: Some(encoding), mark, is_guessed: false },
-            None if is_utf_8() => Self { encoding: Some(UTF_8), mark: 0, is_guessed: false },
-            None => Self::of_8_bit(bytes),
-        }
+        let (encoding, mark) = match (bytes, bare_utf_16(bytes)) {
+            ([0xEF, 0xBB, 0xBF, ..], _) => (Encoding::Utf8, 3),
+            ([0xFF, 0xFE, ..], _) => (Encoding::Utf16Le, 2),
+            ([0xFE, 0xFF, ..], _) => (Encoding::Utf16Be, 2),
+            (_, Some(encoding)) => (encoding, 0),
+            _ if is_utf_8() => (Encoding::Utf8, 0),
+            _ => return Self::of_8_bit(bytes),
+        };
+        Self { encoding, mark, is_guessed: false }
     }
 
     /// The Next's tools write UDGs and blocks as the Spectrum's own bytes.
     fn of_8_bit(bytes: &[u8]) -> Self {
         const NOT_IN_1252: [u8; 5] = [0x81, 0x8D, 0x8F, 0x90, 0x9D];
-        let text = WINDOWS_1252.decode_without_bom_handling(bytes).0;
+        let text = windows_1252(bytes);
         let rows = || text.split(['\r', '\n']);
         let says = |name: &str| {
             let mut directives = rows().filter_map(directive);
@@ -51,40 +74,53 @@ impl Form {
         };
         let has_graphics = bytes.iter().any(|byte| (0x80..0xA3).contains(byte));
         let (encoding, is_guessed) = if says(ENCODINGS[0]) {
-            (Some(WINDOWS_1252), false)
+            (Encoding::Windows1252, false)
         } else if says(ENCODINGS[1])
             || bytes.iter().any(|byte| NOT_IN_1252.contains(byte))
             || has_graphics && bytes.starts_with(b"#program")
         {
-            (None, false)
+            (Encoding::Spectrum, false)
         } else if rows().any(has_curly_string) {
-            (Some(WINDOWS_1252), false)
+            (Encoding::Windows1252, false)
         } else if has_graphics && bytes.contains(&b'\r') && !bytes.contains(&b'\n') {
-            (None, true)
+            (Encoding::Spectrum, true)
         } else {
-            (Some(WINDOWS_1252), true)
+            (Encoding::Windows1252, true)
         };
         Self { encoding, mark: 0, is_guessed }
     }
 
     /// Also says whether any bytes were malformed, and have been replaced.
     fn decode(&self, bytes: &[u8]) -> (String, bool) {
-        let Some(encoding) = self.encoding else {
-            let code = |byte: u8| if byte < 0x80 { 0 } else { RAW_BYTES } + u32::from(byte);
-            return (bytes.iter().filter_map(|&byte| char::from_u32(code(byte))).collect(), false);
-        };
         let bytes = &bytes[self.mark..];
-        let bytes = if encoding == UTF_8 { &with_whole_characters(bytes) } else { bytes };
-        let (text, is_damaged) = encoding.decode_without_bom_handling(bytes);
-        (text.into_owned(), is_damaged)
+        let utf_16 = |unit: fn([u8; 2]) -> u16| {
+            let (pairs, odd) = bytes.as_chunks();
+            let units: Vec<_> = pairs.iter().copied().map(unit).collect();
+            let text = String::from_utf16_lossy(&units) + &"\u{FFFD}".repeat(odd.len());
+            (text, !odd.is_empty() || String::from_utf16(&units).is_err())
+        };
+        match self.encoding {
+            Encoding::Utf8 => {
+                let bytes = with_whole_characters(bytes);
+                (String::from_utf8_lossy(&bytes).into(), str::from_utf8(&bytes).is_err())
+            }
+            Encoding::Utf16Le => utf_16(u16::from_le_bytes),
+            Encoding::Utf16Be => utf_16(u16::from_be_bytes),
+            Encoding::Windows1252 => (windows_1252(bytes), false),
+            Encoding::Spectrum => {
+                let code = |byte: u8| if byte < 0x80 { 0 } else { RAW_BYTES } + u32::from(byte);
+                (bytes.iter().filter_map(|&byte| char::from_u32(code(byte))).collect(), false)
+            }
+        }
     }
 
     fn encode(&self, text: &str) -> Vec<u8> {
         match self.encoding {
-            None => text.chars().map(|it| raw_byte(it).unwrap_or(it as u8)).collect(),
-            Some(it) if it == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            Some(it) if it == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            Some(encoding) => encoding.encode(text).0.into_owned(),
+            Encoding::Utf8 => text.into(),
+            Encoding::Utf16Le => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            Encoding::Utf16Be => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            Encoding::Windows1252 => text.chars().map(windows_1252_byte).collect(),
+            Encoding::Spectrum => text.chars().map(|it| raw_byte(it).unwrap_or(it as u8)).collect(),
         }
     }
 }
@@ -141,9 +177,8 @@ pub fn encode_like(name: &str, text: &str, old: &[u8]) -> Result<Vec<u8>> {
 
 /// The warning for a character, at the offset `at`, of a file whose encoding is a guess.
 pub fn two_readings(character: char, at: usize) -> Diagnostic {
-    let byte =
-        raw_byte(character).unwrap_or_else(|| WINDOWS_1252.encode(&character.to_string()).0[0]);
-    let windows = WINDOWS_1252.decode_without_bom_handling(&[byte]).0.into_owned();
+    let byte = raw_byte(character).unwrap_or(windows_1252_byte(character));
+    let windows = windows_1252(&[byte]);
     let spectrum = crate::basic::charset::display(&[byte]);
     let taken = if raw_byte(character).is_some() { "second" } else { "first" };
     let message = format!(
@@ -168,14 +203,14 @@ fn with_whole_characters(bytes: &[u8]) -> Vec<u8> {
 }
 
 /// Without a byte-order mark, UTF-16 shows by every other byte being zero.
-fn bare_utf_16(bytes: &[u8]) -> Option<(&'static Encoding, usize)> {
+fn bare_utf_16(bytes: &[u8]) -> Option<Encoding> {
     let pairs = bytes.as_chunks::<2>().0;
     let mostly = |zero: usize| {
         pairs.iter().filter(|pair| pair[zero] == 0 && pair[1 - zero] != 0).count() * 4
             > pairs.len() * 3
     };
-    [(UTF_16LE, 1), (UTF_16BE, 0)]
+    [(Encoding::Utf16Le, 1), (Encoding::Utf16Be, 0)]
         .into_iter()
         .find(|&(_, zero)| mostly(zero))
-        .map(|(it, _)| (it, 0))
+        .map(|it| it.0)
 }

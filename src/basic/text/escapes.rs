@@ -31,6 +31,22 @@ pub type Labels = HashMap<String, usize>;
 /// The bytes that an escape stands for, and its length in characters.
 type Escape = Option<(Vec<u8>, usize)>;
 
+/// Text that is not part of a listing, with each escape of this dialect as its character.
+pub fn unescaped(text: &str, dialect: Dialect) -> String {
+    let characters: Vec<char> = text.chars().collect();
+    let mut plain = String::new();
+    let mut rest = &characters[..];
+    while let [first, ..] = rest {
+        let escape =
+            if dialect == Dialect::Bas2tap { brace_escape(rest) } else { backslash_escape(rest) };
+        let (part, length) =
+            escape.map_or((first.to_string(), 1), |it| (charset::display(&it.0), it.1));
+        plain += &part;
+        rest = &rest[length..];
+    }
+    plain
+}
+
 /// `places` has the source offset of each of `characters`.
 pub fn cells(
     characters: &[char],

@@ -6,6 +6,7 @@ use super::line_start::directive;
 pub enum FileRole {
     Include,
     Screen,
+    Udgs,
     /// With no address, the file must have its own.
     Code {
         address: Option<u16>,
@@ -26,6 +27,7 @@ impl<'a> FileDirective<'a> {
         let (role, path) = match &key.to_ascii_lowercase()[..] {
             "include" => (FileRole::Include, value),
             "screen" => (FileRole::Screen, value),
+            "udg" => (FileRole::Udgs, value),
             "code" => {
                 let (path, last) = value.rsplit_once([' ', '\t', ',']).unwrap_or((value, ""));
                 let address = parse_address(last);

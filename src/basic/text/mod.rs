@@ -28,8 +28,8 @@ pub use context::Context;
 pub use directives::{Directives, OPTIONS, is_directive, is_near, words_allowed};
 pub use doubts::Doubt;
 pub use draft::{Draft, Entry, Grammar, Opening};
-pub use encoding::{decode, encode_like, read_text, two_readings};
-pub use escapes::{Cell, CellKind, Labels, cells};
+pub use encoding::{decode, encode_like, read_text, two_readings, windows_1252};
+pub use escapes::{Cell, CellKind, Labels, cells, unescaped};
 pub use file_names::{FileDirective, FileRole, looks_like_file, parse_address};
 pub use layout::Layout;
 pub use line_start::{

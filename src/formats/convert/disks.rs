@@ -1,6 +1,6 @@
 //! The conversions that make a disk.
 
-use super::{Converter, TakenProgram};
+use super::{Converter, TakenProgram, udg_files};
 use crate::basic::{Load, LoadKind, Program, Redirection};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::error::Result;
@@ -21,7 +21,7 @@ impl Converter<'_> {
             return self.disk_of(vec![file], format);
         }
         let is_whole = self.wanted.program.or(self.wanted.block).is_none();
-        let mut others: Vec<_> = opened.attachments.iter().map(|it| it.code.clone()).collect();
+        let mut others: Vec<_> = opened.blocks().map(|it| it.code.clone()).collect();
         match &opened.content {
             Content::Disk(disk) if is_whole => return self.copy(disk, format),
             Content::Screen(screen) => {
@@ -56,6 +56,10 @@ impl Converter<'_> {
         let (extra, damage) = file.map(|(_, it)| (it.extra, it.damage)).unwrap_or_default();
         others.insert(0, SavedFile { extra, damage, ..SavedFile::of_program(&program) });
         self.note_extra(&others[0]);
+        if let first @ [_, ..] = &udg_files(&opened, &mut program)[..] {
+            others[0].name = b"main".into();
+            others.splice(..0, first.iter().cloned());
+        }
         let files = self.with_disk_loads(others, format)?;
         self.disk_of(files, format)
     }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use super::code_files::code_files;
 use super::saved_file::SCREEN_START;
-use super::{Content, NumberedFile, Opened, SavedFile, disk, extension, png};
+use super::{Content, NumberedFile, Opened, SavedFile, disk, extension, png, udgs};
 use crate::basic::{self, Directives, LineName, Listing, Program, charset};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::error::{Error, Result};
@@ -179,6 +179,11 @@ impl<'a> Converter<'a> {
 
     /// A listing, or the array that is asked for.
     fn text(&mut self, opened: &Opened) -> Result<String> {
+        if let Content::Picture(file) = &opened.content
+            && let Ok(bytes) = udgs::read(file)
+        {
+            return Ok(udgs::listing(&bytes));
+        }
         if let Some((_, file)) = self.picked(&opened.content)?
             && let Some(text) = self.array(&file)
         {
@@ -282,6 +287,7 @@ impl<'a> Converter<'a> {
                 self.notices.extend(read.notices());
                 directives.setup = read.directives.setup.clone();
                 directives.hints = read.directives.hints.clone();
+                directives.joystick_keys = read.directives.joystick_keys;
                 directives.buttons = read.directives.buttons.clone();
                 directives.setup.model =
                     directives.setup.model.or(read.needed_model.map(|it| it.model));
@@ -394,4 +400,13 @@ impl<'a> Converter<'a> {
         }
         self.named(SavedFile::of_code(SCREEN_START, screen))
     }
+}
+
+/// What goes before a program that has a `# udg:` line: a loader, and the UDGs. The program must then
+/// start by itself.
+fn udg_files(opened: &Opened, program: &mut Program) -> Vec<SavedFile> {
+    let Some(code) = opened.udgs() else { return Vec::new() };
+    let first_line = program.lines().next().map(|it| it.number);
+    program.autostart = program.autostart.or(first_line);
+    vec![udgs::loader(program.name.clone().unwrap_or_default()), code.clone()]
 }

@@ -1,19 +1,17 @@
 //! Taking files off a tape or a disk, each in the form that suits it.
 
-use png::{BitDepth, ColorType, Encoder};
-
 use super::{Conversion, Converted, Converter};
 use crate::basic::{Directives, Variables};
 use crate::diagnostic::Code;
 use crate::error::Result;
+use crate::formats::udgs::{self, UDG_BYTES, UDG_START};
 use crate::formats::{self, Content, FileKind, NumberedFile, Opened, SavedFile, screens};
 use crate::machine::tape::Segment;
 use crate::machine::{Picture, SCREEN_SIZE};
 
 const WHITE: u8 = 7;
 /// Where the UDGs are on a 48K and on a 16K.
-const UDG_STARTS: [u16; 2] = [65368, 32600];
-const UDG_BYTES: usize = 21 * 8;
+const UDG_STARTS: [u16; 2] = [UDG_START, 32600];
 
 /// A name that is safe in any folder, and the bytes for it.
 type Part = (String, Vec<u8>);
@@ -232,15 +230,5 @@ fn udg_picture(file: &SavedFile) -> Option<Vec<u8>> {
         .iter()
         .filter_map(|&first| start.checked_sub(first))
         .any(|offset| offset % 8 == 0 && usize::from(offset) + length <= UDG_BYTES);
-    if length < 8 || !is_among_udgs && length != UDG_BYTES {
-        return None;
-    }
-    let cells = file.data.as_chunks::<8>().0;
-    let rows: Vec<u8> = (0..8).flat_map(|row| cells.iter().map(move |cell| !cell[row])).collect();
-    let mut picture = Vec::new();
-    let mut encoder = Encoder::new(&mut picture, 8 * cells.len() as u32, 8);
-    encoder.set_color(ColorType::Grayscale);
-    encoder.set_depth(BitDepth::One);
-    encoder.write_header().and_then(|mut it| it.write_image_data(&rows)).ok()?;
-    Some(picture)
+    (length >= 8 && is_among_udgs || length == UDG_BYTES).then(|| udgs::write(&file.data))
 }

@@ -1,6 +1,6 @@
 //! The conversions that make a tape.
 
-use super::{Converter, OutputFormat, TakenProgram};
+use super::{Converter, OutputFormat, TakenProgram, udg_files};
 use crate::basic::charset;
 use crate::diagnostic::{Code, Diagnostic, Remedy, Setting};
 use crate::error::Result;
@@ -29,16 +29,18 @@ impl Converter<'_> {
             Content::Tape(file) if is_whole => self.whole_tape(file),
             Content::Disk(ref disk) if is_whole => self.whole_disk(disk, &opened.content),
             Content::Screen(screen) => self.tape_of(&[self.screen_file(screen)?]),
-            content => {
+            ref content => {
                 let TakenProgram { mut program, directives, added_ay, file } =
-                    self.program(&content)?;
+                    self.program(content)?;
                 program.name.get_or_insert_with(|| charset::tape_name(&self.wanted.stem));
+                let first = udg_files(&opened, &mut program);
                 self.note_start(program.autostart);
                 let damage = file.and_then(|it| it.1.damage);
                 let mut blocks =
                     tape::blocks_of(&SavedFile { damage, ..SavedFile::of_program(&program) });
-                blocks.extend(opened.attachments.iter().flat_map(|it| tape::blocks_of(&it.code)));
-                let rest = match (&content, &self.wanted.original_tape) {
+                blocks.splice(..0, first.iter().flat_map(tape::blocks_of));
+                blocks.extend(opened.blocks().flat_map(|it| tape::blocks_of(&it.code)));
+                let rest = match (content, &self.wanted.original_tape) {
                     (Content::Snapshot(snapshot), _) => {
                         let deck = &snapshot.machine.devices.deck;
                         tape::standard_blocks(deck.tape(), deck.next_step() as usize)
@@ -224,11 +226,16 @@ impl Converter<'_> {
             let remedy = Remedy { setting: Setting::Machine(model), effect: "runs it on one" };
             self.notices.push(lost.with_remedy(remedy).with_help("a .tzx records it"));
         }
-        if rest.rom_fix.take() == Some(RomFix::Screen) {
-            let lost = Diagnostic::note(Code::Lost, "a tape cannot ask for the SCREEN$ correction");
+        if rest.rom_fix.take() == Some(RomFix::Screen) && !is_tzx {
+            let lost = Diagnostic::note(
+                Code::Lost,
+                format!("a {kind} cannot ask for the SCREEN$ correction"),
+            );
             let remedy = Remedy { setting: Setting::RomFix(RomFix::Screen), effect: "makes it" };
-            self.notices
-                .push(lost.with_remedy(remedy).with_help("on a real 48K, it meets the bug"));
+            self.notices.push(
+                lost.with_remedy(remedy)
+                    .with_help("a .tzx records it, but on a real 48K it meets the bug"),
+            );
         }
         if is_tzx {
             rest = Setup { joystick: None, mouse: None, ..rest };

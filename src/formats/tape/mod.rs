@@ -15,7 +15,6 @@ mod tzx_signals;
 use std::io::Cursor;
 use std::ops::Range;
 
-pub use super::FileKind as HeaderKind;
 pub use cassette::HeardBlock;
 pub use header::{
     Header, after_first_program, blocks_of, files, first_header, program_blocks, programs,
@@ -25,7 +24,7 @@ pub use sound_files::write_wav;
 use super::bytes::{Bytes, Fault, Result};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::machine::tape::{Block, Segment, Tape, parity};
-use crate::machine::{AddedAy, Joystick};
+use crate::machine::{AddedAy, Joystick, RomFix};
 use crate::setup::Setup;
 
 pub const MOST_BLOCKS: usize = 65_535;
@@ -55,6 +54,7 @@ pub struct TapeFile {
     pub added_ay: Option<AddedAy>,
     joystick: Option<Joystick>,
     uses_mouse: bool,
+    rom_fix: Option<RomFix>,
     /// Why the tape ends before the file does.
     pub damage: Option<Fault>,
     /// Faults that do not end it.
@@ -91,6 +91,7 @@ impl TapeFile {
             added_ay: None,
             joystick: None,
             uses_mouse: false,
+            rom_fix: None,
             damage: None,
             warnings: Vec::new(),
         };
@@ -117,6 +118,7 @@ impl TapeFile {
     pub fn setup(&self) -> Setup {
         Setup {
             model: self.tape.models.first().copied(),
+            rom_fix: self.rom_fix,
             joystick: self.joystick.map(Some),
             mouse: self.uses_mouse.then_some(true),
             ..Setup::default()
@@ -188,7 +190,7 @@ fn fault(index: usize, offset: usize, cause: impl Into<Fault>) -> Fault {
 
 /// A TZX's text, which is in an 8-bit encoding.
 fn label(bytes: &[u8]) -> String {
-    one_line(&encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0)
+    one_line(&crate::basic::windows_1252(&bytes[..bytes.len().min(1000)]))
 }
 
 /// Text from a tape, on one line and with nothing that a terminal would obey.

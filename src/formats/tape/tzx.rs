@@ -4,11 +4,13 @@ use super::flow::{Flow, unroll};
 use super::{TapeFile, fault, label, tap, tzx_hardware, tzx_signals};
 use crate::formats::MOST_BYTES;
 use crate::formats::bytes::{Bytes, Result};
-use crate::machine::AddedAy;
 use crate::machine::tape::{Block, Pulse, Segment};
+use crate::machine::{AddedAy, RomFix};
 use crate::setup::Setup;
 
 pub const MAGIC: &[u8] = b"ZXTape!\x1A";
+/// A block of custom information, which other programs pass over.
+const SCREEN_FIX: &[u8] = b"\x35typein rom-fix  \x06\0\0\0screen";
 
 pub(super) fn read(file: &mut TapeFile, bytes: &mut Bytes) -> Result<()> {
     let [.., major, minor] = bytes.array::<10>()?;
@@ -84,6 +86,14 @@ fn other_block(id: u8, offset: usize, bytes: &mut Bytes, file: &mut TapeFile) ->
         }
         0x34 => bytes.take(8).map(|_| "emulation info".into())?,
         0x35 => {
+            if bytes.starts_with(&SCREEN_FIX[1..]) {
+                file.rom_fix = Some(RomFix::Screen);
+                bytes.take(SCREEN_FIX.len() - 1)?;
+                return Ok(Block {
+                    is_preamble: true,
+                    ..Block::new("the SCREEN$ correction", signal)
+                });
+            }
             let name = label(bytes.take(16)?);
             bytes.counted(4).map(|_| format!("custom info: {name}"))?
         }
@@ -131,7 +141,12 @@ pub fn write<'a>(
 ) -> Vec<u8> {
     let standard = |block| [&[0x10], &1000_u16.to_le_bytes()[..], &tap::write([block])].concat();
     let start = [MAGIC, &[1, 20], &tzx_hardware::write(setup, added_ay, &[])].concat();
-    start.into_iter().chain(blocks.into_iter().flat_map(standard)).collect()
+    start.into_iter().chain(blocks.into_iter().flat_map(standard)).chain(fix_block(setup)).collect()
+}
+
+/// It goes last, so that the other blocks keep their numbers.
+fn fix_block(setup: &Setup) -> Vec<u8> {
+    if setup.rom_fix == Some(RomFix::Screen) { SCREEN_FIX.into() } else { Vec::new() }
 }
 
 /// The whole of a TZX, with what `setup` asks for in place of its own hardware of those kinds. Jumps count blocks, so
@@ -147,5 +162,8 @@ pub fn copy(file: &TapeFile, setup: &Setup) -> Vec<u8> {
     if hardware.is_empty() && last.is_some() {
         hardware = vec![tzx_hardware::ID, 0];
     }
-    [&old[..span.start], &hardware, &old[span.end..]].concat()
+    let rest = &old[span.end..];
+    let rest =
+        if setup.rom_fix.is_some() { rest.strip_suffix(SCREEN_FIX).unwrap_or(rest) } else { rest };
+    [&old[..span.start], &hardware, rest, &fix_block(setup)].concat()
 }

@@ -93,6 +93,8 @@ impl Run {
                 format!("the cell at {row},{column} has another attribute")
             }
         };
+        let wanted =
+            &Comparison { value: self.driver.origin().as_in_listing(&wanted.value), ..*wanted };
         let holds = |it: &Driver| value_at(it, location).is_ok_and(|it| wanted.holds_for(&it));
         let passed = if when == When::Eventually {
             // A value may come and go within a frame.
@@ -174,11 +176,12 @@ impl Run {
     fn transcript(&mut self, text: &str, when: When) -> Passed {
         const LINES_SHOWN: usize = 5;
         let text = text.replace('^', "↑").replace('`', "£");
+        let unescaped = self.driver.origin().unescaped(&text);
         let mut searched = 0;
         let passed = self.until(when, "the program has not printed the text", |_, probes| {
             probes.printout.as_ref().is_some_and(|printout| {
                 let from = std::mem::replace(&mut searched, printout.screen.text.len());
-                printout.screen_from(from).contains(&text)
+                [&text, &unescaped].iter().any(|it| printout.screen_from(from).contains(*it))
             })
         });
         passed.map_err(|failure| {
@@ -227,5 +230,6 @@ fn offset_of((row, column): Cell) -> usize {
 
 fn shows(driver: &Driver, text: &str, at: Option<Cell>) -> bool {
     let screen = driver.screen_text();
-    at.map_or_else(|| screen.contains(text), |at| screen.has_at(text, at))
+    let has = |text: &str| at.map_or_else(|| screen.contains(text), |at| screen.has_at(text, at));
+    has(text) || has(&driver.origin().unescaped(text))
 }

@@ -10,11 +10,11 @@ use super::failure::{Failure, Passed};
 use super::screens::{Mismatch, NewScreens};
 use super::script::{Act, Expectation, Step, Verb, When};
 use super::settings::Settings;
-use crate::basic::LineName;
+use crate::basic::{Constant, LineName, Value, charset};
 use crate::diagnostic::Diagnostic;
 use crate::driver::{
-    Driver, Fault, GiveUp, Input, Loaded, Outcome, Printout, Probes, Profile, ScreenText, Tones,
-    open_disk,
+    Driver, Fault, GiveUp, Input, Loaded, Outcome, Printout, Probes, Profile, ScreenText, Stroke,
+    Tones, open_disk, spelt_out,
 };
 use crate::error::Result;
 use crate::files;
@@ -154,7 +154,8 @@ impl Run {
                 return self.go(|it, most, probes| it.press(keys.clone(), most, probes));
             }
             Act::Command(line) => {
-                return self.go(|it, most, probes| it.command(line.clone(), most, probes));
+                let line = self.with_escapes(line);
+                return self.go(|it, most, probes| it.command(line, most, probes));
             }
             Act::Click(cell) => {
                 return self.act(&Act::Keys(self.driver.click_at(*cell).map_err(Failure::new)?));
@@ -163,7 +164,8 @@ impl Run {
             Act::SetVariable(name, value) => {
                 self.go(Driver::finish_statement)?;
                 self.no_error()?;
-                Input::Variable(name.clone(), value.clone())
+                let value = self.driver.origin().as_in_listing(&value.clone().value());
+                Input::Variable(name.clone(), Constant::of(&value).map_err(Failure::new)?)
             }
             Act::Tape(path) => Input::InsertTape(files::open_tape(path).map_err(Failure::new)?.0),
             Act::Disk(path) => {
@@ -175,6 +177,17 @@ impl Run {
             let help = matches!(input, Input::Mouse(_)).then_some("add `mouse on`");
             Failure { help, ..Failure::new(cause) }
         })
+    }
+
+    fn with_escapes(&self, line: &[Stroke]) -> Vec<Stroke> {
+        let typed = line.iter().filter_map(|it| {
+            if let Stroke::Character(code) = it { charset::to_unicode(*code) } else { None }
+        });
+        let Value::Text(text) = self.driver.origin().as_in_listing(&Value::Text(typed.collect()))
+        else {
+            return line.into();
+        };
+        spelt_out(&text).ok().filter(|it| it.len() < line.len()).unwrap_or(line.into())
     }
 
     fn hold(&mut self, keys: Keys, frames: u64) -> Passed {

@@ -5,3 +5,4 @@ mod near_misses;
 mod several_files;
 mod slips;
 mod source_tools;
+mod udgs;

@@ -292,7 +292,8 @@ impl Writer<'_> {
 
         let is_lost = |it: &&Pilot| {
             let is_another = near.is_none_or(|near| near.is_like(it) && near.end != it.end);
-            it.is_long() && is_another && (start..end).contains(&it.end)
+            // A protected loader's pilot is often shorter than the ROM's, and followed by no plain sync.
+            it.end - it.start > 1.5 && is_another && (start..end).contains(&it.end)
         };
         let lost = self.survey.pilots.iter().find(is_lost).map(|it| Time(it.end));
         let damage = lost.map(|it| {
