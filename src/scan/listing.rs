@@ -83,9 +83,10 @@ impl ScannedLine {
         let doubt = |(at, trouble): &(usize, Trouble)| {
             let column = at.saturating_sub(margin) + 1;
             let comment = match trouble {
-                Trouble::Other(count, other) => {
+                Trouble::Other(other) => {
                     // Spaces at either end of the line are not in its text.
-                    let ours = &codes[(*at).clamp(margin, end)..(at + count).clamp(margin, end)];
+                    let ours =
+                        &codes[(*at).clamp(margin, end)..(at + other.len()).clamp(margin, end)];
                     let other = if *at < margin { other.trim_ascii_start() } else { other };
                     format!("column {column}: {} may be {}", quoted(ours), quoted(other))
                 }

@@ -11,15 +11,14 @@ mod page;
 mod picture;
 mod text;
 
-pub use listing::{Doubt, ScannedLine, ScannedProgram};
+pub use listing::{ScannedLine, ScannedProgram};
 pub use page::Page;
-pub use picture::Area;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::error::{Error, ErrorKind, Result};
 use letters::{Column, OtherType, read_rom_type};
 use picture::{Face, Grid, find_grids};
-use text::{Chooser, Chosen};
+use text::Chosen;
 
 pub struct Scan {
     /// There is at least one.
@@ -96,7 +95,7 @@ fn read_programs(found: &mut [Found], udgs: &[(u8, [u8; 8])]) -> Vec<Vec<Chosen>
         let read = in_rom_type.iter_mut().map(|grid| read_rom_type(grid, index, udgs));
         columns.extend(text::in_reading_order(read.chain(in_other_type.clone()).collect()));
     }
-    text::split_programs(Chooser::new().choose(text::join_rows(&columns)))
+    text::split_programs(text::choose(text::join_rows(&columns)))
 }
 
 fn no_listing(name: &str, keywords: usize) -> Diagnostic {

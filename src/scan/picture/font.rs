@@ -166,34 +166,34 @@ impl Font {
             frame = frame.moved(shift.x, shift.y);
             tries += 1;
             if shift.length() < 0.035 || tries == 3 {
-                let likeness = glyph.patch.likeness(&patch);
-                let darkness = glyph.patch.dot(&patch) / glyph.energy.max(1e-6);
-                frame.darkness *= darkness;
-                let trust = (1.0 + (likeness - self.usual_likeness) / 0.25).clamp(0.0, 1.0).powi(3);
-                // What shows through from the back of the page may be a perfect letter, but a faint one.
-                let trust = trust * (5.0 * (darkness - 0.5)).clamp(0.0, 1.0);
-                // An underline may be only the edge of a black bar in the next row.
-                let is_plain = glyph.code < FIRST_BLOCK && glyph.code != b'_';
-                let edges = [0, 1]
-                    .map(|axis| f32::from(is_plain) * (glyph.changes[axis].1 / 600.0).min(1.0));
-                // Typefaces agree on where a capital stands, but not on where a comma does.
-                let is_standard = self.face == Face::Rom || glyph.code.is_ascii_alphanumeric();
-                let weights = edges.map(|it| trust * it * if is_standard { 1.0 } else { 0.15 });
-                let evidence = edges[0].min(edges[1]);
-                let is_good = trust > 0.15 && evidence > 0.1;
-                return Match {
-                    code: glyph.code,
-                    likeness,
-                    frame,
-                    lean,
-                    growth,
-                    weights,
-                    evidence,
-                    is_good,
-                    is_dark: darkness > 0.55,
-                };
+                return Match { lean, growth, ..self.weigh(glyph, &patch, frame) };
             }
         }
+    }
+
+    fn weigh(&self, glyph: &Glyph, patch: &Patch, mut frame: Frame) -> Match {
+        /// A letter whose edges have this much energy shows its place as well as any can.
+        const PLENTY_OF_EDGE: f32 = 600.0;
+        let code = glyph.code;
+        let likeness = glyph.patch.likeness(patch);
+        let darkness = glyph.patch.dot(patch) / glyph.energy.max(1e-6);
+        frame.darkness *= darkness;
+        // What shows through from the back of the page may be a perfect letter, but a faint one.
+        let is_dark = darkness > 0.55;
+        let by_shape = (1.0 + (likeness - self.usual_likeness) / 0.25).clamp(0.0, 1.0).powi(3);
+        let trust = by_shape * (5.0 * (darkness - 0.5)).clamp(0.0, 1.0);
+        // An underline may be only the edge of a black bar in the next row.
+        let is_plain = code < FIRST_BLOCK && code != b'_';
+        let edges = |axis: usize| {
+            if is_plain { (glyph.changes[axis].1 / PLENTY_OF_EDGE).min(1.0) } else { 0.0 }
+        };
+        // Typefaces agree on where a capital stands, but not on where a comma does.
+        let agreement =
+            if self.face == Face::Rom || code.is_ascii_alphanumeric() { 1.0 } else { 0.15 };
+        let weights = [0, 1].map(|axis| trust * agreement * edges(axis));
+        let evidence = edges(0).min(edges(1));
+        let is_good = trust > 0.15 && evidence > 0.1;
+        Match { code, likeness, frame, lean: 0.0, growth: 0.0, weights, evidence, is_good, is_dark }
     }
 }
 

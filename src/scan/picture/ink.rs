@@ -147,9 +147,9 @@ pub fn halved(image: &GrayImage) -> GrayImage {
     let width = image.width() as usize;
     let mut half = GrayImage::new(image.width() / 2, image.height() / 2);
     for (row, pair) in half.chunks_mut(width / 2).zip(image.chunks_exact(2 * width)) {
-        for x in 0..row.len() {
+        for (x, pixel) in row.iter_mut().enumerate() {
             let sum = |at: usize| u16::from(pair[at]) + u16::from(pair[at + 1]);
-            row[x] = ((sum(2 * x) + sum(width + 2 * x) + 2) / 4) as u8;
+            *pixel = ((sum(2 * x) + sum(width + 2 * x) + 2) / 4) as u8;
         }
     }
     half

@@ -113,7 +113,7 @@ pub fn doubt_udgs(lines: &mut [Chosen], defined: &[(u8, [u8; 8])]) {
                 && before.ends_with(b"\"")
                 && !(shows_udgs || is_a_name)
             {
-                printed.troubles.push((at, Trouble::Other(text.len(), other)));
+                printed.troubles.push((at, Trouble::Other(other)));
             }
             at += run.len();
         }

@@ -6,12 +6,14 @@ mod decoding;
 mod grammar;
 mod graphics;
 mod joining;
+mod known;
 mod layout;
 mod programs;
 mod prose;
 mod trouble;
+mod verdict;
 
-pub use choosing::{Chooser, Chosen};
+pub use choosing::{Chosen, choose};
 pub use columns::in_reading_order;
 pub use decoding::{Part, contexts};
 pub use graphics::{defined_udgs, doubt_udgs};
