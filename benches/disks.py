@@ -53,20 +53,25 @@ def fuses_screen(roms: Path, folder: Path, *arguments: object) -> bytes:
     return bytes(dump(0xC000, "out 0x7ffd 15") if shows_bank_7 else printed[1:])
 
 
-def our_screens(roms: Path, folder: Path, disk: Path) -> set[bytes]:
+def our_screens(roms: Path, disk: Path, machine: str) -> set[bytes]:
     steps = "".join(f'wait 1 frames\nscreenshot "{frame}.scr" now\n' for frame in range(FRAMES * 4 // 3))
-    (folder / "all.zxt").write_text(f'load "{disk}"\nno-fast-load on\ntest "all"\n{steps}')
-    typein(roms, folder, "test", "all.zxt")
-    return {path.read_bytes() for path in folder.glob("*.scr")}
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "all.zxt").write_text(f'load "{disk}"\nmachine {machine}\nno-fast-load on\ntest "all"\n{steps}')
+        typein(roms, folder, "test", "all.zxt")
+        return {path.read_bytes() for path in folder.glob("*.scr")}
 
 
 def compare(roms: Path, folder: Path, disk: Path) -> list[bool]:
     typein(roms, folder, disk, "--headless", "--frames", 0, "--save", "first.szx")
-    machine, drive = ("plus3", "--plus3disk") if disk.suffix.lower() == ".dsk" else ("pentagon", "--betadisk")
-    # Fuse resets into TR-DOS, and expects 48 BASIC behind that.
-    starts = [["--rom-pentagon-0", "128-1.rom", disk], ["--no-auto-load", "--snapshot", folder / "first.szx", drive, disk]]
-    ours = our_screens(roms, folder, disk)
-    return [fuses_screen(roms, folder, "--machine", machine, *start) in ours for start in starts]
+    resuming = ["--no-auto-load", "--snapshot", folder / "first.szx"]
+    if disk.suffix.lower() == ".dsk":
+        runs = [("+3", ["plus3", disk]), ("+3", ["plus3", *resuming, "--plus3disk", disk])]
+    else:
+        # Fuse's Pentagon starts a disk only with the Pentagon's own ROMs, so a 128K does that.
+        with_beta = ["128", "--beta128", "--rom-beta128", PENTAGON_ROMS[2], disk]
+        runs = [("128", with_beta), ("pentagon", ["pentagon", *resuming, "--betadisk", disk])]
+    return [fuses_screen(roms, folder, "--machine", *theirs) in our_screens(roms, disk, ours) for ours, theirs in runs]
 
 
 def main(roms: Path, *disks: Path) -> None:

@@ -77,6 +77,7 @@ impl<Map: AddressMap> SystemBus<'_, Map> {
 
 impl<Map: AddressMap> Bus for SystemBus<'_, Map> {
     const CONTENDS_REFRESH: bool = Map::CONTENDS_REFRESH;
+    const HIDES_MASK: bool = true;
 
     #[inline(always)]
     fn read(&mut self, address: u16, purpose: Read) -> u8 {

@@ -19,6 +19,7 @@ mod memory;
 mod model;
 mod names;
 mod paging;
+mod quick_bus;
 mod recording;
 mod rom;
 mod run;

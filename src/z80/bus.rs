@@ -22,6 +22,9 @@ pub trait Bus {
     /// need not be worked out, and the second stands in for it.
     const CONTENDS_REFRESH: bool = true;
 
+    /// True if [`Executor::low_byte_mask`](super::Executor::low_byte_mask) is hidden from the compiler.
+    const HIDES_MASK: bool = false;
+
     /// A memory read: 4 T for an opcode, and otherwise 3.
     fn read(&mut self, address: u16, purpose: Read) -> u8;
 
@@ -30,6 +33,12 @@ pub trait Bus {
 
     /// Internal T-states, during which `address` stays on the bus.
     fn idle(&mut self, address: u16, t_states: u32);
+
+    /// The same, with one of the instruction's own bytes on the bus.
+    #[inline(always)]
+    fn idle_on_code(&mut self, address: u16, t_states: u32) {
+        self.idle(address, t_states);
+    }
 
     /// Two reads of data, from `address` up.
     #[inline(always)]

@@ -2,27 +2,28 @@
 
 /// Every register and flip-flop. The default is all zeroes; see [`Cpu::powered_on`].
 ///
-/// Registers that one instruction copies together are kept apart. Otherwise the compiler reads them
-/// as one wide value, which stalls the host if a part has just been written.
+/// A wide read stalls the host if a part of it has just been written. So registers that one instruction
+/// copies together are kept apart, and none that is worked on begins at a multiple of four bytes,
+/// where the compiler would read all four.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C)]
 pub struct Cpu {
-    pub a: u8,
     pub i: u8,
+    pub a: u8,
     pub bc: u16,
-    pub ix: u16,
-    pub de: u16,
-    pub iy: u16,
-    pub hl: u16,
-    pub sp: u16,
-    pub alt_bc: u16,
     /// While halted, the address after the HALT.
     pub pc: u16,
-    pub alt_de: u16,
-    pub alt_af: u16,
-    pub alt_hl: u16,
+    pub de: u16,
     /// The internal address latch, WZ, which BIT n,(HL) leaks into the flags.
     pub memptr: u16,
+    pub hl: u16,
+    pub alt_af: u16,
+    pub sp: u16,
+    pub alt_bc: u16,
+    pub ix: u16,
+    pub alt_de: u16,
+    pub iy: u16,
+    pub alt_hl: u16,
     pub f: u8,
     pub iff1: bool,
     pub iff2: bool,

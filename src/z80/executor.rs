@@ -109,7 +109,7 @@ impl<'a, B: Bus> Executor<'a, B> {
     /// Internal T-states straight after reading one of the instruction's bytes.
     #[inline(always)]
     pub(super) fn idle_on_operand(&mut self, t_states: u32) {
-        self.bus.idle(self.cpu.pc.wrapping_sub(1), t_states);
+        self.bus.idle_on_code(self.cpu.pc.wrapping_sub(1), t_states);
     }
 
     #[inline(always)]

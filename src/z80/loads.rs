@@ -17,7 +17,9 @@ impl<B: Bus> Executor<'_, B> {
         // On x86-64, Rust 1.95 (LLVM 22) loses a pair's high byte when it loads the low byte through
         // that same pair, as in LD L,(HL). Hiding where the byte came from keeps it off that path.
         // `compiler_fault.rs`, beside this file, shows the fault with none of our code.
-        self.set(target, if matches!(target, Operand::Low(_)) { black_box(value) } else { value });
+        // A hidden mask does the same, and unlike `black_box` it lets a handler jump to the next.
+        let is_at_risk = matches!(target, Operand::Low(_)) && !B::HIDES_MASK;
+        self.set(target, if is_at_risk { black_box(value) } else { value });
     }
 
     /// LD r,n. For (IX+d) the addition overlaps the reading of n, and shows as only 2 T.

@@ -252,10 +252,10 @@ impl Devices {
             UlaInput::Fixed(bits) => bits & 0xA0,
         };
         let value = spare | u8::from(ear) << 6 | self.keys.scan((access.port >> 8) as u8);
-        if self.add_ons.is_empty() {
+        if self.add_ons.joystick.is_none() {
             return value;
         }
-        // An add-on can pull the keyboard's lines low too.
+        // A joystick can pull the keyboard's lines low too.
         value & self.read_add_on(access).map_or(0xFF, |it| it.0)
     }
 
@@ -299,7 +299,7 @@ impl Devices {
             }
             is_answered |= ay.select.answers(port) || ay.write.answers(port);
         }
-        is_answered |= !self.add_ons.is_empty() && self.write_add_ons(access, value);
+        is_answered = is_answered || !self.add_ons.is_empty() && self.write_add_ons(access, value);
         if !self.write_latches(access, value, latches) && !is_answered {
             let tape_step = self.deck.position.step;
             self.log.stray_writes.push(StrayWrite { port, value, tape_step });

@@ -126,6 +126,42 @@ fn i_moved_into_contended_memory_and_out_again() {
     }
 }
 
+#[test]
+fn every_jump_out_of_the_quick_handlers() {
+    let prefixes: [&[u8]; 4] = [&[], &[0xED], &[0xDD], &[0xFD]];
+    for (prefix, opcode) in prefixes.into_iter().flat_map(|it| (0..=255).map(move |op| (it, op))) {
+        for flags in [0, 0xFF] {
+            // As an address or as a displacement, these bytes lead to contended memory.
+            let code = [prefix, &[opcode, 0x80, 0x60]].concat();
+            let mut machine = machine_at(Model::Spectrum48, 0x8000, 56_900, &code);
+            machine.poke_word(machine.cpu.sp, 0x6000);
+            [machine.cpu.hl, machine.cpu.ix, machine.cpu.iy] = [0x6000; 3];
+            machine.cpu.f = flags;
+            assert_same_as_stepping(machine, Hooks::NONE, 1);
+        }
+    }
+}
+
+#[test]
+fn code_that_changes_itself_pages_itself_or_runs_off_the_end_between_interrupts() {
+    // EI; write another of the loads over the next instruction; and round again.
+    let changing = [0xFB, 0x3C, 0xE6, 0x2F, 0xF6, 0x40, 0x32, 0x09, 0xC0, 0x40, 0x18, 0xF4];
+    // EI; page in another bank at C000, which is where this is.
+    let paging = [0xFB, 0x01, 0xFD, 0x7F, 0x3C, 0xE6, 0x07, 0xF6, 0x10, 0xED, 0x79, 0x18, 0xF3];
+    for (address, code) in [(0xC000, &changing[..]), (0xC000, &paging), (0xFD00, &[0; 0x2FE])] {
+        let mut machine = machine_at(Model::Spectrum128, address, 9_000, code);
+        machine.memory.page_in_rom(1);
+        machine.poke_bytes(0xFFFE, &[0, 0]);
+        let top = machine.memory.bank(0).to_vec();
+        for bank in [1, 3, 4, 6, 7] {
+            machine.memory.bank_mut(bank).copy_from_slice(&top);
+        }
+        machine.cpu.mode = InterruptMode::Im1;
+        machine.cpu.iy = 0x5C3A;
+        assert_same_as_stepping(machine, Hooks::NONE | Hook::Reset, 3);
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(600))]
 
