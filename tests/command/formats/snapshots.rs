@@ -35,11 +35,15 @@ fn hardware_that_typein_lacks_is_named() {
     folder
         .write("b.szx", [plain, block(b"PLTT", &[&[0; 66]]), block(b"ZXPR", &[&[1, 0]])].concat());
     assert_eq!(folder.typein("b.szx --headless").err, "");
-    for (file, at, byte, name) in [("a.z80", 34, 5, "Interface 1"), ("a.sna", 49_182, 1, "TR-DOS")]
-    {
-        with_byte(&folder, file, at, byte);
-        folder.typein(&format!("{file} --headless")).gives(0, &["fine", name]);
-    }
+    with_byte(&folder, "a.z80", 34, 5);
+    folder.typein("a.z80 --headless").gives(0, &["fine", "Interface 1"]);
+}
+
+#[test]
+fn a_snapshot_that_was_taken_in_tr_dos_asks_for_its_rom() {
+    let folder = with_snapshots("128");
+    with_byte(&folder, "a.sna", 49_182, 1);
+    folder.typein("a.sna --headless").gives(2, &["the TR-DOS ROM is needed"]);
 }
 
 #[test]
