@@ -1,6 +1,6 @@
 //! Reading the ROM's own font. Its shapes are known, and what printing has done to them is learnt.
 
-use super::{CODES, Column, Costs, FULL_BLOCK, Print, cost_of_fit, median, sharpened};
+use super::{CODES, Column, Costs, Print, cost_of_fit, median, sharpened};
 use crate::basic::charset::{FIRST_BLOCK, FIRST_UDG};
 use crate::scan::picture::{Face, Font, Glyph, Grid, Patch, draw_bitmap, rom_shapes};
 
@@ -28,7 +28,8 @@ pub fn read_rom_type(grid: &mut Grid, picture: usize, udgs: &[(u8, [u8; 8])]) ->
             patches = grid.patches();
         }
     }
-    let patches: Vec<_> = patches.iter().map(sharpened).collect();
+    let plain = patches;
+    let patches: Vec<_> = plain.iter().map(sharpened).collect();
     let strokes: Vec<Vec<_>> =
         strokes.iter().map(|it| it.iter().map(sharpened).collect()).collect();
     font.glyphs = font.glyphs.iter().map(|it| Glyph::new(it.code, sharpened(&it.patch))).collect();
@@ -38,7 +39,7 @@ pub fn read_rom_type(grid: &mut Grid, picture: usize, udgs: &[(u8, [u8; 8])]) ->
         patches.iter().zip(taught).map(|(it, taught)| Fits::of(&font, it, taught)).collect();
     let usual = median(fits.iter().filter(|it| it.best.code != b' ').map(|it| it.least).collect());
     let dirt = dirt(&fits, &patches);
-    let read = |(fits, patch): (Fits, &Patch)| {
+    let read = |(fits, (patch, plain)): (Fits, (&Patch, &Patch))| {
         let mut fits: Fits = fits;
         let space = &mut fits.rests[usize::from(b' ')];
         *space = (*space - dirt).max(0.3 * *space);
@@ -48,18 +49,18 @@ pub fn read_rom_type(grid: &mut Grid, picture: usize, udgs: &[(u8, [u8; 8])]) ->
         }
         let mut print = Print::Plain;
         if !fits.is_sound(patch, usual) {
-            let darkest = patch.0.into_iter().fold(0.0, f32::max);
-            let inverse = Patch(patch.0.map(|ink| darkest - ink)).levelled();
+            let darkest = plain.0.into_iter().fold(0.0, f32::max);
+            let inverse = sharpened(&Patch(plain.0.map(|ink| darkest - ink)).levelled());
             let other = Fits::of(&font, &inverse, None);
             print = Print::Unread;
-            if fits.best.code == FULL_BLOCK && other.least < 0.5 * fits.least {
+            if other.best.code != b' ' && other.least < 0.5 * fits.least {
                 fits = other;
                 print = Print::Inverse;
             }
         }
         (fits.rests.map(|rest| cost_of_fit(rest, fits.least, usual, SHARPNESS)), print)
     };
-    Column::of(grid, picture, fits.into_iter().zip(&patches).map(read))
+    Column::of(grid, picture, fits.into_iter().zip(patches.iter().zip(&plain)).map(read))
 }
 
 /// How much ink the dirtier of the empty cells have. Without allowing for it, a faint colon would
@@ -199,7 +200,7 @@ impl<'a> Fits<'a> {
         // A graphic's edges blur into the cells beside it, as a letter's do not.
         let is_blurry = self.best.code == b' ' || self.best.code >= FIRST_BLOCK;
         let is_blot = patch.energy() > 1.7 * self.best.patch.energy();
-        let is_usual = self.least < 4.0 * usual + if is_blurry { 3.0 } else { 0.5 };
+        let is_usual = self.least < 4.0 * usual + if is_blurry { 7.0 } else { 0.5 };
         is_usual || self.least < 0.16 * patch.energy() && !is_blot
     }
 }

@@ -163,8 +163,9 @@ fn public_files_with_real_print_are_read() {
     let manual =
         format!("{public}/chernandezba/zesarux-extras/extras/docs/transtape/transtape3.pdf");
     let pdf = std::fs::read(manual).unwrap();
+    // Each page has a thumbnail in it, which is a JPEG too.
     let fourth_jpeg =
-        (0..pdf.len()).filter(|&at| pdf[at..].starts_with(b"\xFF\xD8\xFF\xE0")).nth(3).unwrap();
+        (0..pdf.len()).filter(|&at| pdf[at..].starts_with(b"\xFF\xD8\xFF\xE0")).nth(6).unwrap();
     folder.write("page.jpg", &pdf[fourth_jpeg..]);
     folder
         .typein("scan page.jpg -o loader.bas")
