@@ -30,6 +30,8 @@ pub struct Background {
     sender: Sender<Message>,
     messages: Receiver<Message>,
     is_choosing: bool,
+    /// On X11, what has been copied lasts only as long as this does.
+    clipboard: Option<arboard::Clipboard>,
     /// Only the latest scan is listened to.
     scan: Option<Receiver<Message>>,
     watch: Option<Watch>,
@@ -46,7 +48,7 @@ impl Background {
         let (sender, messages) = channel();
         let gamepads = sender.clone();
         super::gamepad::listen(move |stick| _ = gamepads.send(Message::Gamepad(stick)));
-        Self { sender, messages, is_choosing: false, scan: None, watch: None }
+        Self { sender, messages, is_choosing: false, clipboard: None, scan: None, watch: None }
     }
 
     fn spawn_job(&self, fetch: impl FnOnce() -> Message + Send + 'static) {
@@ -81,6 +83,12 @@ impl Background {
         self.spawn_job(|| {
             Message::Clipboard(arboard::Clipboard::new().and_then(|mut it| it.get_text()).ok())
         });
+    }
+
+    /// Says whether it could.
+    pub fn write_clipboard(&mut self, text: String) -> bool {
+        self.clipboard = self.clipboard.take().or_else(|| arboard::Clipboard::new().ok());
+        self.clipboard.as_mut().is_some_and(|it| it.set_text(text).is_ok())
     }
 
     pub fn scan(&mut self, name: String, file: Vec<u8>) {

@@ -3,6 +3,7 @@
 #![expect(unsafe_code, reason = "these are system calls")]
 
 use std::cell::{Cell, RefCell};
+use std::path::PathBuf;
 use std::ptr::NonNull;
 
 use block2::RcBlock;
@@ -15,7 +16,7 @@ use objc2_app_kit::{
 };
 
 use super::keys::macos::Keyboard;
-use super::view::{Size, View};
+use super::view::{LEAST_SIZE, Size, View};
 use crate::player::{Button, Event};
 
 /// AppKit measures the wheel in lines.
@@ -79,6 +80,10 @@ impl System {
         // SAFETY: minifb's handle is an NSWindow.
         let window = unsafe { Retained::retain(window.get_window_handle().cast::<NSWindow>()) }?;
         window.setCollectionBehavior(NSWindowCollectionBehavior::FullScreenPrimary);
+        let mut least = window.contentMinSize();
+        least.width = LEAST_SIZE.0.into();
+        least.height = LEAST_SIZE.1.into();
+        window.setContentMinSize(least);
         self.window = Some(window);
         let application = NSApplication::sharedApplication(self.main_thread);
         application.setDelegate(Some(ProtocolObject::from_ref(&*self.delegate)));
@@ -134,6 +139,19 @@ impl System {
 
     pub fn wants_to_quit(&self) -> bool {
         WANTS_TO_QUIT.get()
+    }
+
+    pub fn has_focus(&self) -> Option<bool> {
+        Some(self.had_focus)
+    }
+
+    /// Only minifb's own view could take one.
+    pub fn take_dropped_file(&mut self) -> Option<PathBuf> {
+        None
+    }
+
+    pub fn fills_screen(&self) -> Option<bool> {
+        Some(self.window.as_ref()?.styleMask().contains(NSWindowStyleMask::FullScreen))
     }
 
     pub fn set_full_screen(&mut self, is_on: bool) -> Option<()> {

@@ -25,13 +25,13 @@ pub use window::use_no_input_method;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::driver::{Driver, Loaded, Probes, Target};
 use crate::error::Result;
-use crate::player::{self, Command, Event, Host, Player, Request};
+use crate::player::{self, Command, Event, FileUse, Host, Player, Request};
 
 use background::{Background, Message};
 use host::Desktop;
 #[cfg(target_os = "macos")]
 use macos as system;
-use view::View;
+use view::{LEAST_SIZE, Size, View};
 use window::Window;
 #[cfg(windows)]
 use windows as system;
@@ -71,6 +71,8 @@ pub struct App<'a> {
     log: fn(&Diagnostic),
     /// The open file, as it was at the last turn.
     followed: Option<Target>,
+    /// The window's size at the start, and the last that it had outside full screen.
+    sizes: [Size; 2],
     last_turn: Instant,
 }
 
@@ -84,7 +86,16 @@ impl<'a> App<'a> {
         let Options { player, scale, watch, log } = options;
         let view = View::default();
         let origin = loaded.driver.origin();
-        let size_for = |screen| view.first_size(scale, screen, &origin.directives().hints);
+        let size_for = |screen: Option<Size>| match player.settings.window_size {
+            Some((width, height)) if scale.is_none() => {
+                let most = screen.unwrap_or((i32::MAX, i32::MAX));
+                (
+                    i32::from(width).min(most.0).max(LEAST_SIZE.0),
+                    i32::from(height).min(most.1).max(LEAST_SIZE.1),
+                )
+            }
+            _ => view.first_size(scale, screen, &origin.directives().hints),
+        };
         let window = Window::open(&origin.name, size_for)?;
         let desktop = Desktop::new(outputs);
         if desktop.is_silent() {
@@ -92,6 +103,7 @@ impl<'a> App<'a> {
         }
         Ok(Self {
             player: Player::new(loaded, player, &desktop),
+            sizes: [window.size(); 2],
             window: Some(window),
             view,
             desktop,
@@ -111,6 +123,15 @@ impl<'a> App<'a> {
         }
         let window = self.window.as_mut().filter(|window| window.is_open())?;
         self.player.handle(&window.events(&mut self.view), &mut self.desktop);
+        if window.take_full_screen_switch() {
+            self.player.run_command(Command::FullScreen, &mut self.desktop);
+        }
+        if let Some(path) = window.take_dropped_file() {
+            self.player.run_command(Command::UseFile(FileUse::Open, path), &mut self.desktop);
+        }
+        // Whoever watches a file or debugs it is at their editor.
+        let is_for_editor = self.watches || self.player.engine.debugger().is_some();
+        self.player.is_unattended = window.is_left() && !is_for_editor;
         self.carry_out_requests()?;
         self.follow_open_file();
         if self.desktop.has_ended(self.player.driver()) {
@@ -129,6 +150,9 @@ impl<'a> App<'a> {
             self.player
                 .notices
                 .confirm("On this system, use the window's own button for full screen");
+        }
+        if !scene.settings.is_full_screen && !window.fills_screen {
+            self.sizes[1] = window.size();
         }
         window.set_title(&view::title(&scene));
         let is_silent = self.desktop.is_silent();
@@ -149,6 +173,14 @@ impl<'a> App<'a> {
     /// Keeps the user's work. Gives the first thing that went wrong in the whole run.
     pub fn close(&mut self) -> Result<()> {
         self.window = None;
+        if let [first, (width, height)] = self.sizes
+            && first != (width, height)
+        {
+            let size = Some((width as u16, height as u16));
+            let kept =
+                self.player.change_setting(|it| it.window_size = size, self.desktop.storage());
+            self.player.notices.tell(&kept.err().map(|it| it.as_warning()));
+        }
         self.player.keep_work(&mut self.desktop);
         let recorded = self.player.finish_rzx(self.desktop.storage());
         self.player.notices.log.drain(..).for_each(|notice| (self.log)(&notice));
@@ -165,6 +197,14 @@ impl<'a> App<'a> {
                 }
                 Request::Scan(name, file) => self.background.scan(name, file),
                 Request::ReadClipboard => self.background.read_clipboard(),
+                Request::WriteClipboard(text) => {
+                    let is_done = self.background.write_clipboard(text);
+                    self.player.notices.confirm(if is_done {
+                        "Copied"
+                    } else {
+                        "There is no clipboard"
+                    });
+                }
                 Request::ToggleCapture(medium) => {
                     let done =
                         self.desktop.toggle_capture(medium, &self.player.engine.file().stem());

@@ -1,7 +1,9 @@
 //! The window itself.
 
 use std::cell::RefCell;
+use std::path::PathBuf;
 use std::rc::Rc;
+use std::time::{Duration, Instant};
 
 use minifb::{InputCallback, Key, MouseButton, MouseMode, ScaleMode, WindowOptions};
 
@@ -11,6 +13,9 @@ use super::view::{Canvas, Size, View};
 use crate::error::{Error, Result};
 use crate::player::{Button, Event, Spot};
 
+/// A click this soon after the focus has come back is the one that brought it.
+const FOCUSING_CLICK: Duration = Duration::from_millis(250);
+
 pub struct Window {
     window: minifb::Window,
     /// It makes up for what minifb leaves out.
@@ -19,7 +24,11 @@ pub struct Window {
     pointer: Option<(i32, i32)>,
     buttons_down: [bool; 2],
     was_active: bool,
+    /// When it was last seen without the focus, once it has had that.
+    last_away: Option<Instant>,
+    /// As it was last asked for, and as the system last had it.
     is_full_screen: bool,
+    pub fills_screen: bool,
     title: String,
 }
 
@@ -77,7 +86,9 @@ impl Window {
             pointer: None,
             buttons_down: [false; 2],
             was_active: false,
+            last_away: None,
             is_full_screen: false,
+            fills_screen: false,
             title: String::new(),
         })
     }
@@ -100,11 +111,21 @@ impl Window {
         let spot = pointer.map_or(Spot::Outside, |point| view.spot_at(point));
         // A mouse at rest must not undo what the keys select in a menu.
         let has_moved = std::mem::replace(&mut self.pointer, pointer) != pointer;
+        if has_moved {
+            view.note_pointer_motion();
+        }
         if has_moved || matches!(spot, Spot::Paper(_) | Spot::Border(_)) {
             events.push(Event::Pointer(spot));
         }
         // No release comes for a key that is down as the focus goes.
-        let is_active = self.window.is_active();
+        let has_focus = self.system.as_ref().and_then(System::has_focus);
+        let is_active = has_focus.unwrap_or_else(|| self.window.is_active());
+        if !is_active && (self.was_active || self.last_away.is_some()) {
+            self.last_away = Some(Instant::now());
+        }
+        if self.last_away.is_some_and(|it| it.elapsed() < FOCUSING_CLICK) {
+            events.retain(|it| !matches!(it, Event::Press(_, Spot::Paper(_) | Spot::Border(_))));
+        }
         if std::mem::replace(&mut self.was_active, is_active) && !is_active {
             events.push(Event::FocusLost);
         }
@@ -133,6 +154,22 @@ impl Window {
             view.scroll(-up.signum());
         }
         events
+    }
+
+    /// Whether it has had the focus, and lost it.
+    pub fn is_left(&self) -> bool {
+        !self.was_active && self.last_away.is_some()
+    }
+
+    pub fn take_dropped_file(&mut self) -> Option<PathBuf> {
+        self.system.as_mut()?.take_dropped_file()
+    }
+
+    /// Says whether the system's own switch has turned full screen on or off.
+    pub fn take_full_screen_switch(&mut self) -> bool {
+        let Some(now) = self.system.as_ref().and_then(System::fills_screen) else { return false };
+        std::mem::replace(&mut self.fills_screen, now) != now
+            && std::mem::replace(&mut self.is_full_screen, now) != now
     }
 
     /// None if this system cannot be asked.

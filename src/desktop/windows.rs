@@ -1,8 +1,11 @@
 //! What minifb leaves out on Windows: keys by their legends, quick clicks, Alt+F4, the screen's
-//! scaling, the window's icon, and full screen.
+//! scaling, the window's icon and least size, dropped files, and full screen.
 #![expect(unsafe_code, reason = "these are system calls")]
 
 use std::cell::RefCell;
+use std::ffi::OsString;
+use std::os::windows::ffi::OsStringExt;
+use std::path::PathBuf;
 use std::ptr::null_mut;
 
 use windows_sys::Win32::Foundation::{HWND, LPARAM, LRESULT, RECT, WPARAM};
@@ -10,13 +13,15 @@ use windows_sys::Win32::Graphics::Gdi::{
     GetMonitorInfoW, MONITOR_DEFAULTTOPRIMARY, MONITORINFO, MonitorFromWindow,
 };
 use windows_sys::Win32::UI::Input::KeyboardAndMouse::{ReleaseCapture, SetCapture, VK_F4};
-use windows_sys::Win32::UI::Shell::{DefSubclassProc, SetWindowSubclass};
+use windows_sys::Win32::UI::Shell::{
+    DefSubclassProc, DragAcceptFiles, DragFinish, DragQueryFileW, HDROP, SetWindowSubclass,
+};
 use windows_sys::Win32::UI::WindowsAndMessaging::{
     CreateIcon, GWL_STYLE, GetWindowLongW, GetWindowRect, ICON_BIG, KF_ALTDOWN, KF_EXTENDED,
-    SWP_FRAMECHANGED, SWP_NOZORDER, SendMessageW, SetProcessDPIAware, SetWindowLongW, SetWindowPos,
-    WHEEL_DELTA, WM_CHAR, WM_DEADCHAR, WM_KEYDOWN, WM_KEYUP, WM_LBUTTONDOWN, WM_LBUTTONUP,
-    WM_MOUSEWHEEL, WM_RBUTTONDOWN, WM_RBUTTONUP, WM_SETICON, WM_SYSKEYDOWN, WM_SYSKEYUP,
-    WS_OVERLAPPEDWINDOW,
+    MINMAXINFO, SWP_FRAMECHANGED, SWP_NOZORDER, SendMessageW, SetProcessDPIAware, SetWindowLongW,
+    SetWindowPos, WHEEL_DELTA, WM_CHAR, WM_DEADCHAR, WM_DROPFILES, WM_GETMINMAXINFO, WM_KEYDOWN,
+    WM_KEYUP, WM_LBUTTONDOWN, WM_LBUTTONUP, WM_MOUSEWHEEL, WM_RBUTTONDOWN, WM_RBUTTONUP,
+    WM_SETICON, WM_SYSKEYDOWN, WM_SYSKEYUP, WS_OVERLAPPEDWINDOW,
 };
 
 use super::keys::windows::{KeyMessage, Keyboard};
@@ -37,6 +42,7 @@ pub struct System {
     /// Where the window was before it filled the screen.
     old_place: RECT,
     wants_to_quit: bool,
+    dropped: Option<PathBuf>,
 }
 
 /// Notes each message on its way to minifb.
@@ -55,6 +61,10 @@ unsafe extern "system" fn listen(
             // Without the capture, a button that is let go outside the window would stay down.
             WM_LBUTTONDOWN | WM_RBUTTONDOWN => _ = SetCapture(window),
             WM_LBUTTONUP | WM_RBUTTONUP => _ = ReleaseCapture(),
+            WM_GETMINMAXINFO => {
+                let least = &mut (*(long as *mut MINMAXINFO)).ptMinTrackSize;
+                (least.x, least.y) = view::LEAST_SIZE;
+            }
             _ => {}
         }
         DefSubclassProc(window, message, word, long)
@@ -96,6 +106,7 @@ impl System {
             let colours = colours.as_ptr().cast();
             let icon = CreateIcon(null_mut(), ICON_SIZE, ICON_SIZE, 1, 32, mask, colours);
             SendMessageW(self.window, WM_SETICON, ICON_BIG as WPARAM, icon as LPARAM);
+            DragAcceptFiles(self.window, 1);
             SetWindowSubclass(self.window, Some(listen), 0, 0) != 0
         };
         // Windows puts each new window lower than the last, even if it then runs off the screen.
@@ -146,6 +157,7 @@ impl System {
                 WM_LBUTTONDOWN => events.push(Event::Press(Button::Left, spot())),
                 WM_RBUTTONDOWN => events.push(Event::Press(Button::Right, spot())),
                 WM_LBUTTONUP | WM_RBUTTONUP => events.push(Event::Release),
+                WM_DROPFILES => self.dropped = first_file(word as HDROP),
                 WM_MOUSEWHEEL => view.scroll(-f32::from((word >> 16) as i16) / WHEEL_DELTA as f32),
                 _ => {}
             }
@@ -155,6 +167,20 @@ impl System {
 
     pub fn wants_to_quit(&self) -> bool {
         self.wants_to_quit
+    }
+
+    /// minifb knows.
+    pub fn has_focus(&self) -> Option<bool> {
+        None
+    }
+
+    pub fn take_dropped_file(&mut self) -> Option<PathBuf> {
+        self.dropped.take()
+    }
+
+    /// Windows has no switch of its own.
+    pub fn fills_screen(&self) -> Option<bool> {
+        None
     }
 
     pub fn set_full_screen(&mut self, is_on: bool) -> Option<()> {
@@ -173,6 +199,17 @@ impl System {
         }
         self.move_to(if is_on { self.monitor().rcMonitor } else { self.old_place }).then_some(())
     }
+}
+
+fn first_file(files: HDROP) -> Option<PathBuf> {
+    let mut name = vec![0; 0x8000];
+    // SAFETY: Windows has given us the handle, which is freed only here, and `name` is of the size given.
+    let length = unsafe {
+        let length = DragQueryFileW(files, 0, name.as_mut_ptr(), name.len() as u32);
+        DragFinish(files);
+        length as usize
+    };
+    (length > 0).then(|| OsString::from_wide(&name[..length]).into())
 }
 
 fn size_of_rect(rect: RECT) -> Size {

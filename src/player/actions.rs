@@ -6,7 +6,10 @@ use super::host::{Host, Request, Storage};
 use super::panels::{Dialog, FieldUse, Panel, browser, dialogs, menus};
 use super::quick_saves::Slots;
 use super::settings::LOUDEST;
-use super::{Command, Done, FileUse, JoystickKind, KeyboardMode, Player, Settings, StoredSettings};
+use super::{
+    Command, Done, FileUse, Inspection, JoystickKind, KeyboardMode, Player, Settings,
+    StoredSettings,
+};
 use super::{cheats, file_name, kept_programs, saving, say, say_then, sentence};
 use crate::driver::{Input, Loaded, Stroke, TapeState, Target};
 use crate::error::{Error, Result};
@@ -90,6 +93,10 @@ impl Player {
                 self.panel = panel.filter(|it| matches!(**it, Panel::Dialog(_)));
                 self.requests.push(Request::ReadClipboard);
             }
+            Command::CopyText => {
+                let text = self.driver().screen_text().to_string();
+                self.requests.push(Request::WriteClipboard(text.trim_end().to_owned() + "\n"));
+            }
             Command::Export(purpose) => return self.save(purpose, None, storage),
             Command::Capture(medium) => self.requests.push(Request::ToggleCapture(medium)),
             Command::QuickSave => {
@@ -131,10 +138,10 @@ impl Player {
                 self.run_again(on(model), host)?;
                 return say_undoable(format!("This is now a {model}"));
             }
-            Command::RestartWith(option) => {
+            Command::RestartWith(option, value) => {
                 let mut changes = Setup::default();
-                changes
-                    .set(option, "on", &mut |name| Err(Error::in_file(name, "it is not needed")))?;
+                let no_file = &mut |name: &str| Err(Error::in_file(name, "it is not needed"));
+                changes.set(option, value, no_file)?;
                 self.run_again(changes, host)?;
                 return say_undoable("Running again");
             }
@@ -155,8 +162,12 @@ impl Player {
             Command::Rewind => _ = self.engine.timeline()?,
             Command::FullSpeed => return say("Full speed, while the key is held"),
             Command::StepBack => {
-                self.go_back(self.driver().frames_in(STEP_BACK_SECONDS), host)?;
-                return say_then("Rewound", Command::Rewind, "does the same, while it is held");
+                let frames = self.step_back(self.driver().frames_in(STEP_BACK_SECONDS), host)?;
+                let text = format!("Rewound by {} s", self.seconds_in(frames));
+                return say_then(text, Command::Rewind, "does the same, while it is held");
+            }
+            Command::Undo => {
+                return say(if self.undo(host)? { "Undone" } else { "There is nothing to undo" });
             }
             Command::Speed(percent) => {
                 self.change_setting(|it| it.speed = f64::from(percent) / 100.0, storage)?;
@@ -189,6 +200,10 @@ impl Player {
                 };
                 self.engine.give(Input::ToggleTape);
                 return say(message);
+            }
+            Command::EjectTape => {
+                self.engine.give(Input::InsertTape(Default::default()));
+                return say("The deck is empty");
             }
             Command::WindTape(_) if self.driver().tape_state() == TapeState::NoTape => {
                 return say(NO_TAPE);
@@ -270,6 +285,8 @@ impl Player {
                 let is_on = !self.settings.is_full_screen;
                 self.change_setting(|it| it.is_full_screen = is_on, storage)?;
             }
+            Command::Inspect if self.inspection.is_some() => self.inspection = None,
+            Command::Inspect => self.inspection = Some(Inspection::of(self.driver()).into()),
             Command::WholePixels => {
                 let is_on = !self.settings.has_whole_pixels;
                 self.change_setting(|it| it.has_whole_pixels = is_on, storage)?;
@@ -279,7 +296,7 @@ impl Player {
     }
 
     /// Changes a setting, now and for later runs. No other setting is written.
-    fn change_setting(
+    pub fn change_setting(
         &mut self,
         change: impl Fn(&mut Settings),
         storage: &dyn Storage,

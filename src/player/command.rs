@@ -40,6 +40,8 @@ pub enum Command {
     SettleDoubt(usize, usize),
     RunScan,
     Paste,
+    /// Puts the screen's text on the clipboard.
+    CopyText,
     /// Saves in the current folder, without asking for a name.
     Export(FileUse),
     Capture(Medium),
@@ -60,13 +62,15 @@ pub enum Command {
     ChooseMachine(Model),
     /// Restarts on a machine, for this program only.
     RestartOn(Model),
-    /// Restarts with a set-up option turned on, for this program only.
-    RestartWith(&'static str),
+    /// Restarts with a set-up option's name and value, for this program only.
+    RestartWith(&'static str, &'static str),
     Pause,
     /// These two last while their keys are held.
     Rewind,
     FullSpeed,
     StepBack,
+    /// Goes back to just before the last key, click or restart.
+    Undo,
     /// In percent.
     Speed(u32),
     /// Turns one of the open `.pok` file's cheats on or off.
@@ -80,6 +84,7 @@ pub enum Command {
     Seek(u32),
 
     PlayTape,
+    EjectTape,
     /// Blocks are counted from 0.
     WindTape(usize),
     /// Runs the tape again, from this block.
@@ -102,6 +107,8 @@ pub enum Command {
     ChangeVolume(i8),
     FullScreen,
     WholePixels,
+    /// Shows or hides the panel of the listing and its variables.
+    Inspect,
 }
 
 impl Command {
@@ -118,6 +125,8 @@ impl Command {
                 | Self::PlainMachine
                 | Self::StepBack
                 | Self::RecordRzx
+                | Self::Undo
+                | Self::Show(Topic::Options)
         )
     }
 }
@@ -139,6 +148,8 @@ pub enum Topic {
     SaveSlot,
     LoadSlot,
     Machine,
+    Options,
+    About,
     Speed,
     Stereo,
     Pokes,

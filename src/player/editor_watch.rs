@@ -26,7 +26,9 @@ impl EditorWatch {
             *frames += 1;
         }
         self.has_broken_in = match driver.report() {
-            Some(report) => report.is_break() && report.line().is_some(),
+            // A command such as PRINT has been typed, and the program is still stopped.
+            Some(report) if report.line().is_none() => self.has_broken_in,
+            Some(report) => report.is_break(),
             None => {
                 self.has_broken_in
                     && self.is_editing(driver)

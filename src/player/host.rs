@@ -53,6 +53,7 @@ pub enum Request {
     ChooseFile(FileUse, PathBuf),
     /// The clipboard's text is to be pasted.
     ReadClipboard,
+    WriteClipboard(String),
     /// A recording is to start or stop.
     ToggleCapture(Medium),
     /// The picture with this name and these bytes is to be scanned. The answer goes to `take_scan`.

@@ -2,15 +2,16 @@
 
 use std::rc::Rc;
 
+use super::clicks::as_buttons_have_it;
 use super::keyboard::{self, Action, Context};
-use super::{Button, Command, Event, Host, JoystickKind, Player, Spot};
+use super::{Button, Command, Event, Host, JoystickKind, PaperPoint, Player, Spot};
 use crate::basic;
 use crate::driver::{Input, Stroke, Wait, keys_of};
 use crate::error::Error;
 use crate::machine::{Keys, Mouse, Stick};
 
 /// What a click presses to end a PAUSE.
-const ANY_KEY: Input = Input::Tap(Stroke::Character(b' '));
+const ANY_KEY: Stroke = Stroke::Character(b' ');
 
 impl Player {
     pub fn handle(&mut self, events: &[Event], host: &mut dyn Host) {
@@ -49,7 +50,9 @@ impl Player {
 
     pub(super) fn joystick(&self) -> JoystickKind {
         let attached = self.driver().machine().devices.add_ons.joystick;
-        match (attached, self.asked_joystick.unwrap_or(self.settings.joystick)) {
+        let listing = self.driver().origin().listing.as_ref();
+        let own = listing.and_then(|it| it.directives.joystick_keys).map(JoystickKind::Keys);
+        match (attached, self.asked_joystick.or(own).unwrap_or(self.settings.joystick)) {
             (None, keys @ JoystickKind::Keys(_)) => keys,
             (interface, _) => JoystickKind::of_interface(interface),
         }
@@ -91,6 +94,10 @@ impl Player {
                 if stroke == Stroke::Chord(Keys::BREAK) {
                     self.held.retain(|it| !matches!(it, Input::Shifts(_)));
                 }
+                let is_editing = self.editor.is_editing(self.driver());
+                let stroke =
+                    if is_editing { stroke } else { as_buttons_have_it(stroke, self.driver()) };
+                self.clicks.note_key(stroke, self.engine.driver());
                 self.engine.give(Input::Press(stroke));
             }
             // The ROM repeats a key that is held, but a character handed to the editor is not one.
@@ -100,7 +107,13 @@ impl Player {
             {
                 self.engine.give(Input::Keys(vec![stroke]));
             }
-            Action::Release(stroke) => self.engine.give(Input::Release(stroke)),
+            Action::Release(stroke) => {
+                self.engine.give(Input::Release(stroke));
+                let small = as_buttons_have_it(stroke, self.driver());
+                if small != stroke {
+                    self.engine.give(Input::Release(small));
+                }
+            }
             Action::Press(_) | Action::Repeat(_) => {}
         }
         None
@@ -117,6 +130,21 @@ impl Player {
             (Event::Press(Button::Left, Spot::Close), _) => Some(Command::Close),
             _ => None,
         }
+    }
+
+    /// A click that presses keys.
+    fn click(&mut self, point: PaperPoint, strokes: Vec<Stroke>) {
+        if !self.clicks.counts(point, &strokes) {
+            return;
+        }
+        let begun = self.clicks.take_begun(self.engine.driver());
+        if let Ok(timeline) = self.engine.timeline()
+            && begun > 0
+        {
+            (0..begun).for_each(|_| _ = timeline.undo());
+            self.follow_rewind();
+        }
+        strokes.into_iter().for_each(|stroke| self.engine.give(Input::Tap(stroke)));
     }
 
     fn give_mouse(&mut self, event: Event) {
@@ -137,9 +165,9 @@ impl Player {
                 match self.pointed_button().map(keys_of) {
                     // A title is up, so the buttons are not yet drawn, and any key will do.
                     _ if left && mouse.is_none() && self.driver().is_in_long_pause() => {
-                        vec![ANY_KEY]
+                        return self.click((x, y), vec![ANY_KEY]);
                     }
-                    Some(Ok(strokes)) if left => strokes.into_iter().map(Input::Tap).collect(),
+                    Some(Ok(strokes)) if left => return self.click((x, y), strokes),
                     Some(Err(cause)) if left => {
                         let error = Error::in_file(&self.driver().origin().name, cause);
                         return self.notices.conclude(Err(error));
@@ -147,7 +175,9 @@ impl Player {
                     _ if mouse.is_some() => {
                         vec![Input::Press(Stroke::Click(Mouse { x, y, left, right: !left }))]
                     }
-                    _ if left && self.driver().waiting() == Some(Wait::Pause) => vec![ANY_KEY],
+                    _ if left && self.driver().waiting() == Some(Wait::Pause) => {
+                        return self.click((x, y), vec![ANY_KEY]);
+                    }
                     _ => return,
                 }
             }

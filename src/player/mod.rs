@@ -3,6 +3,7 @@
 
 mod actions;
 mod cheats;
+mod clicks;
 mod command;
 mod disks;
 mod editor_watch;
@@ -10,6 +11,7 @@ mod engine;
 mod events;
 mod host;
 mod input;
+mod inspection;
 mod kept_file;
 mod kept_programs;
 mod keyboard;
@@ -40,13 +42,16 @@ pub use disks::image_of;
 pub use engine::Engine;
 pub use events::{Button, Event, HostKey, PaperPoint, Side, Spot};
 pub use host::{AfterFrame, Entry, Host, Request, Sound, Storage};
+pub use inspection::Inspection;
 #[cfg(any(target_os = "macos", test))]
 pub use keyboard::with_text;
 pub use notices::{Confirmation, Notice, Notices, Offer, in_sentences, sentence};
-pub use panels::{Dialog, Field, List, Panel, Row};
+pub use pacing::Rewinding;
+pub use panels::{Dialog, Field, List, Panel, Row, Strip};
 pub use recordings::Playback;
 pub use roms::{FOLDER as ROM_FOLDER, keep_roms};
-pub use scanning::{Reading, ScannedListing, Strip, readings};
+pub use saving::listing_of;
+pub use scanning::{Reading, ScannedListing, readings};
 pub use scene::{Debugging, DiskLight, Scene, Situation};
 pub use settings::{FireKey, JoystickKind, KeyboardMode, Settings};
 pub use settings_json::StoredSettings;
@@ -58,6 +63,7 @@ use crate::machine::Picture;
 use crate::setup::Setup;
 use crate::timeline::Checkpoint;
 use cheats::Cheat;
+use clicks::Clicks;
 use disks::KeptDisks;
 use editor_watch::EditorWatch;
 use engine::Played;
@@ -100,6 +106,8 @@ pub struct Player {
     pub notices: Notices,
     /// The front end draws panels. A page does not.
     pub has_dialogs: bool,
+    /// The user has turned to another window, so the game waits.
+    pub is_unattended: bool,
     /// For the host to carry out.
     pub requests: Vec<Request>,
     /// What the host is recording just now.
@@ -117,7 +125,10 @@ pub struct Player {
     held: Vec<Input>,
     /// The place on the paper that the mouse points at.
     pointer: Option<PaperPoint>,
+    clicks: Clicks,
     panel: Option<Rc<Panel>>,
+    /// None unless its panel is on show.
+    inspection: Option<Rc<Inspection>>,
     work: Work,
     quick_saves: QuickSaves,
     disks: KeptDisks,
@@ -153,6 +164,7 @@ impl Player {
             probes,
             notices: Notices::default(),
             has_dialogs: true,
+            is_unattended: false,
             requests: Vec::new(),
             captures: Vec::new(),
             scan_progress: None,
@@ -162,7 +174,9 @@ impl Player {
             keyboard: Keyboard::default(),
             held: Vec::new(),
             pointer: None,
+            clicks: Clicks::default(),
             panel: None,
+            inspection: None,
             quick_saves: QuickSaves::default(),
             disks: KeptDisks::default(),
             awaiting_rom: None,

@@ -51,16 +51,38 @@ pub struct Notices {
 /// In plain sentences, with a file's name in place of its path.
 pub fn in_sentences(diagnostic: &Diagnostic) -> String {
     let message = match diagnostic.file() {
-        Some(file) => format!("{}: {}", file_name(file), quoted(diagnostic.message())),
+        Some(file) => {
+            let row = diagnostic.position().map(|it| format!(", row {}", it.start.0));
+            let statement = statement_of(diagnostic).map(|it| format!(", in “{it}”"));
+            let message = quoted(diagnostic.message());
+            format!(
+                "{}{}: {message}{}",
+                file_name(file),
+                row.unwrap_or_default(),
+                statement.unwrap_or_default()
+            )
+        }
         None => sentence(diagnostic.message()),
     };
     diagnostic.help().map_or(message.clone(), |help| format!("{message}. {}", sentence(help)))
 }
 
+/// The text that an error in a run points at.
+fn statement_of(diagnostic: &Diagnostic) -> Option<&str> {
+    if diagnostic.code != Code::Report {
+        return None;
+    }
+    diagnostic.source.as_ref()?.text.get(diagnostic.span.clone()?)
+}
+
 /// Words that were written for a terminal, with a capital letter and without backticks.
 pub fn sentence(text: &str) -> String {
     let mut text = quoted(text);
-    if let Some(first) = text.get_mut(..1) {
+    let first_word = text.split(' ').next().unwrap_or_default().trim_end_matches('.');
+    let is_file_name = first_word.contains(['.', '/']);
+    if let Some(first) = text.get_mut(..1)
+        && !is_file_name
+    {
         first.make_ascii_uppercase();
     }
     text
@@ -96,7 +118,13 @@ impl Notices {
     }
 
     pub(super) fn show(&mut self, diagnostic: &Diagnostic) {
-        if !UNSHOWN.contains(&diagnostic.code) {
+        if diagnostic.code == Code::ScreenBug {
+            self.offer(Some(Offer {
+                text: "This program uses SCREEN$ in a way that the ROM gets wrong".into(),
+                action: "Restart with the correction".into(),
+                command: Command::RestartWith("rom-fix", "screen"),
+            }));
+        } else if !UNSHOWN.contains(&diagnostic.code) {
             self.add(Notice::Diagnostic(diagnostic.clone().into()));
         }
     }
@@ -130,6 +158,17 @@ impl Notices {
 
     pub(super) fn withdraw(&mut self, is_void: impl Fn(&Command) -> bool) {
         self.offers.retain(|(offer, _)| !is_void(&offer.command));
+    }
+
+    /// What the last command has said. It is then no longer on show.
+    pub fn take_confirmation(&mut self) -> Option<Confirmation> {
+        let mut taken = None;
+        self.passing.retain(|(notice, _)| {
+            let Notice::Confirmation(it) = notice else { return true };
+            taken = Some(it.clone());
+            false
+        });
+        taken
     }
 
     pub(super) fn offered(&self) -> Option<&Offer> {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::engine::Engine;
 use super::host::{AfterFrame, Host, Sound};
 use super::running::newest_save_offer;
-use super::{Command, Offer, Player, Settings, sentence};
+use super::{Command, Inspection, Offer, Player, Settings, sentence};
 use crate::debugger::{Debugger, Progress};
 use crate::diagnostic::{Diagnostic, Setting, Severity};
 use crate::driver::Fault;
@@ -19,6 +19,20 @@ const AUDIBLE_SPEEDS: std::ops::RangeInclusive<f64> = 0.5..=3.0;
 const LONGEST_HEADER_SECONDS: f64 = 10.0;
 /// Time runs backward this many times as fast as it ran forward.
 const REWIND_SPEED: u64 = 2;
+/// Any time in which nothing changed is rewound as at most so many frames. With none, there would be
+/// no letting go between two moves.
+const STILL_TIME_COST: u64 = 30;
+
+/// The panel of the listing is brought up to date once in so many frames' time.
+const INSPECTION_INTERVAL: u64 = 10;
+
+/// How far the run has been taken back, while the key is held.
+#[derive(Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Rewinding {
+    pub seconds: u64,
+    pub is_at_limit: bool,
+}
 
 #[derive(Default)]
 pub struct Pace {
@@ -27,6 +41,10 @@ pub struct Pace {
     frames_owed: f64,
     /// By how many frames rewinding has gone further than it was asked to.
     rewound_early: u64,
+    /// How many frames back it has gone since the key went down, and whether there are more.
+    rewound: Option<(u64, bool)>,
+    /// How many frames' time has passed, whether or not they were run.
+    ticks: u64,
     /// Frames to run under the help, so that a key that was clicked there takes effect.
     pub frames_under_help: u32,
     /// A recording is hurried until this.
@@ -46,7 +64,14 @@ impl Player {
     }
 
     fn pass_frame_time(&mut self, host: &mut dyn Host) {
-        self.notices.grow_older(1.0 / self.driver().model().frames_per_second());
+        let seconds = 1.0 / self.driver().model().frames_per_second();
+        self.notices.grow_older(seconds);
+        self.clicks.grow_older(seconds);
+        self.pace.ticks += 1;
+        if self.inspection.is_some() && self.pace.ticks.is_multiple_of(INSPECTION_INTERVAL) {
+            self.inspection = Some(Inspection::of(self.driver()).into());
+        }
+        let rewound = self.pace.rewound.take().map_or(0, |(frames, _)| frames);
         if self.panel.is_some() && !self.engine.debugger().is_some_and(Debugger::is_awaited) {
             if let Some(left) = self.pace.frames_under_help.checked_sub(1) {
                 self.pace.frames_under_help = left;
@@ -57,12 +82,12 @@ impl Player {
         self.pace.frames_under_help = 0;
         self.notices.drop_lapsed_offer();
         if self.keyboard.is_holding(&Command::Rewind)
-            && let Ok(has_more) = self.go_back(REWIND_SPEED, host)
+            && let Ok((frames, has_more)) = self.rewind(host)
         {
-            let text = if has_more { "Rewinding" } else { "That is as far back as it goes" };
-            return self.notices.confirm(text);
+            self.pace.rewound = Some((rewound + frames, has_more));
+            return;
         }
-        if self.is_paused {
+        if self.is_paused || self.is_unattended && !self.is_hurried() {
             return;
         }
         if self.is_hurried() {
@@ -78,22 +103,66 @@ impl Player {
         }
     }
 
-    /// Says whether there is more to go back to.
-    pub(super) fn go_back(&mut self, frames: u64, host: &mut dyn Host) -> Result<bool> {
+    /// Goes back by one checkpoint. Says how many frames that really was, and how many it usually is,
+    /// unless there is no further to go.
+    fn rewind_once(&mut self) -> Result<(u64, Option<u64>)> {
+        let before = self.driver().frames();
+        let usual = self.engine.timeline()?.rewind();
+        self.take_back_rzx();
+        Ok((before.saturating_sub(self.driver().frames()), usual))
+    }
+
+    /// For each frame's time that the key is held. Says how far back it went, and whether there is more.
+    fn rewind(&mut self, host: &mut dyn Host) -> Result<(u64, bool)> {
         self.keep_work(host);
-        let timeline = self.engine.timeline()?;
+        let mut crossed = 0;
         let mut rewound = Some(self.pace.rewound_early);
-        while let Some(so_far) = rewound.filter(|&it| it < frames) {
-            rewound = timeline.rewind().map(|more| so_far + more);
-            if let Some(start) = &mut self.rzx_start
-                && !start.state.is_earlier_than(timeline.now())
-            {
-                *start = timeline.mark();
-            }
+        while let Some(so_far) = rewound.filter(|&it| it < REWIND_SPEED) {
+            let (frames, usual) = self.rewind_once()?;
+            crossed += frames;
+            rewound = usual.map(|usual| so_far + usual.max(frames.min(STILL_TIME_COST)));
         }
-        self.pace.rewound_early = rewound.map_or(0, |it| it - frames);
+        self.pace.rewound_early = rewound.map_or(0, |it| it - REWIND_SPEED);
         self.forget_old_state();
-        Ok(rewound.is_some())
+        Ok((crossed, rewound.is_some()))
+    }
+
+    /// Goes back so many frames from the last change. Says how many that was in all.
+    pub(super) fn step_back(&mut self, frames: u64, host: &mut dyn Host) -> Result<u64> {
+        self.keep_work(host);
+        let (still, mut usual) = self.rewind_once()?;
+        let mut crossed = 0;
+        while crossed < frames && usual.is_some() {
+            let step = self.rewind_once()?;
+            crossed += step.0;
+            usual = step.1;
+        }
+        self.forget_old_state();
+        Ok(still + crossed)
+    }
+
+    /// Goes back to just before the last key, click or restart. Says whether there was one.
+    pub(super) fn undo(&mut self, host: &mut dyn Host) -> Result<bool> {
+        self.keep_work(host);
+        let is_done = self.engine.timeline()?.undo();
+        if is_done {
+            self.follow_rewind();
+        }
+        Ok(is_done)
+    }
+
+    pub(super) fn follow_rewind(&mut self) {
+        self.take_back_rzx();
+        self.forget_old_state();
+    }
+
+    pub(super) fn seconds_in(&self, frames: u64) -> u64 {
+        (frames as f64 / self.driver().model().frames_per_second()).round() as u64
+    }
+
+    pub(super) fn rewinding(&self) -> Option<Rewinding> {
+        let (frames, has_more) = self.pace.rewound?;
+        Some(Rewinding { seconds: self.seconds_in(frames), is_at_limit: !has_more })
     }
 
     /// The ROM waits between a header and its data, and a header by itself would spoil the tape.
@@ -187,7 +256,7 @@ impl Player {
                     (format!("Restart on a {model}"), Command::RestartOn(model))
                 }
                 Some(Setting::Switch(option)) => {
-                    ("Restart with it".into(), Command::RestartWith(option))
+                    ("Restart with it".into(), Command::RestartWith(option, "on"))
                 }
                 _ => {
                     self.notices.tell([&notice]);
@@ -199,7 +268,11 @@ impl Player {
         }
         match fault {
             Some(Fault::Report(report)) if report.line().is_none() || report.is_break() => {}
-            Some(report @ Fault::Report(_)) => self.notices.log.push(driver.explain(&report)),
+            // Only a listing can say more than the screen does.
+            Some(report @ Fault::Report(_)) => match driver.explain(&report) {
+                error if error.position().is_some() => self.notices.tell([&error]),
+                error => self.notices.log.push(error),
+            },
             Some(lack @ Fault::MissingRom(_)) => {
                 self.fail(driver.explain(&lack).into(), Command::RunAgain);
             }

@@ -63,6 +63,15 @@ impl Player {
         say("Recording. Rewinding takes back what has been recorded")
     }
 
+    /// Call after going back. A recording that has been taken back whole begins again from here.
+    pub(super) fn take_back_rzx(&mut self) {
+        if let (Some(start), Ok(timeline)) = (&mut self.rzx_start, self.engine.timeline())
+            && !start.state.is_earlier_than(timeline.now())
+        {
+            *start = timeline.mark();
+        }
+    }
+
     /// Writes any recording that is being made, in the current folder, under a name that is not taken.
     /// If that fails, the recording goes on.
     pub fn finish_rzx(&mut self, storage: &dyn Storage) -> Done {

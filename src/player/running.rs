@@ -28,7 +28,8 @@ pub fn first_inputs(
 ) -> Vec<Input> {
     let Played { driver, file } = played;
     let mut inputs = vec![Input::Policy(InputPolicy::Attended)];
-    let setup = file.setup.or(&driver.origin().directives().setup);
+    let directives = driver.origin().directives();
+    let setup = file.setup.or(&directives.setup);
     let is_seeded = setup.seed.is_some()
         || setup
             .pokes
@@ -39,7 +40,7 @@ pub fn first_inputs(
     }
     let joystick = match asked {
         Some(asked) => asked.interface(),
-        None if setup.joystick == Some(None) => None,
+        None if setup.joystick == Some(None) || directives.joystick_keys.is_some() => None,
         None => driver.machine().devices.add_ons.joystick.or(settings.joystick.interface()),
     };
     if joystick != driver.machine().devices.add_ons.joystick {
@@ -70,13 +71,14 @@ impl Player {
         self.work = Work::of(self.driver());
         self.editor = EditorWatch::default();
         self.disks.after_jump(self.engine.driver());
+        self.clicks.forget_keys();
         self.held.clear();
         self.pace.sought_second = 0;
         self.wants_tape = false;
         self.picture_is_stale = true;
     }
 
-    pub(super) fn replace_program(
+    pub fn replace_program(
         &mut self,
         target: Option<Target>,
         setup: &Setup,

@@ -8,7 +8,7 @@ use image::{GrayImage, imageops};
 
 use super::host::{Host, Request, Storage};
 use super::kept_file::KeptFile;
-use super::panels::{Dialog, Row};
+use super::panels::{Dialog, Row, Strip};
 use super::{Command, Done, FileUse, Player, file_name, kept_programs, sentence};
 use crate::basic::{Doubt, Listing};
 use crate::diagnostic::{Code, Edit, Source};
@@ -22,13 +22,6 @@ use crate::setup::Setup;
 const WIDEST_STRIP: u32 = 720;
 /// How many characters are shown on either side of a doubt.
 const CONTEXT: usize = 12;
-
-/// The part of a picture that a doubt is about, in grey, row by row.
-#[derive(PartialEq, Eq)]
-pub struct Strip {
-    pub width: usize,
-    pub shades: Vec<u8>,
-}
 
 pub struct ScannedListing {
     pub text: String,
@@ -83,10 +76,6 @@ impl Strip {
             grey = imageops::thumbnail(&grey, WIDEST_STRIP, height);
         }
         Self { width: grey.width().max(1) as usize, shades: grey.into_raw() }
-    }
-
-    pub fn height(&self) -> usize {
-        self.shades.len() / self.width
     }
 }
 

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::quick_saves::Slots;
+use super::{Inspection, Rewinding};
 use super::{JoystickKind, Notice, Offer, Panel, Playback, Player, Settings, Storage};
 use crate::basic::{Button, Place};
 use crate::debugger::Debugger;
@@ -20,6 +21,9 @@ pub struct Scene {
     pub situation: Situation,
     pub debugging: Option<Debugging>,
     pub playback: Option<Playback>,
+    pub rewinding: Option<Rewinding>,
+    pub is_unattended: bool,
+    pub inspection: Option<Rc<Inspection>>,
     pub tape: TapeState,
     /// None if there is no disk.
     pub disk: Option<DiskLight>,
@@ -97,6 +101,9 @@ impl Player {
             situation,
             debugging: self.engine.debugger().map(Debugging::of),
             playback: self.playback(),
+            rewinding: self.rewinding(),
+            is_unattended: self.is_unattended,
+            inspection: self.inspection.clone(),
             tape: driver.tape_state(),
             disk: driver
                 .disk()

@@ -30,6 +30,8 @@ pub struct Settings {
     pub is_full_screen: bool,
     /// The picture grows only by whole multiples, and so may not fill the window.
     pub has_whole_pixels: bool,
+    /// In pixels, once the user has resized it.
+    pub window_size: Option<(u16, u16)>,
 }
 
 impl Default for Settings {
@@ -45,6 +47,7 @@ impl Default for Settings {
             fire_key: FireKey::ALL[0],
             is_full_screen: false,
             has_whole_pixels: false,
+            window_size: None,
         }
     }
 }

@@ -93,6 +93,7 @@ impl StoredSettings {
             ("whole-pixels", json!(settings.has_whole_pixels)),
         ];
         self.all_keys.extend(known.map(|(key, value)| (key.into(), value)));
+        self.all_keys.extend(settings.window_size.map(|it| ("window-size".into(), json!(it))));
         format!("{:#}\n", Value::Object(self.all_keys))
     }
 }
@@ -115,6 +116,7 @@ fn take(settings: &mut Settings, key: &str, value: &Value) -> Option<()> {
         }
         "fullscreen" => settings.is_full_screen = value.as_bool()?,
         "whole-pixels" => settings.has_whole_pixels = value.as_bool()?,
+        "window-size" => settings.window_size = serde_json::from_value(value.clone()).ok()?,
         _ => {}
     }
     Some(())

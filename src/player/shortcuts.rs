@@ -15,7 +15,7 @@ pub enum Modifier {
 }
 
 /// The last two are the key's name and what it does, as the help puts them.
-pub static SHORTCUTS: [(Modifier, HostKey, Command, &str, &str); 21] = [
+pub static SHORTCUTS: [(Modifier, HostKey, Command, &str, &str); 22] = [
     (Alone, Function(1), Command::Help, "F1", "This help"),
     (Alone, Function(2), Command::QuickSave, "F2", "Quick save"),
     (Alone, Function(3), Command::QuickLoad, "F3", "Quick load"),
@@ -36,6 +36,7 @@ pub static SHORTCUTS: [(Modifier, HostKey, Command, &str, &str); 21] = [
     (Alone, PageUp, Command::ChangeVolume(1), "Page Up", "Louder"),
     (Alone, PageDown, Command::ChangeVolume(-1), "Page Down", "Softer"),
     (Alt, Enter, Command::FullScreen, "Alt+Enter", "Full screen"),
+    (Alt, Plain(b'z'), Command::Undo, "Alt+Z", "Undo a key"),
     (Alt, Plain(b'q'), Command::Quit, "Alt+Q", "Quit"),
 ];
 

@@ -40,7 +40,7 @@ export function makeApi(starting) {
     load(content, { name = typeof content === "string" ? "program.bas" : "program", seed = 0 } = {}) {
       const { spectrum, programs } = page();
       const bytes = typeof content === "string" ? new TextEncoder().encode(content) : new Uint8Array(content);
-      const project = spectrum.core.ask("gather", { files: { [name]: toBase64(bytes) } });
+      const { project } = spectrum.core.ask("gather", { files: { [name]: toBase64(bytes) } });
       programs.open(new Program(spectrum.core, project).apart("script-"), { seed, isFresh: true });
     },
   });

@@ -3,8 +3,9 @@
 /** @import { Programs } from "./programs.js" */
 /** @import { Spectrum } from "./spectrum.js" */
 import { element, onClick, onHold } from "./dom.js";
-import { plugIn } from "./joystick.js";
-import { attempt, say } from "./messages.js";
+import { plugIn, unplug } from "./joystick.js";
+import { attempt } from "./messages.js";
+import { showHints } from "./status.js";
 import { read, remember } from "./storage.js";
 
 /** A shorter press of Rewind, in milliseconds, is a click. */
@@ -19,14 +20,9 @@ export function connectControls(spectrum, programs) {
   onClick("pause", () => spectrum.act("pause"));
   onClick("rewind-tape", () => spectrum.act("rewindTape"));
   onClick("take-over", () => spectrum.act("takeOver"));
-  onClick("quick-save", () => {
-    spectrum.act("quickSave");
-    if (!spectrum.state?.error) say("Saved. Quick load comes back to here.");
-  });
-  onClick("quick-load", () => {
-    spectrum.act("quickLoad");
-    if (!spectrum.state?.error) say("Back at the quick save.");
-  });
+  onClick("undo", () => spectrum.actAndSay("undo"));
+  onClick("quick-save", () => spectrum.actAndSay("quickSave"));
+  onClick("quick-load", () => spectrum.actAndSay("quickLoad"));
   spectrum.watch(({ situation, hasQuickSave, playback }) => {
     Object.assign(element("playback"), { textContent: playback, hidden: playback === null });
     element("take-over").hidden = playback === null;
@@ -50,11 +46,21 @@ function setPressed(id, isPressed) {
 
 /** @param {Spectrum} spectrum */
 function connectRewind(spectrum) {
-  let pressedAt = 0;
+  // Even a short hold could take a move back, so it begins only once this is no click.
+  let timer = 0;
+  const hold = () => {
+    timer = 0;
+    spectrum.send({ keyDown: { code: "Rewind", key: "F7" } });
+  };
   onHold(element("rewind"), (isDown) => {
-    spectrum.send(isDown ? { keyDown: { code: "Rewind", key: "F7" } } : { keyUp: { code: "Rewind" } });
-    if (isDown) pressedAt = performance.now();
-    else if (performance.now() - pressedAt < SHORTEST_HOLD) spectrum.act("stepBack");
+    if (isDown) {
+      timer = setTimeout(hold, SHORTEST_HOLD);
+    } else if (timer) {
+      clearTimeout(timer);
+      spectrum.actAndSay("stepBack");
+    } else {
+      spectrum.send({ keyUp: { code: "Rewind" } });
+    }
   });
 }
 
@@ -80,15 +86,21 @@ function connectTouchControls(spectrum, programs) {
       element(id).hidden = id !== shown;
       setPressed(`show-${id}`, id === shown);
     }
+    element("stage").classList.toggle("touching", shown !== null);
     if (shown === "joystick") plugIn(spectrum);
+    else unplug(spectrum);
+    showHints(spectrum);
   };
   for (const id of ["keyboard", "joystick"]) onClick(`show-${id}`, () => showOnly(element(id).hidden ? id : null));
 
   // With no real keyboard, a program that cannot be touched begins with the control that it needs.
   programs.watch((change) => {
     const { state } = spectrum;
-    if (change !== "opened" || !state || !matchMedia("(hover: none)").matches) return;
-    showOnly(state.takesClicks ? null : state.joystick === "none" ? "keyboard" : "joystick");
+    if (change !== "opened" || !state) return;
+    // A joystick belongs to one program.
+    element("joystick").classList.remove("lent");
+    if (matchMedia("(hover: none)").matches) showOnly(state.takesClicks ? null : state.joystick === "none" ? "keyboard" : "joystick");
+    else if (!element("joystick").hidden) showOnly(null);
   });
 }
 

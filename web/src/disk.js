@@ -22,15 +22,12 @@ export function connectDisk(spectrum, programs) {
     const files = await readFiles(chosen);
     if (!files) return;
     attempt(() => {
-      const project = core.ask("gather", { files });
+      const { project } = core.ask("gather", { files });
       core.ask("insertDisk", { project });
       say(`${project.name} is in the drive.`);
     });
   });
-  onClick("turn-disk", () => {
-    spectrum.act("turnDiskOver");
-    say("The disk is turned over.");
-  });
+  onClick("turn-disk", () => spectrum.actAndSay("turnDiskOver"));
   onClick("download-disk", () => {
     attempt(() => {
       const { extension, bytes } = core.ask("diskImage", {});

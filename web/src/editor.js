@@ -6,8 +6,8 @@
 /** @import { Finding, Reading } from "./types.js" */
 import { element, onClick } from "./dom.js";
 import { listDoubts } from "./doubts.js";
-import { listFindings, showBubble } from "./findings.js";
-import { attempt, dismiss, show } from "./messages.js";
+import { listFindings, markFinding } from "./findings.js";
+import { attempt, dismiss } from "./messages.js";
 import { Rows } from "./rows.js";
 import { focusScreen } from "./typing.js";
 
@@ -53,7 +53,6 @@ export class Editor {
     // The field is as tall as its text, but scrolls for the moment before the rows have grown.
     this.#field.addEventListener("scroll", () => (this.#field.scrollTop = 0));
     document.addEventListener("selectionchange", () => this.#explainRow());
-    new ResizeObserver(() => this.#explainRow()).observe(this.#field);
     this.#chooser.addEventListener("change", () => this.#showFile(this.#chooser.value));
     onClick("run", () => this.#run());
     onClick("restore", () => this.#restore());
@@ -103,6 +102,7 @@ export class Editor {
 
   #showText() {
     this.#rows.setText(this.#field.value);
+    element("unsettle").hidden = true;
     element("restore").hidden = !this.#programs.current.isEdited;
     this.#checkSoon();
   }
@@ -136,12 +136,12 @@ export class Editor {
     return isAsRun ? this.#spectrum.state?.fault : undefined;
   }
 
-  /** Puts a bubble under the caret's row, if anything is wrong there. */
+  /** Marks what is wrong in the caret's row, if anything is. */
   #explainRow() {
     const row = this.#rows.at(this.#field.selectionStart);
     const isThere = (/** @type {Finding} */ { file, span }) => file === this.file && span && this.#rows.at(span.start) === row;
     // While a check is due, the findings' places are those of an older text.
-    showBubble(this.#timer ? undefined : this.#findings.find(isThere), row);
+    markFinding(this.#timer ? -1 : this.#findings.findIndex(isThere));
   }
 
   /**
@@ -170,7 +170,7 @@ export class Editor {
     if (this.#timer) return;
     const before = this.#field.value;
     this.#setText(before.slice(0, start) + text + before.slice(end), start);
-    show("undo", "That doubt is settled.", { action: ["Undo", () => this.#setText(before, start)] });
+    Object.assign(element("unsettle"), { hidden: false, onclick: () => this.#setText(before, start) });
     element("doubts").querySelector("button")?.focus({ preventScroll: true });
   }
 

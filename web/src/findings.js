@@ -1,4 +1,4 @@
-// Errors and warnings in words: in the list below the listing, and in the bubble at a row.
+// Errors and warnings in words, in the list below the listing.
 
 /** @import { Finding } from "./types.js" */
 import { element, make, makeButton } from "./dom.js";
@@ -15,12 +15,16 @@ export function listFindings(findings, doubts, texts, { goTo, repair }) {
     return count === 0 ? [] : [`${count} ${severity}${count === 1 ? "" : "s"}`];
   });
   const isEmpty = Object.values(texts).every((text) => text.trim() === "");
-  const verdict = isEmpty ? "Type a program, and press Run." : counts.join(" and ") || "The ROM accepts every line.";
+  const verdict = isEmpty ? "Type a program, and press Run." : new Intl.ListFormat("en-GB").format(counts) || "The ROM accepts every line.";
   if (element("verdict").textContent !== verdict) element("verdict").textContent = verdict;
 
   const items = (isEmpty ? [] : findings).map((finding) => {
+    const { file, span, message, help } = finding;
+    const row = file && span && texts[file]?.slice(0, span.start).split("\n").length;
+    const inFile = file && `${file}${row ? `, row ${row}` : ""}: `;
+    const where = (Object.keys(texts).length > 1 ? inFile : row && `Row ${row}: `) || "";
     const place = makeButton("", "place", () => goTo(finding));
-    place.append(...inWords(finding, Object.keys(texts).length > 1 && finding.file ? `${finding.file}: ` : ""));
+    place.append(make("b", "", where + message), ...help.map((line) => make("span", "", line)));
     const item = make("li", finding.severity, place);
     if (finding.repair) item.append(makeButton("Fix", "", () => repair(finding)));
     return item;
@@ -29,22 +33,15 @@ export function listFindings(findings, doubts, texts, { goTo, repair }) {
 }
 
 /**
- * @param {Finding | undefined} finding
- * @param {HTMLElement | undefined} row
+ * Marks the finding that the caret is at, and brings it into the list's view.
+ * @param {number} index It is -1 for none.
  */
-export function showBubble(finding, row) {
-  const bubble = element("bubble");
-  bubble.hidden = !finding || !row;
-  if (!finding || !row) return;
-  bubble.className = finding.severity;
-  bubble.style.top = `${row.offsetTop + row.offsetHeight}px`;
-  bubble.replaceChildren(...inWords(finding, ""));
-}
-
-/**
- * @param {Finding} finding
- * @param {string} prefix
- */
-function inWords({ message, help }, prefix) {
-  return [make("b", "", prefix + message), ...help.map((line) => make("span", "", line))];
+export function markFinding(index) {
+  [...element("findings").children].forEach((item, at) => {
+    const wasCurrent = item.matches(".current");
+    item.classList.toggle("current", at === index);
+    if (at === index && !wasCurrent && item instanceof HTMLElement && element("doubts").children.length === 0) {
+      element("problems").scrollTop = item.offsetTop + item.offsetHeight - element("problems").clientHeight;
+    }
+  });
 }

@@ -4,6 +4,7 @@
 /** @import { Stick } from "./types.js" */
 import { element, onHold } from "./dom.js";
 import { say } from "./messages.js";
+import { onSelect } from "./typing.js";
 
 /** @type {(keyof Stick)[]} */
 const SWITCHES = ["left", "right", "up", "down", "fire"];
@@ -19,8 +20,15 @@ const SHORTEST_TOUCH = 80;
 export function connectJoystick(spectrum, kinds) {
   const [pad, chooser] = [element("pad"), element("joystick-kind", HTMLSelectElement)];
   chooser.append(...kinds.map(([name, label]) => new Option(label, name)));
-  chooser.addEventListener("change", () => spectrum.core.ask("chooseJoystick", { name: chooser.value }));
-  spectrum.watch(({ joystick }) => (chooser.value = joystick));
+  onSelect(chooser, () => {
+    element("joystick").classList.remove("lent");
+    spectrum.core.ask("chooseJoystick", { name: chooser.value });
+  });
+  spectrum.watch(({ joystick }) => {
+    // A listing may name any five keys.
+    if (![...chooser.options].some(({ value }) => value === joystick)) chooser.append(new Option("The program's own keys", joystick));
+    chooser.value = joystick;
+  });
 
   /** When each of the page's switches opens: never, while it is held. */
   const opensAt = { left: 0, right: 0, up: 0, down: 0, fire: 0 };
@@ -70,8 +78,20 @@ export function connectJoystick(spectrum, kinds) {
  */
 export function plugIn(spectrum) {
   const hadNone = spectrum.state?.joystick === "none";
-  if (hadNone) spectrum.core.ask("chooseJoystick", { name: "kempston" });
+  if (hadNone) {
+    element("joystick").classList.toggle("lent", !element("joystick").hidden);
+    spectrum.core.ask("chooseJoystick", { name: "kempston" });
+  }
   return hadNone;
+}
+
+/**
+ * Takes back a joystick that came only with its panel, so that the program has its keys again.
+ * @param {Spectrum} spectrum
+ */
+export function unplug(spectrum) {
+  if (element("joystick").matches(".lent")) spectrum.core.ask("chooseJoystick", { name: "none" });
+  element("joystick").classList.remove("lent");
 }
 
 /**

@@ -8,6 +8,7 @@ import { element, onClick } from "./dom.js";
 import { Editor } from "./editor.js";
 import { connectJoystick } from "./joystick.js";
 import { connectKeyboard } from "./keyboard.js";
+import { connectManaging } from "./managing.js";
 import { connectOpening } from "./opening.js";
 import { connectPointer } from "./pointing.js";
 import { Programs } from "./programs.js";
@@ -36,6 +37,7 @@ async function start() {
   connectSavedTape(spectrum, programs);
   connectDisk(spectrum, programs);
   connectSharing(core, programs, new Editor(spectrum, programs), template);
+  connectManaging(programs);
   connectOpening(spectrum, programs);
   spectrum.switchOn();
   // A frame must not take the keyboard from the page around it.

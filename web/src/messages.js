@@ -1,4 +1,4 @@
-// The cards that appear at the top of the page.
+// The cards that appear over the picture, or below the listing.
 
 import { Refusal } from "./core.js";
 import { element, make, makeButton } from "./dom.js";
@@ -9,7 +9,7 @@ const STAY_PER_CHARACTER = 50;
 
 /**
  * A new card takes the place of the old one of its kind.
- * @typedef {"confirmation" | "notice" | "error" | "storage" | "offer" | "undo" | "copy"} Kind
+ * @typedef {"confirmation" | "notice" | "passed-over" | "error" | "storage" | "offer" | "undo" | "copy"} Kind
  * @type {Map<Kind, HTMLElement>}
  */
 const cards = new Map();
@@ -71,6 +71,10 @@ export function attempt(action) {
  */
 function add(kind, text) {
   dismiss(kind);
+  // On a phone, the picture may have been scrolled away.
+  const place = element(element("screen").getBoundingClientRect().top < 0 && !element("editor").hidden ? "problems" : "screen");
+  if (element("messages").parentElement !== place) place.prepend(element("messages"));
+  place.scrollTop = 0;
   const card = element("messages").appendChild(make("div", "message", make("span", "", text)));
   cards.set(kind, card);
   return card;

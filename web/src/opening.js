@@ -11,6 +11,7 @@ import { focusScreen } from "./typing.js";
 
 /** The command line's limit too. */
 const MOST_BYTES = 32 << 20;
+const MOST_FILES = 500;
 
 /**
  * Also opens the first program: the link's, or else the page's.
@@ -23,7 +24,7 @@ export function connectOpening(spectrum, programs) {
     if (!project) return;
     const linked = new Program(spectrum.core, project).apart("link-");
     // This tab may have gone on with a copy of it.
-    programs.open(programs.last.id.startsWith(linked.id) ? programs.last : linked, { keepsLink: true });
+    programs.arrive(programs.last.id.startsWith(linked.id) ? programs.last : linked, { keepsLink: true });
   };
   const { current, last } = programs;
   attempt(openLink);
@@ -31,6 +32,10 @@ export function connectOpening(spectrum, programs) {
   addEventListener("hashchange", () => attempt(openLink));
 
   onChoice("open", "files", (chosen) => openFiles(chosen, spectrum, programs));
+  onChoice("open-folder", "folder", (chosen) => {
+    const visible = chosen.filter((file) => !file.webkitRelativePath.includes("/."));
+    return openFiles(visible.map((file) => named(file, file.webkitRelativePath.replace(/^[^/]*\//, ""))), spectrum, programs);
+  });
   element("scan").hidden = !canScan();
   onChoice("scan", "pictures", (chosen) => chosen.length > 0 && scan(chosen, spectrum, programs));
   for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
@@ -38,9 +43,39 @@ export function connectOpening(spectrum, programs) {
       if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
       document.body.classList.toggle("dropping", type === "dragover");
-      if (type === "drop") void openFiles([...event.dataTransfer.files], spectrum, programs);
+      if (type === "drop") void dropped(event.dataTransfer).then((files) => openFiles(files, spectrum, programs));
     });
   }
+}
+
+/**
+ * @param {File} file
+ * @param {string} path
+ */
+const named = (file, path) => new File([file], path);
+
+/**
+ * The files of a folder are named by their paths from it.
+ * @param {DataTransfer} transfer
+ */
+async function dropped({ items, files }) {
+  const folder = items.length === 1 ? items[0]?.webkitGetAsEntry() : null;
+  if (!folder?.isDirectory) return [...files];
+  /** @type {File[]} */
+  const found = [];
+  for (const entries = [folder]; entries.length > 0 && found.length <= MOST_FILES; ) {
+    const entry = /** @type {FileSystemFileEntry & FileSystemDirectoryEntry} */ (entries.pop());
+    if (entry.isFile) {
+      found.push(named(await new Promise(entry.file.bind(entry)), entry.fullPath.slice(folder.fullPath.length + 1)));
+      continue;
+    }
+    // A reader gives a folder's entries a batch at a time.
+    const reader = entry.createReader();
+    for (let batch; (batch = await new Promise(reader.readEntries.bind(reader))).length > 0; ) {
+      entries.push(...batch.filter((/** @type {FileSystemEntry} */ it) => !it.name.startsWith(".")));
+    }
+  }
+  return found;
 }
 
 /**
@@ -69,11 +104,12 @@ export async function readFiles(chosen) {
   if (chosen.reduce((sum, file) => sum + file.size, 0) > MOST_BYTES) {
     return show("error", `${first.name}: That is over the limit of ${MOST_BYTES >> 20} MiB.`);
   }
+  if (chosen.length > MOST_FILES) return show("error", `That is over the limit of ${MOST_FILES} files.`);
   /** @type {Files} */
   const files = Object.create(null);
   for (const file of chosen) {
     const bytes = await file.arrayBuffer().catch(() => undefined);
-    if (!bytes) return show("error", `${file.name}: It cannot be read. A folder's files can be opened together.`);
+    if (!bytes) return show("error", `${file.name}: It cannot be read.`);
     files[file.name] = toBase64(new Uint8Array(bytes));
   }
   return files;
@@ -96,11 +132,12 @@ async function openFiles(chosen, spectrum, programs) {
       if (!programs.isRunning) programs.open(programs.current);
       return;
     }
-    const project = core.ask("gather", { files: Object.fromEntries(others) });
+    const { project, notices } = core.ask("gather", { files: Object.fromEntries(others) });
+    if (notices.length > 0) say(notices.join("\n"), "passed-over");
     if (spectrum.state?.situation.startsWith("wants") && core.ask("insertTape", { project })) {
       say(`${project.name} is in the deck.`);
     } else {
-      programs.open(new Program(core, project));
+      programs.openAndKeep(new Program(core, project));
     }
     focusScreen();
   });

@@ -5,6 +5,11 @@ import { element } from "./dom.js";
 import { HEIGHT, WIDTH } from "./picture.js";
 import { focusScreen } from "./typing.js";
 
+/** In milliseconds. A click this soon after the page has had the focus is the one that gave it. */
+const FOCUSING_CLICK = 100;
+/** In pixels. A finger that moves further is swiping. */
+const LONGEST_SLIP = 12;
+
 /** @param {Spectrum} spectrum */
 export function connectPointer(spectrum) {
   const canvas = element("picture");
@@ -13,10 +18,26 @@ export function connectPointer(spectrum) {
     const { left, top, width, height } = canvas.getBoundingClientRect();
     return { x: ((event.clientX - left) * WIDTH) / width, y: ((event.clientY - top) * HEIGHT) / height };
   };
+  let focusedAt = -Infinity;
+  addEventListener("focus", () => (focusedAt = performance.now()));
+  /** @type {PointerEvent | undefined} Where one finger came down. It may yet scroll or zoom. */
+  let touch;
   canvas.addEventListener("pointerdown", (event) => {
+    const isFocusing = !document.hasFocus() || performance.now() - focusedAt < FOCUSING_CLICK;
     focusScreen();
     canvas.setPointerCapture(event.pointerId);
-    spectrum.send({ press: { ...placeOf(event), isRight: event.button === 2 } });
+    if (event.pointerType === "mouse") {
+      if (!isFocusing) spectrum.send({ press: { ...placeOf(event), isRight: event.button === 2 } });
+    } else {
+      touch = event.isPrimary ? event : undefined;
+    }
+  });
+  // A second finger, even one that is off the picture, makes it a pinch.
+  addEventListener("pointerdown", (event) => event.isPrimary || (touch = undefined));
+  canvas.addEventListener("pointerup", (event) => {
+    const isTap = touch?.pointerId === event.pointerId && Math.hypot(event.screenX - touch.screenX, event.screenY - touch.screenY) < LONGEST_SLIP;
+    if (touch && isTap) spectrum.send({ press: { ...placeOf(touch), isRight: false } });
+    touch = undefined;
   });
   canvas.addEventListener("lostpointercapture", () => spectrum.send({ release: {} }));
   canvas.addEventListener("pointermove", (event) => spectrum.send({ pointer: placeOf(event) }));
@@ -31,9 +52,8 @@ export function connectPointer(spectrum) {
     focusScreen();
   });
 
-  spectrum.watch(({ button, takesClicks }) => {
+  spectrum.watch(({ button }) => {
     const label = element("button-keys");
-    canvas.classList.toggle("clickable", takesClicks);
     canvas.classList.toggle("at-button", button !== null);
     label.hidden = !button;
     if (!button) return;

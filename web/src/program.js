@@ -8,14 +8,22 @@ import { keep, read, readAll } from "./storage.js";
 
 const EDITS = "edits/";
 const COPY = "-copy-";
-const SCAN = "scan-";
+/** Where a program came from, by how its identity begins. */
+const SOURCES = ["link", "scan"];
+/** In characters. A browser stores about five million in all, and must have room for edits. */
+const LARGEST_KEPT = 1_500_000;
 
-/** @typedef {{ page: string, original: Project, texts: Record<string, string> }} Edits */
+/** @typedef {{ page: string, original: Project, texts: Record<string, string>, isKept?: boolean, title?: string }} Edits */
 
 export class Program {
   /** The same program as a listing, if it is a tape or a snapshot. */
   #editable;
   #core;
+  #kind;
+  /** It is not the page's own, and the browser has it even with no edits. */
+  #isKept = false;
+  /** @type {string | undefined} The one that the user has given it. */
+  #title;
   /** @type {string | undefined} The edits in the browser's storage, when this tab last knew them. */
   #stored;
 
@@ -30,6 +38,7 @@ export class Program {
     this.original = original;
     this.id = id ?? described.id;
     this.#editable = described.editable;
+    this.#kind = described.kind;
     /** The text of each of its listings. */
     this.texts = this.#editable.texts;
   }
@@ -37,13 +46,6 @@ export class Program {
   /** @param {string} prefix It sets this program apart from another with the same files. */
   apart(prefix) {
     this.id = prefix + this.id;
-    return this;
-  }
-
-  /** A scan exists nowhere else, so the browser keeps it even with no edits. */
-  asScanned() {
-    this.apart(SCAN).resume();
-    this.edit(this.texts);
     return this;
   }
 
@@ -61,6 +63,8 @@ export class Program {
     this.texts = this.#editable.texts;
     if (stored === undefined) return;
     const edits = parse(stored);
+    this.#isKept = edits?.isKept === true;
+    this.#title = edits?.title;
     if (edits) this.texts = { ...this.#editable.texts, ...edits.texts };
     else show("storage", "The edits that this browser kept are damaged, so this is the original.");
   }
@@ -70,13 +74,15 @@ export class Program {
   }
 
   get title() {
-    return this.original.title ?? this.stem;
+    return this.#title ?? this.original.title ?? this.stem;
   }
 
-  /** Its title, and which copy it is. */
+  /** Its title, and whatever tells it from another of that title. */
   get label() {
     const copy = this.id.split(COPY)[1];
-    return copy ? `${this.title} (copy ${copy})` : this.title;
+    const source = SOURCES.find((it) => this.id.startsWith(`${it}-`));
+    const marks = [source, this.#kind, copy ? `copy ${copy}` : this.isEdited && !this.id.startsWith("new-") && "edited"].filter(Boolean);
+    return marks.length > 0 ? `${this.title} (${marks.join(", ")})` : this.title;
   }
 
   /** Whether another tab has stored edits that this one has not taken up. */
@@ -113,15 +119,33 @@ export class Program {
   edit(texts = this.#editable.texts) {
     this.texts = texts;
     /** @type {Edits} */
-    const edits = { page: location.pathname, original: this.original, texts };
-    const isScan = this.id.startsWith(SCAN) && this.id === this.originalId;
-    keep(EDITS + this.id, this.isEdited || isScan ? JSON.stringify(edits) : null);
+    const edits = { page: location.pathname, original: this.original, texts, isKept: this.#isKept, title: this.#title };
+    keep(EDITS + this.id, this.isEdited || this.#isKept || this.#title ? JSON.stringify(edits) : null);
     this.#stored = read(EDITS + this.id);
+  }
+
+  /** Makes it outlast a reload. Says whether it is small enough. */
+  keep() {
+    this.#isKept ||= JSON.stringify(this.original).length <= LARGEST_KEPT;
+    if (this.#isKept) this.edit(this.texts);
+    return this.#isKept;
+  }
+
+  /** @param {string} title An empty one brings its own back. */
+  rename(title) {
+    this.#title = title || undefined;
+    this.edit(this.texts);
+  }
+
+  /** Returns what puts it back in the browser's storage. */
+  forget() {
+    keep(EDITS + this.id, null);
+    return () => this.edit(this.texts);
   }
 }
 
 /**
- * The programs that have been edited at this address, each with its identity.
+ * The programs that have been edited or opened at this address, each with its identity.
  * @returns {[string, Project][]}
  */
 export function editedHere() {
@@ -138,7 +162,7 @@ export function editedHere() {
 function parse(stored) {
   try {
     const edits = JSON.parse(stored);
-    const strings = [edits.page, edits.original.name, ...Object.values(edits.texts)];
+    const strings = [edits.page, edits.original.name, edits.title ?? "", ...Object.values(edits.texts)];
     return strings.every((value) => typeof value === "string") ? edits : undefined;
   } catch {
     return undefined;

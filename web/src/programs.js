@@ -7,7 +7,7 @@ import { element } from "./dom.js";
 import { attempt, dismiss, say, show } from "./messages.js";
 import { Program, editedHere } from "./program.js";
 import { read, remember } from "./storage.js";
-import { focusScreen } from "./typing.js";
+import { onSelect } from "./typing.js";
 
 /** @typedef {"opened" | "started"} Change */
 
@@ -40,12 +40,7 @@ export class Programs {
     for (const [id, original] of editedHere()) {
       if (!this.#find(id)) attempt(() => this.#others.push(new Program(core, original, id)));
     }
-    this.#chooser.addEventListener("change", () => {
-      attempt(() => this.open(this.#find(this.#chooser.value) ?? this.current));
-      if (this.#chooser.dataset.by === "pointer") focusScreen();
-    });
-    this.#chooser.addEventListener("pointerdown", () => (this.#chooser.dataset.by = "pointer"));
-    this.#chooser.addEventListener("keydown", () => (this.#chooser.dataset.by = "key"));
+    onSelect(this.#chooser, () => attempt(() => this.open(this.#find(this.#chooser.value) ?? this.current)));
   }
 
   /** @param {(change: Change) => void} watcher */
@@ -93,6 +88,64 @@ export class Programs {
   }
 
   /**
+   * Opens a program that has come from outside. If it has been edited here before, it says so.
+   * @param {Program} program
+   * @param {{ keepsLink?: boolean }} [options]
+   */
+  arrive(program, options) {
+    try {
+      this.open(program, options);
+    } finally {
+      if (this.current.isEdited) {
+        show("undo", "You have edited this before, and these are your edits.", { action: ["Show the original", () => this.restoreOriginal()] });
+      }
+    }
+  }
+
+  /**
+   * The same, for a program that must outlast a reload.
+   * @param {Program} program
+   */
+  openAndKeep(program) {
+    try {
+      this.arrive(program);
+    } finally {
+      if (!this.isOwn && !this.current.keep()) say("This is too large for the browser to keep, so open it again next time.", "storage");
+    }
+  }
+
+  /** Whether the open program came with the page. */
+  get isOwn() {
+    return this.#own.includes(this.current);
+  }
+
+  startNew() {
+    const blank = new Program(this.#spectrum.core, { name: "new.bas", texts: { "new.bas": "10 REM\n" } });
+    this.openAndKeep(blank.apart(`new-${Date.now()}-`));
+  }
+
+  /** @param {string} title */
+  rename(title) {
+    this.current.resume();
+    this.current.rename(title);
+    attempt(() => this.open(this.current, { keepsLink: true }));
+  }
+
+  /** The open program leaves the list and the browser's storage. */
+  remove() {
+    const removed = this.current;
+    removed.resume();
+    const putBack = removed.forget();
+    this.#others = this.#others.filter((other) => other !== removed);
+    attempt(() => this.open(this.#own[0] ?? removed));
+    const undo = () => {
+      putBack();
+      attempt(() => this.open(removed));
+    };
+    show("undo", `“${removed.label}” is removed.`, { action: ["Undo", undo] });
+  }
+
+  /**
    * If another tab has changed the open program, this tab goes on with a copy, and both are kept.
    * @param {Record<string, string>} texts
    */
@@ -103,7 +156,9 @@ export class Programs {
       this.#showChoices();
       show("copy", `This program has other edits in another tab, so yours are kept as “${this.current.label}”.`);
     }
+    const wasEdited = this.current.isEdited;
     this.current.edit(texts);
+    if (this.current.isEdited !== wasEdited) this.#showChoices();
   }
 
   /** The edits that it replaces stay in the list, as a copy. */
@@ -172,6 +227,7 @@ export class Programs {
   }
 
   #showChoices() {
+    for (const program of [...this.#own, ...this.#others]) if (program !== this.current) program.resume();
     /** @param {Program} program */
     const option = (program) => new Option(program.label, program.id, false, program.id === this.current.id);
     const others = Object.assign(document.createElement("optgroup"), { label: "Opened or edited here" });

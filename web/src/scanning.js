@@ -76,18 +76,19 @@ async function inWorker(pages) {
 function open(scan, stem, core, programs) {
   const made = scan.programs.map(({ text, strips }, index) => {
     const name = `${stem}${index === 0 ? "" : `-${index + 1}`}.bas`;
-    const program = new Program(core, { name, texts: { [name]: text } }).asScanned();
+    // A line that was misread must not keep the rest from being tried.
+    const program = new Program(core, { name, texts: { [name]: text }, force: true }).apart("scan-");
     return { program, strips: strips.map((strip) => ({ line: strip.line, comment: strip.comment, picture: addressOf(strip) })) };
   });
   keepStrips(Object.fromEntries(made.map(({ program, strips }) => [program.id, strips])));
   // The first is opened last. The editor shows whatever keeps one from running.
-  for (const { program } of made.toReversed()) attempt(() => programs.open(program));
+  for (const { program } of made.toReversed()) attempt(() => programs.openAndKeep(program));
   dismiss("error");
   const others = made.length > 1 ? [`The list at the top has all ${made.length} programs.`] : [];
-  say([`${scan.programs[0]?.summary}.`, ...others, ...scan.notices].join("\n"), "notice");
   element("editor").hidden = false;
   element("show-listing").setAttribute("aria-expanded", "true");
   element("editor").scrollIntoView({ block: "nearest" });
+  say([`${scan.programs[0]?.summary}.`, ...others, ...scan.notices].join("\n"), "notice");
 }
 
 /** @param {ScannedStrip} strip */

@@ -15,15 +15,25 @@ import { attempt, say } from "./messages.js";
  * @param {Element} template The page as it was before any script had changed it.
  */
 export function connectSharing(core, programs, editor, template) {
-  onClick("show-downloads", () => element("downloads", HTMLDialogElement).showModal());
-  onClick("download-listing", () => download(editor.file, programs.current.texts[editor.file] ?? ""));
-  onClick("download-tape", () => {
-    attempt(() => {
-      const { bytes, notices } = core.ask("makeTape", { project: programs.current.listing });
-      download(`${programs.current.stem}.tap`, fromBase64(bytes));
-      if (notices.length > 0) say(notices.join("\n"), "notice");
-    });
+  onClick("show-downloads", () => {
+    const { texts, binaries = {} } = programs.current.listing;
+    element("download-zip").hidden = Object.keys({ ...texts, ...binaries }).length < 2;
+    element("downloads", HTMLDialogElement).showModal();
   });
+  onClick("download-listing", () => download(editor.file, programs.current.texts[editor.file] ?? ""));
+  onClick("download-zip", () => {
+    attempt(() => download(`${programs.current.stem}.zip`, fromBase64(core.ask("makeZip", { project: programs.current.listing }))));
+  });
+  onClick("download-memory", () => attempt(() => download(`${programs.current.stem}.bas`, core.ask("listingInMemory", {}))));
+  for (const isTzx of [false, true]) {
+    onClick(isTzx ? "download-tzx" : "download-tape", () => {
+      attempt(() => {
+        const { bytes, notices } = core.ask("makeTape", { project: programs.current.listing, isTzx });
+        download(`${programs.current.stem}.${isTzx ? "tzx" : "tap"}`, fromBase64(bytes));
+        if (notices.length > 0) say(notices.join("\n"), "notice");
+      });
+    });
+  }
   onClick("download-page", () => {
     attempt(() => {
       const { project, title, stem, isEdited } = programs.current;
@@ -37,6 +47,10 @@ export function connectSharing(core, programs, editor, template) {
   onClick("share", () => {
     attempt(() => {
       link.value = `${location.href.split("#")[0]}#${core.ask("writeLink", { project: programs.current.project })}`;
+      const { project } = programs.current;
+      const isListing = Object.hasOwn(project.texts, project.name);
+      const findings = isListing ? core.ask("examine", { project, file: project.name }).findings : [];
+      element("link-errors").hidden = !findings.some(({ severity }) => severity === "error");
       copy.textContent = label;
       element("local-link").hidden = location.protocol.startsWith("http");
       element("sharing", HTMLDialogElement).showModal();

@@ -3,6 +3,7 @@
 
 /** @import { Core } from "./core.js" */
 /** @import { Action, Input, Project, State } from "./types.js" */
+import { say } from "./messages.js";
 import { Picture } from "./picture.js";
 import { Sound } from "./sound.js";
 import { keep, readAll } from "./storage.js";
@@ -71,6 +72,15 @@ export class Spectrum {
     this.advance(0);
   }
 
+  /**
+   * Says what it has done, unless the browser could not keep that.
+   * @param {Action} action
+   */
+  actAndSay(action) {
+    const done = this.core.ask("act", { action });
+    if (this.advance(0) && done) say(`${done}.`);
+  }
+
   /** @param {(state: State, old: State | undefined) => void} watcher It is told of each change. */
   watch(watcher) {
     this.#watchers.push(watcher);
@@ -82,17 +92,22 @@ export class Spectrum {
     this.#pollers.push(poll);
   }
 
-  /** @param {number} elapsed In milliseconds. With 0, it only brings the page up to date. */
+  /**
+   * @param {number} elapsed In milliseconds. With 0, it only brings the page up to date.
+   * @returns {boolean} Whether the browser has kept all that was written.
+   */
   advance(elapsed) {
     const { core, sound } = this;
     const { sampleRate, stretch } = sound;
     const changes = core.ask("advance", { elapsed, inputs: this.#inputs.splice(0), sampleRate, stretch });
     if (changes.pixelBytes > 0) this.#picture.show(core.pixels(changes.pixelBytes));
     if (changes.samples > 0) sound.play(core.samples(changes.samples));
-    for (const [path, bytes] of Object.entries(changes.files)) keep(FILES + path, bytes);
+    const kept = Object.entries(changes.files).map(([path, bytes]) => keep(FILES + path, bytes));
     const [state, old] = [changes.state, this.state];
-    if (!state) return;
-    this.state = state;
-    this.#watchers.forEach((watcher) => watcher(state, old));
+    if (state) {
+      this.state = state;
+      this.#watchers.forEach((watcher) => watcher(state, old));
+    }
+    return !kept.includes(false);
   }
 }

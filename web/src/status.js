@@ -20,8 +20,7 @@ const URGENT_HINTS = {
 export function connectStatus(spectrum) {
   spectrum.watch((state, old) => {
     Object.assign(element("machine"), { textContent: state.machine, hidden: false });
-    element("hints").classList.toggle("urgent", state.situation in URGENT_HINTS);
-    setLines(element("hints"), hintsFor(state));
+    showHints(spectrum);
 
     const news = state.notices.filter((notice) => !old?.notices.includes(notice));
     if (news.length > 0) say(news.join("\n"), "notice");
@@ -46,16 +45,33 @@ export function connectStatus(spectrum) {
   });
 }
 
+/** @param {Spectrum} spectrum */
+export function showHints({ state }) {
+  if (!state) return;
+  const urgent = urgentHints(state);
+  element("hints").classList.toggle("urgent", urgent !== undefined);
+  setLines(element("hints"), urgent ?? usualHints(state));
+}
+
 /** @param {State} state */
-function hintsFor({ situation, hints, joystick }) {
-  const urgent = URGENT_HINTS[situation];
-  if (urgent) return urgent;
+function urgentHints({ situation, rewinding, hasKeywordKeys }) {
+  if (rewinding) return [`Rewinding: ${rewinding.seconds} s back.`, ...(rewinding.isAtLimit ? ["That is as far back as it goes."] : [])];
+  const isOnItsKeys = !element("keyboard").hidden || matchMedia("(hover: none)").matches;
+  if (situation !== "brokenIn" || !isOnItsKeys || !hasKeywordKeys) return URGENT_HINTS[situation];
+  return ["You have stopped the program.", "Press C and then ENTER on the Keyboard to go on."];
+}
+
+/** @param {State} state */
+function usualHints({ situation, hints, joystick }) {
   if (situation === "watching") return ["This is a recording. Any key takes over, and holding F8 hurries it."];
-  if (hints.length > 0) return hints;
-  if (matchMedia("(hover: none)").matches) return ["Use the Keyboard or the Joystick below."];
+  const isPhone = matchMedia("(hover: none)").matches;
+  // A joystick never takes a key unseen.
+  const steering = joystick !== "none" && situation === "playing" && !isPhone ? ["The arrows steer, and Z fires."] : [];
+  if (hints.length + steering.length > 0) return [...hints, ...steering];
+  if (isPhone) return ["Use the Keyboard or the Joystick below."];
   if (situation === "choosing") return ["Choose with the arrows, and press Enter."];
   if (situation === "editing") return ["Type as on a PC, and spell the keywords out."];
-  return [joystick === "none" ? "Click the picture, and play with your keyboard." : "The arrows steer, and Z fires."];
+  return ["Click the picture, and play with your keyboard."];
 }
 
 /**

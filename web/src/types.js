@@ -5,6 +5,8 @@
  * @typedef {object} Project
  * @property {string} name The file to run.
  * @property {string} [title]
+ * @property {boolean} [force]
+ * @property {Record<string, string>} [binaries]
  * @property {Record<string, string>} texts
  */
 
@@ -51,6 +53,8 @@
  * @property {Finding | null} fault
  * @property {[keys: string, x: number, y: number] | null} button
  * @property {boolean} takesClicks
+ * @property {boolean} hasKeywordKeys
+ * @property {{ seconds: number, isAtLimit: boolean } | null} rewinding
  * @property {string} joystick
  * @property {boolean} hasQuickSave
  * @property {number} savedBlocks
@@ -74,7 +78,7 @@
  */
 
 /**
- * @typedef {"pause" | "stepBack" | "quickSave" | "quickLoad" | "rewindTape" | "turnDiskOver"
+ * @typedef {"pause" | "stepBack" | "undo" | "quickSave" | "quickLoad" | "rewindTape" | "turnDiskOver"
  *   | "takeOver" | "acceptOffer" | "declineOffer" | "closeError"} Action
  */
 
@@ -97,8 +101,8 @@
  * @property {[{ name: string, file: string }, boolean]} isPicture Whether it is one to scan.
  * @property {[{ name: string, width: number, height: number }, null]} checkPictureSize
  * @property {[{}, { legends: Record<string, Legends>, joysticks: [string, string][] }]} controls
- * @property {[{ files: Files }, Project]} gather
- * @property {[{ project: Project }, { id: string, editable: Project }]} describe
+ * @property {[{ files: Files }, { project: Project, notices: string[] }]} gather
+ * @property {[{ project: Project }, { id: string, editable: Project, kind: string | null }]} describe
  * @property {[{ project: Project, id: string, seed: number | undefined }, null]} start
  * @property {[{ project: Project }, boolean]} insertTape False if it is not a tape.
  * @property {[{ project: Project }, null]} insertDisk
@@ -107,7 +111,7 @@
  *   { elapsed: number, inputs: Input[], sampleRate: number | null, stretch: number },
  *   { pixelBytes: number, samples: number, state: State | null, files: Files },
  * ]} advance
- * @property {[{ action: Action }, null]} act
+ * @property {[{ action: Action }, string | null]} act What it has done.
  * @property {[{ name: string }, null]} chooseJoystick
  * @property {[{ text: string }, null]} paste
  * @property {[{ keys: string }, null]} pressKeys
@@ -117,7 +121,9 @@
  * @property {[{}, string]} screenBytes
  * @property {[{}, string]} savedTape
  * @property {[{ project: Project, file: string }, { colours: Colour[], findings: Finding[], doubts: Doubt[] }]} examine
- * @property {[{ project: Project }, { bytes: string, notices: string[] }]} makeTape
+ * @property {[{ project: Project, isTzx: boolean }, { bytes: string, notices: string[] }]} makeTape
+ * @property {[{ project: Project }, string]} makeZip
+ * @property {[{}, string]} listingInMemory
  * @property {[{ project: Project }, null]} requireNoErrors
  * @property {[{ project: Project }, string]} writeLink
  * @property {[{ link: string }, Project | null]} readLink

@@ -29,6 +29,27 @@ export function focusScreen() {
   element("typing").focus({ preventScroll: true });
 }
 
+/**
+ * After a choice, the Spectrum has the keys again. A list that is worked by keys has them until Enter.
+ * @param {HTMLSelectElement} list
+ * @param {() => void} take
+ */
+export function onSelect(list, take) {
+  let isByKey = false;
+  list.addEventListener("pointerdown", () => (isByKey = false));
+  list.addEventListener("keydown", (event) => {
+    isByKey = true;
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    event.stopPropagation();
+    focusScreen();
+  });
+  list.addEventListener("change", () => {
+    take();
+    if (!isByKey) focusScreen();
+  });
+}
+
 /** @param {Spectrum} spectrum */
 export function connectTyping(spectrum) {
   const field = element("typing", HTMLTextAreaElement);

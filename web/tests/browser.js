@@ -1,4 +1,5 @@
-// What the tests and the benchmark share: the `typein` command, a folder, and Chromium.
+// What the tests and the benchmark share: the `typein` command, a folder, and a browser: Chromium, unless
+// BROWSER is `firefox`.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
@@ -7,6 +8,8 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
+// Later versions send a command that Firefox ESR lacks.
+import { firefox } from "playwright-for-firefox";
 
 export const REPOSITORY = fileURLToPath(new URL("../..", import.meta.url));
 export const GAME_3D = join(REPOSITORY, "programs/3d-tic-tac-toe.bas");
@@ -49,7 +52,14 @@ export function nativeScreen(...parts) {
   return readFileSync(inFolder("native.scr"));
 }
 
+export const IS_FIREFOX = process.env.BROWSER === "firefox";
+
 export function launch() {
+  if (IS_FIREFOX) {
+    // This channel drives an ordinary Firefox, by WebDriver BiDi.
+    const executablePath = process.env.FIREFOX ?? execFileSync("which", ["firefox-esr"], { encoding: "utf8" }).trim();
+    return firefox.launch({ channel: "moz-firefox", executablePath });
+  }
   const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
   return chromium.launch({ executablePath, args: ["--disable-gpu"] });
 }

@@ -26,7 +26,7 @@ test("keywords are coloured, and an error appears at its line with a hint and a 
   const page = await visit(t, pageOfListing(ORIGINAL));
   await page.click("#listing");
   await page.keyboard.type('20 let total=2: PRNT "to";total');
-  await page.locator("#bubble").getByText("did you mean PRINT?").waitFor();
+  await page.locator("#findings .current").filter({ hasText: "Row 2: " }).getByText("did you mean PRINT?").waitFor();
   assert.deepEqual(await page.locator("#rows .keyword").allTextContents(), ["PRINT", "let"]);
   assert.match(await page.textContent("#rows > .error"), /^20 let/);
   await button(page, "Fix").click();
@@ -72,7 +72,7 @@ test("edits survive a reload, even with errors, and restoring the original can b
   await shows(page, "edited £");
   await button(page, "Restore the original").click();
   await shows(page, "original");
-  await button(page, "Undo").click();
+  await page.locator("#messages").getByRole("button", { name: "Undo" }).click();
   await shows(page, "edited");
   await button(page, "Restore the original").click();
   await go(page);

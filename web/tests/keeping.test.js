@@ -23,7 +23,7 @@ test("two tabs keep both their edits, and each comes back to its own", async (t)
   await first.fill("#listing", printing("first again"));
   await go(second);
   await shows(second, "second");
-  await second.selectOption("#programs", { label: "a" });
+  await second.selectOption("#programs", { label: "a (edited)" });
   await shows(second, "first again");
   await first.bringToFront();
   await go(first);
@@ -38,7 +38,7 @@ test("restoring the original in one tab leaves the other's edits", async (t) => 
   await second.waitForFunction(() => JSON.stringify(localStorage).includes("later"));
   await button(second, "Restore the original").click();
   await shows(second, "original");
-  await second.selectOption("#programs", { label: "a" });
+  await second.selectOption("#programs", { label: "a (edited)" });
   await shows(second, "later");
 });
 

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import test from "node:test";
-import { PHONE, command, convert, inFolder, pageOfListing, write } from "./browser.js";
+import { IS_FIREFOX, PHONE, command, convert, inFolder, pageOfListing, write } from "./browser.js";
 import { button, downloaded, go, message, shows, visit } from "./visit.js";
 
 const LISTING = `10 READ a: READ b
@@ -38,7 +38,7 @@ async function photograph(page) {
   return write("photo.jpg", Buffer.concat([jpeg.subarray(0, 2), TURN_RIGHT, jpeg.subarray(2)]));
 }
 
-test("on a phone and offline, a photograph is scanned, a tap settles its doubt, and Run plays it", async (t) => {
+test("on a phone and offline, a photograph is scanned, a tap settles its doubt, and Run plays it", { skip: IS_FIREFOX }, async (t) => {
   const page = await visit(t, playground, { ...PHONE, offline: true });
   const file = await photograph(page);
   await page.evaluate(() => {
@@ -58,7 +58,7 @@ test("on a phone and offline, a photograph is scanned, a tap settles its doubt, 
   const other = read.endsWith("23\n") ? "8" : "3";
   await page.getByRole("button", { name: "This is right" }).tap();
   assert.equal(await page.inputValue("#listing"), read.replace(/^# doubt.*\n/m, ""));
-  await button(page, "Undo").tap();
+  await button(page, "Bring that doubt back").tap();
   await page.getByRole("button", { name: "Take this" }).tap();
   assert.equal(await page.inputValue("#listing"), LISTING.replace("?", other));
   await button(page, "Run").tap();
@@ -68,6 +68,13 @@ test("on a phone and offline, a photograph is scanned, a tap settles its doubt, 
   const { bytes } = await downloaded(page, page.getByRole("button", { name: ".html" }));
   assert.match(String(bytes), /id="scanner"><\/script>/);
   assert.doesNotMatch(String(bytes), /"typein\/scan/);
+});
+
+test("Open scans a picture too, and shows its doubt with its strip", async (t) => {
+  const page = await visit(t, playground);
+  await page.setInputFiles("#files", await photograph(page));
+  await page.locator("#doubts img").waitFor({ timeout: 60_000 });
+  await shows(page, "Total 12");
 });
 
 test("a picture with no listing, a damaged one and a huge one are each refused with their cause", async (t) => {

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after } from "node:test";
-import { launch } from "./browser.js";
+import { IS_FIREFOX, launch } from "./browser.js";
 
 const browser = await launch();
 after(() => browser.close());
@@ -59,8 +59,23 @@ export async function cell(page, row, column) {
 }
 
 export async function downloaded(page, control) {
+  if (IS_FIREFOX) return offered(page, control);
   const [download] = await Promise.all([page.waitForEvent("download"), control.click()]);
   return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
+}
+
+/** Firefox tells its driver of no download, so the file is taken from the link. */
+async function offered(page, control) {
+  await page.evaluate(() => {
+    const { createObjectURL } = URL;
+    URL.createObjectURL = (blob) => createObjectURL((window.offered = blob));
+    HTMLAnchorElement.prototype.click = function () {
+      window.offeredName = this.download;
+    };
+  });
+  await control.click();
+  const [name, bytes] = await page.evaluate(async () => [window.offeredName, [...new Uint8Array(await window.offered.arrayBuffer())]]);
+  return { name, bytes: Buffer.from(bytes) };
 }
 
 /** For `prepare`: the display shows pictures only when `framesInTenSeconds(hertz)` is called. */

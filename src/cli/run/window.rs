@@ -38,7 +38,7 @@ pub fn play(
         loaded => (loaded?, None),
     };
     terminal::report(&warning);
-    loaded.notices = loaded.notices.iter().map(terminal::with_option).chain(warning).collect();
+    loaded.notices.extend(warning);
     let joystick = run.args.setup.joystick;
     let options = desktop::Options {
         player: player::Options { joystick, settings, probes: run.probes(), ..player },

@@ -58,8 +58,9 @@ pub fn draw(painter: &mut Painter, area: Rect, scene: &Scene, shifts: Keys, scre
 
 fn shortcuts(painter: &mut Painter, mut area: Rect) {
     let rows = SHORTCUTS.len().div_ceil(3);
+    let columns = [&SHORTCUTS[..7], &SHORTCUTS[7..14], &SHORTCUTS[14..]];
     for (shortcuts, (key_width, width)) in
-        SHORTCUTS.chunks(rows).zip([(30, 155), (52, 190), (92, 195)])
+        columns.into_iter().zip([(30, 155), (52, 190), (92, 195)])
     {
         let mut column = area.take_left(painter.px(width));
         let height = area.height / rows as i32;

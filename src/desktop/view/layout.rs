@@ -4,7 +4,7 @@ use super::canvas::{Point, Rect, Size};
 use super::font::Font;
 use super::painter::{BODY, GAP, LINE, pixels};
 use crate::machine::Picture;
-use crate::player::Spot;
+use crate::player::{Scene, Spot};
 
 /// In the Spectrum's pixels. A picture with more in a row is shown at the same size.
 const PICTURE: Size = (320, 240);
@@ -21,6 +21,8 @@ pub struct Layout {
     pub body: Rect,
     pub picture: Rect,
     pub hints: Rect,
+    /// It has no width unless it is on show.
+    pub inspector: Rect,
 }
 
 /// Text grows with the window, but much more slowly than the picture.
@@ -46,7 +48,7 @@ impl Layout {
         (width, PICTURE.1 * scale + pixels(BAR, unit) + hints_height(hints, width, unit, font))
     }
 
-    pub fn of(window: Size, hints: &[String], has_whole_pixels: bool, font: &Font) -> Self {
+    pub fn of(window: Size, scene: &Scene, font: &Font) -> Self {
         let fit = |(width, height): Size| {
             (width as f32 / PICTURE.0 as f32).min(height as f32 / PICTURE.1 as f32)
         };
@@ -54,11 +56,18 @@ impl Layout {
         let mut body = Rect::new((0, 0), window);
         let bar = body.take_top(pixels(BAR, unit));
         let mut stage = body;
-        let hints = stage.take_bottom(hints_height(hints, window.0, unit, font));
+        let hints = stage.take_bottom(hints_height(&scene.listing_hints, window.0, unit, font));
+        let inspector =
+            stage.take_right(if scene.inspection.is_some() { window.0 * 2 / 5 } else { 0 });
+        // The bar and the hints then lie over the picture, when they are shown at all.
+        if scene.settings.is_full_screen {
+            stage = Rect::new((0, 0), (stage.width, window.1));
+        }
         let scale = fit((stage.width, stage.height));
-        let scale = if has_whole_pixels && scale >= 1.0 { scale.floor() } else { scale };
+        let scale =
+            if scene.settings.has_whole_pixels && scale >= 1.0 { scale.floor() } else { scale };
         let [width, height] = [PICTURE.0, PICTURE.1].map(|side| pixels(side, scale).max(1));
-        Self { window, unit, bar, body, picture: stage.centred((width, height)), hints }
+        Self { window, unit, bar, body, picture: stage.centred((width, height)), hints, inspector }
     }
 
     /// The place on the paper at a pixel of the window, or the nearest one.

@@ -72,8 +72,10 @@ pub fn notices(painter: &mut Painter, area: Rect, offer: Option<&Offer>, notices
     for it in notices {
         let (text, colour) = match it {
             Notice::Confirmation(it) => (wording::confirmation(it), INK),
-            Notice::Diagnostic(it) if it.severity() == Severity::Note => (in_sentences(it), INK),
-            Notice::Diagnostic(it) => (in_sentences(it), YELLOW),
+            Notice::Diagnostic(it) => {
+                let colour = if it.severity() == Severity::Note { INK } else { YELLOW };
+                (in_sentences(&wording::with_menu_item(it)), colour)
+            }
         };
         notice(painter, &mut area, &text, colour, 0);
     }
@@ -107,7 +109,9 @@ struct Fault {
 
 impl Fault {
     fn of(painter: &Painter, diagnostic: &Diagnostic, width: i32) -> Self {
-        let place = diagnostic.position().map(|it| format!("Row {}: ", it.start.0));
+        let diagnostic = &wording::with_menu_item(diagnostic);
+        let place = diagnostic.file().zip(diagnostic.position());
+        let place = place.map(|(file, it)| format!("{}, row {}: ", file_name(file), it.start.0));
         let message = place.unwrap_or_default() + &sentence(diagnostic.message()) + ".";
         let help = diagnostic.help().map(sentence).unwrap_or_default();
         let source =

@@ -4,6 +4,7 @@ mod bar;
 mod canvas;
 mod font;
 mod help;
+mod inspector;
 mod layout;
 mod lists;
 mod messages;
@@ -23,6 +24,10 @@ use painter::{BACKGROUND, Painter};
 
 /// The window does not say when it has been uncovered, so it is drawn this often regardless.
 const REFRESH_FRAMES: usize = 25;
+/// In full screen, the bar and the hints stay for so many frames after the pointer has moved.
+const BAR_FRAMES: usize = 125;
+/// The smallest window in which the menus and the help can be used.
+pub const LEAST_SIZE: Size = (320, 300);
 
 #[derive(Default)]
 pub struct View {
@@ -33,7 +38,9 @@ pub struct View {
     shown: Option<(Scene, bool)>,
     spots: Vec<(Rect, Spot)>,
     scroll: Scroll,
-    has_scrolled: bool,
+    /// Something that is not in the scene has changed.
+    is_stale: bool,
+    frames_pointer_rested: usize,
     frames_unchanged: usize,
 }
 
@@ -57,7 +64,11 @@ impl View {
     /// Turns the wheel so many notches down.
     pub fn scroll(&mut self, notches: f32) {
         self.scroll.turn(notches);
-        self.has_scrolled = true;
+        self.is_stale = true;
+    }
+
+    pub fn note_pointer_motion(&mut self) {
+        self.is_stale |= std::mem::take(&mut self.frames_pointer_rested) >= BAR_FRAMES;
     }
 
     /// None if the window already shows it.
@@ -68,12 +79,13 @@ impl View {
         size: Size,
         is_silent: bool,
     ) -> Option<&Canvas> {
-        let layout =
-            Layout::of(size, &scene.listing_hints, scene.settings.has_whole_pixels, &self.font);
+        let layout = Layout::of(size, &scene, &self.font);
+        self.frames_pointer_rested += 1;
+        self.is_stale |= scene.settings.is_full_screen && self.frames_pointer_rested == BAR_FRAMES;
         let shown = (scene, is_silent);
         let is_new = has_changed || layout != self.layout || self.shown.as_ref() != Some(&shown);
         self.frames_unchanged += 1;
-        if std::mem::take(&mut self.has_scrolled) || is_new {
+        if std::mem::take(&mut self.is_stale) || is_new {
             self.layout = layout;
             self.draw(&shown.0, picture, is_silent);
             self.shown = Some(shown);
@@ -85,16 +97,26 @@ impl View {
     }
 
     fn draw(&mut self, scene: &Scene, picture: &Picture, is_silent: bool) {
+        let is_bare = scene.settings.is_full_screen
+            && self.frames_pointer_rested >= BAR_FRAMES
+            && scene.panel.is_none()
+            && wording::hold_up(scene).is_none();
         let Self { canvas, font, layout, spots, scroll, .. } = self;
         canvas.reset(layout.window, BACKGROUND);
         spots.clear();
         let painter = &mut Painter { canvas, font, spots, unit: layout.unit };
-        let titles = bar::draw(painter, layout.bar, scene, is_silent);
         if let Some(&Panel::Help { shifts }) = scene.panel.as_deref() {
+            bar::draw(painter, layout.bar, scene, is_silent);
             return help::draw(painter, layout.body, scene, shifts, picture);
         }
         painter.canvas.picture(layout.picture, picture);
-        messages::hints(painter, layout.hints, scene);
+        scene.inspection.iter().for_each(|it| inspector::draw(painter, layout.inspector, it));
+        let mut titles = [Rect::default(); _];
+        if !is_bare {
+            titles = bar::draw(painter, layout.bar, scene, is_silent);
+            painter.canvas.fill(layout.hints, BACKGROUND);
+            messages::hints(painter, layout.hints, scene);
+        }
         scene.button.iter().for_each(|button| messages::button_keys(painter, layout, button));
         match scene.panel.as_deref() {
             Some(Panel::Menu(index, list)) => {

@@ -1,13 +1,16 @@
 //! What the window says of a scene, with the names of its own keys.
 
+use crate::diagnostic::{Diagnostic, Remedy, Setting};
 use crate::driver::TapeState;
-use crate::player::{Confirmation, Debugging, JoystickKind, KeyboardMode, Scene, Situation};
+use crate::player::{
+    Confirmation, Debugging, JoystickKind, KeyboardMode, Rewinding, Scene, Situation,
+};
 
 pub fn title(scene: &Scene) -> String {
     let state = match scene.tape {
         _ if scene.scan_progress.is_some() => "scanning".into(),
         _ if scene.debugging.is_some() => "debugging".into(),
-        _ if scene.situation == Situation::Paused => "paused".into(),
+        _ if scene.situation == Situation::Paused || scene.is_unattended => "paused".into(),
         TapeState::Playing { block, blocks, percent } => {
             format!("tape block {block} of {blocks}, {percent}%")
         }
@@ -23,6 +26,18 @@ pub fn confirmation(Confirmation { text, next }: &Confirmation) -> String {
     }
 }
 
+/// In the window, a remedy is a menu's item.
+pub fn with_menu_item(diagnostic: &Diagnostic) -> Diagnostic {
+    let Some(Remedy { setting, effect }) = diagnostic.remedy else { return diagnostic.clone() };
+    let item = match setting {
+        Setting::Machine(_) => "Machine > Model",
+        Setting::RomFix(_) | Setting::Switch(_) => "Machine > Options",
+        _ => return diagnostic.clone(),
+    };
+    let other_help = diagnostic.help.iter().map(|help| format!("; {help}")).collect::<String>();
+    diagnostic.clone().with_help(format!("{item} {effect}{other_help}"))
+}
+
 /// Why the program is stopped, and what the user can do about it.
 pub fn hold_up(scene: &Scene) -> Option<Vec<String>> {
     const BROKEN_IN: &str = "You have stopped the program, and are in BASIC.";
@@ -31,6 +46,11 @@ pub fn hold_up(scene: &Scene) -> Option<Vec<String>> {
         (Some(Debugging::Stopped(None)), _) => &["Stopped."],
         (Some(Debugging::GoingBack), _) => &["Going back."],
         (Some(Debugging::Replaying), _) => &["Replaying. Press a key to take over."],
+        _ if let Some(Rewinding { seconds, is_at_limit }) = scene.rewinding => &[
+            &format!("Rewinding: {seconds} s back."),
+            if is_at_limit { "That is as far back as it goes." } else { "Let go to play on." },
+        ],
+        _ if scene.is_unattended => &["Paused.", "It goes on when you come back to this window."],
         (_, Situation::Paused) => &["Paused.", "F6 goes on."],
         (_, Situation::WantsTape) => {
             &["Waiting for a tape.", "F10 puts one in the deck, and Esc gives up."]

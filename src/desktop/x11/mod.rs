@@ -1,10 +1,14 @@
 //! What minifb leaves out, had from the X server directly: quick clicks, the keys that it has no
-//! name for, the window's class and icon, and full screen.
+//! name for, the window's class, icon and least size, dropped files, and full screen.
 
+mod dropping;
 pub(super) mod keyboard;
+
+use std::path::PathBuf;
 
 use x11rb::connection::Connection;
 use x11rb::errors::ReplyOrIdError;
+use x11rb::properties::WmSizeHints;
 use x11rb::protocol::Event as ServerEvent;
 use x11rb::protocol::xproto::{
     AtomEnum, ChangeWindowAttributesAux, ClientMessageEvent, ConfigureWindowAux, ConnectionExt,
@@ -15,6 +19,7 @@ use x11rb::wrapper::ConnectionExt as _;
 
 use super::view::{self, Size, View};
 use crate::player::{Button, Event};
+use dropping::DropTarget;
 use keyboard::{Keyboard, Keymap};
 
 type Result<T> = std::result::Result<T, ReplyOrIdError>;
@@ -26,14 +31,26 @@ pub struct System {
     keyboard: Keyboard,
     /// Where the window was before it filled the screen, if no window manager remembers that.
     old_place: ConfigureWindowAux,
+    /// As the window manager has it.
+    fills_screen: bool,
+    drop_target: Option<DropTarget>,
+    dropped: Option<PathBuf>,
 }
 
 impl System {
     pub fn connect() -> Option<Self> {
         let (connection, screen) = x11rb::connect(None).ok()?;
         let screen = connection.setup().roots.get(screen)?.clone();
-        let (keyboard, old_place) = Default::default();
-        Some(Self { connection, screen, window: 0, keyboard, old_place })
+        Some(Self {
+            connection,
+            screen,
+            window: 0,
+            keyboard: Keyboard::default(),
+            old_place: ConfigureWindowAux::new(),
+            fills_screen: false,
+            drop_target: None,
+            dropped: None,
+        })
     }
 
     pub fn screen_size(&self) -> Size {
@@ -49,9 +66,11 @@ impl System {
         self.window = window;
         self.keyboard.keymap = self.keymap()?;
         let server = &self.connection;
-        let keys = EventMask::KEY_PRESS | EventMask::KEY_RELEASE;
-        server
-            .change_window_attributes(window, &ChangeWindowAttributesAux::new().event_mask(keys))?;
+        let heard = EventMask::KEY_PRESS | EventMask::KEY_RELEASE | EventMask::PROPERTY_CHANGE;
+        server.change_window_attributes(
+            window,
+            &ChangeWindowAttributesAux::new().event_mask(heard),
+        )?;
 
         // Only one client may hear a window's buttons, so we lay an invisible window of our own over it.
         let cover = server.generate_id()?;
@@ -60,6 +79,10 @@ impl System {
             CreateWindowAux::new().event_mask(EventMask::BUTTON_PRESS | EventMask::BUTTON_RELEASE);
         server.create_window(0, cover, window, 0, 0, ANY_SIZE, ANY_SIZE, 0, class, 0, &buttons)?;
         server.map_window(cover)?.check()?;
+
+        self.drop_target = Some(DropTarget::new(server, window, cover)?);
+        WmSizeHints { min_size: Some(view::LEAST_SIZE), ..WmSizeHints::new() }
+            .set_normal_hints(server, window)?;
 
         let mode = PropMode::REPLACE;
         let icon = self.atom("_NET_WM_ICON")?;
@@ -115,6 +138,16 @@ impl System {
                 ServerEvent::MappingNotify(_) => {
                     self.keyboard.keymap = self.keymap().unwrap_or_default()
                 }
+                ServerEvent::PropertyNotify(_) => {
+                    self.fills_screen = self.has_full_screen_state().unwrap_or(false);
+                }
+                ServerEvent::ClientMessage(it) if let Some(target) = &mut self.drop_target => {
+                    // It fails only if the source has gone.
+                    let _ = target.answer(&self.connection, &it);
+                }
+                ServerEvent::SelectionNotify(it) if let Some(target) = &self.drop_target => {
+                    self.dropped = target.receive(&self.connection, &it).unwrap_or_default();
+                }
                 ServerEvent::ButtonPress(it) if it.detail == 4 => view.scroll(-1.0),
                 ServerEvent::ButtonPress(it) if it.detail == 5 => view.scroll(1.0),
                 ServerEvent::ButtonPress(it) => {
@@ -133,6 +166,29 @@ impl System {
     /// A window manager asks by closing the window, which minifb sees.
     pub fn wants_to_quit(&self) -> bool {
         false
+    }
+
+    /// minifb knows.
+    pub fn has_focus(&self) -> Option<bool> {
+        None
+    }
+
+    pub fn take_dropped_file(&mut self) -> Option<PathBuf> {
+        self.dropped.take()
+    }
+
+    pub fn fills_screen(&self) -> Option<bool> {
+        Some(self.fills_screen)
+    }
+
+    fn has_full_screen_state(&self) -> Result<bool> {
+        let wanted = self.atom("_NET_WM_STATE_FULLSCREEN")?;
+        let state = self.atom("_NET_WM_STATE")?;
+        let reply = self
+            .connection
+            .get_property(false, self.window, state, AtomEnum::ATOM, 0, 64)?
+            .reply()?;
+        Ok(reply.value32().into_iter().flatten().any(|it| it == wanted))
     }
 
     pub fn set_full_screen(&mut self, is_on: bool) -> Option<()> {

@@ -4,7 +4,7 @@ use super::{Dialog, Field, FieldUse, Row, age_in_words};
 use crate::driver::{GAMES, Target};
 use crate::formats::tape::Header;
 use crate::machine::tape::Block;
-use crate::machine::{Exposure, Model, Picture, Stereo};
+use crate::machine::{Exposure, Machine, Model, Picture, RomFix, Stereo};
 use crate::player::cheats::Cheat;
 use crate::player::quick_saves::{self, Slots};
 use crate::player::{Command, FileUse, FireKey, JoystickKind, Playback, Player, Storage, Topic};
@@ -37,6 +37,14 @@ pub fn about(topic: Topic, player: &Player, storage: &dyn Storage) -> Dialog {
             let text = "The program starts again. Later files get this machine too, unless \
                     they ask for another.";
             Dialog::new("Model", text, rows)
+        }
+        Topic::Options => options(player),
+        Topic::About => {
+            let text = "A ZX Spectrum that runs BASIC listings straight from text, under the MIT licence. \
+                Amstrad have kindly given their permission for the redistribution of their copyrighted \
+                material but retain that copyright.";
+            let close = Row::new("Close", Command::Close);
+            Dialog::new(concat!("typein ", env!("CARGO_PKG_VERSION")), text, [close])
         }
         Topic::Speed => {
             let now = (100.0 * player.settings.speed).round() as u32;
@@ -96,6 +104,31 @@ pub fn about(topic: Topic, player: &Player, storage: &dyn Storage) -> Dialog {
             Dialog::new("Fire key", "", rows)
         }
     }
+}
+
+fn options(player: &Player) -> Dialog {
+    let driver = player.driver();
+    let Machine { devices, memory, .. } = driver.machine();
+    let file = player.engine.file();
+    let setup = file.setup.or(&driver.origin().directives().setup);
+    let row = |label, option, is_on: bool, [off, on]: [&'static str; 2]| {
+        Row::new(label, Command::RestartWith(option, if is_on { off } else { on })).checked(is_on)
+    };
+    let switch = |label, option, is_on| row(label, option, is_on, ["off", "on"]);
+    let has_menu = driver.model().rom().editor.is_some();
+    let is_corrected = memory.rom_fix() == RomFix::Screen;
+    let rows = [
+        row("Fast loading", "no-fast-load", devices.deck.fast_load, ["on", "off"]),
+        row("Correct the ROM's SCREEN$", "rom-fix", is_corrected, ["none", "screen"]),
+        switch("Keep lines that the ROM refuses", "force", setup.is_forced()),
+        switch("Start in USR 0 mode", "usr0", has_menu && setup.is_usr0()).enabled(has_menu),
+        switch("Issue 2 keyboard", "issue2", devices.issue2).with_separator(),
+        switch("Late timing", "late", devices.is_late()),
+        switch("Kempston mouse", "mouse", devices.add_ons.mouse.is_some()),
+        switch("ULAplus", "ulaplus", devices.add_ons.ulaplus.is_some()),
+        switch("TurboSound", "turbosound", devices.add_ons.turbosound.is_some()),
+    ];
+    Dialog::new("Options", "The program starts again with your choice.", rows)
 }
 
 pub fn stereo_name(stereo: Stereo) -> &'static str {

@@ -16,7 +16,10 @@ pub fn list(index: usize, player: &Player) -> List {
         3 => disk_menu(player),
         4 => input_menu(player),
         5 => view_menu(player),
-        _ => vec![Row::new("Keys and shortcuts", Command::Help)],
+        _ => vec![
+            Row::new("Keys and shortcuts", Command::Help),
+            Row::new("About typein…", Command::Show(Topic::About)),
+        ],
     };
     let is_debugged = player.engine.debugger().is_some();
     List::of(rows.into_iter().map(|row| {
@@ -55,7 +58,9 @@ fn machine_menu(player: &Player) -> Vec<Row> {
         Row::new("Plain Spectrum", Command::PlainMachine),
         Row::new("Model…", Command::Show(Topic::Machine))
             .with_detail(player.driver().model().to_string()),
+        Row::new("Options…", Command::Show(Topic::Options)),
         Row::new("Pause", Command::Pause).checked(player.is_paused).with_separator(),
+        Row::new("Undo the last key or click", Command::Undo),
         Row::new("Rewind", Command::StepBack).while_holding(Command::Rewind),
         Row::new(format!("Speed: {speed}…"), Command::Show(Topic::Speed))
             .while_holding(Command::FullSpeed),
@@ -77,6 +82,7 @@ fn tape_menu(player: &Player) -> Vec<Row> {
         Row::new("Go to a block…", Command::Show(Topic::Tape)).enabled(has_tape),
         Row::new(verb, Command::PlayTape).enabled(has_tape).with_separator(),
         Row::new("Rewind", Command::WindTape(0)).enabled(has_tape),
+        Row::new("Eject", Command::EjectTape).enabled(has_tape),
     ]
 }
 
@@ -104,6 +110,7 @@ fn input_menu(player: &Player) -> Vec<Row> {
     let joystick = player.joystick();
     let mut rows = vec![
         Row::new("Paste", Command::Paste),
+        Row::new("Copy the screen's text", Command::CopyText),
         Row::new("Type as on a Spectrum", Command::SwitchKeyboard)
             .checked(player.settings.keyboard == KeyboardMode::Spectrum),
     ];
@@ -131,6 +138,7 @@ fn view_menu(player: &Player) -> Vec<Row> {
         Row::new("Full screen", Command::FullScreen).checked(player.settings.is_full_screen),
         Row::new("Whole pixels only", Command::WholePixels)
             .checked(player.settings.has_whole_pixels),
+        Row::new("Listing and variables", Command::Inspect).checked(player.inspection.is_some()),
         capture(Medium::Gif, "GIF").with_separator(),
         capture(Medium::Wav, "WAV"),
         Row::new(

@@ -12,7 +12,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::command::{Command, FileUse};
-use super::scanning::Strip;
 use crate::machine::{Keys, Picture};
 
 #[derive(Clone, PartialEq, Eq)]
@@ -54,6 +53,13 @@ pub struct Dialog {
     pub field: Option<Field>,
     /// What was wrong with the last thing typed in the field.
     pub problem: Option<String>,
+}
+
+/// The part of a picture that a doubt is about, in grey, row by row.
+#[derive(PartialEq, Eq)]
+pub struct Strip {
+    pub width: usize,
+    pub shades: Vec<u8>,
 }
 
 /// A line to type in.
@@ -130,6 +136,12 @@ impl Dialog {
         self.field = Some(field);
         self.list.selected = None;
         self
+    }
+}
+
+impl Strip {
+    pub fn height(&self) -> usize {
+        self.shades.len() / self.width
     }
 }
 

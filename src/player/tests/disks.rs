@@ -76,7 +76,7 @@ fn a_saved_game_outlasts_a_kill_and_a_refusal_of_it() {
 #[test]
 #[ignore = "needs the +3's ROMs in TYPEIN_ROMS"]
 fn going_back_brings_the_old_disk_back_and_loses_no_save() {
-    for ways_back in [vec![Command::QuickLoad], vec![Command::StepBack; 3]] {
+    for ways_back in [vec![Command::QuickLoad], vec![Command::StepBack; 2]] {
         let mut window = with_disk(TestHost::default());
         window.wait(400);
         window.run(Command::QuickSave);

@@ -7,7 +7,7 @@ use crate::machine::{Key, Model, Stick};
 use crate::player::{
     Button, Command, Event, FileUse, HostKey, JoystickKind, MENU_TITLES, Situation,
 };
-use crate::player::{Panel, Request, SHORTCUTS, Side, Spot, Topic};
+use crate::player::{Notice, Panel, Request, SHORTCUTS, Side, Spot, Topic};
 use crate::test_support::hosting::{TestHost, TestWindow};
 use crate::test_support::listing;
 
@@ -183,4 +183,47 @@ fn the_128ks_menu_is_told_from_its_editor() {
     let at_menu = TestWindow::at_prompt(TestHost::default(), Model::Spectrum128);
     assert!(at_menu.player.scene().situation == Situation::Choosing);
     assert!(TestWindow::editing(Model::Spectrum128).player.scene().situation == Situation::Editing);
+}
+
+#[test]
+fn each_option_can_be_turned_on_and_off_in_its_dialog() {
+    let mut window = TestWindow::running("# machine: 128\n10 PAUSE 0");
+    let ticks = |window: &mut TestWindow| {
+        window.run(Command::Show(Topic::Options));
+        let rows = &window.player.panel.as_deref().and_then(Panel::list).unwrap().rows;
+        Vec::from_iter(rows.iter().map(|row| (row.label.clone(), row.is_checked)))
+    };
+    let usual = ticks(&mut window);
+    for (index, (label, _)) in usual.iter().enumerate() {
+        let mut changed = usual.clone();
+        changed[index].1 ^= true;
+        for wanted in [&changed, &usual] {
+            window.choose(label);
+            assert_eq!(ticks(&mut window), *wanted);
+        }
+    }
+}
+
+#[test]
+fn an_error_in_a_run_names_its_file_its_row_and_its_statement() {
+    let window = TestWindow::running("# hint: Labels\n@start: LET a=0\nPRINT 1: PRINT 1/a");
+    let [Notice::Diagnostic(error)] = &window.player.scene().notices[..] else { panic!() };
+    let text = crate::player::in_sentences(error);
+    assert!(text.starts_with("a.bas, row 3: ") && text.contains("in “PRINT 1/a”"), "{text}");
+}
+
+#[test]
+fn the_panel_follows_the_line_and_the_variables() {
+    let mut window = TestWindow::running("10 LET n=7: PAUSE 0\n20 IF n THEN LET n=8: PAUSE 0");
+    window.run(Command::Inspect);
+    window.type_text(" ");
+    let seen = window.player.scene().inspection.unwrap();
+    assert_eq!(seen.lines[seen.current.unwrap()], "20 IF n THEN LET n=8: PAUSE 0");
+    assert_eq!(seen.variables, ["n = 8"]);
+}
+
+#[test]
+fn the_arrows_press_the_keys_that_a_listing_names() {
+    let mut window = TestWindow::running("# joystick: qaop\n10 PRINT AT 0,0;INKEY$: GO TO 10");
+    assert!(window.after(&[Event::Down(HostKey::Right)], 20).starts_with("p\n"));
 }

@@ -1,5 +1,6 @@
 //! The player, fed the events that a window gives.
 
+mod clicks;
 mod disks;
 mod keeping;
 mod menus;

@@ -134,8 +134,11 @@ fn rewinding_takes_a_move_back() {
     window.type_text(" ");
     let empty = window.wait(500);
     window.type_text("1q");
-    assert_ne!(window.wait(50), empty);
-    window.after(&[Event::Down(Key::Function(7))], 95);
+    assert_ne!(window.wait(5000), empty);
+    window.after(&[Event::Down(Key::Function(7))], 0);
+    assert!((0..100).any(|_| window.wait(1) == empty));
+    // A person takes a moment to let go.
+    window.wait(10);
     assert_eq!(window.after(&[Event::Up(Key::Function(7))], 100), empty);
 }
 

@@ -21,13 +21,14 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::PageProject;
+use crate::diagnostic::Code;
 use crate::driver::{Fault, Probes, Target, parse_keys};
 use crate::error::{Error, Result};
-use crate::formats::convert::Converted;
+use crate::formats::convert::{Converted, OutputFormat};
 use crate::formats::{Content, Opened};
 use crate::machine::supply_rom;
 use crate::player::{Command, FireKey, JoystickKind, Options, Player, Settings};
-use crate::player::{image_of, keep_roms};
+use crate::player::{image_of, keep_roms, listing_of};
 use crate::scan::Page;
 use crate::setup::Setup;
 use editing::Finding;
@@ -46,33 +47,90 @@ const TIME_TO_HURRY: f64 = 12.0;
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 enum Request {
-    Store { files: BTreeMap<String, String> },
-    SupplyRom { rom: String },
-    KeepRom { file: String },
-    IsPicture { name: String, file: String },
-    CheckPictureSize { name: String, width: u32, height: u32 },
+    Store {
+        files: BTreeMap<String, String>,
+    },
+    SupplyRom {
+        rom: String,
+    },
+    KeepRom {
+        file: String,
+    },
+    IsPicture {
+        name: String,
+        file: String,
+    },
+    CheckPictureSize {
+        name: String,
+        width: u32,
+        height: u32,
+    },
     Controls {},
-    Gather { files: BTreeMap<String, String> },
-    Describe { project: PageProject },
-    Start { project: PageProject, id: String, seed: Option<u32> },
-    InsertTape { project: PageProject },
-    InsertDisk { project: PageProject },
+    Gather {
+        files: BTreeMap<String, String>,
+    },
+    Describe {
+        project: PageProject,
+    },
+    Start {
+        project: PageProject,
+        id: String,
+        seed: Option<u32>,
+    },
+    InsertTape {
+        project: PageProject,
+    },
+    InsertDisk {
+        project: PageProject,
+    },
     DiskImage {},
-    Advance { elapsed: f64, inputs: Vec<Input>, sample_rate: Option<u32>, stretch: f64 },
-    Act { action: Action },
-    ChooseJoystick { name: String },
-    Paste { text: String },
-    PressKeys { keys: String },
-    RunFrames { frames: u64 },
+    Advance {
+        elapsed: f64,
+        inputs: Vec<Input>,
+        sample_rate: Option<u32>,
+        stretch: f64,
+    },
+    Act {
+        action: Action,
+    },
+    ChooseJoystick {
+        name: String,
+    },
+    Paste {
+        text: String,
+    },
+    PressKeys {
+        keys: String,
+    },
+    RunFrames {
+        frames: u64,
+    },
     Frames {},
     ScreenText {},
     ScreenBytes {},
     SavedTape {},
-    Examine { project: PageProject, file: String },
-    MakeTape { project: PageProject },
-    RequireNoErrors { project: PageProject },
-    WriteLink { project: PageProject },
-    ReadLink { link: String },
+    Examine {
+        project: PageProject,
+        file: String,
+    },
+    MakeTape {
+        project: PageProject,
+        #[serde(default)]
+        is_tzx: bool,
+    },
+    MakeZip {
+        project: PageProject,
+    },
+    ListingInMemory {},
+    RequireNoErrors {
+        project: PageProject,
+    },
+    WriteLink {
+        project: PageProject,
+    },
+    ReadLink {
+        link: String,
+    },
 }
 
 #[derive(Deserialize)]
@@ -80,6 +138,7 @@ enum Request {
 enum Action {
     Pause,
     StepBack,
+    Undo,
     QuickSave,
     QuickLoad,
     RewindTape,
@@ -94,8 +153,8 @@ pub struct Runtime {
     player: Player,
     host: Browser,
     keyboard: Keyboard,
-    /// The one that the user has chosen, which overrules a program's.
-    joystick: Option<JoystickKind>,
+    /// The identity of the program that was last started.
+    id: String,
     /// The fault that the program has stopped at, and where that is in its listing.
     fault: Option<(Fault, Option<Finding>)>,
     /// What the page is showing.
@@ -113,7 +172,7 @@ impl Runtime {
             player,
             host,
             keyboard: Keyboard::default(),
-            joystick: None,
+            id: String::new(),
             fault: None,
             shown: None,
             pixels: Vec::new(),
@@ -162,10 +221,16 @@ impl Runtime {
                 Page::check_size(&name, width, height)?
             }
             Request::Controls {} => return Ok(state::controls()),
-            Request::Gather { files } => return Ok(json!(listings::gather(files)?)),
+            Request::Gather { files } => {
+                let (project, notices) = listings::gather(files)?;
+                let notices: Value = notices.iter().map(wording::notice_text).collect();
+                return Ok(json!({ "project": project, "notices": notices }));
+            }
             Request::Describe { project } => {
                 let id = sha1_smol::Sha1::from(json!(project).to_string()).digest().to_string();
-                return Ok(json!({ "id": id, "editable": listings::editable(&project)? }));
+                return Ok(
+                    json!({ "id": id, "editable": listings::editable(&project)?, "kind": listings::kind(&project) }),
+                );
             }
             Request::Start { project, id, seed } => self.start(project, &id, seed)?,
             Request::InsertTape { project } => {
@@ -189,11 +254,13 @@ impl Runtime {
                 player.advance(elapsed, host);
                 return Ok(self.changes());
             }
-            Request::Act { action } => player.run_command(action.command(), host),
+            Request::Act { action } => {
+                player.notices.take_confirmation();
+                player.run_command(action.command(), host);
+                return Ok(json!(player.notices.take_confirmation().map(|it| it.text)));
+            }
             Request::ChooseJoystick { name } => {
-                let kind = JoystickKind::named(&name)?;
-                self.joystick = Some(kind);
-                player.run_command(Command::Joystick(kind), host);
+                player.run_command(Command::Joystick(JoystickKind::named(&name)?), host);
             }
             Request::Paste { text } => player.paste(&text, host),
             Request::PressKeys { keys } => {
@@ -210,8 +277,14 @@ impl Runtime {
             Request::Examine { project, file } => {
                 return Ok(json!(editing::examine(&project, &file)));
             }
-            Request::MakeTape { project } => {
-                let Converted { bytes, notices } = listings::tape_of(&project)?;
+            Request::MakeZip { project } => return Ok(in_base64(&listings::zip_of(&project)?)),
+            Request::ListingInMemory {} => {
+                let none = || Error::input("there is no BASIC program in memory");
+                return Ok(listing_of(player.driver()).ok_or_else(none)?.into());
+            }
+            Request::MakeTape { project, is_tzx } => {
+                let format = if is_tzx { OutputFormat::Tzx } else { OutputFormat::Tap };
+                let Converted { bytes, notices } = listings::tape_of(&project, format)?;
                 let notices: Value = notices.iter().map(wording::notice_text).collect();
                 return Ok(json!({ "bytes": in_base64(&bytes), "notices": notices }));
             }
@@ -229,20 +302,24 @@ impl Runtime {
         let setup = Setup { seed, ..Setup::default() }.or(&project.setup()?);
         let mut loaded = listings::load(&project, &setup)?;
         // The editor shows these, and someone who only plays has no use for them.
-        loaded.notices.retain(|notice| notice.position().is_none());
-        let options = Options {
-            target: Some(Target::File(Path::new(id).join(&project.name))),
-            setup,
-            joystick: self.joystick,
-            // A page must leave Tab to move the focus.
-            settings: Settings { fire_key: FireKey::Z, ..Settings::default() },
-            probes: Probes { saved: Some(Vec::new()), ..Probes::default() },
-            is_debugged: false,
-        };
+        loaded
+            .notices
+            .retain(|notice| notice.position().is_none() || notice.code == Code::ScreenBug);
+        let target = Some(Target::File(Path::new(id).join(&project.name)));
         self.player.keep_work(&mut self.host);
         self.host.storage.project = project;
-        self.player = Player::new(loaded, options, &self.host);
-        self.player.has_dialogs = false;
+        if self.id == id {
+            // It keeps its joystick, and Undo takes this back.
+            self.player.replace_program(target, &setup, loaded, &mut self.host)?;
+        } else {
+            // A page must leave Tab to move the focus.
+            let settings = Settings { fire_key: FireKey::Z, ..Settings::default() };
+            let probes = Probes { saved: Some(Vec::new()), ..Probes::default() };
+            let options = Options { target, setup, settings, probes, ..Options::default() };
+            self.player = Player::new(loaded, options, &self.host);
+            self.player.has_dialogs = false;
+            self.id = id.into();
+        }
         self.keyboard = Keyboard::default();
         self.pixels.clear();
         self.fault = None;
@@ -285,6 +362,7 @@ impl Action {
         match self {
             Self::Pause => Command::Pause,
             Self::StepBack => Command::StepBack,
+            Self::Undo => Command::Undo,
             Self::QuickSave => Command::QuickSave,
             Self::QuickLoad => Command::QuickLoad,
             Self::RewindTape => Command::WindTape(0),

@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 use super::editing::Finding;
 use super::host::Browser;
 use super::wording::{in_words, notice_text};
-use crate::basic::{Button, charset, keyword};
+use crate::basic::{Button, charset, console, keyword};
 use crate::driver::{Legends, key_names};
 use crate::machine::Picture;
-use crate::player::{DiskLight, JoystickKind, Notice, Player, Situation};
+use crate::player::{DiskLight, JoystickKind, Notice, Player, Rewinding, Situation};
 
 #[derive(PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -26,6 +26,9 @@ pub struct State {
     button: Option<(String, usize, usize)>,
     /// The picture has buttons, or there is a mouse.
     takes_clicks: bool,
+    /// Keys give keywords at the prompt, as they do on a 48K.
+    has_keyword_keys: bool,
+    rewinding: Option<Rewinding>,
     joystick: String,
     has_quick_save: bool,
     saved_blocks: usize,
@@ -40,10 +43,10 @@ impl State {
         let driver = player.driver();
         let has_buttons =
             driver.origin().listing.iter().any(|it| !it.directives.buttons.is_empty());
-        // The page's buttons show what they have done.
+        // The page's buttons say what they have done, and its editor shows what is about a row.
         let notices = scene.notices.iter().filter_map(|notice| match notice {
-            Notice::Diagnostic(it) => Some(notice_text(it)),
-            Notice::Confirmation(_) => None,
+            Notice::Diagnostic(it) if it.position().is_none() => Some(notice_text(it)),
+            _ => None,
         });
         Self {
             machine: scene.model.to_string(),
@@ -55,6 +58,8 @@ impl State {
             fault,
             button: scene.button.as_ref().map(label_of),
             takes_clicks: has_buttons || driver.machine().devices.add_ons.mouse.is_some(),
+            has_keyword_keys: !console::is_in_128_basic(driver.machine()),
+            rewinding: scene.rewinding,
             joystick: scene.joystick.name(),
             has_quick_save: player.has_quick_save(&host.storage),
             saved_blocks: host.saved_blocks,

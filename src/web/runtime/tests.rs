@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::{Runtime, link, listings};
 use crate::debugger::Forward;
 use crate::driver::{GAMES, Target};
+use crate::formats::convert::OutputFormat;
 use crate::formats::snapshot::SnapshotFormat;
 use crate::player::{Event, HostKey, Options, Spot};
 use crate::test_support::hosting::{TestHost, TestWindow};
@@ -24,8 +25,9 @@ fn game(name: &str) -> PageProject {
 }
 
 fn tape(listing: &PageProject) -> PageProject {
-    let bytes = BASE64_STANDARD.encode(listings::tape_of(listing).unwrap().bytes);
-    listings::gather([("a.tap".into(), bytes)].into()).unwrap()
+    let bytes =
+        BASE64_STANDARD.encode(listings::tape_of(listing, OutputFormat::Tap).unwrap().bytes);
+    listings::gather([("a.tap".into(), bytes)].into()).unwrap().0
 }
 
 impl Runtime {
@@ -136,7 +138,7 @@ fn an_edited_snapshot_keeps_its_code_its_graphics_and_its_other_banks() {
         let mut driver = start_on(model, program);
         finish(&mut driver, "");
         let bytes = BASE64_STANDARD.encode(driver.save(SnapshotFormat::Szx).unwrap().0);
-        let original = listings::gather([("a.szx".into(), bytes)].into()).unwrap();
+        let original = listings::gather([("a.szx".into(), bytes)].into()).unwrap().0;
         let mut edited = listings::editable(&original).unwrap();
         *edited.texts.get_mut("a.bas").unwrap() =
             format!("# machine: {}\n{edit}", model.option_name());
@@ -203,7 +205,7 @@ fn a_zipped_listing_keeps_its_files_apart_for_editing() {
         std::io::Write::write_all(&mut zip, text.as_bytes()).unwrap();
     }
     let bytes = BASE64_STANDARD.encode(zip.finish().unwrap().into_inner());
-    let project = listings::gather([("a.zip".into(), bytes)].into()).unwrap();
+    let project = listings::gather([("a.zip".into(), bytes)].into()).unwrap().0;
     assert_eq!(project.texts.keys().collect::<Vec<_>>(), ["main.bas", "sub.bas"]);
     assert!(Runtime::running(&project).screen_after(20).starts_with("7\n"));
 }

@@ -4,14 +4,14 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::error::Error;
 use crate::player::{file_name, in_sentences, sentence};
 
-/// The usual help for a missing ROM names a command, which a visitor does not have.
+/// In the page, missing ROMs are supplied by opening them.
 pub fn for_page(diagnostic: &Diagnostic) -> Diagnostic {
-    match diagnostic.code {
-        Code::MissingRom => diagnostic.clone().with_help(
-            "open the ROM files here, or drop them on the page, and this browser keeps them",
-        ),
-        _ => diagnostic.clone(),
+    if diagnostic.code != Code::MissingRom {
+        return diagnostic.clone();
     }
+    let how = "open the ROM files here, or drop them on the page, and this browser keeps them";
+    let which = diagnostic.help().map(|help| format!(". {}", sentence(help)));
+    diagnostic.clone().with_help(format!("{how}{}", which.unwrap_or_default()))
 }
 
 pub fn notice_text(diagnostic: &Diagnostic) -> String {

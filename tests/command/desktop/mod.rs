@@ -1,5 +1,7 @@
 //! The real window under Xvfb, and the real sound path through an ALSA file device.
 
+#[cfg(target_os = "linux")]
+mod managed;
 mod media;
 
 use std::fs::{self, File};
