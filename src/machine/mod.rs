@@ -207,7 +207,8 @@ impl Machine {
         self.memory.screen()
     }
 
-    /// The same state on another model. None if that has too little RAM, or cannot page as this is.
+    /// The same state on another model. None if that has too little RAM, cannot page as this is, or
+    /// has no drive for its disk.
     pub fn moved_to(&self, model: Model) -> Option<Self> {
         let own = self.model();
         let mut moved = Self::new(model);
@@ -227,6 +228,9 @@ impl Machine {
         }
         moved.memory.set_latches(latches);
         moved.devices = self.devices.clone().moved_to(model);
+        if self.devices.drive.disk.is_some() && moved.devices.drive.disk.is_none() {
+            return None;
+        }
         moved.set_late(self.devices.is_late);
         if self.memory.has_add_on_rom() {
             moved.page_add_on_rom_for(0);

@@ -88,3 +88,14 @@ fn a_rom_that_was_not_supplied_stops_the_machine() {
     assert_eq!(machine.run(Hooks::NONE | Hook::MissingRom), Stop::Hook(Hook::MissingRom));
     assert_eq!(machine.cpu.pc, 0x2000);
 }
+
+#[test]
+fn a_machine_with_a_disk_in_moves_only_to_one_that_takes_the_disk() {
+    use crate::machine::disk::{Disk, DiskFormat};
+
+    let mut machine = Machine::new(Model::Plus3);
+    assert!(machine.moved_to(Model::Plus2A).is_some());
+    machine.devices.drive.change_disk(Some(Disk::new(DiskFormat::Dsk, 40, 1)));
+    assert!(machine.moved_to(Model::Plus2A).is_none());
+    assert!(machine.moved_to(Model::Plus3).is_some());
+}
