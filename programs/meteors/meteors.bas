@@ -9,9 +9,11 @@
 # Everything falls from row 1 to row 19, and the ship flies on row 20, at column x. A thing is
 # known by its colours: ATTR is 66 for a rock and 69 for a crystal.
 #
+# IN sees O and P even while another key is down, as INKEY$ would not.
+#
 # The ROM searches for a line from the top, so the loop comes first.
 
-@loop: LET k$=INKEY$: LET dx=(k$="p" AND x<31)-(k$="o" AND x>0)
+@loop: LET k=IN 57342: LET k=k-4*INT (k/4): LET dx=(k=2 AND x<31)-(k=1 AND x>0)
 IF dx THEN PRINT AT 20,x;" ";AT 20,x+dx; INK 6;"\a": LET x=x+dx
 @look: LET ahead=ATTR (19,x): LET miles=miles+USR 60000
 IF ahead=66 THEN GO TO @crash

@@ -1,5 +1,5 @@
 ; Moves rows 1 to 18 of the screen down by one, with their colours, and clears row 1.
-; USR returns 1, the number of rows flown. To assemble: pasmo scroll.asm scroll.bin
+; USR returns 1, the number of rows flown. To assemble: pasmo scroll.asm scroll.bin scroll.sym
 
 ATTRS   equ 22528
 LAST    equ 19                  ; the last row that things fall to
@@ -7,7 +7,7 @@ SPACE   equ 71                  ; bright white on black
 
         org 60000
 
-        ld a,LAST
+scroll: ld a,LAST
 row:    call address
         ex de,hl                ; DE is this row, and HL will be the one above
         dec a

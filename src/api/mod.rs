@@ -1,6 +1,7 @@
 //! The library's public face.
 
 mod loading;
+mod machine_code;
 mod options;
 #[cfg(not(target_family = "wasm"))]
 mod paths;

@@ -48,6 +48,13 @@ impl Options {
         self
     }
 
+    /// Adds the bytes of an assembler's symbol file. [`Self::load`] also finds one that lies beside
+    /// the code, and takes `name` for a path, from which to find the sources.
+    pub fn symbols(mut self, name: &str, bytes: &[u8]) -> Self {
+        self.setup.symbols.push(NamedFile { name: name.into(), bytes: bytes.into() });
+        self
+    }
+
     /// Gives a 16K, 48K, 128K or +2 late timing.
     pub fn late(mut self) -> Self {
         self.setup.late = Some(true);

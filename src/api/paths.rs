@@ -12,7 +12,7 @@ impl Options {
     /// Opens a listing, tape, disk, snapshot, recording or screen, ready to run from its start.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Spectrum> {
         files::roms::found();
-        self.start(files::open(path.as_ref())?)
+        self.start(files::with_symbols(files::open(path.as_ref())?, &self.setup)?)
     }
 }
 

@@ -12,6 +12,7 @@ use crate::driver::{GAMES, Game, ScreenFormat, Stroke, parse_keys};
 use crate::error::{Error, Result};
 use crate::files::DiskOut;
 use crate::formats::snapshot::SnapshotFormat;
+use crate::formats::symbols::AddressName;
 use crate::player::KeyboardMode;
 
 const STATUSES: &str = "Exit status: 0 done; 1 an error report, a failed test or a recording out of step; 2 wrong usage or a file \
@@ -103,9 +104,9 @@ pub struct RunArgs {
     /// Stop when the screen shows TEXT
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = clap::builder::NonEmptyStringValueParser::new())]
     pub until: Option<String>,
-    /// Stop before this line or @label runs; repeatable
-    #[arg(long = "break", value_name = "LINE")]
-    pub breaks: Vec<LineName>,
+    /// Stop before this line, @label, symbol or 0xADDRESS runs; repeatable
+    #[arg(long = "break", value_name = "PLACE", value_parser = place)]
+    pub breaks: Vec<BreakArg>,
     /// Emulated seconds before a headless run gives up [default: 600]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, requires = "headless")]
     pub timeout: Option<f64>,
@@ -198,6 +199,34 @@ fn key_string(text: &str) -> Result<KeyString> {
     parse_keys(text)
         .map(KeyString)
         .map_err(|(offset, cause)| Error::input(format!("at character {}: {cause}", place(offset))))
+}
+
+#[derive(Clone)]
+pub enum BreakArg {
+    Line(LineName),
+    Code(AddressName),
+}
+
+/// A decimal number is a line's.
+fn place(text: &str) -> crate::Result<BreakArg> {
+    match (text.parse(), text.parse()) {
+        (Ok(line), _) => Ok(BreakArg::Line(line)),
+        (_, Ok(address)) if !text.bytes().all(|it| it.is_ascii_digit()) => {
+            Ok(BreakArg::Code(address))
+        }
+        _ => {
+            Err(crate::Error::input("expected a line's number, a @label, a symbol or a 0xADDRESS"))
+        }
+    }
+}
+
+impl std::fmt::Display for BreakArg {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Line(name) => name.fmt(f),
+            Self::Code(name) => name.fmt(f),
+        }
+    }
 }
 
 fn seconds(text: &str) -> Result<f64> {

@@ -47,6 +47,7 @@ impl<'a> Outputs<'a> {
             saved: Some(Vec::new()),
             printout: (args.transcript.is_some() || args.printer.is_some()).then(Printout::default),
             profile: args.profile.then(Profile::default),
+            follows_code: args.profile,
             trace: args.trace.then(Trace::default),
             cross_check: args.cross_check.then(|| CrossCheck::new().into()),
             ..Probes::default()

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use crate::basic::Listing;
-use crate::driver::{Cost, Driver, Profile};
+use crate::driver::{CodeProfile, Cost, Driver, Profile, RoutineCost};
 use crate::setup::Setup;
 
 const WIDEST_SOURCE: usize = 46;
@@ -45,5 +45,20 @@ pub fn tables(profile: &Profile, driver: &Driver) -> String {
     if !subroutines.is_empty() {
         text += &format!("\nsubroutines, each with all that it calls:\n{}", table(&subroutines));
     }
+    if !profile.code.routines.is_empty() {
+        text += &format!("\nmachine code, in T-states:\n{}", routines(&profile.code, driver));
+    }
     text
+}
+
+fn routines(profile: &CodeProfile, driver: &Driver) -> String {
+    let mut costs: Vec<_> = profile.routines.iter().collect();
+    costs.sort_by_key(|(_, cost)| std::cmp::Reverse(cost.own.plain + cost.own.contention));
+    let mut table = String::from("         own   contention   with calls     count\n");
+    for (&entry, RoutineCost { calls, own, total }) in costs {
+        let name = driver.name_and_line(entry);
+        let _ =
+            writeln!(table, "{:12} {:12} {total:12} {calls:9}  {name}", own.plain, own.contention);
+    }
+    table
 }

@@ -32,6 +32,9 @@ pub struct SetupArgs {
     /// Put a .dsk, .trd or .scl in the drive, for the program to use
     #[arg(long, value_name = "FILE")]
     pub disk: Option<PathBuf>,
+    /// An assembler's symbols or source map; repeatable [default: one beside the code]
+    #[arg(long, value_name = "FILE")]
+    pub symbols: Vec<PathBuf>,
     /// Play every pulse of the tape, and let the drive take its true time
     #[arg(long)]
     pub no_fast_load: bool,
@@ -114,6 +117,7 @@ impl SetupArgs {
             joystick: self.joystick.map(JoystickKind::interface),
             tape: self.tape.as_deref().map(files::read_named).transpose()?,
             disk: self.disk.as_deref().map(files::read_named).transpose()?,
+            symbols: self.symbols.iter().map(|it| files::read_named(it)).collect::<Result<_>>()?,
             no_fast_load: self.no_fast_load.then_some(true),
             seed: self.seed,
             pokes,
@@ -124,6 +128,7 @@ impl SetupArgs {
     pub fn add_inputs(&self, plan: &mut files::Plan, tape_role: &'static str) {
         self.tape.iter().for_each(|path| plan.input(path, tape_role));
         self.disk.iter().for_each(|path| plan.input(path, DISK));
+        self.symbols.iter().for_each(|path| plan.input(path, "the symbols"));
         self.rom.iter().for_each(|path| plan.input(path, "the ROM"));
         for poke in &self.poke {
             if let PokeArg::File(path) = poke {

@@ -11,6 +11,7 @@ use crate::basic::{LineName, Listing, Place};
 use crate::debugger::{Breakpoint, Part, Run, Trigger};
 use crate::files;
 use crate::formats::Content;
+use crate::formats::symbols::BankedAddress;
 use crate::setup::Setup;
 
 pub const ERRORS: &str = "error";
@@ -85,6 +86,15 @@ impl Group {
         let listing = session.sources.listing(named, session.debugger().driver());
         listing.map(|listing| named.statements(listing, conventions)).unwrap_or_default()
     }
+
+    fn instructions(
+        &self,
+        session: Option<&Session>,
+        conventions: Conventions,
+    ) -> Vec<(usize, BankedAddress)> {
+        let (Self::Source(named), Some(session)) = (self, session) else { return Vec::new() };
+        named.instructions(session.debugger().driver(), conventions)
+    }
 }
 
 impl ClientBreakpoints {
@@ -148,11 +158,13 @@ impl ClientBreakpoints {
     pub fn locations(&self, arguments: &Value, session: Option<&Session>) -> Answer {
         let first: usize = parse(&arguments["line"])?;
         let lines = first..=parse::<Option<_>>(&arguments["endLine"])?.unwrap_or(first);
-        let statements =
-            Group::Source(parse(&arguments["source"])?).statements(session, self.conventions);
+        let group = Group::Source(parse(&arguments["source"])?);
+        let statements = group.statements(session, self.conventions);
+        let rows = group.instructions(session, self.conventions).into_iter().map(|it| it.0);
+        let rows = rows.filter(|it| lines.contains(it)).map(|line| json!({ "line": line }));
         let extents =
             statements.into_iter().map(|(_, it)| it).filter(|it| lines.contains(&it.line));
-        Ok(json!({ "breakpoints": extents.collect::<Vec<_>>() }))
+        Ok(json!({ "breakpoints": extents.map(|it| json!(it)).chain(rows).collect::<Vec<_>>() }))
     }
 
     /// Places them in a program that has just been loaded, and says which have changed.
@@ -170,12 +182,14 @@ impl ClientBreakpoints {
         let mut armed = Vec::new();
         for entries in self.entries.chunk_by_mut(|a, b| a.group.is_same(&b.group)) {
             let statements = entries[0].group.statements(seen, self.conventions);
+            let instructions = entries[0].group.instructions(seen, self.conventions);
             for entry in entries {
                 let run = seen.map(|session| session.debugger().run());
-                let placed = entry.place(&statements, run).and_then(|(trigger, told)| {
-                    armed.extend(run.map(|run| entry.breakpoint(trigger, run)).transpose()?);
-                    Ok(told)
-                });
+                let placed =
+                    entry.place(&statements, &instructions, run).and_then(|(trigger, told)| {
+                        armed.extend(run.map(|run| entry.breakpoint(trigger, run)).transpose()?);
+                        Ok(told)
+                    });
                 let is_verified = placed.is_ok();
                 entry.told = placed.unwrap_or_else(|Refusal(cause)| entry.unverified(&cause));
                 entry.told["id"] = entry.id.into();
@@ -202,17 +216,28 @@ impl Entry {
     }
 
     /// With what to tell the client about where it is.
-    fn place(&self, statements: &[(Place, Extent)], run: Option<&Run>) -> Answer<(Trigger, Value)> {
+    fn place(
+        &self,
+        statements: &[(Place, Extent)],
+        instructions: &[(usize, BankedAddress)],
+        run: Option<&Run>,
+    ) -> Answer<(Trigger, Value)> {
         let Request { line, column, name, instruction_reference, offset, data_id, .. } =
             &self.request;
         Ok(match &self.group {
-            Group::Source(_) if statements.is_empty() => {
+            Group::Source(_) if statements.is_empty() && instructions.is_empty() => {
                 return Err("this file is no part of the program".into());
             }
             Group::Source(_) if self.is_in_newer_text => {
                 return Err(
                     "the file has changed since the program started; restart to stop here".into()
                 );
+            }
+            Group::Source(_) if statements.is_empty() => {
+                let later = instructions.iter().map(|it| it.0).filter(|&it| Some(it) >= *line);
+                let line = later.min().ok_or("no instruction is known on or after this line")?;
+                let addresses = instructions.iter().filter(|it| it.0 == line).map(|it| it.1);
+                (Trigger::Addresses(addresses.collect()), json!({ "line": line }))
             }
             Group::Source(_) => {
                 let line = line.ok_or("it has no line")?;
@@ -230,18 +255,30 @@ impl Entry {
                     if column.is_some() { json!(extent) } else { json!({ "line": extent.line }) };
                 (Trigger::Statement(place), told)
             }
-            Group::Lines => (Trigger::Statement(named_place(name.as_deref(), run)?), json!({})),
+            Group::Lines => match name.as_deref().unwrap_or_default().trim() {
+                name if name.starts_with(|it: char| it.is_alphabetic() || "_.$".contains(it))
+                    || name.starts_with("0x") =>
+                {
+                    (Trigger::Addresses(vec![memory::named(name, run)?]), json!({}))
+                }
+                name => (Trigger::Statement(named_place(name, run)?), json!({})),
+            },
             Group::Instructions => {
                 let base = instruction_reference.as_deref().unwrap_or_default();
                 let address = u16::try_from(memory::address(base, offset.unwrap_or(0))?);
                 let address = address.or(Err("it is outside memory"))?;
                 (
-                    Trigger::Address(address),
+                    Trigger::Addresses(vec![address.into()]),
                     json!({ "instructionReference": memory::reference(address) }),
                 )
             }
             Group::Data => {
-                (Trigger::Change(data_id.clone().ok_or("it has no variable")?), json!({}))
+                let id = data_id.as_deref().ok_or("it has no variable")?;
+                let trigger = match memory::watched_by(id) {
+                    Some((name, length)) => Trigger::Write(memory::named(name, run)?, length),
+                    None => Trigger::Change(id.into()),
+                };
+                (trigger, json!({}))
             }
         })
     }
@@ -260,8 +297,7 @@ impl Entry {
 }
 
 /// `100`, `100:2` or `@loop`. A tape's lines cannot be known before it has loaded.
-fn named_place(name: Option<&str>, run: Option<&Run>) -> Answer<Place> {
-    let name = name.unwrap_or_default().trim();
+fn named_place(name: &str, run: Option<&Run>) -> Answer<Place> {
     let (line, statement) = name.split_once(':').unwrap_or((name, "1"));
     let listing = run.and_then(|run| run.driver.origin().listing.as_ref());
     let line = line.parse::<LineName>()?.number(listing)?;

@@ -38,7 +38,7 @@ impl Launch {
         let strokes = parse_keys(self.keys.as_deref().unwrap_or_default());
         let strokes = strokes.map_err(|(_, cause)| Error::input(format!("\"keys\": {cause}")))?;
         let setup = self.setup(conventions)?;
-        let mut loaded = setup.load(files::open(&program)?)?;
+        let mut loaded = setup.load(files::with_symbols(files::open(&program)?, &setup)?)?;
         loaded.driver.apply(&Input::Keys(strokes))?;
         Ok(Launched { program, setup, loaded })
     }

@@ -184,7 +184,7 @@ fn stride(arguments: &Value) -> Stride {
 }
 
 fn capabilities() -> Value {
-    const SUPPORTED: [&str; 21] = [
+    const SUPPORTED: [&str; 22] = [
         "ConfigurationDoneRequest",
         "ConditionalBreakpoints",
         "HitConditionalBreakpoints",
@@ -192,6 +192,7 @@ fn capabilities() -> Value {
         "BreakpointLocationsRequest",
         "FunctionBreakpoints",
         "DataBreakpoints",
+        "DataBreakpointBytes",
         "InstructionBreakpoints",
         "ExceptionInfoRequest",
         "StepBack",

@@ -45,6 +45,8 @@ pub enum Container {
     Data,
     Registers,
     Screen,
+    /// The labels of machine code that are not at instructions.
+    Labels,
     /// Its name, as `Variables::names` has it, and the first of its subscripts.
     Array(String, Vec<usize>),
 }

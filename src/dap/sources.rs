@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 use super::protocol::{Answer, parse};
 use crate::basic::{Listing, Place, Program};
 use crate::driver::Driver;
+use crate::formats::symbols::{BankedAddress, SourceLine};
 use crate::setup::Setup;
 use crate::{files, formats};
 
@@ -44,6 +45,10 @@ impl Conventions {
             Ok(uri) if self.has_uris => uri.into(),
             _ => path.display().to_string(),
         }
+    }
+
+    pub fn row(self, line: &SourceLine) -> usize {
+        line.row - usize::from(self.lines_start_at_0)
     }
 
     /// Where a span of a listing is in its own file. Columns count UTF-16 units.
@@ -94,12 +99,29 @@ impl ClientSource {
 
     /// Whether its file has been saved with another text since the program was read.
     pub fn has_changed(&self, driver: &Driver, conventions: Conventions) -> bool {
-        let Some(listing) = &driver.origin().listing else { return false };
         let Some(path) = self.file(conventions).filter(|it| it.is_file()) else { return false };
         let now = files::read(&path).and_then(|bytes| formats::text("", &bytes));
-        let mut read =
-            listing.source.files().filter(|it| files::resolved(it.name.as_ref()) == path);
+        let listed = driver.origin().listing.iter().flat_map(|it| it.source.files());
+        let mut sources: Vec<_> =
+            listed.chain(driver.symbols().lines().map(|(_, line)| &line.source)).collect();
+        sources.dedup_by_key(|it| it.name.clone());
+        let mut read = sources.into_iter().filter(|it| files::resolved(it.name.as_ref()) == path);
         read.any(|file| now.as_ref().is_ok_and(|now| now.text != file.text))
+    }
+
+    /// The lines of machine code that are in it, each with its address.
+    pub fn instructions(
+        &self,
+        driver: &Driver,
+        conventions: Conventions,
+    ) -> Vec<(usize, BankedAddress)> {
+        let wanted = self.file(conventions);
+        let mut verdicts = std::collections::HashMap::new();
+        let own = driver.symbols().line_starts().filter(|&(_, line)| {
+            let name = &line.source.name;
+            *verdicts.entry(name).or_insert_with(|| Some(files::resolved(name.as_ref())) == wanted)
+        });
+        own.map(|(place, line)| (conventions.row(line), place)).collect()
     }
 
     /// The statements of `listing` that are in it, in the text's order.
@@ -146,6 +168,17 @@ impl Sources {
             }
             None => driver.origin().listing.as_ref(),
         }
+    }
+
+    /// The source and the line of an instruction.
+    pub fn find_code(&self, driver: &Driver, place: BankedAddress) -> Option<(Value, usize)> {
+        let line = driver.symbols().line_at(place)?;
+        let path = files::resolved(line.source.name.as_ref());
+        let name = path.file_name().unwrap_or_default().display().to_string();
+        Some((
+            json!({ "name": name, "path": self.conventions.name(&path) }),
+            self.conventions.row(line),
+        ))
     }
 
     /// `running` is the driver's program.

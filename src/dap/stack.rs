@@ -2,12 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::memory::reference;
+use super::memory::{instruction, reference};
 use super::protocol::{Answer, parse};
 use super::session::{Session, title};
+use super::sources::Sources;
 use crate::basic::Place;
-use crate::debugger::{Point, Reason};
-use crate::z80::Disassembly;
+use crate::debugger::{Point, Reason, Run};
+use crate::formats::symbols::BankedAddress;
 
 /// The id of the frame for machine code. BASIC's frames follow it.
 pub const CODE_FRAME: usize = 1;
@@ -23,19 +24,28 @@ pub fn trace(session: &mut Session, arguments: &Value) -> Answer {
     let has_code = places.is_empty() || run.point == Point::Instruction;
     let running = driver.program().unwrap_or_default();
 
-    let total = usize::from(has_code) + places.len();
+    let callers = driver.call_stack().iter().rev().filter_map(|it| it.caller);
+    let code = [driver.next_instruction()].into_iter().chain(callers);
+    let code: Vec<_> = if has_code || run.is_in_code() && !driver.call_stack().is_empty() {
+        code.collect()
+    } else {
+        Vec::new()
+    };
+
+    let total = code.len() + places.len();
     let frames = (first..total).take(count.unwrap_or(total)).map(|level| {
-        let Some(index) = level.checked_sub(has_code.into()) else {
-            let text = Disassembly::of(pc, run.code_at(pc)).text;
-            let name = format!("{pc}{}: {text}", if driver.is_system_code(pc) { ", ROM" } else { "" });
-            let pointer = reference(pc);
-            return json!({ "id": CODE_FRAME, "name": name, "line": 0, "column": 0, "instructionPointerReference": pointer });
+        let Some(index) = level.checked_sub(code.len()) else {
+            let mut frame = code_frame(&run, sources, code[level]);
+            frame["id"] =
+                (if level == 0 { CODE_FRAME } else { CODE_FRAME + places.len() + level }).into();
+            return frame;
         };
         // A subroutine is known by what its caller calls it.
         let caller = places.get(index + 1).map(|&it| sources.find(driver, &running, it));
-        let routine = caller.map_or("main", |found| found.map_or("GO SUB", |it| it.text)).to_owned();
+        let routine =
+            caller.map_or("main", |found| found.map_or("GO SUB", |it| it.text)).to_owned();
         let place = places[index];
-let found = sources.find(driver, &running, place);
+        let found = sources.find(driver, &running, place);
         let mut frame = found.map_or(json!({ "line": 0, "column": 0 }), |found| {
             let mut frame = json!(found.extent);
             frame["source"] = found.source;
@@ -53,6 +63,19 @@ let found = sources.find(driver, &running, place);
         frame
     });
     Ok(json!({ "stackFrames": frames.collect::<Vec<_>>(), "totalFrames": total }))
+}
+
+fn code_frame(run: &Run, sources: &Sources, place: BankedAddress) -> Value {
+    let address = place.address;
+    let rom = if run.driver.is_system_code(address) { ", ROM" } else { "" };
+    let name = format!("{}{rom}: {}", run.driver.name_of(place), instruction(run, address).text);
+    let mut frame = json!({ "name": name, "line": 0, "column": 0, "instructionPointerReference": reference(address) });
+    if let Some((source, line)) = sources.find_code(&run.driver, place) {
+        frame["source"] = source;
+        frame["line"] = line.into();
+        frame["column"] = 1.into();
+    }
+    frame
 }
 
 pub fn exception(session: &mut Session, _: &Value) -> Answer {

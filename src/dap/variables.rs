@@ -78,11 +78,13 @@ pub fn scopes(session: &mut Session, arguments: &Value) -> Answer {
     // An editor opens the first.
     let is_in_code = session.debugger().run().point == Point::Instruction;
     all.rotate_right(usize::from(is_in_code || arguments["frameId"] == CODE_FRAME));
-    let scopes = all.map(|(name, container, hint)| {
+    let has_labels = session.debugger().driver().symbols().labels().next().is_some();
+    let labels = has_labels.then_some(("Memory", Container::Labels, "memory"));
+    let scopes = all.into_iter().chain(labels).map(|(name, container, hint)| {
         let reference = session.reference(container);
         json!({ "name": name, "presentationHint": hint, "variablesReference": reference, "expensive": false })
     });
-    Ok(json!({ "scopes": scopes }))
+    Ok(json!({ "scopes": scopes.collect::<Vec<_>>() }))
 }
 
 pub fn list(session: &mut Session, arguments: &Value) -> Answer {
@@ -129,6 +131,17 @@ pub fn list(session: &mut Session, arguments: &Value) -> Answer {
                 .collect()
         }
         Container::Registers => registers(run.driver.machine().cpu),
+        Container::Labels => {
+            let symbols = run.driver.symbols();
+            let data = symbols.labels().filter(|(place, _)| symbols.line_at(*place).is_none());
+            let shown = data.filter_map(|(place, name)| {
+                let byte = place.peek(run.driver.machine())?;
+                let mut label = fact(name, format!("{byte} (${byte:02X})"));
+                label["memoryReference"] = reference(place.address).into();
+                Some(label)
+            });
+            shown.collect()
+        }
     };
     Ok(json!({ "variables": variables }))
 }
@@ -216,7 +229,16 @@ pub fn set(session: &mut Session, arguments: &Value) -> Answer {
 /// The id of a data breakpoint is the variable's name, or the element's.
 pub fn watchable(session: &mut Session, arguments: &Value) -> Answer {
     let name = parse::<String>(&arguments["name"])?.replace(' ', "").to_ascii_lowercase();
-    let container = session.container(arguments).unwrap_or(Container::Variables);
+    let container = session.container(arguments).ok();
+    let given = arguments["name"].as_str().unwrap_or_default().trim();
+    let driver = session.debugger().driver();
+    let is_symbol = container.is_none()
+        && driver.symbols().has_own(given)
+        && driver.variables().get(&name).is_err();
+    if is_symbol || arguments["asAddress"] == true || container == Some(Container::Labels) {
+        return memory::watchable(given, arguments, session.debugger().run());
+    }
+    let container = container.unwrap_or(Container::Variables);
     let stem = name.strip_suffix("()");
     let id =
         Variables::parse_reference(stem.unwrap_or(&name)).ok().and_then(|(plain, subscripts)| {

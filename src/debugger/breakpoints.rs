@@ -1,19 +1,21 @@
 //! Breakpoints, and whether one stops a run where it stands.
 
 use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::run::{Moment, Point, Run};
-use super::{Output, Reason};
-use crate::basic::{Constant, Expression, NoValue, Place, Value, Variables};
-use crate::driver::Fault;
+use super::{Formula, Output, Reason};
+use crate::basic::{Constant, NoValue, Place, Value, Variables};
+use crate::driver::{Fault, MemoryWrite};
 use crate::error::{Error, Result};
+use crate::formats::symbols::BankedAddress;
 use crate::timeline::State;
 
 pub struct Breakpoint {
     pub id: u64,
     pub trigger: Trigger,
-    pub condition: Option<Expression>,
+    pub condition: Option<Formula>,
     pub hit_rule: Option<HitRule>,
     /// With a message, it logs that and does not stop.
     pub message: Option<Vec<Part>>,
@@ -22,14 +24,17 @@ pub struct Breakpoint {
 #[derive(Clone, PartialEq)]
 pub enum Trigger {
     Statement(Place),
-    Address(u16),
+    /// A line of source may have been assembled more than once.
+    Addresses(Vec<BankedAddress>),
+    /// To so many bytes, of which there is at least one.
+    Write(BankedAddress, u16),
     /// Of a variable, or of an element such as `b(2,1)`.
     Change(String),
 }
 
 pub enum Part {
     Text(String),
-    Value(Expression),
+    Value(Formula),
 }
 
 /// Which hits stop the run. A hit is a pass with the condition true, and they count from 1.
@@ -70,6 +75,7 @@ struct Hits {
 pub struct Armed {
     breakpoints: Vec<Breakpoint>,
     pub addresses: BTreeSet<u16>,
+    pub watched: Vec<RangeInclusive<u16>>,
     pub stops_at_errors: bool,
     pub stops_at_ends: bool,
     hits: HashMap<u64, Hits>,
@@ -92,9 +98,21 @@ impl Breakpoint {
             &Trigger::Statement(place) => {
                 (run.point == Point::Statement && run.driver.place() == place).then_some(None)
             }
-            &Trigger::Address(address) => (run.point == Point::Instruction
-                && run.driver.machine().cpu.pc == address)
-                .then_some(None),
+            Trigger::Addresses(all) => (run.point == Point::Instruction
+                && all.iter().any(|it| it.is_next_to_run(run.driver.machine())))
+            .then_some(None),
+            &Trigger::Write(start, length) => {
+                let MemoryWrite { place, value, instruction } = run.written?;
+                let offset = place.address.wrapping_sub(start.address);
+                let driver = &run.driver;
+                (offset < length && start.plus(offset).includes(place)).then(|| {
+                    Some(format!(
+                        "{} wrote {value} to {}",
+                        driver.name_and_line(instruction),
+                        driver.name_of(place)
+                    ))
+                })
+            }
             Trigger::Change(name) if run.point.ends_statement() => {
                 run.driver.variables().change_since(before?, name).map(Some)
             }
@@ -135,10 +153,24 @@ impl Armed {
     /// One whose id stays keeps its hits.
     pub fn replace(&mut self, breakpoints: Vec<Breakpoint>) {
         self.hits.retain(|id, _| breakpoints.iter().any(|it| it.id == *id));
-        let address =
-            |it: &Breakpoint| if let Trigger::Address(at) = it.trigger { Some(at) } else { None };
-        self.addresses = breakpoints.iter().filter_map(address).collect();
+        self.addresses.clear();
+        self.watched.clear();
+        for breakpoint in &breakpoints {
+            match &breakpoint.trigger {
+                Trigger::Addresses(all) => self.addresses.extend(all.iter().map(|it| it.address)),
+                Trigger::Write(start, length) => {
+                    self.watched.push(start.address..=start.address.saturating_add(length - 1))
+                }
+                Trigger::Statement(_) | Trigger::Change(_) => {}
+            }
+        }
         self.breakpoints = breakpoints;
+    }
+
+    pub fn is_write(&self, reason: &Reason) -> bool {
+        let mut writes =
+            self.breakpoints.iter().filter(|it| matches!(it.trigger, Trigger::Write(..)));
+        writes.any(|it| matches!(reason, Reason::Breakpoint { id, .. } if *id == it.id))
     }
 
     pub fn watches_variables(&self) -> bool {

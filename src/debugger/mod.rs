@@ -5,6 +5,7 @@
 
 mod breakpoints;
 
+mod formula;
 mod run;
 mod searching;
 mod stepping;
@@ -12,6 +13,7 @@ mod stepping;
 mod tests;
 
 pub use breakpoints::{Breakpoint, Part, Trigger};
+pub use formula::Formula;
 pub use run::{Point, Run};
 pub use searching::Backward;
 pub use stepping::{Forward, Stride};
@@ -206,7 +208,11 @@ impl Debugger {
         let mut copy = self.timeline.checkpoint_before(moment);
         while copy.state.moment() < moment {
             self.timeline.replay(&mut copy, |run, input| {
-                run.advance(Breakpoints::None, Some(input.map_or(moment, |it| it.min(moment))));
+                run.advance(
+                    Breakpoints::None,
+                    &[],
+                    Some(input.map_or(moment, |it| it.min(moment))),
+                );
             });
         }
         self.timeline.go_to(copy);
@@ -221,7 +227,8 @@ impl Debugger {
         loop {
             let furthest = self.timeline.furthest();
             let instructions = goal.instructions(&self.armed.addresses);
-            self.timeline.advance(|run, input| run.advance(instructions, input));
+            self.timeline
+                .advance(|run, input| run.advance(instructions, &self.armed.watched, input));
             self.give_pending_input();
             if self.run().moment() > furthest {
                 self.collect_output();

@@ -1,9 +1,11 @@
 //! A machine that is followed from one of BASIC's events to the next.
 
 use std::mem;
+use std::ops::RangeInclusive;
 
-use crate::basic::{Backtrace, Constant, Expression, NoValue, Place, Report, StatementStart};
-use crate::driver::{Breakpoints, Driver, Printout, Probes, Stopped};
+use super::Formula;
+use crate::basic::{Backtrace, Constant, NoValue, Place, Report, StatementStart};
+use crate::driver::{Breakpoints, Driver, MemoryWrite, Printout, Probes, Stopped};
 use crate::error::Result;
 use crate::machine::Hook;
 use crate::timeline::State;
@@ -56,6 +58,8 @@ pub struct Run {
     /// SP as the ROM's interrupt routine began, while instructions are being followed through it.
     interrupt_stack: Option<u16>,
     printout: Printout,
+    /// What the last instruction wrote to memory that is watched.
+    pub(super) written: Option<MemoryWrite>,
     /// What was printed, saved and noticed on the way from the last point.
     pub(super) printed: String,
     pub(super) saved: Vec<Vec<u8>>,
@@ -95,14 +99,21 @@ impl Run {
             usr: None,
             interrupt_stack: None,
             printout: Printout::default(),
+            written: None,
             printed: String::new(),
             saved: Vec::new(),
             notices: Vec::new(),
         }
     }
 
-    /// To the next event, the next frame, or one of `instructions`. It does not pass `limit`.
-    pub(super) fn advance(&mut self, mut instructions: Breakpoints, limit: Option<Moment>) {
+    /// To the next event, the next frame, one of `instructions`, or a write to `watched`.
+    /// It does not pass `limit`.
+    pub(super) fn advance(
+        &mut self,
+        mut instructions: Breakpoints,
+        watched: &[RangeInclusive<u16>],
+        limit: Option<Moment>,
+    ) {
         // Stopping at every instruction is slow, so it is done only in the frame that needs it.
         if limit
             .is_some_and(|it| it.point == Point::Instruction && it.frame == self.driver.frames())
@@ -112,6 +123,7 @@ impl Run {
         let mut probes = Probes {
             breakpoints: instructions,
             follows_basic: true,
+            watched: watched.into(),
             printout: Some(mem::take(&mut self.printout)),
             saved: Some(Vec::new()),
             ..Probes::default()
@@ -129,6 +141,7 @@ impl Run {
             };
         }
         self.printout = probes.printout.unwrap_or_default();
+        self.written = probes.written;
         self.saved = probes.saved.unwrap_or_default();
         self.notices = self.driver.take_notices();
         self.note_point();
@@ -212,17 +225,21 @@ impl Run {
         self.point.ends_statement() || self.point == Point::FrameStart && is_waiting
     }
 
-    pub fn read(&self, text: &str) -> Result<Expression> {
-        let driver = &self.driver;
-        let listing = driver.origin().listing.as_ref();
-        Expression::read(text, listing, &driver.variables(), driver.model())
+    /// Whether a name is more likely to be a register's than a variable's.
+    pub fn is_in_code(&self) -> bool {
+        self.point == Point::Instruction || self.point == Point::FrameStart && self.is_in_own_code()
+    }
+
+    pub fn read(&self, text: &str) -> Result<Formula> {
+        Formula::read(text, &self.driver)
     }
 
     /// On a copy of the machine.
-    pub fn evaluate(&self, expression: &Expression) -> std::result::Result<Constant, NoValue> {
+    pub fn evaluate(&self, formula: &Formula) -> std::result::Result<Constant, NoValue> {
         let too_soon = || NoValue::Other("this needs BASIC to have run a statement".into());
-        let start = self.start.as_ref().ok_or_else(too_soon)?;
-        expression.evaluate(self.driver.machine(), start)
+        formula.evaluate(&self.driver, self.is_in_code(), |expression| {
+            expression.evaluate(self.driver.machine(), self.start.as_ref().ok_or_else(too_soon)?)
+        })
     }
 }
 

@@ -26,13 +26,15 @@ pub struct Search {
     later: Run,
     /// The program's earliest statement from then on, where a search that finds nothing ends.
     entry: Option<Moment>,
+    /// A write has been found, which ended at `limit`. The search is now for its instruction.
+    write: Option<Reason>,
 }
 
 impl Search {
     pub fn new(how: Backward, run: &Run) -> Self {
         let is_in_code = run.point == Point::Instruction;
         let entry = run.is_at_program_statement().then(|| run.moment());
-        Self { how, is_in_code, limit: run.moment(), later: run.clone(), entry }
+        Self { how, is_in_code, limit: run.moment(), later: run.clone(), entry, write: None }
     }
 
     /// Searches one more second. Returns the place to stop, once that is known.
@@ -42,8 +44,11 @@ impl Search {
         }
         let mut copy = timeline.checkpoint_before(self.limit);
         let limit = std::mem::replace(&mut self.limit, copy.state.moment());
-        let watches = self.how == Backward::Continue && armed.watches_variables();
+        let watches =
+            self.write.is_none() && self.how == Backward::Continue && armed.watches_variables();
+        let watched = if self.how == Backward::Continue { &armed.watched[..] } else { &[] };
         let instructions = match self.how {
+            _ if self.write.is_some() => Breakpoints::EveryInstruction,
             Backward::Continue if !armed.addresses.is_empty() => {
                 Breakpoints::Addresses(armed.addresses.clone())
             }
@@ -56,7 +61,8 @@ impl Search {
         let mut first = None;
         let mut statement: Option<(Moment, Variables)> = None;
         loop {
-            timeline.replay(&mut copy, |run, input| run.advance(instructions.clone(), input));
+            timeline
+                .replay(&mut copy, |run, input| run.advance(instructions.clone(), watched, input));
             let run = &copy.state;
             let is_past = run.moment() >= limit;
             if is_past || run.point.ends_statement() {
@@ -80,10 +86,20 @@ impl Search {
         if let Some(first) = first {
             self.later = first;
         }
-        found
+        match found {
+            Some((moment, reason)) if self.write.is_none() && armed.is_write(&reason) => {
+                self.write = Some(reason);
+                self.limit = moment;
+                None
+            }
+            found => found,
+        }
     }
 
     fn stop_at(&self, run: &Run, armed: &Armed) -> Option<Reason> {
+        if self.write.is_some() {
+            return if run.point == Point::Instruction { self.write.clone() } else { None };
+        }
         let Backward::Step(stride) = self.how else { return armed.would_stop(run, None) };
         let is_there = match run.point {
             Point::Statement => stride != Stride::Line || run.driver.place().statement == 1,

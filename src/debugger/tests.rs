@@ -123,9 +123,11 @@ fn assert_debugging_changes_nothing(model: Model, acts: Vec<Act>) {
             Act::Back(how) => _ = debugger.back(how),
             Act::Break(0) => debugger.set_breakpoints(Vec::new()),
             Act::Break(1) => debugger.stop_only_at(at(100, 2), Some("RND<.5")),
-            Act::Break(2) => debugger.stop_only_at(Trigger::Address(32018), None),
+            Act::Break(2) => debugger.stop_only_at(Trigger::Addresses(vec![32018.into()]), None),
             Act::Break(3) => debugger.stop_only_at(Trigger::Change("a(".into()), None),
-            Act::Break(_) => debugger.stop_only_at(Trigger::Address(0x38), Some("t>3")),
+            Act::Break(_) => {
+                debugger.stop_only_at(Trigger::Addresses(vec![0x38.into()]), Some("t>3"))
+            }
             Act::Ask(text) => _ = debugger.shown(text),
             Act::Press(key) => {
                 debugger.run_to_new_frame();
@@ -177,7 +179,7 @@ fn assert_it_works_on(model: Model, cases: u32) {
     assert_eq!((debugger.finish(2), debugger.place()), (None, "30:1".into()));
     assert_rom_answers(&debugger);
 
-    debugger.stop_only_at(Trigger::Address(32018), None);
+    debugger.stop_only_at(Trigger::Addresses(vec![32018.into()]), None);
     debugger.forward(Forward::Continue).unwrap();
     assert_eq!(debugger.run().callers(), [Place { line: Some(40), statement: 2 }], "{model}");
     assert_rom_answers(&debugger);

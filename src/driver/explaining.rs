@@ -1,9 +1,11 @@
 //! Saying where a program is, and why it stopped.
 
 use super::ending::running_place;
+use super::statements::StoppedAt;
 use super::{Driver, Fault};
 use crate::basic::{self, Backtrace, Listing, Place, Program};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::formats::symbols::BankedAddress;
 
 impl Driver {
     /// The statement that is running, or at which the program ended.
@@ -44,7 +46,10 @@ impl Driver {
                 .in_file(&self.origin.name),
             // The reset is wiping memory, so there is no telling whether the line had been changed.
             Fault::Crash(crash) => self.point_at(
-                Diagnostic::error(Code::Crash, fault.to_string()),
+                Diagnostic {
+                    notes: self.last_routines(),
+                    ..Diagnostic::error(Code::Crash, fault.to_string())
+                },
                 self.origin.listing.as_ref().zip(crash.place),
             ),
         }
@@ -52,6 +57,9 @@ impl Driver {
 
     /// Where a breakpoint has stopped the program, and how it got there.
     pub fn explain_breakpoint(&self) -> Diagnostic {
+        if self.stopped_at == StoppedAt::Address {
+            return self.explain_stop_in_code();
+        }
         let place = self.place();
         let note = Diagnostic::note(
             Code::Break,
@@ -83,12 +91,13 @@ impl Driver {
         let in_basic = running_place(&self.machine).and_then(|Place { line, statement }| {
             Some(format!("in line {}, statement {statement}", line?))
         });
+        let named = |address| self.name_and_line(BankedAddress::in_machine(address, &self.machine));
         let in_code = match () {
             () if cpu.halted && !cpu.iff1 => {
-                Some(format!("halted with interrupts off at {}", cpu.pc.wrapping_sub(1)))
+                Some(format!("halted with interrupts off at {}", named(cpu.pc.wrapping_sub(1))))
             }
             () if !self.machine.memory.is_system_code(cpu.pc) => {
-                Some(format!("in machine code at {}", cpu.pc))
+                Some(format!("in machine code at {}", named(cpu.pc)))
             }
             () => in_basic.is_none().then(|| format!("in the ROM at {}", cpu.pc)),
         };

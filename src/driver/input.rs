@@ -145,7 +145,10 @@ impl Driver {
             Input::Variable(ref name, ref value) => {
                 basic::assign(machine, name, value)?;
             }
-            Input::Registers(registers) => machine.change_cpu(|cpu| *cpu = registers),
+            Input::Registers(registers) => {
+                self.calling.own_registers.get_or_insert(machine.cpu);
+                machine.change_cpu(|cpu| *cpu = registers);
+            }
             Input::Lines(ref program) => self.merge_lines(program)?,
             Input::RomFix(fix) => machine.memory.set_rom_fix(fix),
             Input::Nmi => {

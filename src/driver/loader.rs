@@ -10,11 +10,12 @@ use crate::basic::{Listing, Program, console};
 use crate::diagnostic::{Code, Diagnostic, Remedy, Setting};
 use crate::error::{Error, Result};
 use crate::formats::snapshot::Snapshot;
+use crate::formats::symbols::SymbolFile;
 use crate::formats::udgs::UDG_BYTES;
 use crate::formats::{Content, Opened, disk};
 use crate::machine::disk::Disk;
 use crate::machine::{Machine, Model};
-use crate::setup::Setup;
+use crate::setup::{NamedFile, Setup};
 
 /// The system variable that points to the UDGs.
 const UDG: u16 = 23675;
@@ -130,9 +131,16 @@ impl Setup {
     fn choose_and_start(
         &self,
         opened: Option<&Opened>,
-        origin: Origin,
+        mut origin: Origin,
         usual: Model,
     ) -> Result<Loaded> {
+        let files = &mut origin.symbols.files;
+        files.extend(opened.iter().flat_map(|it| it.symbols.clone()));
+        for NamedFile { name, bytes } in &self.symbols {
+            if files.iter().all(|it| it.name != *name) {
+                files.push(SymbolFile::read(name, bytes, &mut |_| None)?.into());
+            }
+        }
         let origin = Arc::new(origin);
         let content = opened.map(|opened| &opened.content);
         let setup = match (content, &origin.listing) {
@@ -225,7 +233,11 @@ fn start(
             notices.extend(file.faults(name));
             notices.extend(start::autostart_notice(&file.tape).map(|it| it.in_file(name)));
         }
-        Some(Content::Snapshot(snapshot)) => driver.read_progress(&snapshot.progress, name)?,
+        Some(Content::Snapshot(snapshot)) => {
+            driver.read_progress(&snapshot.progress, name)?;
+            driver.check_symbols(None);
+            notices.append(&mut driver.notices);
+        }
         _ => {}
     }
     if setup.seed.is_some() || !origin.is_snapshot {

@@ -19,6 +19,7 @@ mod input;
 mod inspecting;
 mod keys;
 mod loader;
+mod machine_code;
 mod origin;
 mod playback;
 mod pokes;
@@ -28,6 +29,8 @@ mod printout;
 mod probes;
 mod profile;
 mod progress;
+mod registers;
+mod routines;
 mod rzx_recorder;
 mod screen_text;
 mod start;
@@ -57,10 +60,13 @@ pub use keys::{
     write_chord,
 };
 pub use loader::Loaded;
+pub use machine_code::CALL_TIMEOUT;
 pub use origin::Origin;
 pub use printout::Printout;
-pub use probes::{Breakpoints, Probes};
+pub use probes::{Breakpoints, MemoryWrite, Probes};
 pub use profile::{Cost, Profile};
+pub use registers::Register;
+pub use routines::{CodeProfile, RoutineCost};
 pub use rzx_recorder::RzxRecorder;
 pub use screen_text::ScreenText;
 pub use target::Target;
@@ -71,13 +77,16 @@ pub use waiting::{DEFAULT_TIMEOUT, GiveUp, Outcome, when_screen_changes};
 
 use crate::basic::{self, Backtrace, console, sysvar};
 use crate::diagnostic::Diagnostic;
+use crate::formats::symbols::SymbolFile;
 use crate::machine::{Hook, Hooks, Machine, Model, Stop};
 use activity::Activity;
 use ending::Ending;
+use machine_code::Calling;
 use playback::Playback;
 use pokes::Pokes;
 use polling::Site;
 use port_reads::PortReads;
+use routines::Routines;
 use statements::StoppedAt;
 use typist::{Author, Typist};
 use wanted_add_ons::WantedAddOns;
@@ -115,6 +124,10 @@ pub struct Driver {
     /// Nobody has named the machine, or been told yet of a better one.
     may_suggest_model: bool,
     wanted_add_ons: WantedAddOns,
+    routines: Routines,
+    calling: Calling,
+    /// Their code has yet to run, and so may not have been loaded.
+    unchecked_symbols: Vec<Arc<SymbolFile>>,
     notices: Vec<Diagnostic>,
 }
 
@@ -136,6 +149,9 @@ impl Driver {
         }
         Self {
             machine,
+            unchecked_symbols: origin.symbols.files.clone(),
+            routines: Routines::default(),
+            calling: Calling::default(),
             origin,
             frames: 0,
             is_mid_frame: false,
@@ -162,6 +178,7 @@ impl Driver {
 
     /// Runs to the end of the frame, or to a breakpoint.
     pub fn run(&mut self, probes: &mut Probes) -> Stopped {
+        self.resume_after_calls();
         if !std::mem::replace(&mut self.is_mid_frame, true) {
             self.begin_frame();
         }
@@ -182,7 +199,11 @@ impl Driver {
             if self.playback.is_some() {
                 hooks = probes.hooks(Hooks::NONE | Hook::MissingRom);
             }
-            match first.take().unwrap_or_else(|| probes.run(&mut self.machine, hooks)) {
+            let Self { machine, routines, origin, .. } = self;
+            match first
+                .take()
+                .unwrap_or_else(|| probes.run(machine, hooks, routines, &origin.symbols))
+            {
                 Stop::Hook(hook) => {
                     self.at_hook(hook, probes);
                     self.see_to_pokes();
@@ -195,10 +216,16 @@ impl Driver {
                         return Stopped::Breakpoint;
                     }
                 }
-                Stop::Breakpoint => return Stopped::Breakpoint,
+                Stop::Breakpoint => {
+                    if matches!(probes.breakpoints, Breakpoints::Places { .. }) {
+                        self.stopped_at = StoppedAt::Address;
+                    }
+                    return Stopped::Breakpoint;
+                }
                 Stop::FrameEnd => break,
             }
         }
+        self.check_symbols(Some(self.machine.cpu.pc));
         self.frames += 1;
         self.is_mid_frame = false;
         self.activity.end_frame(&self.machine, &self.port_reads, self.typist.has_queue());
@@ -233,6 +260,13 @@ impl Driver {
                 return self.port_reads.at_hook(hook, &mut self.machine);
             }
             Hook::Report | Hook::Usr | Hook::Restart | Hook::Reset => {
+                let called = self.machine.cpu.bc;
+                if hook != Hook::Usr {
+                    self.routines.unwind();
+                } else if !self.is_system_code(called) {
+                    self.routines.is_awaited = true;
+                    self.check_symbols(Some(called));
+                }
                 if hook == Hook::Report {
                     self.backtrace = Backtrace::of(&self.machine);
                     self.bad_answer = console::answer_being_read(&self.machine);

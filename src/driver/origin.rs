@@ -3,6 +3,7 @@
 use crate::basic::{self, Dialect, Directives, Listing, Value};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::formats::Attachment;
+use crate::formats::symbols::Symbols;
 
 #[derive(Default)]
 pub struct Origin {
@@ -15,6 +16,7 @@ pub struct Origin {
     pub listing: Option<Listing>,
     /// What follows the listing on its tape.
     pub attachments: Vec<Attachment>,
+    pub symbols: Symbols,
     /// Why its tape ends early.
     pub damage: Option<String>,
 }

@@ -2,9 +2,12 @@
 
 use std::cell::Cell;
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
+use super::routines::{Paging, Routines};
 use super::{Printout, Profile, RzxRecorder, Tones, Trace};
 use crate::basic::{Place, console};
+use crate::formats::symbols::{BankedAddress, Symbols};
 use crate::machine::{Hook, Hooks, Machine, PAGE_SIZE, Stop};
 use crate::z80::{Access, CrossCheck, Difference};
 
@@ -13,6 +16,11 @@ pub struct Probes {
     pub breakpoints: Breakpoints,
     /// It also stops at every statement, USR, report and reset.
     pub follows_basic: bool,
+    /// It follows machine code from routine to routine, even with no symbols.
+    pub follows_code: bool,
+    /// It also stops after a write to any of these, which is then `written`.
+    pub watched: Vec<RangeInclusive<u16>>,
+    pub written: Option<MemoryWrite>,
     /// The blocks that SAVE has made, to be drained as they come.
     pub saved: Option<Vec<Vec<u8>>>,
     pub printout: Option<Printout>,
@@ -25,6 +33,13 @@ pub struct Probes {
     pub difference: Option<Box<Difference>>,
 }
 
+#[derive(Clone, Copy)]
+pub struct MemoryWrite {
+    pub place: BankedAddress,
+    pub value: u8,
+    pub instruction: BankedAddress,
+}
+
 /// Places at which a run stops, even in the middle of a frame.
 #[derive(Clone, Debug, Default)]
 pub enum Breakpoints {
@@ -35,6 +50,11 @@ pub enum Breakpoints {
     Lines(BTreeSet<u16>),
     EveryInstruction,
     Addresses(BTreeSet<u16>),
+    /// Before these lines, and before these instructions in their own banks.
+    Places {
+        lines: BTreeSet<u16>,
+        addresses: Vec<BankedAddress>,
+    },
     /// After an instruction that writes to this address, or to its place in another bank.
     Write(u16),
 }
@@ -45,13 +65,18 @@ impl Breakpoints {
         console::is_running(machine)
             && match self {
                 Self::EveryStatement => true,
-                Self::Lines(lines) => statement == 1 && line.is_some_and(|it| lines.contains(&it)),
+                Self::Lines(lines) | Self::Places { lines, .. } => {
+                    statement == 1 && line.is_some_and(|it| lines.contains(&it))
+                }
                 _ => false,
             }
     }
 
     fn watch_instructions(&self) -> bool {
-        matches!(self, Self::EveryInstruction | Self::Addresses(_) | Self::Write(_))
+        matches!(
+            self,
+            Self::EveryInstruction | Self::Addresses(_) | Self::Places { .. } | Self::Write(_)
+        )
     }
 
     fn stop_access(&self, access: Access) -> bool {
@@ -61,9 +86,13 @@ impl Breakpoints {
         usize::from(watched) % PAGE_SIZE == usize::from(address) % PAGE_SIZE
     }
 
-    fn stop_address(&self, address: u16) -> bool {
-        matches!(self, Self::EveryInstruction)
-            || matches!(self, Self::Addresses(addresses) if addresses.contains(&address))
+    fn stop_instruction(&self, place: BankedAddress) -> bool {
+        match self {
+            Self::EveryInstruction => true,
+            Self::Addresses(addresses) => addresses.contains(&place.address),
+            Self::Places { addresses, .. } => addresses.iter().any(|it| it.includes(place)),
+            _ => false,
+        }
     }
 }
 
@@ -73,6 +102,7 @@ impl Clone for Probes {
         Self {
             breakpoints: self.breakpoints.clone(),
             follows_basic: self.follows_basic,
+            follows_code: self.follows_code,
             printout: self.printout.clone(),
             profile: self.profile.clone(),
             tones: self.tones.clone(),
@@ -88,7 +118,10 @@ impl Probes {
             || self.follows_basic
             || self.profile.is_some()
             || self.trace.is_some()
-            || matches!(self.breakpoints, Breakpoints::EveryStatement | Breakpoints::Lines(_));
+            || matches!(
+                self.breakpoints,
+                Breakpoints::EveryStatement | Breakpoints::Lines(_) | Breakpoints::Places { .. }
+            );
         let hooks = hooks.with(Hook::Statement, follows_statements);
         hooks.with(Hook::Print, prints).with(Hook::SerialPrint, prints)
     }
@@ -99,30 +132,83 @@ impl Probes {
                 || hook == Hook::Statement && console::is_running(machine))
     }
 
-    pub(super) fn run(&mut self, machine: &mut Machine, hooks: Hooks) -> Stop {
+    pub(super) fn run(
+        &mut self,
+        machine: &mut Machine,
+        hooks: Hooks,
+        routines: &mut Routines,
+        symbols: &Symbols,
+    ) -> Stop {
         loop {
-            match (self.run_to_any_stop(machine, hooks), &mut self.rzx) {
+            match (self.run_to_any_stop(machine, hooks, routines, symbols), &mut self.rzx) {
                 (Stop::Hook(Hook::Interrupt), Some(recorder)) => recorder.end_frame(machine, true),
                 (stop, _) => return stop,
             }
         }
     }
 
-    fn run_to_any_stop(&mut self, machine: &mut Machine, hooks: Hooks) -> Stop {
-        let Self { breakpoints, cross_check, difference, .. } = self;
-        if cross_check.is_none() && !breakpoints.watch_instructions() {
+    fn run_to_any_stop(
+        &mut self,
+        machine: &mut Machine,
+        hooks: Hooks,
+        routines: &mut Routines,
+        symbols: &Symbols,
+    ) -> Stop {
+        let follows =
+            (self.follows_code || !symbols.files.is_empty()) && routines.must_follow(machine);
+        let Self { breakpoints, cross_check, difference, watched, written, profile, .. } = self;
+        if !follows
+            && watched.is_empty()
+            && cross_check.is_none()
+            && !breakpoints.watch_instructions()
+        {
             return machine.run(hooks);
         }
-        let has_written = Cell::new(false);
-        let stops = |address| has_written.take() || breakpoints.stop_address(address);
-        machine.run_stepwise(hooks, &stops, &mut |step| {
-            if step.accesses.iter().any(|&access| breakpoints.stop_access(access)) {
-                has_written.set(true);
+        loop {
+            let paging = Paging::of(machine);
+            let has_written = Cell::new(false);
+            let may_have_paged = Cell::new(false);
+            let stops = |address| {
+                has_written.get()
+                    || may_have_paged.get()
+                    || breakpoints.stop_instruction(paging.place(address))
+            };
+            let stop = machine.run_stepwise(hooks, &stops, &mut |step| {
+                for &access in step.accesses {
+                    match access {
+                        Access::Output(..) => may_have_paged.set(true),
+                        Access::Write(address, value)
+                            if watched.iter().any(|it| it.contains(&address)) =>
+                        {
+                            let instruction = paging.place(step.before.pc);
+                            *written = Some(MemoryWrite {
+                                place: paging.place(address),
+                                value,
+                                instruction,
+                            });
+                            has_written.set(true);
+                        }
+                        _ if breakpoints.stop_access(access) => has_written.set(true),
+                        _ => {}
+                    }
+                }
+                if follows {
+                    routines.follow(
+                        step,
+                        &paging,
+                        symbols,
+                        profile.as_mut().map(|it| &mut it.code),
+                    );
+                }
+                if let (Some(check), None) = (&mut *cross_check, &difference) {
+                    *difference = check.compare(step).err();
+                }
+            });
+            let next = BankedAddress::in_machine(machine.cpu.pc, machine);
+            if stop != Stop::Breakpoint || has_written.get() || breakpoints.stop_instruction(next) {
+                return stop;
             }
-            if let (Some(check), None) = (&mut *cross_check, &difference) {
-                *difference = check.compare(step).err();
-            }
-        })
+        }
     }
 
     pub(super) fn at_hook(&mut self, hook: Hook, machine: &Machine) {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::CodeProfile;
 use crate::basic::keyword::{GO_SUB, INPUT, PAUSE};
 use crate::basic::{Place, Program, sysvar};
 use crate::machine::{Hook, Machine};
@@ -26,6 +27,7 @@ pub struct Profile {
     pub entries: BTreeMap<(usize, u16), u64>,
     /// Each of those programs, as it was when it first ran.
     pub programs: BTreeMap<usize, Program>,
+    pub code: CodeProfile,
     /// Of the calls that have returned, by first line.
     returned: BTreeMap<u16, Cost>,
     total: Cost,

@@ -11,6 +11,8 @@ pub enum StoppedAt {
     Elsewhere,
     /// A breakpoint stopped it there.
     Breakpoint,
+    /// A breakpoint stopped it before an instruction.
+    Address,
     /// It was run there only to look at a value or to set one. That is no visit to the line yet.
     Statement,
     /// A debugger has stopped it at this hook, which need not be a statement's.
@@ -27,7 +29,7 @@ impl Driver {
     }
 
     pub fn is_at_breakpoint(&self) -> bool {
-        self.stopped_at == StoppedAt::Breakpoint
+        matches!(self.stopped_at, StoppedAt::Breakpoint | StoppedAt::Address)
     }
 
     /// Runs until the line is about to run. A stop that has been made there already does not count.
@@ -45,8 +47,10 @@ impl Driver {
     /// Runs to where no statement is half done, so that a variable can be set.
     pub fn finish_statement(&mut self, most_frames: u64, probes: &mut Probes) -> Outcome {
         self.watch(Breakpoints::EveryStatement, most_frames, probes, |driver| {
-            driver.stopped_at != StoppedAt::Elsewhere
-                || driver.first_hook == Some(Hook::Statement)
+            !matches!(
+                driver.stopped_at,
+                StoppedAt::Elsewhere | StoppedAt::Address | StoppedAt::Event(Hook::Usr)
+            ) || driver.first_hook == Some(Hook::Statement)
                 || driver.waiting().is_some()
                 || driver.is_pausing()
         })

@@ -168,6 +168,9 @@ impl Driver {
     pub fn describe(&self, outcome: &Outcome) -> String {
         match (outcome, self.report()) {
             (Outcome::Met | Outcome::Breakpoint, _) => self.whereabouts(),
+            (Outcome::Fault(crash @ Fault::Crash(_)), _) => {
+                [vec![crash.to_string()], self.last_routines()].concat().join("; ")
+            }
             (Outcome::Fault(fault), _) => fault.to_string(),
             (Outcome::Idle, _) if self.has_played_recording => "the recording has ended".into(),
             (Outcome::Idle, Some(report)) => format!("the program stopped with {report}"),

@@ -9,6 +9,7 @@ mod project;
 mod read;
 pub mod roms;
 mod source;
+mod symbols;
 mod tape_out;
 mod watch;
 mod write;
@@ -21,6 +22,7 @@ pub use plan::Plan;
 pub use project::{DiskFolder, Project, Projects};
 pub use read::{read, read_named};
 pub use source::{check_replacement, holds_other_files, holds_recording, holds_source};
+pub use symbols::with_symbols;
 pub use tape_out::TapeOut;
 pub use watch::Stamps;
 pub use write::{

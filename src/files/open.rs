@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::project::DiskFolder;
 use super::read::{long_sound, read, read_as_it_is};
+use super::symbols::add_found_symbols;
 use crate::diagnostic::Diagnostic;
 use crate::driver::Target;
 use crate::error::Result;
@@ -37,7 +38,10 @@ pub fn open_target(target: &Target) -> Result<Opened> {
 fn open_and_list(path: &Path, bytes: &[u8]) -> (Result<Opened>, Vec<PathBuf>) {
     let mut folder = DiskFolder::of(path);
     let opened = Opened::of_bytes(&path.display().to_string(), bytes);
-    (opened.and_then(|it| it.with_companions(&file_name(path), &mut folder)), folder.asked_for)
+    let mut opened = opened.and_then(|it| it.with_companions(&file_name(path), &mut folder));
+    let symbols = opened.iter_mut().flat_map(|it| add_found_symbols(it, path));
+    let companions = folder.asked_for.into_iter().chain(symbols).collect();
+    (opened, companions)
 }
 
 /// Opens the `bytes` that were read from `path`, with the files that they name.

@@ -20,6 +20,7 @@ pub mod rzx;
 mod saved_file;
 mod screens;
 pub mod snapshot;
+pub mod symbols;
 pub mod tape;
 mod tokenized;
 pub mod udgs;
@@ -72,6 +73,8 @@ pub struct Opened {
     pub attachments: Vec<Attachment>,
     /// The other files that were read for a listing.
     pub companions: Vec<PathBuf>,
+    /// Those of its machine code, with their sources.
+    pub symbols: Vec<std::sync::Arc<symbols::SymbolFile>>,
 }
 
 impl Opened {
@@ -84,6 +87,7 @@ impl Opened {
             notices: Vec::new(),
             attachments: Vec::new(),
             companions: Vec::new(),
+            symbols: Vec::new(),
         }
     }
 

@@ -4,11 +4,12 @@ use lsp_types::{
     CompletionItem, CompletionItemKind as Kind, CompletionItemTextEdit, Position, Range, TextEdit,
 };
 
-use super::manual::{Keyword, SystemVariable};
+use super::manual::Keyword;
 use super::messages::markdown;
 use super::text::units;
 use super::workspace::View;
 use crate::basic::{Context, OPTIONS, Role, SectionKind, Symbol, keyword};
+use crate::formats::symbols::SystemVariable;
 
 const DIRECTIVES: [(&str, &str); 9] = [
     ("include", "Another listing's lines"),

@@ -2,7 +2,7 @@
 
 use lsp_types::{Hover, Position};
 
-use super::manual::{Keyword, SystemVariable};
+use super::manual::{Keyword, system_variable_markdown};
 use super::messages::markdown;
 use super::navigation::definitions;
 use super::workspace::View;
@@ -14,7 +14,7 @@ pub fn hover(view: &View, position: Position) -> Option<Hover> {
     let under = pieces.iter().find(|it| it.span.contains(&offset));
     let about_piece = under.and_then(|Piece { kind, span }| match *kind {
         PieceKind::Keyword(token) => Some((Keyword::of(token)?.markdown(), span)),
-        PieceKind::Address(address) => Some((SystemVariable::markdown(address)?, span)),
+        PieceKind::Address(address) => Some((system_variable_markdown(address)?, span)),
         _ => None,
     });
     let (text, span) = about_piece.or_else(|| {

@@ -2,11 +2,10 @@
 
 use crate::basic::keyword;
 use crate::driver::Legends;
+use crate::formats::symbols::SystemVariable;
 
 /// A row for each: its spelling, its syntax and its meaning.
 const KEYWORDS: &str = include_str!("keywords.txt");
-/// A row for each: its address, its length in bytes, its name and its meaning.
-const SYSTEM_VARIABLES: &str = include_str!("system_variables.txt");
 
 pub struct Keyword {
     pub token: u8,
@@ -48,33 +47,14 @@ impl Keyword {
     }
 }
 
-pub struct SystemVariable {
-    pub address: u16,
-    pub length: u16,
-    pub name: &'static str,
-    pub meaning: &'static str,
-}
-
-impl SystemVariable {
-    pub fn all() -> impl Iterator<Item = Self> {
-        SYSTEM_VARIABLES.lines().filter_map(|row| {
-            let mut fields = row.splitn(4, ' ');
-            let address = fields.next()?.parse().ok()?;
-            let length = fields.next()?.parse().ok()?;
-            Some(Self { address, length, name: fields.next()?, meaning: fields.next()? })
-        })
-    }
-
-    /// About the one that has a byte at `address`.
-    pub fn markdown(address: u16) -> Option<String> {
-        let found =
-            Self::all().find(|it| (it.address..it.address + it.length).contains(&address))?;
-        let part = match found.length {
-            1 => String::new(),
-            length => format!(", byte {} of {length}", 1 + address - found.address),
-        };
-        Some(format!("System variable `{}`{part}\n\n{}.", found.name, found.meaning))
-    }
+/// About the system variable that has a byte at `address`.
+pub fn system_variable_markdown(address: u16) -> Option<String> {
+    let found = SystemVariable::at(address)?;
+    let part = match found.length {
+        1 => String::new(),
+        length => format!(", byte {} of {length}", 1 + address - found.address),
+    };
+    Some(format!("System variable `{}`{part}\n\n{}.", found.name, found.meaning))
 }
 
 #[cfg(test)]
@@ -104,6 +84,6 @@ mod tests {
             next + it.length
         });
         assert_eq!(end, 23734);
-        assert!(SystemVariable::markdown(sysvar::FRAMES + 1).unwrap().contains("`FRAMES`, byte 2"));
+        assert!(system_variable_markdown(sysvar::FRAMES + 1).unwrap().contains("`FRAMES`, byte 2"));
     }
 }

@@ -14,6 +14,8 @@ pub enum Kind {
     Number,
     Word,
     File,
+    /// A file, which may be given any number of times.
+    Files,
     /// The option may be given any number of times.
     List,
 }
@@ -25,6 +27,10 @@ pub(super) trait Field: Any {
     fn texts(&self) -> Vec<String>;
     /// Takes the value of the same field in another set-up, unless it has one.
     fn fill_from(&mut self, other: &dyn Any);
+
+    fn files_mut(&mut self) -> &mut [NamedFile] {
+        &mut []
+    }
 }
 
 trait Value: Clone + 'static {
@@ -49,6 +55,34 @@ impl<T: Value> Field for Option<T> {
 
     fn fill_from(&mut self, other: &dyn Any) {
         *self = self.take().or_else(|| other.downcast_ref::<Self>()?.clone());
+    }
+
+    fn files_mut(&mut self) -> &mut [NamedFile] {
+        let field: &mut dyn Any = self;
+        field.downcast_mut::<Option<NamedFile>>().map_or(&mut [], Option::as_mut_slice)
+    }
+}
+
+impl Field for Vec<NamedFile> {
+    fn kind(&self) -> Kind {
+        Kind::Files
+    }
+
+    fn set(&mut self, text: &str, read: ReadFile) -> Result<()> {
+        self.push(read(text)?);
+        Ok(())
+    }
+
+    fn texts(&self) -> Vec<String> {
+        self.iter().map(NamedFile::text).collect()
+    }
+
+    fn fill_from(&mut self, other: &dyn Any) {
+        self.extend(other.downcast_ref::<Self>().into_iter().flatten().cloned());
+    }
+
+    fn files_mut(&mut self) -> &mut [NamedFile] {
+        self
     }
 }
 

@@ -41,8 +41,8 @@ impl Setup {
         for OptionValue { name, kind, text } in self.values() {
             let value = object.entry(key_of(name)).or_insert(Value::Null);
             match (kind, value) {
-                (Kind::List, Value::Array(list)) => list.push(text.into()),
-                (Kind::List, value) => *value = vec![text].into(),
+                (Kind::List | Kind::Files, Value::Array(list)) => list.push(text.into()),
+                (Kind::List | Kind::Files, value) => *value = vec![text].into(),
                 (Kind::Switch, value) => *value = (text == "on").into(),
                 (Kind::Number, value) => *value = text.parse::<u32>().ok().into(),
                 (Kind::Word | Kind::File, value) => *value = text.into(),

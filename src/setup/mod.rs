@@ -10,7 +10,6 @@ mod poke;
 #[cfg(test)]
 mod tests;
 
-use std::any::Any;
 use std::sync::Arc;
 
 pub use dialect::Dialect;
@@ -45,6 +44,8 @@ pub struct Setup {
     pub tape: Option<NamedFile>,
     /// A disk to put in the drive, in place of the file's own.
     pub disk: Option<NamedFile>,
+    /// An assembler's symbols or source maps.
+    pub symbols: Vec<NamedFile>,
     pub no_fast_load: Option<bool>,
     /// A snapshot keeps its own, and anything else starts from 0.
     pub seed: Option<u32>,
@@ -95,6 +96,7 @@ impl Setup {
             joystick,
             tape,
             disk,
+            symbols,
             no_fast_load,
             seed,
             pokes,
@@ -114,6 +116,7 @@ impl Setup {
             ("joystick", joystick),
             ("tape", tape),
             ("disk", disk),
+            ("symbols", symbols),
             ("no-fast-load", no_fast_load),
             ("seed", seed),
             ("poke", pokes),
@@ -154,10 +157,8 @@ impl Setup {
 
     /// The files that its options name, each with the option's name.
     pub fn files_mut(&mut self) -> impl Iterator<Item = (&'static str, &mut NamedFile)> {
-        self.fields().into_iter().filter_map(|(name, field)| {
-            let field: &mut dyn Any = field;
-            Some((name, field.downcast_mut::<Option<NamedFile>>()?.as_mut()?))
-        })
+        let fields = self.fields().into_iter();
+        fields.flat_map(|(name, field)| field.files_mut().iter_mut().map(move |file| (name, file)))
     }
 
     pub fn is_usr0(&self) -> bool {

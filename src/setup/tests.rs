@@ -38,7 +38,9 @@ fn setups() -> impl Strategy<Value = Setup> {
         let rom = rom.map(|_| file("LICENSE"));
         let tape = tape.map(|_| file("clippy.toml"));
         let disk = disk.map(|_| file("rustfmt.toml"));
+        let symbols = disk.iter().chain(&tape).cloned().collect();
         Setup {
+            symbols,
             late,
             ulaplus,
             turbosound,
@@ -91,6 +93,7 @@ fn by_library(setup: &Setup) -> Setup {
         seed,
         pokes,
         late,
+        symbols,
         disk,
         ulaplus,
         turbosound,
@@ -109,6 +112,7 @@ fn by_library(setup: &Setup) -> Setup {
     options = no_fast_load.iter().fold(options, |it, _| it.no_fast_load());
     options = late.iter().fold(options, |it, _| it.late());
     options = disk.iter().fold(options, |it, file| it.disk(&file.name, &file.bytes));
+    options = symbols.iter().fold(options, |it, file| it.symbols(&file.name, &file.bytes));
     options = ulaplus.iter().fold(options, |it, _| it.ulaplus());
     options = turbosound.iter().fold(options, |it, _| it.turbosound());
     options = seed.into_iter().fold(options, Options::seed);
@@ -129,7 +133,7 @@ proptest! {
         prop_assert_eq!(&by_command_line(&setup), &setup);
         prop_assert_eq!(&by_library(&setup), &setup);
         prop_assert_eq!(&dap::setup_of_launch(&setup.to_json().into()).unwrap(), &setup);
-        let of_listing = Setup { rom: None, tape: None, disk: None, ..setup.clone() };
+        let of_listing = Setup { rom: None, tape: None, disk: None, symbols: Vec::new(), ..setup.clone() };
         prop_assert_eq!(by_directives(&of_listing), of_listing);
 
         let page = serde_json::to_string(&PageProject::default().with_options(&setup)).unwrap();

@@ -10,6 +10,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::driver::{Origin, Profile, Target};
 use crate::error::Result;
 use crate::files;
+use crate::formats::symbols::BankedAddress;
 use crate::setup::Setup;
 
 /// Of one tape.
@@ -21,6 +22,8 @@ pub struct Coverage {
     files: BTreeMap<String, CoveredFile>,
     /// The programs of each thing that is loaded, however a script spells its path.
     loaded: HashMap<Target, Vec<CoveredProgram>>,
+    /// For each of those, the file and the row of each line of its machine code.
+    code: HashMap<Target, HashMap<BankedAddress, (String, usize)>>,
     /// About each thing that is loaded and has no BASIC in it.
     pub warnings: Vec<Diagnostic>,
 }
@@ -64,6 +67,22 @@ fn typed_lines(program: &Program) -> HashMap<u16, Vec<u8>> {
 
 impl Coverage {
     pub(super) fn add_program(&mut self, target: &Target, origin: &Origin) {
+        for (address, line) in origin.symbols.line_starts() {
+            let name = &line.source.name;
+            let file = self
+                .files
+                .entry(name.clone())
+                .or_insert(CoveredFile { lines: BTreeMap::new(), text: None });
+            file.lines.entry(line.row).or_insert(Line {
+                place: line.row,
+                text: line.text().into(),
+                count: 0,
+            });
+            self.code
+                .entry(identity(target))
+                .or_default()
+                .insert(address, (name.clone(), line.row));
+        }
         if self.loaded.contains_key(&identity(target)) {
             return;
         }
@@ -77,7 +96,7 @@ impl Coverage {
             }
             (None, Err(_)) => Vec::new(),
         };
-        if programs.is_empty() {
+        if programs.is_empty() && !self.code.contains_key(&identity(target)) {
             let message = "it has no coverage, because there is no BASIC program in it";
             self.warnings.push(Diagnostic::warning(Code::Coverage, message).in_file(&origin.name));
         }
@@ -119,6 +138,15 @@ impl Coverage {
     /// A line that was typed or loaded over one of a program's does not count as that one.
     pub(super) fn add_run(&mut self, target: Option<&Target>, profile: Option<&Profile>) {
         let (Some(target), Some(profile)) = (target, profile) else { return };
+        let code = self.code.get(&identity(target));
+        for (place, count) in &profile.code.counts {
+            if let Some((name, row)) =
+                code.and_then(|it| it.get(place).or(it.get(&place.address.into())))
+                && let Some(line) = self.files.get_mut(name).and_then(|it| it.lines.get_mut(row))
+            {
+                line.count += count;
+            }
+        }
         let Some(programs) = self.loaded.get(&identity(target)) else { return };
         let ran: HashMap<_, _> =
             profile.programs.iter().map(|(size, it)| (size, typed_lines(it))).collect();

@@ -5,19 +5,24 @@ use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 
 use super::comparison::Comparison;
-use super::script::{Act, Cell, Expectation, Location, ScreenFile, Script, Step, Test, Verb, When};
+use super::script::{
+    Act, Cell, CodeStep, Expectation, Location, ScreenFile, Script, Step, Test, Verb, When,
+};
 use super::settings::{Settings, WHEN_LOADED};
 use super::words::{Parsed, Words};
 use crate::basic::{Constant, Findings, Value, Variables, charset};
 use crate::diagnostic::{Code, Diagnostic, Source};
-use crate::driver::{Game, Input, ScreenFormat, Stroke, Target, chord, parse_keys, spelt_out};
+use crate::driver::{
+    Game, Input, Register, ScreenFormat, Stroke, Target, chord, parse_keys, spelt_out,
+};
 use crate::error::Error;
+use crate::formats::symbols::AddressName;
 use crate::machine::{Model, Mouse, Stick};
 use crate::setup::{Kind, NamedFile, Poke, Setup};
 
 /// The set-up's options are settings too.
 const SETTINGS: [&str; 3] = ["load", "game", "timeout"];
-const STEPS: [&str; 14] = [
+const STEPS: [&str; 15] = [
     "keys",
     "command",
     "hold",
@@ -32,6 +37,7 @@ const STEPS: [&str; 14] = [
     "wait",
     "expect",
     "screenshot",
+    "call",
 ];
 const LAST_CELL: Cell = (23, 31);
 const LAST_HIGH_RESOLUTION_CELL: Cell = (23, 63);
@@ -156,7 +162,7 @@ impl Parser<'_> {
 
     fn option(&mut self, name: &str, kind: Kind, words: &mut Words) -> Parsed<()> {
         let text = match kind {
-            Kind::File => self.file(words)?.display().to_string(),
+            Kind::File | Kind::Files => self.file(words)?.display().to_string(),
             Kind::List => words.before(WHEN_LOADED).into(),
             Kind::Switch | Kind::Number | Kind::Word => words.word().into(),
         };
@@ -166,6 +172,9 @@ impl Parser<'_> {
     }
 
     fn verb(&mut self, name: &str, words: &mut Words) -> Parsed<Verb> {
+        if let Some(step) = code_step(name, words)? {
+            return Ok(Verb::Code(step));
+        }
         Ok(match name {
             "wait" if words.accept("idle") => Verb::WaitIdle,
             "wait" if words.accept("text") => Verb::WaitText(wanted_text(words)?),
@@ -176,7 +185,7 @@ impl Parser<'_> {
             "wait" => match value(words)? {
                 Some((location, comparison)) => Verb::WaitValue(location, comparison),
                 None => Verb::WaitFrames(words.frames().map_err(|error| {
-                    error.with_help("after `wait` comes `50 frames`, `idle`, `text`, `line`, `var`, `peek` or `attr`")
+                    error.with_help("after `wait` comes `50 frames`, `idle`, `text`, `line`, `address`, `var`, `peek` or `attr`")
                 })?),
             },
             "expect" => Verb::Expect(self.expectation(words)?, when(words)?),
@@ -193,7 +202,19 @@ impl Parser<'_> {
         }
         let place =
             |words: &mut Words| words.accept("at").then(|| self.text_cell(words)).transpose();
-        let kinds = ["text", "no", "screen", "var", "peek", "attr", "report", "beep", "transcript"];
+        let kinds = [
+            "text",
+            "no",
+            "screen",
+            "var",
+            "peek",
+            "attr",
+            "report",
+            "beep",
+            "transcript",
+            "reg",
+            "tstates",
+        ];
         Ok(match words.choice(&kinds)? {
             "text" => Expectation::Text { text: wanted_text(words)?, at: place(words)? },
             "no" => match words.choice(&["text", "beep"])? {
@@ -268,11 +289,60 @@ fn value(words: &mut Words) -> Parsed<Option<(Location, Comparison)>> {
         let (reference, comparison) = variable(words, &Comparison::RELATIONS)?;
         (Location::Variable(reference), comparison)
     } else if words.accept("peek") {
-        (Location::Address(words.number(0..=u16::MAX)?), byte_comparison(words)?)
+        (Location::Address(address(words, u16::MAX)?), byte_comparison(words)?)
     } else if words.accept("attr") {
         (Location::Attribute(words.pair(LAST_CELL)?), byte_comparison(words)?)
     } else {
         return Ok(None);
+    }))
+}
+
+fn is_at_number(words: &Words) -> bool {
+    words.clone().word().starts_with(|it: char| it.is_ascii_digit() || "-$".contains(it))
+}
+
+/// A number up to `most`, or a symbol.
+fn address(words: &mut Words, most: u16) -> Parsed<AddressName> {
+    if is_at_number(words) {
+        return words.number(0..=most).map(AddressName::Number);
+    }
+    let name = words.word().parse();
+    words.checked(name)
+}
+
+/// With a relation and a value.
+fn register(
+    words: &mut Words,
+    relations: &[&'static str],
+) -> Parsed<(Register, &'static str, AddressName)> {
+    let name = words.word().parse::<Register>();
+    let register = words.checked(name)?;
+    Ok((register, relation(words, relations)?, address(words, register.most())?))
+}
+
+fn code_step(name: &str, words: &mut Words) -> Parsed<Option<CodeStep>> {
+    Ok(Some(match name {
+        "call" => CodeStep::Call(address(words, u16::MAX)?),
+        "wait" if words.accept("address") => CodeStep::Wait(address(words, u16::MAX)?),
+        "poke" if !is_at_number(words) => {
+            let place = address(words, u16::MAX)?;
+            words.require(",")?;
+            CodeStep::Poke(place, words.number(0..=u8::MAX)?)
+        }
+        "set" if words.accept("reg") => {
+            let (register, _, value) = register(words, &["="])?;
+            CodeStep::SetRegister(register, value)
+        }
+        "expect" if words.accept("reg") => {
+            let (register, relation, value) = register(words, &Comparison::RELATIONS)?;
+            CodeStep::ExpectRegister(register, relation, value)
+        }
+        "expect" if words.accept("tstates") => {
+            let relation = relation(words, &Comparison::RELATIONS)?;
+            let value = Value::Number(words.number(0..=u32::MAX)?.into());
+            CodeStep::ExpectTStates(Comparison { relation, value })
+        }
+        _ => return Ok(None),
     }))
 }
 
@@ -306,7 +376,7 @@ fn act(name: &str, words: &mut Words) -> Parsed<Act> {
             Act::Input(Input::Poke(Poke { bank: None, address, value: words.number(0..=u8::MAX)? }))
         }
         "set" => {
-            words.require("var")?;
+            words.choice(&["var", "reg"])?;
             let (reference, Comparison { value, .. }) = variable(words, &["="])?;
             Act::SetVariable(reference, words.checked(Constant::of(&value))?)
         }

@@ -7,7 +7,8 @@ use super::comparison::Comparison;
 use super::settings::Settings;
 use crate::basic::{Constant, LineName};
 use crate::diagnostic::Source;
-use crate::driver::{Input, ScreenFormat, Stroke, Target};
+use crate::driver::{Input, Register, ScreenFormat, Stroke, Target};
+use crate::formats::symbols::AddressName;
 use crate::machine::Keys;
 
 pub struct Script {
@@ -60,8 +61,20 @@ pub enum Verb {
     WaitValue(Location, Comparison),
     WaitFrames(u64),
     WaitLine(LineName),
+    Code(CodeStep),
     Expect(Expectation, When),
     Screenshot(ScreenFile, When),
+}
+
+/// A step about machine code. A value may be a symbol, as an address may.
+pub enum CodeStep {
+    Wait(AddressName),
+    Poke(AddressName, u8),
+    SetRegister(Register, AddressName),
+    Call(AddressName),
+    /// With one of [`Comparison::RELATIONS`].
+    ExpectRegister(Register, &'static str, AddressName),
+    ExpectTStates(Comparison),
 }
 
 /// How long the program may run on before a step's condition must hold.
@@ -102,7 +115,7 @@ pub enum Expectation {
 /// Where a value is kept.
 pub enum Location {
     Variable(String),
-    Address(u16),
+    Address(AddressName),
     Attribute(Cell),
 }
 

@@ -42,7 +42,7 @@ pub fn write(target: &Target, setup: &Setup, folder: &Path) -> String {
     };
     for OptionValue { name, kind, text } in setup.values() {
         lines += &match kind {
-            Kind::File => format!("{name} {}\n", path(text.as_ref())),
+            Kind::File | Kind::Files => format!("{name} {}\n", path(text.as_ref())),
             Kind::List => format!("{name} {text} {WHEN_LOADED}\n"),
             Kind::Switch | Kind::Number | Kind::Word => format!("{name} {text}\n"),
         };

@@ -141,15 +141,15 @@ impl<'a> Words<'a> {
             .replace('’', "'"))
     }
 
-    /// Decimal, or hexadecimal after `0x`.
+    /// Decimal, or hexadecimal after `0x` or `$`.
     pub fn number<T: TryFrom<u64> + Into<u64> + Copy>(
         &mut self,
         range: RangeInclusive<T>,
     ) -> Parsed<T> {
         let word = self.word();
         let [least, most] = [*range.start(), *range.end()].map(Into::into);
-        let value =
-            word.strip_prefix("0x").map_or(word.parse(), |hex| u64::from_str_radix(hex, 16));
+        let hex = word.strip_prefix("0x").or(word.strip_prefix('$'));
+        let value = hex.map_or(word.parse(), |hex| u64::from_str_radix(hex, 16));
         let value = value
             .ok()
             .filter(|value| (least..=most).contains(value))

@@ -20,7 +20,7 @@ pub struct Debugging {
 }
 
 impl Debugging {
-    fn connect(folder: Folder) -> Self {
+    pub fn connect(folder: Folder) -> Self {
         let client = Client::start(folder.command(TYPEIN).arg("dap"));
         Self::over(client, folder)
     }
@@ -32,13 +32,13 @@ impl Debugging {
     }
 
     /// Stopped at the first statement of a.bas.
-    fn of(text: &str, launch: Value) -> Self {
+    pub fn of(text: &str, launch: Value) -> Self {
         let mut it = Self::connect(Folder::with(&[("a.bas", text), ("sub.bas", SUB)]));
         it.launch("a.bas", launch);
         it
     }
 
-    fn launch(&mut self, name: &str, mut launch: Value) {
+    pub fn launch(&mut self, name: &str, mut launch: Value) {
         launch["program"] = json!(self.folder.path(name));
         (launch["headless"], launch["stopOnEntry"]) = (true.into(), true.into());
         self.ask("launch", launch);
@@ -79,7 +79,7 @@ impl Debugging {
         format!("{} {}", string(&reason), string(&self.frames()[0]["name"]))
     }
 
-    fn frames(&mut self) -> Value {
+    pub fn frames(&mut self) -> Value {
         self.ask("stackTrace", json!({ "threadId": 1 }))["stackFrames"].take()
     }
 
@@ -124,13 +124,13 @@ impl Debugging {
     }
 
     /// What has come since this was last called.
-    fn output(&mut self) -> String {
+    pub fn output(&mut self) -> String {
         let events = self.client.unread.extract_if(.., |it| it["event"] == "output");
         events.map(|it| string(&it["body"]["output"]).to_owned()).collect()
     }
 }
 
-fn string(value: &Value) -> &str {
+pub fn string(value: &Value) -> &str {
     value.as_str().unwrap()
 }
 

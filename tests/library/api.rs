@@ -136,3 +136,17 @@ fn a_disk_goes_in_and_comes_out() {
     other.command("LOAD \"disk\"").unwrap();
     other.wait_text("42").unwrap();
 }
+
+#[test]
+fn machine_code_is_called_by_its_names() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/programs/meteors/meteors.bas");
+    let mut spectrum = Options::default().symbols("more", b"C000: .spare").load(path).unwrap();
+    spectrum.set_reg("a", 19).unwrap();
+    assert_eq!(spectrum.call("address").unwrap(), 93);
+    assert_eq!(spectrum.reg("hl").unwrap(), 0x5060);
+    assert_eq!(spectrum.address("spare+1").unwrap(), 0xC001);
+    assert_eq!(spectrum.set_reg("a", 256).unwrap_err().kind(), ErrorKind::Input);
+    spectrum.keys(" ").unwrap();
+    spectrum.wait_address("fill").unwrap();
+    assert_eq!(spectrum.registers().pc, spectrum.address("fill").unwrap());
+}

@@ -38,7 +38,11 @@ pub struct Directives {
 
 /// The set-up options that a listing can give. Those that name a file are the user's alone.
 pub static OPTIONS: LazyLock<Vec<&str>> = LazyLock::new(|| {
-    Setup::options().into_iter().filter(|it| it.1 != Kind::File).map(|it| it.0).collect()
+    Setup::options()
+        .into_iter()
+        .filter(|it| !matches!(it.1, Kind::File | Kind::Files))
+        .map(|it| it.0)
+        .collect()
 });
 
 /// The directives that take one of a few values. Only by its value can a misspelt directive be told

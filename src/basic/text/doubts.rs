@@ -34,7 +34,7 @@ impl Doubt {
         let mut doubts = Vec::new();
         let mut waiting = Vec::new();
         let end = source.text.len();
-        for row in source.lines().chain([end..end]) {
+        for row in source.lines().chain(std::iter::once(end..end)) {
             let text = &source.text[row.clone()];
             let is_line = !text.trim().is_empty() && !text.trim_start().starts_with('#');
             if let Some(comment) = comment_of(text) {

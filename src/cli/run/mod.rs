@@ -2,7 +2,7 @@
 
 mod plan;
 
-use super::args::RunArgs;
+use super::args::{BreakArg, RunArgs};
 use super::outputs::Outputs;
 use super::{Status, interrupt, terminal};
 use crate::diagnostic::{Code, Diagnostic};
@@ -20,7 +20,8 @@ pub fn run(args: &RunArgs) -> Result<Status> {
     let setup = args.setup.setup()?;
     // A file that is watched may yet be mended.
     let may_be_mended = args.window.watch && args.file.iter().all(|it| it.is_file());
-    let opened = match target.as_ref().map(files::open_target).transpose() {
+    let open = |target| files::with_symbols(files::open_target(target)?, &setup);
+    let opened = match target.as_ref().map(open).transpose() {
         Err(error) if !(may_be_mended || args.window.show_errors) => return Err(error),
         opened => opened,
     };
@@ -76,16 +77,26 @@ fn prepare(run: &mut RunState, mut loaded: Loaded) -> Result<Loaded> {
 /// A line may be loaded later from a tape, so only a listing with no tape must have it now.
 fn breakpoints(args: &RunArgs, driver: &Driver) -> Result<Breakpoints> {
     let is_whole = driver.origin().listing.is_some() && args.setup.tape.is_none();
-    let lines = args.breaks.iter().map(|name| match driver.line_number(name) {
-        Ok(line) if is_whole && !driver.has_line(line) => {
-            Err(Error::input(format!("there is no line {line}")))
-        }
-        found => found,
-    });
-    let lines = lines
-        .collect::<Result<_>>()
-        .map_err(|cause| Error::in_file(&driver.origin().name, format!("--break: {cause}")))?;
-    Ok(if args.breaks.is_empty() { Breakpoints::None } else { Breakpoints::Lines(lines) })
+    let mut lines = std::collections::BTreeSet::new();
+    let mut addresses = Vec::new();
+    for place in &args.breaks {
+        let outcome = match place {
+            BreakArg::Code(name) => driver.address(name).map(|it| addresses.push(it)),
+            BreakArg::Line(name) => match driver.line_number(name) {
+                Ok(line) if is_whole && !driver.has_line(line) => {
+                    Err(Error::input(format!("there is no line {line}")))
+                }
+                found => found.map(|line| _ = lines.insert(line)),
+            },
+        };
+        outcome
+            .map_err(|cause| Error::in_file(&driver.origin().name, format!("--break: {cause}")))?;
+    }
+    Ok(match (lines.is_empty(), addresses.is_empty()) {
+        (true, true) => Breakpoints::None,
+        (false, true) => Breakpoints::Lines(lines),
+        (_, false) => Breakpoints::Places { lines, addresses },
+    })
 }
 
 #[derive(Clone, Copy, PartialEq)]

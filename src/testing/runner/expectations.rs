@@ -88,7 +88,9 @@ impl Run {
         }
         let message = match location {
             Location::Variable(name) => format!("{name} does not have that value"),
-            Location::Address(address) => format!("address {address} holds another value"),
+            Location::Address(name) => {
+                self.address(name).map(|_| format!("{name} holds another value"))?
+            }
             Location::Attribute((row, column)) => {
                 format!("the cell at {row},{column} has another attribute")
             }
@@ -100,7 +102,7 @@ impl Run {
             // A value may come and go within a frame.
             let changes = match *location {
                 Location::Variable(_) => Breakpoints::EveryStatement,
-                Location::Address(address) => Breakpoints::Write(address),
+                Location::Address(ref name) => Breakpoints::Write(self.address(name)?.address),
                 Location::Attribute(cell) => {
                     Breakpoints::Write((PAGE_SIZE + offset_of(cell)) as u16)
                 }
@@ -217,7 +219,10 @@ impl Run {
 fn value_at(driver: &Driver, location: &Location) -> Result<Value> {
     let byte = match *location {
         Location::Variable(ref name) => return driver.variables().get(name),
-        Location::Address(address) => driver.peek(address),
+        Location::Address(ref name) => {
+            let place = driver.address(name)?;
+            place.bank.and(place.peek(driver.machine())).unwrap_or(driver.peek(place.address))
+        }
         Location::Attribute(cell) => driver.machine().screen()[offset_of(cell)],
     };
     Ok(Value::Number(byte.into()))

@@ -1,6 +1,7 @@
 //! Running the steps of one test.
 
 mod expectations;
+mod machine_code;
 mod pictures;
 mod play;
 
@@ -8,13 +9,13 @@ use std::sync::Arc;
 
 use super::failure::{Failure, Passed};
 use super::screens::{Mismatch, NewScreens};
-use super::script::{Act, Expectation, Step, Verb, When};
+use super::script::{Act, CodeStep, Expectation, Step, Verb, When};
 use super::settings::Settings;
 use crate::basic::{Constant, LineName, Value, charset};
 use crate::diagnostic::Diagnostic;
 use crate::driver::{
-    Driver, Fault, GiveUp, Input, Loaded, Outcome, Printout, Probes, Profile, ScreenText, Stroke,
-    Tones, open_disk, spelt_out,
+    CALL_TIMEOUT, Driver, Fault, GiveUp, Input, Loaded, Outcome, Printout, Probes, Profile,
+    ScreenText, Stroke, Tones, open_disk, spelt_out,
 };
 use crate::error::Result;
 use crate::files;
@@ -33,6 +34,9 @@ pub struct Run {
     pub driver: Driver,
     pub probes: Probes,
     timeout: u64,
+    call_timeout: u64,
+    /// The T-states of the last `call`.
+    last_call: Option<u64>,
     mode: Mode,
     pub accepted: Vec<Mismatch>,
     /// The screen when the last step that waits began, and the frame.
@@ -47,21 +51,24 @@ impl Run {
     /// Also returns the notices about its program.
     pub fn start(settings: &Settings, mode: Mode) -> Result<(Self, Vec<Diagnostic>)> {
         let target = settings.target.as_ref().expect("a parsed test has a program");
+        let setup = settings.read_setup()?;
         let Loaded { driver, notices } =
-            settings.read_setup()?.load(files::open_target(target)?)?;
-        let seconds =
-            settings.timeout_milliseconds.map_or(driver.default_timeout(), |it| it as f64 / 1000.0);
+            setup.load(files::with_symbols(files::open_target(target)?, &setup)?)?;
+        let seconds = settings.timeout_milliseconds.map(|it| it as f64 / 1000.0);
         let probes = Probes {
             tones: Some(Tones::default()),
             profile: mode.measures_coverage.then(Profile::default),
             printout: settings.keeps_transcript.then(Printout::default),
             ..Probes::default()
         };
-        let timeout = driver.frames_in(seconds);
+        let [timeout, call_timeout] = [driver.default_timeout(), CALL_TIMEOUT]
+            .map(|usual| driver.frames_in(seconds.unwrap_or(usual)));
         let run = Self {
             driver,
             probes,
             timeout,
+            call_timeout,
+            last_call: None,
             mode,
             accepted: Vec::new(),
             began: None,
@@ -120,13 +127,16 @@ impl Run {
             Verb::WaitText(text) => self.text(text, None, When::Eventually)?,
             Verb::WaitValue(location, wanted) => self.value(location, wanted, When::Eventually)?,
             Verb::WaitLine(name) => self.wait_line(name)?,
-            Verb::Expect(expectation, when) => self.expect(expectation, *when)?,
-            Verb::Screenshot(file, when) => self.screenshot(file, *when)?,
+            Verb::Code(step) => self.code_step(step)?,
+            Verb::Expect(expectation, when) => {
+                self.expect(expectation, self.after_any_call(*when))?
+            }
+            Verb::Screenshot(file, when) => self.screenshot(file, self.after_any_call(*when))?,
         }
         self.is_counting_frames = match verb {
             Verb::Act(Act::Input(Input::Poke(_))) => false,
             Verb::WaitFrames(_) | Verb::WaitLine(_) | Verb::WaitValue(..) => true,
-            Verb::Act(Act::Hold(..) | Act::Input(_)) => true,
+            Verb::Act(Act::Hold(..) | Act::Input(_)) | Verb::Code(CodeStep::Wait(_)) => true,
             // These take no time, so they do not spoil a count.
             Verb::Expect(_, When::Now) | Verb::Screenshot(_, When::Now) => self.is_counting_frames,
             Verb::Act(Act::SetVariable(..) | Act::Tape(_) | Act::Disk(_)) => {

@@ -55,5 +55,5 @@ fn the_guide_works_as_written_in_an_empty_folder() {
 #[test]
 #[ignore = "needs pasmo"]
 fn its_machine_code_is_what_its_source_assembles_to() {
-    copy().shell("pasmo scroll.asm again.bin && cmp scroll.bin again.bin").gives(0, &[]);
+    copy().shell("pasmo scroll.asm again.bin again.sym && cmp scroll.bin again.bin && diff scroll.sym again.sym").gives(0, &[]);
 }

@@ -1,3 +1,5 @@
+mod assembly_debugging;
+mod machine_code;
 mod meaning;
 mod meteors;
 mod scripts;

@@ -38,7 +38,7 @@ fn the_bundled_scripts_pass_and_cover_every_line() {
     let ran = Folder::with(&[])
         .run(&["test", in_repository("programs").to_str().unwrap(), "--coverage", "c.lcov"])
         .gives(0, &[" 0 failed"]);
-    assert_eq!(ran.out.matches("lines, 100%").count(), 5, "{}", ran.out);
+    assert_eq!(ran.out.matches("lines, 100%").count(), 6, "{}", ran.out);
 }
 
 #[test]
