@@ -21,7 +21,9 @@ pub use open::{open, open_bytes, open_long_sound, open_tape, open_target, with_c
 pub use plan::Plan;
 pub use project::{DiskFolder, Project, Projects};
 pub use read::{read, read_named};
-pub use source::{check_replacement, holds_other_files, holds_recording, holds_source};
+pub use source::{
+    check_replacement, holds_cassette, holds_other_files, holds_recording, holds_source,
+};
 pub use symbols::with_symbols;
 pub use tape_out::TapeOut;
 pub use watch::Stamps;

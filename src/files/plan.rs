@@ -11,9 +11,9 @@ use crate::error::{Error, Result};
 use crate::formats::extension;
 
 /// A file with one of these endings holds someone's work, even if this command does not read it.
-const PROGRAM_EXTENSIONS: [&str; 18] = [
+const PROGRAM_EXTENSIONS: [&str; 21] = [
     "bas", "zxt", "tap", "tzx", "pzx", "szx", "z80", "sna", "dck", "rom", "scr", "zip", "gz",
-    "dsk", "trd", "scl", "rzx", "csw",
+    "dsk", "trd", "scl", "rzx", "csw", "wav", "jpg", "jpeg",
 ];
 
 pub struct Plan {

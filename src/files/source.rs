@@ -1,5 +1,6 @@
 //! Listings and scripts are people's work, so no output replaces one unasked.
 
+use std::fs::File;
 use std::path::Path;
 
 use super::read::{read_as_it_is, start_of};
@@ -7,7 +8,7 @@ use super::write::is_stream;
 use crate::basic::{Listing, is_near, keyword};
 use crate::diagnostic::{Code, Diagnostic, Remedy, Source};
 use crate::error::Result;
-use crate::formats::tape::TapeFormat;
+use crate::formats::tape::{TapeFile, TapeFormat};
 use crate::formats::{self, disk, extension};
 use crate::machine::Model;
 use crate::setup::Setup;
@@ -86,6 +87,12 @@ pub fn holds_recording(path: &Path, new: &[u8]) -> bool {
     let old = start_of(path, 1000);
     TapeFormat::of(&old) == Some(TapeFormat::Wav)
         && (old.get(FORMAT) != new.get(FORMAT) || old.get(44..) != new.get(44..1000))
+}
+
+/// Whether a file is a sound in which a Spectrum's blocks can be heard.
+pub fn holds_cassette(path: &Path) -> bool {
+    let is_cassette = |file| TapeFile::of_wav(file).is_ok();
+    path.is_file() && !is_stream(path) && File::open(path).is_ok_and(is_cassette)
 }
 
 /// A screen that typein has written as text may well show a listing.

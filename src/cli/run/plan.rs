@@ -1,10 +1,12 @@
 //! The files that a run reads and writes.
 
+use std::path::Path;
+
 use crate::cli::args::{OutputArgs, RunArgs};
 use crate::cli::setup_args::DISK;
 use crate::error::{Error, Result};
 use crate::files::{self, Plan};
-use crate::formats::{self, Content, Opened};
+use crate::formats::{self, Content, Opened, disk};
 
 const SNAPSHOT: &str = "the snapshot to run";
 const TAPE: &str = "the tape";
@@ -18,7 +20,12 @@ pub fn check(args: &RunArgs, opened: Option<&Opened>) -> Result<()> {
             Some((_, true)) => "the archive to run",
             Some((Content::Snapshot(..), _)) => SNAPSHOT,
             Some((Content::Tape(_), _)) => TAPE,
-            Some((Content::Disk(_), _)) if args.setup.disk.is_none() => DISK,
+            Some((Content::Disk(_), _)) if args.setup.disk.is_some() => {
+                let cause =
+                    "it is a disk, and so is the file after --disk, but there is only one drive";
+                return Err(Error::in_file(path.display(), cause));
+            }
+            Some((Content::Disk(_), _)) => DISK,
             _ => "the file to run",
         };
         plan.input(path, role);
@@ -28,8 +35,11 @@ pub fn check(args: &RunArgs, opened: Option<&Opened>) -> Result<()> {
 
     let OutputArgs { screenshot, transcript, printer, wav, gif, save, tape_out, .. } =
         &args.outputs;
-    for (path, role) in [(wav, "the sound"), (gif, "the GIF")] {
-        path.iter().for_each(|path| _ = plan.output(path, role));
+    if let Some(path) = wav {
+        plan.output(path, "the sound").may_replace_program(formats::extension(path) == "wav");
+    }
+    if let Some(path) = gif {
+        plan.output(path, "the GIF");
     }
     if let Some(path) = transcript {
         plan.output(path, "the transcript").may_replace_source();
@@ -74,7 +84,27 @@ pub fn check(args: &RunArgs, opened: Option<&Opened>) -> Result<()> {
         plan.output(&path.with_extension("screen.png"), "the recording's screen");
     }
     plan.check()?;
-    // What will be recorded is not known yet, and a refusal at the end would cost the game.
-    let mut recording = args.window.record.iter();
-    recording.try_for_each(|path| files::check_replacement(path, &[], args.outputs.overwrite))
+    // What will be written is not known yet, and a refusal at the end would cost the game.
+    let OutputArgs { wav, rzx, disk_out, overwrite, .. } = &args.outputs;
+    let at_risk = [
+        args.window.record.as_ref(),
+        wav.as_ref().filter(|path| files::holds_cassette(path)),
+        rzx.as_ref().filter(|path| formats::extension(path) != "rzx"),
+        disk_out.as_ref().filter(|path| is_another_disk(path, args, opened)),
+    ];
+    at_risk.into_iter().flatten().try_for_each(|it| files::check_replacement(it, &[], *overwrite))
+}
+
+/// Whether a file has something, such as a saved game, that the disk of this run lacks.
+fn is_another_disk(path: &Path, args: &RunArgs, opened: Option<&Opened>) -> bool {
+    let own = args.setup.disk.as_ref().or(args.file.as_ref());
+    if own.is_some_and(|own| files::resolved(own) == files::resolved(path)) {
+        return false;
+    }
+    let image = match (&args.setup.disk, opened.map(|it| &it.content)) {
+        (Some(file), _) if !files::is_stream(file) => files::read(file).ok(),
+        (None, Some(Content::Disk(it))) => disk::write(it, it.format).ok(),
+        _ => None,
+    };
+    files::holds_other_files(path, &image.unwrap_or_default())
 }

@@ -1,7 +1,8 @@
 //! The conversions that make a disk.
 
 use super::{Converter, TakenProgram, udg_files};
-use crate::basic::{Load, LoadKind, Program, Redirection};
+use crate::basic::keyword::{GO_SUB, GO_TO, RUN, USR, VAL};
+use crate::basic::{Load, LoadKind, Program, Redirection, statements};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::error::Result;
 use crate::formats::{Content, FileKind, Opened, SavedFile, disk};
@@ -85,6 +86,7 @@ impl Converter<'_> {
         let has_others = files.len() > 1;
         for (file, loads) in files.iter_mut().zip(&loads) {
             let Some(program) = file.program() else { continue };
+            self.note_order_of_loads(&program, loads);
             let redirections = loads.iter().map(|load| {
                 let new_name = found.next().flatten().map(|index| &names[index]);
                 let is_same = |new: &&Vec<u8>| {
@@ -117,6 +119,28 @@ impl Converter<'_> {
             self.note(Code::Disk, message);
         }
         Ok(files)
+    }
+
+    /// A tape gives its files in the order that the LOADs run, and a disk's are named in line order.
+    fn note_order_of_loads(&mut self, program: &Program, loads: &[Load]) {
+        let nameless: Vec<_> = loads.iter().filter(|it| it.name.as_deref() == Some(&[])).collect();
+        let [first, .., last] = &nameless[..] else { return };
+        let mut before_last = program.lines().take_while(|line| line.number <= last.line);
+        let jumps = |text: &[u8]| {
+            statements(text).iter().any(|it| matches!(it.command, Some(GO_TO | GO_SUB | RUN)))
+        };
+        let starts_late = program.autostart.is_some_and(|line| line > first.line);
+        if first.line < last.line
+            && (starts_late
+                || before_last.any(|line| line.number < last.line && jumps(line.text())))
+        {
+            let message = format!(
+                "the LOADs in lines {} to {} get the files in that order, but may run in another",
+                first.line, last.line
+            );
+            let warning = Diagnostic::warning(Code::Disk, message).in_file(&self.name);
+            self.notices.push(warning.with_help("give each LOAD its file's name"));
+        }
     }
 
     /// For each LOAD, the index of its file. One with no name takes the next of its kind.
@@ -219,6 +243,25 @@ impl Converter<'_> {
                 foreign.line, foreign.spelling
             );
             self.notices.push(Diagnostic::warning(Code::Machine, message).in_file(&self.name));
+        }
+        // A program starts at 23755 on a tape, and code in its first remark is called by that address.
+        let calls_into_itself = |line: &[u8]| {
+            let mut operands = line.split(|&it| it == USR).skip(1);
+            operands.any(|it| {
+                let digits = it.strip_prefix(&[VAL, b'"']).unwrap_or(it);
+                digits.get(..5).is_some_and(|it| (&b"23755"[..]..=b"23867").contains(&it))
+            })
+        };
+        if format.is_tr_dos()
+            && let Some(line) = program.lines().find(|it| calls_into_itself(it.text()))
+        {
+            let message = format!(
+                "line {} calls code in the program, which TR-DOS moves up by 112 bytes",
+                line.number
+            );
+            let warning = Diagnostic::warning(Code::Disk, message).in_file(&self.name);
+            self.notices
+                .push(warning.with_help("PEEK 23635+256*PEEK 23636 is where the program starts"));
         }
         let mut rest = Setup { dialect: None, force: None, ..setup.clone() };
         rest.model.take_if(|own| *own == model);

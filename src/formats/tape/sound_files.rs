@@ -7,7 +7,8 @@ use hound::{SampleFormat, WavSpec, WavWriter};
 use super::cassette::csw::{self, Csw};
 use super::cassette::wav::Wav;
 use super::cassette::{PULSE_RATE, Recovered, recover};
-use super::{TapeFile, TapeFormat, tzx};
+use super::{Header, TapeFile, TapeFormat, tzx};
+use crate::formats::FileKind;
 use crate::formats::bytes::Result;
 use crate::formats::wav::RATE;
 use crate::machine::tape::{Alphabet, Block, Segment, Tape};
@@ -32,18 +33,25 @@ impl TapeFile {
         Self::of_recovered(recover(&mut Csw::read(file)?)?, TapeFormat::Csw)
     }
 
-    fn of_recovered(recovered: Recovered, format: TapeFormat) -> Result<Self> {
+    fn of_recovered(mut recovered: Recovered, format: TapeFormat) -> Result<Self> {
         if recovered.blocks.is_empty() {
             return Err(NOTHING_FOUND.into());
         }
         let mut file =
             Self::read(&[tzx::MAGIC, &[1, 20], &recovered.tzx].concat(), TapeFormat::Tzx)?;
-        let mut warnings = Vec::new();
-        for ((number, heard), block) in (1_u32..).zip(&recovered.blocks).zip(&mut file.tape.blocks)
-        {
-            let mut fault = heard.damage.clone();
+        for (heard, block) in recovered.blocks.iter().zip(&mut file.tape.blocks) {
             if let Some(bytes) = &heard.bytes {
                 block.bytes = Some(bytes[..].into());
+            }
+        }
+        for (at, header) in headers_with_no_data(&file.tape) {
+            let what = header.kind.describe(&header.name, header.length.into());
+            recovered.blocks[at].damage.get_or_insert(format!("the data of {what} is lost").into());
+        }
+        let mut warnings = Vec::new();
+        for (number, heard) in (1_u32..).zip(&recovered.blocks) {
+            let mut fault = heard.damage.clone();
+            if heard.bytes.is_some() {
                 fault.get_or_insert("its checksum is wrong, or is of its loader's own kind".into());
             }
             warnings
@@ -83,6 +91,22 @@ impl TapeFile {
             ..heard
         })
     }
+}
+
+/// Each with its block's index. A protected game may follow a header with a block of its own kind,
+/// but only the ROM can load its first program.
+fn headers_with_no_data(tape: &Tape) -> Vec<(usize, Header)> {
+    let blocks = tape.blocks.iter().enumerate();
+    let blocks: Vec<_> = blocks.filter_map(|(at, it)| Some((at, it.bytes.as_deref()?))).collect();
+    let lone = |(index, &(at, bytes)): (usize, &(usize, &[u8]))| {
+        let header = Header::of(bytes)?;
+        let is_program = matches!(header.kind, FileKind::Program { .. });
+        let is_data =
+            |next: &[u8]| next.starts_with(&[0xFF]) || !is_program && Header::of(next).is_none();
+        let has_data = blocks.get(index + 1).is_some_and(|next| is_data(next.1));
+        (!has_data).then_some((at, header))
+    };
+    blocks.iter().enumerate().filter_map(lone).collect()
 }
 
 /// Each stretch at one level, and the T-state at which it ends.

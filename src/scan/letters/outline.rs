@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use std::sync::LazyLock;
 
 use super::{CODES, Costs};
+use crate::basic::charset::FIRST_UDG;
 use crate::scan::picture::{Patch, SIDE, more_faces, other_faces};
 
 const DIRECTIONS: usize = 8;
@@ -38,7 +39,22 @@ pub fn costs_by_outline(patch: &Patch) -> (Costs, f32) {
         *least = least.min(ours.distance(theirs));
     }
     let least = distances.into_iter().fold(1.0, f32::min);
-    (distances.map(|it| SHARPNESS * ((it + FLOOR) / (least + FLOOR)).ln()), 1.0 - least)
+    let mut costs = distances.map(|it| SHARPNESS * ((it + FLOOR) / (least + FLOOR)).ln());
+    // A thin underline hardly changes a letter's outline, so it is looked for by itself.
+    let (letters, udgs) = costs.split_at_mut(usize::from(FIRST_UDG));
+    for (letter, udg) in letters[usize::from(b'A')..].iter_mut().zip(udgs) {
+        let (seen, unseen) = if is_underlined(patch) { (udg, letter) } else { (letter, udg) };
+        *seen = seen.min(*unseen);
+        *unseen = *seen + 10.0;
+    }
+    (costs, 1.0 - least)
+}
+
+/// Whether there is ink all the way across, below the feet of the capitals.
+fn is_underlined(patch: &Patch) -> bool {
+    let paper = patch.0.into_iter().fold(f32::MAX, f32::min);
+    let is_across = |row: &[f32]| row[1..SIDE - 1].iter().all(|ink| ink - paper > 0.15);
+    patch.0.chunks(SIDE).skip(SIDE - 3).any(is_across)
 }
 
 impl Outline {

@@ -239,3 +239,28 @@ fn libspectrum_reads_our_sound_and_we_read_its() {
         assert_eq!(folder.read(name), folder.read("a.tap"), "{name}");
     }
 }
+
+#[test]
+fn a_header_whose_data_is_lost_is_damage() {
+    let folder = with_program();
+    let mut sound = samples(&folder, "a.wav");
+    // The header and its pilot tone take about five and a half seconds.
+    sound.truncate(6 * RATE as usize);
+    folder.write("gone.wav", wav(RATE, 1, 2, &sound));
+    folder.typein("check gone.wav").gives(2, &["block 1", "the data of Program \"a\""]);
+    folder.typein("convert gone.wav gone.tap").gives(1, &["is lost"]);
+}
+
+#[test]
+fn no_output_of_a_run_replaces_a_cassette_or_a_photograph() {
+    let folder = with_program();
+    let cassette = folder.read("a.wav");
+    folder.write("page.png", b"\x89PNG");
+    for output in ["--wav a.wav", "--rzx a.wav", "--gif a.wav", "--rzx page.png"] {
+        folder.typein(&format!("a.bas --headless {output}")).gives(2, &["would be lost"]);
+    }
+    assert_eq!(folder.read("a.wav"), cassette);
+    for _ in 0..2 {
+        folder.typein("a.bas --headless --wav own.wav --rzx own.rzx").gives(0, &[]);
+    }
+}

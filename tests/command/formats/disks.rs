@@ -220,3 +220,30 @@ fn scl2trd_finds_the_same_files_in_our_scl() {
     let [theirs, ours] = ["theirs.trd", "game.trd"].map(|name| folder.read(name));
     assert!(theirs[..0x8E8] == ours[..0x8E8] && theirs[4096..40_000] == ours[4096..40_000]);
 }
+
+#[test]
+fn a_run_neither_replaces_another_disk_nor_takes_two() {
+    let folder = Folder::with(&[
+        ("a.bas", "10 STOP"),
+        ("b.bas", "# code: hi.bin 40000\n10 LOAD \"\" CODE"),
+        ("hi.bin", "x"),
+    ]);
+    folder.shell("typein convert a.bas a.dsk && typein convert b.bas b.dsk").gives(0, &[]);
+    folder.typein("a.dsk --headless --disk-out b.dsk").gives(2, &["b.dsk", "--overwrite"]);
+    folder.typein("a.dsk --headless --disk b.dsk").gives(2, &["only one drive"]);
+}
+
+#[test]
+fn what_would_run_differently_from_a_disk_gets_a_warning() {
+    let loads = "# code: a.bin 40000\n# code: b.bin 40001\n10 GO SUB 100: LOAD \"\" CODE\n20 STOP\n100 LOAD \"\" CODE: RETURN";
+    let files = [
+        ("a.bas", loads),
+        ("a.bin", "A"),
+        ("b.bin", "B"),
+        ("rem.bas", "10 REM x\n20 PRINT USR 23760"),
+    ];
+    let folder = Folder::with(&files);
+    folder.typein("convert a.bas a.dsk").gives(0, &["lines 10 to 100", "may run in another"]);
+    folder.typein("convert rem.bas rem.trd").gives(0, &["line 20", "TR-DOS moves"]);
+    assert_eq!(folder.typein("convert rem.bas rem.dsk").gives(0, &[]).err, "");
+}
