@@ -36,7 +36,7 @@ pub enum Command {
     /// Find errors and likely mistakes in listings, without running them
     Check(CheckArgs),
     /// Turn a listing into a tape, a tape or snapshot into a listing, and more
-    Convert(ConvertArgs),
+    Convert(Box<ConvertArgs>),
     /// Show a tape's blocks, a disk's files, a snapshot's registers, or a listing's dialect and size
     Info(InfoArgs),
     /// Read a listing from a photograph, a scan or a screen capture

@@ -103,7 +103,7 @@ impl Outline {
 /// The two whole numbers that a place lies between, with its share in each. One below 0 is huge.
 fn between(place: f32) -> [(usize, f32); 2] {
     let before = (place + 64.0) as isize - 64;
-    let share = place - before as f32;
+    let share = (place - before as f32).max(0.0);
     [(before as usize, 1.0 - share), ((before + 1) as usize, share)]
 }
 
