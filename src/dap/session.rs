@@ -75,7 +75,7 @@ impl Runner {
     #[cfg(feature = "window")]
     fn in_window(launched: Launched, earlier: Option<Self>) -> Self {
         let Launched { program, setup, loaded } = launched;
-        let (mut settings, warning) = player::StoredSettings::read(&files::Disk::of_user());
+        let (mut settings, warning) = player::StoredSettings::read(&files::UserFiles::of_user());
         warning.iter().for_each(log);
         // It shares the screen with an editor.
         settings.is_full_screen = false;

@@ -9,12 +9,12 @@ use super::audio::Audio;
 use crate::diagnostic::Diagnostic;
 use crate::driver::{Driver, Probes};
 use crate::error::{Error, ErrorKind, Result};
-use crate::files::{self, Capture, Disk};
+use crate::files::{self, Capture, UserFiles};
 use crate::player::{AfterFrame, Host, Medium, Sound, Storage, file_name};
 
 pub struct Desktop<'a> {
     pub outputs: Option<&'a mut dyn Outputs>,
-    disk: Disk,
+    user_files: UserFiles,
     pub captures: Vec<Capture>,
     #[cfg(feature = "audio")]
     audio: Audio,
@@ -28,7 +28,7 @@ impl<'a> Desktop<'a> {
     pub fn new(outputs: Option<&'a mut dyn Outputs>) -> Self {
         Self {
             outputs,
-            disk: Disk::of_user(),
+            user_files: UserFiles::of_user(),
             captures: Vec::new(),
             #[cfg(feature = "audio")]
             audio: Audio::open(),
@@ -106,6 +106,6 @@ impl Host for Desktop<'_> {
     }
 
     fn storage(&self) -> &dyn Storage {
-        &self.disk
+        &self.user_files
     }
 }

@@ -1,7 +1,6 @@
 //! Files: reading within the size limit, and writing that never leaves half a file.
 
 mod capture;
-mod disk;
 mod disk_out;
 mod open;
 mod plan;
@@ -11,11 +10,11 @@ pub mod roms;
 mod source;
 mod symbols;
 mod tape_out;
+mod user_files;
 mod watch;
 mod write;
 
 pub use capture::Capture;
-pub use disk::Disk;
 pub use disk_out::DiskOut;
 pub use open::{open, open_bytes, open_long_sound, open_tape, open_target, with_companions};
 pub use plan::Plan;
@@ -26,6 +25,7 @@ pub use source::{
 };
 pub use symbols::with_symbols;
 pub use tape_out::TapeOut;
+pub use user_files::UserFiles;
 pub use watch::Stamps;
 pub use write::{
     Spool, finish_writing_and_exit, is_stream, rescue, update, write, write_all, write_new,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use tempfile::TempDir;
 
 use crate::driver::{Driver, Probes, Target};
-use crate::files::{self, Disk};
+use crate::files::{self, UserFiles};
 use crate::player::{AfterFrame, Command, Event, FileUse, Host, HostKey, Options, Player};
 use crate::player::{Sound, Storage, StoredSettings};
 use crate::setup::Setup;
@@ -21,19 +21,19 @@ pub struct TestWindow {
 #[derive(Clone)]
 pub struct TestHost {
     pub folder: std::rc::Rc<TempDir>,
-    disk: Disk,
+    user_files: UserFiles,
     pub saved_blocks: Vec<Vec<u8>>,
 }
 
 impl Default for TestHost {
     fn default() -> Self {
         let folder = TempDir::new().unwrap();
-        let disk = Disk {
+        let user_files = UserFiles {
             data_folder: Some(folder.path().join("data")),
             settings_file: Some(folder.path().join("settings.json")),
             working_folder: folder.path().into(),
         };
-        Self { folder: folder.into(), disk, saved_blocks: Vec::new() }
+        Self { folder: folder.into(), user_files, saved_blocks: Vec::new() }
     }
 }
 
@@ -60,7 +60,7 @@ impl Host for TestHost {
     }
 
     fn storage(&self) -> &dyn Storage {
-        &self.disk
+        &self.user_files
     }
 }
 

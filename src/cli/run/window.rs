@@ -6,7 +6,7 @@ use crate::desktop::{self, App};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::driver::{Driver, Probes};
 use crate::error::Result;
-use crate::files::{self, Disk};
+use crate::files::{self, UserFiles};
 use crate::formats::{Content, Opened};
 use crate::player::{self, Command, Player, Settings, StoredSettings};
 use crate::setup::Setup;
@@ -67,7 +67,7 @@ pub fn play(
 
 /// With a warning, if some cannot be used.
 fn remembered_settings() -> (Settings, Option<Diagnostic>) {
-    let (settings, warning) = StoredSettings::read(&Disk::of_user());
+    let (settings, warning) = StoredSettings::read(&UserFiles::of_user());
     let machine = Settings::default().machine;
     if settings.machine == machine || Setup::default().load_or(None, settings.machine).is_ok() {
         return (settings, warning);

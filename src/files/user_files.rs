@@ -10,14 +10,14 @@ use crate::formats::Opened;
 use crate::player::{Entry, Storage};
 
 #[derive(Clone)]
-pub struct Disk {
+pub struct UserFiles {
     pub data_folder: Option<PathBuf>,
     pub settings_file: Option<PathBuf>,
     /// Where a new file goes if its name has no folder. It is empty for the current folder.
     pub working_folder: PathBuf,
 }
 
-impl Disk {
+impl UserFiles {
     pub fn of_user() -> Self {
         let folders = super::user_folders();
         Self {
@@ -28,7 +28,7 @@ impl Disk {
     }
 }
 
-impl Storage for Disk {
+impl Storage for UserFiles {
     fn data_folder(&self) -> Result<&Path> {
         let missing = || Error::input("there is no home folder to keep anything in");
         self.data_folder.as_deref().ok_or_else(missing)
