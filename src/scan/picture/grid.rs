@@ -46,7 +46,7 @@ impl Grid {
             return false;
         }
         let step;
-        (self.rows, step) = growth.around(row, 20);
+        (self.rows, step) = growth.around(row, 14);
         let Some(limits) = margins(&self.rows, font.face) else { return false };
         self.step = step.unwrap_or(1.0);
         self.rows = grow_within(&Growth { limits, step, ..growth }, &self.rows);

@@ -1,5 +1,6 @@
 //! Looking for listings at every size, dark on light and light on dark.
 
+use std::cell::LazyCell;
 use std::rc::Rc;
 
 use image::GrayImage;
@@ -70,20 +71,28 @@ fn find_leads(grey: &GrayImage, progress: &mut dyn FnMut(f32)) -> Vec<Lead> {
     {
         copies.push(halved(last));
     }
-    let mut leads = Vec::new();
-    for (done, is_light_on_dark) in [(0.0, false), (0.5, true)] {
-        progress(done);
-        let all = [grey].into_iter().chain(&copies);
-        let inks: Vec<_> = all.map(|it| Rc::new(Ink::of(it, is_light_on_dark))).collect();
-        for (found_in, ink) in inks.iter().enumerate() {
-            for mut seed in find_seeds(ink) {
+    let copies: Vec<_> = [grey].into_iter().chain(&copies).collect();
+    let inks = [false, true].map(|is_light_on_dark| {
+        let ink = |&copy| LazyCell::new(move || Rc::new(Ink::of(copy, is_light_on_dark)));
+        copies.iter().map(ink).collect::<Vec<_>>()
+    });
+    let mut leads: Vec<Lead> = Vec::new();
+    for found_in in (0..copies.len()).rev() {
+        // The picture itself takes longest, and adds only letters of under half the size of these.
+        let is_large = |it: &&Lead| it.seed.likeness > 0.85 && it.frame().across.length() > 18.0;
+        if found_in == 0 && leads.iter().filter(is_large).count() > 50 {
+            break;
+        }
+        progress(0.25_f32.powi(found_in as i32 + 1));
+        for inks in &inks {
+            for mut seed in find_seeds(&inks[found_in]) {
                 let Frame { across, down, .. } = seed.frames[0];
                 let mut level = found_in;
                 if level > 0 && across.length().min(down.length()) < SMALLEST_CELL {
                     seed.frames.iter_mut().for_each(|frame| *frame = frame.scaled(2.0));
                     level -= 1;
                 }
-                leads.push(Lead { seed, ink: inks[level].clone(), scale: (1 << level) as f32 });
+                leads.push(Lead { seed, ink: Rc::clone(&inks[level]), scale: (1 << level) as f32 });
             }
         }
     }
