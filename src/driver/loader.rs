@@ -6,7 +6,7 @@ use super::choosing::{Choice, Evidence, PROGRAMS_READ, Reason, choose_machine};
 use super::playback::Playback;
 use super::wanted_add_ons::WantedAddOns;
 use super::{Driver, Input, Origin, disks, hardware, start, wrong_machine};
-use crate::basic::{Listing, Program, console};
+use crate::basic::{Listing, Program, console, sysvar};
 use crate::diagnostic::{Code, Diagnostic, Remedy, Setting};
 use crate::error::{Error, Result};
 use crate::formats::snapshot::Snapshot;
@@ -16,9 +16,6 @@ use crate::formats::{Content, Opened, disk};
 use crate::machine::disk::Disk;
 use crate::machine::{Machine, Model};
 use crate::setup::{NamedFile, Setup};
-
-/// The system variable that points to the UDGs.
-const UDG: u16 = 23675;
 
 pub struct Loaded {
     pub driver: Driver,
@@ -244,7 +241,7 @@ fn start(
         driver.apply(&Input::Seed(setup.seed.unwrap_or(0)))?;
     }
     if let Some(udgs) = opened.and_then(Opened::udgs) {
-        let start = driver.machine.peek_word(UDG);
+        let start = driver.machine.peek_word(sysvar::UDG);
         driver.machine.basic_poke(start, &udgs.data);
     }
     if let Some(tape) = opened.and_then(Opened::attached_tape) {
@@ -261,7 +258,7 @@ impl Driver {
         const MOST_SECONDS: f64 = 120.0;
         self.run_until_idle(self.frames_in(MOST_SECONDS), &mut Default::default());
         let udgs = |machine: &Machine| {
-            let start = machine.peek_word(UDG);
+            let start = machine.peek_word(sysvar::UDG);
             Vec::from_iter(
                 (0..UDG_BYTES as u16).map(|at| machine.basic_memory().peek(start.wrapping_add(at))),
             )

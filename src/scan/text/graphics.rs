@@ -6,11 +6,9 @@ use super::decoding::Part;
 use super::trouble::Trouble;
 use crate::basic::charset::{self, ENTER, FIRST_UDG, UDG_COUNT};
 use crate::basic::keyword::{DATA, FOR, GO_TO, LET, POKE, READ, REM, RESTORE, USR};
-use crate::basic::{Program, console, statements};
+use crate::basic::{Program, console, statements, sysvar};
 use crate::machine::{Hooks, Machine, Model};
 
-/// The system variable that holds the first UDG's address.
-const UDG: u16 = 23675;
 /// Defining all 21 takes about three seconds.
 const FRAMES_TO_DEFINE: usize = 300;
 const FRAMES_OF_A_RUN: usize = 1500;
@@ -69,7 +67,7 @@ pub fn defined_udgs(lines: &[Chosen]) -> Vec<(u8, [u8; 8])> {
 
 fn udgs(machine: &Machine) -> impl Iterator<Item = (u8, [u8; 8])> {
     (0..UDG_COUNT).map(|index| {
-        let start = machine.peek_word(UDG).wrapping_add(8 * u16::from(index));
+        let start = machine.peek_word(sysvar::UDG).wrapping_add(8 * u16::from(index));
         (FIRST_UDG + index, std::array::from_fn(|row| machine.peek(start.wrapping_add(row as u16))))
     })
 }
