@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::files::{self, Stamps};
 use crate::player::{Command, FileUse, ScannedListing};
 use crate::scan::{self, Page};
+use crate::setup::Setup;
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(50);
 /// Nobody cancels a dialog as soon as this, so one that ends sooner was never shown.
@@ -105,9 +106,11 @@ impl Background {
         });
     }
 
-    /// Watches a file, and any that it names.
-    pub fn watch(&mut self, path: Option<&Path>) {
-        let stamps = path.map(|path| Stamps::of(files::with_companions(path)));
+    /// Watches a file, any that it names, and the set-up's symbols.
+    pub fn watch(&mut self, path: Option<&Path>, setup: &Setup) {
+        let symbols = setup.symbols.iter().map(|it| PathBuf::from(&it.name));
+        let stamps =
+            path.map(|path| Stamps::of(files::with_companions(path).into_iter().chain(symbols)));
         self.watch =
             stamps.map(|stamps| Watch { stamps, looked_at: Instant::now(), has_changed: false });
     }

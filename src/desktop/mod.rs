@@ -231,10 +231,11 @@ impl<'a> App<'a> {
     fn watch(&mut self) {
         // A kept program is written after every line, and must not be run each time.
         let storage = self.desktop.storage();
-        self.background.watch(match self.player.target() {
-            Some(Target::File(path)) if self.watches && !storage.is_own(path) => Some(path),
+        let path = match self.player.target() {
+            Some(Target::File(path)) if self.watches && !storage.is_own(path) => Some(&**path),
             _ => None,
-        });
+        };
+        self.background.watch(path, &self.player.engine.file().setup);
     }
 
     fn receive(&mut self, message: Message) {

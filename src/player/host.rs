@@ -9,6 +9,7 @@ use crate::driver::{Driver, Probes, Target};
 use crate::error::Result;
 use crate::formats::Opened;
 use crate::machine::Stereo;
+use crate::setup::Setup;
 
 /// How a frame's sound is to be played.
 #[derive(Clone, Copy)]
@@ -82,6 +83,11 @@ pub trait Storage {
     fn settings_file(&self) -> Option<&Path>;
 
     fn open(&self, target: &Target) -> Result<Opened>;
+
+    /// The same, with the symbol files that the set-up names as they are now.
+    fn open_again(&self, target: &Target, _: &Setup) -> Result<Opened> {
+        self.open(target)
+    }
 
     fn read(&self, path: &Path) -> Result<Vec<u8>>;
 

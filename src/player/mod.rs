@@ -168,7 +168,13 @@ impl Player {
             requests: Vec::new(),
             captures: Vec::new(),
             scan_progress: None,
-            setup: Setup { tape: None, disk: None, pokes: Vec::new(), ..setup },
+            setup: Setup {
+                tape: None,
+                disk: None,
+                symbols: Vec::new(),
+                pokes: Vec::new(),
+                ..setup
+            },
             asked_joystick: joystick,
             settings,
             keyboard: Keyboard::default(),

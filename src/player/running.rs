@@ -163,7 +163,9 @@ impl Player {
             Target::Game(_) => true,
         };
         match (file.target.as_ref().filter(can_be_read), &origin.listing) {
-            (Some(target), _) => setup.load_or(Some(storage.open(target)?), self.settings.machine),
+            (Some(target), _) => {
+                setup.load_or(Some(storage.open_again(target, setup)?), self.settings.machine)
+            }
             _ if *setup == file.setup => {
                 Ok(Loaded { driver: file.start.clone(), notices: Vec::new() })
             }
