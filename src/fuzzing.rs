@@ -10,14 +10,16 @@ use crate::diagnostic::Source;
 use crate::driver::{self, Probes};
 use crate::formats::convert::{Conversion, OutputFormat};
 use crate::formats::snapshot::SnapshotFormat;
+use crate::formats::symbols::{AddressName, SymbolFile, Symbols};
 use crate::formats::tape::{self, TapeFile, TapeFormat};
-use crate::formats::{self, Content, Folder, Opened, pok, rzx};
+use crate::formats::{self, Content, Folder, Opened, pok, rzx, udgs};
 use crate::framing::{self, Received};
 use crate::machine::disk::DiskFormat;
 use crate::machine::{Hooks, Machine, Model};
 use crate::player::{Settings, StoredSettings};
+use crate::scan::Page;
 use crate::setup::{Poke, Setup};
-use crate::{dap, lsp, testing, web};
+use crate::{dap, lsp, scan, testing, web};
 
 /// What is read without an error must also survive our own dialect.
 pub fn listing(bytes: &[u8]) {
@@ -178,6 +180,85 @@ pub fn directives(bytes: &[u8]) {
         Ok(mut loaded) => _ = loaded.driver.run_frames(3, &mut Probes::default()),
         Err(error) => _ = error.to_string(),
     }
+}
+
+/// Opens it as a zip or a gzip. Few changes to a zip pass its checksums, so those are mended first.
+pub fn archive(bytes: &[u8]) {
+    for file in [bytes, &with_true_checksums(bytes)] {
+        match Opened::of_bytes("fuzz.zip", file) {
+            Ok(opened) => opened.all_notices().iter().for_each(|it| _ = it.to_string()),
+            Err(error) => _ = error.to_string(),
+        }
+    }
+}
+
+/// Only members that are stored without packing get theirs.
+fn with_true_checksums(zip: &[u8]) -> Vec<u8> {
+    const CHECKSUM_IN_RECORD: usize = 16;
+    let mut mended = zip.to_vec();
+    let Ok(archive) = rawzip::ZipArchive::from_slice(zip) else { return mended };
+    for record in archive.entries().map_while(Result::ok) {
+        let Ok(member) = archive.get_entry(record.wayfinder()) else { continue };
+        if record.compression_method() == rawzip::CompressionMethod::STORE {
+            let at = record.central_directory_offset() as usize + CHECKSUM_IN_RECORD;
+            if let Some(field) = mended.get_mut(at..at + 4) {
+                field.copy_from_slice(&rawzip::crc32(member.data()).to_le_bytes());
+            }
+        }
+    }
+    mended
+}
+
+/// Tells its format, which is how +3DOS files and tokenized programs are reached. It is also taken
+/// as the machine code that a listing names.
+pub fn any_file(bytes: &[u8]) {
+    if let Ok(opened) = Opened::of_bytes("fuzz", bytes) {
+        let format = OutputFormat::of_name(Path::new("a.bas")).unwrap();
+        let _ = Conversion { format, ..Conversion::default() }.convert(opened);
+    }
+    directives(&[b"# code: a.bin\n1 STOP\x0C", bytes].concat());
+}
+
+/// Reads it as a Spectrum screen, as a test's expected screen and as a page to be scanned.
+pub fn picture(bytes: &[u8]) {
+    let _ = Opened::of_bytes("fuzz.png", bytes);
+    let _ = (formats::png::read(bytes), formats::png::note(bytes, "typein"));
+    let _ = Page::decode("fuzz", bytes);
+}
+
+/// UDGs that are read must come back the same once they have been written.
+pub fn udg_picture(bytes: &[u8]) {
+    let Ok(read) = udgs::read(bytes) else { return };
+    assert_eq!(udgs::read(&udgs::write(&read)).ok().as_ref(), Some(&read));
+    udgs::listing(&read);
+}
+
+/// The first byte is the width in pairs of pixels, and the rest are shades of grey.
+pub fn scanning(bytes: &[u8]) {
+    let Some((&pairs @ 1.., shades)) = bytes.split_first() else { return };
+    let width = 2 * usize::from(pairs);
+    let height = shades.len() / width;
+    let shades = shades[..width * height].to_vec();
+    let Ok(page) = Page::from_grey("fuzz", width as u32, height as u32, shades) else { return };
+    if let Ok(scan) = scan::read(&[page], &mut |_| ()) {
+        scan.programs.iter().for_each(|program| _ = program.summary());
+    }
+}
+
+/// A form feed divides the bytes into a symbol file and the source of its code.
+pub fn symbols(bytes: &[u8]) {
+    let mut parts = bytes.split(|&byte| byte == 0x0C);
+    let file = parts.next().unwrap_or_default();
+    let source = parts.next().unwrap_or_default();
+    let read_source = &mut |path: &str| formats::text(path, source).ok();
+    let read = SymbolFile::read("fuzz.sym", file, read_source);
+    let Ok(read) = read.inspect_err(|error| _ = error.to_string()) else { return };
+    let symbols = Symbols { files: vec![read.into()] };
+    for (place, name) in symbols.labels() {
+        assert!(symbols.name_of(place).is_some());
+        let _ = name.parse::<AddressName>().and_then(|name| symbols.address(&name));
+    }
+    symbols.line_starts().for_each(|(_, line)| _ = line.text());
 }
 
 fn run(content: Content, plays_every_pulse: bool) {
