@@ -1,0 +1,2 @@
+# dialect: typein
+  10 PRINT 6*7

@@ -1,0 +1,4 @@
+LET lives=3: LOAD "" CODE 40000: PRINT FLASH 1;"Go";PEEK 40000
+@loop: PRINT AT 2,0; INK 2;"Lives ";lives: PAUSE 5
+IF lives>0 THEN GO TO @loop
+LOAD "" CODE 40000: PRINT "Over";PEEK 40000
