@@ -1,6 +1,7 @@
 //! Puts the Spectrum's ROMs, which are not in the repository, where the crate can embed them, and
 //! lists the paths through the 48K's that are worth compiling. For the `web` feature, it also builds the page's module.
 
+mod icon;
 mod instructions;
 mod roms;
 mod routes;
@@ -12,6 +13,7 @@ use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build");
+    icon::link();
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     let is_module = env::var_os("CARGO_CFG_TARGET_FAMILY").is_some_and(|it| it == "wasm");
     if cfg!(feature = "web") && !is_module {
