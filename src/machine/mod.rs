@@ -52,7 +52,9 @@ pub use memory::{Memory, SCREEN_SIZE};
 pub use model::{Model, supply_rom};
 pub use paging::{Latches, PAGE_SIZE, SLOT_SIZE};
 pub use recording::RecordedFrame;
-pub use rom::{BASIC_ROM, LARGEST_ROM_FILE, RomFile, RomFix, RomKind, SavePrompt, Stack, tr_dos};
+pub use rom::{
+    BASIC_ROM, LARGEST_ROM_FILE, ROM_FONT, RomFile, RomFix, RomKind, SavePrompt, Stack, tr_dos,
+};
 pub use run::Stop;
 pub use screen::{attribute_offset, bitmap_offset};
 pub use screen_file::{is_screen_size, split_palette};

@@ -45,13 +45,16 @@ pub fn read(pages: &[Page], progress: &mut dyn FnMut(f32)) -> Result<Scan> {
     }
     progress(0.8);
     let mut programs = read_programs(&mut found, &[]);
-    let udgs: Vec<_> = programs.iter().flat_map(|it| text::defined_udgs(it)).collect();
-    if !udgs.is_empty() {
+    let udgs_of = |programs: &[Vec<Chosen>]| -> Vec<_> {
+        programs.iter().map(|it| text::defined_udgs(it)).collect()
+    };
+    let mut udgs = udgs_of(&programs);
+    if udgs.iter().any(|it| !it.is_empty()) {
         progress(0.9);
-        programs = read_programs(&mut found, &udgs);
+        programs = read_programs(&mut found, &udgs.concat());
+        udgs = udgs_of(&programs);
     }
-    for program in &mut programs {
-        let udgs = text::defined_udgs(program);
+    for (program, udgs) in programs.iter_mut().zip(udgs) {
         text::doubt_udgs(program, &udgs);
     }
     progress(1.0);

@@ -8,7 +8,7 @@ pub mod timex;
 pub mod tr_dos;
 
 pub use record::{RomFile, RomRecord, SavePrompt, Stack, TapeRoutines};
-pub use sinclair::BASIC_ROM;
+pub use sinclair::{BASIC_ROM, ROM_FONT};
 pub use supplied::{LARGEST_ROM_FILE, supply};
 
 use super::hooks::Hook;

@@ -7,6 +7,8 @@ use crate::machine::hooks::Hook;
 
 /// The 48K's ROM.
 pub static BASIC_ROM: &[u8; 0x4000] = include_bytes!(concat!(env!("OUT_DIR"), "/48.rom"));
+/// Where the ROM has its characters, of eight bytes each, from the space on.
+pub const ROM_FONT: usize = 0x3D00;
 static BOTH_128_PAGES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/128.rom"));
 pub const ROM_128_EDITOR: &[u8] = BOTH_128_PAGES.split_at(0x4000).0;
 pub const ROM_128_BASIC: &[u8] = BOTH_128_PAGES.split_at(0x4000).1;

@@ -7,9 +7,7 @@ use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster};
 
 use super::patch::{Patch, SIDE};
 use crate::basic::charset::{self, FIRST_BLOCK, FIRST_UDG, UDG_COUNT};
-use crate::machine::BASIC_ROM;
-
-const ROM_FONT: usize = 0x3D00;
+use crate::machine::{BASIC_ROM, ROM_FONT};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Face {
