@@ -264,3 +264,13 @@ fn no_output_of_a_run_replaces_a_cassette_or_a_photograph() {
         folder.typein("a.bas --headless --wav own.wav --rzx own.rzx").gives(0, &[]);
     }
 }
+
+#[test]
+fn a_long_silence_after_a_pilot_is_no_block() {
+    let folder = Folder::with(&[]);
+    let header = b"Compressed Square Wave\x1A\x01\x01\x44\xAC\x01\0\0\0\0";
+    let silence = [&[0], &(44_100_u32 * 7000).to_le_bytes()[..]].concat();
+    folder.write("a.csw", [&header[..], &[27; 900], &silence, &[27; 900]].concat());
+    let ran = folder.typein("info a.csw").gives(0, &["CSW recording"]);
+    assert!(!ran.out.contains("bytes of data"), "{}", ran.out);
+}

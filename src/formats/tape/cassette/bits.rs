@@ -182,7 +182,7 @@ impl<'a> Edges<'a> {
         Self { signal, time, is_high: false, peak: 0.0, last_edge: time }
     }
 
-    /// A pulse's length and its peak. Silence ends one after `longest` seconds.
+    /// A pulse's length and its peak. Silence ends one after `longest` seconds, and has no peak.
     pub fn pulse(&mut self, longest: f64) -> (f64, f32) {
         /// The signal must go this share of its usual peak to the other side, so that hiss makes no edge.
         const HYSTERESIS: f32 = 0.15;
@@ -191,7 +191,7 @@ impl<'a> Edges<'a> {
         let mut crossing = None;
         let mut peak = 0_f32;
         let mut last = 0.0;
-        let edge = loop {
+        let (edge, is_silence) = loop {
             let level = sign * self.signal.mean(self.time, self.time + step);
             if level < 0.0 && last >= 0.0 {
                 crossing = Some(self.time - step * f64::from(level / (level - last)));
@@ -200,14 +200,14 @@ impl<'a> Edges<'a> {
             peak = peak.max(level);
             last = level;
             if level < -HYSTERESIS * self.peak {
-                break crossing.unwrap_or(self.time);
+                break (crossing.unwrap_or(self.time), false);
             } else if self.time > self.last_edge + longest {
-                break self.time;
+                break (self.time, true);
             }
         };
         self.is_high = !self.is_high;
         self.peak += 0.1 * (peak - self.peak);
-        (edge - std::mem::replace(&mut self.last_edge, edge), peak)
+        (edge - std::mem::replace(&mut self.last_edge, edge), if is_silence { 0.0 } else { peak })
     }
 }
 

@@ -96,7 +96,8 @@ impl Hearing {
 
 impl<'a> BlockReader<'a> {
     pub fn new(sound: &'a mut dyn Sound) -> Self {
-        let patience = 2000.0 + 8.0 * sound.frames() as f64 / sound.rate();
+        let silent: f64 = sound.silences().iter().map(|it| it.end - it.start).sum();
+        let patience = 2000.0 + 8.0 * (sound.frames() as f64 / sound.rate() - silent);
         Self { sound, last_method: None, patience }
     }
 

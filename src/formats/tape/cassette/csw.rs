@@ -1,12 +1,16 @@
 //! CSW: a square wave, as the number of samples in each pulse. Each is a byte, or a zero and four bytes.
 
-use super::sound::Sound;
+use std::ops::Range;
+
+use super::sound::{MOST_HOURS, Sound};
 use crate::formats::MOST_BYTES;
 use crate::formats::bytes::{Bytes, Result, inflate};
 
 pub const MAGIC: &[u8] = b"Compressed Square Wave\x1A";
 /// The place of one pulse in so many is noted. It is even, so each of those has the same level.
 const STRIDE: usize = 256;
+/// In seconds. So long after an edge, and before the next, every filter has settled.
+const SETTLING: f64 = 0.2;
 
 pub struct Csw {
     lengths: Vec<u8>,
@@ -15,6 +19,8 @@ pub struct Csw {
     /// A pulse's first sample, and its offset.
     places: Vec<(u64, usize)>,
     samples: u64,
+    /// Five bytes may stand for hours of these.
+    silences: Vec<Range<f64>>,
 }
 
 /// Each pulse's samples, and the offset after it.
@@ -70,13 +76,19 @@ impl Csw {
     pub fn new(lengths: Vec<u8>, own_rate: u32) -> Self {
         let mut places = vec![(0, 0)];
         let mut samples = 0;
+        let mut silences = Vec::new();
+        let time = |samples: u64| samples as f64 / f64::from(own_rate);
         for (count, (length, offset)) in (1..).zip(pulses(&lengths, 0)) {
+            // A longer recording is refused.
+            if time(length) > 3.0 * SETTLING && time(samples) < MOST_HOURS * 3600.0 {
+                silences.push(time(samples) + SETTLING..time(samples + length) - SETTLING);
+            }
             samples += length;
             if count % STRIDE == 0 {
                 places.push((samples, offset));
             }
         }
-        Self { lengths, own_rate, places, samples }
+        Self { lengths, own_rate, places, samples, silences }
     }
 
     /// How many of its own samples a frame is.
@@ -96,6 +108,10 @@ impl Sound for Csw {
 
     fn frames(&self) -> u64 {
         (self.samples as f64 / self.scale()).ceil() as u64
+    }
+
+    fn silences(&self) -> &[Range<f64>] {
+        &self.silences
     }
 
     fn read(&mut self, first: u64, count: usize) -> Vec<f32> {

@@ -22,9 +22,8 @@ use crate::machine::tape::parity;
 use bits::Edges;
 use blocks::{BlockReader, Hearing};
 use pilots::{Pilot, STRETCH, Survey};
-use sound::{Filter, Mix, Signal};
+use sound::{Filter, MOST_HOURS, Mix, Signal};
 
-const MOST_HOURS: f64 = 2.0;
 /// Far more than two hours of real blocks. Each tone may have to be listened to a hundred times.
 const MOST_TONES: usize = 5000;
 const T_STATES: f64 = 3_500_000.0;
@@ -241,7 +240,8 @@ impl Writer<'_> {
     /// The part of a gap that has sound about as loud as a pilot in it.
     fn loud_span(&self, from: f64, to: f64, near: Option<&Pilot>) -> Option<(f64, f64)> {
         const LEAST_STRETCHES: usize = 6;
-        let levels = &self.survey.levels[near.map_or(0, |it| it.channel)];
+        let channel = near.map_or(0, |it| it.channel);
+        let levels = &self.survey.levels[channel];
         let stretch = |time: f64| ((time / STRETCH) as usize).min(levels.len() - 1);
         let reference = match near {
             Some(pilot) => levels[stretch((pilot.start + pilot.end) / 2.0)],
@@ -252,7 +252,7 @@ impl Writer<'_> {
         let inside = stretch(from) + 2..stretch(to);
         let first = inside.clone().find(is_loud)?;
         let last = inside.clone().rfind(is_loud)?;
-        let quietest = levels.iter().copied().fold(f32::MAX, f32::min);
+        let quietest = self.survey.quietest[channel];
         let count = inside.filter(|&at| is_loud(&at) && levels[at] > 2.5 * quietest).count();
         let start = if first <= stretch(from) + 2 { from } else { (first - 1) as f64 * STRETCH };
         (count >= LEAST_STRETCHES).then_some((start, to.min((last + 2) as f64 * STRETCH)))
@@ -267,16 +267,26 @@ impl Writer<'_> {
     ) -> &mut HeardBlock {
         const LONGEST_PULSE: f64 = 0.05;
         let mix = Mix::Channel(near.map_or(0, |it| it.channel));
-        let mut edges = Edges::new(
-            Signal::new(self.sound, mix, start, |rate| vec![Filter::high_pass(100.0 / rate)]),
-            start,
-        );
         let mut lengths = Vec::new();
         let mut count = 0_u32;
-        while edges.time < end && self.pulse_bytes + lengths.len() < MOST_PULSE_BYTES {
-            let length = edges.pulse(LONGEST_PULSE).0 * self.speed * f64::from(PULSE_RATE);
+        // It says whether there is room for more.
+        let mut push = |seconds: f64| {
+            let length = seconds * self.speed * f64::from(PULSE_RATE);
             csw::push_pulse(&mut lengths, (length.round() as u32).max(1));
             count += 1;
+            self.pulse_bytes + lengths.len() < MOST_PULSE_BYTES
+        };
+        let silences = self.sound.silences().iter().filter(|it| start < it.start && it.end < end);
+        let silences: Vec<_> = silences.cloned().collect();
+        let mut from = start;
+        for silence in silences.into_iter().chain(std::iter::once(end..end)) {
+            let filters = |rate| vec![Filter::high_pass(100.0 / rate)];
+            let mut edges = Edges::new(Signal::new(self.sound, mix, from, filters), from);
+            while edges.time < silence.start && push(edges.pulse(LONGEST_PULSE).0) {}
+            if !silence.is_empty() && !push(silence.end - edges.time) {
+                break;
+            }
+            from = silence.end;
         }
         self.pulse_bytes += lengths.len();
         let fields = [

@@ -24,6 +24,8 @@ pub struct Survey {
     pub pilots: Vec<Pilot>,
     /// For each channel, the level of each stretch, among the frequencies that loaders use.
     pub levels: Vec<Vec<f32>>,
+    /// The least of those.
+    pub quietest: Vec<f32>,
     pub length: f64,
 }
 
@@ -50,6 +52,14 @@ impl Survey {
         let mut done = 0;
         for stretch in 1.. {
             let count = (f64::from(stretch) * STRETCH * rate) as usize - done;
+            let silences = sound.silences();
+            let next =
+                silences.get(silences.partition_point(|it| it.end < f64::from(stretch) * STRETCH));
+            if next.is_some_and(|it| it.start <= done as f64 / rate) {
+                listeners.iter_mut().for_each(|it| it.levels.push(0.0));
+                done += count;
+                continue;
+            }
             let frames = sound.read((done * step) as u64, count * step);
             for (channel, listener) in listeners.iter_mut().enumerate() {
                 listener.hear(mixed(&frames, channels, Mix::Channel(channel), step), done, rate);
@@ -71,8 +81,10 @@ impl Survey {
             }
             overlaps
         });
-        let levels = listeners.into_iter().map(|it| it.levels).collect();
-        Self { pilots, levels, length: done as f64 / rate }
+        let levels: Vec<_> = listeners.into_iter().map(|it| it.levels).collect();
+        let quietest =
+            levels.iter().map(|it| it.iter().copied().fold(f32::MAX, f32::min)).collect();
+        Self { pilots, levels, quietest, length: done as f64 / rate }
     }
 }
 

@@ -1,6 +1,9 @@
 //! Sound that can be read from any place, and the filters that it is heard through.
 
 use std::f32::consts::{PI, SQRT_2};
+use std::ops::Range;
+
+pub const MOST_HOURS: f64 = 2.0;
 
 /// A recording. It may be far larger than memory, and any part of it may be wanted again.
 pub trait Sound {
@@ -10,6 +13,10 @@ pub trait Sound {
     fn frames(&self) -> u64;
     /// Up to `count` frames from `first`, each with a sample for every channel. It has none after the end.
     fn read(&mut self, first: u64, count: usize) -> Vec<f32>;
+    /// In seconds and in order, the stretches that are known to be silent without being read.
+    fn silences(&self) -> &[Range<f64>] {
+        &[]
+    }
 }
 
 /// What to listen to.
