@@ -3,7 +3,7 @@
 use super::charset;
 use super::keyword::{self, REM};
 use super::number::Packed;
-use super::parser::statements;
+use super::parser::{begins_dos_command, statements};
 use super::scanner::without_hidden_numbers;
 use crate::machine::Model;
 
@@ -37,7 +37,7 @@ pub fn write_typed(
         }
         let before = writer.text.len();
         if at < typed.len() {
-            writer.byte(&typed[at..]);
+            writer.byte(&typed[..at], &typed[at..]);
         }
         let is_spaced_keyword = writer.text[before..].starts_with(' ') && typed[at] != b' ';
         places.push(before + usize::from(is_spaced_keyword));
@@ -69,7 +69,7 @@ struct ListWriter {
 
 impl ListWriter {
     /// Writes the first byte of `rest`.
-    fn byte(&mut self, rest: &[u8]) {
+    fn byte(&mut self, before: &[u8], rest: &[u8]) {
         let code = rest[0];
         let is_code = !self.in_string && !self.in_remark;
         let after_keyword = std::mem::take(&mut self.after_keyword);
@@ -79,6 +79,7 @@ impl ListWriter {
             self.escape(code);
         } else if is_code && keyword::is_keyword(code, self.model) {
             self.keyword(code, rest.get(1).copied(), after_keyword);
+            self.in_remark = code == REM && !begins_dos_command(before, &rest[1..]);
         } else if rest == b" " || is_code && keyword_at(rest, after_word, self.model).is_some() {
             self.escape(code);
         } else {
@@ -103,7 +104,6 @@ impl ListWriter {
         self.after_keyword =
             is_word && next.is_some_and(|next| is_open || next == b' ' || runs_on(next));
         self.text.extend(self.after_keyword.then_some(' '));
-        self.in_remark = token == REM;
     }
 
     fn escape(&mut self, code: u8) {

@@ -18,7 +18,7 @@ mod tree;
 pub use foreign_keywords::{ForeignKeyword, foreign_form};
 pub use listed::{hex, keyword_at, write_character, write_statement, write_typed};
 pub use loads::{Load, LoadKind, Redirection};
-pub use parser::statements;
+pub use parser::{begins_dos_command, statements};
 pub use program::{LAST_LINE, LINE_LIMIT, Line, Program};
 pub use scanner::{
     HIDDEN_LENGTH, Item, items, number_length, string_length, without_hidden_numbers,

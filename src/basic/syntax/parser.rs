@@ -61,6 +61,14 @@ pub fn statements(line: &[u8]) -> Vec<Statement> {
     statements
 }
 
+/// Whether a REM between these two parts of a line has a command for TR-DOS after it.
+pub fn begins_dos_command(before: &[u8], after: &[u8]) -> bool {
+    after.trim_ascii_start().starts_with(b":") && {
+        let line = [before, &[REM, b':']].concat();
+        statements(&line).last().is_some_and(|it| it.dos_command.is_some())
+    }
+}
+
 /// Whether it has `USR 15619`, which obeys the command after the next REM.
 fn calls_tr_dos(statement: &Statement, line: &[u8]) -> bool {
     let mut calls = statement.nodes().filter(|it| it.kind == Kind::Function(USR));

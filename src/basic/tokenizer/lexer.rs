@@ -6,7 +6,7 @@ use super::words::{Wanted, Word, Words};
 use crate::basic::keyword::{
     self, BIN, DEF_FN, DIM, FN, FOR, INPUT, LET, NEXT, READ, REM, THEN, VAL, VAL_STRING,
 };
-use crate::basic::syntax::{number_length, statements, string_length};
+use crate::basic::syntax::{begins_dos_command, number_length, string_length};
 use crate::basic::text::{Cell, CellKind};
 
 /// A place at which there was more than one way to go on.
@@ -253,14 +253,6 @@ impl<'a> Lexer<'a> {
             && (matches!(after, None | Some(b':' | b',' | b';')) || word == 1)
     }
 
-    /// After the REM that has just been read comes a command for TR-DOS, which needs its tokens.
-    fn is_for_tr_dos(&self) -> bool {
-        self.rest().trim_ascii_start().starts_with(b":") && {
-            let line = [&self.reading.bytes[..], b":"].concat();
-            statements(&line).last().is_some_and(|it| it.dos_command.is_some())
-        }
-    }
-
     /// The spaces that LIST puts around a keyword are not stored.
     fn keyword(&mut self, token: u8, length: usize) {
         while self.reading.bytes.last() == Some(&b' ')
@@ -269,9 +261,11 @@ impl<'a> Lexer<'a> {
             self.reading.bytes.pop();
             self.reading.cells.pop();
         }
+        let is_remark =
+            token == REM && !begins_dos_command(&self.reading.bytes, &self.rest()[length..]);
         self.emit(token);
         self.at += length;
-        if token == REM && !self.is_for_tr_dos() {
+        if is_remark {
             self.at += usize::from(self.rest().starts_with(b" "));
             self.reading.remark = Some(self.at);
             return self.copy(self.rest().len());

@@ -247,3 +247,18 @@ fn what_would_run_differently_from_a_disk_gets_a_warning() {
     folder.typein("convert rem.bas rem.trd").gives(0, &["line 20", "TR-DOS moves"]);
     assert_eq!(folder.typein("convert rem.bas rem.dsk").gives(0, &[]).err, "");
 }
+
+#[test]
+fn tr_dos_commands_are_listed_as_they_are_written() {
+    let line = "10 RANDOMIZE USR 15619: REM : SAVE \"m\" CODE 4e4,2";
+    let folder = Folder::with(&[("a.bas", &format!("{line}\n20 REM : SAVE"))]);
+    folder.typein("convert a.bas a.tap").gives(0, &[]);
+    folder.typein("convert a.tap b.bas").gives(0, &[]);
+    assert!(folder.text("b.bas").contains(line), "{}", folder.text("b.bas"));
+    folder.typein("convert b.bas b.tap").gives(0, &[]);
+    assert_eq!(folder.read("b.tap"), folder.read("a.tap"));
+    // Without the directive, all that follows a REM is letters.
+    folder.write("c.bas", folder.text("b.bas").replace("# commands: tr-dos", ""));
+    folder.typein("convert c.bas c.tap").gives(0, &[]);
+    assert!(folder.read("c.tap").windows(8).any(|it| it == b"SAVE \"m\""));
+}

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::RAW;
+use super::{DOS_COMMANDS, RAW};
 use crate::basic::charset::{self, NUMBER};
 use crate::basic::check::{FaultyText, explain_refusal};
 use crate::basic::keyword::{self, REM};
@@ -10,7 +10,7 @@ use crate::basic::listing::SourceLine;
 use crate::basic::reader::{HOPELESS_SIZE, Reader, too_big};
 use crate::basic::rom::judge::Judge;
 use crate::basic::syntax::number::{self, Packed};
-use crate::basic::syntax::{LINE_LIMIT, keyword_at};
+use crate::basic::syntax::{LINE_LIMIT, begins_dos_command, keyword_at, without_hidden_numbers};
 use crate::basic::text::{directive, split_number};
 use crate::basic::{Diagnostic, Listing, Program, Source, console};
 use crate::diagnostic::Code;
@@ -19,6 +19,7 @@ use crate::machine::Model;
 impl Reader {
     pub fn read_typein_dialect(&mut self, mut judge: Judge) {
         let Listing { source, program, lines, model, .. } = &mut self.listing;
+        let mut has_dos_commands = false;
         for span in source.lines() {
             let text = &source.text[span.clone()];
             if program.size() > HOPELESS_SIZE || judge.is_exhausted() {
@@ -29,6 +30,10 @@ impl Reader {
             }
             let outcome = match directive(text) {
                 Some(("name", _)) if source.is_included(span.start) => Ok(()),
+                Some(DOS_COMMANDS) => {
+                    has_dos_commands = true;
+                    Ok(())
+                }
                 Some((key, value)) => {
                     take_directive(program, key, value, *model).ok_or_else(|| {
                         let message = format!("this is not what `# {key}:` takes");
@@ -36,7 +41,7 @@ impl Reader {
                     })
                 }
                 None if text.trim().is_empty() || text.trim_start().starts_with('#') => Ok(()),
-                None => line(source, span.clone(), &mut judge).map(|line| {
+                None => line(source, span.clone(), has_dos_commands, &mut judge).map(|line| {
                     let last = lines.last().map_or(0, |last| last.number);
                     if (1..=last).contains(&line.number) {
                         let message = format!("line {} comes after line {last}", line.number);
@@ -78,6 +83,7 @@ fn hex(text: &str) -> Option<Vec<u8>> {
 pub fn line(
     source: &Source,
     span: Range<usize>,
+    has_dos_commands: bool,
     judge: &mut Judge,
 ) -> Result<SourceLine, Diagnostic> {
     let text = source.text[span.clone()].trim_end();
@@ -89,7 +95,7 @@ pub fn line(
     let body = text[digits.end..].strip_prefix(' ').unwrap_or(&text[digits.end..]);
     let (body, is_raw) = body.strip_prefix(RAW).map_or((body, false), |body| (body, true));
     let end = span.start + text.len();
-    let mut typed = Typed { is_raw, ..Typed::default() };
+    let mut typed = Typed { is_raw, has_dos_commands, ..Typed::default() };
     typed.read(body, end - body.len(), judge.model())?;
     typed.origins.push(end);
     let line = SourceLine::new(number, span.start, typed.bytes, typed.origins);
@@ -130,6 +136,7 @@ struct Typed {
     /// Values for the hidden numbers that the ROM will put after so many bytes.
     hidden: Vec<(usize, Packed)>,
     is_raw: bool,
+    has_dos_commands: bool,
     /// In a remark or a name, where there are no keywords.
     is_literal: bool,
 }
@@ -146,7 +153,7 @@ impl Typed {
             let found =
                 if in_string || self.is_literal { None } else { spaced_keyword(text, at, model) };
             let (bytes, length) = if let Some((token, length)) = found {
-                self.is_literal = token == REM;
+                self.is_literal = token == REM && !self.is_before_dos_command(&text[at + length..]);
                 (vec![token], length)
             } else if character == '\\' {
                 self.escape(&text[at..]).ok_or_else(|| error("this escape is unknown".into()))?
@@ -161,6 +168,12 @@ impl Typed {
             at += length;
         }
         Ok(())
+    }
+
+    /// Whether a REM would have one after it, here. `rest` follows the REM.
+    fn is_before_dos_command(&self, rest: &str) -> bool {
+        self.has_dos_commands
+            && begins_dos_command(&without_hidden_numbers(&self.bytes).0, rest.as_bytes())
     }
 
     fn escape(&mut self, text: &str) -> Option<(Vec<u8>, usize)> {

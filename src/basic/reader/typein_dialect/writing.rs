@@ -1,7 +1,7 @@
 //! Writing the `typein` dialect. Each line is read back. If it does not come back the same, it is
 //! written as `\{raw}`, and failing that as `# bytes:`.
 
-use super::{RAW, reading};
+use super::{DOS_COMMANDS, RAW, reading};
 use crate::basic::charset::ENTER;
 use crate::basic::listing::SourceLine;
 use crate::basic::rom::judge::Judge;
@@ -49,13 +49,17 @@ pub fn write_doubted_listing(
     }
     lines.extend(program.autostart.map(|line| format!("# autostart: {line}")));
     lines.extend(directives.lines());
+    let has_dos_commands = program.uses_tr_dos();
+    if has_dos_commands {
+        lines.push(format!("# {}: {}", DOS_COMMANDS.0, DOS_COMMANDS.1));
+    }
 
     let mut judge = Judge::new(model);
     let mut written = 0;
     for line in program.lines() {
         let stored = &program.bytes[written..written + 4 + line.body.len()];
         lines.extend(doubts_before(written + stored.len()));
-        match exact_line(line, &mut judge) {
+        match exact_line(line, has_dos_commands, &mut judge) {
             Some(text) => lines.push(text),
             None => lines.extend(hex_lines("bytes", stored)),
         }
@@ -104,7 +108,7 @@ fn parameter_slots(line: &[u8]) -> Vec<bool> {
 }
 
 /// The plainest text that reads back as `line`, if any does.
-fn exact_line(line: Line, judge: &mut Judge) -> Option<String> {
+fn exact_line(line: Line, has_dos_commands: bool, judge: &mut Judge) -> Option<String> {
     let text = line.body.strip_suffix(&[ENTER])?;
     let (typed, hidden) = without_hidden_numbers(text);
     let usual = judge.check(&typed).map_or(Vec::new(), |it| without_hidden_numbers(&it.bytes).1);
@@ -122,7 +126,8 @@ fn exact_line(line: Line, judge: &mut Judge) -> Option<String> {
         let written =
             format!("{:4} {marker}{}", line.number, write_typed(&typed, &numbers, judge.model()).0);
         let source = Source::new("", written.trim_end().into());
-        let read_back = reading::line(&source, 0..source.text.len(), judge).ok()?;
+        let read_back =
+            reading::line(&source, 0..source.text.len(), has_dos_commands, judge).ok()?;
         is_same(&read_back.text).then(|| source.text.to_string())
     })
 }
