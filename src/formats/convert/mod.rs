@@ -16,7 +16,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::error::{Error, Result};
 use crate::machine::disk::DiskFormat;
 use crate::machine::tape::Tape;
-use crate::machine::{AddedAy, Model, Picture, SCREEN_SIZE};
+use crate::machine::{AddedAy, Model, SCREEN_SIZE};
 use crate::setup::Setup;
 
 /// A snapshot is not among these, since only a driver can start a program.
@@ -119,13 +119,7 @@ impl Conversion {
             OutputFormat::Tap | OutputFormat::Tzx | OutputFormat::Wav => converter.tape(opened)?,
             OutputFormat::Disk(format) => converter.disk(opened, format)?,
             OutputFormat::Scr => converter.screen(&opened.content)?.0,
-            OutputFormat::Png => match converter.udgs(&opened.content)? {
-                Some(picture) => picture,
-                None => {
-                    let (screen, border) = converter.screen(&opened.content)?;
-                    png::write(&Picture::of_screen(&screen, border))
-                }
-            },
+            OutputFormat::Png => converter.picture(&opened.content)?,
             OutputFormat::Bin => converter.code(&opened.content)?,
         };
         Ok(converter.finish(bytes))
@@ -320,8 +314,14 @@ impl<'a> Converter<'a> {
                 found = content.programs().find(|program| !program.bytes.is_empty());
             }
             Content::Program(program) => found = Some(program.clone()),
-            Content::Picture(_) => {
-                let error = Diagnostic::error(Code::File, "it is a picture").in_file(&self.name);
+            Content::Picture(file) => {
+                let mut error =
+                    Diagnostic::error(Code::File, "it is a picture").in_file(&self.name);
+                if file.starts_with(png::MAGIC)
+                    && let Err(cause) = udgs::read(file)
+                {
+                    error.notes.push(format!("it gives no DATA lines for UDGs, because {cause}"));
+                }
                 return Err(error.with_help("`typein scan` reads a listing from one").into());
             }
             Content::Screen(_) | Content::Cartridge(_) | Content::Recording(_) => {}

@@ -151,9 +151,16 @@ impl Converter<'_> {
         }
     }
 
-    /// The picture of the wanted block, if it is UDGs.
-    pub(super) fn udgs(&mut self, content: &Content) -> Result<Option<Vec<u8>>> {
-        Ok(self.picked(content)?.and_then(|(_, file)| udg_picture(&file)))
+    /// Of the wanted block, or else of a screen, or else of any UDGs.
+    pub(super) fn picture(&mut self, content: &Content) -> Result<Vec<u8>> {
+        if let Some(picture) = self.picked(content)?.and_then(|(_, file)| udg_picture(&file)) {
+            return Ok(picture);
+        }
+        match self.screen(content) {
+            Ok((screen, border)) => Ok(formats::png::write(&Picture::of_screen(&screen, border))),
+            Err(error) if self.wanted.block.or(self.wanted.file).is_some() => Err(error),
+            Err(error) => content.files().find_map(|(_, file)| udg_picture(&file)).ok_or(error),
+        }
     }
 
     pub(super) fn code(&mut self, content: &Content) -> Result<Vec<u8>> {

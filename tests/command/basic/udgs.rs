@@ -54,3 +54,12 @@ fn a_bad_answer_is_blamed_and_a_call_is_no_unused_variable() {
     let ran = folder.typein("a.bas --headless --keys zz{ENTER}").gives(1, &["the answer `zz`"]);
     assert!(!ran.err.contains("n is not set"));
 }
+
+#[test]
+fn a_tape_with_no_screen_gives_its_udgs_as_a_picture() {
+    let folder = Folder::with(&[("a.bas", DEFINES), ("b.bas", &format!("# udg: u.png\n{SUMS}"))]);
+    for files in ["a.bas u.png", "b.bas b.tap", "b.tap v.png"] {
+        folder.typein(&format!("convert {files}")).gives(0, &[]);
+    }
+    assert_eq!(folder.read("v.png"), folder.read("u.png"));
+}
