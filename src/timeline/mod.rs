@@ -11,6 +11,8 @@ use std::rc::Rc;
 
 pub use changed_disks::ChangedDisks;
 pub use pacer::Pacer;
+#[allow(unused_imports)]
+pub use rzx::RzxReplay;
 pub use saved_tape::SavedTape;
 
 use crate::driver::{Driver, Input, Probes};
