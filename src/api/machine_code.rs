@@ -13,8 +13,9 @@ impl Spectrum {
 
     /// Runs until the instruction at this place is about to run, in its own bank.
     pub fn wait_address(&mut self, place: &str) -> Result<()> {
-        let address = self.driver.address(&place.parse()?)?;
-        self.run(place, |driver, timeout, probes| driver.run_to_address(address, timeout, probes))
+        let name = place.parse()?;
+        self.driver.address(&name)?;
+        self.run(place, |driver, timeout, probes| driver.run_to_address(&name, timeout, probes))
     }
 
     /// A register such as `a`, `hl` or `bc'`, or one of the flags `cf`, `zf`, `sf` and `pf`.

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::{Options, Spectrum};
 use crate::diagnostic::Diagnostic;
 use crate::driver::ScreenFormat;
+use crate::driver::Target;
 use crate::error::Result;
 use crate::files;
 
@@ -12,7 +13,10 @@ impl Options {
     /// Opens a listing, tape, disk, snapshot, recording or screen, ready to run from its start.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Spectrum> {
         files::roms::found();
-        self.start(files::with_symbols(files::open(path.as_ref())?, &self.setup)?)
+        self.start(files::with_symbols(
+            files::open_target(&Target::File(path.as_ref().into()))?,
+            &self.setup,
+        )?)
     }
 }
 

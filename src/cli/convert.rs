@@ -215,11 +215,9 @@ fn write(args: &ConvertArgs, format: OutputFormat, converted: Converted) -> Resu
     if args.output == Path::new("-") {
         terminal::result(&String::from_utf8_lossy(&converted.bytes))?;
     } else {
-        let holds_work = is_listing
-            || files::holds_source(&args.output)
-            || files::holds_other_files(&args.output, &converted.bytes)
-            || files::holds_recording(&args.output, &converted.bytes);
-        files::check_replacement(&args.output, &converted.bytes, args.overwrite || !holds_work)?;
+        // Any text may have been edited since it was written.
+        let check = if is_listing { files::check_replacement } else { files::check_loss };
+        check(&args.output, &converted.bytes, args.overwrite)?;
         files::write_result(&args.output, &converted.bytes)?;
     }
     Ok(status)

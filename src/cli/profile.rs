@@ -40,7 +40,8 @@ pub fn tables(profile: &Profile, driver: &Driver) -> String {
         }
         table
     };
-    let mut text = table(&profile.lines);
+    let has_only_code = profile.lines.is_empty() && !profile.code.routines.is_empty();
+    let mut text = if has_only_code { String::new() } else { table(&profile.lines) };
     let subroutines = profile.subroutines();
     if !subroutines.is_empty() {
         text += &format!("\nsubroutines, each with all that it calls:\n{}", table(&subroutines));

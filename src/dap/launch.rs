@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::sources::Conventions;
-use crate::driver::{Input, Loaded, parse_keys};
+use crate::driver::{Input, Loaded, Target, parse_keys};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::setup::Setup;
@@ -38,7 +38,8 @@ impl Launch {
         let strokes = parse_keys(self.keys.as_deref().unwrap_or_default());
         let strokes = strokes.map_err(|(_, cause)| Error::input(format!("\"keys\": {cause}")))?;
         let setup = self.setup(conventions)?;
-        let mut loaded = setup.load(files::with_symbols(files::open(&program)?, &setup)?)?;
+        let opened = files::open_target(&Target::File(program.clone()))?;
+        let mut loaded = setup.load(files::with_symbols(opened, &setup)?)?;
         loaded.driver.apply(&Input::Keys(strokes))?;
         Ok(Launched { program, setup, loaded })
     }

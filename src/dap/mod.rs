@@ -161,7 +161,7 @@ fn handler(command: &str) -> Option<fn(&mut Session, &Value) -> Answer> {
         "pause" => |session, _| session.pause(),
         "stackTrace" => stack::trace,
         "exceptionInfo" => stack::exception,
-        "source" => |session, it| session.sources.content(it),
+        "source" => |session, it| session.sources.content(session.debugger().driver(), it),
         "scopes" => variables::scopes,
         "variables" => variables::list,
         "setVariable" => variables::set,

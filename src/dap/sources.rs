@@ -11,11 +11,19 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::protocol::{Answer, parse};
-use crate::basic::{Listing, Place, Program};
+use crate::basic::{self, Listing, Place, Program};
+use crate::diagnostic::Source;
 use crate::driver::Driver;
+use crate::files;
 use crate::formats::symbols::{BankedAddress, SourceLine};
 use crate::setup::Setup;
-use crate::{files, formats};
+
+/// From here on, a `sourceReference` is that of an assembler's source, which may be in a zip.
+const FIRST_CODE_REFERENCE: usize = 1_000_000;
+
+fn code_source(driver: &Driver, reference: usize) -> Option<&Source> {
+    driver.symbols().sources().nth(reference.checked_sub(FIRST_CODE_REFERENCE)?)
+}
 
 /// How the client counts lines and columns, and names files.
 #[derive(Clone, Copy, Default)]
@@ -100,12 +108,11 @@ impl ClientSource {
     /// Whether its file has been saved with another text since the program was read.
     pub fn has_changed(&self, driver: &Driver, conventions: Conventions) -> bool {
         let Some(path) = self.file(conventions).filter(|it| it.is_file()) else { return false };
-        let now = files::read(&path).and_then(|bytes| formats::text("", &bytes));
+        let now = files::read(&path).and_then(|bytes| basic::read_text("", &bytes));
         let listed = driver.origin().listing.iter().flat_map(|it| it.source.files());
-        let mut sources: Vec<_> =
-            listed.chain(driver.symbols().lines().map(|(_, line)| &line.source)).collect();
-        sources.dedup_by_key(|it| it.name.clone());
-        let mut read = sources.into_iter().filter(|it| files::resolved(it.name.as_ref()) == path);
+        let mut read = listed
+            .chain(driver.symbols().sources())
+            .filter(|it| files::resolved(it.name.as_ref()) == path);
         read.any(|file| now.as_ref().is_ok_and(|now| now.text != file.text))
     }
 
@@ -115,12 +122,14 @@ impl ClientSource {
         driver: &Driver,
         conventions: Conventions,
     ) -> Vec<(usize, BankedAddress)> {
-        let wanted = self.file(conventions);
-        let mut verdicts = std::collections::HashMap::new();
-        let own = driver.symbols().line_starts().filter(|&(_, line)| {
-            let name = &line.source.name;
-            *verdicts.entry(name).or_insert_with(|| Some(files::resolved(name.as_ref())) == wanted)
-        });
+        let path = self.file(conventions);
+        let is_it = |it: &&Source| Some(files::resolved(it.name.as_ref())) == path;
+        let wanted = match self.reference() {
+            Some(reference) => code_source(driver, reference),
+            None => driver.symbols().sources().find(is_it),
+        };
+        let Some(wanted) = wanted else { return Vec::new() };
+        let own = driver.symbols().line_starts().filter(|(_, it)| it.source.name == wanted.name);
         own.map(|(place, line)| (conventions.row(line), place)).collect()
     }
 
@@ -175,10 +184,13 @@ impl Sources {
         let line = driver.symbols().line_at(place)?;
         let path = files::resolved(line.source.name.as_ref());
         let name = path.file_name().unwrap_or_default().display().to_string();
-        Some((
-            json!({ "name": name, "path": self.conventions.name(&path) }),
-            self.conventions.row(line),
-        ))
+        let source = if path.is_file() {
+            json!({ "name": name, "path": self.conventions.name(&path) })
+        } else {
+            let index = driver.symbols().sources().position(|it| it.name == line.source.name)?;
+            json!({ "name": name, "sourceReference": FIRST_CODE_REFERENCE + index })
+        };
+        Some((source, self.conventions.row(line)))
     }
 
     /// `running` is the driver's program.
@@ -234,10 +246,11 @@ impl Sources {
         }
     }
 
-    pub fn content(&self, arguments: &Value) -> Answer {
+    pub fn content(&self, driver: &Driver, arguments: &Value) -> Answer {
         let inner = arguments["source"].get("sourceReference");
         let reference: usize = parse(inner.unwrap_or(&arguments["sourceReference"]))?;
-        let listing = self.stored.get(reference.wrapping_sub(1));
-        Ok(json!({ "content": *listing.ok_or("there is no such source")?.source.text }))
+        let listed = self.stored.get(reference.wrapping_sub(1)).map(|it| &it.source);
+        let source = listed.or(code_source(driver, reference));
+        Ok(json!({ "content": *source.ok_or("there is no such source")?.text }))
     }
 }

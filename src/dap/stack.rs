@@ -24,13 +24,10 @@ pub fn trace(session: &mut Session, arguments: &Value) -> Answer {
     let has_code = places.is_empty() || run.point == Point::Instruction;
     let running = driver.program().unwrap_or_default();
 
-    let callers = driver.call_stack().iter().rev().filter_map(|it| it.caller);
-    let code = [driver.next_instruction()].into_iter().chain(callers);
-    let code: Vec<_> = if has_code || run.is_in_code() && !driver.call_stack().is_empty() {
-        code.collect()
-    } else {
-        Vec::new()
-    };
+    let mut code = Vec::new();
+    if has_code || run.is_in_code() && driver.is_in_routine() {
+        code.extend([driver.next_instruction()].into_iter().chain(driver.callers()));
+    }
 
     let total = code.len() + places.len();
     let frames = (first..total).take(count.unwrap_or(total)).map(|level| {

@@ -8,7 +8,9 @@ use super::session::{Container, Session};
 use super::stack::CODE_FRAME;
 use crate::basic::{self, Constant, Variables};
 use crate::debugger::Point;
-use crate::driver::Input;
+use crate::driver::{Input, Register};
+use crate::formats::symbols::BankedAddress;
+use crate::setup::Poke;
 use crate::z80::Cpu;
 
 impl Session {
@@ -136,7 +138,8 @@ pub fn list(session: &mut Session, arguments: &Value) -> Answer {
             let data = symbols.labels().filter(|(place, _)| symbols.line_at(*place).is_none());
             let shown = data.filter_map(|(place, name)| {
                 let byte = place.peek(run.driver.machine())?;
-                let mut label = fact(name, format!("{byte} (${byte:02X})"));
+                let shown = format!("{byte} (${byte:02X})");
+                let mut label = json!({ "name": name, "value": shown, "variablesReference": 0 });
                 label["memoryReference"] = reference(place.address).into();
                 Some(label)
             });
@@ -146,27 +149,28 @@ pub fn list(session: &mut Session, arguments: &Value) -> Answer {
     Ok(json!({ "variables": variables }))
 }
 
-fn pairs(cpu: &mut Cpu) -> impl Iterator<Item = (&'static str, &mut u16)> {
-    let names = ["PC", "SP", "BC", "DE", "HL", "IX", "IY", "AF'", "BC'", "DE'", "HL'"];
-    let Cpu { pc, sp, bc, de, hl, ix, iy, alt_af, alt_bc, alt_de, alt_hl, .. } = cpu;
-    names.into_iter().zip([pc, sp, bc, de, hl, ix, iy, alt_af, alt_bc, alt_de, alt_hl])
+fn register(name: &str, cpu: Cpu) -> Value {
+    let register: Register = name.parse().expect("it is a register's name");
+    let value = register.get(cpu);
+    let digits = if register.most() > 0xFF { 4 } else { 2 };
+    let shown = format!("{value} (${value:0digits$X})");
+    let mut variable = json!({ "name": name, "value": shown, "variablesReference": 0 });
+    if register.most() > 0xFF {
+        variable["memoryReference"] = reference(value).into();
+    }
+    variable
 }
 
-fn registers(mut cpu: Cpu) -> Vec<Value> {
-    let register = |name: &str, value: String| json!({ "name": name, "value": value, "variablesReference": 0 });
-    let byte = |name, value: u8| register(name, format!("{value} (${value:02X})"));
+fn registers(cpu: Cpu) -> Vec<Value> {
     let named = ["S", "Z", "", "H", "", "P/V", "N", "C"].into_iter().zip((0..8).rev());
     let flags: Vec<_> =
         named.filter(|it| cpu.f >> it.1 & 1 != 0 && !it.0.is_empty()).map(|it| it.0).collect();
     let interrupts = format!("{}, IM {}", if cpu.iff1 { "on" } else { "off" }, cpu.mode as u8);
-    let first = [byte("A", cpu.a), byte("F", cpu.f), fact("flags", flags.join(" "))];
-    let last = [byte("I", cpu.i), byte("R", cpu.r()), fact("interrupts", interrupts)];
-    let pairs = pairs(&mut cpu).map(|(name, &mut value)| {
-        let mut pair = register(name, format!("{value} (${value:04X})"));
-        pair["memoryReference"] = reference(value).into();
-        pair
-    });
-    first.into_iter().chain(pairs).chain(last).collect()
+    let mut all = vec![register("A", cpu), register("F", cpu), fact("flags", flags.join(" "))];
+    let others = ["PC", "SP", "BC", "DE", "HL", "IX", "IY", "AF'", "BC'", "DE'", "HL'", "I", "R"];
+    all.extend(others.map(|name| register(name, cpu)));
+    all.push(fact("interrupts", interrupts));
+    all
 }
 
 pub fn value_of(session: &Session, text: &str) -> Answer<Constant> {
@@ -174,8 +178,13 @@ pub fn value_of(session: &Session, text: &str) -> Answer<Constant> {
     run.evaluate(&run.read(text)?).map_err(|cause| cause.to_string().into())
 }
 
-/// Does what LET would. Subscripts may be expressions.
+/// Does what LET would, or sets a register where a watch would read one. Subscripts may be expressions.
 pub fn assign(session: &mut Session, target: &str, text: &str) -> Answer {
+    let run = session.debugger().run();
+    let has_symbols = !run.driver.symbols().files.is_empty();
+    if run.is_in_code() && has_symbols && target.trim().parse::<Register>().is_ok() {
+        return set_register(session, target.trim(), text.trim());
+    }
     let value = value_of(session, text)?;
     let target = match target.trim().strip_suffix(')').and_then(|it| it.split_once('(')) {
         Some((name, list)) if Variables::parse_reference(target).is_err() => {
@@ -191,29 +200,30 @@ pub fn assign(session: &mut Session, target: &str, text: &str) -> Answer {
     Ok(json!({ "value": session.debugger().driver().variables().get(&target)?.to_string() }))
 }
 
-/// A register takes a decimal or hexadecimal number, or a BASIC expression.
-fn set_register(session: &mut Session, name: &str, text: &str) -> Answer {
+/// A decimal or hexadecimal number, perhaps as it was shown, or else an expression.
+fn number_of(session: &Session, text: &str) -> Answer<i64> {
     let plain = memory::address(text.split(" ($").next().unwrap_or(text), 0);
-    let number: Answer<_> = plain.or_else(|_| match value_of(session, text)?.value() {
+    plain.or_else(|_| match value_of(session, text)?.value() {
         basic::Value::Number(number) => Ok(number.round() as i64),
-        basic::Value::Text(_) => Err("a register takes a number".into()),
-    });
-    let number = number?;
-    let mut cpu = session.debugger().driver().machine().cpu;
-    let too_big = |_| format!("{number} does not fit in {name}");
-    match name {
-        "A" => cpu.a = number.try_into().map_err(too_big)?,
-        "F" => cpu.f = number.try_into().map_err(too_big)?,
-        "I" => cpu.i = number.try_into().map_err(too_big)?,
-        "R" => cpu.set_r(number.try_into().map_err(too_big)?),
-        _ => {
-            let pair = pairs(&mut cpu).find(|(known, _)| *known == name);
-            *pair.ok_or("this cannot be changed")?.1 = number.try_into().map_err(too_big)?;
-        }
-    }
+        basic::Value::Text(_) => Err("it takes a number".into()),
+    })
+}
+
+fn set_register(session: &mut Session, name: &str, text: &str) -> Answer {
+    let changed: Register = name.parse().or(Err("this cannot be changed"))?;
+    let number = number_of(session, text)?;
+    let number = number.try_into().or(Err(format!("{number} does not fit in {name}")))?;
+    let cpu = changed.set(session.debugger().driver().machine().cpu, number)?;
     session.debugger_mut().apply(Input::Registers(cpu))?;
-    let shown = registers(cpu).into_iter().find(|it| it["name"] == name).unwrap_or_default();
-    Ok(json!({ "value": shown["value"] }))
+    Ok(json!({ "value": register(name, cpu)["value"] }))
+}
+
+fn set_byte(session: &mut Session, label: &str, text: &str) -> Answer {
+    let BankedAddress { bank, address } = memory::named(label, Some(session.debugger().run()))?;
+    let number = number_of(session, text)?;
+    let value = number.try_into().or(Err(format!("{number} does not fit in a byte")))?;
+    session.debugger_mut().apply(Input::Poke(Poke { bank, address, value }))?;
+    Ok(json!({ "value": format!("{value} (${value:02X})") }))
 }
 
 pub fn set(session: &mut Session, arguments: &Value) -> Answer {
@@ -222,6 +232,7 @@ pub fn set(session: &mut Session, arguments: &Value) -> Answer {
     match session.container(arguments)? {
         Container::Variables | Container::Array(..) => assign(session, &name, &text),
         Container::Registers => set_register(session, &name, &text),
+        Container::Labels => set_byte(session, &name, &text),
         _ => Err("this cannot be changed".into()),
     }
 }

@@ -1,9 +1,9 @@
 //! A watch or a condition. It is BASIC's, unless it is about registers and symbols.
 
-use crate::basic::{self, Constant, Expression, NoValue, Value};
+use crate::basic::{Constant, Expression, NoValue, Value};
 use crate::driver::{Driver, Register};
-use crate::error::Result;
-use crate::formats::symbols::{AddressName, BankedAddress, is_in_name};
+use crate::error::{Error, Result};
+use crate::formats::symbols::{BankedAddress, is_in_name, parse_number};
 use crate::machine::Machine;
 
 const LONGEST: usize = 200;
@@ -26,6 +26,8 @@ pub struct Formula {
     code: Option<Term>,
     /// Its registers, and its names from the ROM. Each could be a variable's name too.
     names: Vec<String>,
+    /// Why a name in it is no symbol, if there are symbols.
+    unknown: Option<Error>,
 }
 
 #[derive(Clone)]
@@ -39,14 +41,19 @@ enum Term {
 }
 
 impl Formula {
-    pub(super) fn read(text: &str, driver: &Driver) -> Result<Self> {
+    pub(super) fn read(text: &str, driver: &Driver, is_in_code: bool) -> Result<Self> {
         let listing = driver.origin().listing.as_ref();
         let basic = Expression::read(text, listing, &driver.variables(), driver.model());
-        let mut parser = Parser { rest: text.trim(), driver, names: Vec::new() };
+        let mut parser = Parser { rest: text.trim(), driver, names: Vec::new(), unknown: None };
         let code = if text.len() <= LONGEST { parser.operation(0) } else { None };
         let code = if parser.rest.is_empty() { code } else { None };
-        let basic = if code.is_some() { basic.ok() } else { Some(basic?) };
-        Ok(Self { basic, code, names: parser.names })
+        let Parser { names, unknown, .. } = parser;
+        match basic {
+            Err(error) if code.is_none() => {
+                Err(if is_in_code { unknown.unwrap_or(error) } else { error })
+            }
+            basic => Ok(Self { basic: basic.ok(), code, names, unknown }),
+        }
     }
 
     /// `by_basic` works out the other reading.
@@ -76,7 +83,12 @@ impl Formula {
                 outcome => outcome,
             },
             (_, Some(code)) => by_code(code),
-            (basic, None) => by_basic(basic.as_ref().expect("it has a reading")),
+            (basic, None) => {
+                match (by_basic(basic.as_ref().expect("it has a reading")), &self.unknown) {
+                    (Err(NoValue::Other(_)), Some(cause)) => Err(NoValue::Other(cause.to_string())),
+                    (outcome, _) => outcome,
+                }
+            }
         }
     }
 }
@@ -142,11 +154,12 @@ struct Parser<'a> {
     rest: &'a str,
     driver: &'a Driver,
     names: Vec<String>,
+    unknown: Option<Error>,
 }
 
 impl<'a> Parser<'a> {
     fn next(&self) -> &'a str {
-        let is_in_word = |it: char| it != '!' && (is_in_name(it) || "$'".contains(it));
+        let is_in_word = |it: char| it != '!' && (is_in_name(it) || "$%'".contains(it));
         let word = self.rest.find(|it| !is_in_word(it)).unwrap_or(self.rest.len());
         let pair = self.rest.get(..2).filter(|it| OPERATORS.concat().contains(it));
         match word {
@@ -204,14 +217,20 @@ impl<'a> Parser<'a> {
     }
 
     fn atom(&mut self, token: &str) -> Option<Term> {
-        if let Some(number) = basic::parse_address(token) {
+        if let Some(number) = parse_number(token) {
             return Some(Term::Number(number.into()));
         }
         let register = token.parse().ok().map(Term::Register);
         if register.is_some() || !self.driver.symbols().has_own(token) {
             self.names.push(token.into());
         }
-        let name: Option<AddressName> = token.parse().ok();
-        register.or_else(|| self.driver.address(&name?).ok().map(Term::Symbol))
+        if register.is_some() {
+            return register;
+        }
+        let place = self.driver.address(&token.parse().ok()?);
+        if !self.driver.symbols().files.is_empty() {
+            self.unknown = place.clone().err();
+        }
+        place.ok().map(Term::Symbol)
     }
 }

@@ -187,6 +187,11 @@ impl Run {
         !self.driver.is_system_code(self.driver.machine().cpu.pc)
     }
 
+    /// Whether it is past the first instruction of a line of source.
+    pub(super) fn is_inside_line(&self) -> bool {
+        self.driver.symbols().is_inside_line(self.driver.next_instruction())
+    }
+
     /// Whether it is at a statement, other than one of a typed command.
     pub(super) fn is_at_program_statement(&self) -> bool {
         self.point == Point::Statement && self.driver.place().line.is_some()
@@ -231,7 +236,7 @@ impl Run {
     }
 
     pub fn read(&self, text: &str) -> Result<Formula> {
-        Formula::read(text, &self.driver)
+        Formula::read(text, &self.driver, self.is_in_code())
     }
 
     /// On a copy of the machine.

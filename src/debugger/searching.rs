@@ -32,7 +32,7 @@ pub struct Search {
 
 impl Search {
     pub fn new(how: Backward, run: &Run) -> Self {
-        let is_in_code = run.point == Point::Instruction;
+        let is_in_code = run.is_in_code();
         let entry = run.is_at_program_statement().then(|| run.moment());
         Self { how, is_in_code, limit: run.moment(), later: run.clone(), entry, write: None }
     }
@@ -60,6 +60,7 @@ impl Search {
         let mut found: Option<(Moment, Reason)> = None;
         let mut first = None;
         let mut statement: Option<(Moment, Variables)> = None;
+        let mut last_pc = None;
         loop {
             timeline
                 .replay(&mut copy, |run, input| run.advance(instructions.clone(), watched, input));
@@ -81,6 +82,11 @@ impl Search {
             if run.is_at_program_statement() {
                 self.entry = self.entry.into_iter().chain([run.moment()]).min();
             }
+            let pc = run.driver.machine().cpu.pc;
+            // A line such as LDIR is one step, however often it repeats.
+            if run.is_at_instruction() && last_pc.replace(pc) == Some(pc) && self.is_by_lines() {
+                continue;
+            }
             found = self.stop_at(run, armed).map(|reason| (run.moment(), reason)).or(found);
         }
         if let Some(first) = first {
@@ -96,6 +102,10 @@ impl Search {
         }
     }
 
+    fn is_by_lines(&self) -> bool {
+        matches!(self.how, Backward::Step(stride) if stride != Stride::Instruction)
+    }
+
     fn stop_at(&self, run: &Run, armed: &Armed) -> Option<Reason> {
         if self.write.is_some() {
             return if run.point == Point::Instruction { self.write.clone() } else { None };
@@ -104,7 +114,12 @@ impl Search {
         let is_there = match run.point {
             Point::Statement => stride != Stride::Line || run.driver.place().statement == 1,
             _ if stride == Stride::Instruction => run.is_at_instruction(),
-            _ => self.is_in_code && run.is_at_instruction() && run.is_in_own_code(),
+            _ => {
+                self.is_in_code
+                    && run.is_at_instruction()
+                    && run.is_in_own_code()
+                    && !run.is_inside_line()
+            }
         };
         is_there.then_some(Reason::Step)
     }

@@ -32,7 +32,10 @@ pub enum Goal {
     None,
     /// Without running at all.
     Here,
-    Entry,
+    Entry {
+        /// It begins in its own machine code, and so stops before the first instruction.
+        is_in_code: bool,
+    },
     Pause {
         asked_in_frame: u64,
     },
@@ -49,6 +52,12 @@ pub enum Goal {
         end: InstructionEnd,
         /// Once USR has returned, the step goes on to the next statement.
         skips_basic: bool,
+        /// It steps over the rest of a line of source, as a macro makes.
+        finishes_line: bool,
+        /// It steps over the program's interrupt routine.
+        skips_interrupts: bool,
+        /// SP as that began, while it runs.
+        interrupt_stack: Option<u16>,
     },
 }
 
@@ -73,11 +82,15 @@ impl Goal {
     pub fn of(how: Forward, run: &Run) -> Self {
         let stride = match how {
             Forward::Continue => return Self::None,
-            Forward::ToEntry => return Self::Entry,
+            Forward::ToEntry => {
+                return Self::Entry {
+                    is_in_code: run.driver.origin().is_snapshot && run.is_in_code(),
+                };
+            }
             Forward::In(stride) | Forward::Over(stride) | Forward::Out(stride) => stride,
         };
         let cpu = run.driver.machine().cpu;
-        if stride == Stride::Instruction || run.point == Point::Instruction {
+        if stride == Stride::Instruction || run.is_in_code() {
             let end = match (how, flow(run)) {
                 (Forward::Out(_), flow) => {
                     InstructionEnd::Returned { stack: cpu.sp, is_returning: flow == Flow::Return }
@@ -86,7 +99,15 @@ impl Goal {
                 (Forward::Over(_), Flow::Repeat) => InstructionEnd::Past(cpu.pc),
                 _ => InstructionEnd::Next,
             };
-            return Self::Instruction { end, skips_basic: stride != Stride::Instruction };
+            let is_over = matches!(how, Forward::Over(_));
+            let skips_basic = stride != Stride::Instruction;
+            return Self::Instruction {
+                end,
+                skips_basic,
+                finishes_line: is_over && skips_basic,
+                skips_interrupts: is_over,
+                interrupt_stack: None,
+            };
         }
         let depth = match (how, run.callers().len()) {
             (Forward::In(_), _) => usize::MAX,
@@ -109,7 +130,9 @@ impl Goal {
     /// The instructions at which it must be asked [`Self::is_met`], with those at `addresses`.
     pub fn instructions(&self, addresses: &BTreeSet<u16>) -> Breakpoints {
         match self {
-            Self::Instruction { .. } | Self::Pause { .. } => Breakpoints::EveryInstruction,
+            Self::Instruction { .. } | Self::Pause { .. } | Self::Entry { is_in_code: true } => {
+                Breakpoints::EveryInstruction
+            }
             &Self::Address(entry) => Breakpoints::Addresses(addresses | &[entry].into()),
             _ if addresses.is_empty() => Breakpoints::None,
             _ => Breakpoints::Addresses(addresses.clone()),
@@ -129,7 +152,7 @@ impl Goal {
         let is_at_statement = run.point == Point::Statement;
         match self {
             Self::None | Self::Here => None,
-            Self::Entry => {
+            Self::Entry { .. } => {
                 // A snapshot or a cartridge may never run BASIC at all.
                 let origin = run.driver.origin();
                 let has_program = origin.listing.is_some()
@@ -161,7 +184,20 @@ impl Goal {
                 let is_there = run.point == Point::Instruction && cpu.pc == *entry;
                 (is_there || is_at_statement).then_some(Reason::Step)
             }
-            Self::Instruction { end, skips_basic } => {
+            Self::Instruction {
+                end,
+                skips_basic,
+                finishes_line,
+                skips_interrupts,
+                interrupt_stack,
+            } => {
+                interrupt_stack.take_if(|stack| is_above(cpu.sp, *stack));
+                if *skips_interrupts && run.driver.is_interrupted() {
+                    interrupt_stack.get_or_insert(cpu.sp);
+                }
+                if interrupt_stack.is_some() && !is_at_statement {
+                    return None;
+                }
                 let is_back_in_basic = run.is_at_instruction()
                     && !run.is_in_own_code()
                     && run.usr.is_some_and(|usr| !is_above(usr.stack, cpu.sp));
@@ -169,8 +205,12 @@ impl Goal {
                     *self = Self::Statement { depth: usize::MAX, leaves: None, enters_usr: true };
                     return None;
                 }
-                (is_at_statement || run.is_at_instruction() && end.is_met(run))
-                    .then_some(Reason::Step)
+                let is_there = run.is_at_instruction() && end.is_met(run);
+                if is_there && *finishes_line && run.is_inside_line() {
+                    *self = Self::of(Forward::Over(Stride::Line), run);
+                    return None;
+                }
+                (is_at_statement || is_there).then_some(Reason::Step)
             }
         }
     }

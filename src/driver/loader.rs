@@ -157,6 +157,7 @@ impl Setup {
         let choice = choose_machine(&evidence, |choice| Ok(start_on(choice)?.driver))?;
         let mut loaded = start_on(choice)?;
         loaded.notices.extend(about_disk);
+        loaded.notices.extend(origin.symbols.files.iter().filter_map(|it| it.missing_source()));
         loaded.notices.extend(choice.notice(usual).map(|it| it.in_file(&origin.name)));
         loaded.driver.may_suggest_model = !matches!(choice.reason, Reason::Named);
         loaded.driver.wanted_add_ons = WantedAddOns::of(&setup, &loaded.driver.machine);

@@ -1,6 +1,6 @@
 //! Machine code by its author's names: saying where it is, waiting for it, and calling a routine.
 
-use super::routines::{Frame, Routines, StrayReturn};
+use super::routines::{Routines, StrayReturn};
 use super::{Breakpoints, Driver, GiveUp, Outcome, Probes, Register};
 use crate::basic::console;
 use crate::diagnostic::{Code, Diagnostic};
@@ -44,9 +44,21 @@ impl Driver {
         BankedAddress::in_machine(self.machine.cpu.pc, &self.machine)
     }
 
-    /// The routines that are running, the outermost first. They are known only with symbols.
-    pub fn call_stack(&self) -> &[Frame] {
-        &self.routines.frames
+    /// Whether any routine is running. That is known only with symbols.
+    pub fn is_in_routine(&self) -> bool {
+        !self.routines.frames.is_empty()
+    }
+
+    /// The instructions that called those, or were interrupted, the latest first.
+    pub fn callers(&self) -> impl Iterator<Item = BankedAddress> {
+        let interrupted = self.routines.interrupted(&self.machine.cpu);
+        let interrupted = interrupted.filter(|it| !self.is_system_code(it.address));
+        interrupted.into_iter().chain(self.routines.frames.iter().rev().filter_map(|it| it.caller))
+    }
+
+    /// Whether the next instruction is the first of an interrupt routine. It is known only with symbols.
+    pub fn is_interrupted(&self) -> bool {
+        self.routines.interrupted(&self.machine.cpu).is_some()
     }
 
     /// The program's own name for exactly this address, or else the ROM's.
@@ -74,8 +86,7 @@ impl Driver {
         let code = [0, 1, 2, 3].map(|offset| self.machine.peek(place.address.wrapping_add(offset)));
         let instruction = Disassembly::of(place.address, code).text;
         let message = format!("stopped before {}: {instruction}", self.name_of(place));
-        let callers = self.call_stack().iter().rev().filter_map(|it| it.caller);
-        let callers = callers.map(|it| format!("called from {}", self.name_and_line(it)));
+        let callers = self.callers().map(|it| format!("called from {}", self.name_and_line(it)));
         let notes = [Register::show_all(self.machine.cpu)].into_iter().chain(callers).collect();
         self.point_at_code(Diagnostic { notes, ..Diagnostic::note(Code::Break, message) }, place)
     }
@@ -106,17 +117,17 @@ impl Driver {
 
     pub fn run_to_address(
         &mut self,
-        place: BankedAddress,
+        name: &AddressName,
         most_frames: u64,
         probes: &mut Probes,
     ) -> Outcome {
         let start = self.machine.now();
         let is_fresh = !self.is_at_breakpoint();
-        let breakpoints = Breakpoints::Places { lines: [].into(), addresses: vec![place] };
+        let breakpoints = Breakpoints::Places { lines: Vec::new(), addresses: vec![name.clone()] };
         // A stop that has been made there already does not count.
         self.watch(breakpoints, most_frames, probes, |it| {
             it.is_at_breakpoint()
-                && place.is_next_to_run(&it.machine)
+                && it.address(name).is_ok_and(|place| place.is_next_to_run(&it.machine))
                 && (is_fresh || it.machine.now() != start)
         })
     }

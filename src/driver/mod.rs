@@ -207,7 +207,9 @@ impl Driver {
                 Stop::Hook(hook) => {
                     self.at_hook(hook, probes);
                     self.see_to_pokes();
-                    if hook == Hook::Statement && probes.breakpoints.stop_statement(&self.machine) {
+                    if hook == Hook::Statement
+                        && probes.breakpoints.stop_statement(&self.machine, &self.origin)
+                    {
                         self.stopped_at = StoppedAt::Breakpoint;
                         return Stopped::Breakpoint;
                     } else if probes.stop_event(hook, &self.machine) {
@@ -229,9 +231,11 @@ impl Driver {
         self.frames += 1;
         self.is_mid_frame = false;
         self.activity.end_frame(&self.machine, &self.port_reads, self.typist.has_queue());
-        self.wanted_model = self.wanted_model.or_else(|| wrong_machine::by_ports(&self.machine));
         let is_at_rest = self.waiting().is_some();
         self.notices.extend(self.wanted_add_ons.end_frame(&mut self.machine, is_at_rest));
+        let ignores_ay = self.wanted_add_ons.may_want_turbosound();
+        self.wanted_model =
+            self.wanted_model.or_else(|| wrong_machine::by_ports(&self.machine, ignores_ay));
         self.see_to_pokes();
         probes.end_frame(&mut self.machine);
         if let (Some(playback), Some(recorder)) = (self.end_recorded_frame(), &mut probes.rzx) {

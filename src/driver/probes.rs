@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use super::routines::{Paging, Routines};
-use super::{Printout, Profile, RzxRecorder, Tones, Trace};
-use crate::basic::{Place, console};
-use crate::formats::symbols::{BankedAddress, Symbols};
+use super::{Origin, Printout, Profile, RzxRecorder, Tones, Trace};
+use crate::basic::{LineName, Place, console};
+use crate::formats::symbols::{AddressName, BankedAddress, Symbols};
 use crate::machine::{Hook, Hooks, Machine, PAGE_SIZE, Stop};
 use crate::z80::{Access, CrossCheck, Difference};
 
@@ -50,33 +50,37 @@ pub enum Breakpoints {
     Lines(BTreeSet<u16>),
     EveryInstruction,
     Addresses(BTreeSet<u16>),
-    /// Before these lines, and before these instructions in their own banks.
+    /// Before these lines, and before these instructions in their own banks. They are names, so
+    /// that they hold for the next build of the program too.
     Places {
-        lines: BTreeSet<u16>,
-        addresses: Vec<BankedAddress>,
+        lines: Vec<LineName>,
+        addresses: Vec<AddressName>,
     },
     /// After an instruction that writes to this address, or to its place in another bank.
     Write(u16),
 }
 
 impl Breakpoints {
-    pub(super) fn stop_statement(&self, machine: &Machine) -> bool {
+    pub(super) fn stop_statement(&self, machine: &Machine, origin: &Origin) -> bool {
         let Place { line, statement } = Place::current(machine);
         console::is_running(machine)
             && match self {
                 Self::EveryStatement => true,
-                Self::Lines(lines) | Self::Places { lines, .. } => {
-                    statement == 1 && line.is_some_and(|it| lines.contains(&it))
+                Self::Lines(lines) => statement == 1 && line.is_some_and(|it| lines.contains(&it)),
+                Self::Places { lines, .. } => {
+                    let mut numbers =
+                        lines.iter().flat_map(|it| it.number(origin.listing.as_ref()));
+                    statement == 1 && numbers.any(|it| Some(it) == line)
                 }
                 _ => false,
             }
     }
 
     fn watch_instructions(&self) -> bool {
-        matches!(
-            self,
-            Self::EveryInstruction | Self::Addresses(_) | Self::Places { .. } | Self::Write(_)
-        )
+        match self {
+            Self::Places { addresses, .. } => !addresses.is_empty(),
+            _ => matches!(self, Self::EveryInstruction | Self::Addresses(_) | Self::Write(_)),
+        }
     }
 
     fn stop_access(&self, access: Access) -> bool {
@@ -86,12 +90,16 @@ impl Breakpoints {
         usize::from(watched) % PAGE_SIZE == usize::from(address) % PAGE_SIZE
     }
 
-    fn stop_instruction(&self, place: BankedAddress) -> bool {
+    fn named_addresses(&self, symbols: &Symbols) -> Vec<BankedAddress> {
+        let Self::Places { addresses, .. } = self else { return Vec::new() };
+        addresses.iter().flat_map(|name| symbols.address(name)).collect()
+    }
+
+    fn stop_instruction(&self, place: BankedAddress, named: &[BankedAddress]) -> bool {
         match self {
             Self::EveryInstruction => true,
             Self::Addresses(addresses) => addresses.contains(&place.address),
-            Self::Places { addresses, .. } => addresses.iter().any(|it| it.includes(place)),
-            _ => false,
+            _ => named.iter().any(|it| it.includes(place)),
         }
     }
 }
@@ -118,10 +126,8 @@ impl Probes {
             || self.follows_basic
             || self.profile.is_some()
             || self.trace.is_some()
-            || matches!(
-                self.breakpoints,
-                Breakpoints::EveryStatement | Breakpoints::Lines(_) | Breakpoints::Places { .. }
-            );
+            || matches!(self.breakpoints, Breakpoints::EveryStatement | Breakpoints::Lines(_))
+            || matches!(&self.breakpoints, Breakpoints::Places { lines, .. } if !lines.is_empty());
         let hooks = hooks.with(Hook::Statement, follows_statements);
         hooks.with(Hook::Print, prints).with(Hook::SerialPrint, prints)
     }
@@ -164,6 +170,7 @@ impl Probes {
         {
             return machine.run(hooks);
         }
+        let named = breakpoints.named_addresses(symbols);
         loop {
             let paging = Paging::of(machine);
             let has_written = Cell::new(false);
@@ -171,7 +178,7 @@ impl Probes {
             let stops = |address| {
                 has_written.get()
                     || may_have_paged.get()
-                    || breakpoints.stop_instruction(paging.place(address))
+                    || breakpoints.stop_instruction(paging.place(address), &named)
             };
             let stop = machine.run_stepwise(hooks, &stops, &mut |step| {
                 for &access in step.accesses {
@@ -205,7 +212,10 @@ impl Probes {
                 }
             });
             let next = BankedAddress::in_machine(machine.cpu.pc, machine);
-            if stop != Stop::Breakpoint || has_written.get() || breakpoints.stop_instruction(next) {
+            if stop != Stop::Breakpoint
+                || has_written.get()
+                || breakpoints.stop_instruction(next, &named)
+            {
                 return stop;
             }
         }

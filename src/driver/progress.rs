@@ -1,5 +1,5 @@
 //! What the driver is in the middle of, as the bytes that a `.szx` keeps beside the machine. With
-//! them, resuming is the same as never stopping. `docs/files.md` gives the layout.
+//! them, resuming is the same as never stopping. `docs/formats.md` gives the layout.
 
 use super::ending::End;
 use super::typist::Author;

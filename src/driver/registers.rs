@@ -8,13 +8,14 @@ use crate::z80::Cpu;
 
 /// For each: its name, the pair that holds it, and its bits there.
 #[rustfmt::skip]
-const ALL: [(&str, &str, u16); 28] = [
+const ALL: [(&str, &str, u16); 30] = [
     ("af", "af", 0xFFFF), ("bc", "bc", 0xFFFF), ("de", "de", 0xFFFF), ("hl", "hl", 0xFFFF),
     ("ix", "ix", 0xFFFF), ("iy", "iy", 0xFFFF), ("sp", "sp", 0xFFFF), ("pc", "pc", 0xFFFF),
     ("af'", "af'", 0xFFFF), ("bc'", "bc'", 0xFFFF), ("de'", "de'", 0xFFFF), ("hl'", "hl'", 0xFFFF),
     ("a", "af", 0xFF00), ("f", "af", 0x00FF), ("b", "bc", 0xFF00), ("c", "bc", 0x00FF),
     ("d", "de", 0xFF00), ("e", "de", 0x00FF), ("h", "hl", 0xFF00), ("l", "hl", 0x00FF),
     ("ixh", "ix", 0xFF00), ("ixl", "ix", 0x00FF), ("iyh", "iy", 0xFF00), ("iyl", "iy", 0x00FF),
+    ("i", "ir", 0xFF00), ("r", "ir", 0x00FF),
     ("cf", "af", 0x0001), ("pf", "af", 0x0004), ("zf", "af", 0x0040), ("sf", "af", 0x0080),
 ];
 /// The first of those are shown at a breakpoint.
@@ -64,7 +65,9 @@ impl Register {
     fn exchange(self, cpu: &mut Cpu, value: u16) -> u16 {
         let (_, pair, bits) = ALL[self.0];
         let mut af = cpu.af();
+        let mut ir = u16::from_be_bytes([cpu.i, cpu.r()]);
         let pair = match pair {
+            "ir" => &mut ir,
             "bc" => &mut cpu.bc,
             "de" => &mut cpu.de,
             "hl" => &mut cpu.hl,
@@ -80,6 +83,8 @@ impl Register {
         };
         let old = std::mem::replace(pair, *pair & !bits | value << bits.trailing_zeros() & bits);
         cpu.set_af(af);
+        cpu.i = (ir >> 8) as u8;
+        cpu.set_r(ir as u8);
         (old & bits) >> bits.trailing_zeros()
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::formats::symbols::{BankedAddress, Symbols};
 use crate::machine::{Machine, PAGE_SIZE};
-use crate::z80::{Access, Flow, Instruction, InterruptMode, Time};
+use crate::z80::{Access, Cpu, Flow, Instruction, InterruptMode, Time};
 
 const DEEPEST: usize = 256;
 const ROUTINES_REMEMBERED: usize = 4;
@@ -112,6 +112,12 @@ impl Routines {
         must
     }
 
+    /// The last instruction, if an interrupt has come since it and has yet to begin its routine.
+    pub(super) fn interrupted(&self, cpu: &Cpu) -> Option<BankedAddress> {
+        let (place, pc, sp) = self.last?;
+        (pc != cpu.pc && sp.wrapping_sub(2) == cpu.sp).then_some(place)
+    }
+
     /// After a report or a reset.
     pub(super) fn unwind(&mut self) {
         self.frames.clear();
@@ -129,13 +135,12 @@ impl Routines {
         let Instruction { before, after, .. } = *step;
         let here = paging.place(before.pc);
         let is_own = paging.is_own_code(before.pc);
-        let interrupted =
-            self.last.filter(|&(_, pc, sp)| pc != before.pc && sp.wrapping_sub(2) == before.sp);
+        let interrupted = self.interrupted(before);
         self.last = Some((here, after.pc, after.sp));
         if self.frames.is_empty() && !is_own {
             return;
         } else if self.frames.is_empty() || interrupted.is_some() {
-            let caller = interrupted.map(|it| it.0).filter(|it| paging.is_own_code(it.address));
+            let caller = interrupted.filter(|it| paging.is_own_code(it.address));
             let is_interrupt = interrupted.is_some();
             self.enter(Frame { entry: here, caller, stack: before.sp, is_interrupt }, &mut profile);
         }
@@ -168,7 +173,7 @@ impl Routines {
                 && is_own
                 && self.frames.iter().all(|it| it.stack != before.sp)
                 // A PUSH and a RET are a well-known way to jump to a routine.
-                && symbols.label_at(target).is_none()
+                && !symbols.is_target(target.address)
             {
                 let surplus = top.stack.wrapping_sub(before.sp).cast_signed();
                 self.stray_return.get_or_insert(StrayReturn { from: here, to: target, surplus });

@@ -7,12 +7,11 @@ use std::sync::LazyLock;
 
 use crate::basic::charset::{self, FIRST_BLOCK, FIRST_UDG, UDG_COUNT};
 use crate::basic::sysvar;
-use crate::machine::{BASIC_ROM, Machine, bitmap_offset};
+use crate::machine::{BASIC_ROM, Machine, ROM_FONT, bitmap_offset};
 
 const UNKNOWN: char = '▒';
 const ROWS: usize = 24;
 const BITMAP_SIZE: usize = 6144;
-const ROM_FONT: usize = 0x3D00;
 
 /// A cell's eight bytes.
 type Glyph = u64;

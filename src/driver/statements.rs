@@ -36,7 +36,8 @@ impl Driver {
     pub fn run_to_line(&mut self, line: u16, most_frames: u64, probes: &mut Probes) -> Outcome {
         let breakpoints = Breakpoints::Lines([line].into());
         let outcome = self.watch(breakpoints.clone(), most_frames, probes, |it| {
-            it.stopped_at == StoppedAt::Statement && breakpoints.stop_statement(&it.machine)
+            it.stopped_at == StoppedAt::Statement
+                && breakpoints.stop_statement(&it.machine, &it.origin)
         });
         if outcome == Outcome::Met {
             self.stopped_at = StoppedAt::Breakpoint;

@@ -8,6 +8,10 @@ use crate::setup::Setup;
 
 /// A probe in BASIC reads back what it wrote within this many frames.
 const LONGEST_PROBE: u32 = 10;
+/// A program that chooses a chip plays on the second within this many frames, if it ever does.
+const LONGEST_START: u32 = 150;
+/// From here on, a register's number chooses a chip.
+const CHIP_CHOICE: u8 = 0xFE;
 /// The ROM reads the AY's I/O ports at every interrupt, and that is no probe.
 const FIRST_IO_PORT: u8 = 14;
 
@@ -31,6 +35,7 @@ struct TurboSoundStandIn {
     second: TurboSound,
     /// The program has turned to the second chip, and back again.
     uses_both: bool,
+    frames_since_choice: Option<u32>,
     /// In this frame.
     has_written_second: bool,
     was_probed: bool,
@@ -56,6 +61,12 @@ impl WantedAddOns {
         self.turbosound.take_if(|_| machine.devices.add_ons.turbosound.is_some());
         let ulaplus = self.follow_ulaplus(machine, least_frames);
         ulaplus.into_iter().chain(self.follow_turbosound(machine, least_frames)).collect()
+    }
+
+    /// Whether what the program writes to an AY chip may yet turn out to be for TurboSound.
+    pub fn may_want_turbosound(&self) -> bool {
+        let frames = self.turbosound.as_ref().and_then(|it| it.frames_since_choice);
+        frames.is_some_and(|it| it < LONGEST_START)
     }
 
     fn follow_ulaplus(&mut self, machine: &mut Machine, least_frames: u32) -> Option<Diagnostic> {
@@ -86,6 +97,7 @@ impl WantedAddOns {
         // On a model with no AY chip, they are stray.
         let strays = log.stray_writes.iter().filter_map(|it| it.ay_access());
         log.ay_accesses.iter().copied().chain(strays).for_each(|access| stand_in.take(access));
+        stand_in.frames_since_choice = stand_in.frames_since_choice.map(|it| it.saturating_add(1));
         stand_in.frames_since_probe += u32::from(stand_in.was_probed);
         // Even silence for the second chip, sent in every frame, would silence a single one.
         let is_drowned =
@@ -112,6 +124,9 @@ impl TurboSoundStandIn {
         let Self { first, second, .. } = self;
         match access {
             AyAccess::Select(register) => {
+                if register >= CHIP_CHOICE {
+                    self.frames_since_choice.get_or_insert(0);
+                }
                 let was_selected = second.is_selected;
                 second.select(first, register);
                 self.uses_both |= was_selected && !second.is_selected;

@@ -6,8 +6,10 @@ use crate::machine::{Machine, Model};
 use crate::z80::InterruptMode;
 
 /// The model whose ports the last frame wrote to in vain.
-pub fn by_ports(machine: &Machine) -> Option<Model> {
-    machine.devices.log.stray_writes.iter().find_map(|&it| machine.model().hinted_at_by(it))
+pub fn by_ports(machine: &Machine, ignores_ay: bool) -> Option<Model> {
+    let writes = machine.devices.log.stray_writes.iter();
+    let mut writes = writes.filter(|it| !ignores_ay || it.ay_access().is_none());
+    writes.find_map(|&it| machine.model().hinted_at_by(it))
 }
 
 /// The model whose keyword the ROM has just called nonsense.

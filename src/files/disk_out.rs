@@ -121,15 +121,8 @@ impl DiskOut {
         self.write_copy(&disk)
     }
 
-    /// It is in the disk's own format, or else in the first that can hold all of it.
     fn write_copy(&mut self, disk: &Disk) -> Result<Vec<Diagnostic>> {
-        let whole = &mut disk.clone();
-        let lost = whole.lost.take();
-        let in_format = |format| disk::write(whole, format).map(|bytes| (format, bytes));
-        let wider = if disk.format.is_tr_dos() { DiskFormat::Trd } else { DiskFormat::Dsk };
-        let (format, bytes) = (in_format(disk.format).or_else(|_| in_format(wider)))
-            .or_else(|_| in_format(DiskFormat::Dsk))
-            .map_err(|fault| Error::in_file(&disk.name, format!("it cannot be kept: {fault}")))?;
+        let (format, bytes, warning) = disk::image_to_keep(disk)?;
         if let Some(path) = self.copies.get(&disk.name)
             && extension(path) == format.extension()
         {
@@ -137,13 +130,8 @@ impl DiskOut {
         }
         let path = write_new(self.copy_stem(disk), format.extension(), &bytes)?;
         let message = format!("the changed disk goes to {}", path.display());
-        let mut notices = vec![Diagnostic::note(Code::Save, message)];
-        notices.extend(lost.map(|lost| {
-            let message = format!("it leaves out {lost}, which the first image has");
-            Diagnostic::warning(Code::Lost, message).in_file(path.display())
-        }));
         self.copies.insert(disk.name.clone(), path);
-        Ok(notices)
+        Ok([Diagnostic::note(Code::Save, message)].into_iter().chain(warning).collect())
     }
 
     /// A disk's name may come from a snapshot or an archive, so only its plainest part is used.

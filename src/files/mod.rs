@@ -20,9 +20,7 @@ pub use open::{open, open_bytes, open_long_sound, open_tape, open_target, with_c
 pub use plan::Plan;
 pub use project::{DiskFolder, Project, Projects};
 pub use read::{read, read_named};
-pub use source::{
-    check_replacement, holds_cassette, holds_other_files, holds_recording, holds_source,
-};
+pub use source::{check_loss, check_replacement};
 pub use symbols::with_symbols;
 pub use tape_out::TapeOut;
 pub use user_files::UserFiles;
@@ -32,16 +30,30 @@ pub use write::{
     write_result, write_with_folders,
 };
 
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{env, io};
+
+use directories::ProjectDirs;
 
 use crate::diagnostic::Diagnostic;
 use crate::driver::Driver;
 use crate::error::Result;
 
-/// Where the system has typein keep its settings and its data.
-pub fn user_folders() -> Option<directories::ProjectDirs> {
-    directories::ProjectDirs::from("", "", "typein")
+/// Where kept programs, quick saves and ROMs go.
+fn data_folder() -> Option<PathBuf> {
+    user_folder("TYPEIN_DATA", ProjectDirs::data_dir)
+}
+
+fn settings_folder() -> Option<PathBuf> {
+    user_folder("TYPEIN_CONFIG", ProjectDirs::config_dir)
+}
+
+/// The one that `variable` names, or else the system's. Only Linux has variables of its own for them.
+fn user_folder(variable: &str, of_system: fn(&ProjectDirs) -> &Path) -> Option<PathBuf> {
+    match env::var_os(variable).filter(|it| !it.is_empty()) {
+        Some(named) => Some(named.into()),
+        None => ProjectDirs::from("", "", "typein").map(|it| of_system(&it).into()),
+    }
 }
 
 /// Writes a snapshot as a run's result. Returns notices of what its format cannot hold.

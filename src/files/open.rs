@@ -28,9 +28,14 @@ pub fn open_tape(path: &Path) -> Result<(Arc<Tape>, Vec<Diagnostic>)> {
     open(path)?.into_tape()
 }
 
+/// To be run, and so with the symbols that lie beside it.
 pub fn open_target(target: &Target) -> Result<Opened> {
     match target {
-        Target::File(path) => open(path),
+        Target::File(path) => {
+            let mut opened = open(path)?;
+            add_found_symbols(&mut opened, path);
+            Ok(opened)
+        }
         Target::Game(game) => game.open(),
     }
 }
@@ -38,10 +43,7 @@ pub fn open_target(target: &Target) -> Result<Opened> {
 fn open_and_list(path: &Path, bytes: &[u8]) -> (Result<Opened>, Vec<PathBuf>) {
     let mut folder = DiskFolder::of(path);
     let opened = Opened::of_bytes(&path.display().to_string(), bytes);
-    let mut opened = opened.and_then(|it| it.with_companions(&file_name(path), &mut folder));
-    let symbols = opened.iter_mut().flat_map(|it| add_found_symbols(it, path));
-    let companions = folder.asked_for.into_iter().chain(symbols).collect();
-    (opened, companions)
+    (opened.and_then(|it| it.with_companions(&file_name(path), &mut folder)), folder.asked_for)
 }
 
 /// Opens the `bytes` that were read from `path`, with the files that they name.
@@ -51,9 +53,13 @@ pub fn open_bytes(path: &Path, bytes: &[u8]) -> Result<Opened> {
     opened.map(|opened| Opened { companions, ..opened })
 }
 
-/// `path` and the files that it names, even if some are missing or wrong.
+/// `path`, the files that it names and its symbols, even if some are missing or wrong.
 pub fn with_companions(path: &Path) -> Vec<PathBuf> {
     let bytes = path.is_file().then(|| read_as_it_is(path).ok()).flatten();
-    let companions = bytes.map(|bytes| open_and_list(path, &bytes).1).unwrap_or_default();
-    [path.to_owned()].into_iter().chain(companions).collect()
+    let mut paths = vec![path.to_owned()];
+    if let Some((opened, companions)) = bytes.map(|bytes| open_and_list(path, &bytes)) {
+        let symbols = opened.iter().flat_map(|it| it.symbol_paths(&file_name(path))).flatten();
+        paths.extend(companions.into_iter().chain(symbols.map(|it| path.with_file_name(it))));
+    }
+    paths
 }

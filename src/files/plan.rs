@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::resolved;
-use super::source::holds_source;
+use super::source::{check_loss, check_replacement, holds_source};
 use super::write::{check_writable, is_stream};
 use crate::diagnostic::{Code, Diagnostic, Remedy};
 use crate::error::{Error, Result};
@@ -33,9 +33,18 @@ pub struct Output {
     role: &'static str,
     updated_roles: &'static [&'static str],
     is_program: bool,
-    may_replace_source: bool,
+    replacing: Replacing,
     makes_folders: bool,
     is_optional: bool,
+}
+
+/// What an output does about a file that is in its place, unless the user allows overwriting.
+enum Replacing {
+    /// It keeps people's work. With what the output will be like, if that is known.
+    KeepsWork(Vec<u8>),
+    KeepsAnything,
+    /// Its writer decides, by the new contents.
+    Later,
 }
 
 /// Equal for any two paths that lead to one file.
@@ -91,7 +100,7 @@ impl Plan {
             role,
             updated_roles: &[],
             is_program: false,
-            may_replace_source: false,
+            replacing: Replacing::KeepsWork(Vec::new()),
             makes_folders: false,
             is_optional: false,
         })
@@ -133,12 +142,20 @@ impl Plan {
                 .with_help(format!("is the name for {role} missing?"))
                 .into());
         }
-        if !output.may_replace_source && self.overwrite != Some(true) && holds_source(path) {
-            let message = format!(
-                "it is a listing or a script, and would be lost if {role} were written there"
-            );
-            let remedy = self.overwrite.map(|_| Remedy::OVERWRITE);
-            return Err(Diagnostic { remedy, ..clash(message) }.into());
+        match &output.replacing {
+            _ if self.overwrite == Some(true) => {}
+            Replacing::Later => {}
+            Replacing::KeepsAnything => check_replacement(path, &[], false)?,
+            Replacing::KeepsWork(_) if holds_source(path) => {
+                let message = format!(
+                    "it is a listing or a script, and would be lost if {role} were written there"
+                );
+                let remedy = self.overwrite.map(|_| Remedy::OVERWRITE);
+                return Err(Diagnostic { remedy, ..clash(message) }.into());
+            }
+            // An input that is brought up to date loses nothing.
+            Replacing::KeepsWork(_) if self.inputs.contains_key(identity) => {}
+            Replacing::KeepsWork(like) => check_loss(path, like, false)?,
         }
         if output.is_optional { Ok(()) } else { check_writable(path, output.makes_folders) }
     }
@@ -159,7 +176,18 @@ impl Output {
 
     /// It may be a listing itself, so its writer compares the old text with the new.
     pub fn may_replace_source(&mut self) -> &mut Self {
-        self.may_replace_source = true;
+        self.replacing = Replacing::Later;
+        self
+    }
+
+    /// It is a disk that has at least the files of this image.
+    pub fn will_be_like(&mut self, image: Vec<u8>) -> &mut Self {
+        self.replacing = Replacing::KeepsWork(image);
+        self
+    }
+
+    pub fn replaces_nothing(&mut self) -> &mut Self {
+        self.replacing = Replacing::KeepsAnything;
         self
     }
 

@@ -17,7 +17,7 @@ pub struct Found {
 
 /// Where `typein roms add` keeps its copies.
 pub fn own_folder() -> Option<PathBuf> {
-    Some(super::user_folders()?.data_dir().join("roms"))
+    Some(super::data_folder()?.join("roms"))
 }
 
 /// The folders to look in, in order.

@@ -1,4 +1,4 @@
-//! Listings and scripts are people's work, so no output replaces one unasked.
+//! Listings, scripts, saved games and cassettes are people's work, so no output replaces one unasked.
 
 use std::fs::File;
 use std::path::Path;
@@ -12,6 +12,16 @@ use crate::formats::tape::{TapeFile, TapeFormat};
 use crate::formats::{self, disk, extension};
 use crate::machine::Model;
 use crate::setup::Setup;
+
+/// Refuses to put anything else in place of such work. `new` is empty if it is not known yet.
+pub fn check_loss(path: &Path, new: &[u8], may_overwrite: bool) -> Result<()> {
+    if may_overwrite || !path.is_file() || is_stream(path) {
+        return Ok(());
+    }
+    let holds_work =
+        holds_recording(path, new) || holds_other_files(path, new) || holds_source(path);
+    check_replacement(path, new, !holds_work)
+}
 
 /// Refuses to put other text in place of a file's.
 pub fn check_replacement(path: &Path, new: &[u8], may_overwrite: bool) -> Result<()> {
@@ -28,7 +38,7 @@ pub fn check_replacement(path: &Path, new: &[u8], may_overwrite: bool) -> Result
 }
 
 /// Whether a file is a listing or a script, by its name or by its content.
-pub fn holds_source(path: &Path) -> bool {
+pub(super) fn holds_source(path: &Path) -> bool {
     /// Enough of a text to tell what it is.
     const LINES_READ: usize = 100;
     if !path.is_file() || is_stream(path) {
@@ -58,7 +68,7 @@ pub fn holds_source(path: &Path) -> bool {
 }
 
 /// Whether a file is a disk that has something, such as a saved game, whose name the `new` one lacks.
-pub fn holds_other_files(path: &Path, new: &[u8]) -> bool {
+fn holds_other_files(path: &Path, new: &[u8]) -> bool {
     let names = |bytes: &[u8]| {
         let (disk, _) = disk::read(bytes, disk::format_of(bytes)?).ok()?;
         Some(
@@ -66,9 +76,6 @@ pub fn holds_other_files(path: &Path, new: &[u8]) -> bool {
                 .map(|it| Vec::from_iter(it.files.into_iter().map(|file| file.name))),
         )
     };
-    if !path.is_file() || is_stream(path) {
-        return false;
-    }
     match (read_as_it_is(path).ok().and_then(|old| names(&old)), names(new)) {
         (None, _) => false,
         (Some(Ok(old)), Some(Ok(new))) => old.iter().any(|name| !new.contains(name)),
@@ -76,23 +83,19 @@ pub fn holds_other_files(path: &Path, new: &[u8]) -> bool {
     }
 }
 
-/// Whether a file is a sound that typein did not make of a tape, such as the only copy of a cassette.
-pub fn holds_recording(path: &Path, new: &[u8]) -> bool {
+/// Whether a file is a sound that may be the only copy of a cassette.
+fn holds_recording(path: &Path, new: &[u8]) -> bool {
     /// From after the file's length to before that of its sound.
     const FORMAT: std::ops::Range<usize> = 8..40;
-    if !path.is_file() || is_stream(path) {
-        return false;
-    }
-    // Ours begin with perfect silence.
     let old = start_of(path, 1000);
-    TapeFormat::of(&old) == Some(TapeFormat::Wav)
-        && (old.get(FORMAT) != new.get(FORMAT) || old.get(44..) != new.get(44..1000))
-}
-
-/// Whether a file is a sound in which a Spectrum's blocks can be heard.
-pub fn holds_cassette(path: &Path) -> bool {
-    let is_cassette = |file| TapeFile::of_wav(file).is_ok();
-    path.is_file() && !is_stream(path) && File::open(path).is_ok_and(is_cassette)
+    if TapeFormat::of(&old) != Some(TapeFormat::Wav) {
+        false
+    } else if new.is_empty() {
+        File::open(path).is_ok_and(|file| TapeFile::of_wav(file).is_ok())
+    } else {
+        // Those that typein makes of tapes all begin with perfect silence.
+        old.get(FORMAT) != new.get(FORMAT) || old.get(44..) != new.get(44..1000)
+    }
 }
 
 /// A screen that typein has written as text may well show a listing.

@@ -1,48 +1,41 @@
-//! Finding an assembler's symbol files, and the sources that they lead to.
+//! Reading an assembler's symbol files, and the sources that they lead to.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::read::read;
-use super::{folder, relative};
+use super::{relative, resolved};
 use crate::error::Result;
-use crate::formats::symbols::{EXTENSIONS, SymbolFile};
-use crate::formats::{self, Opened};
-use crate::setup::Setup;
+use crate::formats::symbols::SymbolFile;
+use crate::formats::{Folder, Opened, bytes};
+use crate::player::file_name;
+use crate::setup::{NamedFile, Setup};
 
-fn with_sources(name: &str, bytes: &[u8]) -> Result<SymbolFile> {
-    SymbolFile::read(name, bytes, &mut |source| {
-        let path = folder(name.as_ref()).join(source.replace('\\', "/"));
-        let bytes = path.is_file().then(|| read(&path).ok())??;
-        formats::text(&relative(&path, Path::new("")).display().to_string(), &bytes).ok()
-    })
+/// The folder of this file. Unlike a listing's files, sources may be outside it.
+struct FolderOf<'a>(&'a Path);
+
+impl Folder for FolderOf<'_> {
+    fn read(&mut self, path: &str) -> bytes::Result<Option<Vec<u8>>> {
+        let path = self.0.with_file_name(path);
+        Ok(if path.is_file() { read(&path).ok() } else { None })
+    }
+
+    fn name_of(&self, path: &str) -> String {
+        relative(&self.0.with_file_name(path), Path::new("")).display().to_string()
+    }
 }
 
-/// Adds those that lie beside the program or one of its blocks, with its stem. Returns their paths.
-pub(super) fn add_found_symbols(opened: &mut Opened, program: &Path) -> Vec<PathBuf> {
-    let blocks = opened.attachments.iter().map(|it| program.with_file_name(&it.path));
-    let owners: Vec<_> = blocks.chain([program.into()]).collect();
-    let mut found = Vec::new();
-    for owner in owners {
-        let paths = EXTENSIONS.into_iter().map(|extension| owner.with_extension(extension));
-        // A game's .map may be any other kind of map.
-        let first = paths.filter(|path| path.is_file()).find_map(|path| {
-            Some((with_sources(&path.display().to_string(), &read(&path).ok()?).ok()?, path))
-        });
-        if let Some((file, path)) = first.filter(|(_, path)| !found.contains(path)) {
-            opened.symbols.push(file.into());
-            found.push(path);
-        }
-    }
-    found
+/// Adds those that lie beside the program or one of its blocks, with its stem.
+pub(super) fn add_found_symbols(opened: &mut Opened, program: &Path) {
+    opened.find_symbols(&file_name(program), &mut FolderOf(program));
+    opened.companions.extend(opened.symbols.iter().map(|it| it.name.clone().into()));
 }
 
 /// Adds those that the set-up names. Loading would find no sources for them.
 pub fn with_symbols(mut opened: Opened, setup: &Setup) -> Result<Opened> {
-    for file in &setup.symbols {
-        let same =
-            |name: &str| super::resolved(name.as_ref()) == super::resolved(file.name.as_ref());
-        opened.symbols.retain(|found| !same(&found.name));
-        opened.symbols.push(with_sources(&file.name, &file.bytes)?.into());
+    for NamedFile { name, bytes } in &setup.symbols {
+        let path = Path::new(name);
+        opened.symbols.retain(|found| resolved(found.name.as_ref()) != resolved(path));
+        opened.symbols.push(SymbolFile::in_folder(name, bytes, &mut FolderOf(path), "")?.into());
     }
     Ok(opened)
 }

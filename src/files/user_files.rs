@@ -8,6 +8,7 @@ use crate::driver::Target;
 use crate::error::{Error, Result};
 use crate::formats::Opened;
 use crate::player::{Entry, Storage};
+use crate::setup::Setup;
 
 #[derive(Clone)]
 pub struct UserFiles {
@@ -19,10 +20,9 @@ pub struct UserFiles {
 
 impl UserFiles {
     pub fn of_user() -> Self {
-        let folders = super::user_folders();
         Self {
-            data_folder: folders.as_ref().map(|it| it.data_dir().into()),
-            settings_file: folders.map(|it| it.config_dir().join("settings.json")),
+            data_folder: super::data_folder(),
+            settings_file: super::settings_folder().map(|it| it.join("settings.json")),
             working_folder: PathBuf::new(),
         }
     }
@@ -40,6 +40,14 @@ impl Storage for UserFiles {
 
     fn open(&self, target: &Target) -> Result<Opened> {
         super::open_target(target)
+    }
+
+    fn open_again(&self, target: &Target, setup: &Setup) -> Result<Opened> {
+        let mut setup = setup.clone();
+        for file in setup.symbols.iter_mut().filter(|it| !self.is_stream(it.name.as_ref())) {
+            *file = super::read_named(file.name.as_ref())?;
+        }
+        super::with_symbols(self.open(target)?, &setup)
     }
 
     fn read(&self, path: &Path) -> Result<Vec<u8>> {

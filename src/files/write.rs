@@ -25,27 +25,32 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     write_from(path, bytes, true).map_err(|error| failure(path, &error).into())
 }
 
-/// Replaces all of these files, or none of them.
+/// Writes all of these files, or none of them.
 pub fn write_all(files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
     let _writing = WRITING.read().unwrap_or_else(PoisonError::into_inner);
     let mut ready = Vec::new();
     for (path, bytes) in files {
         let new = write_beside(path, &bytes[..]).map_err(|error| failure(path, &error))?;
-        ready.push((path, new, read_as_it_is(path)?));
+        ready.push((path, new, path.exists().then(|| read_as_it_is(path)).transpose()?));
     }
-    let mut replaced: Vec<(&PathBuf, Vec<u8>)> = Vec::new();
+    let mut replaced: Vec<(&PathBuf, Option<Vec<u8>>)> = Vec::new();
     for (path, new, old) in ready {
         if let Err(refusal) = new.persist(resolved(path)) {
             let undone = replaced.iter().map(|(path, old)| {
-                let restored =
-                    write_beside(path, &old[..]).and_then(|file| Ok(file.persist(resolved(path))?));
-                restored.map(drop).map_err(|error| failure(path, &error).into())
+                restore(path, old.as_deref()).map_err(|error| failure(path, &error).into())
             });
             let failed = Err(failure(path, &refusal.error).into());
             return Error::gather([failed].into_iter().chain(undone));
         }
         replaced.push((path, old));
     }
+    Ok(())
+}
+
+/// `old` is none if there was no file.
+fn restore(path: &Path, old: Option<&[u8]>) -> io::Result<()> {
+    let Some(old) = old else { return fs::remove_file(resolved(path)) };
+    write_beside(path, old)?.persist(resolved(path))?;
     Ok(())
 }
 
@@ -228,4 +233,13 @@ fn write_beside(path: &Path, mut content: impl Read) -> io::Result<NamedTempFile
 fn failure(path: &Path, error: &io::Error) -> Diagnostic {
     Diagnostic::error(Code::File, format!("cannot be written: {}", reason(error)))
         .in_file(path.display())
+}
+
+#[test]
+fn files_that_are_written_together_may_be_new() {
+    let folder = tempfile::tempdir().unwrap();
+    let [old, new] = ["old", "new"].map(|name| folder.path().join(name));
+    fs::write(&old, "0").unwrap();
+    write_all(&[(new.clone(), b"1".into()), (old.clone(), b"2".into())]).unwrap();
+    assert_eq!([new, old].map(|path| fs::read_to_string(path).unwrap()), ["1", "2"]);
 }

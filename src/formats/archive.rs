@@ -146,7 +146,7 @@ struct ZipFolder<'a, 'b> {
 
 impl Folder for ZipFolder<'_, '_> {
     fn read(&mut self, path: &str) -> bytes::Result<Option<Vec<u8>>> {
-        let name = format!("{}{path}", self.prefix);
+        let Some(name) = path_from(self.prefix, path) else { return Ok(None) };
         // An archive may have been made where the case of a name does not matter.
         let exact = self.zip.files.iter().position(|it| it.0 == name);
         let alike = || self.zip.files.iter().position(|it| it.0.eq_ignore_ascii_case(&name));
@@ -160,7 +160,7 @@ impl Folder for ZipFolder<'_, '_> {
     }
 
     fn name_of(&self, path: &str) -> String {
-        format!("{}/{}{path}", self.zip.name, self.prefix)
+        format!("{}/{}", self.zip.name, path_from(self.prefix, path).unwrap_or_default())
     }
 }
 
@@ -305,13 +305,17 @@ impl<'a> Zip<'a> {
             opened = opened.with_companions(own_path, &mut folder)?;
             opened.packed_files = folder.read;
         }
+        let mut folder = ZipFolder { zip: self, prefix, read: Vec::new() };
+        opened.find_symbols(own_path, &mut folder);
 
-        let is_taken =
-            |path: &str| opened.packed_files.iter().any(|it| it.0.eq_ignore_ascii_case(path));
+        let taken = opened.packed_files.iter().chain(&folder.read);
+        let taken =
+            taken.filter_map(|(path, _)| Some(path_from(prefix, path)?.to_ascii_lowercase()));
+        let taken: HashSet<_> = taken.collect();
         let mut others = self
             .files
             .iter()
-            .filter(|it| it.0 != *name && !it.0.strip_prefix(prefix).is_some_and(is_taken));
+            .filter(|it| it.0 != *name && !taken.contains(&it.0.to_ascii_lowercase()));
         let names: Vec<_> =
             others.by_ref().take(MOST_NAMES_SHOWN).map(|it| format!("\"{}\"", it.0)).collect();
         if !names.is_empty() {

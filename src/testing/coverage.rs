@@ -67,23 +67,21 @@ fn typed_lines(program: &Program) -> HashMap<u16, Vec<u8>> {
 
 impl Coverage {
     pub(super) fn add_program(&mut self, target: &Target, origin: &Origin) {
+        let program = identity(target);
         for (address, line) in origin.symbols.line_starts() {
             let name = &line.source.name;
-            let file = self
-                .files
-                .entry(name.clone())
-                .or_insert(CoveredFile { lines: BTreeMap::new(), text: None });
-            file.lines.entry(line.row).or_insert(Line {
+            let file = self.files.entry(name.clone()).or_insert_with(|| CoveredFile {
+                lines: BTreeMap::new(),
+                text: (!Path::new(name).is_file()).then(|| line.source.text.clone()),
+            });
+            file.lines.entry(line.row).or_insert_with(|| Line {
                 place: line.row,
                 text: line.text().into(),
                 count: 0,
             });
-            self.code
-                .entry(identity(target))
-                .or_default()
-                .insert(address, (name.clone(), line.row));
+            self.code.entry(program.clone()).or_default().insert(address, (name.clone(), line.row));
         }
-        if self.loaded.contains_key(&identity(target)) {
+        if self.loaded.contains_key(&program) {
             return;
         }
         let is_on_disk = matches!(target, Target::File(_)) && !origin.is_packed;
@@ -96,11 +94,11 @@ impl Coverage {
             }
             (None, Err(_)) => Vec::new(),
         };
-        if programs.is_empty() && !self.code.contains_key(&identity(target)) {
+        if programs.is_empty() && !self.code.contains_key(&program) {
             let message = "it has no coverage, because there is no BASIC program in it";
             self.warnings.push(Diagnostic::warning(Code::Coverage, message).in_file(&origin.name));
         }
-        self.loaded.insert(identity(target), programs);
+        self.loaded.insert(program, programs);
     }
 
     fn add_lines(

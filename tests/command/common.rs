@@ -61,6 +61,10 @@ impl Folder {
             .env_remove("WAYLAND_DISPLAY")
             .env_remove("DBUS_SESSION_BUS_ADDRESS")
             .env_remove("TYPEIN_ROMS")
+            .env_remove("ProgramFiles")
+            .env_remove("ProgramFiles(x86)")
+            .env("TYPEIN_DATA", self.path("data").join("typein"))
+            .env("TYPEIN_CONFIG", self.path("config").join("typein"))
             .env("XDG_DATA_DIRS", self.path("shared"))
             .env("XDG_CONFIG_HOME", self.path("config"))
             .env("XDG_DATA_HOME", self.path("data"));

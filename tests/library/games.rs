@@ -409,6 +409,7 @@ fn both_games_play_from_tape_with_no_mouse() {
     for game in [Game::Square, Game::FirstLine] {
         let tape = folder.path().join(format!("{game:?}.tap"));
         let mut convert = Command::new(env!("CARGO_BIN_EXE_typein"));
+        convert.env("TYPEIN_DATA", folder.path());
         let converted = convert.arg("convert").arg(game.listing()).arg(&tape).output().unwrap();
         assert!(converted.status.success(), "{converted:?}");
 

@@ -26,10 +26,9 @@ pub fn run(args: &RunArgs) -> Result<Status> {
         opened => opened,
     };
     plan::check(args, opened.as_ref().ok().and_then(Option::as_ref))?;
-    let outputs =
-        Outputs::open(&args.outputs, target.as_ref().map_or("typein".into(), Target::stem))?;
-    let mut run =
-        RunState { args, outputs, breakpoints: Breakpoints::None, has_looked: false, end: None };
+    let stem = target.as_ref().map_or("typein".into(), Target::stem);
+    let outputs = Outputs::open(&args.outputs, stem, args.headless)?;
+    let mut run = RunState { args, outputs, has_looked: false, end: None };
     interrupt::watch();
     if !args.headless {
         return window::play(player::Options { target, setup, ..Default::default() }, opened, run);
@@ -59,15 +58,15 @@ fn load(run: &mut RunState, setup: &Setup, opened: Option<Opened>) -> Result<Loa
     prepare(run, setup.load_or(opened, Model::default())?)
 }
 
-/// Gives a program its breakpoints and its keys, and prints the notices about it.
+/// Checks a program's breakpoints, gives it its keys, and prints the notices about it.
 fn prepare(run: &mut RunState, mut loaded: Loaded) -> Result<Loaded> {
     let args = run.args;
     if let Some(repeated) = loaded.driver.repeated_save() {
         loaded.notices.push(repeated.notice().with_help("the window offers the newest"));
     }
     terminal::report(&loaded.notices);
-    run.outputs.disk_out.check(&loaded.driver)?;
-    run.breakpoints = breakpoints(args, &loaded.driver)?;
+    run.outputs.disk_out.iter().try_for_each(|it| it.check(&loaded.driver))?;
+    check_breakpoints(args, &loaded.driver)?;
     if let Some(keys) = &args.keys {
         loaded.driver.apply(&Input::Keys(keys.0.clone()))?;
     }
@@ -75,28 +74,22 @@ fn prepare(run: &mut RunState, mut loaded: Loaded) -> Result<Loaded> {
 }
 
 /// A line may be loaded later from a tape, so only a listing with no tape must have it now.
-fn breakpoints(args: &RunArgs, driver: &Driver) -> Result<Breakpoints> {
+fn check_breakpoints(args: &RunArgs, driver: &Driver) -> Result<()> {
     let is_whole = driver.origin().listing.is_some() && args.setup.tape.is_none();
-    let mut lines = std::collections::BTreeSet::new();
-    let mut addresses = Vec::new();
     for place in &args.breaks {
         let outcome = match place {
-            BreakArg::Code(name) => driver.address(name).map(|it| addresses.push(it)),
+            BreakArg::Code(name) => driver.address(name).map(drop),
             BreakArg::Line(name) => match driver.line_number(name) {
                 Ok(line) if is_whole && !driver.has_line(line) => {
                     Err(Error::input(format!("there is no line {line}")))
                 }
-                found => found.map(|line| _ = lines.insert(line)),
+                found => found.map(drop),
             },
         };
         outcome
             .map_err(|cause| Error::in_file(&driver.origin().name, format!("--break: {cause}")))?;
     }
-    Ok(match (lines.is_empty(), addresses.is_empty()) {
-        (true, true) => Breakpoints::None,
-        (false, true) => Breakpoints::Lines(lines),
-        (_, false) => Breakpoints::Places { lines, addresses },
-    })
+    Ok(())
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -111,7 +104,6 @@ enum End {
 struct RunState<'a> {
     args: &'a RunArgs,
     outputs: Outputs<'a>,
-    breakpoints: Breakpoints,
     /// The screen has been searched for `--until`, and need not be again until it changes.
     has_looked: bool,
     end: Option<End>,
@@ -119,7 +111,16 @@ struct RunState<'a> {
 
 impl RunState<'_> {
     fn probes(&self) -> Probes {
-        Probes { breakpoints: self.breakpoints.clone(), ..Outputs::probes(&self.args.outputs) }
+        let mut lines = Vec::new();
+        let mut addresses = Vec::new();
+        for place in &self.args.breaks {
+            match place.clone() {
+                BreakArg::Line(name) => lines.push(name),
+                BreakArg::Code(name) => addresses.push(name),
+            }
+        }
+        let breakpoints = Breakpoints::Places { lines, addresses };
+        Probes { breakpoints, ..Outputs::probes(&self.args.outputs) }
     }
 
     fn has_ended(&mut self, driver: &Driver) -> bool {

@@ -1,7 +1,5 @@
 //! The files that a run reads and writes.
 
-use std::path::Path;
-
 use crate::cli::args::{OutputArgs, RunArgs};
 use crate::cli::setup_args::DISK;
 use crate::error::{Error, Result};
@@ -67,11 +65,15 @@ pub fn check(args: &RunArgs, opened: Option<&Opened>) -> Result<()> {
         plan.output(path, "what SAVE saves").may_replace_program(true).updates(&[TAPE]);
     }
     if let Some(path) = &args.outputs.disk_out {
-        plan.output(path, "the changed disk").may_replace_program(true).updates(&[DISK]);
+        let output = plan.output(path, "the changed disk").may_replace_program(true);
+        output.updates(&[DISK]).will_be_like(first_disk_image(args, opened));
     }
     if let Some(path) = &args.outputs.rzx {
-        plan.output(path, "the RZX recording")
-            .may_replace_program(formats::extension(path) == "rzx");
+        let is_named_well = formats::extension(path) == "rzx";
+        let output = plan.output(path, "the RZX recording").may_replace_program(is_named_well);
+        if !is_named_well {
+            output.replaces_nothing();
+        }
     }
     if let Some(path) = &args.window.record {
         if args.file.as_deref().is_some_and(|file| file == "-" || files::is_stream(file)) {
@@ -80,31 +82,18 @@ pub fn check(args: &RunArgs, opened: Option<&Opened>) -> Result<()> {
             ));
         }
         let recording = plan.output(path, "the recording");
-        recording.may_replace_program(formats::extension(path) == "zxt").may_replace_source();
+        recording.may_replace_program(formats::extension(path) == "zxt").replaces_nothing();
         plan.output(&path.with_extension("screen.png"), "the recording's screen");
     }
-    plan.check()?;
-    // What will be written is not known yet, and a refusal at the end would cost the game.
-    let OutputArgs { wav, rzx, disk_out, overwrite, .. } = &args.outputs;
-    let at_risk = [
-        args.window.record.as_ref(),
-        wav.as_ref().filter(|path| files::holds_cassette(path)),
-        rzx.as_ref().filter(|path| formats::extension(path) != "rzx"),
-        disk_out.as_ref().filter(|path| is_another_disk(path, args, opened)),
-    ];
-    at_risk.into_iter().flatten().try_for_each(|it| files::check_replacement(it, &[], *overwrite))
+    plan.check()
 }
 
-/// Whether a file has something, such as a saved game, that the disk of this run lacks.
-fn is_another_disk(path: &Path, args: &RunArgs, opened: Option<&Opened>) -> bool {
-    let own = args.setup.disk.as_ref().or(args.file.as_ref());
-    if own.is_some_and(|own| files::resolved(own) == files::resolved(path)) {
-        return false;
-    }
+/// It is empty if there is none, or if it can be read only once.
+fn first_disk_image(args: &RunArgs, opened: Option<&Opened>) -> Vec<u8> {
     let image = match (&args.setup.disk, opened.map(|it| &it.content)) {
         (Some(file), _) if !files::is_stream(file) => files::read(file).ok(),
         (None, Some(Content::Disk(it))) => disk::write(it, it.format).ok(),
         _ => None,
     };
-    files::holds_other_files(path, &image.unwrap_or_default())
+    image.unwrap_or_default()
 }

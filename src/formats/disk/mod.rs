@@ -14,6 +14,7 @@ pub use plus3_files::has_boot_sector;
 use super::SavedFile;
 use super::bytes::{Fault, Result};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::error;
 use crate::machine::disk::{Disk, DiskFormat};
 
 /// What a disk's own DOS sees on it.
@@ -68,6 +69,23 @@ pub fn write(disk: &Disk, format: DiskFormat) -> Result<Vec<u8>> {
         DiskFormat::Trd => trd::write(disk),
         DiskFormat::Scl => scl::write(disk),
     }
+}
+
+/// The image of a disk that a program has changed. It is in the disk's own format, or else in the
+/// first that can hold all of it. There is a warning if the first image had more.
+pub fn image_to_keep(disk: &Disk) -> error::Result<(DiskFormat, Vec<u8>, Option<Diagnostic>)> {
+    let mut writable = disk.clone();
+    let warning = writable.lost.take().map(|lost| {
+        let message = format!("its copy lacks {lost}, which typein cannot write");
+        Diagnostic::warning(Code::Lost, message).in_file(&disk.name)
+    });
+    let in_format = |format| write(&writable, format).map(|bytes| (format, bytes));
+    let wider = if disk.format.is_tr_dos() { DiskFormat::Trd } else { DiskFormat::Dsk };
+    let (format, bytes) = in_format(disk.format)
+        .or_else(|_| in_format(wider))
+        .or_else(|_| in_format(DiskFormat::Dsk))
+        .map_err(|fault| fault.within("it cannot be kept").in_file(&disk.name))?;
+    Ok((format, bytes, warning))
 }
 
 /// A TR-DOS disk's files as an `.scl`, whatever else is on it.

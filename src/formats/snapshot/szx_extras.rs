@@ -1,5 +1,5 @@
 //! What SZX has no field for. It goes in the creator block's own data, which other programs pass
-//! over in silence. `docs/files.md` gives the layout; later versions may only add to its end.
+//! over in silence. `docs/formats.md` gives the layout; later versions may only add to its end.
 
 use super::{Snapshot, szx_disk};
 use crate::formats::MOST_BYTES;

@@ -1,7 +1,7 @@
 //! Whether a symbol file is that of the code in memory.
 
+use super::rows::Row;
 use super::shapes::shape;
-use super::sources::Row;
 use super::{BankedAddress, SymbolFile};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::machine::Machine;
@@ -69,9 +69,7 @@ impl SymbolFile {
             }
         }
         calls.retain(|_, target| extent.contains(target));
-        let named: std::collections::HashSet<_> =
-            self.values.values().flatten().map(|it| it.address).collect();
-        let strays = calls.values().filter(|target| !named.contains(target)).count();
+        let strays = calls.values().filter(|target| !self.targets.contains(target)).count();
         (strays >= FEWEST_CALLS && 2 * strays > calls.len())
             .then(|| format!("{strays} of {} calls lead where it has no label", calls.len()))
     }

@@ -1,14 +1,17 @@
 //! The names and source lines of machine code, from the files that assemblers write.
 
+mod finding;
 mod fitting;
+mod lines;
 mod readers;
 mod rom;
+mod rows;
 mod shapes;
 mod sources;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
@@ -21,8 +24,6 @@ use crate::diagnostic::Source;
 use crate::error::{Error, Result};
 use crate::machine::Machine;
 
-/// Those of a file that is found by its stem, the most telling first.
-pub const EXTENSIONS: [&str; 6] = ["sld", "map", "mmap", "sym", "symbol", "symbols"];
 const FIRST_RAM: u16 = 0x4000;
 const FIRST_PAGED: u16 = 0xC000;
 /// An address that is further than this past a label is not named after it.
@@ -90,11 +91,22 @@ pub enum AddressName {
 }
 
 pub fn is_in_name(character: char) -> bool {
-    character.is_ascii_alphanumeric() || "_.?!@".contains(character)
+    character.is_ascii_alphanumeric() || "_.?!@#".contains(character)
+}
+
+/// As assemblers write one: `32768`, `0x8000`, `$8000`, `#8000`, `&8000`, `8000h` or `%1010`.
+pub fn parse_number(text: &str) -> Option<u16> {
+    let (digits, radix) = match text.as_bytes() {
+        [b'#' | b'&', ..] => (&text[1..], 16),
+        [b'%', ..] => (&text[1..], 2),
+        [b'0'..=b'9', .., b'h' | b'H'] => (&text[..text.len() - 1], 16),
+        _ => return parse_address(text),
+    };
+    u16::from_str_radix(digits, radix).ok()
 }
 
 fn is_name(text: &str) -> bool {
-    text.starts_with(|it: char| !it.is_ascii_digit()) && text.chars().all(is_in_name)
+    text.starts_with(|it: char| !it.is_ascii_digit() && it != '#') && text.chars().all(is_in_name)
 }
 
 impl FromStr for AddressName {
@@ -102,7 +114,7 @@ impl FromStr for AddressName {
 
     fn from_str(text: &str) -> Result<Self> {
         let (name, offset) = text.split_once('+').unwrap_or((text, "0"));
-        match (parse_address(text), parse_address(offset)) {
+        match (parse_number(text), parse_number(offset)) {
             (Some(address), _) => Ok(Self::Number(address)),
             (None, Some(offset)) if is_name(name) => Ok(Self::Symbol { name: name.into(), offset }),
             _ => Err(Error::input("expected an address from 0 to 65535, or a symbol")),
@@ -123,11 +135,15 @@ impl fmt::Display for AddressName {
 /// A row of an assembly source, counted from 1.
 #[derive(Clone)]
 pub struct SourceLine {
-    pub source: Source,
+    pub source: Arc<Source>,
     pub row: usize,
 }
 
 impl SourceLine {
+    fn is(&self, other: &Self) -> bool {
+        self.row == other.row && Arc::ptr_eq(&self.source, &other.source)
+    }
+
     pub fn text(&self) -> &str {
         self.source.text[self.source.line(self.row)].trim()
     }
@@ -149,8 +165,13 @@ pub struct SymbolFile {
     values: HashMap<String, Vec<BankedAddress>>,
     /// The names that stand for places, and not for constants.
     labels: BTreeMap<BankedAddress, String>,
+    /// The addresses of those, and of the labels that a tool has named by number.
+    targets: HashSet<u16>,
     /// By the address of each instruction.
     lines: BTreeMap<BankedAddress, SourceLine>,
+    sources: Vec<Arc<Source>>,
+    /// Of the first source that it has lines in, and that could not be found.
+    missing_path: Option<String>,
     /// From the first label or line to the last.
     pub extent: Option<RangeInclusive<u16>>,
 }
@@ -173,7 +194,14 @@ impl Symbols {
                 let in_rom = rom::address_of(name).ok_or_else(|| self.unknown(name))?;
                 Ok(BankedAddress::from(in_rom).plus(offset))
             }
-            ref all => Err(Error::input(format!("`{name}` has {} addresses", all.len()))),
+            ref all => {
+                let shown = all.iter().take(3).map(|&it| match self.label_at(it) {
+                    Some(whole) if whole != name => format!("`{whole}`"),
+                    _ => format!("0x{:04X}", it.address),
+                });
+                let shown = shown.collect::<Vec<_>>().join(", ");
+                Err(Error::input(format!("`{name}` has {} addresses, such as {shown}", all.len())))
+            }
         }
     }
 
@@ -181,16 +209,28 @@ impl Symbols {
         !self.values(name).is_empty()
     }
 
-    /// A compiler puts `_` before its author's names. Case matters only where it tells names apart.
+    /// A compiler puts `_` before its author's names, and an assembler a module's name. Those and
+    /// case matter only where they tell names apart.
     fn values(&self, name: &str) -> Vec<BankedAddress> {
-        let prefixed = format!("_{name}");
-        let tests: [&dyn Fn(&str) -> bool; 3] =
-            [&|it| it == name, &|it| it == prefixed, &|it| it.eq_ignore_ascii_case(name)];
-        let mut matches = tests.iter().map(|is_it| {
+        let exactly = |name: &str| {
+            let all = self.files.iter().filter_map(|file| file.values.get(name));
+            all.flatten().copied().collect::<Vec<_>>()
+        };
+        let such_that = |is_it: &dyn Fn(&str) -> bool| {
             let all = self.files.iter().flat_map(|file| &file.values);
-            all.filter(|(name, _)| is_it(name)).flat_map(|(_, it)| it.clone()).collect::<Vec<_>>()
-        });
-        let mut found = matches.find(|it| !it.is_empty()).unwrap_or_default();
+            all.filter(|(name, _)| is_it(name)).flat_map(|(_, it)| it.clone()).collect()
+        };
+        let mut found = exactly(name);
+        if found.is_empty() {
+            found = exactly(&format!("_{name}"));
+        }
+        if found.is_empty() {
+            found = such_that(&|it| it.eq_ignore_ascii_case(name));
+        }
+        if found.is_empty() {
+            let end = format!(".{}", name.trim_start_matches('.'));
+            found = such_that(&|it| it.ends_with(&end));
+        }
         // Two files of one program give the same address, and only one may know its bank.
         found.sort_by_key(|it| (it.address, std::cmp::Reverse(it.bank)));
         found.dedup_by(|later, first| later.includes(*first));
@@ -212,14 +252,12 @@ impl Symbols {
     }
 
     fn label_before(&self, place: BankedAddress) -> Option<(u16, &str)> {
-        let nearest = self.files.iter().flat_map(|file| {
-            place.spellings().into_iter().filter_map(|place| {
-                let first = BankedAddress { address: place.address.saturating_sub(REACH), ..place };
-                let (at, name) = file.labels.range(first..=place).next_back()?;
-                Some((place.address - at.address, &name[..]))
-            })
-        });
-        nearest.min_by_key(|(offset, _)| *offset)
+        // A label with no bank is of whatever is there when no bank that has labels is.
+        place.spellings().into_iter().find_map(|place| {
+            let first = BankedAddress { address: place.address.saturating_sub(REACH), ..place };
+            let all = self.files.iter().filter_map(|it| it.labels.range(first..=place).next_back());
+            all.map(|(at, name)| (place.address - at.address, &name[..])).min_by_key(|it| it.0)
+        })
     }
 
     /// Such as `fill+3`.
@@ -237,9 +275,20 @@ impl Symbols {
         self.files.iter().flat_map(|file| &file.labels).map(|(&place, name)| (place, &name[..]))
     }
 
-    /// Each instruction that has one.
-    pub fn lines(&self) -> impl Iterator<Item = (BankedAddress, &SourceLine)> {
-        self.files.iter().flat_map(|file| &file.lines).map(|(&place, line)| (place, line))
+    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+        self.files.iter().flat_map(|file| &file.sources).map(|it| &**it)
+    }
+
+    /// Whether the instruction before it is of the same line, as in a macro.
+    pub fn is_inside_line(&self, place: BankedAddress) -> bool {
+        let Some(line) = self.line_at(place) else { return false };
+        let earlier = (1..=4_u16).find_map(|back| self.line_at(place.plus(back.wrapping_neg())));
+        earlier.is_some_and(|it| it.is(line))
+    }
+
+    /// Whether there is a label there, even one that has no name.
+    pub fn is_target(&self, address: u16) -> bool {
+        self.files.iter().any(|file| file.targets.contains(&address))
     }
 
     /// The first instruction of each line. A line that was assembled twice comes twice.
@@ -252,10 +301,7 @@ impl SymbolFile {
     fn line_starts(&self) -> impl Iterator<Item = (BankedAddress, &SourceLine)> {
         let mut last = None;
         let lines = self.lines.iter().map(|(&place, line)| (place, line));
-        lines.filter(move |&(_, line)| {
-            let this = (&line.source.name, line.row);
-            last.replace(this) != Some(this)
-        })
+        lines.filter(move |&(_, line)| !last.replace(line).is_some_and(|it| it.is(line)))
     }
 
     pub fn covers(&self, address: u16) -> bool {

@@ -42,19 +42,32 @@ pub fn shape(instruction: &str) -> String {
     {
         operands.remove(0);
     }
+    // sjasmplus takes `JP HL` for `JP (HL)`.
+    if mnemonic == "JP" && operands == ["HL"] {
+        return "JP (HL)".into();
+    }
     format!("{mnemonic} {}", operands.join(","))
 }
 
 fn operand(text: &str) -> String {
     let text: String = text.split_whitespace().collect();
+    let text = match &text[..] {
+        "XH" | "HX" => "IXH",
+        "XL" | "LX" => "IXL",
+        "YH" | "HY" => "IYH",
+        "YL" | "LY" => "IYL",
+        other => other,
+    };
     let plain = |text: &str| NAMED_OPERANDS.into_iter().find(|&it| it == text).unwrap_or("n");
     // `(1+2)*(3+4)` is no reference to memory.
     let is_whole = |inner: &&str| inner.find(')') >= inner.find('(');
     match text.strip_prefix('(').and_then(|it| it.strip_suffix(')')).filter(is_whole) {
         Some(inner) => match inner.split(['+', '-']).next() {
             Some(index @ ("IX" | "IY")) => format!("({index})"),
+            // sjasmplus makes two instructions of `(HL+)`.
+            Some("BC" | "DE" | "HL") => format!("({inner})"),
             _ => format!("({})", plain(inner)),
         },
-        None => plain(&text).into(),
+        None => plain(text).into(),
     }
 }

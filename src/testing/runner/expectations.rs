@@ -81,9 +81,10 @@ impl Run {
         mut when: When,
     ) -> Passed {
         if when == When::ByRest {
-            self.until(when, "the program did not come to rest", |driver, _| {
+            let rested = self.until(when, "the program did not come to rest", |driver, _| {
                 driver.is_idle(GiveUp::WhenIdle) || driver.fault().is_some()
-            })?;
+            });
+            rested.map_err(|failure| Failure { help: Some(play::HELP), ..failure })?;
             when = When::Now;
         }
         let message = match location {

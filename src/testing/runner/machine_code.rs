@@ -27,8 +27,8 @@ impl Run {
         let cpu = self.driver.machine().cpu;
         match step {
             CodeStep::Wait(name) => {
-                let place = self.address(name)?;
-                match self.driver.run_to_address(place, self.timeout, &mut self.probes) {
+                self.address(name)?;
+                match self.driver.run_to_address(name, self.timeout, &mut self.probes) {
                     Outcome::Met => Ok(()),
                     other => {
                         let notes = vec![self.driver.describe(&other)];

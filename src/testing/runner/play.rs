@@ -54,8 +54,9 @@ pub fn is_moving_on(driver: &Driver) -> bool {
     watch.has_seen_play(driver) && watch.saw_screen_move(driver)
 }
 
+pub const HELP: &str = "end the step with `now` or `within 20 frames`, or use a `wait` step";
+
 pub fn failure() -> Failure {
-    let help = "end the step with `now` or `within 20 frames`, or use a `wait` step";
     let message = "the program is being played, so it does not come to rest for this step";
-    Failure { help: Some(help), ..Failure::new(message) }
+    Failure { help: Some(HELP), ..Failure::new(message) }
 }

@@ -5,4 +5,4 @@ mod parts;
 mod public_files;
 mod snapshots;
 mod stored;
-mod tapes;
+pub mod tapes;

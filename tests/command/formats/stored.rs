@@ -61,3 +61,24 @@ fn a_snapshot_keeps_its_saved_blocks_its_joystick_and_its_report() {
     }
     folder.typein("--headless ended.szx").gives(0, &["done\n", "9 STOP statement, 10:2"]);
 }
+
+#[test]
+fn the_other_models_go_on_from_where_they_were() {
+    let folder = stored_by(2);
+    let snapshots = ["16", "pentagon", "tc2048"]
+        .into_iter()
+        .flat_map(|machine| ["szx", "z80"].map(|format| format!("waiting-{machine}.{format}")));
+    for name in snapshots.chain(["waiting.bas", "waiting.tap", "waiting.tzx"].map(String::from)) {
+        folder.typein(&format!("--headless {name} --keys k")).gives(0, &["A▚£\nkept7k\n"]);
+    }
+    folder.typein("info waiting.tzx").gives(0, &["TC2048"]);
+}
+
+#[test]
+fn later_scripts_listings_and_quick_saves_give_the_same() {
+    let folder = stored_by(2);
+    folder.typein("test verbs.zxt recorded.zxt").gives(0, &["2 passed, 0 failed"]);
+    folder.typein("convert dialect.bas again.tap").gives(0, &[]);
+    assert_eq!(folder.read("again.tap"), folder.read("dialect.tap"));
+    folder.typein("--headless prompt.szx --keys pk{ENTER}").gives(0, &["9\n", "0 OK"]);
+}

@@ -85,3 +85,13 @@ fn music_for_two_chips_gets_both_and_a_snapshot_keeps_them() {
     folder.typein("a.bas --headless --save a.szx").gives(0, &["TurboSound is attached"]);
     folder.typein("test a.zxt b.zxt").gives(0, &["2 passed"]);
 }
+
+#[test]
+fn a_48k_program_is_told_of_the_128k_only_if_it_has_one_chip() {
+    let duet = DUET.replace("# machine: 128", "");
+    let single = "10 OUT 65533,8: OUT 49149,15: PAUSE 0";
+    let folder = Folder::with(&[("a.bas", &duet), ("b.bas", single)]);
+    let ran = folder.typein("a.bas --headless --frames 300").gives(0, &["TurboSound is attached"]);
+    assert!(!ran.err.contains("128K"), "{}", ran.err);
+    folder.typein("b.bas --headless --frames 300").gives(0, &["features of the 128K"]);
+}

@@ -3,7 +3,9 @@
 use serde_json::{Value, json};
 
 use super::machine_code::{banked, meteors};
+use crate::common::Folder;
 use crate::dap::{Debugging, string};
+use crate::formats::tapes::zipped;
 
 fn in_meteors() -> Debugging {
     let mut it = Debugging::connect(meteors());
@@ -73,4 +75,79 @@ fn the_disassembly_has_the_roms_names_and_its_data() {
     assert_eq!(listed("0x0D6B", 2), "CALL CL_ALL; LD HL,TV_FLAG");
     assert_eq!(listed("0x1C8A", 3), "RST $08; DEFB $0B; CALL SCANNING");
     assert_eq!(listed("0x2D3B", 5), "PUSH AF; RST $28; DEFB $A0; DEFB $38; POP AF");
+}
+
+/// A snapshot of the start of this, with the SLD that sjasmplus would write.
+fn with_interrupts() -> Folder {
+    const LINES: [(&str, &[&[u8]]); 9] = [
+        ("start: di", &[&[0xF3]]),
+        (" ld a,$81 : ld i,a : im 2", &[&[0x3E, 0x81], &[0xED, 0x47], &[0xED, 0x5E]]),
+        (" ei", &[&[0xFB]]),
+        (" halt", &[&[0x76]]),
+        (" ld bc,9", &[&[0x01, 9, 0]]),
+        (" cpir", &[&[0xED, 0xB1]]),
+        (" jr $", &[&[0x18, 0xFE]]),
+        ("tick: ei", &[&[0xFB]]),
+        (" ret", &[&[0xC9]]),
+    ];
+    let mut map = "|SLD.data.version|1\n".to_owned();
+    for (name, address) in [("start", 0x8000), ("tick", 0x8010), ("score", 0x9000)] {
+        map += &format!("a.asm|1||0|2|{address}|L|,{name},\n");
+    }
+    let mut snapshot = vec![0; 27 + 0xC000];
+    let offset = |address: usize| 27 + address - 0x4000;
+    let mut address = 0x8000;
+    for (row, (_, instructions)) in (1..).zip(LINES) {
+        for bytes in instructions {
+            map += &format!("a.asm|{row}||0|2|{address}|T|\n");
+            snapshot[offset(address)..][..bytes.len()].copy_from_slice(bytes);
+            address += bytes.len();
+        }
+    }
+    // HL and SP, and then the PC that is on that stack and the interrupt's vector.
+    for (at, word) in
+        [(9, 0xB000), (23, 0xA000), (offset(0xA000), 0x8000), (offset(0x81FF), 0x8010)]
+    {
+        snapshot[at..at + 2].copy_from_slice(&u16::to_le_bytes(word));
+    }
+    let source = LINES.map(|it| it.0).join("\n");
+    let folder = Folder::with(&[("a.sld", &map), ("a.asm", &source)]);
+    folder.write("a.sna", snapshot);
+    folder
+}
+
+#[test]
+fn a_snapshot_is_stepped_by_lines_from_its_first_instruction() {
+    let mut it = Debugging::connect(with_interrupts());
+    it.launch("a.sna", json!({}));
+    assert_eq!(stack(&mut it), ["a.asm:1"]);
+    for (step, row) in [2, 3, 4, 5, 6, 7]
+        .map(|it| ("next", it))
+        .into_iter()
+        .chain([("stepBack", 6), ("stepBack", 5)])
+    {
+        it.go(step);
+        assert_eq!(stack(&mut it), [format!("a.asm:{row}")], "{step}");
+    }
+    it.break_at("a.asm", json!([{ "line": 8 }]));
+    it.go("reverseContinue");
+    assert_eq!(stack(&mut it).len(), 2, "the interrupted line is a caller");
+    assert_eq!(
+        ["i = #81", "81h - %1", "LET hl = score+1"].map(|text| it.shown(text)),
+        ["1", "128", "36865 ($9001)"]
+    );
+    assert!(it.shown("scroe").contains("did you mean `score`?"));
+}
+
+#[test]
+fn a_source_in_a_zip_is_given_to_the_editor() {
+    let folder = with_interrupts();
+    let [code, map, source] = ["a.sna", "a.sld", "a.asm"].map(|name| folder.read(name));
+    folder.write("b.zip", zipped(&[("a.sna", &code), ("a.sld", &map), ("a.asm", &source)]));
+    let mut it = Debugging::connect(folder);
+    it.launch("b.zip", json!({}));
+    let named = it.frames()[0]["source"].take();
+    assert_eq!(string(&it.ask("source", json!({ "source": named }))["content"]).as_bytes(), source);
+    it.ask("setBreakpoints", json!({ "source": named, "breakpoints": [{ "line": 6 }] }));
+    assert_eq!(it.go("continue"), "breakpoint start+12: CPIR");
 }

@@ -1,6 +1,7 @@
 //! Machine code by its author's names, in scripts and on the command line.
 
 use crate::common::{Folder, in_repository};
+use crate::formats::tapes::zipped;
 
 /// The offset in scroll.bin of `address`, and of the POP AF before its RET.
 const ADDRESS: usize = 77;
@@ -139,4 +140,16 @@ fn a_symbol_is_in_its_own_bank() {
     folder.write("a.zxt", script);
     folder.typein("test").gives(0, &["1 passed"]);
     folder.typein("a.bas --headless --machine 48 --break three").gives(2, &["in bank 3"]);
+}
+
+#[test]
+fn symbols_are_found_in_a_zip_and_under_sjasmplus_own_name() {
+    let folder = banked();
+    let [listing, map, source] = ["a.bas", "a.sld", "a.asm"].map(|name| folder.read(name));
+    let members = [("out/a.bas", &listing[..]), ("out/a.sld.txt", &map), ("src/a.asm", &source)];
+    folder.write("game.zip", zipped(&members));
+    let ran = folder.typein("game.zip --headless --break three");
+    assert!(!ran.gives(0, &["game.zip/src/a.asm:3"]).err.contains("passed over"));
+    folder.write("a.sld", "|SLD.data.version|1\na.asm|1||0|1");
+    folder.typein("a.bas --headless").gives(0, &["these symbols are not used", "a.sld:2"]);
 }

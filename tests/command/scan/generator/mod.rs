@@ -49,6 +49,7 @@ pub fn listed(listing: &str) -> Vec<String> {
     .unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_typein"));
     command.args(["a.bas", "--headless", "--printer", "a.txt"]).current_dir(folder.path());
+    command.env("TYPEIN_DATA", folder.path());
     assert!(command.output().unwrap().status.success());
     let printed = std::fs::read_to_string(folder.path().join("a.txt")).unwrap().replace('↑', "^");
     printed
