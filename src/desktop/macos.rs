@@ -1,5 +1,5 @@
 //! What minifb leaves out on macOS: quitting in good order, the focus, quick clicks, the screen's
-//! size, and full screen.
+//! size, full screen, and dropped files.
 #![expect(unsafe_code, reason = "these are system calls")]
 
 use std::cell::{Cell, RefCell};
@@ -11,9 +11,12 @@ use objc2::rc::Retained;
 use objc2::runtime::{NSObject, NSObjectProtocol, ProtocolObject};
 use objc2::{MainThreadMarker, MainThreadOnly, define_class, msg_send};
 use objc2_app_kit::{
-    NSApplication, NSApplicationDelegate, NSApplicationTerminateReply, NSEvent, NSEventMask,
-    NSEventType, NSScreen, NSWindow, NSWindowCollectionBehavior, NSWindowStyleMask,
+    NSApplication, NSApplicationDelegate, NSApplicationTerminateReply, NSDragOperation,
+    NSDraggingDestination, NSDraggingInfo, NSEvent, NSEventMask, NSEventType,
+    NSPasteboardTypeFileURL, NSScreen, NSWindow, NSWindowCollectionBehavior, NSWindowDelegate,
+    NSWindowStyleMask,
 };
+use objc2_foundation::{NSArray, NSURL};
 
 use super::keys::macos::Keyboard;
 use super::view::{LEAST_SIZE, Size, View};
@@ -24,6 +27,7 @@ const LINES_IN_A_NOTCH: f32 = 3.0;
 
 thread_local! {
     static WANTS_TO_QUIT: Cell<bool> = const { Cell::new(false) };
+    static DROPPED_FILE: Cell<Option<PathBuf>> = const { Cell::new(None) };
     /// Those since they were last taken.
     static MOUSE_EVENTS: RefCell<Vec<Retained<NSEvent>>> = const { RefCell::new(Vec::new()) };
 }
@@ -44,11 +48,36 @@ define_class!(
             NSApplicationTerminateReply::TerminateCancel
         }
     }
+
+    unsafe impl NSWindowDelegate for Delegate {}
+
+    // A window passes these to its delegate.
+    unsafe impl NSDraggingDestination for Delegate {
+        #[unsafe(method(draggingEntered:))]
+        fn dragging_entered(&self, _: &ProtocolObject<dyn NSDraggingInfo>) -> NSDragOperation {
+            NSDragOperation::Copy
+        }
+
+        #[unsafe(method(performDragOperation:))]
+        fn perform_drag(&self, drag: &ProtocolObject<dyn NSDraggingInfo>) -> bool {
+            let file = dragged_file(drag);
+            let is_taken = file.is_some();
+            DROPPED_FILE.set(file);
+            is_taken
+        }
+    }
 );
+
+fn dragged_file(drag: &ProtocolObject<dyn NSDraggingInfo>) -> Option<PathBuf> {
+    // SAFETY: it is one of AppKit's constants.
+    let address = drag.draggingPasteboard().stringForType(unsafe { NSPasteboardTypeFileURL })?;
+    // The Finder gives a file's number, and not its path.
+    Some(NSURL::URLWithString(&address)?.filePathURL()?.path()?.to_string().into())
+}
 
 pub struct System {
     main_thread: MainThreadMarker,
-    /// The application does not keep its delegate alive.
+    /// Neither the application nor the window keeps its delegate alive.
     delegate: Retained<Delegate>,
     window: Option<Retained<NSWindow>>,
     keyboard: Keyboard,
@@ -84,6 +113,10 @@ impl System {
         least.width = LEAST_SIZE.0.into();
         least.height = LEAST_SIZE.1.into();
         window.setContentMinSize(least);
+        // minifb gives the window no delegate of its own.
+        window.setDelegate(Some(ProtocolObject::from_ref(&*self.delegate)));
+        // SAFETY: it is one of AppKit's constants.
+        window.registerForDraggedTypes(&NSArray::from_slice(&[unsafe { NSPasteboardTypeFileURL }]));
         self.window = Some(window);
         let application = NSApplication::sharedApplication(self.main_thread);
         application.setDelegate(Some(ProtocolObject::from_ref(&*self.delegate)));
@@ -145,9 +178,8 @@ impl System {
         Some(self.had_focus)
     }
 
-    /// Only minifb's own view could take one.
     pub fn take_dropped_file(&mut self) -> Option<PathBuf> {
-        None
+        DROPPED_FILE.take()
     }
 
     pub fn fills_screen(&self) -> Option<bool> {
