@@ -184,7 +184,7 @@ impl<'a> App<'a> {
         self.player.keep_work(&mut self.desktop);
         let recorded = self.player.finish_rzx(self.desktop.storage());
         self.player.notices.log.drain(..).for_each(|notice| (self.log)(&notice));
-        self.desktop.finish().and(recorded.map(drop))
+        self.desktop.finish().and(recorded)
     }
 
     /// None if the user has asked to quit.

@@ -15,7 +15,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::driver::{Driver, Input, Target, open_disk};
 use crate::error::{Error, Result};
 use crate::formats::{self, Opened};
-use crate::machine::disk::{Disk, DiskFormat};
+use crate::machine::disk::Disk;
 use crate::setup::{NamedFile, Setup};
 use crate::timeline::ChangedDisks;
 
@@ -48,22 +48,8 @@ pub fn all_copies(storage: &dyn Storage) -> Vec<Entry> {
     entries
 }
 
-/// The disk in the first format that holds all of it, with a warning if its image had more.
-pub fn image_of(disk: &Disk) -> Result<(DiskFormat, Vec<u8>, Option<Diagnostic>)> {
-    let mut writable = disk.clone();
-    let warning = writable.lost.take().map(|lost| {
-        let message = format!("its copy lacks {lost}, which typein cannot write");
-        Diagnostic::warning(Code::Lost, message).in_file(&disk.name)
-    });
-    let write = |format| formats::disk::write(&writable, format).map(|bytes| (format, bytes));
-    let usual = if disk.format.is_tr_dos() { DiskFormat::Trd } else { DiskFormat::Dsk };
-    let written = write(usual).or_else(|_| write(DiskFormat::Dsk));
-    let (format, bytes) = written.map_err(|cause| Error::in_file(&disk.name, cause))?;
-    Ok((format, bytes, warning))
-}
-
 impl DiskCopy {
-    /// The name is a stored format: see `docs/window.md`. It goes by content, so that a disk keeps
+    /// The name is a stored format: see `docs/formats.md`. It goes by content, so that a disk keeps
     /// its copies when it is moved, and one that has been made again is offered none that are stale.
     fn of(disk: &Disk) -> Self {
         let mut checksum = flate2::Crc::new();
@@ -132,13 +118,19 @@ impl KeptDisks {
     fn keep(&mut self, disk: Disk, storage: &dyn Storage) -> Vec<Diagnostic> {
         let copy = self.copies.entry(file_name(&*disk.name)).or_insert_with(|| DiskCopy::of(&disk));
         let is_first = copy.file.path().is_none();
-        let kept = image_of(&disk).and_then(|(format, bytes, warning)| {
+        let kept = formats::disk::image_to_keep(&disk).and_then(|(format, bytes, warning)| {
             let stem = storage.data_folder()?.join(FOLDER).join(&copy.stem);
             copy.file.write(&stem, format.extension(), bytes, storage).map(|_| warning)
         });
         copy.disk = disk;
         match kept {
-            Ok(warning) if is_first => warning.into_iter().collect(),
+            Ok(warning) if is_first => {
+                let name = file_name(&*copy.disk.name);
+                let message = format!(
+                    "what is saved on {name} goes to a copy, which is offered when it is next opened"
+                );
+                [Diagnostic::note(Code::Save, message)].into_iter().chain(warning).collect()
+            }
             Ok(_) => Vec::new(),
             Err(error) => {
                 vec![

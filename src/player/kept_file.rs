@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::host::Storage;
 use crate::error::Result;
+use crate::formats;
 
 /// Its path and what it should hold, once it has been written.
 #[derive(Default)]
@@ -26,6 +27,8 @@ impl KeptFile {
         bytes: Vec<u8>,
         storage: &dyn Storage,
     ) -> Result<&Path> {
+        // A disk may outgrow its format.
+        self.0.take_if(|(path, _)| formats::extension(path) != extension);
         let path = match &self.0 {
             Some((path, expected)) if storage.replace(path, expected, &bytes)? => path.clone(),
             _ => storage.write_new(stem, extension, &bytes)?,

@@ -38,14 +38,13 @@ use std::path::Path;
 use std::rc::Rc;
 
 pub use command::{Command, FileUse, Medium, Topic};
-pub use disks::image_of;
 pub use engine::Engine;
 pub use events::{Button, Event, HostKey, PaperPoint, Side, Spot};
 pub use host::{AfterFrame, Entry, Host, Request, Sound, Storage};
 pub use inspection::Inspection;
 #[cfg(any(target_os = "macos", test))]
 pub use keyboard::with_text;
-pub use notices::{Confirmation, Notice, Notices, Offer, in_sentences, sentence};
+pub use notices::{Confirmation, Notice, Notices, Offer, in_sentences, quoted, sentence};
 pub use pacing::Rewinding;
 pub use panels::{Dialog, Field, List, Panel, Row, Strip};
 pub use recordings::Playback;
@@ -71,6 +70,7 @@ use kept_programs::Work;
 use keyboard::Keyboard;
 use pacing::Pace;
 use quick_saves::QuickSaves;
+use recordings::UnsavedRecordings;
 use scanning::Scanned;
 
 /// What the user asked for at the start.
@@ -137,6 +137,7 @@ pub struct Player {
     scanned: Option<Scanned>,
     /// Where the RZX recording that is being made begins.
     rzx_start: Option<Checkpoint<Played>>,
+    unsaved: UnsavedRecordings,
     cheats: Vec<Cheat>,
     pace: Pace,
     editor: EditorWatch,
@@ -188,6 +189,7 @@ impl Player {
             awaiting_rom: None,
             scanned: None,
             rzx_start: None,
+            unsaved: UnsavedRecordings::default(),
             cheats: Vec::new(),
             pace: Pace::default(),
             editor: EditorWatch::default(),

@@ -53,7 +53,7 @@ pub fn in_sentences(diagnostic: &Diagnostic) -> String {
     let message = match diagnostic.file() {
         Some(file) => {
             let row = diagnostic.position().map(|it| format!(", row {}", it.start.0));
-            let statement = statement_of(diagnostic).map(|it| format!(", in “{it}”"));
+            let statement = statement_and_cause(diagnostic);
             let message = quoted(diagnostic.message());
             format!(
                 "{}{}: {message}{}",
@@ -67,12 +67,14 @@ pub fn in_sentences(diagnostic: &Diagnostic) -> String {
     diagnostic.help().map_or(message.clone(), |help| format!("{message}. {}", sentence(help)))
 }
 
-/// The text that an error in a run points at.
-fn statement_of(diagnostic: &Diagnostic) -> Option<&str> {
+/// For an error in a run: the text that it points at, and its first note.
+fn statement_and_cause(diagnostic: &Diagnostic) -> Option<String> {
     if diagnostic.code != Code::Report {
         return None;
     }
-    diagnostic.source.as_ref()?.text.get(diagnostic.span.clone()?)
+    let statement = diagnostic.source.as_ref()?.text.get(diagnostic.span.clone()?)?;
+    let cause = diagnostic.notes.first().map(|note| format!("; {}", quoted(note)));
+    Some(format!(", in “{statement}”{}", cause.unwrap_or_default()))
 }
 
 /// Words that were written for a terminal, with a capital letter and without backticks.
@@ -88,7 +90,8 @@ pub fn sentence(text: &str) -> String {
     text
 }
 
-fn quoted(text: &str) -> String {
+/// The same, for words that may begin with a variable's name.
+pub fn quoted(text: &str) -> String {
     let mut quotes = ['“', '”'].into_iter().cycle();
     text.chars().filter_map(|it| if it == '`' { quotes.next() } else { Some(it) }).collect()
 }
@@ -139,11 +142,15 @@ impl Notices {
     }
 
     fn add(&mut self, notice: Notice) {
-        let length = match &notice {
-            Notice::Confirmation(it) => it.text.len() + it.next.as_ref().map_or(0, |it| it.1.len()),
-            Notice::Diagnostic(it) => in_sentences(it).len(),
+        let to_read = |length: usize| SHORTEST_STAY + STAY_PER_CHARACTER * length as f64;
+        let stay = match &notice {
+            Notice::Confirmation(it) => {
+                to_read(it.text.len() + it.next.as_ref().map_or(0, |it| it.1.len()))
+            }
+            // It lasts as the report on the screen does.
+            Notice::Diagnostic(it) if it.code == Code::Report => f64::INFINITY,
+            Notice::Diagnostic(it) => to_read(in_sentences(it).len()),
         };
-        let stay = SHORTEST_STAY + STAY_PER_CHARACTER * length as f64;
         self.passing.push((notice, stay));
         self.passing.drain(..self.passing.len().saturating_sub(MOST_NOTICES));
     }
@@ -182,6 +189,11 @@ impl Notices {
     /// Unanswered, a kept program is offered again at the next start.
     pub(super) fn drop_lapsed_offer(&mut self) {
         self.offers.pop_if(|(_, left)| *left <= 0.0);
+    }
+
+    /// Call when the screen has no report.
+    pub(super) fn drop_report(&mut self) {
+        self.passing.retain(|(_, left)| left.is_finite());
     }
 
     /// Drops all that was about a program that has gone. Typed work can still be brought back.

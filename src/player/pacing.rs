@@ -60,12 +60,16 @@ impl Player {
             self.pass_frame_time(host);
             self.keyboard.forget_taps();
         }
+        self.work_on_rzx(host);
         self.pace.pacer.wait(self.driver().model())
     }
 
     fn pass_frame_time(&mut self, host: &mut dyn Host) {
         let seconds = 1.0 / self.driver().model().frames_per_second();
         self.notices.grow_older(seconds);
+        if self.driver().report().is_none() {
+            self.notices.drop_report();
+        }
         self.clicks.grow_older(seconds);
         self.pace.ticks += 1;
         if self.inspection.is_some() && self.pace.ticks.is_multiple_of(INSPECTION_INTERVAL) {

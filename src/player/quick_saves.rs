@@ -30,7 +30,7 @@ struct Known {
 }
 
 impl Slots<'_> {
-    /// The name is a stored format: see `docs/window.md`.
+    /// The name is a stored format: see `docs/formats.md`.
     pub fn path(&self, slot: u32) -> Result<PathBuf> {
         let program = match self.target {
             None => "prompt".into(),

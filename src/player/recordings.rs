@@ -1,9 +1,21 @@
 //! RZX recordings: watching one, taking over from it, and making one.
 
+use std::collections::VecDeque;
+use std::path::PathBuf;
+
 use super::host::{Host, Storage};
 use super::{Command, Done, Player, file_name, say, say_then};
 use crate::driver::Input;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::timeline::RzxReplay;
+
+/// Recordings that have been stopped. Each is played again to make its file, which takes a while.
+#[derive(Default)]
+pub struct UnsavedRecordings {
+    waiting: VecDeque<(PathBuf, RzxReplay)>,
+    /// Files that could not be written. They are tried again at the end.
+    failed: Vec<(PathBuf, Vec<u8>)>,
+}
 
 /// How far a recording has been played, in seconds.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,7 +69,7 @@ impl Player {
 
     pub(super) fn toggle_rzx(&mut self, storage: &dyn Storage) -> Done {
         if self.rzx_start.is_some() {
-            return self.finish_rzx(storage);
+            return self.stop_rzx(storage);
         }
         self.rzx_start = Some(self.engine.timeline()?.mark());
         say("Recording. Rewinding takes back what has been recorded")
@@ -72,14 +84,50 @@ impl Player {
         }
     }
 
-    /// Writes any recording that is being made, in the current folder, under a name that is not taken.
-    /// If that fails, the recording goes on.
-    pub fn finish_rzx(&mut self, storage: &dyn Storage) -> Done {
+    /// Stops any recording that is being made, and takes a name for it in the current folder. If that
+    /// fails, the recording goes on.
+    pub(super) fn stop_rzx(&mut self, storage: &dyn Storage) -> Done {
         let Some(start) = &self.rzx_start else { return Ok(None) };
-        let (bytes, warning) = self.engine.timeline()?.recording_since(start).to_rzx(0);
-        let path = storage.write_new(start.state.file.stem().as_ref(), "rzx", &bytes)?;
+        let replay = self.engine.timeline()?.recording_since(start).replay_for_rzx(0);
+        let path = storage.write_new(start.state.file.stem().as_ref(), "rzx", &[])?;
         self.rzx_start = None;
+        let done = say(format!("Saving {}", file_name(&path)));
+        self.unsaved.waiting.push_back((path, replay));
+        done
+    }
+
+    /// Works on a stopped recording in the time that is left before the next picture.
+    pub(super) fn work_on_rzx(&mut self, host: &dyn Host) {
+        let Some((_, replay)) = self.unsaved.waiting.front_mut() else { return };
+        while replay.run_frame() {
+            if !host.has_time() {
+                return;
+            }
+        }
+        self.save_next_rzx(host.storage());
+    }
+
+    fn save_next_rzx(&mut self, storage: &dyn Storage) {
+        let Some((path, replay)) = self.unsaved.waiting.pop_front() else { return };
+        let (bytes, warning) = replay.finish();
         self.notices.tell(&warning);
-        say(format!("Saved {}", file_name(&path)))
+        match storage.write(&path, &bytes) {
+            Ok(()) => self.notices.confirm(&format!("Saved {}", file_name(&path))),
+            Err(error) => {
+                let help = "it is tried again when the window is closed";
+                self.notices.tell([&error.as_warning().with_help(help)]);
+                self.unsaved.failed.push((path, bytes));
+            }
+        }
+    }
+
+    /// Stops any recording, and saves them all at once.
+    pub fn finish_rzx(&mut self, storage: &dyn Storage) -> Result<()> {
+        let stopped = self.stop_rzx(storage).map(drop);
+        while !self.unsaved.waiting.is_empty() {
+            self.save_next_rzx(storage);
+        }
+        let again = self.unsaved.failed.drain(..).map(|(path, bytes)| storage.write(&path, &bytes));
+        Error::gather(again).and(stopped)
     }
 }

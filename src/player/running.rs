@@ -86,7 +86,7 @@ impl Player {
         host: &mut dyn Host,
     ) -> Result<()> {
         self.keep_work(host);
-        let recorded = self.finish_rzx(host.storage())?;
+        let recorded = self.stop_rzx(host.storage())?;
         let is_same_file = target.is_some() && target.as_ref() == self.target();
         let played = Played::new(driver, target, setup.clone());
         let inputs = first_inputs(&played, self.asked_joystick, &self.settings, host);
@@ -205,7 +205,7 @@ impl Player {
     /// Goes on from a saved state of the same program.
     pub(super) fn resume(&mut self, snapshot: Snapshot, host: &mut dyn Host) -> Done {
         self.keep_work(host);
-        let recorded = self.finish_rzx(host.storage())?;
+        let recorded = self.stop_rzx(host.storage())?;
         let timeline = self.engine.timeline()?;
         let mut played = timeline.now().clone();
         played.driver.resume_from(snapshot, "the quick save")?;

@@ -1,4 +1,4 @@
-//! Settings as JSON, a stored format: see `docs/window.md`.
+//! Settings as JSON, a stored format: see `docs/formats.md`.
 
 use std::path::Path;
 

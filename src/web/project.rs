@@ -1,5 +1,5 @@
 //! A program with all its files, as a page holds it. Links and saved edits hold it in this form
-//! too, so it is a stored format: see `docs/web.md`.
+//! too, so it is a stored format: see `docs/formats.md`.
 
 use std::collections::BTreeMap;
 

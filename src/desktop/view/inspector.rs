@@ -4,6 +4,9 @@ use super::canvas::Rect;
 use super::painter::{ACCENT, Align, GAP, INK, LINE, MUTED, Painter, RAISED, SURFACE};
 use crate::player::{Inspection, Spot};
 
+/// For one line of the listing.
+const MOST_ROWS: usize = 8;
+
 pub fn draw(painter: &mut Painter, area: Rect, inspection: &Inspection) {
     let Inspection { lines, current, variables } = inspection;
     let (gap, height) = (painter.px(GAP), painter.px(LINE));
@@ -14,15 +17,33 @@ pub fn draw(painter: &mut Painter, area: Rect, inspection: &Inspection) {
     let mut below = listing.take_bottom(wanted.min(listing.height * 2 / 5));
     painter.canvas.fill(below.take_top(gap).centred((below.width, 1)), RAISED);
 
-    // It turns a page at a time, or a loop would keep it moving.
-    let rows = (listing.height / height).max(1) as usize;
-    let first = current.map_or(0, |index| index / rows * rows);
-    for (index, line) in lines.iter().enumerate().skip(first).take(rows) {
-        let row = listing.take_top(height);
-        if Some(index) == *current {
-            painter.rounded(row, ACCENT);
+    let indent = 2 * gap;
+    let room = (listing.height / height).max(1) as usize;
+    let mut page = Vec::new();
+    let mut rows_used = 0;
+    for (index, line) in lines.iter().enumerate() {
+        let rows = painter.wrapped(line, listing.width - gap - indent, MOST_ROWS.min(room));
+        if rows_used + rows.len() > room {
+            if current.is_none_or(|current| current < index) {
+                break;
+            }
+            // It turns a page at a time, or a loop would keep it moving.
+            page.clear();
+            rows_used = 0;
         }
-        painter.text(row.inset(gap / 2, 0), line, Align::Left, INK);
+        rows_used += rows.len();
+        page.push((index, rows));
+    }
+    for (index, rows) in page {
+        let area = listing.take_top(rows.len() as i32 * height);
+        if Some(index) == *current {
+            painter.rounded(area, ACCENT);
+        }
+        let mut area = area.inset(gap / 2, 0);
+        let (first, others) = rows.split_at(rows.len().min(1));
+        painter.lines(&mut area, first, Align::Left, INK);
+        area.take_left(indent);
+        painter.lines(&mut area, others, Align::Left, INK);
     }
     if variables.is_empty() {
         painter.text(below.take_top(height), "There are no variables.", Align::Left, MUTED);

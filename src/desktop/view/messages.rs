@@ -13,7 +13,7 @@ use crate::error::Error;
 use crate::player::{Command, Notice, Offer, Scene, Spot, file_name, in_sentences, sentence};
 
 /// The terminal has each diagnostic whole.
-const MOST_LINES: usize = 4;
+const MOST_LINES: usize = 5;
 
 pub fn hints(painter: &mut Painter, area: Rect, scene: &Scene) {
     let area = area.inset(painter.px(GAP), 0);

@@ -125,7 +125,9 @@ impl View {
             Some(Panel::Dialog(dialog)) => lists::dialog(painter, layout.body, dialog, scroll),
             _ => {
                 *scroll = Scroll::default();
-                messages::notices(painter, layout.body, scene.offer.as_ref(), &scene.notices);
+                let stage =
+                    Rect { width: layout.body.width - layout.inspector.width, ..layout.body };
+                messages::notices(painter, stage, scene.offer.as_ref(), &scene.notices);
                 if let Some(percent) = scene.scan_progress {
                     messages::scan_progress(painter, layout.picture, percent);
                 }

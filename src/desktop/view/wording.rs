@@ -30,7 +30,7 @@ pub fn confirmation(Confirmation { text, next }: &Confirmation) -> String {
 pub fn with_menu_item(diagnostic: &Diagnostic) -> Diagnostic {
     let Some(Remedy { setting, effect }) = diagnostic.remedy else { return diagnostic.clone() };
     let item = match setting {
-        Setting::Machine(_) => "Machine > Model",
+        Setting::Machine(model) => &format!("Machine > Model > {model}"),
         Setting::RomFix(_) | Setting::Switch(_) => "Machine > Options",
         _ => return diagnostic.clone(),
     };

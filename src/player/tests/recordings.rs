@@ -20,9 +20,14 @@ fn watching() -> TestWindow {
     window.run(Command::StepBack);
     window.wait(500);
     assert!(window.type_text("c").starts_with("ac\n"));
-    // A recording is saved when its program is replaced.
+    // A recording is saved when its program is replaced, while the next one runs.
     window.run(Command::PlainMachine);
-    let file = std::fs::read(window.host.folder.path().join("a.rzx")).unwrap();
+    // This host has time for one of its frames in each turn.
+    let path = window.host.folder.path().join("a.rzx");
+    assert!(window.wait(100).contains("Sinclair"));
+    assert!(std::fs::read(&path).unwrap().is_empty());
+    window.wait(1500);
+    let file = std::fs::read(path).unwrap();
     window.open("played.rzx", file);
     window
 }

@@ -7,9 +7,9 @@ use serde::Serialize;
 
 use super::{listings, wording};
 use crate::basic::{self, Doubt, Listing, Piece, PieceKind};
-use crate::diagnostic::{Code, Diagnostic, Remedy};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::driver::{Driver, Fault};
-use crate::player::{Reading, readings, sentence};
+use crate::player::{Reading, quoted, readings, sentence};
 use crate::web::PageProject;
 
 /// More would only slow the page down.
@@ -128,15 +128,18 @@ impl Finding {
         let diagnostic = &wording::for_page(diagnostic);
         let text = diagnostic.source.as_ref().map_or("", |source| &source.text);
         let in_units = |span: &Range<usize>| length(text, 0..span.start)..length(text, 0..span.end);
-        let help = diagnostic
-            .remedy
-            .and_then(Remedy::directive_help)
-            .into_iter()
-            .chain(diagnostic.help.clone());
+        let mut help = Vec::from_iter(diagnostic.help.clone());
+        if let Some(remedy) = diagnostic.remedy
+            && let Some(directive) = remedy.directive()
+            && !help.iter().any(|it| it.contains(&directive))
+        {
+            help.splice(..0, remedy.directive_help());
+        }
+        let notes = diagnostic.notes.iter().map(|note| quoted(note));
         Self {
             severity: diagnostic.severity.to_string(),
             message: sentence(&diagnostic.message),
-            help: help.map(|it| sentence(&it)).chain(diagnostic.notes.clone()).collect(),
+            help: help.iter().map(|it| sentence(it)).chain(notes).collect(),
             file: diagnostic.file().map(Into::into),
             span: diagnostic.span.as_ref().map(in_units),
             repair: diagnostic.edit.as_ref().map(|edit| (in_units(&edit.span), edit.text.clone())),

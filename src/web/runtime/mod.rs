@@ -25,10 +25,11 @@ use crate::diagnostic::Code;
 use crate::driver::{Fault, Probes, Target, parse_keys};
 use crate::error::{Error, Result};
 use crate::formats::convert::{Converted, OutputFormat};
+use crate::formats::disk::image_to_keep;
 use crate::formats::{Content, Opened};
 use crate::machine::supply_rom;
 use crate::player::{Command, FireKey, JoystickKind, Options, Player, Settings};
-use crate::player::{image_of, keep_roms, listing_of};
+use crate::player::{keep_roms, listing_of};
 use crate::scan::Page;
 use crate::setup::Setup;
 use editing::Finding;
@@ -241,7 +242,7 @@ impl Runtime {
             }
             Request::DiskImage {} => {
                 let disk = player.driver().disk().ok_or(Error::input("there is no disk"))?;
-                let (format, bytes, warning) = image_of(disk)?;
+                let (format, bytes, warning) = image_to_keep(disk)?;
                 player.notices.tell(&warning);
                 return Ok(json!({ "extension": format.extension(), "bytes": in_base64(&bytes) }));
             }

@@ -1,6 +1,9 @@
-//! Pictures, disks and recordings, in the real window.
+//! Pictures, disks, recordings and stored work, in the real window.
+
+use std::fs;
 
 use super::{Desktop, eventually};
+use crate::common::in_repository;
 
 const BUSY_GREEN: u32 = 0x74D68C;
 
@@ -68,6 +71,7 @@ fn a_disk_asks_for_its_rom_and_what_is_saved_on_it_outlasts_a_kill() {
     desktop.shell("xdotool key l Return");
     desktop.ends(second);
     assert!(desktop.folder.read("game.dsk") == image);
+    assert!(!desktop.folder.path("game-saved.dsk").exists(), "one copy is enough");
 }
 
 #[test]
@@ -91,4 +95,30 @@ fn the_menu_and_the_option_each_record_a_game_which_can_be_taken_over() {
     eventually(|| desktop.pixel(2, 400) == 0x0000D7);
     desktop.shell("xdotool key z");
     desktop.ends(watched);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_work_and_the_settings_that_version_2_kept_come_back() {
+    let desktop = Desktop::with(&[]);
+    for (folder, name) in [
+        ("data/typein/kept-programs", "offer.txt"),
+        ("data/typein/kept-programs", "typein.bas"),
+        ("data/typein/quick-saves", "prompt.szx"),
+        ("config/typein", "settings.json"),
+    ] {
+        let folder = desktop.folder.path(folder);
+        fs::create_dir_all(&folder).unwrap();
+        fs::copy(in_repository("tests/stored/2").join(name), folder.join(name)).unwrap();
+    }
+    let game = desktop.open(&["--prompt", "--until", "42"]);
+    desktop.shell("xdotool sleep 2 key --delay 80 End r u n Return");
+    desktop.ends(game);
+
+    // The quick save has k=9, and the volume was 6.
+    let game = desktop.open(&["--prompt", "--until", "81"]);
+    desktop
+        .shell("xdotool sleep 2 key --delay 80 Page_Down F3 p r i n t space k asterisk k Return");
+    desktop.ends(game);
+    assert!(desktop.folder.text("config/typein/settings.json").contains("\"volume\": 5"));
 }

@@ -3,6 +3,8 @@
 #[cfg(target_os = "linux")]
 mod managed;
 mod media;
+mod menus;
+mod reading;
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read};
@@ -107,19 +109,22 @@ impl Desktop {
 
     /// Whether the window shows this colour anywhere.
     fn shows(&self, colour: u32) -> bool {
-        self.shell("xwd -silent -id $w -out shot.xwd");
-        let dump = self.folder.read("shot.xwd");
-        dump.windows(3).any(|bytes| bytes == &colour.to_le_bytes()[..3])
+        self.pixels().iter().any(|row| row.contains(&colour))
     }
 
-    /// The colour of one of the window's pixels, as the X server has it.
     fn pixel(&self, x: usize, y: usize) -> u32 {
+        self.pixels()[y][x]
+    }
+
+    /// The window's rows of colours, as the X server has them.
+    fn pixels(&self) -> Vec<Vec<u32>> {
         self.shell("xwd -silent -id $w -out shot.xwd");
         let dump = self.folder.read("shot.xwd");
         let field =
             |index: usize| u32::from_be_bytes(dump[4 * index..][..4].try_into().unwrap()) as usize;
-        let at = field(0) + 12 * field(19) + y * field(12) + x * field(11) / 8;
-        u32::from_le_bytes([dump[at], dump[at + 1], dump[at + 2], 0])
+        let colour = |bytes: &[u8]| u32::from_le_bytes([bytes[0], bytes[1], bytes[2], 0]);
+        let rows = dump[field(0) + 12 * field(19)..].chunks(field(12));
+        rows.map(|row| row.chunks(field(11) / 8).take(field(4)).map(colour).collect()).collect()
     }
 }
 
