@@ -62,7 +62,11 @@ export class Editor {
   #run() {
     this.#check();
     const error = this.#findings.find((it) => it.severity === "error" && it !== this.#fault());
-    if (error?.span && this.#programs.current.isEdited) return this.#goTo(error);
+    if (error?.span && this.#programs.current.isEdited) {
+      // On a phone, the findings are below the screen.
+      element("editor").scrollIntoView({ block: "nearest" });
+      return this.#goTo(error);
+    }
     if (!attempt(() => this.#programs.run())) return;
     dismiss("error");
     element("screen").scrollIntoView({ block: "nearest" });

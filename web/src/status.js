@@ -58,7 +58,8 @@ function urgentHints({ situation, rewinding, hasKeywordKeys }) {
   if (rewinding) return [`Rewinding: ${rewinding.seconds} s back.`, ...(rewinding.isAtLimit ? ["That is as far back as it goes."] : [])];
   const isOnItsKeys = !element("keyboard").hidden || matchMedia("(hover: none)").matches;
   if (situation !== "brokenIn" || !isOnItsKeys || !hasKeywordKeys) return URGENT_HINTS[situation];
-  return ["You have stopped the program.", "Press C and then ENTER on the Keyboard to go on."];
+  // Beside the keyboard there is room for only two short lines.
+  return ["The program is stopped.", element("keyboard").hidden ? "Press C and then ENTER on the Keyboard to go on." : "Press C and then ENTER."];
 }
 
 /** @param {State} state */

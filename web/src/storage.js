@@ -1,4 +1,4 @@
-// The browser's storage, which may be full or forbidden. Its keys are listed in `docs/web.md`.
+// The browser's storage, which may be full or forbidden. Its keys are listed in `docs/formats.md`.
 
 import { element } from "./dom.js";
 import { dismiss, show } from "./messages.js";
