@@ -1,5 +1,5 @@
 // What the tests and the benchmark share: the `typein` command, a folder, and a browser: Chromium, unless
-// BROWSER is `firefox`.
+// BROWSER is `firefox` or `webkit`.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
@@ -7,9 +7,6 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
-// Later versions send a command that Firefox ESR lacks.
-import { firefox } from "playwright-for-firefox";
 
 export const REPOSITORY = fileURLToPath(new URL("../..", import.meta.url));
 export const GAME_3D = join(REPOSITORY, "programs/3d-tic-tac-toe.bas");
@@ -52,14 +49,18 @@ export function nativeScreen(...parts) {
   return readFileSync(inFolder("native.scr"));
 }
 
-export const IS_FIREFOX = process.env.BROWSER === "firefox";
+export const BROWSER = process.env.BROWSER ?? "chromium";
+export const IS_CHROMIUM = BROWSER === "chromium";
 
-export function launch() {
-  if (IS_FIREFOX) {
-    // This channel drives an ordinary Firefox, by WebDriver BiDi.
-    const executablePath = process.env.FIREFOX ?? execFileSync("which", ["firefox-esr"], { encoding: "utf8" }).trim();
-    return firefox.launch({ channel: "moz-firefox", executablePath });
-  }
-  const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-  return chromium.launch({ executablePath, args: ["--disable-gpu"] });
+/** For a test that needs several fingers, or one that moves. */
+export const WITH_FINGERS = { skip: BROWSER === "webkit" && "WebKitGTK's driver has no fingers" };
+
+const pathOf = (program) => execFileSync("which", [program], { encoding: "utf8" }).trim();
+
+/** Only Firefox needs to know at its start whether it is a phone. */
+export async function launch(isPhone = false) {
+  if (BROWSER === "webkit") return (await import("./webkit.js")).launch();
+  if (BROWSER === "firefox") return (await import("./firefox.js")).launch(process.env.FIREFOX ?? pathOf("firefox-esr"), isPhone);
+  const { chromium } = await import("playwright-core");
+  return chromium.launch({ executablePath: process.env.CHROMIUM ?? pathOf("chromium"), args: ["--disable-gpu"] });
 }

@@ -61,6 +61,13 @@ test("an error in a run marks its statement, until the text changes", async (t) 
   await page.locator("#rows .error").first().waitFor({ state: "detached" });
 });
 
+test("a bad answer to INPUT is blamed, and not the variable", async (t) => {
+  const page = await visit(t, pageOfListing("@ask: INPUT n"));
+  await page.keyboard.type("zz\n");
+  await page.locator("#findings").getByText("the answer “zz”").waitFor();
+  assert.match(await page.textContent("#findings"), /^Row 1: 2 Variable not found/);
+});
+
 test("edits survive a reload, even with errors, and restoring the original can be undone", async (t) => {
   const page = await visit(t, pageOfListing(ORIGINAL));
   await page.fill("#listing", "10 PRNT");

@@ -2,9 +2,11 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { basename } from "node:path";
 import test from "node:test";
-import { GAME_3D, IS_FIREFOX, PHONE, convert, pageOfListing, write } from "./browser.js";
-import { button, cell, downloaded, screenBytes, shows, visit, wait } from "./visit.js";
+import { pathToFileURL } from "node:url";
+import { GAME_3D, IS_CHROMIUM, PHONE, WITH_FINGERS, convert, pageOfListing, write } from "./browser.js";
+import { button, cell, downloaded, fingersOn, frameOf, screenBytes, screenText, shows, visit, wait } from "./visit.js";
 
 const GAME = readFileSync(GAME_3D, "utf8");
 const address = convert(GAME_3D);
@@ -40,24 +42,50 @@ test("a double click is one move, a click takes back half a move, and Undo takes
   assert.ok((await board(page)).equals(first));
 });
 
-test("a swipe or a pinch on the picture makes no move", { skip: IS_FIREFOX }, async (t) => {
+test("a swipe or a pinch on the picture makes no move", WITH_FINGERS, async (t) => {
   const page = await visit(t, address, PHONE);
   const empty = await start(page);
-  const devtools = await page.context().newCDPSession(page);
+  const put = await fingersOn(page);
   const { x, y } = (await cell(page, 9, 15)).position;
   for (const fingers of [[0], [-1, 1]]) {
-    const at = (step) => fingers.map((way, id) => ({ id, x: x + way * (20 + 6 * step), y: y + 52 - (way === 0 ? 8 * step : 0) }));
-    for (let step = 0; step < 8; step++) {
-      await devtools.send("Input.dispatchTouchEvent", { type: step === 0 ? "touchStart" : "touchMove", touchPoints: at(step) });
-    }
-    await devtools.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    const at = (step) => fingers.map((way) => ({ x: x + way * (20 + 6 * step), y: y + 52 - (way === 0 ? 8 * step : 0) }));
+    for (let step = 0; step < 8; step++) await put(at(step));
+    await put([]);
     assert.ok((await board(page)).equals(empty));
   }
-  assert.ok(await page.evaluate(() => scrollY > 0 || visualViewport.scale > 1));
+  // Firefox gives its driver's fingers only to the page.
+  if (IS_CHROMIUM) assert.ok(await page.evaluate(() => scrollY > 0 || visualViewport.scale > 1));
 });
 
-// Headless Firefox has no mouse, so the page takes it for a phone.
-test("the joystick has Z only while it says so, and only in its own program", { skip: IS_FIREFOX }, async (t) => {
+test("capitals make a move, and Rewind says how far it has gone for as long as it is held", async (t) => {
+  const page = await visit(t, address);
+  const moved = await start(page, "3a");
+  await start(page);
+  await page.keyboard.type("3A");
+  assert.ok((await board(page)).equals(moved));
+  await page.evaluate(() => typein.run(6000));
+  await page.keyboard.down("F7");
+  await page.locator("#hints").getByText("as far back as it goes").waitFor();
+  assert.match(await page.textContent("#hints"), /Rewinding: 1\d\d s back/);
+  await page.keyboard.up("F7");
+  await page.locator("#hints").getByText("Rewinding").waitFor({ state: "detached" });
+  assert.ok(!(await board(page)).equals(moved));
+});
+
+test("the click that gives the page its focus makes no move", async (t) => {
+  const game = pageOfListing('# button: 0,0-11,31 a\n# button: 12,0-23,31 b\n10 PAUSE 0: PRINT "<";INKEY$;">": GO TO 10');
+  const host = write("host.html", `<head></head><input><iframe src="${basename(game)}" width="700" height="700"></iframe>`);
+  const page = await visit(t, pathToFileURL(host).href);
+  const frame = await frameOf(page.locator("iframe"));
+  await page.click("input");
+  await frame.click("#picture", await cell(frame, 2, 2));
+  await wait(frame, 40);
+  await frame.click("#picture", await cell(frame, 20, 2));
+  await shows(frame, "<b>");
+  assert.match(await screenText(frame), /^<b>/);
+});
+
+test("the joystick has Z only while it says so, and only in its own program", async (t) => {
   const page = await visit(t, address);
   const moved = await start(page, "3z");
   await start(page);
@@ -97,9 +125,13 @@ test("its .tzx keeps the correction, and its .tap is offered it", async (t) => {
     const cellOf = (screen) => Array.from({ length: 8 }, (_, line) => screen[256 * line + 32 * 4 + 5]);
     assert.notDeepEqual(cellOf(await board(page)), cellOf(empty), tape);
   }
+  await page.locator("#findings").getByText("and 8 more").waitFor();
+  assert.equal((await page.textContent("#findings")).match(/rom-fix/g).length, 1);
+  await button(page, "Fix").click();
+  await page.getByText("The ROM accepts every line").waitFor();
 });
 
-test("on a small phone every control is in view beside the keyboard, whose hint after BREAK stays", { skip: IS_FIREFOX }, async (t) => {
+test("on a small phone every control is in view beside the keyboard, whose hint after BREAK stays", async (t) => {
   const page = await visit(t, pageOfListing("10 GO TO 10"), { ...PHONE, viewport: { width: 360, height: 640 } });
   for (const key of ["Caps shift", "Space"]) await button(page, key).tap();
   const hint = page.locator("#hints").getByText("Press C and then ENTER");
@@ -113,9 +145,10 @@ test("on a small phone every control is in view beside the keyboard, whose hint 
     await page.evaluate(() => scrollTo(0, 0));
     for (const part of ["#controls", "#keyboard", "#picture"]) {
       const box = await page.locator(part).boundingBox();
-      assert.ok(box.y + box.height <= height && box.x + box.width <= width, `${part} at ${width}`);
+      assert.ok(box.y + box.height <= height && box.x + box.width <= width, `${part} at ${width}: ${JSON.stringify(box)}`);
     }
     assert.ok((await page.locator("#picture").boundingBox()).width >= leastPicture);
+    assert.ok(await page.locator("#hints").evaluate((it) => it.scrollHeight <= it.clientHeight), `the hint at ${width}`);
   }
   assert.ok(await page.locator("#keyboard span").first().evaluate((it) => parseFloat(getComputedStyle(it).fontSize) >= 10));
   for (const key of ["C", "Enter"]) await button(page, key).tap();

@@ -9,7 +9,7 @@ const printing = (word) => `10 PRINT "${word}"\n`;
 
 async function secondTab(page) {
   const tab = await page.context().newPage();
-  await go(tab, page.url());
+  await go(tab, await page.evaluate(() => location.href));
   return tab;
 }
 
@@ -76,9 +76,10 @@ test("a SAVEd tape survives a reload, and later saves are added to it", async (t
 });
 
 test("the page asks for lasting storage, and says so when it is refused", async (t) => {
+  // Firefox also runs these in its first blank page, which has no storage.
   const answers = {
-    granted: () => (navigator.storage.persist = async () => (window.asked = true)),
-    refused: () => (navigator.storage.persist = async () => !(window.asked = true)),
+    granted: () => window.StorageManager && (StorageManager.prototype.persist = async () => (window.asked = true)),
+    refused: () => window.StorageManager && (StorageManager.prototype.persist = async () => !(window.asked = true)),
   };
   for (const [answer, prepare] of Object.entries(answers)) {
     const page = await visit(t, pageOfListing(printing("original")), { prepare });

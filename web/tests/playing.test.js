@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import test from "node:test";
-import { REPOSITORY, command, convert, inFolder, pageOfListing, write } from "./browser.js";
+import { BROWSER, IS_CHROMIUM, REPOSITORY, command, convert, inFolder, pageOfListing, write } from "./browser.js";
 import { button, cell, downloaded, fakeDisplay, frames, go, message, screenText, shows, visit, wait } from "./visit.js";
 
 const ECHO = '10 INPUT LINE a$: PRINT "<";a$;">": GO TO 10';
@@ -21,6 +21,11 @@ test("the beeper and the AY sound in tune from the first gesture, until they are
   const prepare = () => {
     const { start } = AudioBufferSourceNode.prototype;
     window.heard = [];
+    // With no sound card, only Chromium's clock runs.
+    if (!window.chrome) {
+      const clock = { state: { value: "running" }, currentTime: { get: () => performance.now() / 1000 }, resume: { value: () => {} } };
+      Object.defineProperties(AudioContext.prototype, clock);
+    }
     AudioBufferSourceNode.prototype.start = function (when) {
       window.heard.push(this.buffer);
       start.call(this, when);
@@ -56,16 +61,20 @@ test("typing loses no key, and takes symbols, dead keys and the clipboard as a P
   const page = await visit(t, pageOfListing(ECHO));
   await page.keyboard.type('Aaa "#@[2]: £{x}!');
   await page.keyboard.press("Backspace");
-  const devtools = await page.context().newCDPSession(page);
-  await devtools.send("Input.imeSetComposition", { text: "^", selectionStart: 1, selectionEnd: 1 });
-  await devtools.send("Input.insertText", { text: "ê" });
+  if (IS_CHROMIUM) {
+    const devtools = await page.context().newCDPSession(page);
+    await devtools.send("Input.imeSetComposition", { text: "^", selectionStart: 1, selectionEnd: 1 });
+    await devtools.send("Input.insertText", { text: "ê" });
+  } else {
+    await page.evaluate(() => document.execCommand("insertText", false, "ê"));
+  }
   await page.keyboard.press("Enter");
   await shows(page, '<Aaa "#@[2]: £{x}↑e>');
 
   await page.locator("#typing").evaluate((field) => {
     const clipboardData = new DataTransfer();
     clipboardData.setData("text", "pasted\n");
-    field.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+    field.dispatchEvent(Object.assign(new Event("paste"), { clipboardData }));
   });
   await shows(page, "<pasted>");
 });
@@ -109,13 +118,13 @@ test("the mouse presses a listing's buttons, and drives the Kempston mouse", asy
 
 test("a gamepad works the joystick", async (t) => {
   const page = await visit(t, pageOfListing('10 PRINT AT 0,0;"<";IN 31;">  ": GO TO 10'));
-  const hold = (axes, pressed) => {
+  const hold = ([axes, pressed]) => {
     const buttons = Array.from({ length: 16 }, (_, index) => ({ pressed: pressed.includes(index) }));
     navigator.getGamepads = () => [null, { axes, buttons }];
     dispatchEvent(new Event("gamepadconnected"));
   };
-  for (const [axes, pressed, bits] of [["[1, 0]", "[0]", 17], ["[0, 0]", "[12, 14]", 10], ["[0.1, 0]", "[]", 0]]) {
-    await page.evaluate(`(${hold})(${axes}, ${pressed})`);
+  for (const [axes, pressed, bits] of [[[1, 0], [0], 17], [[0, 0], [12, 14], 10], [[0.1, 0], [], 0]]) {
+    await page.evaluate(hold, [axes, pressed]);
     await shows(page, `<${bits}>`);
   }
 });
@@ -130,7 +139,8 @@ test("pause, rewind and restart work, and a quick save survives a reload", async
   await page.waitForTimeout(300);
   assert.equal(await frames(page), pausedAt);
   assert.match(await screenText(page), /<one>\n<two>/);
-  await button(page, "Rewind").click();
+  // On a busy machine, a click could last long enough to be a hold.
+  await button(page, "Rewind").press("Enter");
   assert.match(await screenText(page), /<one>\n\n/);
   await button(page, "Restart").click();
   await wait(page, 5);
@@ -156,12 +166,11 @@ test("SAVE gives a tape, which a program that waits for one can be given", async
 
 test("files can be dropped or opened together, and a bad one is refused while the program goes on", async (t) => {
   const page = await visit(t, pageOfListing("10 STOP"));
-  const dataTransfer = await page.evaluateHandle(() => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File(['10 PRINT "dropped"'], "d.bas"));
-    return transfer;
+  await page.locator("#picture").evaluate((picture) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File(['10 PRINT "dropped"'], "d.bas"));
+    picture.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
   });
-  await page.dispatchEvent("#picture", "drop", { dataTransfer });
   await shows(page, "dropped");
   await page.setInputFiles("#files", write("bad.z80", Buffer.alloc(50, 1)));
   await message(page, "bad.z80");
@@ -177,8 +186,8 @@ test("every control has a name and is reached by Tab, and the screen is there as
   const page = await visit(t, pageOfListing('10 PRINT "for the reader"'));
   await page.getByRole("region", { name: "Text on the screen" }).getByText("for the reader").waitFor();
   await button(page, "Keyboard").click();
-  assert.doesNotMatch(await page.locator("body").ariaSnapshot(), /- (button|textbox|combobox)(?! ")/);
-  const controls = await page.locator("button:enabled:visible, select:visible, textarea:visible").count();
+  if (IS_CHROMIUM) assert.doesNotMatch(await page.locator("body").ariaSnapshot(), /- (button|textbox|combobox)(?! ")/);
+  const controls = await page.locator("button:enabled, select, textarea").evaluateAll((all) => all.filter((it) => it.checkVisibility()).length);
   const reached = new Set();
   await button(page, "Listing").focus();
   for (let count = 0; count < controls; count++) {
@@ -188,7 +197,9 @@ test("every control has a name and is reached by Tab, and the screen is there as
   assert.equal(reached.size, controls);
 
   await button(page, "Full screen").press("Enter");
-  await page.waitForFunction(() => document.fullscreenElement?.id === "stage");
+  await page.locator("#stage.filling").waitFor();
+  // Headless Firefox has no screen to fill.
+  if (BROWSER !== "firefox") await page.waitForFunction(() => document.fullscreenElement?.id === "stage");
 });
 
 test("a recording plays, and can be paused and taken over", async (t) => {

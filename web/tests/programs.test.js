@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { mkdirSync } from "node:fs";
 import test from "node:test";
-import { IS_FIREFOX, command, inFolder, pageOfListing, write } from "./browser.js";
+import { IS_CHROMIUM, command, inFolder, pageOfListing, write } from "./browser.js";
 import { button, downloaded, go, message, shows, visit, wait } from "./visit.js";
 
 const printing = (word) => `10 PRINT "${word}"\n`;
@@ -56,13 +56,39 @@ test("an opened file outlasts a reload, is told apart, and says when it shows ed
   assert.equal(await page.evaluate(() => document.activeElement.id), "typing");
 });
 
-test("a folder opens with its subfolders and names what it leaves, and its zip opens again", { skip: IS_FIREFOX }, async (t) => {
-  mkdirSync(inFolder("game/lib"), { recursive: true });
-  write("game/main.bas", `${printing("main")}# include: lib/more.bas\n`);
-  write("game/lib/more.bas", '20 PRINT "more"\n');
-  write("game/notes.txt", "Some notes.\n");
+const FOLDER = {
+  "main.bas": `${printing("main")}# include: lib/more.bas\n`,
+  "lib/more.bas": '20 PRINT "more"\n',
+  "notes.txt": "Some notes.\n",
+};
+mkdirSync(inFolder("game/lib"), { recursive: true });
+for (const [path, text] of Object.entries(FOLDER)) write(`game/${path}`, text);
+
+/** Only Chromium's driver can drag a real folder. The others get its entries as they would give them. */
+async function dropFolder(page) {
+  if (IS_CHROMIUM) {
+    const devtools = await page.context().newCDPSession(page);
+    const data = { items: [], files: [inFolder("game")], dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"]) await devtools.send("Input.dispatchDragEvent", { type, x: 200, y: 200, data });
+    return;
+  }
+  await page.evaluate((texts) => {
+    const file = (name) => ({ isFile: true, name, fullPath: `/game/${name}`, file: (take) => take(new File([texts[name]], name)) });
+    const folder = (name, entries) => ({ isDirectory: true, name, fullPath: `/${name}`, createReader: () => ({ readEntries: (take) => take(entries.splice(0, 2)) }) });
+    const game = folder("game", [file("main.bas"), file("notes.txt"), folder("game/lib", [file("lib/more.bas")])]);
+    dispatchEvent(Object.assign(new Event("drop"), { dataTransfer: { types: ["Files"], items: [{ webkitGetAsEntry: () => game }] } }));
+  }, FOLDER);
+}
+
+test("a folder can be chosen", { skip: !IS_CHROMIUM && "only Chromium's driver can choose one" }, async (t) => {
   const page = await visit(t, pageOfListing(printing("own")));
   await page.setInputFiles("#folder", inFolder("game"));
+  await shows(page, "main\nmore");
+});
+
+test("a dropped folder opens with its subfolders and names what it leaves, and its zip opens again", async (t) => {
+  const page = await visit(t, pageOfListing(printing("own")));
+  await dropFolder(page);
   await message(page, "passed over notes.txt");
   await shows(page, "main\nmore");
   await page.selectOption("#file", "lib/more.bas");

@@ -7,7 +7,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import test from "node:test";
 import { GAME_3D, REPOSITORY, command, convert, inFolder, nativeScreen, pageOfListing, write } from "./browser.js";
-import { button, message, screenBytes, shows, visit } from "./visit.js";
+import { button, frameOf, message, screenBytes, shows, visit } from "./visit.js";
 
 const SCRIBBLE = "10 RANDOMIZE\n20 INK RND*6: PLOT RND*255,RND*175: PRINT AT 0,0;PEEK 23672;INKEY$: GO TO 20";
 
@@ -27,13 +27,13 @@ test("the screen is the native one, byte for byte, after the same seed, keys and
   ];
   const seen = new Set();
   for (const [file, seed, keys, frames] of cases) {
-    const run = ([bytes, seed, keys, frames]) => {
-      typein.load(bytes, { seed });
+    const run = ([file, seed, keys, frames]) => {
+      typein.load(Uint8Array.from(atob(file), (it) => it.charCodeAt()), { seed });
       typein.keys(keys);
       typein.run(frames - typein.frames());
-      return [...typein.screenBytes()];
+      return String(typein.screenBytes());
     };
-    const screen = Buffer.from(await page.evaluate(run, [[...readFileSync(file)], seed, keys, frames]));
+    const screen = Buffer.from((await page.evaluate(run, [readFileSync(file, "base64"), seed, keys, frames])).split(","));
     assert.ok(screen.equals(nativeScreen(file, "--seed", seed, "--keys", keys, "--frames", frames)), file);
     seen.add(screen.toString("hex"));
   }
@@ -44,8 +44,8 @@ test("real keys play Fricke's game to the screen of an independent emulator", as
   const page = await visit(t, convert(GAME_3D));
   await shows(page, "Stand by");
   await page.keyboard.type(" 1q2s3c1q2a", { delay: 10 });
-  const references = ["left", "right"].map((side) => [...readFileSync(join(REPOSITORY, `programs/screens/moves.${side}.scr`))]);
-  await page.waitForFunction((all) => all.some((it) => String(it) === String(typein.screenBytes())), references);
+  const references = ["left", "right"].map((side) => readFileSync(join(REPOSITORY, `programs/screens/moves.${side}.scr`)).join());
+  await page.waitForFunction((all) => all.includes(String(typein.screenBytes())), references);
 });
 
 test("a page holds a tape, a snapshot, or a listing's other files", async (t) => {
@@ -67,9 +67,8 @@ test("it plays from a host, in a frame, and in a frame that may store nothing", 
   await once(server.listen(0, "127.0.0.1"), "listening");
   t.after(() => server.close().closeAllConnections());
   const page = await visit(t, `http://127.0.0.1:${server.address().port}/`);
-  const [plain, sandboxed] = await Promise.all((await page.$$("iframe")).map((it) => it.contentFrame()));
+  const [plain, sandboxed] = [await frameOf(page.locator("iframe:not([sandbox])")), await frameOf(page.locator("[sandbox]"))];
   for (const frame of [plain, sandboxed]) {
-    await frame.evaluate(() => typein.ready);
     await frame.click("#picture");
     await page.keyboard.type("it\n");
     await shows(frame, "got it");

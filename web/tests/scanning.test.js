@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import test from "node:test";
-import { IS_FIREFOX, PHONE, command, convert, inFolder, pageOfListing, write } from "./browser.js";
+import { IS_CHROMIUM, PHONE, command, convert, inFolder, pageOfListing, write } from "./browser.js";
 import { button, downloaded, go, message, shows, visit } from "./visit.js";
 
 const LISTING = `10 READ a: READ b
@@ -38,16 +38,25 @@ async function photograph(page) {
   return write("photo.jpg", Buffer.concat([jpeg.subarray(0, 2), TURN_RIGHT, jpeg.subarray(2)]));
 }
 
-test("on a phone and offline, a photograph is scanned, a tap settles its doubt, and Run plays it", { skip: IS_FIREFOX }, async (t) => {
-  const page = await visit(t, playground, { ...PHONE, offline: true });
+async function blankPicture(page, width, height) {
+  const address = await page.evaluate((size) => Object.assign(document.createElement("canvas"), size).toDataURL(), { width, height });
+  return Buffer.from(address.split(",")[1], "base64");
+}
+
+test("on a phone and offline, a photograph is scanned, a tap settles its doubt, and Run plays it", async (t) => {
+  const page = await visit(t, playground, { ...PHONE, offline: IS_CHROMIUM });
   const file = await photograph(page);
   await page.evaluate(() => {
     window.shares = [];
     const bar = document.getElementById("scan-progress");
     new MutationObserver(() => window.shares.push(bar.value)).observe(bar, { attributes: true });
   });
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, "Scan").tap()]);
-  await chooser.setFiles(file);
+  if (IS_CHROMIUM) {
+    const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, "Scan").tap()]);
+    await chooser.setFiles(file);
+  } else {
+    await page.setInputFiles("#pictures", file);
+  }
   await message(page, "5 lines were read, and 1 is in doubt");
   assert.ok(await page.evaluate(() => window.shares.some((share) => share > 0 && share < 1)));
 
@@ -79,13 +88,12 @@ test("Open scans a picture too, and shows its doubt with its strip", async (t) =
 
 test("a picture with no listing, a damaged one and a huge one are each refused with their cause", async (t) => {
   const page = await visit(t, playground);
-  const blank = await page.screenshot({ clip: { x: 0, y: 0, width: 8, height: 8 } });
+  const blank = await blankPicture(page, 8, 8);
   await page.setInputFiles("#files", write("blank.png", blank));
   await message(page, "No BASIC listing was found");
   await page.setInputFiles("#pictures", write("cut.png", blank.subarray(0, 20)));
   await message(page, "cannot read it");
-  const huge = await page.evaluate(() => Object.assign(document.createElement("canvas"), { width: 9000, height: 8000 }).toDataURL());
-  await page.setInputFiles("#files", write("huge.png", Buffer.from(huge.split(",")[1], "base64")));
+  await page.setInputFiles("#files", write("huge.png", await blankPicture(page, 9000, 8000)));
   await message(page, "the limit is 64 million");
 });
 

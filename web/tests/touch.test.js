@@ -3,11 +3,12 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import test from "node:test";
-import { GAME_3D, PHONE, REPOSITORY, convert, nativeScreen, pageOfListing } from "./browser.js";
-import { button, cell, shows, visit } from "./visit.js";
+import { GAME_3D, PHONE, REPOSITORY, WITH_FINGERS, convert, nativeScreen, pageOfListing } from "./browser.js";
+import { button, cell, fingersOn, shows, visit } from "./visit.js";
 
-function becomes(page, screen) {
-  return page.waitForFunction((bytes) => String(bytes) === String(typein.screenBytes()), [...screen]);
+/** Waits for any of these screens. */
+function becomes(page, ...screens) {
+  return page.waitForFunction((all) => all.includes(String(typein.screenBytes())), screens.map((it) => it.join()));
 }
 
 test("Fricke's game is played by touching its title and its cells", async (t) => {
@@ -18,7 +19,7 @@ test("Fricke's game is played by touching its title and its cells", async (t) =>
   for (const [row, column] of [[4, 5], [9, 15], [14, 25]]) await page.tap("#picture", await cell(page, row, column));
   // Who starts depends on when the title was skipped.
   const screens = [0, 1, 2, 3].map((seed) => nativeScreen(GAME_3D, "--seed", seed * 9000, "--keys", "1q2s3c"));
-  await Promise.any(screens.map((screen) => becomes(page, screen)));
+  await becomes(page, ...screens);
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= 360));
 });
 
@@ -46,19 +47,55 @@ test("the keyboard types keywords, and both shifts stay down for the next key", 
   await shows(page, "Ab3.1415927");
 });
 
-test("the joystick takes two fingers at once, and can press keys", async (t) => {
+async function middleOf(control) {
+  const { x, y, width, height } = await control.boundingBox();
+  return { x: x + width / 2, y: y + height / 2 };
+}
+
+test("the joystick takes two fingers at once, and can press keys", WITH_FINGERS, async (t) => {
   const page = await visit(t, pageOfListing('# joystick: kempston\n10 PRINT AT 0,0;"<";IN 31;INKEY$;">  ": GO TO 10'), PHONE);
-  const devtools = await page.context().newCDPSession(page);
-  const hold = async (...names) => {
-    const boxes = await Promise.all(names.map((name) => button(page, name).boundingBox()));
-    const touchPoints = boxes.map(({ x, y, width, height }, id) => ({ id, x: x + width / 2, y: y + height / 2 }));
-    await devtools.send("Input.dispatchTouchEvent", { type: names.length > 0 ? "touchStart" : "touchEnd", touchPoints });
-  };
-  await hold("Left", "Fire");
+  const put = await fingersOn(page);
+  await put([await middleOf(button(page, "Left")), await middleOf(button(page, "Fire"))]);
   await shows(page, "<18>");
-  await hold();
+  await put([await middleOf(button(page, "Right")), await middleOf(button(page, "Fire"))]);
+  await shows(page, "<17>");
+  await put([]);
   await shows(page, "<0>");
   await page.selectOption("#joystick-kind", "qaop");
-  await hold("Right");
+  await put([await middleOf(button(page, "Right"))]);
   await shows(page, "p>");
+});
+
+const METEORS = join(REPOSITORY, "programs/meteors/meteors.bas");
+
+/** The ship is UDG A, and starts in the middle of row 20. */
+function shipGoesLeft(page) {
+  return page.waitForFunction(() => typein.screenText().split("\n")[20].slice(0, 12).includes("Ⓐ"));
+}
+
+test("Meteors' pad steers from the start, with fire held and on a diagonal", WITH_FINGERS, async (t) => {
+  const page = await visit(t, `${convert(METEORS)}?seed=1`, PHONE);
+  await shows(page, "SPACE start");
+  const put = await fingersOn(page);
+  const [fire, left, up] = await Promise.all(["Fire", "Left", "Up"].map((name) => middleOf(button(page, name))));
+  await put([fire, { x: left.x, y: up.y }]);
+  await shipGoesLeft(page);
+});
+
+test("the arrows steer Meteors too", async (t) => {
+  const page = await visit(t, `${convert(METEORS)}?seed=1`);
+  await shows(page, "SPACE start");
+  await page.keyboard.press("Space");
+  await page.keyboard.down("ArrowLeft");
+  await shipGoesLeft(page);
+});
+
+test("the list of programs has room for a name, and Run shows why it will not", async (t) => {
+  const page = await visit(t, convert("--games"), { ...PHONE, viewport: { width: 360, height: 640 } });
+  assert.ok((await page.locator("#programs").boundingBox()).width > 160);
+  await page.fill("#listing", "@top: PRINT 1\nPRNT 2");
+  await page.evaluate(() => scrollTo(0, 0));
+  await button(page, "Run").tap();
+  const { y, height } = await page.locator("#findings").getByText("Row 2").boundingBox();
+  assert.ok(y > 0 && y + height < 640);
 });

@@ -3,14 +3,20 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after } from "node:test";
-import { IS_FIREFOX, launch } from "./browser.js";
+import { BROWSER, IS_CHROMIUM, launch } from "./browser.js";
 
-const browser = await launch();
-after(() => browser.close());
+const browsers = new Map();
+after(() => Promise.all([...browsers.values()].map((browser) => browser.close())));
+
+async function browserFor({ hasTouch }) {
+  const isPhone = BROWSER === "firefox" && Boolean(hasTouch);
+  if (!browsers.has(isPhone)) browsers.set(isPhone, await launch(isPhone));
+  return browsers.get(isPhone);
+}
 
 /** `prepare` runs in the page before its own scripts. Other options are those of a Playwright context. */
 export async function visit(test, address, { prepare, ...options } = {}) {
-  const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
+  const context = await (await browserFor(options)).newContext({ viewport: { width: 1280, height: 800 }, ...options });
   const [page, faults] = [await context.newPage(), []];
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
@@ -22,15 +28,35 @@ export async function visit(test, address, { prepare, ...options } = {}) {
     await context.close();
     assert.deepEqual(faults, []);
   });
+  if (options.hasTouch) await fingersOn(page);
   if (prepare) await page.addInitScript(prepare);
   await go(page, address);
   return page;
+}
+
+/** Gives a function that puts or moves fingers to these points. With none, it lifts them. */
+export async function fingersOn(page) {
+  if (BROWSER === "firefox") return (await import("./firefox.js")).connectFingers(page);
+  let devtools;
+  let wasDown = false;
+  return async (points) => {
+    const type = points.length === 0 ? "touchEnd" : wasDown ? "touchMove" : "touchStart";
+    wasDown = points.length > 0;
+    devtools ??= await page.context().newCDPSession(page);
+    await devtools.send("Input.dispatchTouchEvent", { type, touchPoints: points.map((point, id) => ({ id, ...point })) });
+  };
 }
 
 /** With no address, it reloads. */
 export async function go(page, address) {
   await (address ? page.goto(address) : page.reload());
   await page.evaluate(() => window.typein?.ready);
+}
+
+export async function frameOf(iframe) {
+  const frame = await (await iframe.elementHandle()).contentFrame();
+  await frame.evaluate(() => typein.ready);
+  return frame;
 }
 
 export async function shows(page, text) {
@@ -42,7 +68,7 @@ export async function shows(page, text) {
 }
 
 export const screenText = (page) => page.evaluate(() => typein.screenText());
-export const screenBytes = async (page) => Buffer.from(await page.evaluate(() => [...typein.screenBytes()]));
+export const screenBytes = async (page) => Buffer.from((await page.evaluate(() => String(typein.screenBytes()))).split(","));
 export const frames = (page) => page.evaluate(() => typein.frames());
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
 export const message = (page, text) => page.locator("#messages").getByText(text).waitFor();
@@ -59,12 +85,12 @@ export async function cell(page, row, column) {
 }
 
 export async function downloaded(page, control) {
-  if (IS_FIREFOX) return offered(page, control);
+  if (!IS_CHROMIUM) return offered(page, control);
   const [download] = await Promise.all([page.waitForEvent("download"), control.click()]);
   return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
 }
 
-/** Firefox tells its driver of no download, so the file is taken from the link. */
+/** The others tell their drivers of no download, so the file is taken from the link. */
 async function offered(page, control) {
   await page.evaluate(() => {
     const { createObjectURL } = URL;
@@ -74,8 +100,12 @@ async function offered(page, control) {
     };
   });
   await control.click();
-  const [name, bytes] = await page.evaluate(async () => [window.offeredName, [...new Uint8Array(await window.offered.arrayBuffer())]]);
-  return { name, bytes: Buffer.from(bytes) };
+  const read = () => new Promise((resolve) => {
+    const reader = Object.assign(new FileReader(), { onload: () => resolve([window.offeredName, reader.result]) });
+    reader.readAsDataURL(window.offered);
+  });
+  const [name, address] = await page.evaluate(read);
+  return { name, bytes: Buffer.from(address.split(",")[1], "base64") };
 }
 
 /** For `prepare`: the display shows pictures only when `framesInTenSeconds(hertz)` is called. */
