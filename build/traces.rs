@@ -16,7 +16,7 @@ pub fn generate(rom: &[u8], routes: BTreeMap<usize, Vec<Step>>) -> String {
         let body = Writer::new(rom, &steps).level(0..=steps.len() - 1, None);
         let longest = longest_pass(&steps);
         functions += &format!(
-            "fn trace_{start:04x}(cpu: &mut Cpu, bus: &mut FlatBus) -> bool {{
+            "fn trace_{start:04x}(cpu: &mut Cpu, bus: &mut SystemBus) -> bool {{
 let mut run = Run::new({start:#06x}, {longest}, cpu, bus);
 if !run.has_time() {{ return false }}
 'trace: {{

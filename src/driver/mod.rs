@@ -298,7 +298,7 @@ impl Driver {
             }
             Hook::AddOnRom => self.wanted_model = self.wanted_model.or(Some(Model::Pentagon)),
             Hook::Statement | Hook::Print | Hook::SerialPrint => {}
-            Hook::Load | Hook::Save | Hook::DiskLoader | Hook::Interrupt => {}
+            Hook::Load | Hook::Save | Hook::DiskLoader | Hook::Interrupt | Hook::Trace => {}
         }
         probes.at_hook(hook, &self.machine);
     }

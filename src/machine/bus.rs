@@ -8,8 +8,8 @@ use super::paging::Latches;
 use crate::z80::{Bus, Read};
 
 /// Built afresh for each batch of instructions. Its clock is copied back afterwards.
-pub struct SystemBus<'a, Map> {
-    pub map: Map,
+pub struct SystemBus<'a> {
+    pub map: AddressMap<'a>,
     /// A change to these ends the batch, so new paging holds from the next instruction.
     pub latches: &'a mut Latches,
     pub devices: &'a mut Devices,
@@ -19,14 +19,12 @@ pub struct SystemBus<'a, Map> {
     pub clock: u32,
     /// The batch ends with the first instruction that reaches this T-state.
     pub deadline: u32,
-    /// See [`Executor::low_byte_mask`](crate::z80::Executor::low_byte_mask).
-    pub low_byte_mask: u16,
 }
 
-impl<Map: AddressMap> SystemBus<'_, Map> {
+impl SystemBus<'_> {
     #[inline(always)]
     fn contend(&mut self, address: u16) {
-        if self.map.is_contended(address) {
+        if self.map.slots.is_contended(address) {
             self.clock += self.waits.at(self.clock);
         }
     }
@@ -37,28 +35,22 @@ impl<Map: AddressMap> SystemBus<'_, Map> {
         self.clock < self.deadline
     }
 
-    /// HALT ends the batch. So does LD I,A, as the flat map no longer holds if refreshes are contended.
-    #[inline(always)]
-    pub fn note_opcode(&mut self, prefix: u8, opcode: u8) {
-        if matches!((prefix, opcode), (0, 0x76) | (0xED, 0x47)) {
-            self.deadline = 0;
-        }
-    }
-
     /// A write, without its time.
     #[inline(always)]
     pub fn store(&mut self, address: u16, value: u8) {
-        if let Some((index, old)) = self.map.put(address, value) {
+        if let Some((index, old)) = self.map.put(address, value)
+            && old != value
+        {
             self.devices.log.video_changed(self.clock, index, old, value);
         }
     }
 
     /// A port read that ends the batch only if it is one of `hooks`, or changes the paging.
-    #[inline(always)]
+    #[inline(never)]
     pub fn input_watching(&mut self, port: u16, hooks: Hooks) -> u8 {
         let cycle = self.port_cycle(port);
         let latches = *self.latches;
-        let (value, hook) = self.devices.read(cycle, self.latches, self.map.screen(latches));
+        let (value, hook) = self.devices.read(cycle, self.latches, &self.map);
         self.clock = cycle.end;
         if hooks.contains(hook) {
             self.devices.hook_met = hook;
@@ -71,14 +63,11 @@ impl<Map: AddressMap> SystemBus<'_, Map> {
 
     #[inline(always)]
     fn port_cycle(&self, port: u16) -> PortCycle {
-        self.devices.port_cycle(port, self.map.is_contended(port), self.clock, self.waits)
+        self.devices.port_cycle(port, self.map.slots.is_contended(port), self.clock, self.waits)
     }
 }
 
-impl<Map: AddressMap> Bus for SystemBus<'_, Map> {
-    const CONTENDS_REFRESH: bool = Map::CONTENDS_REFRESH;
-    const HIDES_MASK: bool = true;
-
+impl Bus for SystemBus<'_> {
     #[inline(always)]
     fn read(&mut self, address: u16, purpose: Read) -> u8 {
         self.contend(address);
@@ -95,7 +84,7 @@ impl<Map: AddressMap> Bus for SystemBus<'_, Map> {
 
     #[inline(always)]
     fn idle(&mut self, address: u16, t_states: u32) {
-        if self.map.is_contended(address) {
+        if self.map.slots.is_contended(address) {
             self.clock = self.waits.after_idle(self.clock, t_states);
         } else {
             self.clock += t_states;
@@ -107,7 +96,7 @@ impl<Map: AddressMap> Bus for SystemBus<'_, Map> {
         self.input_watching(port, self.hooks)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn output(&mut self, port: u16, value: u8) {
         let cycle = self.port_cycle(port);
         let latches = *self.latches;
@@ -127,6 +116,6 @@ impl<Map: AddressMap> Bus for SystemBus<'_, Map> {
 
     #[inline(always)]
     fn peek(&self, address: u16) -> u8 {
-        self.map.get(address)
+        self.map.cell(address).get()
     }
 }

@@ -1,5 +1,7 @@
 //! How long a contended access waits at each T-state of a frame.
 
+use std::ops::Range;
+
 use super::model::ModelRecord;
 
 /// A power of two, so that a mask can stand in for a bounds check.
@@ -7,8 +9,29 @@ const LONGEST_FRAME: usize = 1 << 17;
 /// The rows of internal T-states that have a table. Any other is made up of these.
 const IDLE_ROWS: [u32; 3] = [5, 2, 1];
 
-/// The wait of a memory access, and then the whole wait of each of `IDLE_ROWS`.
-pub struct Waits(Box<[[u8; LONGEST_FRAME]; 1 + IDLE_ROWS.len()]>);
+/// A [`Stretch`] counts moments, not T-states of the frame. This is the moment at which it ends.
+pub const END_MOMENT: u16 = 0x8000;
+/// A table has this many empty entries before the frame's, so that any moment of any stretch is in it.
+const BEFORE: usize = END_MOMENT as usize;
+const TABLE: usize = BEFORE + LONGEST_FRAME;
+/// In T-states, with no contention.
+pub const LONGEST_INSTRUCTION: u32 = 23;
+
+pub struct Waits {
+    /// The wait of a memory access, and then the whole wait of each of `IDLE_ROWS`.
+    tables: Box<[[u8; TABLE]; 1 + IDLE_ROWS.len()]>,
+    /// An instruction that begins outside these T-states never waits.
+    paper: Range<u32>,
+}
+
+/// Some T-states, in which either any instruction may wait or none does.
+#[derive(Clone, Copy)]
+pub struct Stretch<'a> {
+    pub end: u32,
+    pub may_wait: bool,
+    /// The tables, from the entry for moment 0.
+    tables: &'a [u8; IDLE_ROWS.len() * TABLE + 0x10000],
+}
 
 impl Waits {
     pub fn of(model: &ModelRecord, is_late: bool) -> Self {
@@ -26,32 +49,79 @@ impl Waits {
             }
         }
         let start = model.contention.start + u32::from(is_late);
-        let mut tables = vec![[0; LONGEST_FRAME]; line.len()];
+        let mut tables = vec![[0; TABLE]; line.len()];
         for (table, waits) in tables.iter_mut().zip(line) {
             for y in 0..PAPER_LINES {
-                let paper = (start + y * model.timing.line) as usize;
+                let paper = BEFORE + (start + y * model.timing.line) as usize;
                 table[paper - LEAD..][..waits.len()].copy_from_slice(&waits);
             }
         }
-        Self(tables.try_into().expect("there is a table for each kind of wait"))
+        Self {
+            tables: tables.try_into().expect("there is a table for each kind of wait"),
+            paper: start.saturating_sub(LONGEST_INSTRUCTION)
+                ..start + PAPER_LINES * model.timing.line,
+        }
     }
 
     #[inline(always)]
     pub fn at(&self, clock: u32) -> u32 {
-        self.0[0][clock as usize % LONGEST_FRAME].into()
+        self.tables[0][BEFORE + clock as usize % LONGEST_FRAME].into()
     }
 
     /// The clock after so many internal T-states, each of which can be held up.
     #[inline(always)]
-    pub fn after_idle(&self, mut clock: u32, mut t_states: u32) -> u32 {
-        for (table, row) in self.0[1..].iter().zip(IDLE_ROWS) {
-            while t_states >= row {
-                clock += row + u32::from(table[clock as usize % LONGEST_FRAME]);
-                t_states -= row;
-            }
-        }
-        clock
+    pub fn after_idle(&self, clock: u32, t_states: u32) -> u32 {
+        let wait = |table: usize, after: u32| {
+            self.tables[table][BEFORE + (clock + after) as usize % LONGEST_FRAME]
+        };
+        clock + idle_time(t_states, wait)
     }
+
+    /// The longest stretch that begins at `clock`, and goes no further than `limit`.
+    #[inline(always)]
+    pub fn stretch(&self, clock: u32, limit: u32) -> Stretch<'_> {
+        let end = if clock < self.paper.start {
+            limit.min(self.paper.start)
+        } else if clock < self.paper.end {
+            limit.min(self.paper.end)
+        } else {
+            limit
+        };
+        let tables = self.tables.as_flattened()[end as usize..].first_chunk();
+        Stretch {
+            end,
+            may_wait: self.paper.contains(&clock),
+            tables: tables.expect("no frame is so long"),
+        }
+    }
+}
+
+impl Stretch<'_> {
+    #[inline(always)]
+    pub fn wait_at(self, moment: u16) -> u32 {
+        self.tables[usize::from(moment)].into()
+    }
+
+    /// How long so many internal T-states take, if each can be held up.
+    #[inline(always)]
+    pub fn idle_time(self, moment: u16, t_states: u32) -> u32 {
+        idle_time(t_states, |table, after| {
+            self.tables[table * TABLE + usize::from(moment.wrapping_add(after as u16))]
+        })
+    }
+}
+
+/// `wait` looks in a table, so many T-states after the first.
+#[inline(always)]
+fn idle_time(mut t_states: u32, wait: impl Fn(usize, u32) -> u8) -> u32 {
+    let mut time = 0;
+    for (index, &row) in IDLE_ROWS.iter().enumerate() {
+        while t_states >= row {
+            time += row + u32::from(wait(1 + index, time));
+            t_states -= row;
+        }
+    }
+    time
 }
 
 #[cfg(test)]

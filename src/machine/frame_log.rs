@@ -12,7 +12,7 @@ pub const VIDEO_MODE: u16 = BORDER + 1;
 pub const ULAPLUS: u16 = VIDEO_MODE + 1;
 pub const VIDEO_STATE_SIZE: usize = ULAPLUS as usize + 65;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct VideoChange {
     pub at: u32,
     pub index: u16,

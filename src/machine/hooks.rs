@@ -46,6 +46,8 @@ pub enum Hook {
     /// An add-on may page its ROM in or out before this instruction. The machine deals with this
     /// itself, and stops only if there is no such add-on.
     AddOnRom,
+    /// A compiled trace begins here. The machine deals with this itself.
+    Trace,
     /// A frame that is being recorded has ended, and its interrupt has been taken or ignored.
     Interrupt,
     /// Code outside a recognised ROM has just read the keyboard's port, which is also the tape's.

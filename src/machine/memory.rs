@@ -8,6 +8,7 @@
 use std::sync::Arc;
 
 use super::cartridge::{CartridgeBank, CartridgeChunk, EXTERNAL_CHUNKS};
+use super::frame_log::SECOND_SCREEN;
 use super::hooks::{Hook, IN_ADD_ON_ROM, IN_MISSING_ROM};
 use super::model::Model;
 use super::paging::{Chunk, Latches, PAGE_SIZE, SLOT_SIZE};
@@ -25,12 +26,24 @@ pub struct Memory {
     /// The bus writes these, and [`Self::follow_latches`] then brings `slots` into line.
     pub(super) latches: Latches,
     pub(super) slots: Slots,
+    recent: RecentSlots,
     pub(super) rom: Arc<Rom>,
     model: Model,
     rom_fix: RomFix,
     /// For each chunk that a cartridge has, whether it is RAM.
     cartridge: [Option<bool>; EXTERNAL_CHUNKS],
     add_on_rom: Option<AddOnRom>,
+}
+
+/// Some programs change the paging hundreds of times a frame. These are not state.
+#[derive(Clone, Default)]
+struct RecentSlots(Vec<Slots>);
+const MOST_RECENT: usize = 24;
+
+impl PartialEq for RecentSlots {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 /// An add-on's ROM that is paged in.
@@ -40,12 +53,15 @@ enum AddOnRom {
     Missing,
 }
 
-/// Where in the array each slot's bytes are. The masks have a bit for each slot.
+/// Where in the array each slot's bytes are.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Slots {
     origins: [u32; 8],
-    contended: u8,
-    writable: u8,
+    pub(super) contended: [bool; 8],
+    /// A write from this offset on needs nothing done but storing the byte. Below it is a screen, or ROM.
+    plain_from: [u16; 8],
+    /// The index of its first byte in the frame's log, if it begins with a screen.
+    screens: [Option<u16>; 8],
     /// The page of ROM in the first slot, and how many of its bytes are paged in from there.
     rom_page: Option<(usize, usize)>,
     add_on_rom: Option<AddOnRom>,
@@ -56,20 +72,31 @@ pub struct Slots {
     latches: Latches,
 }
 
+#[inline(always)]
+pub fn slot_of(address: u16) -> usize {
+    usize::from(address) / SLOT_SIZE
+}
+
 impl Slots {
     #[inline(always)]
     pub fn locate(&self, address: u16) -> usize {
-        self.origins[usize::from(address) / SLOT_SIZE] as usize + usize::from(address) % SLOT_SIZE
+        self.origins[slot_of(address)] as usize + usize::from(address) % SLOT_SIZE
     }
 
     #[inline(always)]
     pub fn is_contended(&self, address: u16) -> bool {
-        self.contended >> (usize::from(address) / SLOT_SIZE) & 1 != 0
+        self.contended[slot_of(address)]
     }
 
     #[inline(always)]
-    pub fn is_writable(&self, address: u16) -> bool {
-        self.writable >> (usize::from(address) / SLOT_SIZE) & 1 != 0
+    pub fn is_plain(&self, address: u16) -> bool {
+        address % SLOT_SIZE as u16 >= self.plain_from[slot_of(address)]
+    }
+
+    /// For an address that is not plain. None if it is not in RAM.
+    #[inline(always)]
+    pub fn screen_index(&self, address: u16) -> Option<u16> {
+        Some(self.screens[slot_of(address)]? + address % SLOT_SIZE as u16)
     }
 
     /// The hook at each address from 0, as far as the ROM goes.
@@ -112,6 +139,7 @@ impl Memory {
             add_on_rom: None,
             latches: Latches::default(),
             slots: Slots::default(),
+            recent: RecentSlots::default(),
             rom: rom.clone(),
             model,
             rom_fix: RomFix::None,
@@ -128,7 +156,7 @@ impl Memory {
         }
         self.rom = rom;
         self.rom_fix = RomFix::None;
-        self.slots = self.slots_for(self.latches);
+        self.find_slots();
     }
 
     pub fn rom(&self) -> &Rom {
@@ -167,7 +195,7 @@ impl Memory {
         let origin = cartridge_origin(self.model, index);
         self.bytes[origin..][..SLOT_SIZE].copy_from_slice(&*chunk.bytes);
         self.cartridge[index] = Some(chunk.is_ram);
-        self.slots = self.slots_for(self.latches);
+        self.find_slots();
     }
 
     /// The cartridge's chunks, as they are now.
@@ -192,7 +220,7 @@ impl Memory {
         }
         self.add_on_rom =
             image.map(|it| if it.is_empty() { AddOnRom::Missing } else { AddOnRom::Supplied });
-        self.slots = self.slots_for(self.latches);
+        self.find_slots();
     }
 
     pub fn has_add_on_rom(&self) -> bool {
@@ -207,8 +235,27 @@ impl Memory {
     #[inline]
     pub(super) fn follow_latches(&mut self) {
         if self.latches != self.slots.latches {
-            self.slots = self.slots_for(self.latches);
+            let known = self.recent.0.iter().find(|it| it.latches == self.latches);
+            match known {
+                Some(slots) => self.slots = *slots,
+                None => self.remember_slots(),
+            }
         }
+    }
+
+    #[cold]
+    fn remember_slots(&mut self) {
+        self.slots = self.slots_for(self.latches);
+        if self.recent.0.len() == MOST_RECENT {
+            self.recent.0.clear();
+        }
+        self.recent.0.push(self.slots);
+    }
+
+    /// For when something other than the latches has changed.
+    fn find_slots(&mut self) {
+        self.slots = self.slots_for(self.latches);
+        self.recent.0.clear();
     }
 
     pub(super) fn slots_for(&self, latches: Latches) -> Slots {
@@ -254,8 +301,17 @@ impl Memory {
                     }
                 }
             } as u32;
-            slots.writable |= u8::from(is_writable) << slot;
-            slots.contended |= u8::from(is_contended) << slot;
+            slots.contended[slot] = is_contended;
+            slots.screens[slot] = match slots.origins[slot] as usize {
+                FIRST_SCREEN => Some(0),
+                origin if origin == slots.second_screen => Some(SECOND_SCREEN),
+                _ => None,
+            };
+            slots.plain_from[slot] = match slots.screens[slot] {
+                Some(_) => SCREEN_SIZE as u16,
+                None if is_writable => 0,
+                None => SLOT_SIZE as u16,
+            };
         }
         slots.rom_page = rom_pages[0].map(|(page, _)| {
             (page, if rom_pages[1] == Some((page, 1)) { PAGE_SIZE } else { SLOT_SIZE })

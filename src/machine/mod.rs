@@ -7,6 +7,7 @@ mod address_map;
 mod basic_memory;
 mod bus;
 mod cartridge;
+mod chain;
 mod contention;
 mod devices;
 pub mod disk;
@@ -19,7 +20,6 @@ mod memory;
 mod model;
 mod names;
 mod paging;
-mod quick_bus;
 mod recording;
 mod rom;
 mod run;
@@ -196,9 +196,9 @@ impl Machine {
 
     fn poke_through(&mut self, slots: Slots, start: u16, bytes: &[u8]) {
         let own = std::mem::replace(&mut self.memory.slots, slots);
-        self.with_paged_bus(0, Hooks::NONE, |executor| {
+        self.with_bus(Hooks::NONE, |_, bus| {
             for (offset, &byte) in bytes.iter().enumerate() {
-                executor.bus.store(start.wrapping_add(offset as u16), byte);
+                bus.store(start.wrapping_add(offset as u16), byte);
             }
         });
         self.memory.slots = own;

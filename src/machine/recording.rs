@@ -6,7 +6,6 @@
 use std::sync::Arc;
 
 use super::Machine;
-use super::hooks::Hooks;
 
 /// A frame that overruns by less than this many T-states passes them on, as a live one does.
 const MOST_CARRIED: u32 = 64;
@@ -81,7 +80,7 @@ impl Machine {
     /// A recording's interrupt comes whatever the time, and even straight after an EI.
     pub fn take_recorded_interrupt(&mut self) {
         if self.cpu.iff1 && self.memory.latches.allows_interrupts() {
-            self.with_paged_bus(0, Hooks::NONE, |executor| executor.interrupt());
+            self.execute(|executor| executor.interrupt());
         }
     }
 

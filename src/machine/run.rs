@@ -1,8 +1,8 @@
 //! Running a frame: its interrupt, and the stops between its batches of plain instructions.
 
 use super::Machine;
+use super::contention::LONGEST_INSTRUCTION;
 use super::hooks::{Hook, Hooks};
-use super::traces::LONGEST_INSTRUCTION;
 use crate::z80::{Cpu, Executor, Instruction, Spy, Time, ZERO};
 
 /// Why the machine stopped. Running it again goes on exactly as if it had not.
@@ -45,14 +45,12 @@ impl Machine {
             let start = machine.clock;
             let mut plain = 0;
             accesses.clear();
-            machine.with_paged_bus(0, hooks, |Executor { cpu, bus, .. }| {
-                let mut spy = Spy { bus: *bus, accesses: &mut accesses, t_states: 0 };
-                let mut executor = Executor::new(cpu, &mut spy);
-                if before.halted {
-                    executor.fetch_unused()
-                } else {
-                    executor.step()
-                }
+            machine.with_bus(hooks, |cpu, bus| {
+                bus.note_snow(cpu);
+                let mut spy = Spy { bus, accesses: &mut accesses, t_states: 0 };
+                Executor::run(cpu, &mut spy, |it| {
+                    if before.halted { it.fetch_unused() } else { it.step() }
+                });
                 plain = u64::from(spy.t_states);
             });
             let time = Time { plain, contention: u64::from(machine.clock - start) - plain };
@@ -72,7 +70,7 @@ impl Machine {
             && self.cpu.accepts_interrupt()
             && self.memory.latches.allows_interrupts();
         if is_due {
-            self.with_paged_bus(0, Hooks::NONE, |executor| executor.interrupt());
+            self.execute(|executor| executor.interrupt());
         }
         is_due
     }
@@ -86,7 +84,7 @@ impl Machine {
 
     /// Pulls the NMI line, as a button on the edge connector does.
     pub fn non_maskable_interrupt(&mut self) {
-        self.with_paged_bus(0, Hooks::NONE, |executor| executor.non_maskable_interrupt());
+        self.execute(|executor| executor.non_maskable_interrupt());
         self.phase = self.phase.min(Phase::Running);
     }
 
@@ -124,7 +122,7 @@ impl Machine {
             self.phase = Phase::Running;
         }
         loop {
-            let mut deadline = if is_playing {
+            let deadline = if is_playing {
                 let Some(deadline) = self.played_deadline() else { break };
                 deadline
             } else if self.clock < timing.frame {
@@ -167,10 +165,6 @@ impl Machine {
             // A tape trap has jumped to another instruction, which may have a stop of its own.
             if self.cpu.pc != pc {
                 continue;
-            }
-            if self.devices.log.is_snowing {
-                self.note_snow();
-                deadline = self.clock + 1;
             }
             let (start, fetches) = (self.clock, self.cpu.refresh.fetches);
             execute(self, deadline, hooks | Hook::AddOnRom);

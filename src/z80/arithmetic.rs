@@ -1,7 +1,7 @@
 //! 8-bit, 16-bit and general-purpose arithmetic.
 
 use super::executor::{Operand, Pair};
-use super::flags::{CARRY, HALF, PV, SIGN, SUBTRACT, XY, ZERO, when, with_parity, without_parity};
+use super::flags::{CARRY, HALF, PV, SIGN, SUBTRACT, XY, ZERO, when, with_parity};
 use super::{Bus, Executor, Previous};
 
 impl<B: Bus> Executor<'_, B> {
@@ -62,7 +62,8 @@ impl<B: Bus> Executor<'_, B> {
         let sum = left + right;
         self.set_pair(hl, sum as u16);
         self.set_flags(
-            self.cpu.f & (SIGN | ZERO | PV) | wide_flags(left, right, sum) & (XY | HALF | CARRY),
+            self.cpu.f & (SIGN | ZERO | PV)
+                | wide_flags(&SUM_FLAGS, left, right, sum) & (XY | HALF | CARRY),
         );
     }
 
@@ -72,16 +73,17 @@ impl<B: Bus> Executor<'_, B> {
         let (left, right) = self.wide_operands(Pair::Hl, source);
         let sum = left + right + u32::from(self.cpu.f & CARRY);
         self.cpu.hl = sum as u16;
-        self.set_flags(wide_flags(left, right, sum));
+        self.set_flags(with_wide_zero(wide_flags(&SUM_FLAGS, left, right, sum), sum));
     }
 
     /// SBC HL,rr.
     #[inline(always)]
     pub(super) fn subtract_pair_with_carry(&mut self, source: Pair) {
         let (left, right) = self.wide_operands(Pair::Hl, source);
-        let difference = left.wrapping_sub(right + u32::from(self.cpu.f & CARRY));
+        let difference = 0x10000 + left - right - u32::from(self.cpu.f & CARRY);
         self.cpu.hl = difference as u16;
-        self.set_flags(wide_flags(left, right, difference) | SUBTRACT);
+        let flags = wide_flags(&DIFFERENCE_FLAGS, left, right, difference);
+        self.set_flags(with_wide_zero(flags, difference));
     }
 
     #[inline(always)]
@@ -136,42 +138,56 @@ impl<B: Bus> Executor<'_, B> {
 
 #[inline(always)]
 fn add(left: u8, right: u8, carry: u8) -> (u8, u8) {
-    let sum = u32::from(left) + u32::from(right) + u32::from(carry);
-    (sum as u8, byte_flags(left, right, sum))
+    let sum = usize::from(left) + usize::from(right) + usize::from(carry);
+    (sum as u8, SUM_FLAGS[row(left, right)][sum])
 }
 
 #[inline(always)]
 pub(super) fn subtract(left: u8, right: u8, carry: u8) -> (u8, u8) {
-    let difference = u32::from(left).wrapping_sub(u32::from(right) + u32::from(carry));
-    (difference as u8, byte_flags(left, right, difference) | SUBTRACT)
+    let difference = 0x100 + usize::from(left) - usize::from(right) - usize::from(carry);
+    (difference as u8, DIFFERENCE_FLAGS[row(left, right)][difference])
 }
 
-/// The flags of a sum or difference. The XOR of operands and result holds the carry into each bit.
+/// With the result, bits 4 and 7 of the operands' XOR give the carries into those bits.
 #[inline(always)]
-fn byte_flags(left: u8, right: u8, result: u32) -> u8 {
-    let carries = u32::from(left ^ right) ^ result;
-    without_parity(result as u8) | CARRY_FLAGS[(carries >> 4 & 0x1F) as usize]
+fn row(left: u8, right: u8) -> usize {
+    usize::from((left ^ right) & 0x90) >> 4
+}
+
+/// The flags of a 16-bit result are those of its high byte, but for Z.
+#[inline(always)]
+fn wide_flags(table: &FlagTable, left: u32, right: u32, result: u32) -> u8 {
+    table[row((left >> 8) as u8, (right >> 8) as u8)][result as usize >> 8]
 }
 
 #[inline(always)]
-fn wide_flags(left: u32, right: u32, result: u32) -> u8 {
-    let carries = left ^ right ^ result;
-    (result >> 8) as u8 & (SIGN | XY)
-        | when(result as u16 == 0, ZERO)
-        | CARRY_FLAGS[(carries >> 12 & 0x1F) as usize]
+fn with_wide_zero(flags: u8, result: u32) -> u8 {
+    flags & !ZERO | when(result as u16 == 0, ZERO)
 }
 
-/// H, V and C, by the carries into bits 4 to 8. Overflow is a carry into the sign, or out, alone.
-static CARRY_FLAGS: [u8; 32] = {
-    let mut table = [0; 32];
-    let mut carries = 0;
-    while carries < 32 {
-        let (half, into_sign, out) = (carries & 1 != 0, carries & 8 != 0, carries & 16 != 0);
-        table[carries] = when(half, HALF) | when(into_sign != out, PV) | when(out, CARRY);
-        carries += 1;
+/// The flags by [`row`], and by the result with its ninth bit. A difference has 256 added.
+type FlagTable = [[u8; 0x200]; 10];
+static SUM_FLAGS: FlagTable = flag_table(false);
+static DIFFERENCE_FLAGS: FlagTable = flag_table(true);
+
+const fn flag_table(subtracts: bool) -> FlagTable {
+    let mut table = [[0; _]; _];
+    let mut index = 0;
+    while index < 10 * 0x200 {
+        let (row, result) = (index / 0x200, index % 0x200);
+        let carries = (row << 4 ^ result) as u8;
+        let carry = (result >= 0x100) != subtracts;
+        // Overflow is a carry into the sign, or out of it, alone.
+        table[row][result] = result as u8 & (SIGN | XY)
+            | when(result as u8 == 0, ZERO)
+            | carries & HALF
+            | when((carries & SIGN != 0) != carry, PV)
+            | when(subtracts, SUBTRACT)
+            | when(carry, CARRY);
+        index += 1;
     }
     table
-};
+}
 
 static INCREMENT_FLAGS: [u8; 256] = step_flags(1, 0x80, 0);
 static DECREMENT_FLAGS: [u8; 256] = step_flags(-1, 0x7F, SUBTRACT);

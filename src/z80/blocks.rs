@@ -109,9 +109,9 @@ impl<B: Bus> Executor<'_, B> {
     #[inline(always)]
     fn repeat(&mut self, on_bus: u16) {
         self.bus.idle(on_bus, 5);
-        self.cpu.pc = self.cpu.pc.wrapping_sub(2);
-        self.cpu.memptr = self.cpu.pc.wrapping_add(1);
-        self.cpu.f = self.cpu.f & !XY | (self.cpu.pc >> 8) as u8 & XY;
+        self.set_pc(self.pc.wrapping_sub(2));
+        self.cpu.memptr = self.pc.wrapping_add(1);
+        self.cpu.f = self.cpu.f & !XY | (self.pc >> 8) as u8 & XY;
     }
 }
 

@@ -18,12 +18,11 @@ impl Read {
 
 /// Machine cycles. Each takes the time given here, and whatever more the hardware makes it wait.
 pub trait Bus {
-    /// False if neither the refresh address nor address 0 can be made to wait. The first then
-    /// need not be worked out, and the second stands in for it.
-    const CONTENDS_REFRESH: bool = true;
-
     /// True if [`Executor::low_byte_mask`](super::Executor::low_byte_mask) is hidden from the compiler.
     const HIDES_MASK: bool = false;
+
+    /// True if it counts opcode fetches itself, and R is brought up to date later.
+    const COUNTS_FETCHES: bool = false;
 
     /// A memory read: 4 T for an opcode, and otherwise 3.
     fn read(&mut self, address: u16, purpose: Read) -> u8;
@@ -37,6 +36,12 @@ pub trait Bus {
     /// The same, with one of the instruction's own bytes on the bus.
     #[inline(always)]
     fn idle_on_code(&mut self, address: u16, t_states: u32) {
+        self.idle(address, t_states);
+    }
+
+    /// The same, with the refresh address on the bus.
+    #[inline(always)]
+    fn idle_on_refresh(&mut self, address: u16, t_states: u32) {
         self.idle(address, t_states);
     }
 

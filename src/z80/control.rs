@@ -8,7 +8,7 @@ impl<B: Bus> Executor<'_, B> {
     #[inline(always)]
     pub fn fetch_unused(&mut self) {
         self.cpu.refresh.count(1);
-        self.bus.read(self.cpu.pc, Read::Opcode);
+        self.bus.read(self.pc, Read::Opcode);
     }
 
     #[inline(always)]
@@ -19,14 +19,14 @@ impl<B: Bus> Executor<'_, B> {
     #[inline(always)]
     pub(super) fn enable_interrupts(&mut self) {
         (self.cpu.iff1, self.cpu.iff2) = (true, true);
-        self.cpu.previous = Previous::EnabledInterrupts;
+        self.previous = Previous::EnabledInterrupts;
     }
 
     /// RETN and RETI. IFF1 is restored too late for an interrupt to follow at once.
     #[inline(always)]
     pub(super) fn return_from_interrupt(&mut self) {
         if self.cpu.iff2 && !self.cpu.iff1 {
-            self.cpu.previous = Previous::EnabledInterrupts;
+            self.previous = Previous::EnabledInterrupts;
         }
         self.cpu.iff1 = self.cpu.iff2;
         self.ret();
@@ -36,14 +36,14 @@ impl<B: Bus> Executor<'_, B> {
     /// is taken to be an RST, as a Spectrum's always is.
     #[inline(always)]
     pub fn interrupt(&mut self) {
-        if self.cpu.previous == Previous::CopiedIff2 {
+        if self.previous == Previous::CopiedIff2 {
             self.cpu.f &= !PV;
         }
         self.disable_interrupts();
         self.wake();
         self.cpu.refresh.advance_uncounted();
         let byte = self.bus.acknowledge();
-        self.push(self.cpu.pc);
+        self.push(self.pc);
         let handler = match self.cpu.mode {
             InterruptMode::Im0 => u16::from(byte & 0x38),
             InterruptMode::Im1 => 0x0038,
@@ -63,6 +63,6 @@ impl<B: Bus> Executor<'_, B> {
     #[inline(always)]
     fn wake(&mut self) {
         self.cpu.halted = false;
-        self.cpu.previous = Previous::Plain;
+        self.previous = Previous::Plain;
     }
 }

@@ -27,28 +27,28 @@ impl<B: Bus> Executor<'_, B> {
     fn after_index<const OPCODE: u8>(&mut self, index: Pair) {
         if OPCODE == 0xCB {
             self.fetch_opcode();
-            self.cpu.previous = Previous::Plain;
+            self.previous = Previous::Plain;
             self.indexed_bit_instruction(index);
         } else if const { uses_hl(OPCODE) } {
             self.fetch_opcode();
             self.unprefixed::<OPCODE>(index);
-        } else if self.cpu.previous.did_set_flags() {
-            self.cpu.previous = Previous::PrefixAfterFlags;
+        } else if self.previous.did_set_flags() {
+            self.previous = Previous::PrefixAfterFlags;
         } else {
-            self.cpu.previous = Previous::Prefix;
+            self.previous = Previous::Prefix;
         }
     }
 
     #[inline(always)]
     fn after_cb<const OPCODE: u8>(&mut self) {
         self.fetch_opcode();
-        self.cpu.previous = Previous::Plain;
+        self.previous = Previous::Plain;
         self.bit_instruction(OPCODE);
     }
 
     #[inline(always)]
     fn unprefixed<const OPCODE: u8>(&mut self, hl: Pair) {
-        let previous = mem::replace(&mut self.cpu.previous, Previous::Plain);
+        let previous = mem::replace(&mut self.previous, Previous::Plain);
         let target = Operand::named(OPCODE >> 3, hl);
         let source = Operand::named(OPCODE, hl);
         let pair = Pair::named(OPCODE, hl, Pair::Sp);
@@ -141,7 +141,7 @@ impl<B: Bus> Executor<'_, B> {
             // EX (SP),HL
             0xE3 => self.exchange_with_stack(hl),
             // JP (HL)
-            0xE9 => self.cpu.pc = self.pair(hl),
+            0xE9 => self.set_pc(self.pair(hl)),
             // EX DE,HL
             0xEB => mem::swap(&mut self.cpu.de, &mut self.cpu.hl),
             // DI
@@ -157,7 +157,7 @@ impl<B: Bus> Executor<'_, B> {
     #[inline(always)]
     fn after_ed<const OPCODE: u8>(&mut self) {
         self.fetch_opcode();
-        self.cpu.previous = Previous::Plain;
+        self.previous = Previous::Plain;
         let register = Operand::named(OPCODE >> 3, Pair::Hl);
         let pair = Pair::named(OPCODE, Pair::Hl, Pair::Sp);
         match OPCODE {

@@ -4,10 +4,9 @@ use super::{Bus, Executor};
 
 type Handler<B> = fn(&mut Executor<B>);
 
-/// A table of `$function::<PREFIX, OPCODE>`, for all 256 opcodes after a prefix. A type in brackets
-/// goes before those.
+/// A table of `$function::<PREFIX, OPCODE>`, for all 256 opcodes after a prefix. `$first` goes before those.
 macro_rules! handlers {
-    ($function:ident, $first:tt, $prefix:literal) => {
+    ($function:ident, $first:ident, $prefix:literal) => {
         handlers!($function, $first, $prefix,
             0x00 0x01 0x02 0x03 0x04 0x05 0x06 0x07 0x08 0x09 0x0A 0x0B 0x0C 0x0D 0x0E 0x0F
             0x10 0x11 0x12 0x13 0x14 0x15 0x16 0x17 0x18 0x19 0x1A 0x1B 0x1C 0x1D 0x1E 0x1F
@@ -27,11 +26,8 @@ macro_rules! handlers {
             0xF0 0xF1 0xF2 0xF3 0xF4 0xF5 0xF6 0xF7 0xF8 0xF9 0xFA 0xFB 0xFC 0xFD 0xFE 0xFF
         )
     };
-    ($function:ident, [$first:ty], $prefix:literal, $($opcode:literal)*) => {
+    ($function:ident, $first:ident, $prefix:literal, $($opcode:literal)*) => {
         &[$($function::<$first, $prefix, { $crate::z80::distinct_opcode($prefix, $opcode) }>),*]
-    };
-    ($function:ident, [], $prefix:literal, $($opcode:literal)*) => {
-        &[$($function::<$prefix, { $crate::z80::distinct_opcode($prefix, $opcode) }>),*]
     };
 }
 
@@ -40,13 +36,13 @@ pub(crate) use handlers;
 impl<B: Bus> Executor<'_, B> {
     /// Runs the instruction at PC. The processor must not be halted.
     pub fn step(&mut self) {
-        let [first, second] = [0, 1].map(|offset| self.bus.peek(self.cpu.pc.wrapping_add(offset)));
+        let [first, second] = [0, 1].map(|offset| self.bus.peek(self.pc.wrapping_add(offset)));
         let (handlers, opcode): (&[Handler<B>; 256], _) = match first {
-            0xCB => (handlers!(handle, [B], 0xCB), second),
-            0xDD => (handlers!(handle, [B], 0xDD), second),
-            0xED => (handlers!(handle, [B], 0xED), second),
-            0xFD => (handlers!(handle, [B], 0xFD), second),
-            _ => (handlers!(handle, [B], 0), first),
+            0xCB => (handlers!(handle, B, 0xCB), second),
+            0xDD => (handlers!(handle, B, 0xDD), second),
+            0xED => (handlers!(handle, B, 0xED), second),
+            0xFD => (handlers!(handle, B, 0xFD), second),
+            _ => (handlers!(handle, B, 0), first),
         };
         handlers[usize::from(opcode)](self);
     }

@@ -6,6 +6,10 @@ use super::{Bus, Cpu, Previous, Read};
 pub struct Executor<'a, B> {
     pub cpu: &'a mut Cpu,
     pub bus: &'a mut B,
+    /// Every instruction changes these two, so they are kept here and stored only at the end.
+    pub pc: u16,
+    pub previous: Previous,
+    pub has_jumped: bool,
     /// Always 0x00FF. If that is hidden from the compiler, half a register pair is stored with its
     /// other half. A host stalls when it reads two bytes just after it has written one of them.
     pub low_byte_mask: u16,
@@ -65,8 +69,13 @@ impl Pair {
 
 impl<'a, B: Bus> Executor<'a, B> {
     #[inline(always)]
-    pub fn new(cpu: &'a mut Cpu, bus: &'a mut B) -> Self {
-        Self { cpu, bus, low_byte_mask: 0x00FF }
+    pub fn run(cpu: &'a mut Cpu, bus: &'a mut B, act: impl FnOnce(&mut Self)) {
+        let Cpu { pc, previous, .. } = *cpu;
+        let mut executor =
+            Self { cpu, bus, pc, previous, has_jumped: false, low_byte_mask: 0x00FF };
+        act(&mut executor);
+        executor.cpu.pc = executor.pc;
+        executor.cpu.previous = executor.previous;
     }
 
     #[inline(always)]
@@ -76,8 +85,8 @@ impl<'a, B: Bus> Executor<'a, B> {
 
     #[inline(always)]
     pub(super) fn advance(&mut self) -> u16 {
-        let address = self.cpu.pc;
-        self.cpu.pc = address.wrapping_add(1);
+        let address = self.pc;
+        self.pc = address.wrapping_add(1);
         address
     }
 
@@ -85,7 +94,9 @@ impl<'a, B: Bus> Executor<'a, B> {
     #[inline(always)]
     pub(super) fn fetch_opcode(&mut self) {
         let address = self.advance();
-        self.cpu.refresh.count(1);
+        if !B::COUNTS_FETCHES {
+            self.cpu.refresh.count(1);
+        }
         self.bus.read(address, Read::Opcode);
     }
 
@@ -103,19 +114,19 @@ impl<'a, B: Bus> Executor<'a, B> {
     /// Internal T-states straight after an opcode fetch.
     #[inline(always)]
     pub(super) fn idle_on_ir(&mut self, t_states: u32) {
-        self.bus.idle(if B::CONTENDS_REFRESH { self.cpu.ir() } else { 0 }, t_states);
+        self.bus.idle_on_refresh(self.cpu.ir(), t_states);
     }
 
     /// Internal T-states straight after reading one of the instruction's bytes.
     #[inline(always)]
     pub(super) fn idle_on_operand(&mut self, t_states: u32) {
-        self.bus.idle_on_code(self.cpu.pc.wrapping_sub(1), t_states);
+        self.bus.idle_on_code(self.pc.wrapping_sub(1), t_states);
     }
 
     #[inline(always)]
     pub(super) fn set_flags(&mut self, flags: u8) {
         self.cpu.f = flags;
-        self.cpu.previous = Previous::SetFlags;
+        self.previous = Previous::SetFlags;
     }
 
     #[inline(always)]

@@ -12,8 +12,14 @@ impl<B: Bus> Executor<'_, B> {
     }
 
     #[inline(always)]
+    pub(super) fn set_pc(&mut self, address: u16) {
+        self.pc = address;
+        self.has_jumped = true;
+    }
+
+    #[inline(always)]
     pub(super) fn go_to(&mut self, address: u16) {
-        self.cpu.pc = address;
+        self.set_pc(address);
         self.cpu.memptr = address;
     }
 
@@ -22,7 +28,7 @@ impl<B: Bus> Executor<'_, B> {
     pub(super) fn jump(&mut self, taken: bool) {
         self.cpu.memptr = self.next_word();
         if taken {
-            self.cpu.pc = self.cpu.memptr;
+            self.set_pc(self.cpu.memptr);
         }
     }
 
@@ -31,7 +37,7 @@ impl<B: Bus> Executor<'_, B> {
         let displacement = self.next_byte() as i8;
         if taken {
             self.idle_on_operand(5);
-            self.go_to(self.cpu.pc.wrapping_add_signed(displacement.into()));
+            self.go_to(self.pc.wrapping_add_signed(displacement.into()));
         }
     }
 
@@ -47,15 +53,15 @@ impl<B: Bus> Executor<'_, B> {
         self.cpu.memptr = self.next_word();
         if taken {
             self.idle_on_operand(1);
-            self.push(self.cpu.pc);
-            self.cpu.pc = self.cpu.memptr;
+            self.push(self.pc);
+            self.set_pc(self.cpu.memptr);
         }
     }
 
     #[inline(always)]
     pub(super) fn restart(&mut self, address: u8) {
         self.idle_on_ir(1);
-        self.push(self.cpu.pc);
+        self.push(self.pc);
         self.go_to(address.into());
     }
 

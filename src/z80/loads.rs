@@ -84,7 +84,7 @@ impl<B: Bus> Executor<'_, B> {
         self.idle_on_ir(1);
         self.cpu.a = value;
         self.cpu.f = self.cpu.f & CARRY | without_parity(value) | when(self.cpu.iff2, PV);
-        self.cpu.previous = Previous::CopiedIff2;
+        self.previous = Previous::CopiedIff2;
     }
 
     /// LD rr,nn.

@@ -10,8 +10,7 @@
 
 pub mod add_ons;
 
-use std::cell::Cell;
-
+use super::address_map::AddressMap;
 use super::contention::Waits;
 use super::disk::{DiskFormat, Drive};
 use super::frame_log::{AyAccess, BORDER, FrameLog, SoundChange, StrayWrite, VIDEO_MODE};
@@ -164,7 +163,7 @@ impl Devices {
     }
 
     /// The ULA holds up an access to its own port, and one whose address looks to it like its RAM.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn port_cycle(
         &self,
         port: u16,
@@ -191,19 +190,19 @@ impl Devices {
     }
 
     /// The byte, and which kind of input device gave it.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn read(
         &mut self,
         PortCycle { port, end, .. }: PortCycle,
         latches: &mut Latches,
-        screen: &[Cell<u8>],
+        map: &AddressMap,
     ) -> (u8, Option<Hook>) {
         let ports = &self.model.record().ports;
         let access = PortAccess { port, clock: end - 1, latches: *latches };
         let mut answer = if ports.ula.answers(port) {
             (self.read_ula(access), Some(Hook::UlaRead))
         } else {
-            self.read_other(access, screen)
+            self.read_other(access, map)
         };
         if let Some(log) = &mut self.port_log {
             answer.0 = log.pass(answer.0);
@@ -215,7 +214,7 @@ impl Devices {
     }
 
     #[inline(never)]
-    fn read_other(&mut self, mut access: PortAccess, screen: &[Cell<u8>]) -> (u8, Option<Hook>) {
+    fn read_other(&mut self, mut access: PortAccess, map: &AddressMap) -> (u8, Option<Hook>) {
         let ports = &self.model.record().ports;
         let port = access.port;
         let from_joystick = self.read_own_joystick(port).map(|it| (it, Some(Hook::ControllerRead)));
@@ -231,16 +230,21 @@ impl Devices {
         } else {
             self.log.has_read_ulaplus |= UlaPlus::is_read_at(port);
             let answer = self.read_add_on(access).or(from_joystick);
-            answer.unwrap_or_else(|| (self.read_idle_bus(access, screen), None))
+            answer.unwrap_or_else(|| (self.read_idle_bus(access, map), None))
         }
     }
 
     #[inline(never)]
     fn read_add_on(&mut self, access: PortAccess) -> Option<(u8, Option<Hook>)> {
-        self.add_ons.attached().find_map(|record| {
-            let (_, read) = record.reads.iter().find(|it| it.0.answers(access.port))?;
-            Some((read(self, access)?, record.is_controller.then_some(Hook::ControllerRead)))
-        })
+        for record in self.add_ons.records() {
+            if let Some(record) = record
+                && let Some((_, read)) = record.reads.iter().find(|it| it.0.answers(access.port))
+                && let Some(value) = read(self, access)
+            {
+                return Some((value, record.is_controller.then_some(Hook::ControllerRead)));
+            }
+        }
+        None
     }
 
     #[inline]
@@ -272,8 +276,8 @@ impl Devices {
         ports.kempston?.answers(port).then(|| self.stick.kempston_bits())
     }
 
-    fn read_idle_bus(&self, access: PortAccess, screen: &[Cell<u8>]) -> u8 {
-        let floating = || floating_bus(&self.timing(), access.clock, screen);
+    fn read_idle_bus(&self, access: PortAccess, map: &AddressMap) -> u8 {
+        let floating = || floating_bus(&self.timing(), access.clock, map.screen(access.latches));
         match self.model.record().ports.idle_bus {
             IdleBus::Floating => floating(),
             IdleBus::Plus3 if PORT_0FFD.answers(access.port) && !access.latches.is_locked() => {
@@ -283,7 +287,7 @@ impl Devices {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn write(&mut self, cycle: PortCycle, value: u8, latches: &mut Latches) {
         let PortCycle { port, write_at: clock, .. } = cycle;
         let access = PortAccess { port, clock, latches: *latches };

@@ -4,7 +4,7 @@ use super::framed;
 use super::rewinder::Request;
 use crate::machine::rom::TapeRoutines;
 use crate::machine::{Hooks, Machine};
-use crate::z80::{Cpu, Executor, SUBTRACT};
+use crate::z80::{Cpu, SUBTRACT};
 
 // Places in LD-BYTES, counted from its start.
 /// Where it begins to listen for a byte.
@@ -102,16 +102,14 @@ impl Machine {
         let clock = self.clock;
         let ends = [LD_MARKER, LD_CHECK_PARITY].map(|offset| self.in_loader(offset));
         let mut elapsed = 0;
-        self.with_paged_bus(0, Hooks::NONE, |Executor { cpu, bus, .. }| {
-            for _ in 0..MOST_INSTRUCTIONS {
-                bus.interpret(cpu);
-                elapsed += std::mem::replace(&mut bus.clock, clock) - clock;
-                cpu.refresh = refresh;
-                if cpu.sp != sp || ends.contains(&cpu.pc) {
-                    break;
-                }
+        for _ in 0..MOST_INSTRUCTIONS {
+            self.run_batch(0, Hooks::NONE);
+            elapsed += std::mem::replace(&mut self.clock, clock) - clock;
+            self.cpu.refresh = refresh;
+            if self.cpu.sp != sp || ends.contains(&self.cpu.pc) {
+                break;
             }
-        });
+        }
         elapsed
     }
 

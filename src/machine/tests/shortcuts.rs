@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::{machine_at, scrambled};
 use crate::machine::{Hook, Hooks, Latches, Machine, Model, RomFix, Stop};
 use crate::test_support::{seeded, start_on};
-use crate::z80::InterruptMode;
+use crate::z80::{Cpu, Executor, InterruptMode, Spy};
 
 fn assert_same_as_stepping(mut fast: Machine, hooks: Hooks, frames: usize) {
     let mut plain = fast.clone();
@@ -92,26 +92,62 @@ fn djnz_delays_in_plain_and_contended_memory_and_across_a_frames_end() {
     }
 }
 
-/// The suites run on a bus of their own, and each loop has its own compiled copy of the processor.
+/// The suites run on a bus of their own, and each set of handlers is another compiled copy of the processor.
 #[test]
-fn every_opcode_in_each_real_loop() {
+fn every_opcode_in_each_set_of_handlers_and_across_the_end_of_a_slot() {
     let prefixes: [&[u8]; 7] =
         [&[], &[0xCB], &[0xED], &[0xDD], &[0xFD], &[0xDD, 0xCB, 1], &[0xFD, 0xCB, 1]];
-    let places =
-        [(Model::Spectrum48, 0x6000), (Model::Spectrum48, 0x8000), (Model::Spectrum128, 0x8000)];
-    for (seed, (model, address)) in (1..).zip(places.repeat(2)) {
-        let mut noise = scrambled(model, seed);
-        // A contended I would send the 48K to the 128K's loop.
-        noise.cpu.i |= 0x80;
+    let addresses = [0x6000, 0x8000, 0x7FFB, 0x7FFE, 0xBFFD, 0xFFFF];
+    let stacks = [0x9000, 0x5000, 0x5B01, 0x7FFF, 0x8001, 0x4001, 0x6000];
+    let models = [Model::Spectrum48, Model::Spectrum128, Model::Plus3];
+    for seed in 0..18 {
+        let mut noise = scrambled(models[seed / 6], seed as u64);
+        noise.cpu.pc = addresses[seed % addresses.len()];
+        noise.cpu.sp = stacks[seed % stacks.len()];
+        noise.clock = 20_000 + 3 * seed as u32;
         for (prefix, opcode) in
             prefixes.into_iter().flat_map(|it| (0..=255).map(move |opcode| (it, opcode)))
         {
-            let mut machine = noise.clone();
-            machine.cpu.pc = address;
-            machine.clock = model.timing().frame - 4;
-            machine.poke_bytes(address, &[prefix, &[opcode]].concat());
-            assert_same_as_stepping(machine, Hooks::NONE, 1);
+            let mut fast = noise.clone();
+            fast.poke_bytes(fast.cpu.pc, &[prefix, &[opcode]].concat());
+            let mut plain = fast.clone();
+            fast.run_batch(0, Hooks::NONE);
+            plain.with_bus(Hooks::NONE, |cpu, bus| {
+                let mut spy = Spy { bus, accesses: &mut Vec::new(), t_states: 0 };
+                Executor::run(cpu, &mut spy, Executor::step);
+            });
+            assert_eq!(
+                (fast.cpu, fast.clock),
+                (plain.cpu, plain.clock),
+                "{seed}: {prefix:02X?} {opcode:02X}"
+            );
+            assert!(fast == plain, "{seed}: {prefix:02X?} {opcode:02X}");
         }
+    }
+}
+
+#[test]
+fn ldir_that_fills_overlaps_and_crosses_slots_and_the_end_of_memory() {
+    for (source, target) in
+        [(0xA000, 0xA001), (0xA003, 0xA000), (0xBF00, 0xDF80), (0xFF00, 0x7000), (0x100, 0xF800)]
+    {
+        for length in [1, 2, 3, 5000] {
+            let mut machine = scrambled(Model::Spectrum128, 1);
+            machine.memory.page_in_rom(1);
+            machine.poke_bytes(0x8000, &[0xED, 0xB0, 0x76]);
+            machine.cpu = Cpu { pc: 0x8000, hl: source, de: target, bc: length, ..Cpu::default() };
+            assert_same_as_stepping(machine, Hooks::NONE, 3);
+        }
+    }
+}
+
+#[test]
+fn a_screen_filled_by_pushes_and_scf_straight_after_flags_or_not() {
+    // LD SP,5B00; then 256 times: INC H, INC L, PUSH HL, SCF, PUSH AF, OR H, CCF, PUSH AF; and round again.
+    let code =
+        [0x31, 0x00, 0x5B, 0x24, 0x2C, 0xE5, 0x37, 0xF5, 0xB4, 0x3F, 0xF5, 0x10, 0xF6, 0x18, 0xF1];
+    for model in [Model::Spectrum48, Model::Pentagon] {
+        assert_same_as_stepping(machine_at(model, 0x8000, 9_000, &code), Hooks::NONE, 3);
     }
 }
 

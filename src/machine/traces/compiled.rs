@@ -1,14 +1,12 @@
 //! The functions that `build/traces.rs` writes, and what they are made of.
 
+use super::Trace;
 use super::known_code::KnownCode;
-use super::{FlatBus, Trace};
+use crate::machine::bus::SystemBus;
+use crate::machine::contention::LONGEST_INSTRUCTION;
 use crate::machine::hooks::Hook;
 use crate::machine::rom::sinclair::{BASIC, BASIC_PAGE};
 use crate::z80::{Cpu, Executor};
-
-/// In T-states, with no contention. The only deadline that leaves time for a trace is the end of the frame, and
-/// contention stops well before that.
-pub const LONGEST_INSTRUCTION: u32 = 23;
 
 /// The address and length of each of a trace's instructions.
 type Spans = &'static [(u16, u8)];
@@ -17,19 +15,20 @@ include!(concat!(env!("OUT_DIR"), "/traces.rs"));
 
 /// A trace under way. It works on copies of the registers and the clock, which the compiler can keep
 /// in the host's registers.
-struct Run<'a, 'b, 'c> {
+struct Run<'a, 'b> {
     cpu: Cpu,
-    code: KnownCode<'a, 'b, 'c>,
-    /// The most T-states between one look at the deadline and the next.
+    code: KnownCode<'a, 'b>,
+    /// The most T-states between one look at the deadline and the next. Contention is not counted, since the only
+    /// deadline that leaves time for a trace is the end of the frame, and contention stops well before that.
     margin: u32,
 }
 
-impl<'a, 'b, 'c> Run<'a, 'b, 'c> {
+impl<'a, 'b> Run<'a, 'b> {
     #[inline(always)]
-    fn new(start: u16, longest_pass: u32, cpu: &Cpu, bus: &'a mut FlatBus<'b, 'c>) -> Self {
+    fn new(start: u16, longest_pass: u32, cpu: &Cpu, bus: &'a mut SystemBus<'b>) -> Self {
         Self {
             cpu: Cpu { pc: start, ..*cpu },
-            code: KnownCode { clock: bus.clock, bus, address: start, bytes: 0 },
+            code: KnownCode::new(bus),
             margin: longest_pass * LONGEST_INSTRUCTION,
         }
     }
@@ -40,8 +39,16 @@ impl<'a, 'b, 'c> Run<'a, 'b, 'c> {
         self.cpu.pc = address;
         self.code.address = address;
         self.code.bytes = bytes;
-        Executor::new(&mut self.cpu, &mut self.code).step_known::<PREFIX, OPCODE>();
-        self.code.bus.note_opcode(PREFIX, OPCODE);
+        Executor::run(
+            &mut self.cpu,
+            &mut self.code,
+            #[inline(always)]
+            |it| it.step_known::<PREFIX, OPCODE>(),
+        );
+        // HALT ends the batch. So does LD I,A, as a new I may be contended.
+        if matches!((PREFIX, OPCODE), (0, 0x76) | (0xED, 0x47)) {
+            self.code.bus.deadline = 0;
+        }
     }
 
     /// Whether the next instruction is the one at `address`, and may be run as it was compiled.

@@ -2,17 +2,18 @@
 //!
 //! There are thousands of copies of each cycle, so only the usual cases are inline.
 
+use std::cell::Cell;
 use std::ops::Range;
 
-use super::FlatBus;
-use crate::machine::address_map::AddressMap;
+use crate::machine::bus::SystemBus;
 use crate::machine::hooks::Hooks;
 use crate::z80::{Bus, Read};
 
 const UNCONTENDED_WORDS: Range<u16> = 0x8000..0xFFFF;
 
-pub struct KnownCode<'a, 'b, 'c> {
-    pub bus: &'a mut FlatBus<'b, 'c>,
+pub struct KnownCode<'a, 'b> {
+    pub bus: &'a mut SystemBus<'b>,
+    memory: &'b [Cell<u8>; 0x10000],
     /// The bus's own clock is brought up to date only when the bus is used.
     pub clock: u32,
     /// Where the instruction is, and the four bytes there.
@@ -20,9 +21,20 @@ pub struct KnownCode<'a, 'b, 'c> {
     pub bytes: u32,
 }
 
-impl KnownCode<'_, '_, '_> {
+/// With the paging of a 48K that is 0x4000 to 0x7FFF, which takes one comparison.
+#[inline(always)]
+fn is_contended(address: u16) -> bool {
+    address.cast_signed() >= 0x4000
+}
+
+impl<'a, 'b> KnownCode<'a, 'b> {
     #[inline(always)]
-    fn on_bus<T>(&mut self, act: impl FnOnce(&mut FlatBus) -> T) -> T {
+    pub fn new(bus: &'a mut SystemBus<'b>) -> Self {
+        Self { memory: bus.map.flat, clock: bus.clock, bus, address: 0, bytes: 0 }
+    }
+
+    #[inline(always)]
+    fn on_bus<T>(&mut self, act: impl FnOnce(&mut SystemBus) -> T) -> T {
         self.bus.clock = self.clock;
         let result = act(self.bus);
         self.clock = self.bus.clock;
@@ -31,7 +43,7 @@ impl KnownCode<'_, '_, '_> {
 
     #[inline(always)]
     fn contend(&mut self, address: u16) {
-        if self.bus.map.is_contended(address) {
+        if is_contended(address) {
             self.clock += self.bus.waits.at(self.clock);
         }
     }
@@ -39,24 +51,28 @@ impl KnownCode<'_, '_, '_> {
 
 #[cold]
 #[inline(never)]
-fn write_slowly(bus: &mut FlatBus, address: u16, value: u8) {
+fn write_slowly(bus: &mut SystemBus, address: u16, value: u8) {
     bus.write(address, value);
 }
 
 #[cold]
 #[inline(never)]
-fn push_slowly(bus: &mut FlatBus, address: u16, value: u16) {
+fn push_slowly(bus: &mut SystemBus, address: u16, value: u16) {
     bus.write_stack(address, value);
 }
 
 #[cold]
 #[inline(never)]
-fn pop_slowly(bus: &mut FlatBus, address: u16) -> u16 {
+fn pop_slowly(bus: &mut SystemBus, address: u16) -> u16 {
     bus.read_stack(address)
 }
 
-impl Bus for KnownCode<'_, '_, '_> {
-    const CONTENDS_REFRESH: bool = false;
+impl Bus for KnownCode<'_, '_> {
+    /// No trace runs while I is contended.
+    #[inline(always)]
+    fn idle_on_refresh(&mut self, _: u16, t_states: u32) {
+        self.clock += t_states;
+    }
 
     #[inline(always)]
     fn peek(&self, address: u16) -> u8 {
@@ -71,17 +87,17 @@ impl Bus for KnownCode<'_, '_, '_> {
         }
         self.contend(address);
         self.clock += 3;
-        self.bus.peek(address)
+        self.memory[usize::from(address)].get()
     }
 
     #[inline(always)]
     fn write(&mut self, address: u16, value: u8) {
-        if !self.bus.map.is_plain(address) {
+        if !self.bus.map.slots.is_plain(address) {
             return self.on_bus(|bus| write_slowly(bus, address, value));
         }
         self.contend(address);
         self.clock += 3;
-        self.bus.map.bytes[usize::from(address)] = value;
+        self.memory[usize::from(address)].set(value);
     }
 
     #[inline(always)]
@@ -91,22 +107,24 @@ impl Bus for KnownCode<'_, '_, '_> {
         }
         self.clock += 6;
         let at = usize::from(address);
-        u16::from_le_bytes([self.bus.map.bytes[at], self.bus.map.bytes[at + 1]])
+        u16::from_le_bytes([self.memory[at].get(), self.memory[at + 1].get()])
     }
 
     #[inline(always)]
     fn write_stack(&mut self, address: u16, value: u16) {
-        if !UNCONTENDED_WORDS.contains(&address) || !self.bus.map.is_plain(0xFFFF) {
+        if !UNCONTENDED_WORDS.contains(&address) || !self.bus.map.slots.is_plain(0xFFFF) {
             return self.on_bus(|bus| push_slowly(bus, address, value));
         }
         self.clock += 6;
         let at = usize::from(address);
-        [self.bus.map.bytes[at], self.bus.map.bytes[at + 1]] = value.to_le_bytes();
+        let [low, high] = value.to_le_bytes();
+        self.memory[at].set(low);
+        self.memory[at + 1].set(high);
     }
 
     #[inline(always)]
     fn idle(&mut self, address: u16, t_states: u32) {
-        if self.bus.map.is_contended(address) {
+        if is_contended(address) {
             self.clock = self.bus.waits.after_idle(self.clock, t_states);
         } else {
             self.clock += t_states;

@@ -11,23 +11,21 @@
 mod compiled;
 mod known_code;
 
-use super::address_map::Flat;
 use super::bus::SystemBus;
+use super::hooks::Hook;
 use super::paging::PAGE_SIZE;
 use super::rom::{BASIC_ROM, Rom};
 use crate::z80::Cpu;
-pub use compiled::LONGEST_INSTRUCTION;
 use compiled::{COMPILED, hook_at, is_correctable};
 
-type FlatBus<'a, 'b> = SystemBus<'a, Flat<'b>>;
 /// It does nothing, and returns false, if it might not end before the deadline.
-type Trace = fn(&mut Cpu, &mut FlatBus) -> bool;
+type Trace = fn(&mut Cpu, &mut SystemBus) -> bool;
 
 /// The traces that one ROM can use.
 pub struct Traces {
     by_start: [Option<Trace>; PAGE_SIZE],
-    /// The addresses that have a trace or a hook.
-    pub stops: [bool; PAGE_SIZE],
+    /// The ROM's hooks, and one more at the start of each trace.
+    pub stops: [Option<Hook>; PAGE_SIZE],
 }
 
 impl Traces {
@@ -47,13 +45,13 @@ impl Traces {
                 by_start[usize::from(steps[0].0)] = Some(trace);
             }
         }
-        let stops = std::array::from_fn(|at| by_start[at].is_some() || hooks[at].is_some());
+        let stops = std::array::from_fn(|at| by_start[at].map(|_| Hook::Trace).or(hooks[at]));
         Self { by_start, stops }
     }
 
     /// Runs the trace that begins at PC. It returns false if there is none, or no time for it.
     #[inline(always)]
-    pub fn run(&self, cpu: &mut Cpu, bus: &mut FlatBus) -> bool {
+    pub fn run(&self, cpu: &mut Cpu, bus: &mut SystemBus) -> bool {
         matches!(self.by_start.get(usize::from(cpu.pc)), Some(Some(trace)) if trace(cpu, bus))
     }
 }
@@ -61,6 +59,7 @@ impl Traces {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::machine::contention::LONGEST_INSTRUCTION;
     use crate::machine::tests::scrambled;
     use crate::machine::{Hooks, Machine, Model};
 
@@ -94,12 +93,13 @@ mod tests {
                 let mut fast = machine.clone();
                 fast.cpu.pc = start as u16;
                 let mut plain = fast.clone();
-                fast.with_flat_bus(fast.clock + 8000, Hooks::NONE, |cpu, bus, traces, _| {
+                fast.with_bus(Hooks::NONE, |cpu, bus| {
+                    bus.deadline = bus.clock + 8000;
                     assert!(traces.run(cpu, bus));
                 });
                 // A deadline of 0 leaves no time for any shortcut.
                 while plain.clock < fast.clock {
-                    plain.with_paged_bus(0, Hooks::NONE, |it| it.bus.interpret(it.cpu));
+                    plain.run_batch(0, Hooks::NONE);
                 }
                 assert_eq!((fast.cpu, fast.clock), (plain.cpu, plain.clock), "at {start:04X}");
                 assert!(fast == plain, "at {start:04X}");

@@ -17,7 +17,7 @@ fn each_mode_reaches_its_handler_in_its_time() {
         let (cpu, mut bus) = with_code(&[]);
         let mut cpu = Cpu { mode, i: 0x80, ..cpu };
         bus.memory[0x80FF..=0x8100].copy_from_slice(&[0x34, 0x12]);
-        Executor::new(&mut cpu, &mut bus).interrupt();
+        Executor::run(&mut cpu, &mut bus, Executor::interrupt);
         assert_eq!((cpu.pc, cpu.memptr, bus.t_states()), (handler, handler, t_states));
         assert_eq!((cpu.iff1, cpu.iff2, cpu.r(), bus.peek(0x8FFF)), (false, false, 1, 0x01));
     }
@@ -36,7 +36,7 @@ fn ei_delays_an_interrupt_by_one_instruction() {
 #[test]
 fn nothing_interrupts_a_chain_of_prefixes() {
     let (mut cpu, mut bus) = with_code(&[0xDD, 0xFD, 0x23]);
-    Executor::new(&mut cpu, &mut bus).step();
+    Executor::run(&mut cpu, &mut bus, Executor::step);
     assert!(!cpu.accepts_interrupt());
     bus.run(&mut cpu);
     assert_eq!((cpu.ix, cpu.iy, cpu.accepts_interrupt()), (0, 1, true));
@@ -47,7 +47,7 @@ fn halt_refreshes_until_an_interrupt_returns_past_it() {
     let (mut cpu, mut bus) = with_code(&[0x76]);
     (0..3).for_each(|_| bus.run(&mut cpu));
     assert_eq!((cpu.halted, cpu.r(), bus.t_states()), (true, 3, 12));
-    Executor::new(&mut cpu, &mut bus).interrupt();
+    Executor::run(&mut cpu, &mut bus, Executor::interrupt);
     assert_eq!((cpu.halted, bus.peek(0x8FFE), bus.peek(0x8FFF)), (false, 0x01, 0x01));
 }
 
@@ -57,7 +57,7 @@ fn fetches_count_prefixes_but_neither_an_interrupt_nor_a_load_of_r() {
     let (mut cpu, mut bus) = with_code(&[0xED, 0x4F, 0xDD, 0xCB, 0, 0x46, 0x00]);
     cpu.a = 0xFE;
     (0..3).for_each(|_| bus.run(&mut cpu));
-    Executor::new(&mut cpu, &mut bus).interrupt();
+    Executor::run(&mut cpu, &mut bus, Executor::interrupt);
     assert_eq!((cpu.refresh.fetches, cpu.r()), (5, 0x82));
 }
 
@@ -66,7 +66,7 @@ fn an_interrupt_after_ld_a_i_clears_parity() {
     let (mut cpu, mut bus) = with_code(&[0xED, 0x57]);
     bus.run(&mut cpu);
     assert_eq!(cpu.f & PV, PV);
-    Executor::new(&mut cpu, &mut bus).interrupt();
+    Executor::run(&mut cpu, &mut bus, Executor::interrupt);
     assert_eq!(cpu.f & PV, 0);
 }
 
@@ -74,7 +74,7 @@ fn an_interrupt_after_ld_a_i_clears_parity() {
 fn retn_restores_what_an_nmi_disabled() {
     let (mut cpu, mut bus) = with_code(&[]);
     bus.memory[0x66..0x68].copy_from_slice(&[0xED, 0x45]);
-    Executor::new(&mut cpu, &mut bus).non_maskable_interrupt();
+    Executor::run(&mut cpu, &mut bus, Executor::non_maskable_interrupt);
     assert_eq!((cpu.pc, cpu.iff1, cpu.iff2, bus.t_states()), (0x66, false, true, 11));
     bus.run(&mut cpu);
     assert_eq!((cpu.pc, cpu.iff1, cpu.accepts_interrupt()), (0x100, true, false));

@@ -14,8 +14,8 @@ fn run(before: Cpu, code: &[u8], filler: u8) -> (Cpu, Vec<Access>) {
     bus.memory[usize::from(before.pc)..][..code.len()].copy_from_slice(code);
     let mut cpu = before;
     let mut accesses = Vec::new();
-    Executor::new(&mut cpu, &mut Spy { bus: &mut bus, accesses: &mut accesses, t_states: 0 })
-        .step();
+    let mut spy = Spy { bus: &mut bus, accesses: &mut accesses, t_states: 0 };
+    Executor::run(&mut cpu, &mut spy, Executor::step);
     (cpu, accesses)
 }
 

@@ -49,16 +49,17 @@ impl TestBus {
 
     /// Runs one instruction with all its prefixes.
     fn run(&mut self, cpu: &mut Cpu) {
-        let mut executor = Executor::new(cpu, self);
-        if executor.cpu.halted {
-            return executor.fetch_unused();
-        }
-        loop {
-            executor.step();
-            if !executor.cpu.previous.is_prefix() {
-                break;
+        Executor::run(cpu, self, |executor| {
+            if executor.cpu.halted {
+                return executor.fetch_unused();
             }
-        }
+            loop {
+                executor.step();
+                if !executor.previous.is_prefix() {
+                    break;
+                }
+            }
+        });
     }
 
     #[inline(never)]

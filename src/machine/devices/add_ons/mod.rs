@@ -68,7 +68,13 @@ macro_rules! add_ons {
 
             #[inline]
             pub fn attached(&self) -> impl Iterator<Item = &'static AddOnRecord> + use<> {
-                [$(self.$field.as_ref().map(AddOn::record)),*].into_iter().flatten()
+                self.records().into_iter().flatten()
+            }
+
+            /// A plain loop over these is much quicker than [`Self::attached`], for ports.
+            #[inline(always)]
+            pub(super) fn records(&self) -> [Option<&'static AddOnRecord>; Self::SZX_BLOCKS.len()] {
+                [$(self.$field.as_ref().map(AddOn::record)),*]
             }
         }
     };
