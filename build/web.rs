@@ -56,17 +56,16 @@ fn libraries_of(target: &[&str]) -> io::Result<PathBuf> {
 
 /// Returns a static library. The outer build holds a lock on its own folder, so this has another.
 fn compile(folder: &Path) -> io::Result<PathBuf> {
-    let profile = if from_cargo("PROFILE") == Path::new("release") { "web" } else { "dev" };
     // Panic messages hold the paths of source files, and a page is given to other people.
     let flag = env::home_dir().map(|home| format!("--remap-path-prefix={}=~", home.display()));
     run(Command::new(from_cargo("CARGO"))
         .args(["rustc", "--locked", "--lib", "--crate-type", "staticlib", "--target", TARGET])
-        .args(["--no-default-features", "--features", "web", "--profile", profile])
+        .args(["--no-default-features", "--features", "web", "--profile", "web"])
         .env("CARGO_TARGET_DIR", folder)
         .env("CARGO_BUILD_BUILD_DIR", folder)
         .env("CARGO_ENCODED_RUSTFLAGS", flag.unwrap_or_default())
         .env_remove("RUSTC_WORKSPACE_WRAPPER"))?;
-    Ok(folder.join(TARGET).join(profile.replace("dev", "debug")).join("libtypein.a"))
+    Ok(folder.join(TARGET).join("web/libtypein.a"))
 }
 
 fn link(library: &Path, exports: &[&str], module: &Path) -> io::Result<()> {

@@ -48,6 +48,11 @@ test("real keys play Fricke's game to the screen of an independent emulator", as
   await page.waitForFunction((all) => all.includes(String(typein.screenBytes())), references);
 });
 
+test("the game's page is under 1.5 MB", () => {
+  const { length } = readFileSync(new URL(convert(GAME_3D)));
+  assert.ok(length < 1_500_000, `${length} bytes`);
+});
+
 test("a page holds a tape, a snapshot, or a listing's other files", async (t) => {
   const meteors = join(REPOSITORY, "programs/meteors/meteors.bas");
   command("convert", meteors, "m.tap");
