@@ -43,9 +43,14 @@ export function connectOpening(spectrum, programs) {
       if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
       document.body.classList.toggle("dropping", type === "dragover");
-      if (type === "drop") void dropped(event.dataTransfer).then((files) => openFiles(files, spectrum, programs));
+      if (type === "drop") void dropped(event.dataTransfer).then((files) => openFiles(files, spectrum, programs), offerChooser);
     });
   }
+}
+
+/** Chromium lets a page that is itself a file read a folder only through the chooser. */
+function offerChooser() {
+  show("error", "This browser cannot read a folder that is dropped here.", { action: ["Choose it", () => element("folder").click()] });
 }
 
 /**

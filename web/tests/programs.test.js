@@ -1,10 +1,10 @@
 // The page as a place to keep programs.
 
 import assert from "node:assert/strict";
-import { mkdirSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import test from "node:test";
 import { IS_CHROMIUM, command, inFolder, pageOfListing, write } from "./browser.js";
-import { button, downloaded, go, message, shows, visit, wait } from "./visit.js";
+import { button, downloaded, go, message, serve, shows, visit, wait } from "./visit.js";
 
 const printing = (word) => `10 PRINT "${word}"\n`;
 const labels = (page) => page.locator("#programs option").allTextContents();
@@ -80,14 +80,16 @@ async function dropFolder(page) {
   }, FOLDER);
 }
 
-test("a folder can be chosen", { skip: !IS_CHROMIUM && "only Chromium's driver can choose one" }, async (t) => {
+test("a page that cannot read a dropped folder offers to choose it", { skip: !IS_CHROMIUM && "it needs a real folder" }, async (t) => {
   const page = await visit(t, pageOfListing(printing("own")));
-  await page.setInputFiles("#folder", inFolder("game"));
+  await dropFolder(page);
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, "Choose it").click()]);
+  await chooser.setFiles(inFolder("game"));
   await shows(page, "main\nmore");
 });
 
 test("a dropped folder opens with its subfolders and names what it leaves, and its zip opens again", async (t) => {
-  const page = await visit(t, pageOfListing(printing("own")));
+  const page = await visit(t, await serve(t, { "/": readFileSync(new URL(pageOfListing(printing("own")))) }));
   await dropFolder(page);
   await message(page, "passed over notes.txt");
   await shows(page, "main\nmore");

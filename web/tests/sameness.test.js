@@ -1,13 +1,11 @@
 // The page is the same emulator, wherever it is put.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
 import test from "node:test";
 import { GAME_3D, REPOSITORY, command, convert, inFolder, nativeScreen, pageOfListing, write } from "./browser.js";
-import { button, frameOf, message, screenBytes, shows, visit } from "./visit.js";
+import { button, frameOf, message, screenBytes, serve, shows, visit } from "./visit.js";
 
 const SCRIBBLE = "10 RANDOMIZE\n20 INK RND*6: PLOT RND*255,RND*175: PRINT AT 0,0;PEEK 23672;INKEY$: GO TO 20";
 
@@ -68,10 +66,7 @@ test("a page holds a tape, a snapshot, or a listing's other files", async (t) =>
 test("it plays from a host, in a frame, and in a frame that may store nothing", async (t) => {
   const game = readFileSync(new URL(pageOfListing('10 INPUT a$: PRINT "got ";a$')));
   const frames = '<link rel="icon" href="data:,"><iframe src="/game" height="600"></iframe><iframe src="/game" height="600" sandbox="allow-scripts"></iframe>';
-  const server = createServer(({ url }, reply) => reply.setHeader("Content-Type", "text/html").end(url === "/" ? frames : game));
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  t.after(() => server.close().closeAllConnections());
-  const page = await visit(t, `http://127.0.0.1:${server.address().port}/`);
+  const page = await visit(t, await serve(t, { "/": frames, "/game": game }));
   const [plain, sandboxed] = [await frameOf(page.locator("iframe:not([sandbox])")), await frameOf(page.locator("[sandbox]"))];
   for (const frame of [plain, sandboxed]) {
     await frame.click("#picture");

@@ -1,7 +1,9 @@
 // A visitor to a page. A test fails if the page throws, or asks for anything that is not in it.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { after } from "node:test";
 import { BROWSER, IS_CHROMIUM, launch } from "./browser.js";
 
@@ -51,6 +53,14 @@ export async function fingersOn(page) {
 export async function go(page, address) {
   await (address ? page.goto(address) : page.reload());
   await page.evaluate(() => window.typein?.ready);
+}
+
+/** Puts pages on a host of the test's own, each at its path. Gives the host's address. */
+export async function serve(test, pages) {
+  const server = createServer(({ url }, reply) => reply.setHeader("Content-Type", "text/html").end(pages[url]));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  test.after(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${server.address().port}/`;
 }
 
 export async function frameOf(iframe) {
