@@ -63,7 +63,7 @@ fn read(input: &mut impl BufRead) -> Option<Received> {
 
 /// A client that has gone closes the input too, and that ends the session.
 pub fn send(message: &Value) {
-    let body = message.to_string();
+    let body = serde_json::to_string(message).expect("a value is JSON");
     let mut output = io::stdout().lock();
     let framed = format!("Content-Length: {}\r\n\r\n{body}", body.len());
     let _ = output.write_all(framed.as_bytes()).and_then(|()| output.flush());

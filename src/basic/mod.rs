@@ -29,7 +29,7 @@ pub use listing::{
     Index, LineName, Listing, Occurrence, Piece, PieceKind, Section, SectionKind, explain_report,
 };
 pub use reader::{NamedLoad, write_doubted_listing, write_listing};
-pub use rom::judge::{Judge, Verdicts};
+pub use rom::judge::{Judge, KnownLines};
 pub use rom::variables::{Constant, Loop, Value, Variables, fingerprint};
 pub use rom::{
     Backtrace, Expression, NoValue, Place, Report, StatementStart, assign, console, sysvar,

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::read::{long_sound, read, start_of};
 use super::{folder, relative, resolved};
-use crate::basic::{self, FileDirective, FileRole, Listing, Verdicts};
+use crate::basic::{self, FileDirective, FileRole, KnownLines, Listing};
 use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::error::Result;
 use crate::formats::{self, Content, Folder, Opened, bytes};
@@ -36,7 +36,7 @@ impl Project {
 #[derive(Default)]
 pub struct Projects {
     setup: Setup,
-    verdicts: Verdicts,
+    known: KnownLines,
     files: Files,
     /// The editor's texts that are in no file, each by its URI.
     without_folder: HashSet<PathBuf>,
@@ -231,7 +231,7 @@ impl Projects {
     /// For a listing that has its files already. None if it is not a listing.
     pub fn of_opened(&self, opened: &Opened) -> Option<Project> {
         let Content::Text(source) = &opened.content else { return None };
-        let listing = Listing::read_again(source.clone(), &self.setup, &self.verdicts);
+        let listing = Listing::read_again(source.clone(), &self.setup, &self.known);
         let mut notices = listing.shown(opened.notices.clone());
         let unused = notices.extract_if(.., |it| it.code == Code::Block).collect();
         let findings =

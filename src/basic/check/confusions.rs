@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use crate::basic::keyword;
-use crate::basic::rom::judge::Judge;
+use crate::basic::rom::judge::{Judge, KnownLines};
 use crate::basic::syntax::{Item, Role, items, statements};
 use crate::basic::text::{Cell, CellKind, Labels, label_at};
 use crate::basic::tokenizer::{Reading, Vocabulary, keywords_at};
@@ -209,22 +209,13 @@ impl MisreadingSearch {
     }
 }
 
-fn variables(reading: &Reading) -> impl Iterator<Item = (String, Role, Range<usize>)> {
-    let all = statements(&reading.bytes).into_iter().flat_map(|statement| statement.symbols());
-    all.filter_map(|(symbol, role, bytes)| Some((symbol.variable()?.clone(), role, bytes)))
-}
-
-/// Those that a line creates, with `$` and `(` kept, which the vocabulary leaves out.
-pub fn created_variables(reading: &Reading) -> impl Iterator<Item = String> {
-    variables(reading).filter(|(_, role, _)| *role == Role::Definition).map(|(name, ..)| name)
-}
-
 /// A line's text, and what is needed to read it again.
 pub struct LineText<'a> {
     pub cells: &'a [Cell],
     pub vocabulary: &'a Vocabulary,
-    /// Those that the listing creates. See [`created_variables`].
+    /// Those that the listing creates, with `$` and `(`, which the vocabulary leaves out.
     pub variables: &'a HashSet<String>,
+    pub known: &'a KnownLines,
     pub source: &'a Source,
 }
 
@@ -264,7 +255,9 @@ impl LineText<'_> {
 
     /// The cells of each variable that the listing never creates.
     fn unknown_names(&self, reading: &Reading) -> Vec<Range<usize>> {
-        let unknown = variables(reading)
+        let variables = self.known.variables(&reading.bytes);
+        let unknown = variables
+            .iter()
             .filter(|(name, role, _)| *role == Role::Reference && !self.variables.contains(name));
         unknown
             .map(|(.., bytes)| reading.cell_of(bytes.start)..reading.cell_of(bytes.end - 1) + 1)

@@ -23,7 +23,7 @@ impl Checker<'_> {
             let mut steps = Vec::new();
             let mut may_skip = false;
             let mut goes_on = true;
-            for statement in &line.statements {
+            for statement in line.statements.iter() {
                 let command = statement.command.unwrap_or(0);
                 match (command, statement.target(&line.text)) {
                     (GO_TO | RUN | GO_SUB, Some(Target::Computed(_))) => computed.push(index),

@@ -14,16 +14,15 @@ mod val_strings;
 
 pub use blocks::Block;
 pub use causes::explain_refusal;
-pub use confusions::{
-    Hint, LineText, MisreadingSearch, as_digits, created_variables, misread_command, misread_label,
-};
+pub use confusions::{Hint, LineText, MisreadingSearch, as_digits, misread_command, misread_label};
 pub use faulty::FaultyText;
 pub use tr_dos::judge_dos_command;
 
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::{Diagnostic, Findings, Listing, Role, Severity, Source, Variables};
+use super::listing::SourceLine;
+use super::{Diagnostic, Findings, Listing, Role, Severity, Source, Variables, keyword};
 use crate::diagnostic::Code;
 use crate::machine::RomFix;
 use faulty::Faulty;
@@ -56,7 +55,8 @@ impl<'a> Checker<'a> {
 
     /// With MERGE, the lines and variables that seem to be missing may be in the other program.
     fn has_whole_program(&self) -> bool {
-        !self.listing.may_be_merged && !self.listing.program.merges()
+        let merges = |line: &SourceLine| line.commands().any(|command| command == keyword::MERGE);
+        !self.listing.may_be_merged && !self.listing.lines.iter().any(merges)
     }
 
     /// A listing with errors gets none, since they would mislead.

@@ -30,7 +30,7 @@ impl Index {
         }
         for line in lines {
             index.add(Symbol::Line(line.number), Role::Definition, line.number_span(source), None);
-            for statement in &line.statements {
+            for statement in line.statements.iter() {
                 for (symbol, role, bytes) in statement.symbols() {
                     index.add(symbol, role, line.span(bytes, source), statement.command);
                 }

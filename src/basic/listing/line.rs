@@ -1,6 +1,7 @@
 //! One line of a program, and where each of its bytes is in the text.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::basic::Source;
 use crate::basic::charset::NUMBER;
@@ -16,12 +17,12 @@ pub struct SourceLine {
     pub text: Vec<u8>,
     /// The source offset of each byte of `text`, and then that of the line's end.
     pub origins: Vec<usize>,
-    pub statements: Vec<Statement>,
+    pub statements: Arc<[Statement]>,
 }
 
 impl SourceLine {
     pub fn new(number: u16, start: usize, text: Vec<u8>, origins: Vec<usize>) -> Self {
-        Self { number, start, statements: statements(&text), text, origins }
+        Self { number, start, statements: statements(&text).into(), text, origins }
     }
 
     pub fn commands(&self) -> impl Iterator<Item = u8> {

@@ -1,6 +1,5 @@
 //! What each stretch of a listing's text was read as.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use super::Listing;
@@ -65,7 +64,7 @@ impl Listing {
     fn pieces_of(&self, line: &SourceLine) -> Vec<Piece> {
         let mut pieces =
             vec![Piece { kind: PieceKind::Line, span: line.number_span(&self.source) }];
-        for statement in &line.statements {
+        for statement in line.statements.iter() {
             let kinds = kinds(statement);
             for ((_, bytes), kind) in statement.items.iter().zip(kinds) {
                 let is_remark = kind == PieceKind::Keyword(REM);
@@ -105,14 +104,20 @@ fn kinds(statement: &Statement) -> Vec<PieceKind> {
         }
         Some((first.span.start, PieceKind::Address(first.constant()? as u16)))
     });
-    let known: HashMap<_, _> = symbols.chain(addresses).collect();
-    let kind = |(item, bytes): &(Item, Range<usize>)| match (item, known.get(&bytes.start)) {
-        (Item::Name(_) | Item::Number(_), Some(&kind)) => kind,
-        (Item::Name(_), None) => PieceKind::Variable,
-        (Item::Number(_), None) => PieceKind::Number,
-        (Item::String, _) => PieceKind::String,
-        (&Item::Keyword(token), _) => PieceKind::Keyword(token),
-        (&Item::Symbol(symbol), _) => PieceKind::Symbol(symbol),
+    let plain_kind = |(item, _): &(Item, Range<usize>)| match *item {
+        Item::Name(_) => PieceKind::Variable,
+        Item::Number(_) => PieceKind::Number,
+        Item::String => PieceKind::String,
+        Item::Keyword(token) => PieceKind::Keyword(token),
+        Item::Symbol(symbol) => PieceKind::Symbol(symbol),
     };
-    statement.items.iter().map(kind).collect()
+    let mut kinds: Vec<_> = statement.items.iter().map(plain_kind).collect();
+    for (start, kind) in symbols.chain(addresses) {
+        if let Ok(index) = statement.items.binary_search_by_key(&start, |it| it.1.start)
+            && matches!(statement.items[index].0, Item::Name(_) | Item::Number(_))
+        {
+            kinds[index] = kind;
+        }
+    }
+    kinds
 }

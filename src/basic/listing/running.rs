@@ -80,7 +80,7 @@ impl Listing {
     /// Every statement, with its source.
     pub fn statements(&self) -> impl Iterator<Item = (Place, Range<usize>)> {
         self.lines.iter().flat_map(|line| {
-            (1..=u8::MAX).zip(&line.statements).filter_map(|(statement, it)| {
+            (1..=u8::MAX).zip(line.statements.iter()).filter_map(|(statement, it)| {
                 let span = line.span(it.span()?, &self.source);
                 Some((Place { line: Some(line.number), statement }, span))
             })

@@ -4,14 +4,13 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use crate::basic::check::{
-    Hint, LineText, MisreadingSearch, created_variables, explain_refusal, judge_dos_command,
-    misread_label,
+    Hint, LineText, MisreadingSearch, explain_refusal, judge_dos_command, misread_label,
 };
 use crate::basic::listing::SourceLine;
 use crate::basic::rom::judge::{Accepted, Judge, Reason, Refusal};
 use crate::basic::text::{Cell, CellKind, Draft, Entry, Grammar, Labels, Opening, cells};
 use crate::basic::tokenizer::{Reading, Vocabulary, learn_from, tokenize};
-use crate::basic::{Diagnostic, Dialect, Source};
+use crate::basic::{Diagnostic, Dialect, Role, Source};
 use crate::diagnostic::Code;
 
 struct Compiled {
@@ -66,7 +65,12 @@ impl<'a> Compiler<'a> {
         }
         for entry in entries {
             let cells = self.cells(&entry.draft);
-            self.variables.extend(created_variables(&learn_from(&cells, &mut self.vocabulary)));
+            let reading = learn_from(&cells, &mut self.vocabulary);
+            for (name, role, _) in self.judge.known.variables(&reading.bytes).iter() {
+                if *role == Role::Definition && !self.variables.contains(name) {
+                    self.variables.insert(name.clone());
+                }
+            }
         }
     }
 
@@ -99,13 +103,22 @@ impl<'a> Compiler<'a> {
         let typed_origins: Vec<usize> = (0..=reading.bytes.len()).map(origin).collect();
 
         let mut faults: Vec<_> = lacking_characters(cells, reading.remark).into_iter().collect();
+        let known = self.judge.known.clone();
         let text = LineText {
             cells,
             vocabulary: &self.vocabulary,
             variables: &self.variables,
+            known: &known,
             source: self.source,
         };
-        let typed = SourceLine::new(number, start, reading.bytes.clone(), typed_origins);
+        let line_of = |text: Vec<u8>, origins| SourceLine {
+            number,
+            start,
+            statements: known.statements(&text),
+            text,
+            origins,
+        };
+        let typed = line_of(reading.bytes.clone(), typed_origins);
         match verdict {
             Ok(_) => {
                 self.hints.extend(self.misreadings.unknown_names(&text, reading));
@@ -131,7 +144,7 @@ impl<'a> Compiler<'a> {
         }
         let stored = verdict.clone().unwrap_or_else(|_| self.judge.force(&typed.text));
         let origins = stored.typed_at.iter().map(|&at| typed.origins[at.min(typed.text.len())]);
-        (SourceLine::new(number, start, stored.bytes, origins.chain([end]).collect()), faults)
+        (line_of(stored.bytes, origins.chain([end]).collect()), faults)
     }
 }
 

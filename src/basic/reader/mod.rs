@@ -14,7 +14,7 @@ pub use named_loads::NamedLoad;
 pub use typein_dialect::{write_doubted_listing, write_listing};
 
 use super::check::{self, FaultyText, Hint};
-use super::rom::judge::{Judge, Verdicts};
+use super::rom::judge::{Judge, KnownLines};
 use super::{
     Diagnostic, Dialect, Directives, Doubt, Findings, Index, Listing, Program, Source, console,
 };
@@ -41,15 +41,20 @@ struct Reader {
 
 impl Listing {
     pub fn read(source: Source, setup: &Setup) -> Self {
-        Self::read_again(source, setup, &Verdicts::default())
+        Self::read_again(source, setup, &KnownLines::default())
     }
 
     /// The same, but quicker for a text that is much like one that has been read before.
-    pub fn read_again(source: Source, setup: &Setup, verdicts: &Verdicts) -> Self {
+    pub fn read_again(source: Source, setup: &Setup, known: &KnownLines) -> Self {
         let mut reader = Reader::default();
         let directives = Directives::read(&source, &mut reader.findings);
         reader.setup = setup.or(&directives.setup);
         let named = named_basic(&reader.setup);
+        if named.is_none()
+            && let Some(listing) = Self::with_music(&source, setup, known)
+        {
+            return listing;
+        }
         reader.listing = Self {
             setup: setup.clone(),
             dialect: reader.setup.dialect.unwrap_or_else(|| Dialect::of(&source.text)),
@@ -58,9 +63,9 @@ impl Listing {
             directives,
             ..Self::default()
         };
-        reader.read(verdicts);
+        reader.read(known);
         let listing = reader.finish();
-        if named.is_some() { listing } else { listing.in_best_basic(verdicts) }
+        if named.is_some() { listing } else { listing.in_best_basic(known) }
     }
 
     /// A program that is already tokenized, as LIST would show it. The ROM is not asked about it.
@@ -78,7 +83,7 @@ fn named_basic(setup: &Setup) -> Option<Model> {
 }
 
 impl Reader {
-    fn read(&mut self, verdicts: &Verdicts) {
+    fn read(&mut self, known: &KnownLines) {
         let Listing { source, model, directives, program, .. } = &mut self.listing;
         let model = *model;
         if let Some(error) = refusing::later_dialect(source) {
@@ -89,7 +94,7 @@ impl Reader {
         program.autostart = directives.autostart;
         program.name = directives.name.clone();
         let mut judge = Judge::new(model);
-        judge.verdicts = verdicts.clone();
+        judge.known = known.clone();
         judge.is_usr0 = self.setup.is_usr0();
         if self.listing.dialect == Dialect::Typein {
             self.read_typein_dialect(judge);

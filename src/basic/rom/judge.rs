@@ -1,13 +1,13 @@
 //! The ROM's own line checker, as a function.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
+use std::ops::Range;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{console, sysvar};
 use crate::basic::charset::NUMBER;
 use crate::basic::keyword;
-use crate::basic::syntax::{HIDDEN_LENGTH, Item, items};
+use crate::basic::syntax::{HIDDEN_LENGTH, Item, Memo, Role, Statement, items, statements};
 use crate::machine::{Hooks, Machine, Model, Stack};
 
 /// How far above RAMTOP, among the UDGs, there is a `DI: HALT` for the checker to return to, whichever
@@ -51,7 +51,7 @@ pub struct Judge {
     ready: Machine,
     landing: u16,
     frames_spent: usize,
-    pub verdicts: Verdicts,
+    pub known: KnownLines,
     /// The machine is a 128K in USR 0 mode, which no other model's keywords could be added to.
     pub is_usr0: bool,
 }
@@ -91,7 +91,7 @@ impl Judge {
             ready,
             landing,
             frames_spent: 0,
-            verdicts: Verdicts::default(),
+            known: KnownLines::default(),
             is_usr0: false,
         }
     }
@@ -120,7 +120,8 @@ impl Judge {
             let mut frames = 0;
             (self.ask_rom(typed, &mut frames), frames)
         };
-        let (verdict, frames) = self.verdicts.get_or_ask(self.model, typed, ask);
+        let key = [&[self.model as u8], typed].concat();
+        let (verdict, frames) = self.known.verdicts.get_or(&key, ask);
         self.frames_spent += frames;
         verdict
     }
@@ -185,30 +186,28 @@ fn align(stored: &[u8], typed: &[u8]) -> Vec<usize> {
 
 /// With the frames that it took, which count against a file's limit each time.
 type Verdict = (Result<Accepted, Refusal>, usize);
+/// A variable's name, with `$` and `(`, and the bytes at which it is written.
+pub type Mention = (String, Role, Range<usize>);
 
-/// What the ROM has said about lines, kept from one reading of a listing to the next. An edit changes
-/// one line, and asking about all the others again would take most of the time. A clone shares them.
+/// What is known of the lines that have been read so far. A clone shares it.
 #[derive(Clone, Default)]
-pub struct Verdicts(Rc<RefCell<Kept>>);
-
-#[derive(Default)]
-struct Kept {
-    verdicts: HashMap<(Model, Vec<u8>), Verdict>,
-    bytes: usize,
+pub struct KnownLines {
+    /// By the model and then the line.
+    verdicts: Memo<Verdict, { 1 << 20 }>,
+    trees: Memo<Arc<[Statement]>, { 1 << 18 }>,
+    variables: Memo<Rc<[Mention]>, { 1 << 18 }>,
 }
 
-impl Verdicts {
-    fn get_or_ask(&self, model: Model, typed: &[u8], ask: impl FnOnce() -> Verdict) -> Verdict {
-        /// When the kept lines come to this many bytes, they are all forgotten.
-        const MOST_BYTES: usize = 1 << 20;
-        let kept = &mut *self.0.borrow_mut();
-        if kept.bytes > MOST_BYTES {
-            *kept = Kept::default();
-        }
-        let new = || {
-            kept.bytes += typed.len() + size_of::<Verdict>();
-            ask()
-        };
-        kept.verdicts.entry((model, typed.into())).or_insert_with(new).clone()
+impl KnownLines {
+    pub fn statements(&self, line: &[u8]) -> Arc<[Statement]> {
+        self.trees.get_or(line, || statements(line).into())
+    }
+
+    pub fn variables(&self, line: &[u8]) -> Rc<[Mention]> {
+        self.variables.get_or(line, || {
+            let all = statements(line).into_iter().flat_map(|statement| statement.symbols());
+            all.filter_map(|(it, role, bytes)| Some((it.variable()?.clone(), role, bytes)))
+                .collect()
+        })
     }
 }

@@ -6,6 +6,7 @@ mod foreign_keywords;
 pub mod keyword;
 mod listed;
 mod loads;
+mod memo;
 pub mod number;
 mod parser;
 mod program;
@@ -18,6 +19,7 @@ mod tree;
 pub use foreign_keywords::{ForeignKeyword, foreign_form};
 pub use listed::{hex, keyword_at, write_character, write_statement, write_typed};
 pub use loads::{Load, LoadKind, Redirection};
+pub use memo::Memo;
 pub use parser::{begins_dos_command, statements};
 pub use program::{LAST_LINE, LINE_LIMIT, Line, Program};
 pub use scanner::{

@@ -65,7 +65,9 @@ impl ContextTracker {
             (Context::Code, ':') => self.letters.clear(),
             (Context::Code, letter) if letter.is_ascii_alphabetic() => {
                 self.letters.push(letter.to_ascii_uppercase());
-                if self.letters == "REM" || self.letters.ends_with("THENREM") {
+                if self.letters.ends_with('M')
+                    && (self.letters == "REM" || self.letters.ends_with("THENREM"))
+                {
                     self.context = Context::Remark;
                 }
             }

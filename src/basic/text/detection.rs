@@ -70,7 +70,9 @@ impl Evidence {
     fn in_code(code: &[char]) -> Self {
         let mut evidence = Self::default();
         let mut at = 0;
-        while at < code.len() {
+        let may_count = |&it: &char| matches!(it, '\\' | '{') || !it.is_ascii();
+        while let Some(plain) = code.get(at..).and_then(|rest| rest.iter().position(may_count)) {
+            at += plain;
             at += evidence.note(&code[at..], &code[..at]);
         }
         evidence

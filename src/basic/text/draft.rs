@@ -16,12 +16,18 @@ pub struct Draft {
 impl Draft {
     /// Its characters, and the source offset of each.
     pub fn characters(&self, source: &Source) -> (Vec<char>, Vec<usize>) {
-        let pieces = self.pieces.iter().flat_map(|(spaces, span)| {
-            let text =
-                source.text[span.clone()].char_indices().map(|(at, it)| (it, span.start + at));
-            std::iter::repeat_n((' ', span.start), *spaces).chain(text)
-        });
-        pieces.unzip()
+        let most = self.pieces.iter().map(|(spaces, span)| spaces + span.len()).sum();
+        let mut characters = Vec::with_capacity(most);
+        let mut places = Vec::with_capacity(most);
+        for (spaces, span) in &self.pieces {
+            characters.extend(std::iter::repeat_n(' ', *spaces));
+            places.extend(std::iter::repeat_n(span.start, *spaces));
+            for (at, character) in source.text[span.clone()].char_indices() {
+                characters.push(character);
+                places.push(span.start + at);
+            }
+        }
+        (characters, places)
     }
 
     pub fn span(&self) -> Range<usize> {

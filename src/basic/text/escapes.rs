@@ -59,6 +59,12 @@ pub fn cells(
     let mut quotes = Quotes::Outside;
     while let rest @ [character, ..] = &characters[index..] {
         let at = places[index];
+        // Most characters are themselves in every dialect.
+        if matches!(character, ' '..='~') && !matches!(character, '\\' | '{' | '@' | '"') {
+            cells.push(Cell { code: *character as u8, kind: CellKind::Typed, at });
+            index += 1;
+            continue;
+        }
         let mut push =
             |codes: &[u8], kind| cells.extend(codes.iter().map(|&code| Cell { code, kind, at }));
         let escape = match dialect {

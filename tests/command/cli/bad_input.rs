@@ -1,11 +1,11 @@
 //! Bad input gets a message with the file, the place and the cause; a bad day loses nothing.
 
-use std::io::{Cursor, Write};
+use std::io::Write;
 
 use crate::common::Folder;
+use crate::formats::tapes::zipped;
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use zip::write::SimpleFileOptions;
 
 fn with_tape() -> (Folder, Vec<u8>) {
     let folder = Folder::with(&[("a.bas", "10 PRINT \"hello\"")]);
@@ -18,15 +18,6 @@ fn gzipped(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
     encoder.write_all(bytes).unwrap();
     encoder.finish().unwrap()
-}
-
-fn zipped(members: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in members {
-        archive.start_file(*name, SimpleFileOptions::default()).unwrap();
-        archive.write_all(bytes).unwrap();
-    }
-    archive.finish().unwrap().into_inner()
 }
 
 #[test]
