@@ -33,6 +33,7 @@ mod machine;
 mod player;
 mod scan;
 mod setup;
+mod sorting;
 mod timeline;
 mod web;
 mod z80;

@@ -1,6 +1,7 @@
 //! Gathering findings, up to a limit.
 
 use crate::diagnostic::{Code, Diagnostic, Severity, Source};
+use crate::sorting::Sorting;
 
 /// A limit for each kind, and not for all, lets no flood of one kind hide another.
 const MOST_OF_A_KIND: usize = 100;
@@ -46,7 +47,7 @@ impl Findings {
     /// Their spans are in `source`. They come in its order and each in its own file, and then the
     /// counts of the rest.
     pub fn placed_in(mut self, source: &Source) -> Vec<Diagnostic> {
-        self.kept.sort_by_key(|it| it.span.as_ref().map(|span| span.start));
+        self.kept.order_by_key(|it| it.span.as_ref().map(|span| span.start));
         for (code, severity, count) in self.counts.into_iter().filter(|it| it.2 > MOST_OF_A_KIND) {
             let more = count - MOST_OF_A_KIND;
             let name = code.name();

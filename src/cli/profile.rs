@@ -6,6 +6,7 @@ use std::fmt::Write;
 use crate::basic::Listing;
 use crate::driver::{CodeProfile, Cost, Driver, Profile, RoutineCost};
 use crate::setup::Setup;
+use crate::sorting::Sorting;
 
 const WIDEST_SOURCE: usize = 46;
 
@@ -27,7 +28,7 @@ pub fn tables(profile: &Profile, driver: &Driver) -> String {
     let seconds = |t_states: u64| t_states as f64 / f64::from(driver.model().timing().hertz);
     let table = |costs: &BTreeMap<u16, Cost>| {
         let mut costs: Vec<_> = costs.iter().collect();
-        costs.sort_by_key(|(_, cost)| std::cmp::Reverse(cost.work));
+        costs.order_by_key(|(_, cost)| std::cmp::Reverse(cost.work));
         let mut table = String::from(" line   seconds  share   waiting     count\n");
         for (&number, &Cost { count, work, waiting }) in costs {
             let share = 100.0 * work as f64 / total;
@@ -54,7 +55,7 @@ pub fn tables(profile: &Profile, driver: &Driver) -> String {
 
 fn routines(profile: &CodeProfile, driver: &Driver) -> String {
     let mut costs: Vec<_> = profile.routines.iter().collect();
-    costs.sort_by_key(|(_, cost)| std::cmp::Reverse(cost.own.plain + cost.own.contention));
+    costs.order_by_key(|(_, cost)| std::cmp::Reverse(cost.own.plain + cost.own.contention));
     let mut table = String::from("         own   contention   with calls     count\n");
     for (&entry, RoutineCost { calls, own, total }) in costs {
         let name = driver.name_and_line(entry);

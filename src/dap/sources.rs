@@ -17,6 +17,7 @@ use crate::driver::Driver;
 use crate::files;
 use crate::formats::symbols::{BankedAddress, SourceLine};
 use crate::setup::Setup;
+use crate::sorting::Sorting;
 
 /// From here on, a `sourceReference` is that of an assembler's source, which may be in a zip.
 const FIRST_CODE_REFERENCE: usize = 1_000_000;
@@ -146,7 +147,7 @@ impl ClientSource {
             .filter(|(_, span)| names.contains(&&listing.source.in_file(span.clone()).0.name));
         let mut found: Vec<_> =
             own.map(|(place, span)| (place, conventions.extent(listing, span))).collect();
-        found.sort_by_key(|(_, extent)| (extent.line, extent.column));
+        found.order_by_key(|(_, extent)| (extent.line, extent.column));
         found
     }
 }

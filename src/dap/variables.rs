@@ -11,6 +11,7 @@ use crate::debugger::Point;
 use crate::driver::{Input, Register};
 use crate::formats::symbols::BankedAddress;
 use crate::setup::Poke;
+use crate::sorting::Sorting;
 use crate::z80::Cpu;
 
 impl Session {
@@ -97,7 +98,7 @@ pub fn list(session: &mut Session, arguments: &Value) -> Answer {
     let variables: Vec<Value> = match session.container(arguments)? {
         Container::Variables => {
             let mut names: Vec<_> = all.names().collect();
-            names.sort();
+            names.order_by(Ord::cmp);
             names.iter().map(|name| session.variable(&all, name, Vec::new())).collect()
         }
         Container::Array(..) if arguments["filter"] == "named" => Vec::new(),

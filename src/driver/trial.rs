@@ -3,6 +3,7 @@
 use super::{Breakpoints, Driver, Fault, GiveUp, Probes, Stopped};
 use crate::basic::{keyword, sysvar};
 use crate::machine::Model;
+use crate::sorting::Sorting;
 
 /// A trial ends when the tape has stood still for so many seconds.
 const SECONDS_AFTER_LOADING: f64 = 5.0;
@@ -56,7 +57,7 @@ impl Trial {
                 last_moved = copy.frames;
             }
         }
-        pagings.sort_by_key(|&(step, _)| step);
+        pagings.order_by_key(|&(step, _)| step);
         let fault = copy.fault();
         let has_finished = fault.is_none() && copy.report().is_some();
         Self {

@@ -17,6 +17,7 @@ use crate::basic::{FileDirective, FileRole, Listing};
 use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::error::{Error, Result};
 use crate::setup::Setup;
+use crate::sorting::Sorting;
 
 const GZIP_MAGIC: &[u8] = &[0x1F, 0x8B, 0x08];
 /// This much of a member is enough to tell its format.
@@ -183,7 +184,7 @@ impl<'a> Zip<'a> {
                 return Ok(opened);
             }
         }
-        ranked.sort();
+        ranked.order_by(Ord::cmp);
         for (rank, index) in ranked {
             // A cover or the instructions are no stand-in for a program that is damaged.
             if rank > Rank::Disk && !failures.is_empty() {

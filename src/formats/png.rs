@@ -7,6 +7,7 @@ use png::{BitDepth, ColorType, Decoder, Encoder, Transformations};
 use super::bytes;
 use crate::error::Error;
 use crate::machine::Picture;
+use crate::sorting::Sorting;
 
 pub const MAGIC: &[u8] = b"\x89PNG\r\n\x1A\n";
 
@@ -58,7 +59,7 @@ pub fn read(file: &[u8]) -> crate::error::Result<Picture> {
         rgb.chunks(width).step_by(width / Picture::WIDTH).flatten().copied().collect();
     let mut palette = rgb.clone();
     palette.dedup();
-    palette.sort_unstable();
+    palette.order_by(Ord::cmp);
     palette.dedup();
     if palette.len() > 256 {
         return Ok(Picture::of_pixels(spectrum_colours(&rgb)));

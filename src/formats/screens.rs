@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::{bytes, plus3dos, png};
 use crate::machine::{Picture, SCREEN_SIZE, attribute_offset, bitmap_offset};
+use crate::sorting::Sorting;
 
 const BRIGHT: u8 = 8;
 
@@ -37,7 +38,7 @@ fn encode(colour_at: impl Fn(usize, usize) -> u8) -> (Vec<u8>, Option<String>) {
             (0..64).map(|at| colour_at(8 * column + at % 8, 8 * row + at / 8)).collect();
         let count = |hue: u8| cell.iter().filter(|&&colour| colour % BRIGHT == hue).count();
         let mut hues = [0, 1, 2, 3, 4, 5, 6, 7];
-        hues.sort_by_key(|&hue| Reverse(count(hue)));
+        hues.order_by_key(|&hue| Reverse(count(hue)));
         let contrast = if hues[0] < 4 { 7 } else { 0 };
         let (paper, ink) = (hues[0], if count(hues[1]) > 0 { hues[1] } else { contrast });
         // Black is the same with BRIGHT and without.

@@ -14,12 +14,13 @@ use crate::basic::text::{
 use crate::basic::tokenizer::keywords_at;
 use crate::diagnostic::Code;
 use crate::machine::Model;
+use crate::sorting::Sorting;
 
 impl Checker<'_> {
     /// One line whose neighbours in the text are in order, but which is not between them.
     pub fn out_of_sequence(&mut self) {
         let mut written: Vec<_> = self.listing.lines.iter().collect();
-        written.sort_by_key(|line| line.start);
+        written.order_by_key(|line| line.start);
         let mut was_last_wrong = false;
         for three in written.windows(3) {
             let [before, number, after] = [0, 1, 2].map(|it| three[it].number);

@@ -11,6 +11,7 @@ use crate::basic::tokenizer::{Reading, Vocabulary, keywords_at};
 use crate::basic::{Diagnostic, Source, charset};
 use crate::diagnostic::Edit;
 use crate::machine::Model;
+use crate::sorting::Sorting;
 
 /// How many characters the search may put through the ROM for one file.
 const BUDGET: usize = 200_000;
@@ -94,7 +95,7 @@ pub fn misread_label(source: &Source, at: usize, labels: &Labels) -> Option<Hint
     let written = label_at(source.text.get(at..)?)?;
     let mut near: Vec<_> =
         labels.keys().filter(|it| is_one_slip(it.as_bytes(), written.as_bytes())).collect();
-    near.sort();
+    near.order_by(Ord::cmp);
     let meant = *near.first()?;
     let span = at + 1..at + 1 + written.len();
     // A digit in the label's own name may be the slip.
@@ -200,7 +201,7 @@ impl MisreadingSearch {
                 found.push((rank, change, mended));
             }
         }
-        found.sort_by_key(|(rank, ..)| *rank);
+        found.order_by_key(|(rank, ..)| *rank);
         let (rank, change, mended) = found.first()?;
         let is_rival = |other: &Reading| !other.bytes.eq_ignore_ascii_case(&mended.bytes);
         let is_sure =

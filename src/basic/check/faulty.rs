@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use crate::basic::Source;
+use crate::sorting::Sorting;
 
 /// A name that has run into a misspelt keyword, as in `LETT score=`, is looked for up to this length.
 const LONGEST_NAME: usize = 32;
@@ -27,7 +28,7 @@ pub struct Faulty {
 
 impl Faulty {
     pub fn of(mut texts: Vec<FaultyText>, source: &Source) -> Self {
-        texts.sort_by_key(|it| it.span.start);
+        texts.order_by_key(|it| it.span.start);
         let is_part = |it: char| it.is_ascii_alphanumeric() || it == '$';
         let mut words = HashSet::new();
         for faulty in &texts {

@@ -25,6 +25,7 @@ use super::listing::SourceLine;
 use super::{Diagnostic, Findings, Listing, Role, Severity, Source, Variables, keyword};
 use crate::diagnostic::Code;
 use crate::machine::RomFix;
+use crate::sorting::Sorting;
 use faulty::Faulty;
 
 /// Each check is one of its methods.
@@ -100,7 +101,7 @@ pub fn lint(
     }
     let start = |warning: &Diagnostic| warning.span.as_ref().map_or(0, |span| span.start);
     checker.found.retain(|warning| !checker.faulty.contains(start(warning)));
-    checker.found.sort_by_key(start);
+    checker.found.order_by_key(start);
     checker.found
 }
 

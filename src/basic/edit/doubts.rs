@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::basic::{Doubt, Listing, Source};
 use crate::diagnostic::Edit;
+use crate::sorting::Sorting;
 
 impl Listing {
     pub fn doubts(&self) -> Vec<Doubt> {
@@ -28,7 +29,7 @@ impl Doubt {
         let mut edits: Vec<_> = others.filter_map(|it| it.after(&change, source)).collect();
         edits.push(self.keep(source));
         edits.extend(change);
-        edits.sort_by_key(|it| it.span.start);
+        edits.order_by_key(|it| it.span.start);
         let span = edits[0].span.start..self.span.end;
         let text = Edit::apply_all(&source.text[..span.end], &edits);
         Some(Edit::new(span.clone(), &text[span.start..]))

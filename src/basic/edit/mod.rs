@@ -17,6 +17,7 @@ use std::collections::BTreeMap;
 use super::{Diagnostic, Listing, Severity, Source};
 use crate::diagnostic::{Code, Edit};
 use crate::error::{Error, Result};
+use crate::sorting::Sorting;
 
 /// The files that change, by name, each with its edits in order.
 pub struct Rewrite(BTreeMap<String, (Source, Vec<Edit>)>);
@@ -42,12 +43,13 @@ impl Rewrite {
         }
         files.retain(|_, (file, edits)| {
             // An edit that takes in a join has done its work, so the longer of two is kept.
-            edits
-                .sort_by_key(|Edit { span, .. }| (span.start, !span.is_empty(), Reverse(span.end)));
+            edits.order_by_key(|Edit { span, .. }| {
+                (span.start, !span.is_empty(), Reverse(span.end))
+            });
             edits.dedup_by(|next, last| next.span.start < last.span.end || next == last);
             edits.retain(|edit| file.text[edit.span.clone()] != edit.text);
             edits.extend(doubts::follow(file, edits));
-            edits.sort_by_key(|edit| edit.span.start);
+            edits.order_by_key(|edit| edit.span.start);
             !edits.is_empty()
         });
         Self(files)

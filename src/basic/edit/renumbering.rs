@@ -9,6 +9,7 @@ use crate::basic::syntax::{Item, LAST_LINE, Node, Target};
 use crate::basic::{Diagnostic, Findings, Listing};
 use crate::diagnostic::{Code, Edit};
 use crate::error::Result;
+use crate::sorting::Sorting;
 
 /// NEWPPC and OLDPPC. A program that pokes a line's number into one of them can jump to it.
 const LINE_VARIABLES: [f64; 4] = [23618.0, 23619.0, 23662.0, 23663.0];
@@ -185,7 +186,7 @@ fn require_no_computed_lines(listing: &Listing) -> Result<()> {
 fn has_same_lines(before: &Listing, after: &Listing) -> bool {
     let outline = |listing: &Listing| {
         let mut starts: Vec<_> = listing.lines.iter().map(|line| line.start).collect();
-        starts.sort_unstable();
+        starts.order_by(Ord::cmp);
         let statements = listing.each_statement().map(|(line, statement)| {
             let target = match statement.target(&line.text) {
                 Some(Target::Line(_, bytes)) => bytes,

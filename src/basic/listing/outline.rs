@@ -9,6 +9,7 @@ use super::line::SourceLine;
 use crate::basic::charset;
 use crate::basic::keyword::{GO_SUB, IF, REM, RETURN};
 use crate::basic::syntax::{Role, Symbol};
+use crate::sorting::Sorting;
 
 pub struct Section {
     pub kind: SectionKind,
@@ -63,7 +64,7 @@ impl Listing {
         let bare = called.iter().filter(|it| !labelled.contains_key(it));
         let bare = bare.filter_map(|&it| Some((it, self.lines.get(it)?.number_span(&self.source))));
         sections.extend(bare.chain(labels).map(|(first, head)| self.section(first, head, &called)));
-        sections.sort_by_key(|section| section.head.start);
+        sections.order_by_key(|section| section.head.start);
         sections
     }
 

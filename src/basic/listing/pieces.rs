@@ -7,6 +7,7 @@ use super::line::SourceLine;
 use crate::basic::keyword::{PEEK, POKE, REM};
 use crate::basic::syntax::{Item, Kind, Statement, Symbol};
 use crate::basic::text::{directive, is_directive};
+use crate::sorting::Sorting;
 
 pub struct Piece {
     pub kind: PieceKind,
@@ -50,7 +51,7 @@ impl Listing {
         let code = self.lines.iter().flat_map(|line| self.pieces_of(line));
         let mut pieces: Vec<_> = labels.chain(code).chain(comments).collect();
         pieces.retain(|piece| !piece.span.is_empty());
-        pieces.sort_by_key(|piece| piece.span.start);
+        pieces.order_by_key(|piece| piece.span.start);
         pieces.dedup_by(|later, earlier| later.span.start < earlier.span.end);
         pieces
     }

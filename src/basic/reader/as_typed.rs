@@ -10,6 +10,7 @@ use crate::basic::rom::judge::Judge;
 use crate::basic::text::{Entry, Grammar, Layout, Opening, Row, Rows, saved_variable};
 use crate::basic::{Diagnostic, Dialect, Source, Variables};
 use crate::diagnostic::{Code, Edit};
+use crate::sorting::Sorting;
 
 impl Reader {
     pub fn read_as_typed(&mut self, judge: Judge) {
@@ -123,7 +124,7 @@ fn joins(layout: &Layout, source: &Source) -> Vec<Edit> {
     let tails =
         layout.joined.iter().filter(|row| !rows.contains(row)).map(|&row| source.line(row).start);
     joins.extend(tails.map(|start| Edit::new(start..start, "# ")));
-    joins.sort_by_key(|join| join.span.start);
+    joins.order_by_key(|join| join.span.start);
     joins
 }
 

@@ -6,6 +6,7 @@ use super::Reader;
 use crate::basic::text::{Ambiguity, Layout, two_readings};
 use crate::basic::{Diagnostic, Severity, Source, charset};
 use crate::diagnostic::Code;
+use crate::sorting::Sorting;
 
 impl Reader {
     pub fn note_odd_bytes(&mut self) {
@@ -43,7 +44,7 @@ impl Reader {
     /// There is one warning for each kind of ambiguity, at the first row that raises it.
     pub fn note_layout(&mut self, Layout { skipped, joined, mut ambiguities, .. }: Layout) {
         let source = &self.listing.source;
-        ambiguities.sort_unstable();
+        ambiguities.order_by(Ord::cmp);
         for same in ambiguities.chunk_by(|a, b| a.0 == b.0) {
             let (message, help) = wording(same[0].0);
             let mut warning =
@@ -90,7 +91,7 @@ fn wording(ambiguity: Ambiguity) -> (&'static str, &'static str) {
 
 /// Lines of the source, by their numbers in their own files.
 fn line_list(mut numbers: Vec<usize>, source: &Source) -> Option<String> {
-    numbers.sort_unstable();
+    numbers.order_by(Ord::cmp);
     let places: Vec<_> =
         numbers.iter().map(|&it| source.file_and_line(source.line(it).start)).collect();
     let lists = places.chunk_by(|a, b| a.0 == b.0).map(|same| {

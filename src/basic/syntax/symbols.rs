@@ -9,6 +9,7 @@ use super::keyword::{
 };
 use super::parser::{expression, statements};
 use super::tree::{Kind, Node, Statement, descend, number_given_to_val, string_given_to_val};
+use crate::sorting::Sorting;
 
 /// Something that a program can refer to. Names are in lower case and without spaces.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -153,7 +154,7 @@ impl Statement {
             _ => Vec::new(),
         };
         parts.retain(|part| variable_name(part).is_some());
-        parts.sort_by_key(|part| part.span.start);
+        parts.order_by_key(|part| part.span.start);
         parts
     }
 

@@ -2,6 +2,7 @@
 
 use super::context::Context;
 use super::line_start::is_blank;
+use crate::sorting::Sorting;
 
 pub const SCREEN_WIDTH: usize = 32;
 const USUAL_WIDTHS: [usize; 4] = [SCREEN_WIDTH, 40, 64, 80];
@@ -117,7 +118,7 @@ impl Wrap {
         let tally = Tally::of(breaks, &at_column);
         // Many lines that are much alike break alike, by chance or not, so they count only once.
         let mut distinct = breaks.to_vec();
-        distinct.sort_by_key(|it| it.below.trim_start());
+        distinct.order_by_key(|it| it.below.trim_start());
         distinct.dedup_by_key(|it| it.below.trim_start());
         let is_screen = width == SCREEN_WIDTH && widest == width;
         let is_all_kept = !is_trimmed

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use crate::basic::keyword::{self, CONTINUE, INVERSE, RANDOMIZE};
 use crate::machine::Model;
+use crate::sorting::Sorting;
 
 /// Looking no further ahead than this keeps the time for a line in proportion to its length.
 pub const LOOK_AHEAD: usize = 256;
@@ -12,7 +13,7 @@ pub const LOOK_AHEAD: usize = 256;
 static COMMON: LazyLock<Vec<(u8, &str)>> = LazyLock::new(|| {
     let others = [(RANDOMIZE, "RANDOMISE"), (INVERSE, "INV.")];
     let mut all: Vec<_> = keyword::all(Model::Spectrum48).chain(others).collect();
-    all.sort_by_key(|&(_, spelling)| spelling);
+    all.order_by_key(|&(_, spelling)| spelling);
     all
 });
 
@@ -34,7 +35,7 @@ pub fn keywords_at(text: &[u8], model: Model) -> Vec<(u8, usize)> {
     let spellings = model.rom().extra_keywords.iter().chain(common);
     let mut found: Vec<_> =
         spellings.filter_map(|&(token, spelling)| Some((token, spelt(spelling)?))).collect();
-    found.sort_by_key(|&(_, length)| std::cmp::Reverse(length));
+    found.order_by_key(|&(_, length)| std::cmp::Reverse(length));
     found
 }
 
@@ -73,6 +74,6 @@ pub fn near_keywords(word: &str, model: Model) -> Vec<(usize, u8, &'static str)>
         |spelling: &str| strsim::damerau_levenshtein(&word, &spelling.replace([' ', '#'], ""));
     let all = keyword::all(model).map(|(token, spelling)| (distance(spelling), token, spelling));
     let mut near: Vec<_> = all.filter(|it| it.0 <= slips).collect();
-    near.sort_by_key(|&(distance, _, it)| (distance, it.as_bytes()[0] != word.as_bytes()[0], it));
+    near.order_by_key(|&(distance, _, it)| (distance, it.as_bytes()[0] != word.as_bytes()[0], it));
     near
 }

@@ -10,6 +10,7 @@ use crate::machine::disk::Disk;
 use crate::machine::tape::{Block, Segment};
 use crate::machine::{AddedAy, Model, RomFix};
 use crate::setup::Setup;
+use crate::sorting::Sorting;
 
 impl Converter<'_> {
     pub(super) fn tape(&mut self, opened: Opened) -> Result<Vec<u8>> {
@@ -74,7 +75,7 @@ impl Converter<'_> {
         for file in files.extract_if(.., |it| it.kind.is_none()) {
             self.note(Code::Lost, format!("{} has no header, and is left out", file.place()));
         }
-        files.sort_by_key(|it| it.name != disk::start_name(disk.format));
+        files.order_by_key(|it| it.name != disk::start_name(disk.format));
         if let Some((file, program)) =
             files.iter_mut().find_map(|it| it.program().map(|program| (it, program)))
         {

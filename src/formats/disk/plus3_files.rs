@@ -8,6 +8,7 @@ use super::sectors::{self, Address, read_all};
 use crate::formats::bytes::{Fault, Result};
 use crate::formats::{SavedFile, plus3dos};
 use crate::machine::disk::{Disk, DiskFormat};
+use crate::sorting::Sorting;
 
 /// What FORMAT fills a disk with, and so also the mark of an unused entry.
 const UNUSED: u8 = 0xE5;
@@ -248,7 +249,7 @@ pub fn catalogue(disk: &Disk) -> Result<Catalogue> {
         }
         layout.blocks_of(entry).filter(|&it| it < layout.blocks()).for_each(|it| used[it] = true);
     }
-    by_file.iter_mut().for_each(|entries| entries.sort_by_key(extent));
+    by_file.iter_mut().for_each(|entries| entries.order_by_key(extent));
     Ok(Catalogue {
         label: Vec::new(),
         files: by_file.iter().map(|entries| layout.file(disk, entries)).collect(),

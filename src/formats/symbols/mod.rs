@@ -23,6 +23,7 @@ use crate::basic::parse_address;
 use crate::diagnostic::Source;
 use crate::error::{Error, Result};
 use crate::machine::Machine;
+use crate::sorting::Sorting;
 
 const FIRST_RAM: u16 = 0x4000;
 const FIRST_PAGED: u16 = 0xC000;
@@ -232,7 +233,7 @@ impl Symbols {
             found = such_that(&|it| it.ends_with(&end));
         }
         // Two files of one program give the same address, and only one may know its bank.
-        found.sort_by_key(|it| (it.address, std::cmp::Reverse(it.bank)));
+        found.order_by_key(|it| (it.address, std::cmp::Reverse(it.bank)));
         found.dedup_by(|later, first| later.includes(*first));
         found
     }

@@ -3,6 +3,7 @@
 use super::TapeFile;
 use crate::machine::{AddedAy, Joystick, Model};
 use crate::setup::Setup;
+use crate::sorting::Sorting;
 
 pub(super) const ID: u8 = 0x33;
 const COMPUTER: u8 = 0;
@@ -76,7 +77,7 @@ pub(super) fn read(entries: &[[u8; 3]], file: &mut TapeFile) -> String {
     };
     let mut ranked: Vec<_> =
         Model::ALL.into_iter().filter_map(|it| Some((rank(it)?, it))).collect();
-    ranked.sort_by_key(|&(rank, _)| rank);
+    ranked.order_by_key(|&(rank, _)| rank);
     file.tape.models = ranked.into_iter().map(|(_, model)| model).collect();
     file.added_ay = SOUND_DEVICES.iter().find(|it| uses_device(SOUND_DEVICE, it.0)).map(|it| it.1);
     file.joystick = JOYSTICKS.iter().find(|it| uses_device(JOYSTICK, it.0)).map(|it| it.1);

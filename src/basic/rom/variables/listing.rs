@@ -2,6 +2,7 @@
 
 use super::{Loop, NUMBER_ARRAY, STRING_ARRAY, Stored, Value, Variables};
 use crate::basic::syntax::number;
+use crate::sorting::Sorting;
 
 /// Of one array.
 const MOST_ELEMENTS_SHOWN: usize = 200;
@@ -11,7 +12,7 @@ impl Variables {
     pub fn list(&self) -> Vec<String> {
         let mut lines: Vec<_> =
             self.stored().zip(self.names()).map(|(it, name)| (it.line(&name), name)).collect();
-        lines.sort_by(|a, b| a.1.cmp(&b.1));
+        lines.order_by(|a, b| a.1.cmp(&b.1));
         lines.into_iter().map(|(line, _)| line).collect()
     }
 

@@ -2,6 +2,7 @@
 
 use super::pilots::Pilot;
 use super::sound::Signal;
+use crate::sorting::Sorting;
 
 // The ROM's pulses, as shares of its pilot's.
 const SYNC: [f64; 2] = [667.0 / 2168.0, 735.0 / 2168.0];
@@ -272,7 +273,7 @@ fn short_and_long(bits: &[(f64, f32)], pilot_pulse: f64) -> [f64; 2] {
         (count, if count > 0.0 { sum / count } else { length })
     };
     let mut first: Vec<f64> = bits.iter().take(32).map(|it| it.0).collect();
-    first.sort_by(f64::total_cmp);
+    first.order_by(f64::total_cmp);
     let common = mean_near(first[first.len() / 2]).1;
     // The other is about half or twice as long. With no other, the ROM's proportions say which this is.
     let commonest = |ratios: [f64; 3]| {

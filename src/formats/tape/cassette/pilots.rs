@@ -1,6 +1,7 @@
 //! One pass over a whole recording, to find each steady tone that may be a block's pilot.
 
 use super::sound::{Filter, Mix, Sound, mixed};
+use crate::sorting::Sorting;
 
 /// The ROM, too, wants 256 pulses.
 const LEAST_CYCLES: u32 = 128;
@@ -71,7 +72,7 @@ impl Survey {
         }
         listeners.iter_mut().for_each(Listener::end_tone);
         let mut pilots: Vec<Pilot> = listeners.iter().flat_map(|it| it.found.clone()).collect();
-        pilots.sort_by(|a, b| a.start.total_cmp(&b.start));
+        pilots.order_by(|a, b| a.start.total_cmp(&b.start));
         // Of two channels that have one tone, the one that follows it further knows where it ends.
         pilots.dedup_by(|next, last| {
             let overlaps = next.start < last.end && last.is_like(next);
