@@ -80,7 +80,17 @@ impl Folder {
         self.run(&arguments.split(' ').collect::<Vec<_>>())
     }
 
-    /// `typein` in it is the binary under test.
+    /// Runs them in turn, and gives the last one's result. The others must succeed.
+    #[track_caller]
+    pub fn typein_each(&self, commands: &[&str]) -> Ran {
+        let (last, earlier) = commands.split_last().unwrap();
+        for command in earlier {
+            self.typein(command).gives(0, &[]);
+        }
+        self.typein(last)
+    }
+
+    /// Windows has no bash, so a test that uses this is ignored there. `typein` in it is the binary under test.
     pub fn shell(&self, script: &str) -> Ran {
         let path = format!(
             "{}:{}",

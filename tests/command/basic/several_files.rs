@@ -47,10 +47,11 @@ fn the_files_of_a_listing_run_and_make_one_tape() {
 fn coverage_is_by_file() {
     let folder = project();
     folder.write("a.zxt", "load \"main.bas\"\ntest \"it\"\n");
+    let show = format!("lib{}show.bas", std::path::MAIN_SEPARATOR);
     folder
         .typein("test --coverage c")
-        .gives(0, &["never run: main.bas:4:", "lib/show.bas: 2 of 2"]);
-    assert!(folder.text("c").contains("SF:lib/show.bas\nDA:3,1\nDA:4,1\n"));
+        .gives(0, &["never run: main.bas:4:", &format!("{show}: 2 of 2")]);
+    assert!(folder.text("c").contains(&format!("SF:{show}\nDA:3,1\nDA:4,1\n")));
 }
 
 #[test]

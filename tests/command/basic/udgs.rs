@@ -11,7 +11,9 @@ fn udgs_go_to_a_picture_and_come_back_as_a_directive_or_as_data() {
     let folder = Folder::with(&[("a.bas", DEFINES), ("b.bas", &format!("# udg: u.png\n{SUMS}"))]);
     folder.typein("convert a.bas u.png").gives(0, &[]);
     assert_eq!(folder.typein("check b.bas").err, "");
-    folder.shell("typein convert b.bas b.tap && typein convert b.bas b.szx && typein convert u.png u.bas").gives(0, &[]);
+    folder
+        .typein_each(&["convert b.bas b.tap", "convert b.bas b.szx", "convert u.png u.bas"])
+        .gives(0, &[]);
     folder.write("c.bas", folder.text("u.bas") + "99" + SUMS);
     for name in ["b.bas", "b.tap", "b.szx", "c.bas"] {
         folder.typein(&format!("{name} --headless")).gives(0, &["sum 1256"]);
@@ -43,7 +45,7 @@ fn the_screen_bug_is_told_once_and_a_tzx_keeps_its_correction() {
         .out;
     assert_eq!(findings.matches("screen-bug").count(), 1);
     folder
-        .shell("typein convert a.bas a.tzx --rom-fix screen && typein a.tzx --headless")
+        .typein_each(&["convert a.bas a.tzx --rom-fix screen", "a.tzx --headless"])
         .gives(0, &["ax", "bx"]);
 }
 

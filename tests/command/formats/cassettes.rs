@@ -15,9 +15,7 @@ fn with_program() -> Folder {
     let lines: String =
         (1..=40).map(|line| format!("{line} PRINT AT 0,0;\"line {line}\"\n")).collect();
     let folder = Folder::with(&[("a.bas", &lines)]);
-    folder
-        .shell("typein convert a.bas a.tap --autostart && typein convert a.tap a.wav")
-        .gives(0, &[]);
+    folder.typein_each(&["convert a.bas a.tap --autostart", "convert a.tap a.wav"]).gives(0, &[]);
     folder
 }
 
@@ -58,7 +56,7 @@ fn a_tape_comes_back_from_its_sound_and_runs() {
     for name in ["a.wav", "a.zip"] {
         folder.typein(&format!("{name} --headless")).gives(0, &["line 40"]);
     }
-    folder.shell("typein convert a.wav b.tzx && typein convert b.tzx b.tap").gives(0, &[]);
+    folder.typein_each(&["convert a.wav b.tzx", "convert b.tzx b.tap"]).gives(0, &[]);
     assert_eq!(folder.read("b.tap"), folder.read("a.tap"));
     folder.typein("info a.wav").gives(
         0,
@@ -135,9 +133,7 @@ fn a_turbo_block_keeps_its_timing_and_other_sound_its_pulses() {
     folder.typein("convert a.tap a.tzx").gives(0, &[]);
     folder.write("a.tzx", [folder.read("a.tzx"), turbo, pure_data].concat());
     folder
-        .shell(
-            "typein convert a.tzx b.wav && typein convert b.wav b.tzx && typein convert b.wav out/",
-        )
+        .typein_each(&["convert a.tzx b.wav", "convert b.wav b.tzx", "convert b.wav out/"])
         .gives(0, &[]);
     folder
         .typein("info b.tzx")

@@ -45,7 +45,7 @@ fn a_listing_and_its_files_go_onto_a_disk_and_come_off_again() {
         assert!(
             folder.typein("convert plain -").gives(0, &[]).out.replace("\" ", "\"").contains(load)
         );
-        folder.shell("typein convert plain a.scr && typein convert plain a.bin").gives(0, &[]);
+        folder.typein_each(&["convert plain a.scr", "convert plain a.bin"]).gives(0, &[]);
         assert_eq!(folder.read("a.scr"), folder.read("title.scr"));
         assert_eq!(folder.read("a.bin"), sprites());
     }
@@ -228,7 +228,7 @@ fn a_run_neither_replaces_another_disk_nor_takes_two() {
         ("b.bas", "# code: hi.bin 40000\n10 LOAD \"\" CODE"),
         ("hi.bin", "x"),
     ]);
-    folder.shell("typein convert a.bas a.dsk && typein convert b.bas b.dsk").gives(0, &[]);
+    folder.typein_each(&["convert a.bas a.dsk", "convert b.bas b.dsk"]).gives(0, &[]);
     folder.typein("a.dsk --headless --disk-out b.dsk").gives(2, &["b.dsk", "--overwrite"]);
     folder.typein("a.dsk --headless --disk b.dsk").gives(2, &["only one drive"]);
 }

@@ -12,7 +12,7 @@ const SAVER: &str = r#"10 DIM a(2,3): LET a(1,2)=1/3: LET a(2,3)=-7: DIM n$(2,4)
 fn with_tape() -> Folder {
     let folder = Folder::with(&[("saver.bas", SAVER)]);
     folder
-        .shell("typein saver.bas --headless --tape-out a.tap && typein convert a.tap a.tzx")
+        .typein_each(&["saver.bas --headless --tape-out a.tap", "convert a.tap a.tzx"])
         .gives(0, &[]);
     let timing = [1000_u16, 300, 300, 400, 800, 3000].map(u16::to_le_bytes).concat();
     let turbo = [&[0x11], &timing[..], &[8, 0, 0, 5, 0, 0], &[0x42, 1, 2, 3, 0x42]].concat();
@@ -48,7 +48,7 @@ fn one_block_is_picked_by_its_own_number_or_its_headers() {
     folder.typein("convert a.tzx a.bin --block 11").gives(0, &[]);
     assert_eq!(folder.read("a.bin"), [1, 2, 3]);
     folder
-        .shell("typein convert a.tzx b.tap --block 7 && typein info b.tap")
+        .typein_each(&["convert a.tzx b.tap --block 7", "info b.tap"])
         .gives(0, &["2 blocks", "CODE 65368,16"]);
     folder.typein("convert a.tzx a.scr --block 10").gives(0, &[]);
     folder.typein("convert a.tzx b.scr --block 11").gives(2, &["too short for a screen"]);
