@@ -109,20 +109,10 @@ impl Term {
                 let [left, right] = [0, 1].map(|it| terms[it].value(machine));
                 let truth = |holds: bool| f64::from(u8::from(holds));
                 match *operator {
-                    "or" | "||" => {
-                        if right == 0.0 {
-                            left
-                        } else {
-                            1.0
-                        }
-                    }
-                    "and" | "&&" => {
-                        if right == 0.0 {
-                            0.0
-                        } else {
-                            left
-                        }
-                    }
+                    "or" | "||" if right == 0.0 => left,
+                    "or" | "||" => 1.0,
+                    "and" | "&&" if right == 0.0 => 0.0,
+                    "and" | "&&" => left,
                     "=" | "==" => truth(left == right),
                     "<>" | "!=" => truth(left != right),
                     "<" => truth(left < right),

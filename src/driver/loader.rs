@@ -264,7 +264,8 @@ impl Driver {
                 (0..UDG_BYTES as u16).map(|at| machine.basic_memory().peek(start.wrapping_add(at))),
             )
         };
-        let (own, letters) = (udgs(&self.machine), udgs(console::booted(Model::Spectrum48)?));
+        let own = udgs(&self.machine);
+        let letters = udgs(console::booted(Model::Spectrum48)?);
         let last = own.chunks(8).zip(letters.chunks(8)).rposition(|(own, letter)| own != letter)?;
         Some(own[..8 * (last + 1)].into())
     }

@@ -84,7 +84,8 @@ impl<W: Write> GifRecorder<W> {
     fn write_pending(&mut self, least_delay: u64) -> io::Result<()> {
         let Some(picture) = self.pending.take() else { return Ok(()) };
         let picture = picture.at_density(self.density);
-        let (width, height) = (picture.width(), Picture::HEIGHT * self.density);
+        let width = picture.width();
+        let height = Picture::HEIGHT * self.density;
         // A picture with colours of its own may have no index to spare, so all that lies between its
         // changes is stored too.
         let is_usual = *picture.palette == PALETTE;

@@ -40,7 +40,8 @@ fn encode(colour_at: impl Fn(usize, usize) -> u8) -> (Vec<u8>, Option<String>) {
         let mut hues = [0, 1, 2, 3, 4, 5, 6, 7];
         hues.order_by_key(|&hue| Reverse(count(hue)));
         let contrast = if hues[0] < 4 { 7 } else { 0 };
-        let (paper, ink) = (hues[0], if count(hues[1]) > 0 { hues[1] } else { contrast });
+        let paper = hues[0];
+        let ink = if count(hues[1]) > 0 { hues[1] } else { contrast };
         // Black is the same with BRIGHT and without.
         let bright = cell.iter().filter(|&&colour| colour > BRIGHT).count();
         let dull = cell.iter().filter(|colour| (1..BRIGHT).contains(colour)).count();

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops;
 use std::rc::Rc;
 
-use lsp_types::{CodeActionParams, DiagnosticSeverity, Range, Uri};
+use lsp_types::{DiagnosticSeverity, Range, Uri};
 use serde_json::{Value, json};
 
 use super::RENUMBER;
@@ -77,8 +77,8 @@ fn finding(text: &Text, diagnostic: &Diagnostic) -> Value {
 }
 
 /// Quick fixes for the findings on the lines that are asked about, and renumbering.
-pub fn actions(view: &View, params: CodeActionParams) -> Vec<Value> {
-    let Range { start, end } = params.range;
+pub fn actions(view: &View, range: Range, kinds: &Value) -> Vec<Value> {
+    let Range { start, end } = range;
     let text = &view.text;
     let own = view.analysis.diagnostics.iter().filter(|(its, _)| Rc::ptr_eq(its, text));
     let is_asked_about = |span| {
@@ -105,12 +105,12 @@ pub fn actions(view: &View, params: CodeActionParams) -> Vec<Value> {
     if !numbers_in(view, None).is_empty() {
         offer("Renumber the lines", "source", json!([text.uri]));
     }
-    if numbers_in(view, Some(params.range)).len() > 1 {
-        let arguments = json!([text.uri, { "range": params.range }]);
+    if numbers_in(view, Some(range)).len() > 1 {
+        let arguments = json!([text.uri, { "range": range }]);
         offer("Renumber the selected lines", "refactor", arguments);
     }
-    if let Some(kinds) = params.context.only.filter(|kinds| !kinds.is_empty()) {
-        actions.retain(|action| kinds.iter().any(|kind| json!(kind) == action["kind"]));
+    if let Some(kinds) = kinds.as_array().filter(|kinds| !kinds.is_empty()) {
+        actions.retain(|action| kinds.contains(&action["kind"]));
     }
     actions
 }

@@ -18,7 +18,9 @@ pub fn answer(workspace: &mut Workspace, method: &str, params: &Value) -> Answer
     };
     let at = || parse::<Position>(&params["position"]);
     Ok(match request {
-        "codeAction" => json!(diagnostics::actions(view, parse(params)?)),
+        "codeAction" => {
+            json!(diagnostics::actions(view, parse(&params["range"])?, &params["context"]["only"]))
+        }
         "definition" => json!(navigation::definition(view, at()?)),
         "references" => json!(navigation::references(view, at()?, parse(&params["context"])?)),
         "documentHighlight" => json!(navigation::highlights(view, at()?)),

@@ -41,7 +41,10 @@ impl Failure {
         });
         let mut notes: Vec<String> = compared.chain(self.notes.clone()).collect();
         let fault = driver.fault().map(|fault| driver.explain(&fault));
-        notes.extend(fault.is_none().then(|| running_line(driver)));
+        // A snapshot of machine code may never have run a statement.
+        if fault.is_none() && driver.place().statement > 0 {
+            notes.push(running_line(driver));
+        }
         let step = Diagnostic {
             notes,
             help: self.help.map(Into::into),

@@ -11,7 +11,6 @@ use std::rc::Rc;
 
 pub use changed_disks::ChangedDisks;
 pub use pacer::Pacer;
-#[allow(unused_imports)]
 pub use rzx::RzxReplay;
 pub use saved_tape::SavedTape;
 
@@ -278,7 +277,8 @@ impl<S: State<Moment = u64>> Timeline<S> {
         self.checkpoints.truncate(start + 1);
         self.return_to_last_checkpoint();
         if let Some(key) = key.filter(|&key| key >= self.now.inputs_given) {
-            let (earlier, moment) = (&self.inputs[..key], self.inputs[key].0);
+            let earlier = &self.inputs[..key];
+            let moment = self.inputs[key].0;
             self.now.replay(earlier, |_, _| ());
             while self.now.state.moment() < moment {
                 self.now.replay(earlier, |state, _| state.driver_mut().run(&mut Probes::default()));

@@ -42,7 +42,8 @@ impl Doubt {
         // An edit that only adds text next to the doubted characters leaves them as they are.
         let before = edits.partition_point(|it| it.span.end <= start);
         let touching = edits[before..].iter().take_while(|it| it.span.start < end).count();
-        let (before, touching) = (&edits[..before], &edits[before..][..touching]);
+        let touching = &edits[before..][..touching];
+        let before = &edits[..before];
         let from = touching.first().map_or(start, |it| it.span.start.min(start));
         let to = touching.last().map_or(end, |it| it.span.end.max(end));
         let edited = |span: Range<usize>, edits: &[Edit]| {
@@ -52,7 +53,8 @@ impl Doubt {
             Edit::apply_all(&source.text[span.clone()], &moved.collect::<Vec<_>>())
         };
         let mut column = 1 + edited(self.line.start..from, before).chars().count();
-        let (old, new) = (&source.text[from..to], edited(from..to, touching));
+        let old = &source.text[from..to];
+        let new = edited(from..to, touching);
         let about = match (same_place(old, &new, start - from..end - from), &self.readings) {
             (Some(place), readings) => {
                 column += new[..place.start].chars().count();
