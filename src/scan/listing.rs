@@ -5,6 +5,7 @@ use super::letters::FULL_BLOCK;
 use super::picture::Area;
 use super::text::{Chosen, Part, Trouble};
 use crate::basic::charset;
+use crate::sorting::Sorting;
 
 pub struct ScannedProgram {
     pub lines: Vec<ScannedLine>,
@@ -108,7 +109,7 @@ impl ScannedLine {
             Doubt { comment, picture, area }
         };
         let mut troubles = printed.troubles.clone();
-        troubles.sort_by_key(|it| it.0);
+        troubles.order_by_key(|it| it.0);
         troubles.dedup();
         let (picture, area) = area(0, usize::MAX);
         let doubts = troubles.iter().map(doubt).collect();

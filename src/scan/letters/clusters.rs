@@ -2,6 +2,7 @@
 
 use super::median;
 use crate::scan::picture::{Glyph, Patch};
+use crate::sorting::Sorting;
 
 /// Far more than a typeface has letters. It bounds the time that a page of noise can take.
 const MOST_CLUSTERS: usize = 400;
@@ -27,7 +28,7 @@ pub fn nearest(clusters: &[Cluster], patch: &Patch, count: usize) -> Vec<(usize,
         fits.truncate(count);
     }
     fits.iter_mut().for_each(|(index, fit)| *fit = rest(&clusters[*index].glyph, patch));
-    fits.sort_by(|a, b| a.1.total_cmp(&b.1));
+    fits.order_by(|a, b| a.1.total_cmp(&b.1));
     fits
 }
 
@@ -63,7 +64,7 @@ pub fn gather(patches: &[Patch]) -> (Vec<Cluster>, f32) {
 
 /// The means of the sums, with those that differ by no more than their noise made one.
 fn merged(mut sums: Vec<(Patch, f32)>, noise: f32) -> Vec<Cluster> {
-    sums.sort_by(|a, b| b.1.total_cmp(&a.1));
+    sums.order_by(|a, b| b.1.total_cmp(&a.1));
     let mut clusters: Vec<Cluster> = Vec::new();
     for (mut sum, mut size) in sums.into_iter().filter(|it| it.1 > 0.0) {
         let mean = sum.times(size.recip());

@@ -5,6 +5,7 @@ use super::clusters::{self, Cluster};
 use super::outline::costs_by_outline;
 use super::{CODES, Column, Costs, NEVER, Print, cost_of_fit, sharpened};
 use crate::scan::picture::{Face, Font, Glyph, Grid, Patch};
+use crate::sorting::Sorting;
 
 const SHARPNESS: f32 = 12.0;
 const LOOK_ALIKES: [&[u8]; 2] = [b"O0", b"1lI"];
@@ -187,7 +188,7 @@ impl Gathered {
             let least = near.iter().map(|it| it.1).fold(f32::MAX, f32::min);
             let cost = |rest| cost_of_fit(rest, least, noise, SHARPNESS) + ink_cost.max(0.0);
             options.extend(near.iter().map(|&(index, rest)| (Some(index), cost(rest))));
-            options.sort_by(|a, b| a.1.total_cmp(&b.1));
+            options.order_by(|a, b| a.1.total_cmp(&b.1));
             if let Some(&(index, rest)) = near.first()
                 && ink_cost < 0.0
                 && rest < 8.0 * noise

@@ -3,6 +3,7 @@
 use super::{CODES, Column, Costs, Print, cost_of_fit, median, sharpened};
 use crate::basic::charset::{FIRST_BLOCK, FIRST_UDG};
 use crate::scan::picture::{Face, Font, Glyph, Grid, Patch, draw_bitmap, rom_shapes};
+use crate::sorting::Sorting;
 
 /// What is learnt of all the letters together counts for this many examples of any one.
 const EXAMPLES_ASSUMED: f32 = 4.0;
@@ -69,7 +70,7 @@ fn dirt(fits: &[Fits], patches: &[Patch]) -> f32 {
     let is_empty = |(fits, patch): &(&Fits, &Patch)| fits.least > 0.5 * patch.energy();
     let mut energies: Vec<_> =
         fits.iter().zip(patches).filter(is_empty).map(|it| it.1.energy()).collect();
-    energies.sort_by(f32::total_cmp);
+    energies.order_by(f32::total_cmp);
     energies.get(energies.len() * 3 / 4).copied().unwrap_or(0.0)
 }
 
@@ -174,7 +175,7 @@ impl<'a> Fits<'a> {
         let energy = patch.energy();
         let mut rests: Vec<_> =
             font.glyphs.iter().map(|it| energy - it.explains(patch)).enumerate().collect();
-        rests.sort_by(|a, b| a.1.total_cmp(&b.1));
+        rests.order_by(|a, b| a.1.total_cmp(&b.1));
         let mut fits = Self { rests: [f32::MAX; CODES], best: &font.glyphs[0], least: f32::MAX };
         for (rank, (index, mut rest)) in rests.into_iter().enumerate() {
             let glyph = &font.glyphs[index];

@@ -1,5 +1,6 @@
 //! Places in a picture.
 
+use crate::sorting::Sorting;
 use std::ops::{Add, Mul, Sub};
 
 /// In pixels, from the top left corner.
@@ -140,6 +141,6 @@ pub fn straight_line(points: &[Point]) -> (Point, Point) {
 
 /// 0 if there are none.
 pub fn median(mut values: Vec<f32>) -> f32 {
-    values.sort_by(f32::total_cmp);
+    values.order_by(f32::total_cmp);
     values.get(values.len() / 2).copied().unwrap_or(0.0)
 }

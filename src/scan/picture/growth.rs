@@ -6,6 +6,7 @@ use super::font::Font;
 use super::geometry::Frame;
 use super::ink::Ink;
 use super::row::Row;
+use crate::sorting::Sorting;
 
 /// How far the next row may be, in heights of a cell.
 const STEPS: Range<f32> = 0.75..5.2;
@@ -44,7 +45,7 @@ impl Growth<'_> {
                 rows.push(next);
             }
         }
-        steps.sort_by(f32::total_cmp);
+        steps.order_by(f32::total_cmp);
         (rows, steps.get(steps.len() / 3).copied())
     }
 

@@ -9,6 +9,7 @@ use super::geometry::Frame;
 use super::grid::Grid;
 use super::ink::{Ink, TILE, halved};
 use super::seeds::{Seed, find_seeds};
+use crate::sorting::Sorting;
 
 /// A picture's smallest copy has room for a few letters.
 const SMALLEST_COPY: u32 = 40;
@@ -28,7 +29,7 @@ struct Lead {
 /// Every grid in a picture, and how many keywords were seen in it. `progress` is told the share done.
 pub fn find_grids(grey: &GrayImage, progress: &mut dyn FnMut(f32)) -> (Vec<Grid>, usize) {
     let mut leads = find_leads(grey, &mut |done| progress(0.5 * done));
-    leads.sort_by(|a, b| a.seed.rank().total_cmp(&b.seed.rank()));
+    leads.order_by(|a, b| a.seed.rank().total_cmp(&b.seed.rank()));
     let keywords = leads.len();
     let mut grids = Vec::new();
     let mut failures = 0;

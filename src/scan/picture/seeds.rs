@@ -9,6 +9,7 @@ use super::ink::Ink;
 use super::patch::SIDE;
 use crate::basic::keyword;
 use crate::machine::Model;
+use crate::sorting::Sorting;
 
 /// Each keyword of three letters, and each four letters of a longer one.
 static PARTS: LazyLock<Vec<&[u8]>> = LazyLock::new(|| {
@@ -36,7 +37,7 @@ pub fn find_seeds(ink: &Ink) -> Vec<Seed> {
         seeds.max_by(|a, b| a.rank().total_cmp(&b.rank()))
     };
     let mut seeds: Vec<_> = runs.filter_map(best_font).collect();
-    seeds.sort_by(|a, b| b.rank().total_cmp(&a.rank()));
+    seeds.order_by(|a, b| b.rank().total_cmp(&a.rank()));
     seeds
 }
 

@@ -6,6 +6,7 @@ use super::known::Known;
 use super::trouble::{FORCED, Trouble, troubles};
 use super::verdict::{Judges, Verdict};
 use crate::scan::letters::Cell;
+use crate::sorting::Sorting;
 
 /// Another reading that costs less than this much more is a doubt.
 const CLOSE: f32 = 4.5;
@@ -89,7 +90,7 @@ impl Chooser {
                     .filter(|&(code, cost)| code != best.codes[at] && cost < least + CLOSE);
                 changes.extend(near.map(|(code, cost)| (cost, at, code)));
             }
-            changes.sort_by(|a, b| a.0.total_cmp(&b.0));
+            changes.order_by(|a, b| a.0.total_cmp(&b.0));
             changes.truncate(tries / 2);
             tries -= changes.len();
 
@@ -99,7 +100,7 @@ impl Chooser {
                     others.push((self.cost(&other), other, (at, code)));
                 }
             }
-            others.sort_by(|a, b| a.0.total_cmp(&b.0));
+            others.order_by(|a, b| a.0.total_cmp(&b.0));
             others.retain(|it| it.0 < least + CLOSE);
             if others.first().is_none_or(|it| it.0 >= least) || tries < 8 {
                 return (best, others.into_iter().map(|it| it.1).collect());

@@ -2,6 +2,7 @@
 
 use crate::scan::letters::Column;
 use crate::scan::picture::Point;
+use crate::sorting::Sorting;
 
 /// Down each column of the page, from the left. The page may lie at any angle.
 pub fn in_reading_order(columns: Vec<Column>) -> Vec<Column> {
@@ -20,6 +21,6 @@ pub fn in_reading_order(columns: Vec<Column>) -> Vec<Column> {
     let rank = |ours: &Column| columns.iter().filter(|theirs| is_before(theirs, ours)).count();
     let ranks: Vec<_> = columns.iter().map(rank).collect();
     let mut ranked: Vec<_> = ranks.into_iter().zip(columns).collect();
-    ranked.sort_by_key(|it| it.0);
+    ranked.order_by_key(|it| it.0);
     ranked.into_iter().map(|it| it.1).collect()
 }

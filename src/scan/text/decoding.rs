@@ -6,6 +6,7 @@ use super::grammar::{Place, State};
 use crate::basic::keyword;
 use crate::machine::Model;
 use crate::scan::letters::{CODES, Cell, Costs, FULL_BLOCK};
+use crate::sorting::Sorting;
 
 /// A character that costs more than this in a cell is not tried there, except in a keyword.
 const DEAREST_CHARACTER: f32 = 16.0;
@@ -102,7 +103,7 @@ impl Lattice {
         let characters = |cell: &Cell| {
             let all = (b' '..CODES as u8).map(|code| (code, cell.cost(code)));
             let mut all: Vec<_> = all.collect();
-            all.sort_by(|a, b| a.1.total_cmp(&b.1));
+            all.order_by(|a, b| a.1.total_cmp(&b.1));
             let most = all[0].1 + DEAREST_CHARACTER;
             all.into_iter().take(MOST_CHARACTERS).take_while(|it| it.1 < most).collect()
         };

@@ -6,6 +6,7 @@ use super::decoding::SPELLINGS;
 use crate::basic::keyword;
 use crate::scan::letters::{Cell, Column};
 use crate::scan::picture::Face;
+use crate::sorting::Sorting;
 
 /// A line's number begins within so many cells of the margin, and its command within so many.
 const DEEPEST_NUMBER: usize = 6;
@@ -151,7 +152,7 @@ impl Layout {
         let wrapped: Vec<_> = (first + 1..last).filter(has_no_number).chain(after_last).collect();
 
         let mut ends: Vec<_> = wrapped.iter().map(|&at| length(&rows[at - 1])).collect();
-        ends.sort();
+        ends.order_by(Ord::cmp);
         let longest = rows[first..=last].iter().map(|row| length(row)).max().unwrap_or(0);
         if *face != Face::Rom || self.width != 32 {
             self.width = match ends.get(ends.len() * 9 / 10) {
@@ -163,7 +164,7 @@ impl Layout {
         // The 128K's editor and some printers indent each wrapped row to just past the number.
         let after_long = wrapped.iter().filter(|&&at| 2 * length(&rows[at - 1]) > self.width);
         let mut indents: Vec<_> = after_long.map(|&at| leading_spaces(&rows[at])).collect();
-        indents.sort();
+        indents.order_by(Ord::cmp);
         if let Some(&indent) = indents.get(indents.len() / 8)
             && (self.digits.end..self.digits.end + 4).contains(&indent)
             && (indents.len() > 1 || indent == self.digits.end + 1 || *face != Face::Rom)
