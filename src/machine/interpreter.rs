@@ -146,8 +146,12 @@ impl<'a> Interpreter<'a> {
         let (source, target) = (rest_of_slot(self.cpu.hl), rest_of_slot(self.cpu.de));
         let most = ((time.left() - 1) / 21).min(u32::from(self.cpu.bc) - 1);
         let passes = (most as usize).min(source.len()).min(target.len());
-        for (from, to) in source[..passes].iter().zip(target) {
-            to.set(from.get());
+        if target.as_ptr() == source[1..].as_ptr() {
+            // This is how programs fill memory. The host would wait for each byte to be stored.
+            let value = source[0].get();
+            target[..passes].iter().for_each(|to| to.set(value));
+        } else {
+            source[..passes].iter().zip(target).for_each(|(from, to)| to.set(from.get()));
         }
         self.cpu.hl = self.cpu.hl.wrapping_add(passes as u16);
         self.cpu.de = self.cpu.de.wrapping_add(passes as u16);

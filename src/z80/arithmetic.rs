@@ -138,26 +138,28 @@ impl<B: Bus> Executor<'_, B> {
 
 #[inline(always)]
 fn add(left: u8, right: u8, carry: u8) -> (u8, u8) {
-    let sum = usize::from(left) + usize::from(right) + usize::from(carry);
-    (sum as u8, SUM_FLAGS[row(left, right)][sum])
+    let [left, right] = [usize::from(left), usize::from(right)];
+    let sum = left + right + usize::from(carry);
+    (sum as u8, SUM_FLAGS[flag_index(left ^ right, sum)])
 }
 
 #[inline(always)]
 pub(super) fn subtract(left: u8, right: u8, carry: u8) -> (u8, u8) {
-    let difference = 0x100 + usize::from(left) - usize::from(right) - usize::from(carry);
-    (difference as u8, DIFFERENCE_FLAGS[row(left, right)][difference])
+    let [left, right] = [usize::from(left), usize::from(right)];
+    let difference = 0x100 + left - right - usize::from(carry);
+    (difference as u8, DIFFERENCE_FLAGS[flag_index(left ^ right, difference)])
 }
 
-/// With the result, bits 4 and 7 of the operands' XOR give the carries into those bits.
+/// `result` has nine bits. With it, bits 4 and 7 of the operands' XOR give the carries into those bits.
 #[inline(always)]
-fn row(left: u8, right: u8) -> usize {
-    usize::from((left ^ right) & 0x90) >> 4
+fn flag_index(xor: usize, result: usize) -> usize {
+    ((xor & 0x90) << 5) + result
 }
 
 /// The flags of a 16-bit result are those of its high byte, but for Z.
 #[inline(always)]
 fn wide_flags(table: &FlagTable, left: u32, right: u32, result: u32) -> u8 {
-    table[row((left >> 8) as u8, (right >> 8) as u8)][result as usize >> 8]
+    table[flag_index((left ^ right) as usize >> 8, result as usize >> 8)]
 }
 
 #[inline(always)]
@@ -165,20 +167,20 @@ fn with_wide_zero(flags: u8, result: u32) -> u8 {
     flags & !ZERO | when(result as u16 == 0, ZERO)
 }
 
-/// The flags by [`row`], and by the result with its ninth bit. A difference has 256 added.
-type FlagTable = [[u8; 0x200]; 10];
+/// The flags by [`flag_index`]. A difference has 256 added, so that it is never negative.
+type FlagTable = [u8; 0x1400];
 static SUM_FLAGS: FlagTable = flag_table(false);
 static DIFFERENCE_FLAGS: FlagTable = flag_table(true);
 
 const fn flag_table(subtracts: bool) -> FlagTable {
-    let mut table = [[0; _]; _];
+    let mut table = [0; _];
     let mut index = 0;
-    while index < 10 * 0x200 {
-        let (row, result) = (index / 0x200, index % 0x200);
-        let carries = (row << 4 ^ result) as u8;
+    while index < table.len() {
+        let result = index % 0x200;
+        let carries = (index >> 5 & 0x90 ^ result) as u8;
         let carry = (result >= 0x100) != subtracts;
         // Overflow is a carry into the sign, or out of it, alone.
-        table[row][result] = result as u8 & (SIGN | XY)
+        table[index] = result as u8 & (SIGN | XY)
             | when(result as u8 == 0, ZERO)
             | carries & HALF
             | when((carries & SIGN != 0) != carry, PV)
