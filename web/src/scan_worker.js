@@ -1,4 +1,4 @@
-// Decodes pictures and scans them, on a thread of its own. A worker cannot use the page's import map,
+// Scans pictures, on a thread of its own. A worker cannot use the page's import map,
 // so this imports nothing. See `src/web/scanner.rs`.
 
 /**
@@ -24,11 +24,9 @@ function request(scanner, length) {
 
 /**
  * @param {ScannerExports} scanner
- * @param {File} file
+ * @param {ImageBitmap} bitmap
  */
-async function addPicture(scanner, file) {
-  // It comes turned as its EXIF data says.
-  const bitmap = await createImageBitmap(file);
+function addPicture(scanner, bitmap) {
   const { width, height } = bitmap;
   const context = new OffscreenCanvas(width, BAND).getContext("2d", { willReadFrequently: true });
   if (!context) throw new Error("there is no canvas");
@@ -47,19 +45,26 @@ async function addPicture(scanner, file) {
   scanner.add_picture(width, height);
 }
 
-/** @param {{ module: ArrayBuffer, pages: File[] }} job */
+/**
+ * WebKit lets this worker read no file, so the page decodes each one.
+ * @param {number} wanted Which of the pages.
+ * @returns {Promise<ImageBitmap>}
+ */
+function askForPicture(wanted) {
+  postMessage({ wanted });
+  return new Promise((resolve) => (onmessage = ({ data }) => resolve(data)));
+}
+
+/** @param {{ module: ArrayBuffer, pages: string[] }} job It has the pages' names. */
 async function scan({ module, pages }) {
   const page = { progress: (/** @type {number} */ progress) => postMessage({ progress }) };
   const { instance } = await WebAssembly.instantiate(module, { page });
   const scanner = /** @type {ScannerExports} */ (instance.exports);
-  for (const file of pages) await addPicture(scanner, file);
-  const names = new TextEncoder().encode(pages.map(({ name }) => `${name.replaceAll("\n", " ")}\n`).join(""));
+  for (const index of pages.keys()) addPicture(scanner, await askForPicture(index));
+  const names = new TextEncoder().encode(pages.map((name) => `${name.replaceAll("\n", " ")}\n`).join(""));
   request(scanner, names.length).set(names);
   const length = scanner.scan_pictures();
   return JSON.parse(new TextDecoder().decode(new Uint8Array(scanner.memory.buffer, scanner.reply_address(), length)));
 }
 
-onmessage = async ({ data }) => {
-  const failure = { error: "The picture is damaged, or too large for this browser. Try a smaller one." };
-  postMessage(await scan(data).catch(() => failure));
-};
+onmessage = async ({ data }) => postMessage(await scan(data).catch(() => ({ hasFailed: true })));

@@ -55,12 +55,17 @@ async function inWorker(pages) {
   return new Promise((resolve, reject) => {
     dialog.onclose = () => resolve(undefined);
     worker.onerror = () => reject(new Refusal("This browser cannot scan pictures."));
+    const fail = () => reject(new Refusal("The picture is damaged, or too large for this browser. Try a smaller one."));
+    // It comes turned as its EXIF data says.
+    const send = (/** @type {File} */ file) => createImageBitmap(file).then((bitmap) => worker.postMessage(bitmap, [bitmap]), fail);
     worker.onmessage = ({ data }) => {
       if ("progress" in data) bar.value = data.progress;
+      else if ("wanted" in data) void send(/** @type {File} */ (pages[data.wanted]));
+      else if ("hasFailed" in data) fail();
       else if ("error" in data) reject(new Refusal(data.error));
       else resolve(data.value);
     };
-    worker.postMessage({ module, pages }, [module]);
+    worker.postMessage({ module, pages: pages.map(({ name }) => name) }, [module]);
   }).finally(() => {
     worker.terminate();
     dialog.close();

@@ -147,7 +147,7 @@ test("markup in a listing, a hint, a title or a name stays text, in the page and
     assert.equal(await page.textContent("#hints"), `</script>${markup}`);
     assert.deepEqual([await page.title(), await page.inputValue("#listing")], [title, text]);
     assert.equal(await page.textContent("#file-name"), `${markup}.bas`);
-    assert.deepEqual(await page.evaluate(() => [window.ran, document.images.length]), [undefined, 0]);
+    assert.deepEqual(await page.evaluate(() => ["ran" in window, document.images.length]), [false, 0]);
   };
   const page = await visit(t, convert(write(`${markup}.bas`, text), "--name", title));
   await check(page);

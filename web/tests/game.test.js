@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import test from "node:test";
 import { pathToFileURL } from "node:url";
-import { GAME_3D, IS_CHROMIUM, PHONE, WITH_FINGERS, convert, pageOfListing, write } from "./browser.js";
+import { BROWSER, GAME_3D, IS_CHROMIUM, PHONE, WITH_FINGERS, convert, pageOfListing, write } from "./browser.js";
 import { button, cell, downloaded, fingersOn, frameOf, screenBytes, screenText, shows, visit, wait } from "./visit.js";
 
 const GAME = readFileSync(GAME_3D, "utf8");
@@ -72,7 +72,7 @@ test("capitals make a move, and Rewind says how far it has gone for as long as i
   assert.ok(!(await board(page)).equals(moved));
 });
 
-test("the click that gives the page its focus makes no move", async (t) => {
+test("the click that gives the page its focus makes no move", { skip: BROWSER === "webkit" && "its driver has no focus to give" }, async (t) => {
   const game = pageOfListing('# button: 0,0-11,31 a\n# button: 12,0-23,31 b\n10 PAUSE 0: PRINT "<";INKEY$;">": GO TO 10');
   const host = write("host.html", `<head></head><input><iframe src="${basename(game)}" width="700" height="700"></iframe>`);
   const page = await visit(t, pathToFileURL(host).href);

@@ -76,10 +76,9 @@ test("a SAVEd tape survives a reload, and later saves are added to it", async (t
 });
 
 test("the page asks for lasting storage, and says so when it is refused", async (t) => {
-  // Firefox also runs these in its first blank page, which has no storage.
   const answers = {
-    granted: () => window.StorageManager && (StorageManager.prototype.persist = async () => (window.asked = true)),
-    refused: () => window.StorageManager && (StorageManager.prototype.persist = async () => !(window.asked = true)),
+    granted: () => Object.defineProperty(navigator, "storage", { value: { persist: async () => (window.asked = true) } }),
+    refused: () => Object.defineProperty(navigator, "storage", { value: { persist: async () => !(window.asked = true) } }),
   };
   for (const [answer, prepare] of Object.entries(answers)) {
     const page = await visit(t, pageOfListing(printing("original")), { prepare });

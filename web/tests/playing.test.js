@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import test from "node:test";
-import { BROWSER, IS_CHROMIUM, REPOSITORY, command, convert, inFolder, pageOfListing, write } from "./browser.js";
+import { IS_CHROMIUM, REPOSITORY, command, convert, inFolder, pageOfListing, write } from "./browser.js";
 import { button, cell, downloaded, fakeDisplay, frames, go, message, screenText, shows, visit, wait } from "./visit.js";
 
 const ECHO = '10 INPUT LINE a$: PRINT "<";a$;">": GO TO 10';
@@ -195,11 +195,13 @@ test("every control has a name and is reached by Tab, and the screen is there as
     await page.keyboard.press("Tab");
   }
   assert.equal(reached.size, controls);
+});
 
+test("the stage can fill the screen", async (t) => {
+  const page = await visit(t, pageOfListing("10 STOP"));
   await button(page, "Full screen").press("Enter");
   await page.locator("#stage.filling").waitFor();
-  // Headless Firefox has no screen to fill.
-  if (BROWSER !== "firefox") await page.waitForFunction(() => document.fullscreenElement?.id === "stage");
+  await page.waitForFunction(() => document.fullscreenElement?.id === "stage");
 });
 
 test("a recording plays, and can be paused and taken over", async (t) => {

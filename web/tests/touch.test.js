@@ -78,6 +78,8 @@ test("Meteors' pad steers from the start, with fire held and on a diagonal", WIT
   await shows(page, "SPACE start");
   const put = await fingersOn(page);
   const [fire, left, up] = await Promise.all(["Fire", "Left", "Up"].map((name) => middleOf(button(page, name))));
+  await put([fire]);
+  await shows(page, "SCORE");
   await put([fire, { x: left.x, y: up.y }]);
   await shipGoesLeft(page);
 });
@@ -86,6 +88,7 @@ test("the arrows steer Meteors too", async (t) => {
   const page = await visit(t, `${convert(METEORS)}?seed=1`);
   await shows(page, "SPACE start");
   await page.keyboard.press("Space");
+  await shows(page, "SCORE");
   await page.keyboard.down("ArrowLeft");
   await shipGoesLeft(page);
 });

@@ -12,6 +12,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { inFolder, write } from "./browser.js";
 
 const ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
+const FRAME_BORDER = 2;
 const KEYS = { Backspace: "\uE003", Tab: "\uE004", Enter: "\uE006", "\n": "\uE006", Control: "\uE009", Escape: "\uE00C", Space: " ", ArrowLeft: "\uE012", ArrowRight: "\uE014", F7: "\uE037" };
 
 async function listen(server) {
@@ -61,6 +62,11 @@ function noteFaults() {
   addEventListener("securitypolicyviolation", ({ blockedURI }) => window.faults.push(blockedURI));
 }
 
+/** As under Playwright, every page has the focus. The driver gives it to none. */
+function emulateFocus() {
+  document.hasFocus = () => true;
+}
+
 /** WebKitGTK cannot be told that it has no mouse, so the page is given that answer. */
 function answerAsPhone() {
   const ask = matchMedia;
@@ -73,7 +79,7 @@ class Context {
   pages = [];
 
   static async open(session, { viewport, hasTouch }) {
-    const context = Object.assign(new Context(), { session, viewport, scripts: [noteFaults, ...(hasTouch ? [answerAsPhone] : [])] });
+    const context = Object.assign(new Context(), { session, viewport, scripts: [noteFaults, emulateFocus, ...(hasTouch ? [answerAsPhone] : [])] });
     context.server = createServer(({ url }, reply) => {
       const file = decodeURIComponent(url.split("?")[0]);
       if (!file.endsWith(".html")) return reply.writeHead(204).end();
@@ -175,7 +181,7 @@ class Locator {
   elementHandle = () => this;
 
   async contentFrame() {
-    return new Page(this.page.context(), this.page.handle, await this.#reference());
+    return new Page(this.page.context(), this.page.handle, { id: await this.#reference(), element: this });
   }
 
   /** Moves the mouse here, once nothing is in the way, and clicks so many times. */
@@ -189,6 +195,9 @@ class Locator {
     };
     const place = await until(() => this.evaluateAll(reach, position), `${JSON.stringify(this.steps)} to be in reach`);
     const click = ["pointerDown", "pointerUp"].map((type) => ({ type, button: button === "right" ? 2 : 0 }));
+    // The driver misplaces a click in a frame, so it goes to the frame's element.
+    const { element } = this.page.frame ?? {};
+    if (element) return element.#point(clicks, { position: { x: place.x + FRAME_BORDER, y: place.y + FRAME_BORDER }, button });
     await this.page.act("pointer", [{ type: "pointerMove", duration: 0, ...place }, ...Array(clicks).fill(click).flat()]);
   }
 
@@ -225,7 +234,7 @@ class Page {
     if (session.place !== this) {
       session.place = this;
       await session.send("/window", { handle: this.handle });
-      if (this.frame) await session.send("/frame", { id: this.frame });
+      if (this.frame) await session.send("/frame", { id: this.frame.id });
     }
     return session.send(...command);
   }
