@@ -173,6 +173,10 @@ impl Probes {
         let named = breakpoints.named_addresses(symbols);
         loop {
             let paging = Paging::of(machine);
+            let watched_as = |address: u16| {
+                let both = [address, paging.lower_address(address)];
+                both.into_iter().find(|address| watched.iter().any(|it| it.contains(address)))
+            };
             let has_written = Cell::new(false);
             let may_have_paged = Cell::new(false);
             let stops = |address| {
@@ -185,7 +189,7 @@ impl Probes {
                     match access {
                         Access::Output(..) => may_have_paged.set(true),
                         Access::Write(address, value)
-                            if watched.iter().any(|it| it.contains(&address)) =>
+                            if let Some(address) = watched_as(address) =>
                         {
                             let instruction = paging.place(step.before.pc);
                             *written = Some(MemoryWrite {

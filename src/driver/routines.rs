@@ -30,6 +30,15 @@ impl Paging {
         !self.system_code.iter().any(|it| it.contains(&address))
     }
 
+    /// Banks 5 and 2 are always lower in memory too. It is the same address if there is no other.
+    pub fn lower_address(&self, address: u16) -> u16 {
+        match (address, self.top_bank) {
+            (0xC000.., 5) => address - 0x8000,
+            (0xC000.., 2) => address - 0x4000,
+            _ => address,
+        }
+    }
+
     pub fn place(&self, address: u16) -> BankedAddress {
         BankedAddress::new(address, Some(self.top_bank))
     }

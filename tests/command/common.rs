@@ -9,7 +9,8 @@ use tempfile::TempDir;
 pub const TYPEIN: &str = env!("CARGO_BIN_EXE_typein");
 
 pub fn in_repository(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+    // A cross-compiled test has a path with no drive.
+    std::path::absolute(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap()
 }
 
 pub struct Folder(TempDir);

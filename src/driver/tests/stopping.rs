@@ -8,7 +8,7 @@ use crate::formats::snapshot::SnapshotFormat;
 use crate::formats::tape::{program_blocks, tap};
 use crate::machine::Model;
 use crate::machine::tape::framed;
-use crate::setup::Setup;
+use crate::setup::{NamedFile, Setup};
 use crate::test_support::{BUILT_IN_MODELS, listing, load, seeded, start_on};
 use crate::z80::Cpu;
 
@@ -101,5 +101,21 @@ proptest! {
         prop_assert_eq!(registers(plain.cpu), registers(resumed.cpu));
         prop_assert_eq!(plain.now(), resumed.now());
         prop_assert!(plain.memory == resumed.memory && plain.devices.log == resumed.devices.log);
+    }
+}
+
+#[test]
+fn a_named_breakpoint_follows_its_symbol_into_the_next_build() {
+    let addresses = vec!["entry".parse().unwrap()];
+    let breakpoints = Breakpoints::Places { lines: Vec::new(), addresses };
+    let mut probes = Probes { breakpoints, ..Probes::default() };
+    for address in [40_000, 50_000] {
+        let bytes = format!("entry EQU {address:05X}H").into_bytes().into();
+        let symbols = vec![NamedFile { name: "a.sym".into(), bytes }];
+        let setup = Setup { symbols, ..Setup::default() };
+        let listing = format!("10 POKE {address},201: PRINT USR {address}");
+        let mut driver = load(&setup, listing.as_bytes());
+        assert!((0..9).any(|_| driver.run(&mut probes) == Stopped::Breakpoint));
+        assert_eq!(driver.machine().cpu.pc, address);
     }
 }

@@ -151,3 +151,14 @@ fn a_source_in_a_zip_is_given_to_the_editor() {
     it.ask("setBreakpoints", json!({ "source": named, "breakpoints": [{ "line": 6 }] }));
     assert_eq!(it.go("continue"), "breakpoint start+12: CPIR");
 }
+
+#[test]
+fn a_watched_byte_is_the_same_through_its_bank_at_the_top() {
+    let listing =
+        "# machine: 128\n10 CLEAR 32767: POKE 23388,18: OUT 32765,18\n20 POKE 60000,7\n30 STOP";
+    let mut it = Debugging::of(listing, json!({}));
+    let info = it.ask("dataBreakpointInfo", json!({ "name": "43616", "asAddress": true }));
+    it.ask("setDataBreakpoints", json!({ "breakpoints": [{ "dataId": info["dataId"] }] }));
+    assert!(it.go("continue").starts_with("data breakpoint"));
+    assert!(it.output().contains("wrote 7 to 43616"));
+}
