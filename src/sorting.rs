@@ -42,14 +42,19 @@ fn swaps(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<(usize
 }
 
 #[cfg(test)]
-proptest::proptest! {
-    #![proptest_config(crate::test_support::seeded(64))]
+mod tests {
+    use super::Sorting;
+    use crate::test_support::seeded;
 
-    #[test]
-    fn it_agrees_with_the_standard_sort(mut ours: Vec<(u8, u8)>) {
-        let mut standard = ours.clone();
-        standard.sort_by_key(|it| it.0 % 8);
-        ours.order_by_key(|it| it.0 % 8);
-        assert_eq!(ours, standard);
+    proptest::proptest! {
+        #![proptest_config(seeded(64))]
+
+        #[test]
+        fn it_agrees_with_the_standard_sort(mut ours: Vec<(u8, u8)>) {
+            let mut standard = ours.clone();
+            standard.sort_by_key(|it| it.0 % 8);
+            ours.order_by_key(|it| it.0 % 8);
+            assert_eq!(ours, standard);
+        }
     }
 }
