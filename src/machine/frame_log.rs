@@ -2,7 +2,6 @@
 
 use super::memory::SCREEN_SIZE;
 use super::model::{AY_128, Model};
-use super::snow::Flake;
 
 // Everything that the picture depends on is numbered as one array of bytes: the first screen,
 // the second, the border's colour, the video mode, and the 65 registers of ULAplus.
@@ -36,6 +35,22 @@ pub enum SoundChange {
         register: u8,
         value: u8,
     },
+}
+
+/// A fetch by the ULA that snow has spoilt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Flake {
+    /// Which pair of cells, counted in the order in which the beam draws them.
+    pub pair: u16,
+    pub fault: Fault,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// The first cell comes from an address whose low seven bits are these, from R.
+    Misread(u8),
+    /// The second cell is not fetched, so the first is shown twice.
+    Repeat,
 }
 
 /// A use of the AY's ports.

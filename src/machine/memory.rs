@@ -8,7 +8,6 @@
 use std::sync::Arc;
 
 use super::cartridge::{CartridgeBank, CartridgeChunk, EXTERNAL_CHUNKS};
-use super::frame_log::SECOND_SCREEN;
 use super::hooks::{Hook, IN_ADD_ON_ROM, IN_MISSING_ROM};
 use super::model::Model;
 use super::paging::{Chunk, Latches, PAGE_SIZE, SLOT_SIZE};
@@ -60,7 +59,7 @@ pub struct Slots {
     pub(super) contended: [bool; 8],
     /// A write from this offset on needs nothing done but storing the byte. Below it is a screen, or ROM.
     plain_from: [u16; 8],
-    /// The index of its first byte in the frame's log, if it begins with a screen.
+    /// If it begins with a screen, the index of its first byte in the frame's log, where one screen follows the other.
     screens: [Option<u16>; 8],
     /// The page of ROM in the first slot, and how many of its bytes are paged in from there.
     rom_page: Option<(usize, usize)>,
@@ -304,7 +303,7 @@ impl Memory {
             slots.contended[slot] = is_contended;
             slots.screens[slot] = match slots.origins[slot] as usize {
                 FIRST_SCREEN => Some(0),
-                origin if origin == slots.second_screen => Some(SECOND_SCREEN),
+                origin if origin == slots.second_screen => Some(SCREEN_SIZE as u16),
                 _ => None,
             };
             slots.plain_from[slot] = match slots.screens[slot] {

@@ -6,22 +6,8 @@
 
 use super::Machine;
 use super::bus::SystemBus;
+use super::frame_log::{Fault, Flake};
 use crate::z80::{Bus, Cpu};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Flake {
-    /// Which pair of cells, counted in the order in which the beam draws them.
-    pub pair: u16,
-    pub fault: Fault,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fault {
-    /// The first cell comes from an address whose low seven bits are these, from R.
-    Misread(u8),
-    /// The second cell is not fetched, so the first is shown twice.
-    Repeat,
-}
 
 impl Machine {
     /// Whether a refresh can disturb the picture just now.

@@ -6,11 +6,12 @@ use std::borrow::Cow;
 
 pub use palettes::PALETTE;
 
-use super::frame_log::{BORDER, SECOND_SCREEN, ULAPLUS, VIDEO_MODE, VIDEO_STATE_SIZE, VideoChange};
+use super::frame_log::{
+    BORDER, Fault, Flake, SECOND_SCREEN, ULAPLUS, VIDEO_MODE, VIDEO_STATE_SIZE, VideoChange,
+};
 use super::memory::SCREEN_SIZE;
 use super::model::Timing;
 use super::screen::{ScreenMode, cell_offsets};
-use super::snow::{Fault, Flake};
 use super::{Machine, Model, UlaPlus};
 use palettes::{ColourMode, nearest};
 
