@@ -70,7 +70,7 @@ impl Machine {
                 }
             });
         } else {
-            let passes = (deadline - self.clock).div_ceil(4);
+            let passes = deadline.saturating_sub(self.clock).div_ceil(4);
             self.cpu.refresh.count(passes);
             self.clock += 4 * passes;
         }
