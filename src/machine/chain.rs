@@ -56,6 +56,9 @@ impl Time {
     }
 }
 
+/// Changes to a screen that are not yet in the frame's log. Each has a [`Time`] for its T-state.
+pub type Changes = [VideoChange; 256];
+
 /// What a chain's instructions share. The bus's own clock is set only when the bus is used.
 pub struct Chain<'a> {
     pub bus: SystemBus<'a>,
@@ -64,8 +67,7 @@ pub struct Chain<'a> {
     pub contended_slots: [bool; 8],
     pub is_code_contended: bool,
     pub is_refresh_contended: bool,
-    /// Changes to a screen that are not yet in the frame's log. Each has a [`Time`] for its T-state.
-    pub changes: [VideoChange; 256],
+    pub changes: &'a mut Changes,
     pub change_count: u8,
 }
 

@@ -18,8 +18,8 @@ const TABLE: usize = BEFORE + LONGEST_FRAME;
 pub const LONGEST_INSTRUCTION: u32 = 23;
 
 pub struct Waits {
-    /// The wait of a memory access, and then the whole wait of each of `IDLE_ROWS`.
-    tables: Box<[[u8; TABLE]; 1 + IDLE_ROWS.len()]>,
+    /// A table of the wait of a memory access, and then one for the whole wait of each of `IDLE_ROWS`.
+    tables: Box<[u8; (1 + IDLE_ROWS.len()) * TABLE]>,
     /// An instruction that begins outside these T-states never waits.
     paper: Range<u32>,
 }
@@ -49,8 +49,8 @@ impl Waits {
             }
         }
         let start = model.contention.start + u32::from(is_late);
-        let mut tables = vec![[0; TABLE]; line.len()];
-        for (table, waits) in tables.iter_mut().zip(line) {
+        let mut tables = vec![0; line.len() * TABLE];
+        for (table, waits) in tables.chunks_mut(TABLE).zip(line) {
             for y in 0..PAPER_LINES {
                 let paper = BEFORE + (start + y * model.timing.line) as usize;
                 table[paper - LEAD..][..waits.len()].copy_from_slice(&waits);
@@ -65,14 +65,14 @@ impl Waits {
 
     #[inline(always)]
     pub fn at(&self, clock: u32) -> u32 {
-        self.tables[0][BEFORE + clock as usize % LONGEST_FRAME].into()
+        self.tables[BEFORE + clock as usize % LONGEST_FRAME].into()
     }
 
     /// The clock after so many internal T-states, each of which can be held up.
     #[inline(always)]
     pub fn after_idle(&self, clock: u32, t_states: u32) -> u32 {
         let wait = |table: usize, after: u32| {
-            self.tables[table][BEFORE + (clock + after) as usize % LONGEST_FRAME]
+            self.tables[table * TABLE + BEFORE + (clock + after) as usize % LONGEST_FRAME]
         };
         clock + idle_time(t_states, wait)
     }
@@ -87,7 +87,7 @@ impl Waits {
         } else {
             limit
         };
-        let tables = self.tables.as_flattened()[end as usize..].first_chunk();
+        let tables = self.tables[end as usize..].first_chunk();
         Stretch {
             end,
             may_wait: self.paper.contains(&clock),

@@ -11,8 +11,7 @@ use std::hint::{black_box, cold_path};
 
 use super::address_map::SlotBytes;
 use super::bus::SystemBus;
-use super::chain::{Chain, ChainBus, Time};
-use super::frame_log::VideoChange;
+use super::chain::{Chain, ChainBus, Changes, Time};
 use super::hooks::Hook;
 use super::memory::slot_of;
 use super::paging::SLOT_SIZE;
@@ -33,7 +32,7 @@ pub struct Interpreter<'a> {
     /// During a chain its PC, R and `previous` are out of date.
     pub cpu: Cpu,
     pub chain: Chain<'a>,
-    /// It hands back before any address that has a hook here.
+    /// It hands back before any address that has a trace here, or one of the bus's hooks.
     stops: &'a [Option<Hook>],
     /// The slot that PC is in: its first address, and its part of `stops`.
     base: u16,
@@ -46,14 +45,19 @@ pub struct Interpreter<'a> {
 
 impl<'a> Interpreter<'a> {
     #[inline(always)]
-    pub fn new(cpu: Cpu, bus: SystemBus<'a>, stops: &'a [Option<Hook>]) -> Self {
+    pub fn new(
+        cpu: Cpu,
+        bus: SystemBus<'a>,
+        stops: &'a [Option<Hook>],
+        changes: &'a mut Changes,
+    ) -> Self {
         let chain = Chain {
             stretch: bus.waits.stretch(0, 0),
             bus,
             contended_slots: [false; _],
             is_code_contended: false,
             is_refresh_contended: false,
-            changes: [VideoChange::default(); _],
+            changes,
             change_count: 0,
         };
         Self {
@@ -102,7 +106,7 @@ impl<'a> Interpreter<'a> {
 
     #[inline(always)]
     fn stops_at(&self, pc: u16) -> bool {
-        matches!(self.stops.get(usize::from(pc)), Some(Some(_)))
+        (self.chain.bus.hooks | Hook::Trace).has_one_at(pc, self.stops)
     }
 
     #[inline(always)]

@@ -34,7 +34,8 @@ impl Machine {
         let traces = &*self.tables.traces;
         let has_traces = slots.is_flat && !slots.is_contended(self.cpu.ir());
         let stops = if has_traces { &traces.stops } else { table };
-        let mut interpreter = Interpreter::new(self.cpu, bus!(self, deadline, hooks), stops);
+        let bus = bus!(self, deadline, hooks);
+        let mut interpreter = Interpreter::new(self.cpu, bus, stops, &mut self.tables.changes);
         loop {
             if !has_traces || !traces.run(&mut interpreter.cpu, &mut interpreter.chain.bus) {
                 interpreter.run();

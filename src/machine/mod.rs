@@ -62,6 +62,7 @@ pub use sound::{Ay, Ear, Mixer, Stereo};
 pub use video::{Exposure, PALETTE, Picture};
 
 use crate::z80::Cpu;
+use chain::Changes;
 use contention::Waits;
 use memory::Slots;
 use rom::Rom;
@@ -97,6 +98,8 @@ impl fmt::Display for WrongRomSize {
 struct Tables {
     waits: Arc<Waits>,
     traces: Arc<Traces>,
+    /// Each clone has its own. It is kept so that no batch need clear a new one.
+    changes: Box<Changes>,
 }
 
 impl PartialEq for Tables {
@@ -119,7 +122,7 @@ impl Machine {
                 devices: Devices::new(model),
                 clock: 0,
                 phase: run::Phase::Running,
-                tables: Tables { waits, traces },
+                tables: Tables { waits, traces, changes: Box::new([Default::default(); _]) },
             }
         };
         // A ROM that is missing now may be supplied later.
