@@ -23,8 +23,7 @@ pub struct Outputs<'a> {
     printer: Option<TextFile>,
     captures: Vec<Capture>,
     pub tape_out: TapeOut,
-    /// A window keeps changed disks by itself, and needs this only for a file that is named.
-    pub disk_out: Option<DiskOut>,
+    pub disk_out: DiskOut,
 }
 
 fn text_file(path: &Path) -> Result<TextFile> {
@@ -56,7 +55,7 @@ impl<'a> Outputs<'a> {
     }
 
     /// What SAVE saves is named after `stem`.
-    pub fn open(args: &'a OutputArgs, stem: String, is_headless: bool) -> Result<Self> {
+    pub fn open(args: &'a OutputArgs, stem: String) -> Result<Self> {
         let captures = [(Medium::Wav, &args.wav), (Medium::Gif, &args.gif)].into_iter();
         let captures =
             captures.filter_map(|(medium, path)| Some(Capture::start(medium, path.clone()?)));
@@ -66,8 +65,7 @@ impl<'a> Outputs<'a> {
             printer: args.printer.as_deref().map(text_file).transpose()?,
             captures: captures.collect::<Result<_>>()?,
             tape_out: TapeOut::open(args.tape_out.as_deref(), stem)?,
-            disk_out: (is_headless || args.disk_out.is_some())
-                .then(|| DiskOut::new(args.disk_out.as_deref(), Path::new(""))),
+            disk_out: DiskOut::new(args.disk_out.as_deref(), Path::new("")),
         })
     }
 
@@ -88,11 +86,7 @@ impl<'a> Outputs<'a> {
             ));
         }
         let saved = probes.saved.as_mut().map(std::mem::take).unwrap_or_default();
-        let mut notices = self.tape_out.collect(&saved)?;
-        if let Some(disk_out) = &mut self.disk_out {
-            notices.extend(disk_out.add_frame(driver)?);
-        }
-        Ok(notices)
+        Ok([self.tape_out.collect(&saved)?, self.disk_out.add_frame(driver)?].concat())
     }
 
     fn drain_printout(&mut self, probes: &mut Probes) -> Result<()> {
@@ -119,7 +113,7 @@ impl<'a> Outputs<'a> {
         drain_trace(probes);
         probes.printout.iter_mut().for_each(Printout::finish);
         let mut outcomes = vec![self.tape_out.flush().map(say), self.drain_printout(probes)];
-        outcomes.extend(self.disk_out.map(|it| it.finish(driver).map(say)));
+        outcomes.push(self.disk_out.finish(driver).map(say));
         if let (Some(path), Some(recorder)) = (&self.args.rzx, probes.rzx.take()) {
             let (bytes, warning) = recorder.finish(driver.machine());
             terminal::report(&warning.map(|it| it.in_file(path.display())));

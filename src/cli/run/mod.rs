@@ -27,7 +27,7 @@ pub fn run(args: &RunArgs) -> Result<Status> {
     };
     plan::check(args, opened.as_ref().ok().and_then(Option::as_ref))?;
     let stem = target.as_ref().map_or("typein".into(), Target::stem);
-    let outputs = Outputs::open(&args.outputs, stem, args.headless)?;
+    let outputs = Outputs::open(&args.outputs, stem)?;
     let mut run = RunState { args, outputs, has_looked: false, end: None };
     interrupt::watch();
     if !args.headless {
@@ -65,7 +65,7 @@ fn prepare(run: &mut RunState, mut loaded: Loaded) -> Result<Loaded> {
         loaded.notices.push(repeated.notice().with_help("the window offers the newest"));
     }
     terminal::report(&loaded.notices);
-    run.outputs.disk_out.iter().try_for_each(|it| it.check(&loaded.driver))?;
+    run.outputs.disk_out.check(&loaded.driver)?;
     check_breakpoints(args, &loaded.driver)?;
     if let Some(keys) = &args.keys {
         loaded.driver.apply(&Input::Keys(keys.0.clone()))?;

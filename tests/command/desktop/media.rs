@@ -71,7 +71,7 @@ fn a_disk_asks_for_its_rom_and_what_is_saved_on_it_outlasts_a_kill() {
     desktop.shell("xdotool key l Return");
     desktop.ends(second);
     assert!(desktop.folder.read("game.dsk") == image);
-    assert!(!desktop.folder.path("game-saved.dsk").exists(), "one copy is enough");
+    assert!(desktop.folder.path("game-saved.dsk").exists());
 }
 
 #[test]
