@@ -1,5 +1,6 @@
 //! Pictures as PNG.
 
+use std::fmt::Display;
 use std::io::Cursor;
 
 use png::{BitDepth, ColorType, Decoder, Encoder, Transformations};
@@ -88,17 +89,48 @@ fn read_rgb(
     sizes: &[(usize, usize)],
     rule: &str,
 ) -> bytes::Result<(usize, Vec<[u8; 3]>)> {
-    let not_png = |error| format!("it is not a PNG that can be read: {error}");
+    let (width, pixels) = read_rgba(file, |width, height| {
+        if !sizes.contains(&(width, height)) {
+            return Err(format!("it is {width}x{height}, and {rule}").into());
+        }
+        Ok(())
+    })?;
+    Ok((width, pixels.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect()))
+}
+
+/// The width and the pixels of a PNG whose width and height pass `check_size`.
+pub(super) fn read_rgba(
+    file: &[u8],
+    check_size: impl Fn(usize, usize) -> bytes::Result<()>,
+) -> bytes::Result<(usize, Vec<[u8; 4]>)> {
+    fn not_png(cause: impl Display) -> String {
+        format!("it is not a PNG that can be read: {cause}")
+    }
+
     let mut decoder = Decoder::new(Cursor::new(file));
     decoder.set_transformations(Transformations::normalize_to_color8());
     let mut reader = decoder.read_info().map_err(not_png)?;
-    let (width, height) = reader.info().size();
-    let (width, height) = (width as usize, height as usize);
-    if !sizes.contains(&(width, height)) {
-        return Err(format!("it is {width}x{height}, and {rule}").into());
-    }
+    let [width, height] = <[u32; 2]>::from(reader.info().size()).map(|it| it as usize);
+    check_size(width, height)?;
+    check_palette(file).map_err(not_png)?;
     let mut samples = vec![0; width * height * 4];
     let channels = reader.next_frame(&mut samples).map_err(not_png)?.color_type.samples();
-    let rgb = |it: &[u8]| if channels < 3 { [it[0]; 3] } else { [it[0], it[1], it[2]] };
-    Ok((width, samples.chunks(channels).take(width * height).map(rgb).collect()))
+    let rgba = |it: &[u8]| match channels {
+        1 => [it[0], it[0], it[0], 255],
+        2 => [it[0], it[0], it[0], it[1]],
+        3 => [it[0], it[1], it[2], 255],
+        _ => [it[0], it[1], it[2], it[3]],
+    };
+    Ok((width, samples.chunks(channels).take(width * height).map(rgba).collect()))
+}
+
+/// The `png` crate panics at such a palette when it decodes the pixels. It reports other faults itself.
+pub fn check_palette(file: &[u8]) -> Result<(), &'static str> {
+    let Ok(reader) = Decoder::new(Cursor::new(file)).read_info() else { return Ok(()) };
+    let info = reader.info();
+    let size = info.palette.as_ref().map_or(0, |palette| palette.len());
+    if info.color_type == ColorType::Indexed && !size.is_multiple_of(3) {
+        return Err("its palette ends in the middle of a colour");
+    }
+    Ok(())
 }

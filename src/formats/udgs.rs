@@ -1,8 +1,6 @@
 //! UDGs as a picture of 8x8 cells, from left to right and then down.
 
-use std::io::Cursor;
-
-use png::{BitDepth, ColorType, Decoder, Encoder, Transformations};
+use png::{BitDepth, ColorType, Encoder};
 
 use super::SavedFile;
 use super::bytes::Result;
@@ -16,30 +14,24 @@ pub const UDG_START: u16 = 65368;
 /// Dark pixels are ink. If any are transparent, all the others are.
 pub fn read(file: &[u8]) -> Result<Vec<u8>> {
     const MOST_CELLS: usize = 64;
-    let not_png = |error| format!("it is not a PNG that can be read: {error}");
-    let mut decoder = Decoder::new(Cursor::new(file));
-    decoder.set_transformations(Transformations::normalize_to_color8());
-    let mut reader = decoder.read_info().map_err(not_png)?;
-    let [width, height] = <[u32; 2]>::from(reader.info().size()).map(|it| it as usize);
-    if width % 8 != 0 || height % 8 != 0 || (width / 8).saturating_mul(height / 8) > MOST_CELLS {
-        return Err(
-            format!("it is {width}x{height}, and UDGs are up to {UDG_COUNT} cells of 8x8").into()
-        );
-    }
-    let mut samples = vec![0; width * height * 4];
-    let channels = reader.next_frame(&mut samples).map_err(not_png)?.color_type.samples();
-    let pixels: Vec<_> = samples.chunks(channels).take(width * height).collect();
-    let is_clear = |pixel: &[u8]| channels % 2 == 0 && pixel[channels - 1] < 128;
-    let is_dark =
-        |pixel: &[u8]| pixel.iter().take(if channels < 3 { 1 } else { 3 }).any(|&it| it < 128);
-    let has_clear = pixels.iter().any(|it| is_clear(it));
-    let is_ink = |pixel: &[u8]| if has_clear { !is_clear(pixel) } else { is_dark(pixel) };
+    let (width, pixels) = super::png::read_rgba(file, |width, height| {
+        let cells = (width / 8).saturating_mul(height / 8);
+        if width % 8 != 0 || height % 8 != 0 || cells > MOST_CELLS {
+            let rule = format!("UDGs are up to {UDG_COUNT} cells of 8x8");
+            return Err(format!("it is {width}x{height}, and {rule}").into());
+        }
+        Ok(())
+    })?;
+    let is_clear = |pixel: &[u8; 4]| pixel[3] < 128;
+    let is_dark = |pixel: &[u8; 4]| pixel[..3].iter().any(|&it| it < 128);
+    let has_clear = pixels.iter().any(is_clear);
+    let is_ink = |pixel| if has_clear { !is_clear(pixel) } else { is_dark(pixel) };
     let row = |at: usize| {
         let (cell, line) = (at / 8, at % 8);
         let first = (cell / (width / 8) * 8 + line) * width + cell % (width / 8) * 8;
         pixels[first..][..8].iter().fold(0, |byte, pixel| byte << 1 | u8::from(is_ink(pixel)))
     };
-    let mut bytes: Vec<u8> = (0..width * height / 8).map(row).collect();
+    let mut bytes: Vec<u8> = (0..pixels.len() / 8).map(row).collect();
     if bytes.iter().skip(UDG_BYTES).any(|&it| it != 0) {
         return Err(format!("it has more than the {UDG_COUNT} UDGs that there are").into());
     }

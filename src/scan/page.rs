@@ -39,6 +39,7 @@ impl Page {
         let mut decoder = reader.into_decoder().map_err(|cause| unreadable(&cause))?;
         let (width, height) = decoder.dimensions();
         Self::check_size(name, width, height)?;
+        crate::formats::png::check_palette(bytes).map_err(|cause| unreadable(&cause))?;
         let orientation = decoder.orientation().map_err(|cause| unreadable(&cause))?;
         let decoded = DynamicImage::from_decoder(decoder).map_err(|cause| unreadable(&cause))?;
         // Whatever is clear is white paper.

@@ -23,6 +23,28 @@ fn udgs_go_to_a_picture_and_come_back_as_a_directive_or_as_data() {
 }
 
 #[test]
+fn ink_is_whatever_is_dark_or_else_opaque_in_each_kind_of_png() {
+    use png::ColorType::{Grayscale, GrayscaleAlpha, Rgb, Rgba};
+    let kinds: [(_, &[u8], &[u8]); 5] = [
+        (Grayscale, &[0], &[255]),
+        (GrayscaleAlpha, &[255, 255], &[0, 0]),
+        (Rgb, &[255, 255, 0], &[255; 3]),
+        (Rgba, &[255; 4], &[0; 4]),
+        (Rgba, &[0, 0, 0, 255], &[255; 4]),
+    ];
+    let folder = Folder::with(&[]);
+    for (kind, ink, paper) in kinds {
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, 8, 8);
+        encoder.set_color(kind);
+        let pixels = [ink, &paper.repeat(62), ink].concat();
+        encoder.write_header().unwrap().write_image_data(&pixels).unwrap();
+        folder.write("u.png", file);
+        folder.typein("convert u.png -").gives(0, &["DATA 128,0,0,0,0,0,0,1"]);
+    }
+}
+
+#[test]
 fn a_script_takes_the_listings_escapes() {
     let script = "load \"a.bas\"\ntest \"t\"\nexpect text \"\\a!\"\nexpect var a$ = \"\\a!\"\n\
         set var a$ = \"\\b\"\ncommand \"PRINT CODE a$+CODE \"\"\\c\"\"\"\nexpect text \"291\"";

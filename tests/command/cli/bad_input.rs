@@ -60,6 +60,34 @@ fn files_that_cannot_be_used() {
 }
 
 #[test]
+fn a_png_with_part_of_a_colour_is_refused_by_every_reader() {
+    let folder = Folder::with(&[
+        ("a.bas", "10 STOP"),
+        ("udgs.bas", "# udg: cell.png\n10 STOP"),
+        ("a.zxt", "load \"a.bas\"\ntest \"t\"\nexpect screen \"screen.png\""),
+    ]);
+    for palette_size in [4, 5] {
+        for (name, width, height) in [("cell.png", 8, 8), ("screen.png", 320, 240)] {
+            let mut file = Vec::new();
+            let mut encoder = png::Encoder::new(&mut file, width, height);
+            encoder.set_color(png::ColorType::Indexed);
+            encoder.set_palette(vec![0; palette_size]);
+            let pixels = vec![0; (width * height) as usize];
+            encoder.write_header().unwrap().write_image_data(&pixels).unwrap();
+            folder.write(name, file);
+        }
+        for (arguments, status, name) in [
+            ("udgs.bas --headless", 2, "cell.png"),
+            ("convert screen.png a.scr", 2, "screen.png"),
+            ("scan screen.png", 2, "screen.png"),
+            ("test a.zxt", 1, "screen.png"),
+        ] {
+            folder.typein(arguments).gives(status, &[name, "in the middle of a colour"]);
+        }
+    }
+}
+
+#[test]
 fn a_wrong_checksum_is_a_warning_and_then_the_roms_error() {
     let (folder, mut tape) = with_tape();
     tape[30] ^= 1;
