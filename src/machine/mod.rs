@@ -93,12 +93,12 @@ impl fmt::Display for WrongRomSize {
     }
 }
 
-/// Worked out from the model and the ROM. They are not state, and all clones share them.
+/// What a machine keeps to run quickly. None of it is state.
 #[derive(Clone)]
 struct Tables {
     waits: Arc<Waits>,
     traces: Arc<Traces>,
-    /// Each clone has its own. It is kept so that no batch need clear a new one.
+    /// Clones share the others, but not this. It is kept so that no batch need clear a new one.
     changes: Box<Changes>,
 }
 
