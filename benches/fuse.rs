@@ -83,9 +83,9 @@ fn race(model: Model, work: &Path, roms: &Path) -> [f64; 2] {
     let folder = tempfile::tempdir().unwrap();
     let snapshot = folder.path().join("work.szx");
     spectrum.save(&snapshot).unwrap();
-    // A Fuse that is left to run so fast now and then ends by itself.
+    // A Fuse that is left to run so fast can crash, on some programs in most turns.
     let turn = |_| Some([our_speed(&snapshot), Fuse::start(&snapshot, roms).speed(&spectrum)?]);
-    let mut turns: Vec<[f64; 2]> = (0..3 * TURNS).filter_map(turn).take(TURNS).collect();
+    let mut turns: Vec<[f64; 2]> = (0..20 * TURNS).filter_map(turn).take(TURNS).collect();
     assert_eq!(turns.len(), TURNS, "Fuse does not run {}", work.display());
     turns.sort_by(|a, b| (a[0] / a[1]).total_cmp(&(b[0] / b[1])));
     turns[TURNS / 2]
